@@ -1,0 +1,3 @@
+"""Learn, prove and play decision trees for word-guessing games."""
+
+__version__ = "1.0.0"

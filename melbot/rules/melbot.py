@@ -1,0 +1,13 @@
+"""The Melbot game."""
+
+from melbot.core.masks import mask
+from melbot.rules.base import Rules
+
+
+class Melbot(Rules):
+    """Any word may be asked; the response shows the letters equal in position."""
+
+    name = "melbot"
+
+    def respond(self, query: str, secret: str) -> str:
+        return mask(query, secret)
