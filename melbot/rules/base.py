@@ -12,3 +12,12 @@ class Rules(ABC):
     @abstractmethod
     def respond(self, query: str, secret: str) -> str:
         """The response that the player sees."""
+
+    def allows(self, query: str, earlier_query: str, response: str) -> bool:
+        """Whether `query` may be asked once `earlier_query` has had `response`."""
+        return True
+
+    @property
+    def restricts(self) -> bool:
+        """Whether a response can make a query illegal."""
+        return type(self).allows is not Rules.allows
