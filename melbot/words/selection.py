@@ -1,0 +1,95 @@
+"""Making a smaller or plainer list out of a word list."""
+
+from dataclasses import replace
+from itertools import repeat
+
+from melbot.core.errors import MelbotError
+from melbot.text import counted
+from melbot.words.built_in import english_ranks
+from melbot.words.letters import without_accents
+from melbot.words.word_list import WordList
+
+
+def select_words(
+    word_list: WordList,
+    *,
+    length: int | tuple[int, int] | None = None,
+    top: int | None = None,
+    fold_accents: bool = False,
+) -> WordList:
+    """Fold accents, then keep one length or a range of them, then keep the `top` commonest.
+
+    The words keep their order, except that `top` puts the commonest first. The result has the
+    notices of `word_list`, then its own.
+
+    >>> list(select_words(WordList(("año", "ano", "niño")), length=3, fold_accents=True))
+    ['ano']
+    """
+    if fold_accents:
+        word_list = _folded(word_list)
+    if length is not None:
+        word_list = _of_length(word_list, *_length_range(length))
+    if top is not None:
+        word_list = _commonest(word_list, top)
+    return word_list
+
+
+def _folded(word_list: WordList) -> WordList:
+    totals: dict[str, float] = {}
+    merged = []
+    for word, count in zip(word_list, word_list.counts or repeat(0), strict=False):
+        bare = without_accents(word)
+        if bare in totals:
+            merged.append(bare)
+        totals[bare] = totals.get(bare, 0) + count
+    counts = None if word_list.counts is None else tuple(totals.values())
+    folded = replace(word_list, words=tuple(totals), counts=counts)
+    if not merged:
+        return folded
+    duplicates = counted(len(merged), "duplicate")
+    return _noting(folded, f"dropped {duplicates} left by folding accents, such as {merged[0]!r}")
+
+
+def _length_range(length: int | tuple[int, int]) -> tuple[int, int]:
+    match length:
+        case int() if length >= 1:
+            return length, length
+        case (int(shortest), int(longest)) if 1 <= shortest <= longest:
+            return shortest, longest
+    raise MelbotError(
+        f"length must be at least 1, or a range with the shortest first, not {length!r}"
+    )
+
+
+def _of_length(word_list: WordList, shortest: int, longest: int) -> WordList:
+    words = [word for word in word_list if shortest <= len(word) <= longest]
+    if not words:
+        wanted = counted(longest, "letter")
+        wanted = wanted if shortest == longest else f"{shortest} to {wanted}"
+        raise MelbotError(f"{word_list.name} has no word of {wanted}")
+    return _keeping(word_list, words)
+
+
+def _commonest(word_list: WordList, top: int) -> WordList:
+    if not isinstance(top, int) or top < 1:
+        raise MelbotError(f"top must be a whole number of at least 1, not {top!r}")
+    chosen = _keeping(word_list, word_list.by_frequency()[:top])
+    if len(chosen) < top:
+        chosen = _noting(chosen, f"has only {counted(len(chosen), 'word')} for the top {top:,}")
+    if chosen.counts is None:
+        ranks = english_ranks()
+        unranked = sum(word not in ranks for word in chosen)
+        rest = f", and by file order for the {unranked:,} that it lacks" if unranked else ""
+        chosen = _noting(chosen, f"has no counts, so went by the built-in English ranking{rest}")
+    return chosen
+
+
+def _keeping(word_list: WordList, words: list[str]) -> WordList:
+    if word_list.counts is None:
+        return replace(word_list, words=tuple(words))
+    count_of = dict(zip(word_list.words, word_list.counts, strict=True))
+    return replace(word_list, words=tuple(words), counts=tuple(count_of[word] for word in words))
+
+
+def _noting(word_list: WordList, notice: str) -> WordList:
+    return replace(word_list, notices=(*word_list.notices, f"{word_list.name}: {notice}"))

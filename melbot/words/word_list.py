@@ -1,0 +1,60 @@
+"""A list of distinct words, with where it came from and what reading it had to say."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import overload
+
+from melbot.text import counted
+from melbot.words.built_in import english_ranks
+
+
+@dataclass(frozen=True, repr=False)
+class WordList(Sequence[str]):
+    """Distinct words in the order of their file, usable wherever a sequence of words is.
+
+    `notices` says what was dropped or guessed on the way, for the caller to show.
+    `counts[i]` is how often `words[i]` occurs, if the file said.
+    """
+
+    words: tuple[str, ...]
+    name: str = "the word list"
+    notices: tuple[str, ...] = ()
+    counts: tuple[float, ...] | None = None
+
+    def by_frequency(self) -> list[str]:
+        """The words, commonest first: by their counts, or else by the built-in English ranking.
+
+        Ties, and words that the ranking lacks, keep the order of the file.
+
+        >>> WordList(("qoph", "zebra", "the")).by_frequency()
+        ['the', 'zebra', 'qoph']
+        """
+        if self.counts is not None:
+            order = sorted(range(len(self)), key=self.counts.__getitem__, reverse=True)
+            return [self.words[at] for at in order]
+        ranks = english_ranks()
+        return sorted(self.words, key=lambda word: ranks.get(word, len(ranks)))
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[str, ...]: ...
+    def __getitem__(self, index: int | slice) -> str | tuple[str, ...]:
+        return self.words[index]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._members
+
+    def __repr__(self) -> str:
+        return f"<WordList {self.name!r}: {counted(len(self), 'word')}>"
+
+    @cached_property
+    def _members(self) -> frozenset[str]:
+        return frozenset(self.words)
