@@ -1,0 +1,166 @@
+"""What a set of rounds adds up to, and the figures that players are compared by."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from melbot.text import counted, printable
+
+LOST_SHOWN = 20
+BAR_WIDTH = 30
+
+
+class Round(NamedTuple):
+    """One secret's round, with the number of queries charged for it."""
+
+    secret: str
+    queries: int
+    won: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Score:
+    """Every round of a player, in the order of the secrets.
+
+    >>> score = Score((Round("bear", 1, True), Round("pear", 2, True), Round("tiger", 2, False)))
+    >>> score.total, score.spread, score.by_length, score.lost
+    (5, {1: 1, 2: 2}, {4: 3, 5: 2}, ['tiger'])
+    """
+
+    rounds: tuple[Round, ...]
+
+    @property
+    def total(self) -> int:
+        """The queries charged, summed over all rounds, won or lost."""
+        return sum(played.queries for played in self.rounds)
+
+    @property
+    def average(self) -> float:
+        """The queries charged for the mean round."""
+        return self.total / len(self.rounds)
+
+    @property
+    def win_rate(self) -> float:
+        """The share of rounds won, from 0 to 1."""
+        return sum(played.won for played in self.rounds) / len(self.rounds)
+
+    @property
+    def worst(self) -> int:
+        """The most queries charged for one round."""
+        return max(played.queries for played in self.rounds)
+
+    @property
+    def spread(self) -> dict[int, int]:
+        """How many rounds were charged each number of queries."""
+        return dict(sorted(Counter(played.queries for played in self.rounds).items()))
+
+    @property
+    def lost(self) -> list[str]:
+        """The secrets of the rounds that were lost."""
+        return [played.secret for played in self.rounds if not played.won]
+
+    @property
+    def by_length(self) -> dict[int, int]:
+        """The total for the secrets of each length."""
+        totals: Counter[int] = Counter()
+        for played in self.rounds:
+            totals[len(played.secret)] += played.queries
+        return dict(sorted(totals.items()))
+
+    def __repr__(self) -> str:
+        return (
+            f"<{type(self).__name__} of {counted(len(self.rounds), 'round')}: total {self.total:,},"
+            f" average {self.average:.4f}, worst {self.worst}, {len(self.lost):,} lost>"
+        )
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Figures(Score):
+    """A score with what the player cost to train and to store, where that is known.
+
+    `to_dict` gives the JSON form, and `str` the plain text:
+
+    >>> rounds = (Round("bear", 1, True), Round("pear", 2, True), Round("wear", 2, False))
+    >>> print(Figures(rounds, fit_seconds=0.0614, pickle_bytes=1200))
+    Training time    0.0614 s
+    Pickle size      1,200 bytes
+    Average queries  1.6667 (5 in 3 rounds)
+    Win rate         66.66% (1 lost)
+    Worst case       2 queries
+    Spread           1 query    1  ###############
+                     2 queries  2  ##############################
+    Lost words       wear
+    """
+
+    fit_seconds: float | None = None
+    pickle_bytes: int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as JSON holds them, so with strings for keys."""
+        return {
+            "fit_seconds": self.fit_seconds,
+            "pickle_bytes": self.pickle_bytes,
+            "secrets": len(self.rounds),
+            "total": self.total,
+            "average": self.average,
+            "win_rate": self.win_rate,
+            "worst": self.worst,
+            "spread": {str(queries): count for queries, count in self.spread.items()},
+            "by_length": {str(length): total for length, total in self.by_length.items()},
+            "lost": self.lost,
+        }
+
+    def __str__(self) -> str:
+        lost, played = self.lost, counted(len(self.rounds), "round")
+        rows = {
+            "Training time": "" if self.fit_seconds is None else f"{seconds(self.fit_seconds)} s",
+            "Pickle size": "" if self.pickle_bytes is None else counted(self.pickle_bytes, "byte"),
+            "Average queries": f"{self.average:.4f} ({self.total:,} in {played})",
+            "Win rate": _win_rate(len(lost), len(self.rounds)),
+            "Worst case": counted(self.worst, "query", "queries"),
+            "Spread": _bars(self.spread),
+            "Lost words": _first_of(lost),
+        }
+        return labelled(rows)
+
+
+def labelled(rows: dict[str, str]) -> str:
+    """Labels in one column and their texts in another, leaving out the empty ones."""
+    margin = " " * 17
+    lines = [
+        label.ljust(len(margin)) + text.replace("\n", "\n" + margin)
+        for label, text in rows.items()
+        if text
+    ]
+    return printable("\n".join(lines))
+
+
+def seconds(duration: float) -> str:
+    """A duration to as many places as are worth reading.
+
+    >>> seconds(0.06142), seconds(1234.567)
+    ('0.0614', '1,234.57')
+    """
+    return f"{duration:,.{4 if duration < 1 else 2}f}"
+
+
+def _win_rate(lost: int, rounds: int) -> str:
+    if not lost:
+        return "100%"
+    # Rounded down, so that one loss in a big dictionary does not read as 100%.
+    return f"{(rounds - lost) * 10_000 // rounds / 100:.2f}% ({lost:,} lost)"
+
+
+def _bars(spread: dict[int, int]) -> str:
+    most = max(spread.values())
+    queries_width, count_width = len(str(max(spread))), len(f"{most:,}")
+    return "\n".join(
+        f"{queries:{queries_width}} {'query  ' if queries == 1 else 'queries'}"
+        f"  {count:{count_width},}  {'#' * max(1, count * BAR_WIDTH // most)}"
+        for queries, count in spread.items()
+    )
+
+
+def _first_of(words: list[str]) -> str:
+    more = f" and {len(words) - LOST_SHOWN:,} more" if len(words) > LOST_SHOWN else ""
+    return ", ".join(words[:LOST_SHOWN]) + more

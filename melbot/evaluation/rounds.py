@@ -1,0 +1,120 @@
+"""The referee. It knows a player through the protocol alone, so it catches a learner's mistakes."""
+
+import operator
+import reprlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Protocol, SupportsIndex
+
+from melbot.core.errors import MelbotError
+from melbot.core.masks import mask
+from melbot.evaluation.figures import Round, Score
+from melbot.rules import Melbot, Rules
+
+
+class PlayerNode(Protocol):
+    """A point in a round."""
+
+    @property
+    def is_leaf(self) -> bool: ...
+
+    def get_child(self, response: str, /) -> "PlayerNode": ...
+
+    def get_query(self) -> SupportsIndex: ...
+
+
+class Player(Protocol):
+    """Anything that plays: a tree, or a solver that makes its nodes as it goes."""
+
+    @property
+    def root(self) -> PlayerNode: ...
+
+
+def referee(
+    player: Player,
+    secrets: Iterable[str],
+    *,
+    queries: Sequence[str] | None = None,
+    rules: Rules | None = None,
+    max_queries: int | None = None,
+    prefix_wins: bool = False,
+) -> Score:
+    """Play one round for each secret. Whatever the player raises is passed on.
+
+    The player's indices refer to `queries`, by default the secrets. The default rules are
+    Melbot's, and the default `max_queries` is that of the rules. With `prefix_wins`, a query that
+    starts with the secret wins too, as `abler` does for `able` in the course's own grader.
+    """
+    secrets = word_list(secrets)
+    rules = Melbot() if rules is None else rules
+    game = Game(
+        queries=secrets if queries is None else word_list(queries),
+        rules=rules,
+        max_queries=rules.max_queries if max_queries is None else max_queries,
+        prefix_wins=prefix_wins,
+    )
+    return Score(tuple(game.play(player, secret) for secret in secrets))
+
+
+@dataclass(frozen=True)
+class Game:
+    """The terms on which every round is played."""
+
+    queries: list[str]
+    rules: Rules
+    max_queries: int
+    prefix_wins: bool
+
+    def __post_init__(self) -> None:
+        check_count("max_queries", self.max_queries)
+
+    def play(self, player: Player, secret: str) -> Round:
+        node, response = player.root, mask("", secret)
+        history: list[tuple[str, str]] = []
+        for asked in range(1, self.max_queries + 1):
+            is_last = node.is_leaf
+            if not is_last:
+                node = node.get_child(response)
+            query = self._query_at(node)
+            if query is None or not self._is_legal(query, history):
+                break
+            won = query.startswith(secret) if self.prefix_wins else query == secret
+            if won or is_last:
+                return Round(secret, asked, won)
+            response = self.rules.respond(query, secret)
+            history.append((query, response))
+        return Round(secret, int(self.max_queries), False)
+
+    def _query_at(self, node: PlayerNode) -> str | None:
+        """The word that `node` asks, or None for an index outside the list."""
+        answer = node.get_query()
+        try:
+            index = operator.index(answer)
+        except TypeError:
+            raise MelbotError(
+                f"get_query() returned {reprlib.repr(answer)}, not an integer index into the words"
+            ) from None
+        return self.queries[index] if 0 <= index < len(self.queries) else None
+
+    def _is_legal(self, query: str, history: list[tuple[str, str]]) -> bool:
+        return not self.rules.restricts or all(self.rules.allows(query, *turn) for turn in history)
+
+
+def word_list(words: Iterable[str]) -> list[str]:
+    """`words` as a list, refused unless rounds can be played on it."""
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        raise MelbotError(f"expected a list of words, not {reprlib.repr(words)}")
+    listed = list(words)
+    if not listed:
+        raise MelbotError("the list of words is empty")
+    for index, word in enumerate(listed):
+        if not isinstance(word, str) or not word:
+            raise MelbotError(f"{reprlib.repr(word)}, at index {index}, is not a word")
+    return listed
+
+
+def check_count(name: str, count: object) -> None:
+    """Refuse an option that is not a whole number from 1 up."""
+    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < 1:
+        raise MelbotError(f"{name} must be a whole number of at least 1, not {count!r}")
