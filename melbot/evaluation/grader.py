@@ -1,0 +1,159 @@
+"""Grading submissions: timing `my_fit`, weighing its pickle, and playing the reloaded model."""
+
+import json
+import os
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from melbot.core.errors import MelbotError
+from melbot.evaluation.figures import Figures, Round, labelled
+from melbot.evaluation.processes import Limits, Step, SubmissionError, run_step
+from melbot.evaluation.rounds import check_count, word_list
+from melbot.evaluation.submissions import foreign_imports, read_submission
+from melbot.files import PathLike
+from melbot.rules import Melbot
+from melbot.text import counted
+
+TRIALS = 3
+OUTPUT_LINES_SHOWN = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    """A submission's figures, or else the error that stopped it. `str` gives the report.
+
+    With an error come the submission's `line`, where one is known, and its last `output`.
+    """
+
+    submission: str
+    figures: Figures | None = None
+    error: str | None = None
+    line: int | None = None
+    output: str = ""
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The grade as JSON holds it, with the keys of the figures if there are any."""
+        figures = self.figures.to_dict() if self.figures else {}
+        return {
+            "submission": self.submission,
+            "status": "graded" if self.figures else "failed",
+            **figures,
+            "error": self.error,
+            "line": self.line,
+            "warnings": list(self.warnings),
+        }
+
+    def __str__(self) -> str:
+        notes = {
+            "Failed": self.error or "",
+            "Last output": "\n".join(self.output.strip().splitlines()[-OUTPUT_LINES_SHOWN:]),
+            "Warning": "\n".join(self.warnings),
+        }
+        parts = [labelled({"Submission": self.submission}), self.figures, labelled(notes)]
+        return "\n".join(str(part) for part in parts if part)
+
+
+def grade(
+    submit_path: PathLike,
+    words: Iterable[str],
+    *,
+    options: Mapping[str, Any] | None = None,
+    trials: int = TRIALS,
+    max_queries: int = Melbot.max_queries,
+    prefix_wins: bool = False,
+    time_limit: float = Limits.time_limit,
+    memory: float = Limits.memory,
+) -> Grade:
+    """Grade the file at `submit_path` on `words`. Whatever it does wrong is in the `Grade`.
+
+    Each trial calls `my_fit(words, **options)` in a fresh process, and the median time counts.
+    The first trial's pickle is played in another. Each process has `time_limit` seconds and
+    `memory` MiB. These limits catch accidents: they are no security sandbox.
+    """
+    check_count("max_queries", max_queries)
+    entry = Entry(submit_path, word_list(words), options or {}, Limits(time_limit, memory))
+    take_turns([entry], trials)
+    return entry.grade(max_queries, prefix_wins)
+
+
+@dataclass
+class Entry:
+    """A submission on its way to a grade, a trial at a time, so that several can take turns."""
+
+    path: PathLike
+    words: list[str]
+    options: Mapping[str, Any]
+    limits: Limits
+    failure: SubmissionError | None = field(default=None, init=False)
+    _source: bytes = field(default=b"", init=False)
+    _fits: list[Step] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        try:
+            self.options = json.loads(json.dumps(dict(self.options)))
+        except (TypeError, ValueError) as error:
+            raise MelbotError(f"options must be keywords with JSON values: {error}") from error
+        try:
+            self._source = read_submission(self.path)
+        except MelbotError as error:
+            self.failure = SubmissionError(str(error))
+
+    def run_trial(self) -> None:
+        if fit := self._run({"step": "fit", "options": self.options}):
+            self._fits.append(fit)
+
+    def median(self, measure: str) -> float:
+        """The median over the trials of `seconds`, or of `memory_bytes` added to the peak."""
+        return statistics.median(fit.result[measure] for fit in self._fits)
+
+    def grade(self, max_queries: int, prefix_wins: bool) -> Grade:
+        job = {"step": "play", "max_queries": int(max_queries), "prefix_wins": bool(prefix_wins)}
+        played = self._run(job)
+        name, warnings = os.fspath(self.path), self._warnings(played)
+        if played:
+            figures = Figures(
+                tuple(Round(*row) for row in played.result["rounds"]),
+                fit_seconds=self.median("seconds"),
+                pickle_bytes=len(self._fits[0].model),
+            )
+            return Grade(submission=name, figures=figures, warnings=warnings)
+        assert self.failure
+        return Grade(
+            submission=name,
+            error=str(self.failure),
+            line=self.failure.line,
+            output=self.failure.output,
+            warnings=warnings,
+        )
+
+    def _run(self, job: dict[str, Any]) -> Step | None:
+        """The step done, or None if it or an earlier one failed."""
+        if self.failure:
+            return None
+        model = self._fits[0].model if job["step"] == "play" else b""
+        try:
+            return run_step(self._source, job | {"words": self.words}, self.limits, model)
+        except SubmissionError as failure:
+            self.failure = failure
+            return None
+
+    def _warnings(self, played: Step | None) -> tuple[str, ...]:
+        warnings = []
+        if names := foreign_imports(self._source):
+            warnings.append(f"it imports {', '.join(names)}; only numpy is allowed")
+        if played and (printed := self._fits[0].output_bytes + played.output_bytes):
+            warnings.append(f"it printed {counted(printed, 'byte')}, not shown here")
+        if len({fit.model for fit in self._fits}) > 1:
+            warnings.append("the trials gave different pickles; the first one counts")
+        return tuple(warnings)
+
+
+def take_turns(entries: Sequence[Entry], trials: int) -> None:
+    """Run the trials interleaved, so that a busy spell on the machine slows every entry alike."""
+    check_count("trials", trials)
+    for _ in range(trials):
+        for entry in entries:
+            entry.run_trial()
