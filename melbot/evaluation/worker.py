@@ -39,13 +39,13 @@ class Worker:
         self.stage = ""
 
     def run(self) -> dict[str, Any]:
+        reserve = bytes(4 * MIB)  # Room for the report, should the submission take all the rest.
         try:
             return self.fit() if self.job["step"] == "fit" else self.play()
         except BaseException as error:  # sys.exit() is a failure like any other.
+            del reserve
             line = self._line_of(error)
-            # Out of memory, there may be no room to go on until the frames let go of theirs.
-            traceback.clear_frames(error.__traceback__)
-            return {"stage": self.stage, "line": line, "error": self._describe(error)}
+            return {"stage": self.stage, "line": line, "error": self._explain(error)}
 
     def fit(self) -> dict[str, Any]:
         my_fit = getattr(self._import(), "my_fit", None)
@@ -94,7 +94,7 @@ class Worker:
                 line = number
         return line
 
-    def _describe(self, error: BaseException) -> str:
+    def _explain(self, error: BaseException) -> str:
         if isinstance(error, MemoryError):
             return f"it went over the memory cap of {self.job['memory'] // MIB:,} MiB"
         if isinstance(error, SystemExit):

@@ -1,0 +1,173 @@
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from melbot.core.errors import MelbotError
+from melbot.evaluation import grade, processes
+from melbot.evaluation.benchmark import samples
+from melbot.evaluation.submissions import find_submissions
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or RLIMIT_AS")
+
+
+def test_a_sound_submission_gets_its_figures(submission, words):
+    result = grade(submission(name="été (1).py"), words, trials=2)
+    assert (result.error, result.warnings) == (None, ())
+    assert result.figures.rounds == tuple((w, at + 1, True) for at, w in enumerate(words))
+    assert result.figures.fit_seconds > 0
+
+
+def test_the_size_is_that_of_the_pickle(submission, words):
+    padded = submission("tree = Tree(); tree.ballast = bytes(50_000); return tree")
+    assert 50_000 < grade(padded, words, trials=1).figures.pickle_bytes < 50_200
+
+
+def test_the_terms_reach_my_fit_and_the_referee(submission, words):
+    result = grade(submission(), words, options={"first": 1}, max_queries=2, trials=1)
+    assert result.figures.lost == ["abler", "pear"]
+    assert grade(submission(), words, prefix_wins=True, trials=1).figures.total == 9
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "report"),
+    [
+        ("1 / 0", 2, "in my_fit, line 2: ZeroDivisionError: division by zero"),
+        ("import json; json.loads('')", 2, "in my_fit, line 2: JSONDecodeError"),
+        ("my_fit(words)", 2, "RecursionError"),
+        ("import sys; sys.exit()", 2, "in my_fit, line 2: it called exit()"),
+        ("import os; os._exit(0)", None, "in my_fit: it ended its process with status 0"),
+        ("import os; os.abort()", 2, "line 2: it was killed by signal"),
+        ("while True: print('x' * 9999)", None, "in my_fit: it printed more than 16 MiB"),
+        ("input()", 2, "line 2: EOFError: it reads standard input"),
+        ("import sys; sys.stdin.buffer.read()", 2, "it reads standard input"),
+        ("if", 2, "on import, line 2: SyntaxError"),
+        ("return", None, "of type NoneType, has no root"),
+        ("return Tree(0).root", None, "of type Node, has no root"),
+        ("tree = Tree(); tree.f = lambda: 0; return tree", None, "while pickling the model"),
+        ("return Tree(0.5)", None, "round for 'abler': get_query() returned 0.5, not an integer"),
+        ("words.sort()", None, "it changed the list of words"),
+        pytest.param("bytearray(1 << 30)", 2, "the memory cap of 64 MiB", marks=linux_only),
+    ],
+)
+def test_a_failure_is_reported_with_its_place(submission, words, body, line, report):
+    result = grade(submission(body), words, memory=64)
+    assert report in result.error
+    assert (result.figures, result.line) == (None, line)
+
+
+@linux_only
+def test_there_is_a_report_when_no_memory_at_all_is_left(submission, words):
+    hoarder = submission("global kept\n    while True: kept = [kept]", after="kept = None")
+    assert "the memory cap of 32 MiB" in grade(hoarder, words, memory=32).error
+
+
+def test_a_file_without_my_fit(submission, words):
+    assert "defines no function my_fit" in grade(submission(after="del my_fit"), words).error
+
+
+def test_files_that_cannot_be_submissions(tmp_path, words):
+    assert "cannot read" in grade(tmp_path / "absent.py", words).error
+    assert "not a Python file" in grade(tmp_path / "words.txt", words).error
+    (tmp_path / "binary.py").write_bytes(b"\xff\x00\xfe")
+    assert "on import" in grade(tmp_path / "binary.py", words).error
+
+
+def test_the_submission_is_alone(submission, words, tmp_path, monkeypatch):
+    (tmp_path / "neighbour.py").touch()
+    monkeypatch.chdir(tmp_path)
+    body = "import os; assert os.listdir() == ['submit.py']; import neighbour"
+    result = grade(submission(body), words)
+    assert "No module named 'neighbour'" in result.error
+    assert result.warnings == ("it imports neighbour, os; only numpy is allowed",)
+
+
+def test_only_the_pickle_reaches_the_rounds(submission, words):
+    smuggler = submission("global KEPT; KEPT = 0", after="Node.get_query = lambda self: KEPT")
+    assert "in the round for 'abler', line 13: NameError" in grade(smuggler, words, trials=1).error
+
+
+def test_what_a_failure_printed_is_shown_as_text(submission, words):
+    report = str(grade(submission("print('so far \\x1b[2J'); 1 / 0"), words))
+    assert "Last output      so far \\x1b[2J" in report
+
+
+def test_printing_and_chance_earn_warnings(submission, words):
+    body = "print('hello'); import numpy; t = Tree(); t.luck = numpy.random.rand(); return t"
+    printed, varied = grade(submission(body), words, trials=2).warnings
+    assert "printed 6 bytes" in printed
+    assert "different pickles" in varied
+
+
+def test_a_thread_left_running_does_no_harm(submission, words):
+    body = "import threading, time; threading.Thread(target=time.sleep, args=[99]).start()"
+    assert grade(submission(body), words, trials=1, time_limit=20).figures.total == 10
+
+
+def is_running(pid):
+    try:
+        return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False
+
+
+@linux_only
+def test_a_hang_is_stopped_with_its_children(submission, words):
+    body = "import subprocess; print(subprocess.Popen(['sleep', '99']).pid); sum(range(10**15))"
+    result = grade(submission(body), words, time_limit=1)
+    assert result.error == "in my_fit, line 2: it ran past the time limit of 1 s"
+    deadline = time.monotonic() + 10
+    while is_running(int(result.output)):
+        assert time.monotonic() < deadline, "the child outlived the submission"
+        time.sleep(0.01)
+
+
+def test_a_hang_is_stopped_even_without_the_workers_timer(submission, words, monkeypatch):
+    monkeypatch.setattr(processes, "GRACE_SECONDS", 1)
+    body = "import faulthandler as f, time; f.cancel_dump_traceback_later(); time.sleep(99)"
+    assert "past the time limit" in grade(submission(body), words, time_limit=0.2).error
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"trials": 0},
+        {"max_queries": -1},
+        {"time_limit": float("nan")},
+        {"memory": "1G"},
+        {"options": {"criterion": max}},
+    ],
+)
+def test_the_callers_mistakes_are_raised_by_name(submission, words, bad):
+    with pytest.raises(MelbotError, match=next(iter(bad))):
+        grade(submission(), words, **bad)
+
+
+def test_the_dummy_wins_with_duplicates_and_any_letters(project):
+    result = grade(project / "eval/dummy_submit.py", ["año", "años", "ano", "año", "ж"], trials=1)
+    assert (result.figures.win_rate, result.warnings) == (1, ())
+
+
+def test_the_baseline_gets_its_published_total(shared):
+    words = (shared / "data/melbot/course.txt").read_text().split()
+    assert grade(shared / "baseline_submit.py", words, trials=1).figures.total == 20_973
+
+
+def test_a_class_folder_has_a_submission_for_every_student(tmp_path):
+    names = "a.py b/x/submit.py b/helper.py c/mine.py d/report.pdf e.zip .f.py __MACOSX/a.py"
+    for name in names.split():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    expected = ["a.py", "b/x/submit.py", "c/mine.py", "d/submit.py"]
+    assert find_submissions(tmp_path) == ([tmp_path / n for n in expected], [tmp_path / "e.zip"])
+
+
+def test_scaling_samples_are_seeded_nested_and_tenfold():
+    words = [f"{number:03}" for number in range(257)]
+    few, many = samples(words)
+    assert (len(set(few)), len(set(many))) == (25, 250)
+    assert set(few) < set(many)
+    assert samples(words) == (sorted(few), sorted(many))
+    with pytest.raises(MelbotError, match="at least 10 words"):
+        samples(words[:9])

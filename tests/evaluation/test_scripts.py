@@ -1,0 +1,138 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+
+@pytest.fixture
+def start(project, tmp_path, words):
+    """Start a script in a folder that holds words.txt, with numpy as the only package."""
+    (tmp_path / "words.txt").write_text("\n".join(words))
+    packages = tmp_path / ".packages"
+    packages.mkdir()
+    for part in Path(np.__file__).parents[1].glob("numpy*"):
+        (packages / part.name).symlink_to(part)
+
+    def start(script, *arguments, stdout=subprocess.PIPE):
+        return subprocess.Popen(
+            [sys.executable, "-S", project / "eval" / script, "--trials=1", *arguments],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(packages)},
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    return start
+
+
+def finish(process):
+    out, err = process.communicate(timeout=120)
+    assert "Traceback" not in err
+    return process.returncode, out, err
+
+
+def table(out):
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in out.splitlines()[4:]]
+    return {label: cells for label, *cells in rows}
+
+
+def test_by_default_our_submission_is_graded_on_the_built_in_list(start, project):
+    status, out, _ = finish(start("validate.py"))
+    assert status == 0
+    assert f"Submission       {project / 'submit.py'}" in out
+    assert "Win rate         100%" in out
+    assert "Warning" not in out
+
+
+def test_options_reach_my_fit_and_the_referee(start, submission):
+    submission("assert options == {'a': 'full', 'b': None, 'c': 0.5}, options")
+    options = ["--option", "a=full", "--options", '{"b": null, "c": 1}', "--option", "c=.5"]
+    terms = ["--limit", "3", "--prefix-wins", "--json"]
+    status, out, _ = finish(
+        start("validate.py", "words.txt", "--submit=submit.py", *options, *terms)
+    )
+    report = json.loads(out)
+    assert (status, report["total"], report["lost"]) == (0, 1 + 1 + 3 + 3, ["pear"])
+
+
+def test_a_header_is_left_out(start, submission):
+    done = start("validate.py", "words.txt", "--header", "--json", "--submit", submission())
+    assert json.loads(finish(done)[1])["secrets"] == 3
+
+
+def test_a_class_gets_a_row_each_and_a_failure_stops_nobody(start, submission):
+    submission("1 / 0", name="=class/ann.py")
+    submission("import math", name="=class/bob/submit.py")
+    status, out, err = finish(start("validate.py", "words.txt", "--submit", "=class", "--csv"))
+    ann, bob = csv.DictReader(out.splitlines())
+    assert status == 1
+    assert "ann.py failed: in my_fit, line 2" in err
+    assert (ann["submission"], ann["status"], ann["line"]) == ("'=class/ann.py", "failed", "2")
+    assert (ann["total"], bob["total"], bob["lost_count"]) == ("", "10", "0")
+    assert "imports math" in bob["warnings"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.txt"], "absent.txt"),
+        (["words.txt", "--trials=0"], "trials must be"),
+        (["words.txt", "--submit", "."], "no Python file in ."),
+        (["--option", "width"], "not KEY=VALUE"),
+        (["--options", "[1]"], "not a JSON object"),
+    ],
+)
+def test_bad_input_has_status_two(start, arguments, message):
+    status, out, err = finish(start("validate.py", *arguments))
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_a_closed_pipe_is_quiet(start, submission):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = start("validate.py", "words.txt", "--submit", submission(), stdout=writer)
+    os.close(writer)
+    assert finish(process) == (141, None, "")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_is_quiet_and_stops_the_submission(start, submission, tmp_path, number):
+    note = tmp_path / "pid"
+    body = f"import os, time; os.symlink(str(os.getpid()), {str(note)!r}); time.sleep(99)"
+    process = start("validate.py", "words.txt", "--submit", submission(body))
+    while not note.is_symlink() and process.poll() is None:
+        time.sleep(0.01)
+    process.send_signal(number)
+    assert finish(process) == (128 + number, "", "")
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(note.readlink().name), 0)
+
+
+def test_the_benchmark_sets_peers_beside_our_settings(start, submission):
+    submission(name="peer.py")
+    submission("1 / 0", name="broken.py")
+    status, out, err = finish(start("benchmark.py", "words.txt", "--peer", "peer.py", "broken.py"))
+    rows = table(out)
+    assert (status, len(rows), rows["broken.py"][0]) == (1, 6, "failed")
+    assert "broken.py failed: in my_fit, line 2" in err
+    # One query for abler; bear or pear first tells the other three apart in 1 + 2 + 2.
+    assert rows["defaults"][:4] == ["6", "1.0000", "0", "2"]
+    assert rows["peer.py"][:4] == ["10", "1.6667", "0", "4"]
+
+
+def test_scaling_gives_each_setting_a_tenth_and_the_whole(start, submission, tmp_path):
+    (tmp_path / "words.txt").write_text("\n".join(a + b for a in "abcde" for b in "fghi"))
+    log = tmp_path / "sizes"
+    submission(f"open({str(log)!r}, 'a').write(f'{{len(words)}} ')", name="peer.py")
+    status, out, _ = finish(start("benchmark.py", "words.txt", "--scaling", "--peer", "peer.py"))
+    assert (status, len(table(out)), log.read_text()) == (0, 5, "2 20 ")
+    assert "Seconds, 20" in out
