@@ -103,12 +103,13 @@ def _ratio(figure: float, yardstick: float | None, places: int = 2) -> str:
 
 
 def _failures(field: Sequence[Contender], entries: list[list[Entry]]) -> list[str]:
-    return [
-        printable(f"{label} failed: {entry.failure}")
+    lines = (
+        f"{label} failed: {entry.failure}"
         for (label, _, _), row in zip(field, entries, strict=True)
         for entry in row
         if entry.failure
-    ]
+    )
+    return list(dict.fromkeys(lines))
 
 
 def _table(field: Sequence[Contender], header: list[str], cells: list[list[str]]) -> str:

@@ -33,6 +33,11 @@ del sys.path[0]
 main()
 """
 _PACKAGE_PARENT = Path(__file__).resolve().parents[2]
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # A submission that walks a set gets the same grade every time.
+    "PYTHONIOENCODING": "utf-8",
+    "MALLOC_ARENA_MAX": "1",  # Or glibc reserves 64 MiB of the cap for each thread, ours included.
+}
 
 
 @dataclass(frozen=True)
@@ -96,8 +101,7 @@ def _run(folder: Path, output: int, patience: float) -> int | None:
     process = subprocess.Popen(
         [sys.executable, "-B", "-u", "-c", _START, str(folder), str(_PACKAGE_PARENT)],
         cwd=folder / "home",
-        # A fixed hash seed gives a submission that walks a set the same grade every time.
-        env=os.environ | {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"},
+        env=os.environ | _ENVIRONMENT,
         stdin=subprocess.DEVNULL,
         stdout=output,  # A file, since a pipe stays open while any child of the submission lives.
         stderr=output,

@@ -37,13 +37,13 @@ class Worker:
         self.submit = Path.cwd() / SUBMIT
         self.job = json.loads((folder / JOB).read_bytes())
         self.stage = ""
+        self.reserve = bytes(4 * MIB)  # Room for a report, should the submission take all the rest.
 
     def run(self) -> dict[str, Any]:
-        reserve = bytes(4 * MIB)  # Room for the report, should the submission take all the rest.
         try:
             return self.fit() if self.job["step"] == "fit" else self.play()
         except BaseException as error:  # sys.exit() is a failure like any other.
-            del reserve
+            del self.reserve
             line = self._line_of(error)
             return {"stage": self.stage, "line": line, "error": self._explain(error)}
 
