@@ -1,0 +1,65 @@
+"""Checks of what callers pass in."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from melbot.core.errors import MelbotError
+from melbot.core.masks import MAX_LETTERS, MAX_WORDS
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+def bad_option(name: str, value: object, expected: str) -> MelbotError:
+    return MelbotError(f"{name} must be {expected}, not {value!r}")
+
+
+def is_whole(value: object, low: int, high: float = np.inf) -> bool:
+    """Whether `value` is an integer, Python's or numpy's, from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, (int, np.integer)):
+        return False
+    return low <= int(value) <= high
+
+
+def is_number(value: object) -> bool:
+    """Whether `value` is a finite real number, Python's or numpy's."""
+    if isinstance(value, bool) or not isinstance(value, (int, float, np.integer, np.floating)):
+        return False
+    return bool(-1e300 < value < 1e300)
+
+
+def checked_words(words: Iterable[str], name: str = "words") -> list[str]:
+    """A copy of `words`, once each has proved fit to be a secret."""
+    if isinstance(words, (str, bytes)) or not hasattr(words, "__iter__"):
+        raise TypeError(f"{name} must be a list of strings, not {type(words).__name__}")
+    copy = list(words)
+    if not copy:
+        raise MelbotError(f"{name} is empty: at least one word is needed")
+    if len(copy) > MAX_WORDS:
+        raise MelbotError(f"{name} has {len(copy):,} entries; the limit is {MAX_WORDS:,}")
+    if not all_fit(copy):
+        for index, word in enumerate(copy):
+            check_word(word, f"{name}[{index}]")
+    return copy
+
+
+def all_fit(words: list[str]) -> bool:
+    """`check_word` for a whole list at once, without a Python loop."""
+    try:
+        return "_" not in "".join(words) and all(words) and max(map(len, words)) <= MAX_LETTERS
+    except TypeError:
+        return False
+
+
+def check_word(word: object, place: str) -> None:
+    if not isinstance(word, str):
+        raise TypeError(f"{place} is {word!r}, which is not a string")
+    if not word:
+        raise MelbotError(f"{place} is an empty word")
+    if len(word) > MAX_LETTERS:
+        raise MelbotError(f"{place} has {len(word):,} letters; the limit is {MAX_LETTERS}")
+    if "_" in word:
+        raise MelbotError(f"{place} is {word!r}: an underscore stands for a hidden letter")

@@ -1,0 +1,110 @@
+"""Criteria: how bad a split is, judged by its group sizes. Lower is better.
+
+Floating-point logarithms and sums differ between machines, so each term is rounded to an integer
+before it is summed. That keeps the tree the same everywhere.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from melbot.core.checks import is_number
+from melbot.core.errors import MelbotError
+from melbot.core.splits import Outcomes
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+UNIT = 1 << 16
+
+
+class Criterion:
+    """Scores `Outcomes` of nodes that hold up to `max_size` candidates."""
+
+    def __init__(self, max_size: int) -> None:
+        self._sizes = np.arange(max_size + 1, dtype=np.int64)
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        """[trial] The scores, given `node_sizes[trial]`."""
+        raise NotImplementedError
+
+    def _log_sizes(self) -> np.ndarray:
+        return np.log2(np.maximum(self._sizes, 1))
+
+
+class Queries(Criterion):
+    """The estimated average number of queries, from this one to the win."""
+
+    def __init__(self, max_size: int) -> None:
+        super().__init__(max_size)
+        k = self._sizes
+        estimate = 2 * k - 1 + 0.2 * k * np.maximum(self._log_sizes() - 1, 0)
+        self._total = np.rint(estimate * UNIT).astype(np.int64)
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        to_come = outcomes.sum(self._total.take(outcomes.sizes)) / UNIT - outcomes.won
+        return (outcomes.spent + to_come) / node_sizes
+
+
+class Entropy(Criterion):
+    """The bits still unknown, on average."""
+
+    def __init__(self, max_size: int) -> None:
+        super().__init__(max_size)
+        self._bits = self._sizes * np.rint(self._log_sizes() * UNIT).astype(np.int64)
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT / node_sizes
+
+
+class ExpectedSize(Criterion):
+    """The size of the secret's group, on average."""
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return outcomes.sum(outcomes.sizes.astype(np.int64) ** 2) / node_sizes
+
+
+class Largest(Criterion):
+    """The size of the largest group."""
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return outcomes.largest().astype(float)
+
+
+class Groups(Criterion):
+    """Minus the number of groups."""
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return -outcomes.groups().astype(float)
+
+
+class OwnCriterion(Criterion):
+    """The user's function, called once for each different list of sizes, largest first."""
+
+    def __init__(self, function: Callable[[np.ndarray], float]) -> None:
+        self._function = function
+        self._scores: dict[tuple[int, ...], float] = {}
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        sizes, starts = outcomes.sizes.tolist(), outcomes.starts.tolist()
+        splits = (sizes[a:b] for a, b in zip(starts, [*starts[1:], len(sizes)]))
+        return np.array([self._score(tuple(sorted(split, reverse=True))) for split in splits])
+
+    def _score(self, sizes: tuple[int, ...]) -> float:
+        if sizes not in self._scores:
+            score = self._function(np.array(sizes))
+            if not is_number(score):
+                raise MelbotError(f"criterion must return a finite number, but gave {score!r}")
+            self._scores[sizes] = float(score)
+        return self._scores[sizes]
+
+
+CRITERIA: dict[str, type[Criterion]] = {
+    "queries": Queries,
+    "entropy": Entropy,
+    "expected_size": ExpectedSize,
+    "largest": Largest,
+    "groups": Groups,
+}

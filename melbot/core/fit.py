@@ -1,0 +1,78 @@
+"""`my_fit`, the function that the grader calls."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from melbot.core.checks import checked_words
+from melbot.core.learner import learn, to_tree
+from melbot.core.mask_game import MaskGame
+from melbot.core.settings import (
+    DEFAULT_BALANCE,
+    DEFAULT_CRITERION,
+    DEFAULT_LOOKAHEAD,
+    DEFAULT_MAX_QUERIES,
+    DEFAULT_WIDTH,
+    Settings,
+)
+from melbot.core.splits import Split
+from melbot.core.tree import Tree
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+
+def my_fit(
+    words: Iterable[str],
+    verbose: bool = False,
+    *,
+    criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
+    lookahead: int | str = DEFAULT_LOOKAHEAD,
+    width: int = DEFAULT_WIDTH,
+    balance: float = DEFAULT_BALANCE,
+    max_queries: int = DEFAULT_MAX_QUERIES,
+) -> Tree:
+    """Learn a tree that plays Melbot on `words`. Its queries are indices into that list.
+
+    verbose      Print a line for each level of the tree.
+    criterion    What makes a split good: "queries" (the estimated total), "entropy",
+                 "expected_size", "largest", "groups", or a function from an array of group
+                 sizes, largest first, to a score. Lower is better.
+    lookahead    How many more levels the best queries are grown before they are judged. 0 is
+                 greedy; "full" grows them to the leaves and judges by the true total.
+    width        How many queries are tried in that way at each node.
+    balance      Adds this weight times the largest group's share of the node to each score.
+    max_queries  The limit of a round. Winning within it comes before a low total.
+
+    >>> words = ["cat", "cot", "dog"]
+    >>> node = my_fit(words).root.get_child("_ _ _")
+    >>> words[node.get_query()], words[node.get_child("c _ t").get_query()]
+    ('cat', 'cot')
+    """
+    settings = Settings(criterion, lookahead, width, balance, max_queries)
+    distinct, indices = first_occurrences(checked_words(words))
+    game = MaskGame(distinct, len(distinct))
+    levels = learn(game, settings)
+    if verbose:
+        print_levels(levels)
+    return to_tree(game, levels, indices)
+
+
+def first_occurrences(words: list[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct words in Unicode order, and where each first stands in `words`.
+
+    Sorting makes the strategy independent of the order of the list.
+    """
+    first = dict(zip(reversed(words), range(len(words) - 1, -1, -1)))
+    distinct = sorted(first)
+    return distinct, np.fromiter(map(first.__getitem__, distinct), np.intp, len(distinct))
+
+
+def print_levels(levels: list[Split]) -> None:
+    for asked, level in enumerate(levels, 1):
+        won = len(level.nodes.candidates) - len(level.children.candidates)
+        print(f"query {asked}: {len(level.nodes):,} nodes, {won:,} rounds won")
+    total = sum(len(level.nodes.candidates) for level in levels)
+    print(f"total: {total:,} queries, {len(levels[-1].children.candidates):,} rounds lost")

@@ -1,0 +1,36 @@
+"""All that the learner knows about a game."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from melbot.core.nodes import Nodes
+
+
+class Game:
+    """Rules applied to word lists, with words and responses as integers.
+
+    The list of queries begins with the secrets, so query i wins exactly when the secret is i.
+    No other secret gives the response that the win gives.
+
+    lengths        [secret] what the player learns before the first query
+    response_bits  every response is below 2 ** response_bits
+    """
+
+    lengths: np.ndarray
+    response_bits: int
+
+    def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        """[..., pair] The unsigned responses to `queries[..., pair]` for `secrets[pair]`."""
+        raise NotImplementedError
+
+    def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
+        """[rank, node] Legal queries worth scoring exactly, a candidate among them.
+
+        Repeats do no harm. The list grows in proportion to `effort`, which starts at 1.
+        """
+        raise NotImplementedError
+
+    def stand_in(self, query: int, length: int) -> int:
+        """What to ask in place of `query` when the secret has this length."""
+        return query

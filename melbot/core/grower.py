@@ -1,0 +1,50 @@
+"""Growing a tree, a whole level at a time."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from melbot.core.game import Game
+from melbot.core.nodes import Nodes, run_sizes, run_starts
+from melbot.core.splits import Split
+
+
+class Chooser:
+    """Picks the query of each node."""
+
+    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
+        """[node] The query to ask, when `queries_left` remain, this one included."""
+        raise NotImplementedError
+
+
+def nodes_by_length(game: Game) -> Nodes:
+    """The first level: all secrets, told apart only by their length."""
+    order = game.lengths.argsort(kind="stable")
+    return Nodes(order, run_sizes(run_starts(game.lengths[order]), len(order)))
+
+
+def grow(
+    game: Game, nodes: Nodes, chooser: Chooser, queries_left: int, max_levels: int | None = None
+) -> list[Split]:
+    """The levels from `nodes` down, until every round is won or no query is left.
+
+    The children of the last level hold the secrets that have not been won.
+    """
+    levels: list[Split] = []
+    while len(nodes) and len(levels) not in (queries_left, max_levels):
+        levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
+        nodes = levels[-1].children
+    return levels
+
+
+def trace(tops: int, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
+    """Follow `levels` down from their `tops` first nodes.
+
+    Returns the queries asked under each of those, summed over its secrets; and, for each node
+    that is left at the bottom, the top node that it descends from.
+    """
+    total, top = np.zeros(tops), np.arange(tops)
+    for level in levels:
+        total += np.bincount(top, level.nodes.sizes, tops)
+        top = top[level.parents]
+    return total, top

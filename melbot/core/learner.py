@@ -1,0 +1,56 @@
+"""From a game and settings to a tree."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from melbot.core.game import Game
+from melbot.core.greedy import Greedy
+from melbot.core.grower import Chooser, grow, nodes_by_length
+from melbot.core.lookahead import Lookahead
+from melbot.core.rescue import rescue
+from melbot.core.settings import Settings
+from melbot.core.splits import Split
+from melbot.core.tree import Tree
+
+# How long shortlists are. Trial growth, done many times over, uses an effort of 1.
+GREEDY_EFFORT = 6
+LOOKAHEAD_EFFORT = 8
+RESCUE_WIDTH = 24
+
+
+def make_chooser(game: Game, settings: Settings) -> Chooser:
+    criterion = settings.make_criterion(len(game.lengths))
+    if settings.depth == 0 or settings.width == 1:
+        return Greedy(game, criterion, settings.balance, GREEDY_EFFORT)
+    greedy = Greedy(game, criterion, settings.balance, effort=1)
+    return Lookahead(greedy, settings.depth, settings.width, LOOKAHEAD_EFFORT + settings.width // 3)
+
+
+def learn(game: Game, settings: Settings, first: int | None = None) -> list[Split]:
+    """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
+    nodes, queries_left = nodes_by_length(game), settings.max_queries
+    opening = []
+    if first is not None:
+        openers = [game.stand_in(first, length) for length in game.lengths[nodes.first()].tolist()]
+        opening = [Split(game, nodes, np.array(openers))]
+        nodes, queries_left = opening[0].children, queries_left - 1
+    levels = grow(game, nodes, make_chooser(game, settings), queries_left)
+    if levels and len(levels[-1].children):
+        rescuer = make_chooser(game, Settings(lookahead="full", width=RESCUE_WIDTH))
+        levels = rescue(game, levels, rescuer, queries_left)
+    return opening + levels
+
+
+def to_tree(game: Game, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:
+    """The levels as a `Tree`, with query q stored as `query_indices[q]` if those are given."""
+    lengths = game.lengths[levels[0].nodes.first()]
+    queries = np.concatenate([level.queries for level in levels])
+    inner = levels[:-1]
+    responses = [np.zeros(1), lengths] + [level.responses for level in inner]
+    child_counts = [np.bincount(level.parents, minlength=len(level.nodes)) for level in inner]
+    return Tree(
+        np.concatenate([[0], queries if query_indices is None else query_indices[queries]]),
+        np.concatenate([part.astype(np.uint64) for part in responses]),
+        np.concatenate([[len(lengths)], *child_counts, np.zeros(len(levels[-1].nodes), np.intp)]),
+    )

@@ -1,0 +1,79 @@
+"""A batch of nodes, so that numpy can work on a whole level of the tree at once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+
+class Nodes:
+    """The candidates of many nodes, laid end to end.
+
+    candidates  [candidate]  secrets, node after node, ascending within each node
+    owner       [candidate]  the node that each belongs to
+    sizes       [node]       how many candidates the node has
+    starts      [node]       where they begin
+
+    >>> nodes = Nodes(np.array([4, 7, 1, 2, 9]), np.array([2, 3]))
+    >>> nodes.owner.tolist(), nodes.starts.tolist()
+    ([0, 0, 1, 1, 1], [0, 2])
+    """
+
+    def __init__(self, candidates: np.ndarray, sizes: np.ndarray) -> None:
+        self.candidates = candidates
+        self.sizes = sizes
+        self.starts = sizes.cumsum() - sizes
+        self.owner = np.arange(len(sizes)).repeat(sizes)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def first(self) -> np.ndarray:
+        """[node] The first candidate of each."""
+        return self.candidates[self.starts]
+
+    def slots(self, count: int) -> np.ndarray:
+        """[count, node] Where the first `count` candidates stand; a small node repeats its last."""
+        return self.starts + np.minimum(np.arange(count)[:, None], self.sizes - 1)
+
+    def take(self, which: np.ndarray) -> Nodes:
+        """The nodes with these indices, in this order, repeats included."""
+        sizes = self.sizes[which]
+        shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
+        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes)
+
+    def cut(self, labels: np.ndarray) -> list[Nodes]:
+        """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
+        edges = [*run_starts(labels).tolist(), len(self)]
+        if len(edges) == 2:
+            return [self]
+        parts = np.split(self.candidates, self.starts[edges[1:-1]])
+        return [Nodes(part, self.sizes[a:b]) for part, a, b in zip(parts, edges, edges[1:])]
+
+    def portions(self, nodes: int) -> list[Nodes]:
+        """The batch in parts of at most this many nodes."""
+        return [self] if len(self) <= nodes else self.cut(np.arange(len(self)) // nodes)
+
+    def batches(self, candidates: int) -> list[Nodes]:
+        """The batch in parts of about this many candidates, to keep work arrays small."""
+        if len(self.candidates) <= candidates:
+            return [self]
+        return self.cut(self.starts // max(candidates, 1))
+
+
+def run_starts(values: np.ndarray) -> np.ndarray:
+    """Where each run of equal values begins, as flat indices. A new row begins a new run.
+
+    >>> run_starts(np.array([5, 5, 8, 8, 8, 5])).tolist()
+    [0, 2, 5]
+    """
+    is_start = np.ones(values.shape, bool)
+    np.not_equal(values[..., 1:], values[..., :-1], out=is_start[..., 1:])
+    return is_start.ravel().nonzero()[0]
+
+
+def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
+    """The length of each run, given where they begin and where the last one ends."""
+    sizes = np.empty_like(starts)
+    np.subtract(starts[1:], starts[:-1], out=sizes[:-1])
+    sizes[-1:] = end - starts[-1:]
+    return sizes

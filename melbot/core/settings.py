@@ -1,0 +1,65 @@
+"""The learner's options."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from melbot.core.checks import bad_option, is_number, is_whole
+from melbot.core.criteria import CRITERIA, Criterion, OwnCriterion
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+DEFAULT_CRITERION = "queries"
+DEFAULT_LOOKAHEAD = "full"
+DEFAULT_WIDTH = 6
+DEFAULT_BALANCE = 0.0
+DEFAULT_MAX_QUERIES = 15
+
+MAX_WIDTH = 100
+
+
+class Settings:
+    """Options that have been checked. `my_fit` says what they mean."""
+
+    def __init__(
+        self,
+        criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
+        lookahead: int | str = DEFAULT_LOOKAHEAD,
+        width: int = DEFAULT_WIDTH,
+        balance: float = DEFAULT_BALANCE,
+        max_queries: int = DEFAULT_MAX_QUERIES,
+    ) -> None:
+        if not (callable(criterion) or (isinstance(criterion, str) and criterion in CRITERIA)):
+            raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
+        if lookahead != "full" and not is_whole(lookahead, 0):
+            raise bad_option("lookahead", lookahead, '"full" or a whole number from 0')
+        if not is_whole(width, 1, MAX_WIDTH):
+            raise bad_option("width", width, f"a whole number from 1 to {MAX_WIDTH}")
+        if not is_number(balance) or balance < 0:
+            raise bad_option("balance", balance, "a finite number from 0")
+        if not is_whole(max_queries, 1):
+            raise bad_option("max_queries", max_queries, "a whole number from 1")
+        self.criterion = criterion
+        self.depth = None if lookahead == "full" else int(lookahead)
+        self.width = int(width)
+        self.balance = float(balance)
+        self.max_queries = int(max_queries)
+
+    def as_dict(self) -> dict[str, object]:
+        """The options as plain values. The user's own criterion is known only by its name."""
+        own_name = getattr(self.criterion, "__name__", "own")
+        return {
+            "criterion": str(self.criterion) if isinstance(self.criterion, str) else own_name,
+            "lookahead": "full" if self.depth is None else self.depth,
+            "width": self.width,
+            "balance": self.balance,
+            "max_queries": self.max_queries,
+        }
+
+    def make_criterion(self, max_size: int) -> Criterion:
+        if isinstance(self.criterion, str):
+            return CRITERIA[self.criterion](max_size)
+        return OwnCriterion(self.criterion)

@@ -1,0 +1,101 @@
+"""Shortlisting queries by their traits, without working out any response.
+
+A trait is a yes-or-no fact about a word that a response reveals, such as "has e in third place".
+A trait that half of a node's candidates share is worth a bit; one that all or none share is worth
+nothing. A query scores the sum over its traits. That ignores how traits go together, so the score
+only picks the few queries that are then scored exactly.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from melbot.core.nodes import Nodes
+
+# A score and a place within a block share one uint16, so that `max` finds both at once.
+PLACE_BITS = 6
+TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
+BLOCKS_PER_RANK = 8
+SHARE_STEPS = 512
+MAX_TRAIT_LETTERS = 63
+
+
+def share_entropies() -> np.ndarray:
+    """[step] Thousandths of a bit in a trait that step / SHARE_STEPS of the candidates have."""
+    share = np.arange(1, SHARE_STEPS) / SHARE_STEPS
+    bits = -share * np.log2(share) - (1 - share) * np.log2(1 - share)
+    return np.concatenate([[0], np.rint(1000 * bits), [0]]).astype(np.intp)
+
+
+ENTROPY_OF_SHARE = share_entropies()
+
+
+def trait_letters(letters: np.ndarray) -> np.ndarray:
+    """`letters`, with a huge alphabet folded onto a small one to keep the tables small."""
+    if letters.max() > MAX_TRAIT_LETTERS:
+        letters = np.where(letters > 0, letters % MAX_TRAIT_LETTERS + 1, 0)
+    return letters.astype(np.uint8)
+
+
+def trait_counts(nodes: Nodes, traits: np.ndarray, trait_count: int) -> np.ndarray:
+    """[trait, node] How many candidates have each trait, given `traits[slot, candidate]`."""
+    cells = traits * len(nodes) + nodes.owner
+    return np.bincount(cells.ravel(), minlength=trait_count * len(nodes)).reshape(-1, len(nodes))
+
+
+def trait_worth(nodes: Nodes, counts: np.ndarray, slots: int) -> np.ndarray:
+    """[trait, node] What each trait tells, scaled so that `slots` of them fit in a score."""
+    worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * slots)).astype(np.uint16)
+    return worth.take((counts * (SHARE_STEPS / nodes.sizes) + 0.5).astype(np.intp))
+
+
+def best_candidates(nodes: Nodes, traits: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
+    """[rank, node] The `count` candidates whose traits, `traits[slot, candidate]`, tell most."""
+    scores = worth.take(traits * len(nodes) + nodes.owner).sum(axis=0, dtype=np.int64)
+    keys = (nodes.owner.astype(np.int64) * (TOP_SCORE + 1) + TOP_SCORE - scores) << 32
+    keys |= nodes.candidates
+    keys.sort()
+    return keys[nodes.slots(count)] & 0xFFFFFFFF
+
+
+def pool_scores(traits: np.ndarray, worth: np.ndarray) -> np.ndarray:
+    """[pool word, node] The sum of `worth[trait, node]` over `traits[slot, pool word]`.
+
+    Adding whole rows of 16-bit integers is many times faster than a matrix product, and exact.
+    """
+    scores = worth.take(traits[0], axis=0)
+    for slot in traits[1:]:
+        scores += worth.take(slot, axis=0)
+    return scores
+
+
+def pool_blocks(pool: np.ndarray, count: int) -> np.ndarray:
+    """[place, block] The pool in blocks of neighbouring words, many more blocks than `count`."""
+    places = min(max(len(pool) // (BLOCKS_PER_RANK * count), 1), 1 << PLACE_BITS)
+    blocks = max(-(-len(pool) // places), count)
+    return np.resize(pool, (blocks, places)).T.copy()
+
+
+def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
+    """[rank, node] The winners of the `count` best blocks. Overwrites `scores[pool word, node]`.
+
+    Ranking only each block's winner is far cheaper than ranking the pool, and keeps words that
+    are nearly alike from filling the list.
+    """
+    places, block_count = blocks.shape
+    keys = scores.reshape(places, -1)
+    keys <<= PLACE_BITS
+    keys |= np.arange(places, dtype=np.uint16)[:, None]
+    winners = keys.max(axis=0).reshape(block_count, -1).T.astype(np.uint32, order="C")
+    winners <<= 16
+    winners |= np.arange(block_count, dtype=np.uint32)
+    winners.sort(axis=1)
+    best = winners[:, : -count - 1 : -1].T
+    return blocks[best >> 16 & (1 << PLACE_BITS) - 1, best & 0xFFFF]
+
+
+def spread(pool: np.ndarray, count: int) -> np.ndarray:
+    """At most `count` of the pool, evenly spaced."""
+    return (
+        pool if len(pool) <= count else pool[np.arange(count, dtype=np.int64) * len(pool) // count]
+    )

@@ -1,0 +1,106 @@
+"""Splitting nodes by the responses to queries."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from melbot.core.game import Game
+from melbot.core.nodes import Nodes, run_sizes, run_starts
+
+
+class Split:
+    """A level of the tree: nodes, the query that each asks, and the groups that these leave.
+
+    children   the groups, by parent and then by response; a candidate that was asked is in none
+    parents    [child] the node that it came from
+    responses  [child] the response that leads to it
+    """
+
+    def __init__(self, game: Game, nodes: Nodes, queries: np.ndarray) -> None:
+        asked = queries[nodes.owner]
+        missed = (asked != nodes.candidates).nonzero()[0]
+        secrets, owner = nodes.candidates[missed], nodes.owner[missed]
+        responses = game.responses(asked[missed], secrets)
+        keys = group_keys(owner, len(nodes), responses, game.response_bits)
+        order = stable_order(keys)
+        starts = run_starts(keys[order])
+        self.nodes = nodes
+        self.queries = queries
+        self.children = Nodes(secrets[order], run_sizes(starts, len(order)))
+        self.parents = owner[starts]
+        self.responses = responses[order[starts]]
+
+
+class Outcomes:
+    """The group sizes that many trials end with. A secret already won is a group of one.
+
+    sizes   [group] trial after trial
+    starts  [trial] where its groups begin
+    won     [trial] how many of its groups need no further query
+    spent   [trial] the queries asked so far, summed over its secrets
+    """
+
+    def __init__(
+        self, sizes: np.ndarray, starts: np.ndarray, won: np.ndarray, spent: np.ndarray
+    ) -> None:
+        self.sizes = sizes
+        self.starts = starts
+        self.won = won
+        self.spent = spent
+
+    def groups(self) -> np.ndarray:
+        """[trial] The number of groups."""
+        return run_sizes(self.starts, len(self.sizes))
+
+    def largest(self) -> np.ndarray:
+        """[trial] The size of the largest group."""
+        return np.maximum.reduceat(self.sizes, self.starts)
+
+    def sum(self, per_group: np.ndarray) -> np.ndarray:
+        """[trial] The sum of `per_group[group]`."""
+        return np.add.reduceat(per_group, self.starts)
+
+
+def try_queries(game: Game, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
+    """The outcome of asking each of `shortlist[rank, node]`; trials run rank by rank.
+
+    Each row of keys, once sorted, has the candidates of one group side by side:
+
+        owner      0 0 0 1 1
+        responses  5 2 5 2 2
+        keys       0|2  0|5 0|5  1|2 1|2    so node 0 has groups of 1 and 2, and node 1 one of 2
+    """
+    asked = shortlist.take(nodes.owner, axis=1)
+    responses = game.responses(asked, nodes.candidates)
+    keys = group_keys(nodes.owner, len(nodes), responses, game.response_bits)
+    keys.sort(axis=1)
+    group_starts = run_starts(keys)
+    opens_trial = np.zeros(keys.shape, bool)
+    opens_trial[:, nodes.starts] = True
+    starts = opens_trial.take(group_starts).nonzero()[0]
+    won = np.zeros(shortlist.shape, np.intp)
+    rank, winner = np.divmod((asked == nodes.candidates).ravel().nonzero()[0], keys.shape[1])
+    won[rank, nodes.owner[winner]] = 1
+    spent = np.empty_like(won)
+    spent[:] = nodes.sizes
+    return Outcomes(run_sizes(group_starts, keys.size), starts, won.ravel(), spent.ravel())
+
+
+def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:
+    """One integer for each (node, response) that sorts like the pair, in 32 bits if they do."""
+    if bits > 32:
+        responses = np.unique(responses, return_inverse=True)[1].reshape(responses.shape)
+        bits = responses.size.bit_length()
+    key_type: type[np.unsignedinteger] = np.uint32 if nodes << bits < 1 << 32 else np.uint64
+    keys = responses.astype(key_type)
+    keys |= owner.astype(key_type) << key_type(bits)
+    return keys
+
+
+def stable_order(keys: np.ndarray) -> np.ndarray:
+    """A stable `argsort`. Sorting keys with their places attached is several times faster."""
+    if keys.itemsize > 4:
+        return keys.argsort(kind="stable")
+    placed = keys.astype(np.int64) << 31 | np.arange(len(keys))
+    placed.sort()
+    return placed & (1 << 31) - 1

@@ -1,0 +1,97 @@
+"""The decision tree, and the nodes through which a grader walks it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from melbot.core.errors import MelbotError
+from melbot.core.masks import mask_cells, mask_code
+from melbot.core.packing import pack_tree, unpack_tree
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+PICKLE_VERSION = 1
+
+
+class Tree:
+    """A strategy. Each round starts at `root`, whose children are the lengths of the secrets.
+
+    Nodes are numbered level by level from the root, and siblings by ascending response.
+
+    queries       [node] an index into the list of queries; the root asks nothing
+    responses     [node] the response that leads to it, or under the root the length
+    child_counts  [node] how many children it has
+    """
+
+    def __init__(
+        self, queries: np.ndarray, responses: np.ndarray, child_counts: np.ndarray
+    ) -> None:
+        self.queries = queries
+        self.responses = responses
+        self.child_counts = child_counts
+        self.first_children = child_counts.cumsum() - child_counts + 1
+        self.root = Node(self, 0, mask_code)
+
+    def __repr__(self) -> str:
+        return f"<Tree of {len(self.queries):,} nodes>"
+
+    # The state holds no array: one pickled by numpy 2 does not load under numpy 1.
+    def __getstate__(self) -> tuple[int, bytes]:
+        return PICKLE_VERSION, pack_tree(self.queries, self.responses, self.child_counts)
+
+    def __setstate__(self, state: tuple[int, bytes]) -> None:
+        if state[0] != PICKLE_VERSION:
+            raise MelbotError(
+                f"this tree was pickled in format {state[0]!r}, and only format "
+                f"{PICKLE_VERSION} is known here: load it with a newer Melbot"
+            )
+        Tree.__init__(self, *unpack_tree(state[1]))
+
+
+class Node:
+    """A view of one node of a `Tree`. `encode` turns a response into the tree's integer."""
+
+    __slots__ = ("_children", "_encode", "_index", "_length", "_tree", "is_leaf")
+
+    def __init__(
+        self, tree: Tree, index: int, encode: Callable[[str], int], length: int = 0
+    ) -> None:
+        self._tree = tree
+        self._index = index
+        self._encode = encode
+        self._length = length
+        self._children: dict[int, Node] | None = None
+        self.is_leaf = not tree.child_counts[index]
+
+    def get_query(self) -> int:
+        """The index of the word to ask here."""
+        return int(self._tree.queries[self._index])
+
+    def get_child(self, response: str) -> Node:
+        """The node that follows `response`; at the root, the blank mask."""
+        if self._children is None:
+            self._children = self._make_children()
+        child = self._children.get(self._key(response))
+        if child is None:
+            raise MelbotError(f"the response {response!r} fits no child of this node")
+        return child
+
+    def _key(self, response: str) -> int:
+        if self._index == 0:
+            return -1 if mask_code(response) else len(mask_cells(response))
+        # A mask's code does not show its length, so a mask of another length might pass.
+        if self._encode is mask_code and len(mask_cells(response)) != self._length:
+            return -1
+        return self._encode(response)
+
+    def _make_children(self) -> dict[int, Node]:
+        tree = self._tree
+        first = int(tree.first_children[self._index])
+        keys = tree.responses[first : first + tree.child_counts[self._index]].tolist()
+        return {
+            key: Node(tree, index, self._encode, self._length or key)
+            for index, key in enumerate(keys, first)
+        }

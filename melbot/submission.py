@@ -1,0 +1,97 @@
+"""Joining `melbot/core` into the single file that a grader takes."""
+
+import ast
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+from melbot.core.errors import MelbotError
+from melbot.core.settings import Settings
+
+__all__ = ["make_submission"]
+
+# In the order of their imports: each part uses only those before it.
+PARTS = (
+    "errors",
+    "masks",
+    "checks",
+    "nodes",
+    "game",
+    "letters",
+    "shortlist",
+    "mask_game",
+    "splits",
+    "criteria",
+    "settings",
+    "grower",
+    "greedy",
+    "lookahead",
+    "rescue",
+    "packing",
+    "tree",
+    "learner",
+    "fit",
+)
+
+HEADER = '''\
+"""Melbot: learn a decision tree that plays the word-guessing game. Start at `my_fit`, at the end.
+
+Generated from melbot/core by `melbot submission`: make changes there. MIT licence.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+__all__ = ["Node", "Tree", "my_fit"]
+'''
+RULE = "# " + "=" * 98
+REGION_START = "# Non Editable Region Starting #"
+REGION_END = "#  Non Editable Region Ending  #"
+
+
+def make_submission(**options: Any) -> str:
+    """The text of a `submit.py` whose `my_fit` has these keyword options as its defaults."""
+    if callable(options.get("criterion")):
+        raise MelbotError("a function cannot be baked into submit.py: give a criterion's name")
+    defaults = Settings(**options).as_dict()
+    constants = {f"DEFAULT_{name.upper()}": value for name, value in defaults.items()}
+    return "\n\n".join([HEADER, *(_part(name, constants) for name in PARTS)])
+
+
+def _part(name: str, constants: dict[str, object]) -> str:
+    """A module under a banner made of its docstring, without its imports."""
+    source = (files("melbot.core") / f"{name}.py").read_text(encoding="utf-8")
+    module = ast.parse(source)
+    lines = source.splitlines()
+    # From the bottom up, so that the line numbers still to come stay true.
+    for start, end, replacement in sorted(_edits(module, constants), reverse=True):
+        lines[start:end] = replacement
+    preamble = [statement for statement in module.body[1:] if _is_import(statement)]
+    body = "\n".join(lines[(preamble or module.body[:1])[-1].end_lineno :]).strip()
+    return f"{_banner(name, module)}\n\n{body}\n"
+
+
+def _banner(name: str, module: ast.Module) -> str:
+    about = f"{name}.py\n{ast.get_docstring(module)}"
+    return "\n".join([RULE, *(f"# {line}".rstrip() for line in about.splitlines()), RULE, ""])
+
+
+def _is_import(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.If):
+        return ast.unparse(statement.test) == "TYPE_CHECKING"
+    return isinstance(statement, ast.Import | ast.ImportFrom)
+
+
+def _edits(
+    module: ast.Module, constants: dict[str, object]
+) -> Iterator[tuple[int, int, list[str]]]:
+    """Slices of lines and what replaces them: the defaults, and the comments the course wants."""
+    for statement in module.body:
+        line = statement.lineno - 1
+        match statement:
+            case ast.Assign(targets=[ast.Name(id=name)]) if name in constants:
+                yield line, line + 1, [f"{name} = {constants[name]!r}".replace("'", '"')]
+            case ast.FunctionDef(name="my_fit", body=[docstring, *_]):
+                yield line, line, [REGION_START]
+                yield docstring.lineno - 1, docstring.lineno - 1, [f"    {REGION_END}"]

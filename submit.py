@@ -1,0 +1,1367 @@
+"""Melbot: learn a decision tree that plays the word-guessing game. Start at `my_fit`, at the end.
+
+Generated from melbot/core by `melbot submission`: make changes there. MIT licence.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+__all__ = ["Node", "Tree", "my_fit"]
+
+
+# ==================================================================================================
+# errors.py
+# The error for bad input.
+# ==================================================================================================
+
+
+class MelbotError(ValueError):
+    """Input that cannot be used. The message names the cause and the place."""
+
+
+# ==================================================================================================
+# masks.py
+# The Melbot response: a mask that shows the letters equal in position.
+# ==================================================================================================
+
+
+MAX_LETTERS = 64
+MAX_WORDS = 2_000_000
+
+
+def mask(query: str, secret: str) -> str:
+    """The response to `query`. The empty query gives the blank mask that opens a round.
+
+    >>> mask("violation", "villager")
+    'v i _ l a _ _ _'
+    """
+    shown = [letter if letter == asked else "_" for letter, asked in zip(secret, query)]
+    return " ".join(shown + ["_"] * (len(secret) - len(shown)))
+
+
+def mask_cells(response: str) -> str:
+    """A mask without its spaces: one character for each letter of the secret."""
+    if not isinstance(response, str) or len(response) % 2 == 0 or response[1::2].strip(" "):
+        raise MelbotError(f"the response {response!r} is not a mask such as 'v i _ l a _ _ _'")
+    return response[::2]
+
+
+def mask_code(response: str) -> int:
+    """A mask as the integer that trees store: bit p is set where position p shows a letter.
+
+    >>> bin(mask_code("v i _ l a _ _ _"))
+    '0b11011'
+    """
+    return sum(1 << at for at, cell in enumerate(mask_cells(response)) if cell != "_")
+
+
+# ==================================================================================================
+# checks.py
+# Checks of what callers pass in.
+# ==================================================================================================
+
+
+def bad_option(name: str, value: object, expected: str) -> MelbotError:
+    return MelbotError(f"{name} must be {expected}, not {value!r}")
+
+
+def is_whole(value: object, low: int, high: float = np.inf) -> bool:
+    """Whether `value` is an integer, Python's or numpy's, from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, (int, np.integer)):
+        return False
+    return low <= int(value) <= high
+
+
+def is_number(value: object) -> bool:
+    """Whether `value` is a finite real number, Python's or numpy's."""
+    if isinstance(value, bool) or not isinstance(value, (int, float, np.integer, np.floating)):
+        return False
+    return bool(-1e300 < value < 1e300)
+
+
+def checked_words(words: Iterable[str], name: str = "words") -> list[str]:
+    """A copy of `words`, once each has proved fit to be a secret."""
+    if isinstance(words, (str, bytes)) or not hasattr(words, "__iter__"):
+        raise TypeError(f"{name} must be a list of strings, not {type(words).__name__}")
+    copy = list(words)
+    if not copy:
+        raise MelbotError(f"{name} is empty: at least one word is needed")
+    if len(copy) > MAX_WORDS:
+        raise MelbotError(f"{name} has {len(copy):,} entries; the limit is {MAX_WORDS:,}")
+    if not all_fit(copy):
+        for index, word in enumerate(copy):
+            check_word(word, f"{name}[{index}]")
+    return copy
+
+
+def all_fit(words: list[str]) -> bool:
+    """`check_word` for a whole list at once, without a Python loop."""
+    try:
+        return "_" not in "".join(words) and all(words) and max(map(len, words)) <= MAX_LETTERS
+    except TypeError:
+        return False
+
+
+def check_word(word: object, place: str) -> None:
+    if not isinstance(word, str):
+        raise TypeError(f"{place} is {word!r}, which is not a string")
+    if not word:
+        raise MelbotError(f"{place} is an empty word")
+    if len(word) > MAX_LETTERS:
+        raise MelbotError(f"{place} has {len(word):,} letters; the limit is {MAX_LETTERS}")
+    if "_" in word:
+        raise MelbotError(f"{place} is {word!r}: an underscore stands for a hidden letter")
+
+
+# ==================================================================================================
+# nodes.py
+# A batch of nodes, so that numpy can work on a whole level of the tree at once.
+# ==================================================================================================
+
+
+class Nodes:
+    """The candidates of many nodes, laid end to end.
+
+    candidates  [candidate]  secrets, node after node, ascending within each node
+    owner       [candidate]  the node that each belongs to
+    sizes       [node]       how many candidates the node has
+    starts      [node]       where they begin
+
+    >>> nodes = Nodes(np.array([4, 7, 1, 2, 9]), np.array([2, 3]))
+    >>> nodes.owner.tolist(), nodes.starts.tolist()
+    ([0, 0, 1, 1, 1], [0, 2])
+    """
+
+    def __init__(self, candidates: np.ndarray, sizes: np.ndarray) -> None:
+        self.candidates = candidates
+        self.sizes = sizes
+        self.starts = sizes.cumsum() - sizes
+        self.owner = np.arange(len(sizes)).repeat(sizes)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def first(self) -> np.ndarray:
+        """[node] The first candidate of each."""
+        return self.candidates[self.starts]
+
+    def slots(self, count: int) -> np.ndarray:
+        """[count, node] Where the first `count` candidates stand; a small node repeats its last."""
+        return self.starts + np.minimum(np.arange(count)[:, None], self.sizes - 1)
+
+    def take(self, which: np.ndarray) -> Nodes:
+        """The nodes with these indices, in this order, repeats included."""
+        sizes = self.sizes[which]
+        shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
+        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes)
+
+    def cut(self, labels: np.ndarray) -> list[Nodes]:
+        """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
+        edges = [*run_starts(labels).tolist(), len(self)]
+        if len(edges) == 2:
+            return [self]
+        parts = np.split(self.candidates, self.starts[edges[1:-1]])
+        return [Nodes(part, self.sizes[a:b]) for part, a, b in zip(parts, edges, edges[1:])]
+
+    def portions(self, nodes: int) -> list[Nodes]:
+        """The batch in parts of at most this many nodes."""
+        return [self] if len(self) <= nodes else self.cut(np.arange(len(self)) // nodes)
+
+    def batches(self, candidates: int) -> list[Nodes]:
+        """The batch in parts of about this many candidates, to keep work arrays small."""
+        if len(self.candidates) <= candidates:
+            return [self]
+        return self.cut(self.starts // max(candidates, 1))
+
+
+def run_starts(values: np.ndarray) -> np.ndarray:
+    """Where each run of equal values begins, as flat indices. A new row begins a new run.
+
+    >>> run_starts(np.array([5, 5, 8, 8, 8, 5])).tolist()
+    [0, 2, 5]
+    """
+    is_start = np.ones(values.shape, bool)
+    np.not_equal(values[..., 1:], values[..., :-1], out=is_start[..., 1:])
+    return is_start.ravel().nonzero()[0]
+
+
+def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
+    """The length of each run, given where they begin and where the last one ends."""
+    sizes = np.empty_like(starts)
+    np.subtract(starts[1:], starts[:-1], out=sizes[:-1])
+    sizes[-1:] = end - starts[-1:]
+    return sizes
+
+
+# ==================================================================================================
+# game.py
+# All that the learner knows about a game.
+# ==================================================================================================
+
+
+class Game:
+    """Rules applied to word lists, with words and responses as integers.
+
+    The list of queries begins with the secrets, so query i wins exactly when the secret is i.
+    No other secret gives the response that the win gives.
+
+    lengths        [secret] what the player learns before the first query
+    response_bits  every response is below 2 ** response_bits
+    """
+
+    lengths: np.ndarray
+    response_bits: int
+
+    def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        """[..., pair] The unsigned responses to `queries[..., pair]` for `secrets[pair]`."""
+        raise NotImplementedError
+
+    def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
+        """[rank, node] Legal queries worth scoring exactly, a candidate among them.
+
+        Repeats do no harm. The list grows in proportion to `effort`, which starts at 1.
+        """
+        raise NotImplementedError
+
+    def stand_in(self, query: int, length: int) -> int:
+        """What to ask in place of `query` when the secret has this length."""
+        return query
+
+
+# ==================================================================================================
+# letters.py
+# Words as a matrix of small integers.
+# ==================================================================================================
+
+
+def word_lengths(words: list[str]) -> np.ndarray:
+    """[word] The number of letters."""
+    return np.fromiter(map(len, words), np.intp, len(words))
+
+
+def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.ndarray:
+    """[word, position] Letters numbered from 1 in Unicode order, and 0 past a word's end.
+
+    The type is the narrowest that leaves its largest value unused.
+
+    >>> letter_matrix(["ace", "ea"], np.array([3, 2]), 4).tolist()
+    [[1, 2, 3, 0], [3, 1, 0, 0]]
+    """
+    points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
+    used = np.zeros(int(points.max()) + 1, bool)
+    used[points] = True
+    numbers = used.cumsum()
+    letters = np.zeros((len(words), columns), np.min_scalar_type(int(numbers[-1]) + 1))
+    letters[np.arange(columns) < lengths[:, None]] = numbers.astype(letters.dtype)[points]
+    return letters
+
+
+# ==================================================================================================
+# shortlist.py
+# Shortlisting queries by their traits, without working out any response.
+#
+# A trait is a yes-or-no fact about a word that a response reveals, such as "has e in third place".
+# A trait that half of a node's candidates share is worth a bit; one that all or none share is worth
+# nothing. A query scores the sum over its traits. That ignores how traits go together, so the score
+# only picks the few queries that are then scored exactly.
+# ==================================================================================================
+
+
+# A score and a place within a block share one uint16, so that `max` finds both at once.
+PLACE_BITS = 6
+TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
+BLOCKS_PER_RANK = 8
+SHARE_STEPS = 512
+MAX_TRAIT_LETTERS = 63
+
+
+def share_entropies() -> np.ndarray:
+    """[step] Thousandths of a bit in a trait that step / SHARE_STEPS of the candidates have."""
+    share = np.arange(1, SHARE_STEPS) / SHARE_STEPS
+    bits = -share * np.log2(share) - (1 - share) * np.log2(1 - share)
+    return np.concatenate([[0], np.rint(1000 * bits), [0]]).astype(np.intp)
+
+
+ENTROPY_OF_SHARE = share_entropies()
+
+
+def trait_letters(letters: np.ndarray) -> np.ndarray:
+    """`letters`, with a huge alphabet folded onto a small one to keep the tables small."""
+    if letters.max() > MAX_TRAIT_LETTERS:
+        letters = np.where(letters > 0, letters % MAX_TRAIT_LETTERS + 1, 0)
+    return letters.astype(np.uint8)
+
+
+def trait_counts(nodes: Nodes, traits: np.ndarray, trait_count: int) -> np.ndarray:
+    """[trait, node] How many candidates have each trait, given `traits[slot, candidate]`."""
+    cells = traits * len(nodes) + nodes.owner
+    return np.bincount(cells.ravel(), minlength=trait_count * len(nodes)).reshape(-1, len(nodes))
+
+
+def trait_worth(nodes: Nodes, counts: np.ndarray, slots: int) -> np.ndarray:
+    """[trait, node] What each trait tells, scaled so that `slots` of them fit in a score."""
+    worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * slots)).astype(np.uint16)
+    return worth.take((counts * (SHARE_STEPS / nodes.sizes) + 0.5).astype(np.intp))
+
+
+def best_candidates(nodes: Nodes, traits: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
+    """[rank, node] The `count` candidates whose traits, `traits[slot, candidate]`, tell most."""
+    scores = worth.take(traits * len(nodes) + nodes.owner).sum(axis=0, dtype=np.int64)
+    keys = (nodes.owner.astype(np.int64) * (TOP_SCORE + 1) + TOP_SCORE - scores) << 32
+    keys |= nodes.candidates
+    keys.sort()
+    return keys[nodes.slots(count)] & 0xFFFFFFFF
+
+
+def pool_scores(traits: np.ndarray, worth: np.ndarray) -> np.ndarray:
+    """[pool word, node] The sum of `worth[trait, node]` over `traits[slot, pool word]`.
+
+    Adding whole rows of 16-bit integers is many times faster than a matrix product, and exact.
+    """
+    scores = worth.take(traits[0], axis=0)
+    for slot in traits[1:]:
+        scores += worth.take(slot, axis=0)
+    return scores
+
+
+def pool_blocks(pool: np.ndarray, count: int) -> np.ndarray:
+    """[place, block] The pool in blocks of neighbouring words, many more blocks than `count`."""
+    places = min(max(len(pool) // (BLOCKS_PER_RANK * count), 1), 1 << PLACE_BITS)
+    blocks = max(-(-len(pool) // places), count)
+    return np.resize(pool, (blocks, places)).T.copy()
+
+
+def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
+    """[rank, node] The winners of the `count` best blocks. Overwrites `scores[pool word, node]`.
+
+    Ranking only each block's winner is far cheaper than ranking the pool, and keeps words that
+    are nearly alike from filling the list.
+    """
+    places, block_count = blocks.shape
+    keys = scores.reshape(places, -1)
+    keys <<= PLACE_BITS
+    keys |= np.arange(places, dtype=np.uint16)[:, None]
+    winners = keys.max(axis=0).reshape(block_count, -1).T.astype(np.uint32, order="C")
+    winners <<= 16
+    winners |= np.arange(block_count, dtype=np.uint32)
+    winners.sort(axis=1)
+    best = winners[:, : -count - 1 : -1].T
+    return blocks[best >> 16 & (1 << PLACE_BITS) - 1, best & 0xFFFF]
+
+
+def spread(pool: np.ndarray, count: int) -> np.ndarray:
+    """At most `count` of the pool, evenly spaced."""
+    return (
+        pool if len(pool) <= count else pool[np.arange(count, dtype=np.int64) * len(pool) // count]
+    )
+
+
+# ==================================================================================================
+# mask_game.py
+# The Melbot game, vectorised.
+# ==================================================================================================
+
+
+# Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
+CANDIDATES = 6
+OTHERS = 10
+POOL = 2048
+MAX_SCORES = 1 << 19
+
+
+class MaskGame(Game):
+    """Responses are `mask_code`s. A word's traits are its letters, each in its position."""
+
+    def __init__(self, queries: list[str], secret_count: int) -> None:
+        lengths = word_lengths(queries)
+        self.lengths = lengths[:secret_count]
+        self.response_bits = int(self.lengths.max())
+        columns = next(bits for bits in (8, 16, 32, 64) if bits >= lengths.max())
+        self._mask_type = np.dtype(f"<u{columns // 8}")
+        self._queries = letter_matrix(queries, lengths, columns)
+        # Secrets are padded with another value than queries, so that padding never matches.
+        self._secrets = self._queries[:secret_count].copy()
+        self._secrets[self._secrets == 0] = np.iinfo(self._secrets.dtype).max
+        self._trait_letters = trait_letters(self._queries)
+        self._alphabet = int(self._trait_letters.max()) + 1
+        self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
+        self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
+        self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
+
+    def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        matches = self._queries.take(queries, axis=0) == self._secrets.take(secrets, axis=0)
+        codes = np.packbits(matches.ravel(), bitorder="little").view(self._mask_type)
+        return codes.reshape(matches.shape[:-1])
+
+    def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
+        most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), 16)
+        by_length = nodes.cut(self.lengths[nodes.first()])
+        parts = [part for alike in by_length for part in alike.portions(most)]
+        return np.hstack([self._shortlist_one_length(part, effort) for part in parts])
+
+    def stand_in(self, query: int, length: int) -> int:
+        """A secret that `query` extends splits alike and can win, so it is asked instead."""
+        letters = self._queries[query, :length]
+        same = (self.lengths == length) & (self._secrets[:, :length] == letters).all(axis=1)
+        return int(same.argmax()) if same.any() else query
+
+    def distinct_queries(self, length: int) -> np.ndarray:
+        """One query for each different beginning of this length: the shortest that has it.
+
+        So a query that extends a secret is never asked, and a mask without an underscore always
+        is a win.
+        """
+        return self._in_order[self._shared_prefix < length]
+
+    def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
+        length = int(self.lengths[nodes.candidates[0]])
+        traits = self._traits(nodes.candidates, length)
+        worth = trait_worth(nodes, trait_counts(nodes, traits, length * self._alphabet), length)
+        blocks, pool_traits = self._pool(length, effort)
+        candidates = best_candidates(nodes, traits, worth, CANDIDATES * effort)
+        others = best_of_pool(blocks, pool_scores(pool_traits, worth), OTHERS * effort)
+        return np.concatenate([candidates, others])
+
+    def _traits(self, words: np.ndarray, length: int) -> np.ndarray:
+        """[position, word]"""
+        letters = self._trait_letters.take(words, axis=0)[:, :length]
+        return letters.T.astype(np.intp, order="C") + np.arange(length)[:, None] * self._alphabet
+
+    def _pool(self, length: int, effort: int) -> tuple[np.ndarray, np.ndarray]:
+        if (length, effort) not in self._pools:
+            pool = spread(self.distinct_queries(length), POOL * effort)
+            blocks = pool_blocks(pool, OTHERS * effort)
+            self._pools[length, effort] = blocks, self._traits(blocks.ravel(), length)
+        return self._pools[length, effort]
+
+
+def shared_prefixes(letters: np.ndarray) -> np.ndarray:
+    """[word] How many letters each of these distinct words begins with like the one before."""
+    return np.concatenate([[0], (letters[1:] != letters[:-1]).argmax(axis=1)])
+
+
+# ==================================================================================================
+# splits.py
+# Splitting nodes by the responses to queries.
+# ==================================================================================================
+
+
+class Split:
+    """A level of the tree: nodes, the query that each asks, and the groups that these leave.
+
+    children   the groups, by parent and then by response; a candidate that was asked is in none
+    parents    [child] the node that it came from
+    responses  [child] the response that leads to it
+    """
+
+    def __init__(self, game: Game, nodes: Nodes, queries: np.ndarray) -> None:
+        asked = queries[nodes.owner]
+        missed = (asked != nodes.candidates).nonzero()[0]
+        secrets, owner = nodes.candidates[missed], nodes.owner[missed]
+        responses = game.responses(asked[missed], secrets)
+        keys = group_keys(owner, len(nodes), responses, game.response_bits)
+        order = stable_order(keys)
+        starts = run_starts(keys[order])
+        self.nodes = nodes
+        self.queries = queries
+        self.children = Nodes(secrets[order], run_sizes(starts, len(order)))
+        self.parents = owner[starts]
+        self.responses = responses[order[starts]]
+
+
+class Outcomes:
+    """The group sizes that many trials end with. A secret already won is a group of one.
+
+    sizes   [group] trial after trial
+    starts  [trial] where its groups begin
+    won     [trial] how many of its groups need no further query
+    spent   [trial] the queries asked so far, summed over its secrets
+    """
+
+    def __init__(
+        self, sizes: np.ndarray, starts: np.ndarray, won: np.ndarray, spent: np.ndarray
+    ) -> None:
+        self.sizes = sizes
+        self.starts = starts
+        self.won = won
+        self.spent = spent
+
+    def groups(self) -> np.ndarray:
+        """[trial] The number of groups."""
+        return run_sizes(self.starts, len(self.sizes))
+
+    def largest(self) -> np.ndarray:
+        """[trial] The size of the largest group."""
+        return np.maximum.reduceat(self.sizes, self.starts)
+
+    def sum(self, per_group: np.ndarray) -> np.ndarray:
+        """[trial] The sum of `per_group[group]`."""
+        return np.add.reduceat(per_group, self.starts)
+
+
+def try_queries(game: Game, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
+    """The outcome of asking each of `shortlist[rank, node]`; trials run rank by rank.
+
+    Each row of keys, once sorted, has the candidates of one group side by side:
+
+        owner      0 0 0 1 1
+        responses  5 2 5 2 2
+        keys       0|2  0|5 0|5  1|2 1|2    so node 0 has groups of 1 and 2, and node 1 one of 2
+    """
+    asked = shortlist.take(nodes.owner, axis=1)
+    responses = game.responses(asked, nodes.candidates)
+    keys = group_keys(nodes.owner, len(nodes), responses, game.response_bits)
+    keys.sort(axis=1)
+    group_starts = run_starts(keys)
+    opens_trial = np.zeros(keys.shape, bool)
+    opens_trial[:, nodes.starts] = True
+    starts = opens_trial.take(group_starts).nonzero()[0]
+    won = np.zeros(shortlist.shape, np.intp)
+    rank, winner = np.divmod((asked == nodes.candidates).ravel().nonzero()[0], keys.shape[1])
+    won[rank, nodes.owner[winner]] = 1
+    spent = np.empty_like(won)
+    spent[:] = nodes.sizes
+    return Outcomes(run_sizes(group_starts, keys.size), starts, won.ravel(), spent.ravel())
+
+
+def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:
+    """One integer for each (node, response) that sorts like the pair, in 32 bits if they do."""
+    if bits > 32:
+        responses = np.unique(responses, return_inverse=True)[1].reshape(responses.shape)
+        bits = responses.size.bit_length()
+    key_type: type[np.unsignedinteger] = np.uint32 if nodes << bits < 1 << 32 else np.uint64
+    keys = responses.astype(key_type)
+    keys |= owner.astype(key_type) << key_type(bits)
+    return keys
+
+
+def stable_order(keys: np.ndarray) -> np.ndarray:
+    """A stable `argsort`. Sorting keys with their places attached is several times faster."""
+    if keys.itemsize > 4:
+        return keys.argsort(kind="stable")
+    placed = keys.astype(np.int64) << 31 | np.arange(len(keys))
+    placed.sort()
+    return placed & (1 << 31) - 1
+
+
+# ==================================================================================================
+# criteria.py
+# Criteria: how bad a split is, judged by its group sizes. Lower is better.
+#
+# Floating-point logarithms and sums differ between machines, so each term is rounded to an integer
+# before it is summed. That keeps the tree the same everywhere.
+# ==================================================================================================
+
+
+UNIT = 1 << 16
+
+
+class Criterion:
+    """Scores `Outcomes` of nodes that hold up to `max_size` candidates."""
+
+    def __init__(self, max_size: int) -> None:
+        self._sizes = np.arange(max_size + 1, dtype=np.int64)
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        """[trial] The scores, given `node_sizes[trial]`."""
+        raise NotImplementedError
+
+    def _log_sizes(self) -> np.ndarray:
+        return np.log2(np.maximum(self._sizes, 1))
+
+
+class Queries(Criterion):
+    """The estimated average number of queries, from this one to the win."""
+
+    def __init__(self, max_size: int) -> None:
+        super().__init__(max_size)
+        k = self._sizes
+        estimate = 2 * k - 1 + 0.2 * k * np.maximum(self._log_sizes() - 1, 0)
+        self._total = np.rint(estimate * UNIT).astype(np.int64)
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        to_come = outcomes.sum(self._total.take(outcomes.sizes)) / UNIT - outcomes.won
+        return (outcomes.spent + to_come) / node_sizes
+
+
+class Entropy(Criterion):
+    """The bits still unknown, on average."""
+
+    def __init__(self, max_size: int) -> None:
+        super().__init__(max_size)
+        self._bits = self._sizes * np.rint(self._log_sizes() * UNIT).astype(np.int64)
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT / node_sizes
+
+
+class ExpectedSize(Criterion):
+    """The size of the secret's group, on average."""
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return outcomes.sum(outcomes.sizes.astype(np.int64) ** 2) / node_sizes
+
+
+class Largest(Criterion):
+    """The size of the largest group."""
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return outcomes.largest().astype(float)
+
+
+class Groups(Criterion):
+    """Minus the number of groups."""
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return -outcomes.groups().astype(float)
+
+
+class OwnCriterion(Criterion):
+    """The user's function, called once for each different list of sizes, largest first."""
+
+    def __init__(self, function: Callable[[np.ndarray], float]) -> None:
+        self._function = function
+        self._scores: dict[tuple[int, ...], float] = {}
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        sizes, starts = outcomes.sizes.tolist(), outcomes.starts.tolist()
+        splits = (sizes[a:b] for a, b in zip(starts, [*starts[1:], len(sizes)]))
+        return np.array([self._score(tuple(sorted(split, reverse=True))) for split in splits])
+
+    def _score(self, sizes: tuple[int, ...]) -> float:
+        if sizes not in self._scores:
+            score = self._function(np.array(sizes))
+            if not is_number(score):
+                raise MelbotError(f"criterion must return a finite number, but gave {score!r}")
+            self._scores[sizes] = float(score)
+        return self._scores[sizes]
+
+
+CRITERIA: dict[str, type[Criterion]] = {
+    "queries": Queries,
+    "entropy": Entropy,
+    "expected_size": ExpectedSize,
+    "largest": Largest,
+    "groups": Groups,
+}
+
+
+# ==================================================================================================
+# settings.py
+# The learner's options.
+# ==================================================================================================
+
+
+DEFAULT_CRITERION = "queries"
+DEFAULT_LOOKAHEAD = "full"
+DEFAULT_WIDTH = 6
+DEFAULT_BALANCE = 0.0
+DEFAULT_MAX_QUERIES = 15
+
+MAX_WIDTH = 100
+
+
+class Settings:
+    """Options that have been checked. `my_fit` says what they mean."""
+
+    def __init__(
+        self,
+        criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
+        lookahead: int | str = DEFAULT_LOOKAHEAD,
+        width: int = DEFAULT_WIDTH,
+        balance: float = DEFAULT_BALANCE,
+        max_queries: int = DEFAULT_MAX_QUERIES,
+    ) -> None:
+        if not (callable(criterion) or (isinstance(criterion, str) and criterion in CRITERIA)):
+            raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
+        if lookahead != "full" and not is_whole(lookahead, 0):
+            raise bad_option("lookahead", lookahead, '"full" or a whole number from 0')
+        if not is_whole(width, 1, MAX_WIDTH):
+            raise bad_option("width", width, f"a whole number from 1 to {MAX_WIDTH}")
+        if not is_number(balance) or balance < 0:
+            raise bad_option("balance", balance, "a finite number from 0")
+        if not is_whole(max_queries, 1):
+            raise bad_option("max_queries", max_queries, "a whole number from 1")
+        self.criterion = criterion
+        self.depth = None if lookahead == "full" else int(lookahead)
+        self.width = int(width)
+        self.balance = float(balance)
+        self.max_queries = int(max_queries)
+
+    def as_dict(self) -> dict[str, object]:
+        """The options as plain values. The user's own criterion is known only by its name."""
+        own_name = getattr(self.criterion, "__name__", "own")
+        return {
+            "criterion": str(self.criterion) if isinstance(self.criterion, str) else own_name,
+            "lookahead": "full" if self.depth is None else self.depth,
+            "width": self.width,
+            "balance": self.balance,
+            "max_queries": self.max_queries,
+        }
+
+    def make_criterion(self, max_size: int) -> Criterion:
+        if isinstance(self.criterion, str):
+            return CRITERIA[self.criterion](max_size)
+        return OwnCriterion(self.criterion)
+
+
+# ==================================================================================================
+# grower.py
+# Growing a tree, a whole level at a time.
+# ==================================================================================================
+
+
+class Chooser:
+    """Picks the query of each node."""
+
+    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
+        """[node] The query to ask, when `queries_left` remain, this one included."""
+        raise NotImplementedError
+
+
+def nodes_by_length(game: Game) -> Nodes:
+    """The first level: all secrets, told apart only by their length."""
+    order = game.lengths.argsort(kind="stable")
+    return Nodes(order, run_sizes(run_starts(game.lengths[order]), len(order)))
+
+
+def grow(
+    game: Game, nodes: Nodes, chooser: Chooser, queries_left: int, max_levels: int | None = None
+) -> list[Split]:
+    """The levels from `nodes` down, until every round is won or no query is left.
+
+    The children of the last level hold the secrets that have not been won.
+    """
+    levels: list[Split] = []
+    while len(nodes) and len(levels) not in (queries_left, max_levels):
+        levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
+        nodes = levels[-1].children
+    return levels
+
+
+def trace(tops: int, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
+    """Follow `levels` down from their `tops` first nodes.
+
+    Returns the queries asked under each of those, summed over its secrets; and, for each node
+    that is left at the bottom, the top node that it descends from.
+    """
+    total, top = np.zeros(tops), np.arange(tops)
+    for level in levels:
+        total += np.bincount(top, level.nodes.sizes, tops)
+        top = top[level.parents]
+    return total, top
+
+
+# ==================================================================================================
+# greedy.py
+# Choosing each node's query by the split that it makes.
+# ==================================================================================================
+
+
+SMALL_NODE = 8
+MAX_PAIRS = 1 << 15
+
+
+class Scores:
+    """How the queries of a shortlist fare. Each array is [rank, node].
+
+    cost     the criterion plus the penalty; infinite for a query that must not be asked
+    penalty  the weighted share of the largest group
+    groups   the number of groups, the win included
+    wins     1 for a candidate, else 0
+    """
+
+    def __init__(self, queries: np.ndarray, figures: np.ndarray) -> None:
+        self.queries = queries
+        self.cost, self.penalty, self.groups, self.wins = figures
+
+    def ranking(self) -> np.ndarray:
+        """[place, node] Ranks from best to worst. Ties go to a candidate, then by rank."""
+        return np.lexsort((-self.wins, self.cost), axis=0)
+
+    def best(self) -> tuple[np.ndarray, np.ndarray]:
+        """The first row of `ranking`, found without sorting, as an index into each array."""
+        merit = (self.cost == self.cost.min(axis=0)) * (1 + self.wins)
+        return merit.argmax(axis=0), np.arange(merit.shape[1])
+
+
+class Greedy(Chooser):
+    """Asks the shortlisted query with the best score."""
+
+    def __init__(self, game: Game, criterion: Criterion, balance: float, effort: int = 1) -> None:
+        self.game = game
+        self.criterion = criterion
+        self.balance = balance
+        self.effort = effort
+
+    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
+        queries, undecided = self.obvious(nodes, queries_left)
+        if len(undecided):
+            scores = self.score_shortlist(nodes.take(undecided), queries_left, self.effort)
+            queries[undecided] = scores.queries[scores.best()]
+        return queries
+
+    def obvious(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
+        """[node] A candidate to ask; and the nodes where another query might be better.
+
+        With one or two candidates, or one query left, any candidate will do. In a small node a
+        candidate often tells all the others apart, and then no shortlist is needed.
+        """
+        queries = nodes.first()
+        undecided = (nodes.sizes > 2) & (queries_left > 1)
+        small = (undecided & (nodes.sizes <= SMALL_NODE)).nonzero()[0]
+        if len(small):
+            few = nodes.take(small)
+            scores = self.score(few, few.candidates[few.slots(few.sizes.max())], queries_left)
+            best = scores.best()
+            queries[small] = scores.queries[best]
+            undecided[small] = scores.groups[best] < few.sizes - (queries_left > 2)
+        return queries, undecided.nonzero()[0]
+
+    def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
+        return self.score(nodes, self.game.shortlist(nodes, effort), queries_left)
+
+    def score(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> Scores:
+        """Score `queries[rank, node]`."""
+        figures, done = [], 0
+        for part in nodes.batches(MAX_PAIRS // len(queries)):
+            figures.append(self._figures(part, queries[:, done : done + len(part)]))
+            done += len(part)
+        scores = Scores(queries, np.concatenate(figures, axis=2))
+        # A query must split the node. If only one more can follow, each group is one round won.
+        needed = scores.groups.max(axis=0) if queries_left == 2 else 2
+        scores.cost[scores.groups < needed] = np.inf
+        return scores
+
+    def _figures(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        """[figure, rank, node] The arrays of `Scores`."""
+        outcomes = try_queries(self.game, nodes, queries)
+        penalty = self._penalty(outcomes)
+        cost = self.criterion(outcomes, outcomes.spent) + penalty
+        return np.array([cost, penalty, outcomes.groups(), outcomes.won]).reshape(4, *queries.shape)
+
+    def _penalty(self, outcomes: Outcomes) -> np.ndarray:
+        if not self.balance:
+            return np.zeros(len(outcomes.spent))
+        return self.balance * (outcomes.largest() / outcomes.spent)
+
+
+# ==================================================================================================
+# lookahead.py
+# Choosing each node's query by what greedy growth makes of its split.
+# ==================================================================================================
+
+
+MAX_TRIAL_CANDIDATES = 1 << 16
+
+
+class Lookahead(Chooser):
+    """Grows the `width` best queries `depth` more levels, or to the leaves if that is None."""
+
+    def __init__(self, greedy: Greedy, depth: int | None, width: int, effort: int) -> None:
+        self.greedy = greedy
+        self.depth = depth
+        self.width = width
+        self.effort = effort
+
+    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
+        queries, undecided = self.greedy.obvious(nodes, queries_left)
+        if len(undecided):
+            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.width)
+            queries[undecided] = np.concatenate([self._best(part, queries_left) for part in parts])
+        return queries
+
+    def judge(
+        self, trials: Nodes, queries: np.ndarray, queries_left: int
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """[trial] After asking each query and growing on: rounds lost, score, queries spent."""
+        game = self.greedy.game
+        levels = [Split(game, trials, queries)]
+        levels += grow(game, levels[0].children, self.greedy, queries_left - 1, self.depth)
+        spent, trial = trace(len(trials), levels)
+        sizes = levels[-1].children.sizes
+        unfound = np.bincount(trial, sizes, len(trials)).astype(np.intp)
+        lost = unfound * (len(levels) == queries_left)
+        if self.depth is None:
+            return lost, spent / trials.sizes, spent
+        outcomes = frontier(trial, sizes, trials.sizes - unfound, spent)
+        return lost, self.greedy.criterion(outcomes, trials.sizes), spent
+
+    def _best(self, nodes: Nodes, queries_left: int) -> np.ndarray:
+        scores = self.greedy.score_shortlist(nodes, queries_left, self.effort)
+        queries = scores.queries[scores.best()]
+        rank, node = self._contenders(nodes, scores, queries_left)
+        if len(node):
+            tried = scores.queries[rank, node]
+            lost, score, spent = self.judge(nodes.take(node), tried, queries_left)
+            order = np.lexsort((spent, score + scores.penalty[rank, node], lost, node))
+            winners = order[run_starts(node)]
+            queries[node[winners]] = tried[winners]
+        return queries
+
+    def _contenders(
+        self, nodes: Nodes, scores: Scores, queries_left: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The rank and node of each trial worth growing, node by node, best first."""
+        ranking = scores.ranking()[: 3 * self.width]
+        ranked = ranking, np.arange(len(nodes))
+        queries = scores.queries[ranked]
+        worthy = np.isfinite(scores.cost[ranked]) & ~repeats(self._fingerprints(nodes, queries))
+        worthy &= worthy.cumsum(axis=0) <= self.width
+        if self.depth is None and not self.greedy.balance:
+            # At best each group takes one query for its first secret and two for the others.
+            floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
+            worthy[1:] &= floor[1:] < self._ceiling(nodes, queries[0], queries_left)
+        worthy &= worthy.sum(axis=0) > 1
+        node, place = worthy.T.nonzero()
+        return ranking[place, node], node
+
+    def _fingerprints(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        """[place, node] A hash that is equal for queries which tell the same and win the same."""
+        asked = queries.take(nodes.owner, axis=1)
+        responses = self.greedy.game.responses(asked, nodes.candidates).astype(np.uint64)
+        # A part of the response that all candidates share tells nothing, and cancels here.
+        responses -= responses.take(nodes.starts[nodes.owner], axis=1)
+        responses += asked == nodes.candidates
+        weights = (nodes.candidates + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+        weights ^= weights >> np.uint64(29)
+        return np.add.reduceat(responses * weights, nodes.starts, axis=1)
+
+    def _ceiling(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> np.ndarray:
+        """[node] The total if each group's candidates were asked in turn, where that wins."""
+        outcomes = try_queries(self.greedy.game, nodes, queries[None])
+        sizes = outcomes.sizes.astype(np.int64)
+        total = nodes.sizes + outcomes.sum(sizes * (sizes + 1) // 2) - outcomes.won
+        return np.where(outcomes.largest() < queries_left, total, np.inf)
+
+
+def repeats(values: np.ndarray) -> np.ndarray:
+    """[row, column] Whether the value stands higher up in its column too."""
+    order = values.argsort(axis=0, kind="stable"), np.arange(values.shape[1])
+    in_order = values[order]
+    repeated = np.zeros(values.shape, bool)
+    repeated[order[0][1:], order[1]] = in_order[1:] == in_order[:-1]
+    return repeated
+
+
+def frontier(trial: np.ndarray, sizes: np.ndarray, won: np.ndarray, spent: np.ndarray) -> Outcomes:
+    """Outcomes from the groups that remain, `trial[group]` and `sizes[group]`, and `won[trial]`."""
+    trial = np.concatenate([trial, np.arange(len(won)).repeat(won)])
+    sizes = np.concatenate([sizes, np.ones(won.sum(), np.intp)])
+    order = trial.argsort(kind="stable")
+    return Outcomes(sizes[order], run_starts(trial[order]), won, spent)
+
+
+# ==================================================================================================
+# rescue.py
+# Winning back the rounds that a tree loses to the limit on queries.
+# ==================================================================================================
+
+
+# How many candidates may be grown again in all, so that a hopeless limit cannot take for ever.
+RESCUE_BUDGET = 12_000
+
+
+class Graft(Chooser):
+    """Repeats the `old` levels, but the `new` ones for the secrets marked in `changed`."""
+
+    def __init__(self, old: list[Split], new: list[Split], changed: np.ndarray) -> None:
+        self._plans = iter(old), iter(new)
+        self._changed = changed
+
+    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
+        old, new = (self._query_by_secret(next(plan, None)) for plan in self._plans)
+        return np.where(self._changed, new, old)[nodes.first()]
+
+    def _query_by_secret(self, level: Split | None) -> np.ndarray:
+        queries = np.zeros(len(self._changed), np.intp)
+        if level is not None:
+            queries[level.nodes.candidates] = level.queries[level.nodes.owner]
+        return queries
+
+
+def rescue(game: Game, levels: list[Split], rescuer: Chooser, max_queries: int) -> list[Split]:
+    """Grow the losing subtrees again with `rescuer`, smallest first, and keep what loses less."""
+    budget = RESCUE_BUDGET
+    for depth in reversed(range(len(levels) - 1)):
+        if not len(levels[-1].children):
+            break
+        nodes, queries_left = levels[depth].nodes, max_queries - depth
+        lost = lost_rounds(levels[depth:])
+        losing = affordable(nodes, lost.nonzero()[0], budget)
+        if not len(losing):
+            continue
+        retried = nodes.take(losing)
+        budget -= len(retried.candidates)
+        regrown = grow(game, retried, rescuer, queries_left)
+        better = lost_rounds(regrown) < lost[losing]
+        if better.any():
+            changed = np.zeros(len(game.lengths), bool)
+            changed[retried.candidates] = better[retried.owner]
+            graft = Graft(levels[depth:], regrown, changed)
+            levels = levels[:depth] + grow(game, nodes, graft, queries_left)
+    return levels
+
+
+def lost_rounds(levels: list[Split]) -> np.ndarray:
+    """[node of the first level] How many of its candidates are never won."""
+    tops = len(levels[0].nodes)
+    return np.bincount(trace(tops, levels)[1], levels[-1].children.sizes, tops)
+
+
+def affordable(nodes: Nodes, which: np.ndarray, budget: int) -> np.ndarray:
+    """The smallest of these nodes, as many as hold `budget` candidates, in their order."""
+    by_size = which[nodes.sizes[which].argsort(kind="stable")]
+    return np.sort(by_size[nodes.sizes[by_size].cumsum() <= budget])
+
+
+# ==================================================================================================
+# packing.py
+# A tree as few bytes: three plain bit codes, and no compression.
+# ==================================================================================================
+
+
+POWERS_OF_TWO = np.uint64(1) << np.arange(64, dtype=np.uint64)
+HEADER_BITS = 32
+
+
+def bit_lengths(numbers: np.ndarray) -> np.ndarray:
+    return POWERS_OF_TWO.searchsorted(numbers, side="right")
+
+
+def golomb_widths(prefixes: np.ndarray, order: int) -> np.ndarray:
+    """The low bits that follow each prefix. The prefix itself implies the top bit."""
+    return np.maximum(prefixes - 1, 0) + order
+
+
+class BitWriter:
+    """Writes whole arrays of unsigned numbers. `BitReader` has the inverse of each method."""
+
+    def __init__(self) -> None:
+        self._bits: list[np.ndarray] = []
+
+    def to_bytes(self) -> bytes:
+        return np.packbits(np.concatenate(self._bits)).tobytes()
+
+    def header(self, number: int) -> None:
+        self._bits.append((POWERS_OF_TWO[:HEADER_BITS] & np.uint64(number)) > 0)
+
+    def low_bits(self, numbers: np.ndarray, widths: np.ndarray) -> None:
+        """The lowest `widths[i]` bits of `numbers[i]`: all first bits, then all second bits..."""
+        for bit in range(int(widths.max(initial=0))):
+            self._bits.append((numbers[widths > bit] & POWERS_OF_TWO[bit]) > 0)
+
+    def uniform(self, numbers: np.ndarray) -> None:
+        """Numbers that are all equally likely. The top bit is left out where it cannot be set."""
+        largest = int(numbers.max())
+        width = max(largest.bit_length() - 1, 0)
+        self.header(largest)
+        self.low_bits(numbers, np.full(len(numbers), width))
+        self._bits.append(numbers[numbers % (1 << width) + (1 << width) <= largest] >= 1 << width)
+
+    def small(self, numbers: np.ndarray) -> None:
+        """Numbers that are mostly small, in an exponential Golomb code of the best order.
+
+        A prefix says in unary how many bits the number has beyond `order`; its low bits follow.
+        """
+        lengths = bit_lengths(numbers)
+        counts = np.bincount(lengths)
+        beyond = [np.maximum(np.arange(len(counts)) - order, 0) for order in range(len(counts))]
+        order = int(np.argmin([counts @ (p + golomb_widths(p, k)) for k, p in enumerate(beyond)]))
+        prefixes = beyond[order][lengths]
+        unary = np.zeros(int(prefixes.sum()) + len(numbers), bool)
+        unary[(prefixes + 1).cumsum() - 1] = True
+        self.header(order)
+        self._bits.append(unary)
+        self.low_bits(numbers, golomb_widths(prefixes, order))
+
+
+class BitReader:
+    """Reads what `BitWriter` wrote, as uint64."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._bits = np.unpackbits(np.frombuffer(packed, np.uint8)).view(bool)
+
+    def header(self) -> int:
+        return int(POWERS_OF_TWO[:HEADER_BITS][self._take(HEADER_BITS)].sum())
+
+    def low_bits(self, widths: np.ndarray) -> np.ndarray:
+        numbers = np.zeros(len(widths), np.uint64)
+        for bit in range(int(widths.max(initial=0))):
+            self._set_bit(numbers, bit, widths > bit)
+        return numbers
+
+    def uniform(self, count: int) -> np.ndarray:
+        largest = self.header()
+        width = max(largest.bit_length() - 1, 0)
+        numbers = self.low_bits(np.full(count, width))
+        self._set_bit(numbers, width, numbers + (1 << width) <= largest)
+        return numbers
+
+    def small(self, count: int) -> np.ndarray:
+        order = self.header()
+        ends = self._bits.nonzero()[0][:count]
+        self._take(ends[-1] + 1)
+        prefixes = np.diff(ends, prepend=-1) - 1
+        widths = golomb_widths(prefixes, order)
+        numbers = self.low_bits(widths)
+        numbers[prefixes > 0] |= POWERS_OF_TWO[widths[prefixes > 0]]
+        return numbers
+
+    def _set_bit(self, numbers: np.ndarray, bit: int, where: np.ndarray) -> None:
+        chosen = where.nonzero()[0]
+        numbers[chosen[self._take(len(chosen))]] |= POWERS_OF_TWO[bit]
+
+    def _take(self, count: int) -> np.ndarray:
+        taken, self._bits = self._bits[:count], self._bits[count:]
+        return taken
+
+
+def pack_tree(queries: np.ndarray, responses: np.ndarray, child_counts: np.ndarray) -> bytes:
+    """The arrays of a `Tree` as bytes."""
+    writer = BitWriter()
+    writer.header(len(queries))
+    writer.uniform(queries.astype(np.uint64))
+    writer.small(child_counts.astype(np.uint64))
+    writer.small(response_steps(responses, child_counts))
+    return writer.to_bytes()
+
+
+def unpack_tree(packed: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The queries, responses and child counts that `pack_tree` was given."""
+    reader = BitReader(packed)
+    count = reader.header()
+    queries = reader.uniform(count).astype(np.intp)
+    child_counts = reader.small(count).astype(np.intp)
+    return queries, responses_from_steps(reader.small(count), child_counts), child_counts
+
+
+def response_steps(responses: np.ndarray, child_counts: np.ndarray) -> np.ndarray:
+    """[node] Responses as small numbers.
+
+    A first child mostly shows the letters that its parent showed, so it keeps only the bits that
+    differ. Its siblings ascend, so each keeps only the gap from the one before.
+    """
+    parents = child_counts.nonzero()[0]
+    firsts = (child_counts.cumsum() - child_counts + 1)[parents]
+    steps = responses - np.roll(responses, 1) - np.uint64(1)
+    steps[firsts] = responses[firsts] ^ responses[parents]
+    steps[0] = 0
+    return steps
+
+
+def responses_from_steps(steps: np.ndarray, child_counts: np.ndarray) -> np.ndarray:
+    """The inverse of `response_steps`, a level at a time."""
+    responses = np.zeros(len(steps), np.uint64)
+    climbed = (steps + np.uint64(1)).cumsum()
+    start, end = 0, 1
+    while end < len(steps):
+        parents = start + child_counts[start:end].nonzero()[0]
+        counts = child_counts[parents]
+        firsts = end + counts.cumsum() - counts
+        start, end = end, end + int(counts.sum())
+        bases = (steps[firsts] ^ responses[parents]) - climbed[firsts]
+        responses[start:end] = bases.repeat(counts) + climbed[start:end]
+    return responses
+
+
+# ==================================================================================================
+# tree.py
+# The decision tree, and the nodes through which a grader walks it.
+# ==================================================================================================
+
+
+PICKLE_VERSION = 1
+
+
+class Tree:
+    """A strategy. Each round starts at `root`, whose children are the lengths of the secrets.
+
+    Nodes are numbered level by level from the root, and siblings by ascending response.
+
+    queries       [node] an index into the list of queries; the root asks nothing
+    responses     [node] the response that leads to it, or under the root the length
+    child_counts  [node] how many children it has
+    """
+
+    def __init__(
+        self, queries: np.ndarray, responses: np.ndarray, child_counts: np.ndarray
+    ) -> None:
+        self.queries = queries
+        self.responses = responses
+        self.child_counts = child_counts
+        self.first_children = child_counts.cumsum() - child_counts + 1
+        self.root = Node(self, 0, mask_code)
+
+    def __repr__(self) -> str:
+        return f"<Tree of {len(self.queries):,} nodes>"
+
+    # The state holds no array: one pickled by numpy 2 does not load under numpy 1.
+    def __getstate__(self) -> tuple[int, bytes]:
+        return PICKLE_VERSION, pack_tree(self.queries, self.responses, self.child_counts)
+
+    def __setstate__(self, state: tuple[int, bytes]) -> None:
+        if state[0] != PICKLE_VERSION:
+            raise MelbotError(
+                f"this tree was pickled in format {state[0]!r}, and only format "
+                f"{PICKLE_VERSION} is known here: load it with a newer Melbot"
+            )
+        Tree.__init__(self, *unpack_tree(state[1]))
+
+
+class Node:
+    """A view of one node of a `Tree`. `encode` turns a response into the tree's integer."""
+
+    __slots__ = ("_children", "_encode", "_index", "_length", "_tree", "is_leaf")
+
+    def __init__(
+        self, tree: Tree, index: int, encode: Callable[[str], int], length: int = 0
+    ) -> None:
+        self._tree = tree
+        self._index = index
+        self._encode = encode
+        self._length = length
+        self._children: dict[int, Node] | None = None
+        self.is_leaf = not tree.child_counts[index]
+
+    def get_query(self) -> int:
+        """The index of the word to ask here."""
+        return int(self._tree.queries[self._index])
+
+    def get_child(self, response: str) -> Node:
+        """The node that follows `response`; at the root, the blank mask."""
+        if self._children is None:
+            self._children = self._make_children()
+        child = self._children.get(self._key(response))
+        if child is None:
+            raise MelbotError(f"the response {response!r} fits no child of this node")
+        return child
+
+    def _key(self, response: str) -> int:
+        if self._index == 0:
+            return -1 if mask_code(response) else len(mask_cells(response))
+        # A mask's code does not show its length, so a mask of another length might pass.
+        if self._encode is mask_code and len(mask_cells(response)) != self._length:
+            return -1
+        return self._encode(response)
+
+    def _make_children(self) -> dict[int, Node]:
+        tree = self._tree
+        first = int(tree.first_children[self._index])
+        keys = tree.responses[first : first + tree.child_counts[self._index]].tolist()
+        return {
+            key: Node(tree, index, self._encode, self._length or key)
+            for index, key in enumerate(keys, first)
+        }
+
+
+# ==================================================================================================
+# learner.py
+# From a game and settings to a tree.
+# ==================================================================================================
+
+
+# How long shortlists are. Trial growth, done many times over, uses an effort of 1.
+GREEDY_EFFORT = 6
+LOOKAHEAD_EFFORT = 8
+RESCUE_WIDTH = 24
+
+
+def make_chooser(game: Game, settings: Settings) -> Chooser:
+    criterion = settings.make_criterion(len(game.lengths))
+    if settings.depth == 0 or settings.width == 1:
+        return Greedy(game, criterion, settings.balance, GREEDY_EFFORT)
+    greedy = Greedy(game, criterion, settings.balance, effort=1)
+    return Lookahead(greedy, settings.depth, settings.width, LOOKAHEAD_EFFORT + settings.width // 3)
+
+
+def learn(game: Game, settings: Settings, first: int | None = None) -> list[Split]:
+    """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
+    nodes, queries_left = nodes_by_length(game), settings.max_queries
+    opening = []
+    if first is not None:
+        openers = [game.stand_in(first, length) for length in game.lengths[nodes.first()].tolist()]
+        opening = [Split(game, nodes, np.array(openers))]
+        nodes, queries_left = opening[0].children, queries_left - 1
+    levels = grow(game, nodes, make_chooser(game, settings), queries_left)
+    if levels and len(levels[-1].children):
+        rescuer = make_chooser(game, Settings(lookahead="full", width=RESCUE_WIDTH))
+        levels = rescue(game, levels, rescuer, queries_left)
+    return opening + levels
+
+
+def to_tree(game: Game, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:
+    """The levels as a `Tree`, with query q stored as `query_indices[q]` if those are given."""
+    lengths = game.lengths[levels[0].nodes.first()]
+    queries = np.concatenate([level.queries for level in levels])
+    inner = levels[:-1]
+    responses = [np.zeros(1), lengths] + [level.responses for level in inner]
+    child_counts = [np.bincount(level.parents, minlength=len(level.nodes)) for level in inner]
+    return Tree(
+        np.concatenate([[0], queries if query_indices is None else query_indices[queries]]),
+        np.concatenate([part.astype(np.uint64) for part in responses]),
+        np.concatenate([[len(lengths)], *child_counts, np.zeros(len(levels[-1].nodes), np.intp)]),
+    )
+
+
+# ==================================================================================================
+# fit.py
+# `my_fit`, the function that the grader calls.
+# ==================================================================================================
+
+
+# Non Editable Region Starting #
+def my_fit(
+    words: Iterable[str],
+    verbose: bool = False,
+    *,
+    criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
+    lookahead: int | str = DEFAULT_LOOKAHEAD,
+    width: int = DEFAULT_WIDTH,
+    balance: float = DEFAULT_BALANCE,
+    max_queries: int = DEFAULT_MAX_QUERIES,
+) -> Tree:
+    #  Non Editable Region Ending  #
+    """Learn a tree that plays Melbot on `words`. Its queries are indices into that list.
+
+    verbose      Print a line for each level of the tree.
+    criterion    What makes a split good: "queries" (the estimated total), "entropy",
+                 "expected_size", "largest", "groups", or a function from an array of group
+                 sizes, largest first, to a score. Lower is better.
+    lookahead    How many more levels the best queries are grown before they are judged. 0 is
+                 greedy; "full" grows them to the leaves and judges by the true total.
+    width        How many queries are tried in that way at each node.
+    balance      Adds this weight times the largest group's share of the node to each score.
+    max_queries  The limit of a round. Winning within it comes before a low total.
+
+    >>> words = ["cat", "cot", "dog"]
+    >>> node = my_fit(words).root.get_child("_ _ _")
+    >>> words[node.get_query()], words[node.get_child("c _ t").get_query()]
+    ('cat', 'cot')
+    """
+    settings = Settings(criterion, lookahead, width, balance, max_queries)
+    distinct, indices = first_occurrences(checked_words(words))
+    game = MaskGame(distinct, len(distinct))
+    levels = learn(game, settings)
+    if verbose:
+        print_levels(levels)
+    return to_tree(game, levels, indices)
+
+
+def first_occurrences(words: list[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct words in Unicode order, and where each first stands in `words`.
+
+    Sorting makes the strategy independent of the order of the list.
+    """
+    first = dict(zip(reversed(words), range(len(words) - 1, -1, -1)))
+    distinct = sorted(first)
+    return distinct, np.fromiter(map(first.__getitem__, distinct), np.intp, len(distinct))
+
+
+def print_levels(levels: list[Split]) -> None:
+    for asked, level in enumerate(levels, 1):
+        won = len(level.nodes.candidates) - len(level.children.candidates)
+        print(f"query {asked}: {len(level.nodes):,} nodes, {won:,} rounds won")
+    total = sum(len(level.nodes.candidates) for level in levels)
+    print(f"total: {total:,} queries, {len(levels[-1].children.candidates):,} rounds lost")
