@@ -13,6 +13,7 @@ from pathlib import Path
 TOOLS = Path(__file__).resolve().parent
 DATA = TOOLS.parent / "melbot" / "words" / "data"
 EXCLUSIONS = TOOLS / "word_exclusions.txt"
+SCOWL = Path("/usr/share/dict/scowl")
 
 ENGLISH_SIZE = 5500
 LEVELS = (10, 20, 35, 40, 50, 55, 60, 70, 80)
@@ -82,7 +83,8 @@ def shuffled(name: str, words: Iterable[str]) -> list[str]:
 def make_lists(scowl: Path) -> dict[str, list[str]]:
     ranking = read_ranking()
     listed = read_exclusions()
-    never_secret = listed["offensive"] | listed["sensitive"] | listed["names"] | listed["not words"]
+    offensive = listed["offensive"] | {word + "s" for word in listed["offensive"]}
+    never_secret = offensive | listed["sensitive"] | listed["names"] | listed["not words"]
     everyday = read_scowl(scowl, 35, SECRET_SPELLINGS)
     allowed = read_scowl(scowl, 80, QUERY_SPELLINGS)
 
@@ -94,7 +96,7 @@ def make_lists(scowl: Path) -> dict[str, list[str]]:
     answers = {word for word in everyday if len(word) == 5}
     answers -= inflections(answers, ("s", "es", "ed"), allowed) - listed["not inflected"]
     answers -= never_secret | listed["irregular"]
-    guesses = {word for word in allowed if len(word) == 5} - listed["offensive"]
+    guesses = {word for word in allowed if len(word) == 5} - offensive
 
     lists = {"english": english, "wordle-answers": answers, "wordle-guesses": guesses}
     return {name: shuffled(name, words) for name, words in lists.items()} | {"ranking": ranking}
@@ -102,7 +104,7 @@ def make_lists(scowl: Path) -> dict[str, list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scowl", type=Path, default=Path("/usr/share/dict/scowl"))
+    parser.add_argument("--scowl", type=Path, default=SCOWL, help="the folder of its lists")
     parser.add_argument("-o", "--output", type=Path, default=DATA, help="the folder to write to")
     options = parser.parse_args()
     if not (options.scowl / "english-words.10").exists():

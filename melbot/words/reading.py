@@ -1,10 +1,18 @@
-"""The one reader of word lists."""
+"""The one reader of word lists: it finds a file's format, and hands the file to that format."""
+
+import os
+from pathlib import Path
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.words.built_in import BUILT_IN, built_in_words
 from melbot.words.decoding import decode
-from melbot.words.letters import is_word, normalize
+from melbot.words.entries import Entries
+from melbot.words.headings import skip_title
+from melbot.words.json_lists import array_body, json_text, read_json
+from melbot.words.lines import Lines, content_lines
+from melbot.words.plain import read_plain
+from melbot.words.tables import find_layout, read_table
 from melbot.words.word_list import WordList
 
 MAX_BYTES = 64 * MIB
@@ -13,18 +21,57 @@ MAX_BYTES = 64 * MIB
 def read_words(
     source: PathLike, *, header: bool | None = None, skip_invalid: bool = False
 ) -> WordList:
-    """The words of a file, of standard input (`-`), or of a built-in list."""
+    """The words of a file, of standard input (`"-"`), or of a list named in `BUILT_IN`.
+
+    A built-in name wins over a file of that name; `"./english"` or a `Path` means the file.
+    `header` says whether the first line is a title or header; by default its shape decides.
+    `skip_invalid` passes over entries that are not words, which otherwise raise `MelbotError`.
+    Whatever was dropped or guessed is in the result's `notices`.
+
+    >>> read_words("english")
+    <WordList 'english': 5,500 words>
+    """
     if isinstance(source, str) and source in BUILT_IN:
-        return WordList(built_in_words(source), source)
+        return _built_in(source)
     name = source_name(source)
-    text, notices = decode(read_bytes(source, MAX_BYTES), name)
-    words = []
-    for number, line in enumerate(text.split("\n")[bool(header) :], 1 + bool(header)):
-        found = normalize(line).split()
-        if all(map(is_word, found)):
-            words += found
-        elif skip_invalid:
-            notices.append(f"{name}: skipped line {number}")
-        else:
-            raise MelbotError(f"{name}, line {number}: {line!r} is not a word")
-    return WordList(tuple(dict.fromkeys(words)), name, tuple(notices))
+    text, notices = decode(_content(source), name)
+    entries = Entries(name, os.fspath(source), notices, skip_invalid)
+    entries.check_size(text.count("\n") + (not text.endswith("\n")), "lines")
+    document = json_text(text)
+    if document is None:
+        _read_lines(content_lines(text), entries, header)
+    else:
+        _read_document(document, entries)
+    return entries.word_list()
+
+
+def _built_in(name: str) -> WordList:
+    hidden = f"{name}: took the built-in list; write ./{name} for the file of that name"
+    return WordList(built_in_words(name), name, (hidden,) if Path(name).is_file() else ())
+
+
+def _content(source: PathLike) -> bytes:
+    try:
+        return read_bytes(source, MAX_BYTES)
+    except MelbotError as error:
+        # Perhaps a name was misspelt.
+        if isinstance(error.__cause__, FileNotFoundError) and not Path(source).suffix:
+            raise MelbotError(f"{error}; the built-in lists are {', '.join(BUILT_IN)}") from error
+        raise
+
+
+def _read_document(document: str, entries: Entries) -> None:
+    entries.check_size(document.count(",") + 1, "entries")
+    body = array_body(document)
+    if body is None:
+        read_json(document, entries)
+    else:
+        read_plain(content_lines(body), entries)
+
+
+def _read_lines(lines: Lines, entries: Entries, header: bool | None) -> None:
+    layout = find_layout(lines, header)
+    if layout:
+        read_table(lines, layout, entries, header)
+    else:
+        read_plain(skip_title(lines, entries, header), entries)

@@ -1,0 +1,128 @@
+"""Turning the entries that a format finds in a file into a word list."""
+
+import shlex
+from collections.abc import Iterable
+
+from melbot.core.errors import MelbotError
+from melbot.core.masks import MAX_LETTERS, MAX_WORDS
+from melbot.text import counted
+from melbot.words.letters import is_letter, is_word, normalize
+from melbot.words.word_list import WordList
+
+# Lines, and entries with their duplicates: room for the largest list twice over.
+MAX_ENTRIES = 5_000_000
+# Decomposed, a letter takes up to four characters. Beyond that no entry can be a word, and
+# normalizing a long run of marks takes quadratic time.
+_MAX_CHARACTERS = 4 * MAX_LETTERS
+_INVISIBLE = " \t\xa0\u200b\u200e\u200f\u2060"
+QUOTES = "\"'‘’‚“”„«»`"
+
+
+class Entries:
+    """Collects the words and notices of one file. Each format says what it finds, and where."""
+
+    def __init__(self, name: str, argument: str, notices: Iterable[str], skip_invalid: bool):
+        self.name = name
+        self.unit = "line"  # What a place is the number of.
+        self._argument = argument
+        self._notices = list(notices)
+        self._skip_invalid = skip_invalid
+        self._words: list[str] = []
+        self._counts: list[float] = []
+        self._skipped = 0
+        self._first_skipped = ""
+
+    def add(self, place: int, entry: str, count: float | None = None) -> None:
+        """Take one entry. In one file, either all come with a count or none does."""
+        word = as_word(entry)
+        if word is None:
+            self.refuse(place, f"{quoted(entry)} is not a word: {_fault(entry)}")
+            return
+        self._words.append(word)
+        if count is not None:
+            self._counts.append(count)
+
+    def add_clean(self, words: list[str]) -> None:
+        """Take words that are known to be valid and normalized."""
+        self._words += words
+
+    def refuse(self, place: int, problem: str) -> None:
+        """Stop at an invalid entry, or pass over it if the user asked for that."""
+        if not self._skip_invalid:
+            raise MelbotError(
+                f"{self.name}, {self.unit} {place}: {problem}. Correct it, or leave out all "
+                f"that is invalid: melbot words {shlex.quote(self._argument)} "
+                "--skip-invalid -o clean.txt"
+            )
+        self._skipped += 1
+        self._first_skipped = self._first_skipped or f"{self.unit} {place}: {problem}"
+
+    def note(self, notice: str) -> None:
+        self._notices.append(f"{self.name}: {notice}")
+
+    def check_size(self, size: int, things: str) -> None:
+        if size > MAX_ENTRIES:
+            raise MelbotError(f"{self.name} has more than the limit of {MAX_ENTRIES:,} {things}")
+
+    def word_list(self) -> WordList:
+        self.check_size(len(self._words), "entries")
+        totals: dict[str, float] = dict.fromkeys(self._words, 0)
+        if len(totals) > MAX_WORDS:
+            raise MelbotError(
+                f"{self.name} has {len(totals):,} words, more than the limit of {MAX_WORDS:,}"
+            )
+        if self._skipped:
+            skipped = counted(self._skipped, "invalid entry", "invalid entries")
+            self.note(f"skipped {skipped}, the first at {self._first_skipped}")
+        if not totals:
+            raise MelbotError("\n".join([f"{self.name} holds no words", *self._notices]))
+        if len(totals) < len(self._words):
+            self._note_duplicates(totals)
+        for word, count in zip(self._words, self._counts, strict=False):
+            totals[word] += count
+        counts = tuple(totals.values()) if self._counts else None
+        return WordList(tuple(totals), self.name, tuple(self._notices), counts)
+
+    def _note_duplicates(self, distinct: dict[str, float]) -> None:
+        # The two agree up to the first duplicate.
+        pairs = zip(self._words, [*distinct, None], strict=False)
+        example = next(word for word, kept in pairs if word != kept)
+        duplicates = counted(len(self._words) - len(distinct), "duplicate")
+        added = "; their counts were added up" if self._counts else ""
+        self.note(f"dropped {duplicates}, such as {example!r}{added}")
+
+
+def as_word(entry: str) -> str | None:
+    """The word that `entry` spells, if any.
+
+    >>> as_word(' "Apple" '), as_word("'tis")
+    ('apple', None)
+    """
+    bare = entry if entry.isalpha() else unquoted(entry)
+    if len(bare) > _MAX_CHARACTERS:
+        return None
+    word = normalize(bare)
+    return word if is_word(word) else None
+
+
+def unquoted(entry: str) -> str:
+    """`entry` without the spaces and quotes around it. A lone quote may be an apostrophe."""
+    bare = entry.strip().strip(_INVISIBLE)
+    if len(bare) > 1 and bare[0] in QUOTES and bare[-1] in QUOTES:
+        return bare[1:-1].strip()
+    return bare
+
+
+def quoted(text: str) -> str:
+    """The start of `text`, safe to show in a message."""
+    return repr(text if len(text) <= 40 else text[:40] + "…")
+
+
+def _fault(entry: str) -> str:
+    bare = unquoted(entry)
+    if not bare:
+        return "it is empty"
+    for character in bare[:_MAX_CHARACTERS]:
+        if not is_letter(character):
+            return f"{character!r} is no letter"
+    return f"it is longer than the limit of {MAX_LETTERS} letters"

@@ -1,0 +1,187 @@
+"""Tables: a column of words beside their counts, and perhaps other columns."""
+
+import csv
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from melbot.text import counted
+from melbot.words.counts import is_numeric, read_counts
+from melbot.words.entries import Entries, as_word, quoted, unquoted
+from melbot.words.headings import WORD_LABELS, label, without_heading
+from melbot.words.lines import Lines
+
+COUNT_LABELS = ("count", "freq", "occurrence")
+_INDEX_LABELS = frozenset({"rank", "index", "id", "no", "number", "length"})
+# In the order of trial: a comma may be part of a number in a table that a semicolon divides.
+_DELIMITERS = "\t;|, "
+_MAX_HEADING_LINES = 5
+
+
+class Layout(NamedTuple):
+    """Where things are in a table. Columns count from 0."""
+
+    delimiter: str
+    heading_lines: int
+    width: int
+    word_column: int
+    count_column: int | None
+
+    def __str__(self) -> str:
+        words = f"words from column {self.word_column + 1} of {self.width}"
+        if self.count_column is None:
+            return f"{words}, and no counts"
+        return f"{words}, and counts from column {self.count_column + 1}"
+
+
+def find_layout(lines: Lines, header: bool | None) -> Layout | None:
+    """The layout of `lines`, if most of them are rows of a table."""
+    sample = lines.sample()
+    for delimiter in _DELIMITERS:
+        rows = [_cells(line, delimiter) for line in sample]
+        layout = _with_numbers(rows, delimiter, header) or _with_names(rows, delimiter, header)
+        if layout:
+            return layout
+    return None
+
+
+def read_table(lines: Lines, layout: Layout, entries: Entries, header: bool | None) -> None:
+    lines = without_heading(lines, layout.heading_lines, entries, header)
+    if layout.width > 1 + (layout.count_column is not None):
+        entries.note(f"took {layout}")
+    places, words, cells = _columns(lines, layout, entries)
+    if layout.count_column is None:
+        for place, word in zip(places, words, strict=True):
+            entries.add(place, word)
+    else:
+        add_counted(entries, places, words, cells)
+
+
+def add_counted(entries: Entries, places: list[int], words: list[str], cells: list[str]) -> None:
+    """Add words whose counts are still text. An empty cell counts as 0."""
+    counts = read_counts([cell or "0" for cell in cells], entries.note)
+    if _ends_in_total(words, counts):
+        entries.note(f"took {entries.unit} {places[-1]} for the total of the counts, not a word")
+        counts.pop()
+    for place, word, cell, count in zip(places, words, cells, counts, strict=False):
+        if count is None:
+            entries.refuse(place, f"{quoted(cell)} is not a count")
+        else:
+            entries.add(place, word, count)
+    if "" in cells:
+        entries.note(
+            f"counted 0 for {counted(cells.count(''), 'word')} without a count, "
+            f"the first at {entries.unit} {places[cells.index('')]}"
+        )
+
+
+def _ends_in_total(words: list[str], counts: list[float | None]) -> bool:
+    if len(words) < 3 or label(words[-1]) not in ("total", "grand total", "sum"):
+        return False
+    return math.isclose(counts[-1] or 0, sum(filter(None, counts[:-1])))
+
+
+def _columns(
+    lines: Lines, layout: Layout, entries: Entries
+) -> tuple[list[int], list[str], list[str]]:
+    """The line number, the word and the count of each row, as written."""
+    places, words, counts = [], [], []
+    for number, line in lines.numbered():
+        cells = _cells(line, layout.delimiter)
+        if len(cells) > layout.width:
+            entries.refuse(number, f"{quoted(line)} has more than {layout.width} columns")
+            continue
+        cells += [""] * (layout.width - len(cells))
+        places.append(number)
+        words.append(cells[layout.word_column])
+        counts.append("" if layout.count_column is None else cells[layout.count_column].strip())
+    return places, words, counts
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """The cells of a line, up to the last that is not empty."""
+    if delimiter == " ":
+        return line.split(maxsplit=csv.field_size_limit())
+    # Line by line, so that a stray quote cannot swallow the rows after it.
+    if '"' in line and len(line) < csv.field_size_limit():
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    else:
+        cells = line.split(delimiter, csv.field_size_limit())
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return cells
+
+
+def _with_numbers(rows: list[list[str]], delimiter: str, header: bool | None) -> Layout | None:
+    """The layout of a table that shows itself by rows of a word and a number."""
+    data = [at for at, row in enumerate(rows) if _is_data(row) and not (header and at == 0)]
+    if not data or data[0] > _MAX_HEADING_LINES or 2 * len(data) <= len(rows) - data[0]:
+        return None
+    if sum(len(row) == 1 for row in rows) > len(data):
+        return None  # A short plain list with a stray number.
+    heading_lines = 0 if header is False else _heading_lines(rows[: data[0]], header)
+    names = [label(cell) for cell in rows[heading_lines - 1]] if heading_lines else []
+    body = [rows[at] for at in data]
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    columns = list(zip(*(row for row in body if len(row) == width), strict=True))
+    word = _word_column(columns, names[:width])
+    count = _count_column(columns, names[:width], word)
+    return Layout(delimiter, heading_lines, max(width, len(names)), word, count)
+
+
+def _with_names(rows: list[list[str]], delimiter: str, header: bool | None) -> Layout | None:
+    """The layout of a table without numbers, such as `word,meaning`: only a header shows it."""
+    if header is False or delimiter == " " or len(rows) < 2:
+        return None
+    names = [label(cell) for cell in rows[0]]
+    if len(names) < 2 or any(len(row) != len(names) for row in rows):
+        return None
+    word = next((at for at, name in enumerate(names) if name in ("word", "words")), None)
+    return None if word is None else Layout(delimiter, 1, len(names), word, None)
+
+
+def _is_data(row: list[str]) -> bool:
+    return any(is_numeric(unquoted(cell)) for cell in row) and any(map(as_word, row))
+
+
+def _heading_lines(rows: list[list[str]], header: bool | None) -> int:
+    """How many of the rows above the first sound one are titles or a header, not faulty data."""
+    named = [at for at, row in enumerate(rows) if WORD_LABELS.intersection(map(label, row))]
+    if named:
+        return named[-1] + 1
+    wordy = [at for at, row in enumerate(rows) if not any(is_numeric(cell.strip()) for cell in row)]
+    return wordy[-1] + 1 if wordy else int(bool(header))
+
+
+def _word_column(columns: list[tuple[str, ...]], names: list[str]) -> int:
+    """The column with a fitting name, or else the first that is mostly words."""
+
+    def fit(at: int) -> tuple[bool, bool, int]:
+        mostly_words = 2 * sum(as_word(cell) is not None for cell in columns[at]) > len(columns[at])
+        return mostly_words, at < len(names) and names[at] in WORD_LABELS, -at
+
+    return max(range(len(columns)), key=fit)
+
+
+def _count_column(columns: list[tuple[str, ...]], names: list[str], word: int) -> int | None:
+    """The column with a fitting name, or else the first of numbers that do not number the rows."""
+    for at, name in enumerate(names):
+        if at != word and any(part in name for part in COUNT_LABELS):
+            return at
+    for at, column in enumerate(columns):
+        cells = [unquoted(cell) for cell in column]
+        is_index = (at < len(names) and names[at] in _INDEX_LABELS) or (
+            at < word and _numbers_rows(cells)
+        )
+        if 2 * sum(map(is_numeric, cells)) > len(cells) and not is_index:
+            return at
+    return None
+
+
+def _numbers_rows(cells: list[str]) -> bool:
+    """Whether `cells` rise from 0 or 1, as ranks do. Invalid rows may have left gaps."""
+    numbers = [
+        int(cell.rstrip(".")) for cell in cells if is_numeric(cell) and cell.rstrip(".").isdecimal()
+    ]
+    rising = numbers == sorted(set(numbers))
+    return len(numbers) == len(cells) and rising and numbers[-1] <= 2 * len(numbers)

@@ -1,0 +1,60 @@
+from itertools import islice, product
+from string import ascii_lowercase
+
+import pytest
+
+from melbot.core.errors import MelbotError
+from melbot.core.masks import MAX_LETTERS, MAX_WORDS
+from melbot.words import entries
+from melbot.words.reading import MAX_BYTES
+
+
+@pytest.mark.parametrize("letter", ["a", "e\u0301", "क"])
+def test_letters(read, letter):
+    assert len(read(f"fig\n{letter * MAX_LETTERS}\n")[1]) == MAX_LETTERS
+    with pytest.raises(MelbotError, match=r"line 2: .* limit of 64 letters"):
+        read(f"fig\n{letter * (MAX_LETTERS + 1)}\n")
+
+
+def test_words(read):
+    text = "\n".join(map("".join, islice(product(ascii_lowercase, repeat=5), MAX_WORDS)))
+    assert len(read(text)) == MAX_WORDS
+    with pytest.raises(MelbotError, match="2,000,001 words, more than the limit of 2,000,000"):
+        read(text + "\nfig")
+
+
+def test_bytes(read):
+    content = b"fig\n#".ljust(MAX_BYTES)
+    assert read(content).words == ("fig",)
+    with pytest.raises(MelbotError, match="limit of 64 MiB"):
+        read(content + b" ")
+
+
+def test_lines(read):
+    assert read("fig" + "\n" * entries.MAX_ENTRIES).words == ("fig",)
+    with pytest.raises(MelbotError, match="limit of 5,000,000 lines"):
+        read("fig" + "\n" * (entries.MAX_ENTRIES + 1))
+
+
+@pytest.mark.parametrize("form", ["{}", "[{}]"])
+def test_entries(read, monkeypatch, form):
+    monkeypatch.setattr(entries, "MAX_ENTRIES", 100)
+    assert read(form.format(",".join(['"fig"'] * 100))).words == ("fig",)
+    with pytest.raises(MelbotError, match="limit of 100 entries"):
+        read(form.format(",".join(['"fig"'] * 101)))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "fig\na" + "\u0301\u0323" * 200_000,
+        "fig,1\nplum,2\npear," + "9" * 10_000,
+        'fig,1\nplum,2\n"' + "a" * 200_000 + '",3',
+        "[" + "9" * 10_000 + "]",
+    ],
+    ids=["marks", "count", "cell", "json number"],
+)
+def test_an_enormous_entry_gets_a_short_message(read, content):
+    with pytest.raises(MelbotError) as caught:
+        read(content)
+    assert len(str(caught.value)) < 600
