@@ -271,7 +271,7 @@ def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.nda
 # A score and a place within a block share one uint16, so that `max` finds both at once.
 PLACE_BITS = 6
 TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
-BLOCKS_PER_RANK = 8
+BLOCKS_PER_RANK = 32
 SHARE_STEPS = 512
 MAX_TRAIT_LETTERS = 63
 
@@ -364,8 +364,8 @@ def spread(pool: np.ndarray, count: int) -> np.ndarray:
 
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES = 6
-OTHERS = 10
+CANDIDATES = 4
+OTHERS = 8
 POOL = 2048
 MAX_SCORES = 1 << 19
 
@@ -377,9 +377,7 @@ class MaskGame(Game):
         lengths = word_lengths(queries)
         self.lengths = lengths[:secret_count]
         self.response_bits = int(self.lengths.max())
-        columns = next(bits for bits in (8, 16, 32, 64) if bits >= lengths.max())
-        self._mask_type = np.dtype(f"<u{columns // 8}")
-        self._queries = letter_matrix(queries, lengths, columns)
+        self._queries = letter_matrix(queries, lengths, mask_bits(lengths.max()))
         # Secrets are padded with another value than queries, so that padding never matches.
         self._secrets = self._queries[:secret_count].copy()
         self._secrets[self._secrets == 0] = np.iinfo(self._secrets.dtype).max
@@ -387,11 +385,14 @@ class MaskGame(Game):
         self._alphabet = int(self._trait_letters.max()) + 1
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
+        self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        matches = self._queries.take(queries, axis=0) == self._secrets.take(secrets, axis=0)
-        codes = np.packbits(matches.ravel(), bitorder="little").view(self._mask_type)
+        columns = mask_bits(self.lengths.take(secrets).max(initial=1))
+        query_letters, secret_letters = self._cut_to(columns)
+        matches = query_letters.take(queries, axis=0) == secret_letters.take(secrets, axis=0)
+        codes = np.packbits(matches.ravel(), bitorder="little").view(f"<u{columns // 8}")
         return codes.reshape(matches.shape[:-1])
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
@@ -414,6 +415,15 @@ class MaskGame(Game):
         """
         return self._in_order[self._shared_prefix < length]
 
+    def _cut_to(self, columns: int) -> tuple[np.ndarray, np.ndarray]:
+        """The first columns of the queries and secrets. Most work is on short words."""
+        if columns not in self._cuts:
+            self._cuts[columns] = (
+                self._queries[:, :columns].copy(),
+                self._secrets[:, :columns].copy(),
+            )
+        return self._cuts[columns]
+
     def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
         length = int(self.lengths[nodes.candidates[0]])
         traits = self._traits(nodes.candidates, length)
@@ -434,6 +444,11 @@ class MaskGame(Game):
             blocks = pool_blocks(pool, OTHERS * effort)
             self._pools[length, effort] = blocks, self._traits(blocks.ravel(), length)
         return self._pools[length, effort]
+
+
+def mask_bits(length: int) -> int:
+    """The width of the narrowest integer that holds a mask of this length."""
+    return max(8, 1 << (int(length) - 1).bit_length())
 
 
 def shared_prefixes(letters: np.ndarray) -> np.ndarray:
@@ -654,8 +669,8 @@ CRITERIA: dict[str, type[Criterion]] = {
 
 
 DEFAULT_CRITERION = "queries"
-DEFAULT_LOOKAHEAD = "full"
-DEFAULT_WIDTH = 6
+DEFAULT_LOOKAHEAD = 2
+DEFAULT_WIDTH = 4
 DEFAULT_BALANCE = 0.0
 DEFAULT_MAX_QUERIES = 15
 
@@ -760,7 +775,7 @@ def trace(tops: int, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
 
 
 SMALL_NODE = 8
-MAX_PAIRS = 1 << 15
+MAX_PAIRS = 1 << 16
 
 
 class Scores:
@@ -853,17 +868,19 @@ class Greedy(Chooser):
 # ==================================================================================================
 
 
+# A large node repays a long shortlist: one unit of effort for so many candidates, within bounds.
+CANDIDATES_PER_EFFORT = 48
+MIN_EFFORT, MAX_EFFORT = 3, 12
 MAX_TRIAL_CANDIDATES = 1 << 16
 
 
 class Lookahead(Chooser):
     """Grows the `width` best queries `depth` more levels, or to the leaves if that is None."""
 
-    def __init__(self, greedy: Greedy, depth: int | None, width: int, effort: int) -> None:
+    def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
         self.greedy = greedy
         self.depth = depth
         self.width = width
-        self.effort = effort
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.greedy.obvious(nodes, queries_left)
@@ -889,7 +906,7 @@ class Lookahead(Chooser):
         return lost, self.greedy.criterion(outcomes, trials.sizes), spent
 
     def _best(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        scores = self.greedy.score_shortlist(nodes, queries_left, self.effort)
+        scores = self.greedy.score_shortlist(nodes, queries_left, self._effort(nodes))
         queries = scores.queries[scores.best()]
         rank, node = self._contenders(nodes, scores, queries_left)
         if len(node):
@@ -900,6 +917,14 @@ class Lookahead(Chooser):
             queries[node[winners]] = tried[winners]
         return queries
 
+    def _judges_by_total(self) -> bool:
+        by_total = self.depth is None or isinstance(self.greedy.criterion, Queries)
+        return by_total and not self.greedy.balance
+
+    def _effort(self, nodes: Nodes) -> int:
+        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, MAX_EFFORT)
+        return max(by_size, MIN_EFFORT, self.width - 1)
+
     def _contenders(
         self, nodes: Nodes, scores: Scores, queries_left: int
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -909,7 +934,7 @@ class Lookahead(Chooser):
         queries = scores.queries[ranked]
         worthy = np.isfinite(scores.cost[ranked]) & ~repeats(self._fingerprints(nodes, queries))
         worthy &= worthy.cumsum(axis=0) <= self.width
-        if self.depth is None and not self.greedy.balance:
+        if self._judges_by_total():
             # At best each group takes one query for its first secret and two for the others.
             floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
             worthy[1:] &= floor[1:] < self._ceiling(nodes, queries[0], queries_left)
@@ -1262,9 +1287,7 @@ class Node:
 # ==================================================================================================
 
 
-# How long shortlists are. Trial growth, done many times over, uses an effort of 1.
-GREEDY_EFFORT = 6
-LOOKAHEAD_EFFORT = 8
+GREEDY_EFFORT = 8
 RESCUE_WIDTH = 24
 
 
@@ -1272,12 +1295,14 @@ def make_chooser(game: Game, settings: Settings) -> Chooser:
     criterion = settings.make_criterion(len(game.lengths))
     if settings.depth == 0 or settings.width == 1:
         return Greedy(game, criterion, settings.balance, GREEDY_EFFORT)
-    greedy = Greedy(game, criterion, settings.balance, effort=1)
-    return Lookahead(greedy, settings.depth, settings.width, LOOKAHEAD_EFFORT + settings.width // 3)
+    # Trial growth is done many times over, so it makes do with short shortlists.
+    greedy = Greedy(game, criterion, settings.balance, effort=min(1 + settings.width // 7, 3))
+    return Lookahead(greedy, settings.depth, settings.width)
 
 
 def learn(game: Game, settings: Settings, first: int | None = None) -> list[Split]:
     """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
+    keep_freed_memory()
     nodes, queries_left = nodes_by_length(game), settings.max_queries
     opening = []
     if first is not None:
@@ -1289,6 +1314,15 @@ def learn(game: Game, settings: Settings, first: int | None = None) -> list[Spli
         rescuer = make_chooser(game, Settings(lookahead="full", width=RESCUE_WIDTH))
         levels = rescue(game, levels, rescuer, queries_left)
     return opening + levels
+
+
+def keep_freed_memory() -> None:
+    """Spare the work arrays their page faults, which otherwise take a fifth of the time.
+
+    glibc hands freed blocks back to the system unless it has already seen a larger one freed.
+    This block is never touched, so it costs nothing.
+    """
+    np.empty(1 << 24, np.uint8)
 
 
 def to_tree(game: Game, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:

@@ -11,7 +11,7 @@ from melbot.core.nodes import Nodes
 from melbot.core.splits import Outcomes, try_queries
 
 SMALL_NODE = 8
-MAX_PAIRS = 1 << 15
+MAX_PAIRS = 1 << 16
 
 
 class Scores:

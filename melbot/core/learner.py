@@ -13,9 +13,7 @@ from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.core.tree import Tree
 
-# How long shortlists are. Trial growth, done many times over, uses an effort of 1.
-GREEDY_EFFORT = 6
-LOOKAHEAD_EFFORT = 8
+GREEDY_EFFORT = 8
 RESCUE_WIDTH = 24
 
 
@@ -23,12 +21,14 @@ def make_chooser(game: Game, settings: Settings) -> Chooser:
     criterion = settings.make_criterion(len(game.lengths))
     if settings.depth == 0 or settings.width == 1:
         return Greedy(game, criterion, settings.balance, GREEDY_EFFORT)
-    greedy = Greedy(game, criterion, settings.balance, effort=1)
-    return Lookahead(greedy, settings.depth, settings.width, LOOKAHEAD_EFFORT + settings.width // 3)
+    # Trial growth is done many times over, so it makes do with short shortlists.
+    greedy = Greedy(game, criterion, settings.balance, effort=min(1 + settings.width // 7, 3))
+    return Lookahead(greedy, settings.depth, settings.width)
 
 
 def learn(game: Game, settings: Settings, first: int | None = None) -> list[Split]:
     """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
+    keep_freed_memory()
     nodes, queries_left = nodes_by_length(game), settings.max_queries
     opening = []
     if first is not None:
@@ -40,6 +40,15 @@ def learn(game: Game, settings: Settings, first: int | None = None) -> list[Spli
         rescuer = make_chooser(game, Settings(lookahead="full", width=RESCUE_WIDTH))
         levels = rescue(game, levels, rescuer, queries_left)
     return opening + levels
+
+
+def keep_freed_memory() -> None:
+    """Spare the work arrays their page faults, which otherwise take a fifth of the time.
+
+    glibc hands freed blocks back to the system unless it has already seen a larger one freed.
+    This block is never touched, so it costs nothing.
+    """
+    np.empty(1 << 24, np.uint8)
 
 
 def to_tree(game: Game, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:

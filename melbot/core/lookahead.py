@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import numpy as np
 
+from melbot.core.criteria import Queries
 from melbot.core.greedy import Greedy, Scores
 from melbot.core.grower import Chooser, grow, trace
 from melbot.core.nodes import Nodes, run_starts
 from melbot.core.splits import Outcomes, Split, try_queries
 
+# A large node repays a long shortlist: one unit of effort for so many candidates, within bounds.
+CANDIDATES_PER_EFFORT = 48
+MIN_EFFORT, MAX_EFFORT = 3, 12
 MAX_TRIAL_CANDIDATES = 1 << 16
 
 
 class Lookahead(Chooser):
     """Grows the `width` best queries `depth` more levels, or to the leaves if that is None."""
 
-    def __init__(self, greedy: Greedy, depth: int | None, width: int, effort: int) -> None:
+    def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
         self.greedy = greedy
         self.depth = depth
         self.width = width
-        self.effort = effort
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.greedy.obvious(nodes, queries_left)
@@ -45,7 +48,7 @@ class Lookahead(Chooser):
         return lost, self.greedy.criterion(outcomes, trials.sizes), spent
 
     def _best(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        scores = self.greedy.score_shortlist(nodes, queries_left, self.effort)
+        scores = self.greedy.score_shortlist(nodes, queries_left, self._effort(nodes))
         queries = scores.queries[scores.best()]
         rank, node = self._contenders(nodes, scores, queries_left)
         if len(node):
@@ -56,6 +59,14 @@ class Lookahead(Chooser):
             queries[node[winners]] = tried[winners]
         return queries
 
+    def _judges_by_total(self) -> bool:
+        by_total = self.depth is None or isinstance(self.greedy.criterion, Queries)
+        return by_total and not self.greedy.balance
+
+    def _effort(self, nodes: Nodes) -> int:
+        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, MAX_EFFORT)
+        return max(by_size, MIN_EFFORT, self.width - 1)
+
     def _contenders(
         self, nodes: Nodes, scores: Scores, queries_left: int
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -65,7 +76,7 @@ class Lookahead(Chooser):
         queries = scores.queries[ranked]
         worthy = np.isfinite(scores.cost[ranked]) & ~repeats(self._fingerprints(nodes, queries))
         worthy &= worthy.cumsum(axis=0) <= self.width
-        if self.depth is None and not self.greedy.balance:
+        if self._judges_by_total():
             # At best each group takes one query for its first secret and two for the others.
             floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
             worthy[1:] &= floor[1:] < self._ceiling(nodes, queries[0], queries_left)

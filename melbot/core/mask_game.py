@@ -19,8 +19,8 @@ from melbot.core.shortlist import (
 )
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES = 6
-OTHERS = 10
+CANDIDATES = 4
+OTHERS = 8
 POOL = 2048
 MAX_SCORES = 1 << 19
 
@@ -32,9 +32,7 @@ class MaskGame(Game):
         lengths = word_lengths(queries)
         self.lengths = lengths[:secret_count]
         self.response_bits = int(self.lengths.max())
-        columns = next(bits for bits in (8, 16, 32, 64) if bits >= lengths.max())
-        self._mask_type = np.dtype(f"<u{columns // 8}")
-        self._queries = letter_matrix(queries, lengths, columns)
+        self._queries = letter_matrix(queries, lengths, mask_bits(lengths.max()))
         # Secrets are padded with another value than queries, so that padding never matches.
         self._secrets = self._queries[:secret_count].copy()
         self._secrets[self._secrets == 0] = np.iinfo(self._secrets.dtype).max
@@ -42,11 +40,14 @@ class MaskGame(Game):
         self._alphabet = int(self._trait_letters.max()) + 1
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
+        self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        matches = self._queries.take(queries, axis=0) == self._secrets.take(secrets, axis=0)
-        codes = np.packbits(matches.ravel(), bitorder="little").view(self._mask_type)
+        columns = mask_bits(self.lengths.take(secrets).max(initial=1))
+        query_letters, secret_letters = self._cut_to(columns)
+        matches = query_letters.take(queries, axis=0) == secret_letters.take(secrets, axis=0)
+        codes = np.packbits(matches.ravel(), bitorder="little").view(f"<u{columns // 8}")
         return codes.reshape(matches.shape[:-1])
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
@@ -69,6 +70,15 @@ class MaskGame(Game):
         """
         return self._in_order[self._shared_prefix < length]
 
+    def _cut_to(self, columns: int) -> tuple[np.ndarray, np.ndarray]:
+        """The first columns of the queries and secrets. Most work is on short words."""
+        if columns not in self._cuts:
+            self._cuts[columns] = (
+                self._queries[:, :columns].copy(),
+                self._secrets[:, :columns].copy(),
+            )
+        return self._cuts[columns]
+
     def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
         length = int(self.lengths[nodes.candidates[0]])
         traits = self._traits(nodes.candidates, length)
@@ -89,6 +99,11 @@ class MaskGame(Game):
             blocks = pool_blocks(pool, OTHERS * effort)
             self._pools[length, effort] = blocks, self._traits(blocks.ravel(), length)
         return self._pools[length, effort]
+
+
+def mask_bits(length: int) -> int:
+    """The width of the narrowest integer that holds a mask of this length."""
+    return max(8, 1 << (int(length) - 1).bit_length())
 
 
 def shared_prefixes(letters: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from melbot.core.nodes import Nodes
 # A score and a place within a block share one uint16, so that `max` finds both at once.
 PLACE_BITS = 6
 TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
-BLOCKS_PER_RANK = 8
+BLOCKS_PER_RANK = 32
 SHARE_STEPS = 512
 MAX_TRAIT_LETTERS = 63
 
