@@ -127,15 +127,19 @@ class Nodes:
     owner       [candidate]  the node that each belongs to
     sizes       [node]       how many candidates the node has
     starts      [node]       where they begin
+    history     [node, turn] the queries asked so far; None unless they restrict the next
 
     >>> nodes = Nodes(np.array([4, 7, 1, 2, 9]), np.array([2, 3]))
     >>> nodes.owner.tolist(), nodes.starts.tolist()
     ([0, 0, 1, 1, 1], [0, 2])
     """
 
-    def __init__(self, candidates: np.ndarray, sizes: np.ndarray) -> None:
+    def __init__(
+        self, candidates: np.ndarray, sizes: np.ndarray, history: np.ndarray | None = None
+    ) -> None:
         self.candidates = candidates
         self.sizes = sizes
+        self.history = history
         self.starts = sizes.cumsum() - sizes
         self.owner = np.arange(len(sizes)).repeat(sizes)
 
@@ -154,7 +158,7 @@ class Nodes:
         """The nodes with these indices, in this order, repeats included."""
         sizes = self.sizes[which]
         shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
-        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes)
+        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, self._history(which))
 
     def cut(self, labels: np.ndarray) -> list[Nodes]:
         """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
@@ -162,7 +166,8 @@ class Nodes:
         if len(edges) == 2:
             return [self]
         parts = np.split(self.candidates, self.starts[edges[1:-1]])
-        return [Nodes(part, self.sizes[a:b]) for part, a, b in zip(parts, edges, edges[1:])]
+        spans = map(slice, edges, edges[1:])
+        return [Nodes(part, self.sizes[at], self._history(at)) for part, at in zip(parts, spans)]
 
     def portions(self, nodes: int) -> list[Nodes]:
         """The batch in parts of at most this many nodes."""
@@ -173,6 +178,9 @@ class Nodes:
         if len(self.candidates) <= candidates:
             return [self]
         return self.cut(self.starts // max(candidates, 1))
+
+    def _history(self, which: np.ndarray | slice) -> np.ndarray | None:
+        return None if self.history is None else self.history[which]
 
 
 def run_starts(values: np.ndarray) -> np.ndarray:
@@ -208,10 +216,12 @@ class Game:
 
     lengths        [secret] what the player learns before the first query
     response_bits  every response is below 2 ** response_bits
+    restricts      whether a response can make a query illegal
     """
 
     lengths: np.ndarray
     response_bits: int
+    restricts = False
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         """[..., pair] The unsigned responses to `queries[..., pair]` for `secrets[pair]`."""
@@ -480,9 +490,11 @@ class Split:
         starts = run_starts(keys[order])
         self.nodes = nodes
         self.queries = queries
-        self.children = Nodes(secrets[order], run_sizes(starts, len(order)))
         self.parents = owner[starts]
         self.responses = responses[order[starts]]
+        self.children = Nodes(secrets[order], run_sizes(starts, len(order)))
+        if nodes.history is not None:
+            self.children.history = np.column_stack([nodes.history, queries])[self.parents]
 
 
 class Outcomes:
@@ -738,7 +750,8 @@ class Chooser:
 def nodes_by_length(game: Game) -> Nodes:
     """The first level: all secrets, told apart only by their length."""
     order = game.lengths.argsort(kind="stable")
-    return Nodes(order, run_sizes(run_starts(game.lengths[order]), len(order)))
+    sizes = run_sizes(run_starts(game.lengths[order]), len(order))
+    return Nodes(order, sizes, np.empty((len(sizes), 0), np.intp) if game.restricts else None)
 
 
 def grow(
@@ -923,7 +936,7 @@ class Lookahead(Chooser):
 
     def _effort(self, nodes: Nodes) -> int:
         by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, MAX_EFFORT)
-        return max(by_size, MIN_EFFORT, self.width - 1)
+        return max(by_size, MIN_EFFORT, min(self.width - 1, 2 * MAX_EFFORT))
 
     def _contenders(
         self, nodes: Nodes, scores: Scores, queries_left: int
@@ -984,8 +997,11 @@ def frontier(trial: np.ndarray, sizes: np.ndarray, won: np.ndarray, spent: np.nd
 # ==================================================================================================
 
 
-# How many candidates may be grown again in all, so that a hopeless limit cannot take for ever.
-RESCUE_BUDGET = 12_000
+# Work is counted in candidates times queries tried. A hopeless limit must not take for ever.
+RESCUE_WORK = 1_200_000
+RETRY_WORK = 60_000
+RETRY_WIDTHS = 16, 200
+WIDTH_BELOW = 12
 
 
 class Graft(Chooser):
@@ -1006,26 +1022,52 @@ class Graft(Chooser):
         return queries
 
 
-def rescue(game: Game, levels: list[Split], rescuer: Chooser, max_queries: int) -> list[Split]:
-    """Grow the losing subtrees again with `rescuer`, smallest first, and keep what loses less."""
-    budget = RESCUE_BUDGET
-    for depth in reversed(range(len(levels) - 1)):
-        if not len(levels[-1].children):
-            break
-        nodes, queries_left = levels[depth].nodes, max_queries - depth
-        lost = lost_rounds(levels[depth:])
-        losing = affordable(nodes, lost.nonzero()[0], budget)
+class Rescue:
+    """Grows losing subtrees again with a far wider lookahead, and keeps what loses less."""
+
+    def __init__(self, game: Game, criterion: Criterion) -> None:
+        self._game = game
+        self._greedy = Greedy(game, criterion, balance=0)
+        self._work_left = RESCUE_WORK
+
+    def improve(self, levels: list[Split], top: int = 0) -> list[Split]:
+        """`levels`, which end at the limit, with fewer losses. Those above `top` stay as they are.
+
+        The lowest subtrees come first: they are cheap, and often all that needs to change.
+        """
+        for depth in reversed(range(top, len(levels) - 1)):
+            if len(levels[-1].children):
+                levels = levels[:depth] + self._retry(levels[depth:])
+        return levels
+
+    def _retry(self, levels: list[Split]) -> list[Split]:
+        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(levels)
+        losing = affordable(nodes, lost.nonzero()[0], self._work_left // RETRY_WIDTHS[0])
         if not len(losing):
-            continue
+            return levels
         retried = nodes.take(losing)
-        budget -= len(retried.candidates)
-        regrown = grow(game, retried, rescuer, queries_left)
+        regrown = self._regrow(retried, queries_left)
         better = lost_rounds(regrown) < lost[losing]
-        if better.any():
-            changed = np.zeros(len(game.lengths), bool)
-            changed[retried.candidates] = better[retried.owner]
-            graft = Graft(levels[depth:], regrown, changed)
-            levels = levels[:depth] + grow(game, nodes, graft, queries_left)
+        if not better.any():
+            return levels
+        changed = np.zeros(len(self._game.lengths), bool)
+        changed[retried.candidates] = better[retried.owner]
+        return grow(self._game, nodes, Graft(levels, regrown, changed), queries_left)
+
+    def _regrow(self, nodes: Nodes, queries_left: int) -> list[Split]:
+        width = int(np.clip(RETRY_WORK // len(nodes.candidates), *RETRY_WIDTHS))
+        self._work_left -= width * len(nodes.candidates)
+        wide, narrow = (Lookahead(self._greedy, None, tries) for tries in (width, WIDTH_BELOW))
+        opening = Split(self._game, nodes, wide.choose(nodes, queries_left))
+        below = grow(self._game, opening.children, narrow, queries_left - 1)
+        return self.improve([opening, *below], top=1)
+
+
+def rescue(game: Game, levels: list[Split]) -> list[Split]:
+    """`levels` with as few rounds lost as can be found, at as little cost to the total."""
+    for criterion in (Queries, ExpectedSize):
+        if levels and len(levels[-1].children):
+            levels = Rescue(game, criterion(len(game.lengths))).improve(levels)
     return levels
 
 
@@ -1288,7 +1330,6 @@ class Node:
 
 
 GREEDY_EFFORT = 8
-RESCUE_WIDTH = 24
 
 
 def make_chooser(game: Game, settings: Settings) -> Chooser:
@@ -1302,18 +1343,23 @@ def make_chooser(game: Game, settings: Settings) -> Chooser:
 
 def learn(game: Game, settings: Settings, first: int | None = None) -> list[Split]:
     """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
+    nodes = nodes_by_length(game)
+    lengths = game.lengths[nodes.first()].tolist()
+    openers = None if first is None else np.array([game.stand_in(first, n) for n in lengths])
+    return learn_from(game, nodes, settings, settings.max_queries, openers)
+
+
+def learn_from(
+    game: Game, nodes: Nodes, settings: Settings, queries_left: int, openers: np.ndarray | None
+) -> list[Split]:
+    """The levels from `nodes` down. Each node asks its query in `openers`, if those are given."""
     keep_freed_memory()
-    nodes, queries_left = nodes_by_length(game), settings.max_queries
     opening = []
-    if first is not None:
-        openers = [game.stand_in(first, length) for length in game.lengths[nodes.first()].tolist()]
-        opening = [Split(game, nodes, np.array(openers))]
+    if openers is not None:
+        opening = [Split(game, nodes, openers)]
         nodes, queries_left = opening[0].children, queries_left - 1
     levels = grow(game, nodes, make_chooser(game, settings), queries_left)
-    if levels and len(levels[-1].children):
-        rescuer = make_chooser(game, Settings(lookahead="full", width=RESCUE_WIDTH))
-        levels = rescue(game, levels, rescuer, queries_left)
-    return opening + levels
+    return opening + rescue(game, levels)
 
 
 def keep_freed_memory() -> None:

@@ -33,7 +33,7 @@ def read_bytes(path: PathLike, max_bytes: int) -> bytes:
 
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 to a file, whole or not at all, or to standard output for `-`."""
-    content = text.encode()
+    content = text.encode(errors="backslashreplace")
     if path == "-":
         sys.stdout.flush()
         sys.stdout.buffer.write(content)
@@ -50,9 +50,9 @@ def write_text(path: PathLike, text: str) -> None:
         raise MelbotError(f"cannot write {os.fspath(path)}: {error.strerror}") from error
 
 
-def check_writable(path: PathLike) -> None:
+def check_writable(path: PathLike | None) -> None:
     """Refuse an output path now, rather than after the long work that it was meant to keep."""
-    if path == "-" or _is_stream(Path(path)):
+    if path is None or path == "-" or _is_stream(Path(path)):
         return
     target = Path(path).resolve()
     if target.is_dir():

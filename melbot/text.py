@@ -10,6 +10,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
+def one_line(text: str) -> str:
+    """Like `printable`, with line breaks spelt out too."""
+    return text if text.isprintable() else printable(text).replace("\n", "\\n")
+
+
 def spreadsheet_cell(text: str) -> str:
     """`text`, marked with an apostrophe if a spreadsheet would take it for a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

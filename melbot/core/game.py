@@ -15,10 +15,12 @@ class Game:
 
     lengths        [secret] what the player learns before the first query
     response_bits  every response is below 2 ** response_bits
+    restricts      whether a response can make a query illegal
     """
 
     lengths: np.ndarray
     response_bits: int
+    restricts = False
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         """[..., pair] The unsigned responses to `queries[..., pair]` for `secrets[pair]`."""

@@ -20,7 +20,8 @@ class Chooser:
 def nodes_by_length(game: Game) -> Nodes:
     """The first level: all secrets, told apart only by their length."""
     order = game.lengths.argsort(kind="stable")
-    return Nodes(order, run_sizes(run_starts(game.lengths[order]), len(order)))
+    sizes = run_sizes(run_starts(game.lengths[order]), len(order))
+    return Nodes(order, sizes, np.empty((len(sizes), 0), np.intp) if game.restricts else None)
 
 
 def grow(

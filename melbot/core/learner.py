@@ -8,13 +8,13 @@ from melbot.core.game import Game
 from melbot.core.greedy import Greedy
 from melbot.core.grower import Chooser, grow, nodes_by_length
 from melbot.core.lookahead import Lookahead
+from melbot.core.nodes import Nodes
 from melbot.core.rescue import rescue
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.core.tree import Tree
 
 GREEDY_EFFORT = 8
-RESCUE_WIDTH = 24
 
 
 def make_chooser(game: Game, settings: Settings) -> Chooser:
@@ -28,18 +28,23 @@ def make_chooser(game: Game, settings: Settings) -> Chooser:
 
 def learn(game: Game, settings: Settings, first: int | None = None) -> list[Split]:
     """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
+    nodes = nodes_by_length(game)
+    lengths = game.lengths[nodes.first()].tolist()
+    openers = None if first is None else np.array([game.stand_in(first, n) for n in lengths])
+    return learn_from(game, nodes, settings, settings.max_queries, openers)
+
+
+def learn_from(
+    game: Game, nodes: Nodes, settings: Settings, queries_left: int, openers: np.ndarray | None
+) -> list[Split]:
+    """The levels from `nodes` down. Each node asks its query in `openers`, if those are given."""
     keep_freed_memory()
-    nodes, queries_left = nodes_by_length(game), settings.max_queries
     opening = []
-    if first is not None:
-        openers = [game.stand_in(first, length) for length in game.lengths[nodes.first()].tolist()]
-        opening = [Split(game, nodes, np.array(openers))]
+    if openers is not None:
+        opening = [Split(game, nodes, openers)]
         nodes, queries_left = opening[0].children, queries_left - 1
     levels = grow(game, nodes, make_chooser(game, settings), queries_left)
-    if levels and len(levels[-1].children):
-        rescuer = make_chooser(game, Settings(lookahead="full", width=RESCUE_WIDTH))
-        levels = rescue(game, levels, rescuer, queries_left)
-    return opening + levels
+    return opening + rescue(game, levels)
 
 
 def keep_freed_memory() -> None:

@@ -65,7 +65,7 @@ class Lookahead(Chooser):
 
     def _effort(self, nodes: Nodes) -> int:
         by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, MAX_EFFORT)
-        return max(by_size, MIN_EFFORT, self.width - 1)
+        return max(by_size, MIN_EFFORT, min(self.width - 1, 2 * MAX_EFFORT))
 
     def _contenders(
         self, nodes: Nodes, scores: Scores, queries_left: int

@@ -12,15 +12,19 @@ class Nodes:
     owner       [candidate]  the node that each belongs to
     sizes       [node]       how many candidates the node has
     starts      [node]       where they begin
+    history     [node, turn] the queries asked so far; None unless they restrict the next
 
     >>> nodes = Nodes(np.array([4, 7, 1, 2, 9]), np.array([2, 3]))
     >>> nodes.owner.tolist(), nodes.starts.tolist()
     ([0, 0, 1, 1, 1], [0, 2])
     """
 
-    def __init__(self, candidates: np.ndarray, sizes: np.ndarray) -> None:
+    def __init__(
+        self, candidates: np.ndarray, sizes: np.ndarray, history: np.ndarray | None = None
+    ) -> None:
         self.candidates = candidates
         self.sizes = sizes
+        self.history = history
         self.starts = sizes.cumsum() - sizes
         self.owner = np.arange(len(sizes)).repeat(sizes)
 
@@ -39,7 +43,7 @@ class Nodes:
         """The nodes with these indices, in this order, repeats included."""
         sizes = self.sizes[which]
         shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
-        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes)
+        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, self._history(which))
 
     def cut(self, labels: np.ndarray) -> list[Nodes]:
         """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
@@ -47,7 +51,8 @@ class Nodes:
         if len(edges) == 2:
             return [self]
         parts = np.split(self.candidates, self.starts[edges[1:-1]])
-        return [Nodes(part, self.sizes[a:b]) for part, a, b in zip(parts, edges, edges[1:])]
+        spans = map(slice, edges, edges[1:])
+        return [Nodes(part, self.sizes[at], self._history(at)) for part, at in zip(parts, spans)]
 
     def portions(self, nodes: int) -> list[Nodes]:
         """The batch in parts of at most this many nodes."""
@@ -58,6 +63,9 @@ class Nodes:
         if len(self.candidates) <= candidates:
             return [self]
         return self.cut(self.starts // max(candidates, 1))
+
+    def _history(self, which: np.ndarray | slice) -> np.ndarray | None:
+        return None if self.history is None else self.history[which]
 
 
 def run_starts(values: np.ndarray) -> np.ndarray:

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
+from melbot.core.criteria import Criterion, ExpectedSize, Queries
 from melbot.core.game import Game
+from melbot.core.greedy import Greedy
 from melbot.core.grower import Chooser, grow, trace
+from melbot.core.lookahead import Lookahead
 from melbot.core.nodes import Nodes
 from melbot.core.splits import Split
 
-# How many candidates may be grown again in all, so that a hopeless limit cannot take for ever.
-RESCUE_BUDGET = 12_000
+# Work is counted in candidates times queries tried. A hopeless limit must not take for ever.
+RESCUE_WORK = 1_200_000
+RETRY_WORK = 60_000
+RETRY_WIDTHS = 16, 200
+WIDTH_BELOW = 12
 
 
 class Graft(Chooser):
@@ -31,26 +37,52 @@ class Graft(Chooser):
         return queries
 
 
-def rescue(game: Game, levels: list[Split], rescuer: Chooser, max_queries: int) -> list[Split]:
-    """Grow the losing subtrees again with `rescuer`, smallest first, and keep what loses less."""
-    budget = RESCUE_BUDGET
-    for depth in reversed(range(len(levels) - 1)):
-        if not len(levels[-1].children):
-            break
-        nodes, queries_left = levels[depth].nodes, max_queries - depth
-        lost = lost_rounds(levels[depth:])
-        losing = affordable(nodes, lost.nonzero()[0], budget)
+class Rescue:
+    """Grows losing subtrees again with a far wider lookahead, and keeps what loses less."""
+
+    def __init__(self, game: Game, criterion: Criterion) -> None:
+        self._game = game
+        self._greedy = Greedy(game, criterion, balance=0)
+        self._work_left = RESCUE_WORK
+
+    def improve(self, levels: list[Split], top: int = 0) -> list[Split]:
+        """`levels`, which end at the limit, with fewer losses. Those above `top` stay as they are.
+
+        The lowest subtrees come first: they are cheap, and often all that needs to change.
+        """
+        for depth in reversed(range(top, len(levels) - 1)):
+            if len(levels[-1].children):
+                levels = levels[:depth] + self._retry(levels[depth:])
+        return levels
+
+    def _retry(self, levels: list[Split]) -> list[Split]:
+        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(levels)
+        losing = affordable(nodes, lost.nonzero()[0], self._work_left // RETRY_WIDTHS[0])
         if not len(losing):
-            continue
+            return levels
         retried = nodes.take(losing)
-        budget -= len(retried.candidates)
-        regrown = grow(game, retried, rescuer, queries_left)
+        regrown = self._regrow(retried, queries_left)
         better = lost_rounds(regrown) < lost[losing]
-        if better.any():
-            changed = np.zeros(len(game.lengths), bool)
-            changed[retried.candidates] = better[retried.owner]
-            graft = Graft(levels[depth:], regrown, changed)
-            levels = levels[:depth] + grow(game, nodes, graft, queries_left)
+        if not better.any():
+            return levels
+        changed = np.zeros(len(self._game.lengths), bool)
+        changed[retried.candidates] = better[retried.owner]
+        return grow(self._game, nodes, Graft(levels, regrown, changed), queries_left)
+
+    def _regrow(self, nodes: Nodes, queries_left: int) -> list[Split]:
+        width = int(np.clip(RETRY_WORK // len(nodes.candidates), *RETRY_WIDTHS))
+        self._work_left -= width * len(nodes.candidates)
+        wide, narrow = (Lookahead(self._greedy, None, tries) for tries in (width, WIDTH_BELOW))
+        opening = Split(self._game, nodes, wide.choose(nodes, queries_left))
+        below = grow(self._game, opening.children, narrow, queries_left - 1)
+        return self.improve([opening, *below], top=1)
+
+
+def rescue(game: Game, levels: list[Split]) -> list[Split]:
+    """`levels` with as few rounds lost as can be found, at as little cost to the total."""
+    for criterion in (Queries, ExpectedSize):
+        if levels and len(levels[-1].children):
+            levels = Rescue(game, criterion(len(game.lengths))).improve(levels)
     return levels
 
 

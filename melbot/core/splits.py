@@ -26,9 +26,11 @@ class Split:
         starts = run_starts(keys[order])
         self.nodes = nodes
         self.queries = queries
-        self.children = Nodes(secrets[order], run_sizes(starts, len(order)))
         self.parents = owner[starts]
         self.responses = responses[order[starts]]
+        self.children = Nodes(secrets[order], run_sizes(starts, len(order)))
+        if nodes.history is not None:
+            self.children.history = np.column_stack([nodes.history, queries])[self.parents]
 
 
 class Outcomes:

@@ -4,17 +4,25 @@ from typing import TYPE_CHECKING
 
 from melbot.evaluation.figures import Figures, Round, Score
 from melbot.evaluation.rounds import Player, referee
+from melbot.lazy import lazy_names
 
 if TYPE_CHECKING:
     from melbot.evaluation.grader import Grade, grade
+    from melbot.evaluation.models import Evaluation, evaluate
 
-__all__ = ["Figures", "Grade", "Player", "Round", "Score", "grade", "referee"]
+__all__ = [
+    "Evaluation",
+    "Figures",
+    "Grade",
+    "Player",
+    "Round",
+    "Score",
+    "evaluate",
+    "grade",
+    "referee",
+]
 
-
-def __getattr__(name: str) -> object:
-    """The grader loads on first use, since most callers start no process."""
-    if name not in {"Grade", "grade"}:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from melbot.evaluation import grader
-
-    return getattr(grader, name)
+# A grader's worker imports this package, and must not find numpy loaded on a submission's behalf.
+__getattr__ = lazy_names(
+    __name__, {"Evaluation": "models", "evaluate": "models", "Grade": "grader", "grade": "grader"}
+)

@@ -2,5 +2,6 @@
 
 from melbot.rules.base import Rules
 from melbot.rules.melbot import Melbot
+from melbot.rules.wordle import HardWordle, Wordle
 
-__all__ = ["Melbot", "Rules"]
+__all__ = ["HardWordle", "Melbot", "Rules", "Wordle"]

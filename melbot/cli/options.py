@@ -1,0 +1,92 @@
+"""The arguments and options that commands share, so that each has one name and one meaning."""
+
+from typing import Annotated, Any
+
+import typer
+
+from melbot.core.errors import MelbotError
+
+WORDS_HELP = (
+    "The secrets: a file, - for standard input, or english, wordle-answers or wordle-guesses. "
+    "By default, the built-in list for the rules."
+)
+RULES_HELP = "melbot, wordle, wordle-hard, or FILE.py:CLASS for your own."
+
+
+def _option(*names: str, metavar: str | None = None, help: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+Words = Annotated[
+    str | None, typer.Argument(metavar="[WORDS]", help=WORDS_HELP, show_default=False)
+]
+WordsOption = Annotated[str | None, _option("--words", metavar="FILE", help=WORDS_HELP)]
+Rules = Annotated[str, typer.Option("--rules", metavar="RULES", help=RULES_HELP)]
+Queries = Annotated[
+    str | None, _option("--queries", metavar="FILE", help="More words that may be asked.")
+]
+Length = Annotated[
+    int | None, _option("--length", metavar="N", help="Take only secrets of this length.")
+]
+Header = Annotated[
+    bool | None,
+    _option("--header/--no-header", help="Whether the secrets' first line is a title or header."),
+]
+First = Annotated[
+    str | None, _option("--first", metavar="WORD", help="The query that opens every round.")
+]
+MaxQueries = Annotated[
+    int | None,
+    _option("--max-queries", metavar="N", help="The limit of a round: 15, or 6 in Wordle."),
+]
+
+ModelFile = Annotated[
+    str, typer.Argument(metavar="MODEL", help="A model file, or - for standard input.")
+]
+ModelRules = Annotated[
+    str | None,
+    _option("--rules", metavar="FILE.py:CLASS", help="The rules, for a game of your own."),
+]
+ModelOutput = Annotated[
+    str | None, _option("--output", "-o", metavar="MODEL", help="Save the model here.")
+]
+Output = Annotated[
+    str, _option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+]
+Json = Annotated[bool, _option("--json", help="Print the figures as JSON.")]
+
+Criterion = Annotated[
+    str | None,
+    _option(
+        "--criterion",
+        metavar="NAME",
+        help="queries (the default), entropy, expected_size, largest or groups.",
+    ),
+]
+Lookahead = Annotated[
+    str | None,
+    _option(
+        "--lookahead", metavar="N|full", help="Levels grown before a query is judged; 0 is greedy."
+    ),
+]
+Width = Annotated[
+    int | None, _option("--width", metavar="N", help="How many queries each node tries.")
+]
+Balance = Annotated[
+    float | None,
+    _option("--balance", metavar="WEIGHT", help="The weight of the penalty on uneven splits."),
+]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user gave. The others keep the defaults of the Python function."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def parse_lookahead(text: str | None) -> int | str | None:
+    if text is None or text == "full":
+        return text
+    try:
+        return int(text)
+    except ValueError:
+        raise MelbotError(f"--lookahead must be full or a whole number, not {text!r}") from None

@@ -1,0 +1,61 @@
+"""What commands print. Results go to standard output, and all else to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from melbot.text import printable
+
+if TYPE_CHECKING:
+    from melbot.model import Model
+
+
+def examples(*commands: str) -> str:
+    """The end of a help page. Typer starts a new line only at an empty one."""
+    return "\n\n".join(["[bold]Examples[/]", *commands])
+
+
+def notice(message: str) -> None:
+    print(printable(f"note: {message}"), file=sys.stderr)
+
+
+def report_error(message: str) -> None:
+    print(printable(f"error: {message}"), file=sys.stderr)
+
+
+def print_json(figures: Any) -> None:
+    print(json.dumps(figures))
+
+
+@contextmanager
+def working(message: str) -> Iterator[Callable[[str], None]]:
+    """On a terminal, a spinner beside `message`. Yields a function that changes the message."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status(Text(printable(message))) as status:
+        yield lambda changed: status.update(Text(printable(changed)))
+
+
+def save_and_report(
+    model: "Model",
+    output: str | None,
+    as_json: bool,
+    more: dict[str, Any] | None = None,
+    text: str = "",
+) -> None:
+    """Save the model if asked to, then print its figures, with `more` of them or their `text`."""
+    from melbot.evaluation import evaluate
+
+    if output is not None:
+        model.save(output)
+    with working("Playing every round"):
+        evaluation = evaluate(model)
+    figures = {"rules": model.rules.name, "max_queries": model.max_queries, **evaluation.to_dict()}
+    report = json.dumps(figures | (more or {})) if as_json else f"{evaluation}\n{text}".rstrip()
+    print(report, file=sys.stderr if output == "-" else sys.stdout)

@@ -1,0 +1,94 @@
+"""The figures of a model, and why it loses where it must."""
+
+import pickle
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from melbot.core.nodes import Nodes
+from melbot.core.splits import try_queries
+from melbot.evaluation.figures import Figures, labelled
+from melbot.evaluation.rounds import referee
+from melbot.model import Model
+from melbot.model.problem import Problem
+from melbot.text import counted
+
+# Each family is tried against every query, so only the largest are looked at.
+MAX_FAMILIES = 20
+WORDS_SHOWN = 20
+
+
+class Family(NamedTuple):
+    """Secrets that differ in one position only, shown as `?` in the pattern."""
+
+    pattern: str
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Evaluation(Figures):
+    """A model's figures, and the families of which no strategy can win every round."""
+
+    families: tuple[Family, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        families = [{"pattern": pattern, "words": list(words)} for pattern, words in self.families]
+        return {**super().to_dict(), "families": families}
+
+    def __str__(self) -> str:
+        families = labelled({"Unavoidable": "\n".join(map(_describe, self.families))})
+        return f"{super().__str__()}\n{families}".rstrip()
+
+
+def evaluate(model: Model) -> Evaluation:
+    """Play every secret once, and report the four figures.
+
+    >>> from melbot import fit
+    >>> evaluate(fit(["bear", "dear", "fear"], max_queries=2)).families
+    (Family(pattern='?ear', words=('bear', 'dear', 'fear')),)
+    """
+    score = referee(
+        model,
+        model.secrets,
+        queries=model.queries,
+        rules=model.rules,
+        max_queries=model.max_queries,
+    )
+    families = _families(model.secrets, score.lost)[:MAX_FAMILIES]
+    return Evaluation(
+        score.rounds,
+        fit_seconds=model.fit_seconds,
+        pickle_bytes=len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
+        families=tuple(family for family in families if _is_hopeless(model.problem, family)),
+    )
+
+
+def _families(secrets: tuple[str, ...], lost: list[str]) -> list[Family]:
+    """The families that the lost words belong to, largest first."""
+    families = []
+    for at in range(max(map(len, lost), default=0)):
+        wanted = {(word[:at], word[at + 1 :]) for word in lost if at < len(word)}
+        members = defaultdict(list)
+        for word in secrets:
+            if at < len(word) and (around := (word[:at], word[at + 1 :])) in wanted:
+                members[around].append(word)
+        families += [Family("?".join(key), tuple(words)) for key, words in members.items()]
+    return sorted(families, key=lambda family: (-len(family.words), family.pattern))
+
+
+def _is_hopeless(problem: Problem, family: Family) -> bool:
+    """Whether two of the family are left for the last query, when each rules out all it can."""
+    size = len(family.words)
+    node = Nodes(np.array([problem.indices[word] for word in family.words]), np.array([size]))
+    queries = np.arange(len(problem.queries))[:, None]
+    parts = np.array_split(queries, min(1 + (size * len(queries) >> 20), len(queries)))
+    ruled_out = size - min(try_queries(problem.game, node, part).largest().min() for part in parts)
+    return size - int(ruled_out) * (problem.max_queries - 1) > 1
+
+
+def _describe(family: Family) -> str:
+    words = ", ".join(family.words[:WORDS_SHOWN]) + (", ..." * (len(family.words) > WORDS_SHOWN))
+    size = counted(len(family.words), "word")
+    return f"{family.pattern} has {size}, too many for any strategy within the limit: {words}"

@@ -1,0 +1,55 @@
+"""Learning a model, under any rules."""
+
+import time
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from melbot.core.learner import learn, to_tree
+from melbot.core.settings import (
+    DEFAULT_BALANCE,
+    DEFAULT_CRITERION,
+    DEFAULT_LOOKAHEAD,
+    DEFAULT_WIDTH,
+    Settings,
+)
+from melbot.model.model import Model
+from melbot.model.problem import make_problem
+from melbot.rules import Rules
+
+
+def fit(
+    words: Iterable[str],
+    *,
+    rules: str | Rules = "melbot",
+    queries: Iterable[str] | None = None,
+    length: int | None = None,
+    first: str | None = None,
+    max_queries: int | None = None,
+    criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
+    lookahead: int | str = DEFAULT_LOOKAHEAD,
+    width: int = DEFAULT_WIDTH,
+    balance: float = DEFAULT_BALANCE,
+) -> Model:
+    """Learn a strategy that finds each of `words`.
+
+    rules        "melbot", "wordle", "wordle-hard", or your own `Rules`.
+    queries      More words that may be asked. The secrets always may.
+    length       Take only the words of this length as secrets.
+    first        The query that opens every round.
+    max_queries  The limit of a round; by default that of the rules.
+
+    The other options are those of `my_fit`.
+
+    >>> fit(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"]).path("bat")
+    ['chm', 'bat']
+    """
+    start = time.perf_counter()
+    problem = make_problem(
+        words, rules=rules, queries=queries, length=length, max_queries=max_queries
+    )
+    settings = Settings(criterion, lookahead, width, balance, problem.max_queries)
+    levels = learn(problem.game, settings, None if first is None else problem.query_index(first))
+    tree = to_tree(problem.game, levels)
+    made_by = {"method": "fit", **settings.as_dict(), "first": first}
+    return Model(problem, tree, made_by, time.perf_counter() - start)

@@ -1,0 +1,123 @@
+"""Reading a strategy that was made elsewhere, and holding it to the rules."""
+
+import warnings
+from collections.abc import Iterable
+
+from melbot.core.errors import MelbotError
+from melbot.files import MIB, PathLike, read_bytes, source_name
+from melbot.model.csv_format import read_csv
+from melbot.model.legality import why_illegal
+from melbot.model.model import Model
+from melbot.model.problem import Problem, make_problem
+from melbot.model.replay import tree_from_paths
+from melbot.model.rows import Row, line_error
+from melbot.model.tree_format import compact, is_tree, read_tree
+from melbot.rules import Rules
+from melbot.rules.names import as_rules
+from melbot.words import normalize
+from melbot.words.decoding import decode
+
+MAX_BYTES = 256 * MIB
+
+History = tuple[tuple[str, str], ...]
+
+
+def import_strategy(
+    path: PathLike,
+    *,
+    rules: str | Rules,
+    queries: Iterable[str] | None = None,
+    max_queries: int | None = None,
+) -> Model:
+    """The model of a `csv` or `tree` strategy, once it has proved legal and consistent.
+
+    With `queries`, it may ask only those and its secrets. What was skipped or guessed in reading
+    the file comes as a warning.
+    """
+    name, rules = source_name(path), as_rules(rules)
+    text, notices = decode(read_bytes(path, MAX_BYTES), name)
+    try:
+        rows, skipped = (read_tree(text), []) if is_tree(text) else read_csv(text)
+        _check_secrets(rows, rules)
+        asked = {query for row in rows for query in row.queries}
+        problem = make_problem(
+            [row.secret for row in rows],
+            rules=rules,
+            queries=asked if queries is None else queries,
+            max_queries=max_queries,
+        )
+        _check_rounds(rows, problem)
+    except MelbotError as error:
+        joint = ", " if str(error).startswith("line ") else ": "
+        raise MelbotError(f"{name}{joint}{error}") from None
+    for notice in notices + [f"{name}, {notice}" for notice in skipped] + _cut(rows, problem):
+        warnings.warn(notice, stacklevel=2)
+    paths = [
+        [problem.indices[q] for q in row.queries] for row in sorted(rows, key=lambda r: r.secret)
+    ]
+    return Model(problem, tree_from_paths(problem, paths), {"method": "import"})
+
+
+def _check_secrets(rows: list[Row], rules: Rules) -> None:
+    if not rows:
+        raise MelbotError("it holds no strategy")
+    lines: dict[str, int] = {}
+    for row in rows:
+        if lines.setdefault(row.secret, row.line) != row.line:
+            raise line_error(row.line, f"{row.secret} already has line {lines[row.secret]}")
+        if not row.queries:
+            raise line_error(row.line, f"no query follows the secret {row.secret}")
+        for word in (row.secret, *row.queries) if rules.one_length else ():
+            if len(word) != len(rows[0].secret):
+                raise line_error(row.line, f"{word} is not as long as {rows[0].secret}")
+
+
+def _check_rounds(rows: list[Row], problem: Problem) -> None:
+    """Play each row. Rounds that look the same so far must go on with the same query."""
+    next_query: dict[tuple[int, History], tuple[str, int]] = {}
+    for row in rows:
+        _check_ending(row, problem.max_queries)
+        history: History = ()
+        for turn, query in enumerate(row.queries):
+            if query not in problem.indices:
+                raise line_error(row.line, f"{query} is not in the list of queries")
+            if reason := why_illegal(problem.rules, query, history):
+                raise line_error(row.line, reason)
+            other, line = next_query.setdefault((len(row.secret), history), (query, row.line))
+            if other != query:
+                cause = f"asks {query} where line {line}, after the same responses, asks {other}"
+                raise line_error(row.line, cause)
+            history += ((query, _response(row, turn, problem.rules)),)
+
+
+def _check_ending(row: Row, max_queries: int) -> None:
+    if row.secret in row.queries[:-1]:
+        raise line_error(row.line, f"queries follow the win of {row.secret}")
+    if row.queries[-1] != row.secret and len(row.queries) < max_queries:
+        raise line_error(
+            row.line,
+            f"the round ends before {row.secret} is found or {max_queries} queries are asked "
+            "(--max-queries sets another limit)",
+        )
+
+
+def _response(row: Row, turn: int, rules: Rules) -> str:
+    """The true response, which the file must state if it states one."""
+    response = rules.respond(row.queries[turn], row.secret)
+    if row.responses and normalize(row.responses[turn]) != normalize(compact(response)):
+        raise line_error(
+            row.line,
+            f"under {rules.name}, {row.queries[turn]} scores {compact(response)} against "
+            f"{row.secret}, not {row.responses[turn]}",
+        )
+    return response
+
+
+def _cut(rows: list[Row], problem: Problem) -> list[str]:
+    longest = max(len(row.queries) for row in rows)
+    if longest <= problem.max_queries:
+        return []
+    return [
+        f"rounds longer than {problem.max_queries} queries were cut and count as lost; "
+        f"--max-queries {longest} keeps them"
+    ]

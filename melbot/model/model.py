@@ -1,0 +1,80 @@
+"""A tree together with the words and rules that give it meaning."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from melbot.core.masks import mask
+from melbot.core.tree import Node, Tree
+from melbot.files import PathLike, write_text
+from melbot.model.problem import Problem
+from melbot.rules import Rules
+from melbot.rules.games import response_encoder
+from melbot.text import counted
+
+
+class Model:
+    """A strategy for one game and one list of secrets. `fit`, `load` and `search` return one.
+
+    tree         the `Tree`, whose queries are indices into `queries`
+    settings     how it was made, as plain values
+    fit_seconds  how long that took, where it is known
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        tree: Tree,
+        settings: Mapping[str, Any],
+        fit_seconds: float | None = None,
+    ) -> None:
+        self.problem = problem
+        self.tree = tree
+        self.settings = dict(settings)
+        self.fit_seconds = fit_seconds
+
+    @property
+    def rules(self) -> Rules:
+        return self.problem.rules
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """The words that the tree finds, sorted."""
+        return self.problem.secrets
+
+    @property
+    def queries(self) -> tuple[str, ...]:
+        """The words that it may ask: the secrets, then the others."""
+        return self.problem.queries
+
+    @property
+    def max_queries(self) -> int:
+        return self.problem.max_queries
+
+    @cached_property
+    def root(self) -> Node:
+        """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
+        return Node(self.tree, 0, response_encoder(self.rules))
+
+    def path(self, secret: str) -> list[str]:
+        """The queries that the tree asks for `secret`. The last is the secret, unless it loses."""
+        self.problem.secret_index(secret)
+        return list(self._walk(secret))
+
+    def save(self, path: PathLike) -> None:
+        """Write the model file, whole or not at all."""
+        from melbot.model.model_file import model_json
+
+        write_text(path, model_json(self))
+
+    def __repr__(self) -> str:
+        secrets, nodes = counted(len(self.secrets), "secret"), len(self.tree.queries)
+        return f"<Model for {self.rules.name}: {secrets}, {nodes:,} nodes>"
+
+    def _walk(self, secret: str) -> Iterator[str]:
+        node = self.root.get_child(mask("", secret))
+        while True:
+            yield (query := self.queries[node.get_query()])
+            if query == secret or node.is_leaf:
+                return
+            node = node.get_child(self.rules.respond(query, secret))

@@ -1,0 +1,75 @@
+"""A point in a round, and what the learner makes of it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from melbot.core.errors import MelbotError
+from melbot.core.learner import learn_from, make_chooser
+from melbot.core.nodes import Nodes
+from melbot.core.settings import Settings
+from melbot.core.splits import Split
+from melbot.model.legality import why_illegal
+from melbot.model.problem import Problem
+
+
+class Position:
+    """The secret has `length` letters, and the queries in `history` had these responses.
+
+    There may be no candidate left. The queries must be in the problem's list only where the rules
+    restrict later ones.
+    """
+
+    def __init__(
+        self, problem: Problem, length: int, history: Iterable[tuple[str, str]] = ()
+    ) -> None:
+        self.problem = problem
+        self.length = length
+        self.history = tuple(history)
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        """The secrets that fit every response. A query that did not end the round is not one."""
+        words = [secret for secret in self.problem.secrets if len(secret) == self.length]
+        respond = self.problem.rules.respond
+        for query, response in self.history:
+            words = [word for word in words if word != query and respond(query, word) == response]
+        return words
+
+    @cached_property
+    def legal_queries(self) -> list[str]:
+        rules, queries = self.problem.rules, self.problem.queries
+        return [query for query in queries if not why_illegal(rules, query, self.history)]
+
+    @property
+    def queries_left(self) -> int:
+        return self.problem.max_queries - len(self.history)
+
+    @cached_property
+    def node(self) -> Nodes:
+        """The candidates as a batch of one node, for the learner."""
+        if not self.candidates:
+            raise MelbotError("no secret fits these responses")
+        indices = np.array([self.problem.indices[word] for word in self.candidates])
+        node = Nodes(indices, np.array([len(indices)]))
+        if self.problem.rules.restricts:
+            asked = [self.problem.query_index(query) for query, _ in self.history]
+            node.history = np.array([asked], np.intp)
+        return node
+
+    def after(self, query: str, response: str) -> "Position":
+        return Position(self.problem, self.length, (*self.history, (query, response)))
+
+    def best_query(self, settings: Settings | None = None) -> str:
+        """What the learner would ask here. Past the limit, it plays on as if it were far off."""
+        settings = settings or Settings()
+        queries_left = self.queries_left if self.queries_left > 0 else len(self.candidates)
+        chosen = make_chooser(self.problem.game, settings).choose(self.node, queries_left)
+        return self.problem.queries[chosen[0]]
+
+    def grown(self, settings: Settings | None = None, first: str | None = None) -> list[Split]:
+        """The levels of the subtree that the learner grows from here, asking `first` if given."""
+        openers = None if first is None else np.array([self.problem.query_index(first)])
+        game = self.problem.game
+        return learn_from(game, self.node, settings or Settings(), self.queries_left, openers)

@@ -1,0 +1,101 @@
+"""What a learner is asked to solve: rules, words and a limit, checked against each other."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from melbot.core.checks import bad_option, checked_words, is_whole
+from melbot.core.errors import MelbotError
+from melbot.core.game import Game
+from melbot.rules import Rules
+from melbot.rules.games import make_game
+from melbot.rules.names import as_rules
+from melbot.text import counted
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """`queries` is the sorted secrets, followed by the other allowed words, sorted too."""
+
+    rules: Rules
+    secrets: tuple[str, ...]
+    queries: tuple[str, ...]
+    max_queries: int
+
+    @cached_property
+    def game(self) -> Game:
+        return make_game(self.rules, list(self.queries), len(self.secrets))
+
+    @cached_property
+    def indices(self) -> dict[str, int]:
+        """Each query's index, which for a secret is its index as a secret too."""
+        return {word: index for index, word in enumerate(self.queries)}
+
+    def query_index(self, word: str) -> int:
+        if not isinstance(word, str) or word not in self.indices:
+            raise MelbotError(
+                f"{word!r} is not among the {counted(len(self.queries), 'allowed word')}"
+            )
+        return self.indices[word]
+
+    def secret_index(self, word: str) -> int:
+        if not isinstance(word, str) or self.indices.get(word, len(self.secrets)) >= len(
+            self.secrets
+        ):
+            raise MelbotError(f"{word!r} is not among the {counted(len(self.secrets), 'secret')}")
+        return self.indices[word]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The cached values are large, and quick to make again.
+        return Problem, (self.rules, self.secrets, self.queries, self.max_queries)
+
+
+def make_problem(
+    words: Iterable[str],
+    *,
+    rules: str | Rules = "melbot",
+    queries: Iterable[str] | None = None,
+    length: int | None = None,
+    max_queries: int | None = None,
+) -> Problem:
+    """The problem of finding each of `words` that has `length` letters, or all of them.
+
+    The words that `length` sets aside may still be asked, where the rules allow their length.
+    """
+    rules = as_rules(rules)
+    listed = set(checked_words(words))
+    allowed = listed if queries is None else listed.union(checked_words(queries, "queries"))
+    secrets = _of_length(listed, length)
+    _check_lengths(secrets, rules)
+    if rules.one_length:
+        allowed = set(_of_length(allowed, len(secrets[0])))
+    limit = rules.max_queries if max_queries is None else max_queries
+    if not is_whole(limit, 1):
+        raise bad_option("max_queries", limit, "a whole number from 1")
+    others = sorted(allowed.difference(secrets))
+    return Problem(rules, tuple(secrets), (*secrets, *others), int(limit))
+
+
+def _of_length(words: set[str], length: int | None) -> list[str]:
+    if length is None:
+        return sorted(words)
+    if not is_whole(length, 1):
+        raise bad_option("length", length, "a whole number from 1")
+    chosen = sorted(word for word in words if len(word) == length)
+    if not chosen:
+        raise MelbotError(f"no word in the list has {counted(length, 'letter')}")
+    return chosen
+
+
+def _check_lengths(secrets: list[str], rules: Rules) -> None:
+    lengths = set(map(len, secrets))
+    if rules.one_length and len(lengths) > 1:
+        raise MelbotError(
+            f"{rules.name} needs words of one length, but these have {min(lengths)} to "
+            f"{max(lengths)} letters: choose one with --length N (in Python, length=N)"
+        )
+    if max(lengths) > rules.max_length:
+        raise MelbotError(
+            f"{rules.name} takes words of up to {rules.max_length} letters, not {max(lengths)}"
+        )

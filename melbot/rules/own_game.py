@@ -1,0 +1,100 @@
+"""Any rules, vectorised by remembering their responses."""
+
+import hashlib
+from functools import lru_cache
+
+import numpy as np
+
+from melbot.core.errors import MelbotError
+from melbot.core.game import Game
+from melbot.core.letters import word_lengths
+from melbot.core.nodes import Nodes
+from melbot.core.shortlist import spread
+from melbot.rules.base import Rules
+from melbot.rules.hints import Hints
+
+# Both count calls of the user's Python methods, which take about a microsecond each.
+MAX_PAIRS = 50_000_000
+MAX_LEGALITY_CHECKS = 50_000_000
+
+# Per unit of effort: the candidates and the other words shortlisted.
+CANDIDATES = 32
+OTHERS = 128
+
+UNKNOWN, WIN = 0, 1
+
+
+@lru_cache(maxsize=1 << 16)
+def text_code(response: str) -> int:
+    """Any response as the integer that trees store: a 64-bit digest, clear of the reserved two."""
+    if not isinstance(response, str):
+        raise MelbotError(f"a response must be a string, not {response!r}")
+    digest = hashlib.blake2b(response.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, "little") | 2
+
+
+class OwnGame(Game):
+    """Responses are `text_code`s, each worked out when it is first needed."""
+
+    response_bits = 64
+
+    def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
+        pairs = len(queries) * secret_count
+        if pairs > MAX_PAIRS:
+            raise MelbotError(
+                f"these lists make {pairs:,} pairs of query and secret; "
+                f"the limit for rules of your own is {MAX_PAIRS:,}"
+            )
+        self.lengths = word_lengths(queries[:secret_count])
+        self.restricts = rules.restricts
+        self._rules = rules
+        self._words = queries
+        self._table = np.zeros((len(queries), secret_count), np.uint64)
+        # A win is told apart even where another secret gets the same response, as an anagram may.
+        np.fill_diagonal(self._table, WIN)
+
+    def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        cells = queries * len(self.lengths) + secrets
+        codes = self._table.take(cells)
+        if codes.all():
+            return codes
+        missing = np.unique(cells[codes == UNKNOWN])
+        pairs = (divmod(cell, len(self.lengths)) for cell in missing.tolist())
+        found = (text_code(self._respond(query, secret)) for query, secret in pairs)
+        self._table.put(missing, np.fromiter(found, np.uint64, len(missing)))
+        return self._table.take(cells)
+
+    def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
+        """With nothing known of the game, a sample: some candidates, and words from all over."""
+        count = min(CANDIDATES * effort, int(nodes.sizes.max()))
+        spaced = np.arange(count)[:, None] * np.maximum(nodes.sizes, count) // count
+        candidates = nodes.candidates[nodes.starts + np.minimum(spaced, nodes.sizes - 1)]
+        if self.restricts:
+            return candidates
+        others = spread(np.arange(len(self._words)), OTHERS * effort)
+        return np.concatenate([candidates, others[:, None].repeat(len(nodes), axis=1)])
+
+    def hints(self) -> Hints:
+        """One hint for each response to each query; hint 0 forbids nothing, and pads."""
+        secrets = np.arange(len(self.lengths))
+        rows = [self.responses(np.array([query]), secrets) for query in range(len(self._words))]
+        examples = [np.unique(row, return_index=True)[1].tolist() for row in rows]
+        count = sum(map(len, examples))
+        if count * len(self._words) > MAX_LEGALITY_CHECKS:
+            raise MelbotError(
+                f"the search would call allows() {count * len(self._words):,} times; "
+                f"the limit is {MAX_LEGALITY_CHECKS:,}"
+            )
+        offered = np.zeros((len(rows), max(map(len, examples))), np.intp)
+        revealed = np.zeros((count + 1, len(secrets)), bool)
+        kept = np.ones((count + 1, len(rows)), bool)
+        cases = ((q, *case) for q, some in enumerate(examples) for case in enumerate(some))
+        for hint, (query, slot, secret) in enumerate(cases, 1):
+            earlier = self._words[query], self._respond(query, secret)
+            offered[query, slot] = hint
+            revealed[hint] = rows[query] == rows[query][secret]
+            kept[hint] = [self._rules.allows(word, *earlier) for word in self._words]
+        return Hints(offered, revealed, kept)
+
+    def _respond(self, query: int, secret: int) -> str:
+        return self._rules.respond(self._words[query], self._words[secret])
