@@ -9,10 +9,14 @@ from melbot.lazy import lazy_names
 if TYPE_CHECKING:
     from melbot.evaluation.grader import Grade, grade
     from melbot.evaluation.models import Evaluation, evaluate
+    from melbot.evaluation.solvers import SOLVERS, Elimination, Frequency
 
 __all__ = [
+    "SOLVERS",
+    "Elimination",
     "Evaluation",
     "Figures",
+    "Frequency",
     "Grade",
     "Player",
     "Round",
@@ -24,5 +28,14 @@ __all__ = [
 
 # A grader's worker imports this package, and must not find numpy loaded on a submission's behalf.
 __getattr__ = lazy_names(
-    __name__, {"Evaluation": "models", "evaluate": "models", "Grade": "grader", "grade": "grader"}
+    __name__,
+    {
+        "Evaluation": "models",
+        "evaluate": "models",
+        "Grade": "grader",
+        "grade": "grader",
+        "SOLVERS": "solvers",
+        "Elimination": "solvers",
+        "Frequency": "solvers",
+    },
 )

@@ -1,0 +1,175 @@
+"""The classic heuristics, as players. Like a tree, they see responses and never the secret."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from melbot.core.errors import MelbotError
+from melbot.core.letters import letter_matrix, word_lengths
+from melbot.core.masks import mask, mask_cells
+from melbot.model.legality import why_illegal
+from melbot.model.problem import Problem
+from melbot.rules.games import response_encoder
+from melbot.rules.hints import Hints
+from melbot.rules.wordle_game import WordleGame
+from melbot.words.letters import without_accents
+
+OPENER = "roate"
+COVERING_QUERIES = 6
+VOWELS = frozenset("aeiou")
+
+History = tuple[tuple[str, str], ...]
+
+
+class Solver(ABC):
+    """A player whose nodes are made when a round first reaches them, and then remembered.
+
+    `ranking` holds words, commonest first. Those that it lacks come last, in the problem's order.
+    The player's indices refer to `problem.queries`.
+    """
+
+    def __init__(self, problem: Problem, ranking: Iterable[str]) -> None:
+        self.problem = problem
+        listed = [problem.indices[word] for word in ranking if word in problem.indices]
+        self._ranked = np.array(list(dict.fromkeys([*listed, *range(len(problem.queries))])))
+        self.root = Root(self, self._ranked[self._ranked < len(problem.secrets)])
+
+    @abstractmethod
+    def _choose(self, candidates: np.ndarray, history: History) -> int:
+        """The query to ask, given the candidates, commonest first."""
+
+
+class Root:
+    """Where a round starts. The blank mask tells the secret's length."""
+
+    is_leaf = False
+
+    def __init__(self, solver: Solver, secrets: np.ndarray) -> None:
+        self._solver = solver
+        self._secrets = secrets
+        self._children: dict[str, SolverNode] = {}
+
+    def get_query(self) -> int:
+        return 0
+
+    def get_child(self, response: str) -> "SolverNode":
+        if response not in self._children:
+            lengths = self._solver.problem.game.lengths[self._secrets]
+            candidates = self._secrets[lengths == len(mask_cells(response))]
+            if not len(candidates) or response != mask("", mask_cells(response)):
+                raise MelbotError(f"the response {response!r} is not the blank mask of any secret")
+            self._children[response] = SolverNode(self._solver, candidates, ())
+        return self._children[response]
+
+
+class SolverNode:
+    """The candidates, commonest first, that fit these queries and responses."""
+
+    def __init__(self, solver: Solver, candidates: np.ndarray, history: History) -> None:
+        self._solver = solver
+        self._candidates = candidates
+        self._history = history
+        self._query = solver._choose(candidates, history)
+        self._children: dict[str, SolverNode] = {}
+        self.is_leaf = len(candidates) == 1 and self._query == int(candidates[0])
+
+    def get_query(self) -> int:
+        return self._query
+
+    def get_child(self, response: str) -> "SolverNode":
+        if response not in self._children:
+            problem = self._solver.problem
+            history = (*self._history, (problem.queries[self._query], response))
+            self._children[response] = SolverNode(self._solver, self._fitting(response), history)
+        return self._children[response]
+
+    def _fitting(self, response: str) -> np.ndarray:
+        code = response_encoder(self._solver.problem.rules)(response)
+        fits = (self._responses == code) & (self._candidates != self._query)
+        if not fits.any():
+            raise MelbotError(f"the response {response!r} fits no secret")
+        return self._candidates[fits]
+
+    @cached_property
+    def _responses(self) -> np.ndarray:
+        asked = np.full(len(self._candidates), self._query)
+        return self._solver.problem.game.responses(asked, self._candidates)
+
+
+class Frequency(Solver):
+    """Asks the commonest secret that fits everything learnt so far."""
+
+    def _choose(self, candidates: np.ndarray, history: History) -> int:
+        return int(candidates[0])
+
+
+class Elimination(Solver):
+    """Spends up to six queries on covering the alphabet, then asks the commonest candidate.
+
+    Covering ends early once the secret is known, or when no legal word has an unseen letter.
+    Of the words that cover equally much, the commonest is asked.
+    """
+
+    def __init__(self, problem: Problem, ranking: Iterable[str]) -> None:
+        super().__init__(problem, ranking)
+        self._coverings: dict[tuple[int, frozenset[str]], np.ndarray] = {}
+
+    def _choose(self, candidates: np.ndarray, history: History) -> int:
+        problem, commonest = self.problem, int(candidates[0])
+        if len(candidates) == 1 or len(history) >= COVERING_QUERIES:
+            return commonest
+        if not history and OPENER in problem.indices:
+            return problem.indices[OPENER]
+        length = len(problem.secrets[commonest])
+        seen = frozenset(letter for query, _ in history for letter in query[:length])
+        for query in self._keeping_hints(self._covering(length, seen), history, commonest):
+            if not why_illegal(problem.rules, problem.queries[query], history):
+                return int(query)
+        return commonest
+
+    def _covering(self, length: int, seen: frozenset[str]) -> np.ndarray:
+        """The queries with an unseen letter, best first. Letters past `length` are never tested."""
+        if (length, seen) not in self._coverings:
+            alphabet, letters = self._letters
+            points = np.array([0 if letter in seen else points_for(letter) for letter in alphabet])
+            scores = points.astype(np.int16)[letters[:length]].sum(axis=0, dtype=np.int16)
+            order = (-scores).argsort(kind="stable")[: np.count_nonzero(scores)]
+            self._coverings[length, seen] = self._ranked[order]
+        return self._coverings[length, seen]
+
+    @cached_property
+    def _letters(self) -> tuple[list[str], np.ndarray]:
+        """The alphabet, and [position, rank] indices into it. A repeat or no letter is ""."""
+        words = [self.problem.queries[query] for query in self._ranked.tolist()]
+        lengths = word_lengths(words)
+        letters = letter_matrix(words, lengths, int(lengths.max())).T.copy()
+        for at in range(1, len(letters)):
+            letters[at, (letters[:at] == letters[at]).any(axis=0)] = 0
+        return ["", *sorted(set("".join(words)))], letters
+
+    def _keeping_hints(self, queries: np.ndarray, history: History, candidate: int) -> np.ndarray:
+        """In hard mode, the legal ones among `queries`: too few to look for one by one."""
+        if self._hints is None or not history:
+            return queries
+        offered = self._hints.offered[[self.problem.indices[query] for query, _ in history]]
+        revealed = offered[self._hints.revealed[offered, candidate]]
+        return queries[self._hints.kept[revealed].all(axis=0)[queries]]
+
+    @cached_property
+    def _hints(self) -> Hints | None:
+        game = self.problem.game
+        return game.hints() if isinstance(game, WordleGame) and game.restricts else None
+
+
+def points_for(letter: str) -> int:
+    """What covering a letter is worth.
+
+    >>> [points_for(letter) for letter in ("a", "é", "y", "")]
+    [2, 2, 1, 0]
+    """
+    return 2 if without_accents(letter) in VOWELS else len(letter)
+
+
+SOLVERS: dict[str, type[Solver]] = {"frequency": Frequency, "elimination": Elimination}
