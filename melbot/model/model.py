@@ -71,6 +71,11 @@ class Model:
         secrets, nodes = counted(len(self.secrets), "secret"), len(self.tree.queries)
         return f"<Model for {self.rules.name}: {secrets}, {nodes:,} nodes>"
 
+    def _repr_html_(self) -> str:
+        from melbot.model.display import model_html
+
+        return model_html(self)
+
     def _walk(self, secret: str) -> Iterator[str]:
         node = self.root.get_child(mask("", secret))
         while True:

@@ -1,0 +1,193 @@
+"""Melbot's learners as a scikit-learn estimator."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from melbot.core.checks import bad_option, checked_words
+from melbot.core.errors import MelbotError
+from melbot.core.settings import DEFAULT_BALANCE, DEFAULT_CRITERION, DEFAULT_LOOKAHEAD
+from melbot.core.tree import Tree
+from melbot.evaluation import Score, referee
+from melbot.explore.extra import missing_extra
+from melbot.model import Model, fit
+from melbot.rules import Rules
+from melbot.rules.games import response_encoder
+from melbot.text import counted
+
+try:
+    from sklearn.base import BaseEstimator
+    from sklearn.utils.validation import check_is_fitted
+except ModuleNotFoundError:
+    # The name `QueryTree` must exist without the extra, for `help` and `from melbot import *`.
+    class BaseEstimator:  # type: ignore[no-redef]
+        def __new__(cls, *args: object, **options: object) -> "BaseEstimator":
+            raise missing_extra("scikit-learn")
+
+
+__all__ = ["QueryTree"]
+
+# A lost round is cut short at the limit, so without a penalty a lower limit would score better.
+LOSS_PENALTY = 100
+
+GAME_OPTIONS = "rules", "queries", "length", "first", "max_queries"
+LEARNER_OPTIONS = {
+    "fit": ("criterion", "lookahead", "width", "balance"),
+    "search": ("width", "exact", "time_limit", "jobs"),
+}
+
+
+class SameWords:
+    """A cross-validation splitter with one fold, which trains and tests on all the words."""
+
+    def split(
+        self, X: Any, y: object = None, groups: object = None
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        yield np.arange(len(X)), np.arange(len(X))
+
+    def get_n_splits(self, X: object = None, y: object = None, groups: object = None) -> int:
+        return 1
+
+    def __repr__(self) -> str:
+        return "QueryTree.cv"
+
+
+class QueryTree(BaseEstimator):  # type: ignore[misc]
+    """A decision tree that finds each word of a list. Its samples are words, and it has no target.
+
+    `learner` is "fit" or "search", and the other options are those of `melbot.fit` and
+    `melbot.search.search`. Each learner ignores the other's: "fit" takes `criterion`, `lookahead`
+    and `balance`; "search" takes `exact`, `time_limit` and `jobs`. Without a `width`, each has its
+    own default.
+
+    A tree knows only the words that it was fitted on, so tune it with `cv=QueryTree.cv`.
+
+    model_   the fitted `Model`, to save, export, evaluate or explore
+    tree_    its `Tree`
+    proven_  whether the search proved that no tree has a lower total
+
+    >>> tree = QueryTree(lookahead=0).fit(["cat", "cot", "dog"])
+    >>> tree.predict(["cat", "dog"]).tolist(), tree.score(["cat", "dog"])
+    ([1, 2], -1.5)
+    """
+
+    cv = SameWords()
+
+    def __init__(
+        self,
+        *,
+        learner: str = "fit",
+        rules: str | Rules = "melbot",
+        queries: Iterable[str] | None = None,
+        length: int | None = None,
+        first: str | None = None,
+        max_queries: int | None = None,
+        criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
+        lookahead: int | str = DEFAULT_LOOKAHEAD,
+        width: int | None = None,
+        balance: float = DEFAULT_BALANCE,
+        exact: bool = False,
+        time_limit: float | None = None,
+        jobs: int | None = None,
+    ) -> None:
+        self.learner = learner
+        self.rules = rules
+        self.queries = queries
+        self.length = length
+        self.first = first
+        self.max_queries = max_queries
+        self.criterion = criterion
+        self.lookahead = lookahead
+        self.width = width
+        self.balance = balance
+        self.exact = exact
+        self.time_limit = time_limit
+        self.jobs = jobs
+
+    def fit(self, X: Iterable[str], y: object = None) -> "QueryTree":
+        """Learn a tree for the words `X`: a list, an array, or a table of one column."""
+        if self.learner not in list(LEARNER_OPTIONS):
+            raise bad_option("learner", self.learner, '"fit" or "search"')
+        names = *GAME_OPTIONS, *LEARNER_OPTIONS[self.learner]
+        options = {name: value for name in names if (value := getattr(self, name)) is not None}
+        if self.learner == "fit":
+            self.model_, self.proven_ = fit(_words(X), **options), False
+        else:
+            from melbot.search import search
+
+            result = search(_words(X), **options)
+            self.model_, self.proven_ = result.model, result.proven
+        self.tree_ = self.model_.tree
+        return self
+
+    def predict(self, X: Iterable[str]) -> np.ndarray:
+        """[secret] How many queries each takes. A lost round takes all that the limit allows."""
+        return np.array([played.queries for played in self._play(X).rounds])
+
+    def decision_path(self, X: Iterable[str]) -> Any:
+        """[secret, node] A sparse matrix, with 1 for each node of `tree_` that the round visits.
+
+        `model_.path(secret)` gives the same path as words.
+        """
+        from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
+
+        paths = [list(_visited(self.model_, secret)) for secret in self._secrets(X)]
+        nodes, starts = np.concatenate(paths), np.cumsum([0, *map(len, paths)])
+        shape = len(paths), len(self.tree_.queries)
+        return csr_matrix((np.ones_like(nodes), nodes, starts), shape)
+
+    def score(self, X: Iterable[str], y: object = None) -> float:
+        """Minus the average queries, with 100 more for a lost round. Higher is better.
+
+        The words that `length` sets aside in `fit` are set aside here too.
+        """
+        words = _words(X)
+        score = self._play([word for word in words if len(word) == self.length] or words)
+        return -(score.total + LOSS_PENALTY * len(score.lost)) / len(score.rounds)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.one_d_array = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _play(self, X: Iterable[str]) -> Score:
+        secrets, model = self._secrets(X), self.model_
+        return referee(
+            model, secrets, queries=model.queries, rules=model.rules, max_queries=model.max_queries
+        )
+
+    def _secrets(self, X: Iterable[str]) -> list[str]:
+        check_is_fitted(self)
+        words, known = _words(X), set(self.model_.secrets)
+        if unseen := [word for word in words if word not in known]:
+            raise MelbotError(
+                f"the tree was not fitted on {counted(len(unseen), 'word')}, such as "
+                f"{unseen[0]!r}, and finds only those that it was: fit it on all the words, and "
+                "in a grid search or cross-validation pass cv=QueryTree.cv"
+            )
+        return words
+
+
+def _words(samples: Any) -> list[str]:
+    if not hasattr(samples, "__array__"):
+        return checked_words(samples)
+    array = np.asarray(samples)
+    if array.shape[1:] not in [(), (1,)]:
+        raise MelbotError(f"words must be a single column, not an array of shape {array.shape}")
+    return checked_words(array.ravel().tolist())
+
+
+def _visited(model: Model, secret: str) -> Iterator[int]:
+    """The indices of the nodes on the secret's path, from the root."""
+    encode, respond = response_encoder(model.rules), model.rules.respond
+    responses = [encode(respond(query, secret)) for query in model.path(secret)[:-1]]
+    yield (node := 0)
+    for response in [len(secret), *responses]:
+        yield (node := _child(model.tree, node, response))
+
+
+def _child(tree: Tree, node: int, response: int) -> int:
+    first = int(tree.first_children[node])
+    return first + tree.responses[first : first + tree.child_counts[node]].tolist().index(response)

@@ -1,0 +1,46 @@
+"""How well each of many queries splits one node, by the learner's own criteria."""
+
+import numpy as np
+
+from melbot.core.criteria import Entropy, ExpectedSize
+from melbot.core.errors import MelbotError
+from melbot.core.greedy import Greedy
+from melbot.core.settings import Settings
+from melbot.core.splits import try_queries
+from melbot.model.position import Position
+
+MAX_PAIRS = 500_000_000
+PAIRS_AT_ONCE = 1 << 17
+
+
+def measure(position: Position, queries: list[str], settings: Settings) -> dict[str, np.ndarray]:
+    """[query] An array for each of the split table's columns that needs no lookahead."""
+    size = len(position.candidates)
+    if size * len(queries) > MAX_PAIRS:
+        raise MelbotError(
+            f"this table needs {size * len(queries):,} pairs of query and candidate; the limit is "
+            f"{MAX_PAIRS:,}: name the queries that you want, as in table(['some', 'words'])"
+        )
+    game, node = position.problem.game, position.node
+    greedy = Greedy(game, settings.make_criterion(size), settings.balance)
+    unknown_bits, expected_size = Entropy(size), ExpectedSize(size)
+
+    def columns(indices: np.ndarray) -> dict[str, np.ndarray]:
+        outcomes = try_queries(game, node, indices[:, None])
+        groups, score = outcomes.groups(), greedy.criterion(outcomes, outcomes.spent)
+        if settings.balance:
+            score += greedy.score(node, indices[:, None], position.queries_left).penalty[:, 0]
+        return {
+            "candidate": outcomes.won.astype(bool),
+            # The criterion rounds its terms, which must not make a useless query tell something.
+            "entropy": np.where(groups > 1, np.log2(size) - unknown_bits(outcomes, node.sizes), 0),
+            "groups": groups,
+            "largest": outcomes.largest(),
+            "expected_size": expected_size(outcomes, node.sizes),
+            "score": score,
+        }
+
+    indices = np.array([position.problem.indices[query] for query in queries])
+    step = max(PAIRS_AT_ONCE // size, 1)
+    parts = [columns(indices[start : start + step]) for start in range(0, len(indices), step)]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

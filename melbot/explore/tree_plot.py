@@ -1,0 +1,181 @@
+"""A picture of a subtree, cut to a readable size.
+
+It is laid out like text, from left to right: x counts monospaced letters, and y counts rows.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, count
+from typing import TYPE_CHECKING, Any
+
+from rich.cells import cell_len
+
+from melbot.core.checks import bad_option, is_whole
+from melbot.core.errors import MelbotError
+from melbot.explore import canvas
+from melbot.explore.canvas import BLUE, GREY, INK, ORANGE, SKY, WORDS
+from melbot.explore.splits import Splits, as_splits
+from melbot.model import Model
+from melbot.text import counted, one_line
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_ROWS = 200
+FONT_SIZE = 10
+ROW_HEIGHT = 2.15  # in font sizes
+BEND = 4  # the letters over which an edge changes rows
+FRAME_INCHES = 0.3, 1.1  # the room around the axes
+
+
+@dataclass(eq=False)
+class Box:
+    """A node that is shown; or, without a query, a note on the groups that are not."""
+
+    level: int
+    response: str
+    query: str
+    size: int
+    wins: bool = False
+    children: list["Box"] = field(default_factory=list)
+    row: float = 0
+
+    @property
+    def label(self) -> str:
+        return f"{self.query} {self.size:,}" if self.query else ""
+
+    def walk(self) -> Iterator["Box"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def plot_tree(
+    splits: Splits | Model, *, branches: Sequence[int] = (4, 3), ax: "Axes | None" = None
+) -> "Axes":
+    """The tree from a position on, showing the `branches[i]` largest groups at its i-th level.
+
+    Each box holds a query and the number of candidates, and each edge a response. On your own
+    `ax`, the text shrinks to fit.
+    """
+    if not isinstance(branches, Sequence) or not all(is_whole(each, 1) for each in branches):
+        raise bad_option("branches", branches, "a list of whole numbers from 1, such as [4, 3]")
+    splits = as_splits(splits)
+    top = _cut(splits, branches, 0, count())
+    boxes = list(top.walk())
+    columns, width = _columns(boxes)
+    rows = max(box.row for box in boxes) + 1.4
+    needed = width * canvas.LETTER_WIDTH, rows * ROW_HEIGHT
+    ax, font_size = _fitted_axes(ax, needed)
+    for box in boxes:
+        _draw_box(ax, box, columns[box.level], font_size)
+        for child in box.children:
+            _draw_edge(ax, box, child, columns, font_size, child.size / top.size)
+    _frame(ax, splits, columns)
+    ax.set(xlim=(-1, width - 1), ylim=(rows - 0.7, -0.7))
+    return ax
+
+
+def _cut(splits: Splits, branches: Sequence[int], level: int, rows: Iterator[int]) -> Box:
+    """The boxes from `splits` down. Each end takes the next row, and a parent the middle one."""
+    response = one_line(splits.history[-1][1]) if level else ""
+    candidates, query = splits.candidates, splits.choice
+    box = Box(level, response, one_line(query), len(candidates), query in candidates)
+    if level < len(branches) and splits.queries_left > 1:
+        groups = splits.groups()
+        groups = groups[~groups["wins"]]
+        # A note on a single group would take as much room as the group.
+        shown = branches[level] + (
+            len(groups) == branches[level] + 1 and level + 1 == len(branches)
+        )
+        for response in groups["response"][:shown]:
+            box.children.append(_cut(splits.after(query, response), branches, level + 1, rows))
+        if len(rest := groups[shown:]):
+            size = int(rest["size"].sum())
+            note = f"{size:,} in {counted(len(rest), 'more group')}"
+            box.children.append(Box(level + 1, note, "", size, row=next(rows)))
+    box.row = (box.children[0].row + box.children[-1].row) / 2 if box.children else next(rows)
+    if box.row >= MAX_ROWS:
+        raise MelbotError(f"branches makes a picture of more than the limit of {MAX_ROWS} rows")
+    return box
+
+
+def _columns(boxes: list[Box]) -> tuple[list[tuple[int, int]], int]:
+    """Where the boxes of each level begin and end, and the width of the whole picture."""
+    widths = []
+    for level in range(max(box.level for box in boxes) + 1):
+        nodes = [box for box in boxes if box.level == level and box.query]
+        widths.append(max(cell_len(box.response) for box in nodes) + (BEND + 3) * bool(level))
+        widths.append(max(cell_len(box.label) for box in nodes) + 1)
+    edges = list(accumulate(widths))
+    columns = list(zip(edges[::2], edges[1::2], strict=True))
+    notes = [box for box in boxes if not box.query]
+    ends = [columns[note.level - 1][1] + BEND + 1 + len(note.response) for note in notes]
+    return columns, max([edges[-1], *ends]) + 2
+
+
+def _fitted_axes(ax: "Axes | None", needed: tuple[float, float]) -> tuple["Axes", float]:
+    """The axes, and the font size at which a drawing of `needed` font sizes fits them."""
+    width, height = (side * FONT_SIZE / canvas.POINTS_PER_INCH for side in needed)
+    if ax is None:
+        size = max(width + FRAME_INCHES[0], 5.5), height + FRAME_INCHES[1]
+        return canvas.axes(None, size), FONT_SIZE
+    room = ax.get_window_extent().size / ax.figure.dpi
+    return ax, FONT_SIZE * min(1, room[0] / width, room[1] / height)
+
+
+def _draw_box(ax: "Axes", box: Box, column: tuple[int, int], font_size: float) -> None:
+    if box.query:
+        frame = {"boxstyle": "round,pad=0.35", **_colours(box.wins)}
+        style = {"color": "white" if box.wins else INK, "weight": "bold", "size": font_size}
+        ax.text(column[0] + 0.5, box.row, box.label, va="center", bbox=frame, **style, **WORDS)
+
+
+def _colours(wins: bool) -> dict[str, Any]:
+    return {"facecolor": BLUE if wins else "#FFF1D0", "edgecolor": BLUE if wins else ORANGE}
+
+
+def _draw_edge(
+    ax: "Axes", box: Box, child: Box, columns: list[tuple[int, int]], font_size: float, share: float
+) -> None:
+    """A curve that is thicker the more candidates follow it, with the response written on it."""
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+
+    (left, start), row = columns[box.level], child.row
+    middle, end = start + BEND / 2, start + BEND
+    points = [(left + 1, box.row), (start, box.row), (middle, box.row), (middle, row), (end, row)]
+    points.append((columns[child.level][0] + 1 if child.query else end + 0.5, row))
+    steps = [Path.MOVETO, Path.LINETO, *[Path.CURVE4] * 3, Path.LINETO]
+    line: dict[str, Any] = {"edgecolor": SKY, "linewidth": (0.1 + 0.6 * share**0.5) * font_size}
+    if not child.query:
+        line = {"edgecolor": GREY, "linewidth": 0.08 * font_size, "linestyle": ":", "zorder": 0.5}
+    ax.add_patch(PathPatch(Path(points, steps), fill=False, **line))
+    backing = {"boxstyle": "square,pad=0.25", "facecolor": ax.get_facecolor(), "linewidth": 0}
+    style = {"color": INK, "bbox": backing} if child.query else {"color": GREY, "style": "italic"}
+    ax.text(end + 1, row, child.response, va="center", size=font_size, **style, **WORDS)
+
+
+def _frame(ax: "Axes", splits: Splits, columns: list[tuple[int, int]]) -> None:
+    from matplotlib.patches import Patch
+
+    first = len(splits.history) + 1
+    turns = [f"query {first + level}" for level in range(len(columns))]
+    ax.set_xticks([(left + right) / 2 for left, right in columns], turns, color=GREY)
+    ax.set_yticks([])
+    ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    ax.spines[:].set_visible(False)
+    candidates = counted(len(splits.candidates), "candidate")
+    title = f"{splits.model.rules.name}: {candidates} of {counted(splits.length, 'letter')}"
+    ax.set_title(one_line(title), loc="left", **canvas.LITERAL)
+    kinds = {"can win at once": True, "asked only to split": False}
+    key = [Patch(label=label, **_colours(wins)) for label, wins in kinds.items()]
+    ax.legend(
+        handles=key,
+        title="Each box: the query, and the number of candidates",
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        borderaxespad=0,
+        ncols=2,
+        frameon=False,
+    )
