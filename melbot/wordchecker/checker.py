@@ -1,0 +1,129 @@
+"""The engine: a dictionary that grows, and the words in it that fit the responses so far."""
+
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+
+import numpy as np
+
+from melbot.core.errors import MelbotError
+from melbot.rules.wordle import GREEN, GREY, MARKS, YELLOW
+from melbot.wordchecker.clues import Clues
+from melbot.wordchecker.shelves import BLOCK, Shelf, Shelves
+from melbot.wordchecker.symbols import are_words, check_word, quoted
+
+MAX_LENGTH = 10_000
+MAX_WORDS = 20_000_000
+
+SIGNS = {GREEN: "+", YELLOW: "|", GREY: "/"}
+_MARK_OF_SIGN = str.maketrans({sign: mark for mark, sign in SIGNS.items()})
+
+
+class WordChecker:
+    """A dictionary of words of one length, and its candidates: those that fit every response.
+
+    >>> checker = WordChecker(4, ["pear", "bear", "reap"])
+    >>> checker.narrow("pear", "/+++")
+    1
+    >>> checker.add(["Year", "bear", "tuna"])
+    [1]
+    >>> checker.candidates(), len(checker), "tuna" in checker
+    (['Year', 'bear'], 5, True)
+    """
+
+    def __init__(self, length: int, words: Iterable[str] = ()) -> None:
+        is_number = isinstance(length, Integral) and not isinstance(length, bool)
+        if not is_number or not 1 <= length <= MAX_LENGTH:
+            raise MelbotError(
+                f"the word length must be a whole number from 1 to {MAX_LENGTH:,}, not {length!r}"
+            )
+        self._length = int(length)
+        self._dictionary = Shelves()
+        self.reset()
+        self.add(words)
+
+    @property
+    def length(self) -> int:
+        """The number of symbols in every word."""
+        return self._length
+
+    def __len__(self) -> int:
+        return len(self._dictionary)
+
+    def __contains__(self, word: object) -> bool:
+        return (
+            isinstance(word, str)
+            and are_words([word], self._length)
+            and word.encode() in self._dictionary
+        )
+
+    def __repr__(self) -> str:
+        return f"<WordChecker length={self._length} words={len(self)} candidates={self.count()}>"
+
+    def add(self, words: Iterable[str]) -> list[int]:
+        """Add words for good; those that fit become candidates. After an error, none is added.
+
+        Returns the indices in `words` of the duplicates, which are ignored.
+        """
+        words = self._checked(words)
+        shelf, firsts = Shelf.of(words, self._length)
+        rows = self._dictionary.lacks(shelf.words)
+        if len(self) + len(rows) > MAX_WORDS:
+            raise MelbotError(f"the dictionary is limited to {MAX_WORDS:,} words")
+        new = shelf.take(rows)
+        self._dictionary.add(new)
+        if self._candidates is not self._dictionary:
+            self._candidates.add(self._clues.filter(new))
+        if len(new) == len(words):
+            return []
+        return np.delete(np.arange(len(words)), firsts[rows]).tolist()
+
+    def narrow(self, query: str, response: str) -> int:
+        """Keep the candidates that would give `query` this response, and count them.
+
+        The response has `+` or `G` for in place, `|` or `Y` for elsewhere, `/` or `B` for absent.
+        """
+        check_word(query, self._length)
+        clues = Clues.of(query, self._marks(response))
+        self._candidates = Shelves(map(clues.filter, self._candidates))
+        self._clues.update(clues)
+        return self.count()
+
+    def reset(self) -> None:
+        """Forget the responses, so that every word is a candidate again."""
+        self._clues = Clues()
+        self._candidates = self._dictionary
+
+    def count(self) -> int:
+        """The number of candidates."""
+        return len(self._candidates)
+
+    def candidates(self) -> list[str]:
+        """The candidates, in ASCII order."""
+        return [word for block in self.listing() for word in block.decode().split()]
+
+    def listing(self) -> Iterator[bytes]:
+        """The candidates in ASCII order, one to a line, in blocks that are ready to write."""
+        words, width = self._candidates.in_order(), self._length + 1
+        step = BLOCK // width
+        for start in range(0, len(words), step):
+            lines = words[start : start + step].astype(f"S{width}").view(np.uint8)
+            lines[self._length :: width] = ord("\n")
+            yield lines.tobytes()
+
+    def _checked(self, words: Iterable[str]) -> list[str]:
+        if isinstance(words, str | bytes) or not isinstance(words, Iterable):
+            raise MelbotError(f"words must be a list of strings, not {type(words).__name__}")
+        words = list(words)
+        if not are_words(words, self._length):
+            for word in words:
+                check_word(word, self._length)
+        return words
+
+    def _marks(self, response: str) -> str:
+        marks = response.translate(_MARK_OF_SIGN) if isinstance(response, str) else ""
+        if len(marks) != self._length or marks.strip(MARKS):
+            raise MelbotError(
+                f"the response {quoted(str(response))} must have one of +, | and / (or G, Y and B) "
+                f"for each symbol of the query"
+            )
+        return marks
