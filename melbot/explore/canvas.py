@@ -18,7 +18,7 @@ BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = PALETTE = (
     "#56B4E9",
     "#CC79A7",
 )
-INK, GREY, PALE = "#222222", "#666666", "#E3E3E3"
+INK, GREY, PALE = "#222222", "#666666", "#E4F1FA"
 
 # For users' words, in which a dollar sign or a backslash is no mathematics.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -37,6 +37,12 @@ def axes(ax: "Axes | None", size: tuple[float, float] = (6.4, 3.8)) -> "Axes":
         ax = pyplot.subplots(figsize=size, layout="constrained")[1]
     ax.spines[["top", "right"]].set_visible(False)
     return ax
+
+
+def room(ax: "Axes") -> tuple[float, float]:
+    """The width and height of the axes, in points."""
+    box, points_per_pixel = ax.get_window_extent(), POINTS_PER_INCH / ax.figure.dpi
+    return box.width * points_per_pixel, box.height * points_per_pixel
 
 
 def row_axes(ax: "Axes | None", labels: list[str]) -> "Axes":

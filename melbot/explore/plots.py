@@ -23,8 +23,7 @@ if TYPE_CHECKING:
     from melbot.explore.comparison import Comparison
 
 MAX_GROUPS = 200
-# Upright figures above more bars than this would run into each other.
-MAX_LEVEL_LABELS = 12
+BAR_FONT_SIZE = 9
 # One more than there are colours, so that a pair of the two takes long to come round again.
 MARKERS = "osD^vPX"
 
@@ -59,9 +58,9 @@ def plot_spread(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
     if losses:
         bars = ax.bar(queries, lost, bottom=rounds - lost, color=ORANGE, hatch="//", label="Lost")
         ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-    ax.bar_label(bars, [f"{count:,}" for count in rounds], **_label_style(queries))
-    ax.set_ylim(0, rounds.max() * 1.18)
+    ax.set_ylim(0, rounds.max() * 1.22)
     _tick_each(ax, queries)
+    _label_bars(ax, bars, [f"{count:,}" for count in rounds])
     canvas.whole_ticks(ax, "y")
     title = f"{counted(len(score.rounds), 'round')}, {score.average:.3f} queries on average"
     return canvas.caption(ax, title, "Queries in the round", "Rounds")
@@ -74,9 +73,9 @@ def plot_lengths(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
     averages = {length: total / secrets[length] for length, total in score.by_length.items()}
     lengths = list(averages)
     bars = ax.bar(lengths, list(averages.values()), color=BLUE)
-    ax.bar_label(bars, fmt="%.2f", **_label_style(lengths))
     ax.margins(y=0.18)
     _tick_each(ax, lengths)
+    _label_bars(ax, bars, [f"{average:.2f}" for average in averages.values()])
     return canvas.caption(ax, "Queries by word length", "Letters in the secret", "Average queries")
 
 
@@ -156,9 +155,12 @@ def _remark(figures: Figures | None) -> str:
     return f" ({len(figures.lost):,} lost)" if figures.lost else ""
 
 
-def _label_style(places: list[int]) -> dict[str, Any]:
-    crowded = places[-1] - places[0] >= MAX_LEVEL_LABELS
-    return {"padding": 2, "fontsize": 9, "rotation": 90 if crowded else 0}
+def _label_bars(ax: "Axes", bars: Any, labels: list[str]) -> None:
+    """Figures above upright bars, turned on their side where they would run into each other."""
+    left, right = ax.get_xlim()
+    needed = max(map(len, labels)) * canvas.LETTER_WIDTH * BAR_FONT_SIZE
+    crowded = needed > canvas.room(ax)[0] / (right - left)
+    ax.bar_label(bars, labels, padding=3, fontsize=BAR_FONT_SIZE, rotation=90 if crowded else 0)
 
 
 def _tick_each(ax: "Axes", places: list[int]) -> None:

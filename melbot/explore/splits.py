@@ -218,7 +218,7 @@ def _outcome_of(levels: list[Split]) -> Outcome:
 def _learner_settings(model: Model) -> Settings:
     """The options that `model` was fitted with, or the defaults where it does not hold them."""
     made_by = model.settings if model.settings.get("method") == "fit" else {}
-    options = {name: made_by[name] for name in ("lookahead", "width", "balance") if name in made_by}
+    names = ["lookahead", "width", "balance"]
     if made_by.get("criterion") in list(CRITERIA):
-        options["criterion"] = made_by["criterion"]
-    return Settings(**options)
+        names.append("criterion")
+    return Settings(**{name: made_by[name] for name in names if name in made_by})

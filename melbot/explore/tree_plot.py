@@ -13,7 +13,7 @@ from rich.cells import cell_len
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
 from melbot.explore import canvas
-from melbot.explore.canvas import BLUE, GREY, INK, ORANGE, SKY, WORDS
+from melbot.explore.canvas import BLUE, GREY, INK, ORANGE, PALE, SKY, WORDS
 from melbot.explore.splits import Splits, as_splits
 from melbot.model import Model
 from melbot.text import counted, one_line
@@ -42,7 +42,7 @@ class Box:
 
     @property
     def label(self) -> str:
-        return f"{self.query} {self.size:,}" if self.query else ""
+        return f"{self.query} ({self.size:,})" if self.query else ""
 
     def walk(self) -> Iterator["Box"]:
         yield self
@@ -105,7 +105,7 @@ def _columns(boxes: list[Box]) -> tuple[list[tuple[int, int]], int]:
     widths = []
     for level in range(max(box.level for box in boxes) + 1):
         nodes = [box for box in boxes if box.level == level and box.query]
-        widths.append(max(cell_len(box.response) for box in nodes) + (BEND + 3) * bool(level))
+        widths.append(max(cell_len(box.response) for box in nodes) + (BEND + 4) * bool(level))
         widths.append(max(cell_len(box.label) for box in nodes) + 1)
     edges = list(accumulate(widths))
     columns = list(zip(edges[::2], edges[1::2], strict=True))
@@ -116,19 +116,19 @@ def _columns(boxes: list[Box]) -> tuple[list[tuple[int, int]], int]:
 
 def _fitted_axes(ax: "Axes | None", needed: tuple[float, float]) -> tuple["Axes", float]:
     """The axes, and the font size at which a drawing of `needed` font sizes fits them."""
-    width, height = (side * FONT_SIZE / canvas.POINTS_PER_INCH for side in needed)
     if ax is None:
+        width, height = (side * FONT_SIZE / canvas.POINTS_PER_INCH for side in needed)
         size = max(width + FRAME_INCHES[0], 5.5), height + FRAME_INCHES[1]
         return canvas.axes(None, size), FONT_SIZE
-    room = ax.get_window_extent().size / ax.figure.dpi
-    return ax, FONT_SIZE * min(1, room[0] / width, room[1] / height)
+    room = canvas.room(ax)
+    return ax, min(FONT_SIZE, room[0] / needed[0], room[1] / needed[1])
 
 
 def _draw_box(ax: "Axes", box: Box, column: tuple[int, int], font_size: float) -> None:
     if box.query:
         frame = {"boxstyle": "round,pad=0.35", **_colours(box.wins)}
-        style = {"color": "white" if box.wins else INK, "weight": "bold", "size": font_size}
-        ax.text(column[0] + 0.5, box.row, box.label, va="center", bbox=frame, **style, **WORDS)
+        label = ax.text(column[0] + 0.5, box.row, box.label, va="center", bbox=frame, **WORDS)
+        label.set(color="white" if box.wins else INK, fontweight="bold", fontsize=font_size)
 
 
 def _colours(wins: bool) -> dict[str, Any]:
@@ -151,7 +151,7 @@ def _draw_edge(
     if not child.query:
         line = {"edgecolor": GREY, "linewidth": 0.08 * font_size, "linestyle": ":", "zorder": 0.5}
     ax.add_patch(PathPatch(Path(points, steps), fill=False, **line))
-    backing = {"boxstyle": "square,pad=0.25", "facecolor": ax.get_facecolor(), "linewidth": 0}
+    backing = {"boxstyle": "round,pad=0.35", "facecolor": PALE, "linewidth": 0}
     style = {"color": INK, "bbox": backing} if child.query else {"color": GREY, "style": "italic"}
     ax.text(end + 1, row, child.response, va="center", size=font_size, **style, **WORDS)
 
@@ -167,12 +167,12 @@ def _frame(ax: "Axes", splits: Splits, columns: list[tuple[int, int]]) -> None:
     ax.spines[:].set_visible(False)
     candidates = counted(len(splits.candidates), "candidate")
     title = f"{splits.model.rules.name}: {candidates} of {counted(splits.length, 'letter')}"
-    ax.set_title(one_line(title), loc="left", **canvas.LITERAL)
+    ax.set_title(one_line(title), loc="left", pad=10, **canvas.LITERAL)
     kinds = {"can win at once": True, "asked only to split": False}
     key = [Patch(label=label, **_colours(wins)) for label, wins in kinds.items()]
     ax.legend(
         handles=key,
-        title="Each box: the query, and the number of candidates",
+        title="Boxes: query (candidates). Edges: responses.",
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         borderaxespad=0,

@@ -1,0 +1,146 @@
+import runpy
+from collections import Counter
+from itertools import combinations
+from types import SimpleNamespace
+
+import pytest
+from matplotlib import pyplot
+from matplotlib.image import imread
+from matplotlib.text import Text
+
+from melbot import MelbotError, Rules, evaluate, explore, fit, read_words
+
+# Mathtext cannot parse this, so a picture that took it for mathematics would fail to draw.
+NO_FORMULA = r"$\nosuch{$"
+
+
+class Echo(Rules):
+    name = NO_FORMULA
+
+    def respond(self, query, secret):
+        return NO_FORMULA + str(query < secret)
+
+
+FIVE = read_words("wordle-answers")[::8]
+MODELS = {
+    "melbot": lambda: fit(read_words("english")[::4]),
+    "lossy": lambda: fit(FIVE, rules="wordle-hard", max_queries=3),
+    "own": lambda: fit([NO_FORMULA + letter for letter in "abcdefg"], rules=Echo()),
+    "one word": lambda: fit(["a"]),
+}
+PLOTS = {
+    "split": explore.plot_split,
+    "spread": explore.plot_spread,
+    "lengths": explore.plot_lengths,
+    "candidates": explore.plot_candidates,
+    "path": lambda model, **options: explore.plot_path(model, model.secrets[-1], **options),
+    "tree": explore.plot_tree,
+}
+
+
+@pytest.fixture(autouse=True)
+def no_windows():
+    pyplot.switch_backend("agg")
+    yield
+    pyplot.close("all")
+
+
+@pytest.fixture(scope="module", params=MODELS)
+def model(request):
+    return MODELS[request.param]()
+
+
+def assert_readable(ax):
+    """No label overlaps another or leaves the figure."""
+    ax.figure.canvas.draw()
+    legend = ax.get_legend().get_texts() if ax.get_legend() else []
+    title = [t for t in ax.findobj(Text) if t.get_text() == ax.get_title("left")]
+    texts = [*ax.texts, *legend, *title, ax.xaxis.label, ax.yaxis.label]
+    boxes = [(text.get_text(), text.get_window_extent()) for text in texts if text.get_text()]
+    for name, box in boxes:
+        assert all(ax.figure.bbox.contains(*corner) for corner in box.corners()), name
+    for (name, box), (other_name, other) in combinations(boxes, 2):
+        assert not box.overlaps(other), (name, other_name)
+
+
+@pytest.mark.parametrize("name", PLOTS)
+def test_pictures_are_labelled_and_readable(model, name):
+    ax = PLOTS[name](model)
+    assert ax.get_title("left")
+    assert name == "tree" or (ax.get_xlabel() and ax.get_ylabel())
+    assert_readable(ax)
+
+
+@pytest.mark.parametrize("name", PLOTS)
+def test_pictures_draw_on_the_given_axes(name):
+    figure, ax = pyplot.subplots()
+    assert PLOTS[name](fit(FIVE), ax=ax) is ax
+    assert ax.has_data()
+    assert pyplot.get_fignums() == [figure.number]
+
+
+def test_charts_show_what_the_paths_say(model):
+    paths = {secret: model.path(secret) for secret in model.secrets}
+    shown = Counter()
+    for bar in explore.plot_spread(model).patches:
+        shown[round(bar.get_center()[0])] += bar.get_height()
+    assert shown == Counter(map(len, paths.values()))
+    for bar in explore.plot_lengths(evaluate(model)).patches:
+        taken = [len(path) for s, path in paths.items() if len(s) == round(bar.get_center()[0])]
+        assert bar.get_height() == pytest.approx(sum(taken) / len(taken))
+
+    def seen(secret, asked):
+        return len(secret), *(model.rules.respond(q, secret) for q in paths[secret][:asked])
+
+    most, average = explore.plot_candidates(model).lines
+    bars = explore.plot_path(model, model.secrets[-1]).patches
+    assert len(bars) == len(paths[model.secrets[-1]])
+    for asked in range(max(map(len, paths.values()))):
+        nodes = Counter(seen(secret, asked) for secret in paths if len(paths[secret]) > asked)
+        assert most.get_ydata()[asked] == max(nodes.values())
+        squares = sum(size * size for size in nodes.values())
+        assert average.get_ydata()[asked] == pytest.approx(squares / nodes.total())
+        if asked < len(bars):
+            assert bars[asked].get_width() == nodes[seen(model.secrets[-1], asked)]
+
+
+def test_a_split_says_what_it_leaves_out():
+    ax = explore.plot_split(fit(["bat", "cat", "cot", "dog", "hat"]), "cat", top=1)
+    assert [bar.get_width() for bar in ax.patches] == [2]
+    assert ax.get_yticklabels()[0].get_text() == "_ a t"
+    assert "3 in 3 groups" in ax.get_xlabel()
+
+
+def test_a_tree_shows_queries_responses_and_the_rest():
+    model = fit(["bat", "cat", "cot", "dog", "hat"], first="cat")
+    texts = {text.get_text() for text in explore.plot_tree(model, branches=[1]).texts}
+    assert texts == {"cat (5)", "_ a t", "bat (2)", "2 in 2 more groups"}
+
+
+@pytest.mark.parametrize("branches", [3, [0], "12", [99] * 5])
+def test_an_unreadable_tree_is_refused(branches):
+    with pytest.raises(MelbotError, match="branches"):
+        explore.plot_tree(fit(read_words("wordle-answers")), branches=branches)
+
+
+def test_the_tradeoff_has_a_point_for_each_timed_row():
+    figures = [evaluate(fit(FIVE, max_queries=limit)) for limit in (3, 15)]
+    rows = zip([NO_FORMULA, "_mine.py", "broken.py"], [*figures, None], strict=True)
+    comparison = SimpleNamespace(rows=[SimpleNamespace(name=n, figures=f) for n, f in rows])
+    ax = explore.plot_tradeoff(comparison)
+    points = [line.get_xydata().tolist() for line in ax.lines]
+    assert points == [*([[each.fit_seconds, each.average]] for each in figures), []]
+    names = [text.get_text() for text in ax.get_legend().get_texts()]
+    assert names == [
+        f"{NO_FORMULA} ({len(figures[0].lost)} lost)",
+        "_mine.py",
+        "broken.py (failed)",
+    ]
+    assert_readable(ax)
+
+
+def test_the_script_draws_every_picture_of_the_docs(project, tmp_path):
+    runpy.run_path(str(project / "tools" / "make_pictures.py"))["main"](tmp_path)
+    for name in ("tree.png", "charts.png"):
+        assert imread(tmp_path / name).std() > 0.05
+        assert (project / "docs" / "images" / name).is_file()

@@ -1,0 +1,107 @@
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.utils import estimator_checks
+
+from melbot import MelbotError, QueryTree, Rules, evaluate, fit, read_words
+
+WORDS = list(read_words("english")[::15])
+FIVE = list(read_words("wordle-answers")[::20])
+
+
+class Jotto(Rules):
+    name = "jotto"
+
+    def respond(self, query, secret):
+        return str(len(set(query) & set(secret)))
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_estimator_cloneable",
+        "check_estimator_repr",
+        "check_no_attributes_set_in_init",
+        "check_parameters_default_constructible",
+        "check_get_params_invariance",
+        "check_set_params",
+        "check_do_not_raise_errors_in_init_or_set_params",
+        "check_valid_tag_types",
+    ],
+)
+def test_scikit_learns_checks_that_need_no_numeric_samples(check):
+    getattr(estimator_checks, check)("QueryTree", QueryTree())
+
+
+@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", Jotto()])
+def test_predictions_and_paths_are_those_of_fit(rules):
+    words = WORDS if rules == "melbot" else FIVE
+    options = {"rules": rules, "criterion": "entropy", "width": 3, "first": words[3]}
+    tree, model = clone(QueryTree(**options)).fit(words), fit(words, **options)
+    secrets = [*words[::-1], words[0]]
+    paths = [model.path(secret) for secret in secrets]
+    assert tree.predict(secrets).tolist() == list(map(len, paths))
+    visits = tree.decision_path(secrets).toarray()
+    assert visits[:, 0].all() and visits.any(axis=0).all()
+    asked = [tree.tree_.queries[row.nonzero()[0][1:]] for row in visits]
+    assert [[model.queries[index] for index in path] for path in asked] == paths
+    assert tree.score(words) == -evaluate(model).average
+
+
+def test_lost_rounds_count_against_the_score():
+    family = ["bear", "dear", "fear", "gear"]
+    scores = [QueryTree(max_queries=limit).fit(family).score(family) for limit in (1, 3, 4)]
+    assert scores == [-(4 + 300) / 4, -(9 + 100) / 4, -10 / 4]
+
+
+@pytest.mark.parametrize(
+    "form", [tuple, np.array, pd.Series, pd.DataFrame, lambda words: np.array(words)[:, None]]
+)
+def test_words_come_in_many_forms(form):
+    tree = QueryTree().fit(form(FIVE))
+    assert {type(word) for word in tree.model_.secrets} == {str}
+    assert cross_val_score(tree, form(FIVE), cv=QueryTree.cv).tolist() == [tree.score(FIVE)]
+
+
+def test_a_grid_search_in_two_processes_and_a_dump(tmp_path):
+    words, grid = read_words("english"), {"criterion": ["largest", "queries"], "lookahead": [0, 1]}
+    found = GridSearchCV(QueryTree(length=9), grid, cv=QueryTree.cv, n_jobs=2).fit(words)
+    results = found.cv_results_
+    averages = [evaluate(fit(words, length=9, **options)).average for options in results["params"]]
+    assert (-results["mean_test_score"]).tolist() == averages
+    joblib.dump(found, tmp_path / "found.joblib")
+    assert joblib.load(tmp_path / "found.joblib").score(words) == -min(averages)
+
+
+@pytest.mark.parametrize("rules", ["melbot", "wordle-hard"])
+def test_the_search_is_a_learner_too(rules):
+    proven = QueryTree(learner="search", rules=rules, exact=True).fit(FIVE[:40])
+    greedy = QueryTree(rules=rules, criterion="largest", lookahead=0).fit(FIVE[:40])
+    assert proven.proven_ and not greedy.proven_
+    assert proven.score(FIVE[:40]) > greedy.score(FIVE[:40])
+
+
+@pytest.mark.parametrize("method", ["predict", "decision_path", "score"])
+def test_unseen_words_and_unfitted_trees_are_refused(method):
+    with pytest.raises(NotFittedError):
+        getattr(QueryTree(), method)(FIVE)
+    with pytest.raises(MelbotError, match=r"1 word, such as 'qqqqq'.*cv=QueryTree\.cv"):
+        getattr(QueryTree().fit(FIVE), method)([FIVE[0], "qqqqq"])
+
+
+@pytest.mark.parametrize(
+    ("options", "words", "message"),
+    [
+        ({"learner": "forest"}, FIVE, "learner must be"),
+        ({"width": 0}, FIVE, "width must be"),
+        ({}, np.array([["a", "b"], ["c", "d"]]), "single column"),
+        ({}, [], "empty"),
+    ],
+)
+def test_bad_input_is_named(options, words, message):
+    with pytest.raises(MelbotError, match=message):
+        QueryTree(**options).fit(words)
