@@ -77,7 +77,8 @@ def is_number(value: object) -> bool:
     """Whether `value` is a finite real number, Python's or numpy's."""
     if isinstance(value, bool) or not isinstance(value, (int, float, np.integer, np.floating)):
         return False
-    return bool(-1e300 < value < 1e300)
+    # Compared as it is, a float32 would overflow on the bound.
+    return -1e300 < (value if isinstance(value, int) else float(value)) < 1e300
 
 
 def checked_words(words: Iterable[str], name: str = "words") -> list[str]:
@@ -282,6 +283,7 @@ def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.nda
 PLACE_BITS = 6
 TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
 BLOCKS_PER_RANK = 32
+MAX_BLOCKS = 1 << 16
 SHARE_STEPS = 512
 MAX_TRAIT_LETTERS = 63
 
@@ -337,7 +339,8 @@ def pool_scores(traits: np.ndarray, worth: np.ndarray) -> np.ndarray:
 
 def pool_blocks(pool: np.ndarray, count: int) -> np.ndarray:
     """[place, block] The pool in blocks of neighbouring words, many more blocks than `count`."""
-    places = min(max(len(pool) // (BLOCKS_PER_RANK * count), 1), 1 << PLACE_BITS)
+    fewest_places = -(-len(pool) // MAX_BLOCKS)
+    places = min(max(len(pool) // (BLOCKS_PER_RANK * count), fewest_places), 1 << PLACE_BITS)
     blocks = max(-(-len(pool) // places), count)
     return np.resize(pool, (blocks, places)).T.copy()
 
@@ -1036,18 +1039,21 @@ class Rescue:
         The lowest subtrees come first: they are cheap, and often all that needs to change.
         """
         for depth in reversed(range(top, len(levels) - 1)):
-            if len(levels[-1].children):
-                levels = levels[:depth] + self._retry(levels[depth:])
+            if not len(levels[-1].children):
+                break
+            lost, budget = lost_rounds(levels[depth:]), self._work_left // RETRY_WIDTHS[0]
+            losing = affordable(levels[depth].nodes, lost.nonzero()[0], budget)
+            if not len(losing):
+                break  # The losing nodes further up are larger still.
+            levels = levels[:depth] + self._retry(levels[depth:], losing, lost[losing])
         return levels
 
-    def _retry(self, levels: list[Split]) -> list[Split]:
-        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(levels)
-        losing = affordable(nodes, lost.nonzero()[0], self._work_left // RETRY_WIDTHS[0])
-        if not len(losing):
-            return levels
+    def _retry(self, levels: list[Split], losing: np.ndarray, lost: np.ndarray) -> list[Split]:
+        """`levels` after new tries at the top nodes `losing`, which lose `lost` rounds each."""
+        nodes, queries_left = levels[0].nodes, len(levels)
         retried = nodes.take(losing)
         regrown = self._regrow(retried, queries_left)
-        better = lost_rounds(regrown) < lost[losing]
+        better = lost_rounds(regrown) < lost
         if not better.any():
             return levels
         changed = np.zeros(len(self._game.lengths), bool)
@@ -1167,7 +1173,7 @@ class BitReader:
         return numbers
 
     def small(self, count: int) -> np.ndarray:
-        order = self.header()
+        order = min(self.header(), len(POWERS_OF_TWO))
         ends = self._bits.nonzero()[0][:count]
         self._take(ends[-1] + 1)
         prefixes = np.diff(ends, prepend=-1) - 1
@@ -1198,10 +1204,23 @@ def pack_tree(queries: np.ndarray, responses: np.ndarray, child_counts: np.ndarr
 def unpack_tree(packed: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The queries, responses and child counts that `pack_tree` was given."""
     reader = BitReader(packed)
-    count = reader.header()
-    queries = reader.uniform(count).astype(np.intp)
-    child_counts = reader.small(count).astype(np.intp)
-    return queries, responses_from_steps(reader.small(count), child_counts), child_counts
+    try:
+        count = reader.header()
+        if count <= 4 * len(packed):  # Each node takes two bits at least.
+            queries = reader.uniform(count).astype(np.intp)
+            child_counts = reader.small(count).astype(np.intp)
+            if is_tree(child_counts):
+                steps = reader.small(count)
+                return queries, responses_from_steps(steps, child_counts), child_counts
+    except (IndexError, ValueError):
+        pass
+    raise MelbotError("this pickled tree is damaged")
+
+
+def is_tree(child_counts: np.ndarray) -> bool:
+    """Whether each node but the first is the child of one that comes before it."""
+    waiting = child_counts.cumsum() - np.arange(len(child_counts))
+    return bool(child_counts.min() >= 0 and (waiting[:-1] > 0).all() and waiting[-1] == 0)
 
 
 def response_steps(responses: np.ndarray, child_counts: np.ndarray) -> np.ndarray:
@@ -1242,6 +1261,14 @@ def responses_from_steps(steps: np.ndarray, child_counts: np.ndarray) -> np.ndar
 PICKLE_VERSION = 1
 
 
+def check_version(kind: str, version: object, known: int) -> None:
+    if version != known:
+        raise MelbotError(
+            f"this {kind} was pickled in format {version!r}, and only format {known} is known "
+            "here: load it with a newer Melbot"
+        )
+
+
 class Tree:
     """A strategy. Each round starts at `root`, whose children are the lengths of the secrets.
 
@@ -1269,11 +1296,7 @@ class Tree:
         return PICKLE_VERSION, pack_tree(self.queries, self.responses, self.child_counts)
 
     def __setstate__(self, state: tuple[int, bytes]) -> None:
-        if state[0] != PICKLE_VERSION:
-            raise MelbotError(
-                f"this tree was pickled in format {state[0]!r}, and only format "
-                f"{PICKLE_VERSION} is known here: load it with a newer Melbot"
-            )
+        check_version("tree", state[0], PICKLE_VERSION)
         Tree.__init__(self, *unpack_tree(state[1]))
 
 
@@ -1291,6 +1314,10 @@ class Node:
         self._length = length
         self._children: dict[int, Node] | None = None
         self.is_leaf = not tree.child_counts[index]
+
+    # The children made so far stay behind: pickling them would recurse as deep as the tree.
+    def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
+        return Node, (self._tree, self._index, self._encode, self._length)
 
     def get_query(self) -> int:
         """The index of the word to ask here."""

@@ -28,7 +28,8 @@ def is_number(value: object) -> bool:
     """Whether `value` is a finite real number, Python's or numpy's."""
     if isinstance(value, bool) or not isinstance(value, (int, float, np.integer, np.floating)):
         return False
-    return bool(-1e300 < value < 1e300)
+    # Compared as it is, a float32 would overflow on the bound.
+    return -1e300 < (value if isinstance(value, int) else float(value)) < 1e300
 
 
 def checked_words(words: Iterable[str], name: str = "words") -> list[str]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from melbot.core.errors import MelbotError
+
 POWERS_OF_TWO = np.uint64(1) << np.arange(64, dtype=np.uint64)
 HEADER_BITS = 32
 
@@ -82,7 +84,7 @@ class BitReader:
         return numbers
 
     def small(self, count: int) -> np.ndarray:
-        order = self.header()
+        order = min(self.header(), len(POWERS_OF_TWO))
         ends = self._bits.nonzero()[0][:count]
         self._take(ends[-1] + 1)
         prefixes = np.diff(ends, prepend=-1) - 1
@@ -113,10 +115,23 @@ def pack_tree(queries: np.ndarray, responses: np.ndarray, child_counts: np.ndarr
 def unpack_tree(packed: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The queries, responses and child counts that `pack_tree` was given."""
     reader = BitReader(packed)
-    count = reader.header()
-    queries = reader.uniform(count).astype(np.intp)
-    child_counts = reader.small(count).astype(np.intp)
-    return queries, responses_from_steps(reader.small(count), child_counts), child_counts
+    try:
+        count = reader.header()
+        if count <= 4 * len(packed):  # Each node takes two bits at least.
+            queries = reader.uniform(count).astype(np.intp)
+            child_counts = reader.small(count).astype(np.intp)
+            if is_tree(child_counts):
+                steps = reader.small(count)
+                return queries, responses_from_steps(steps, child_counts), child_counts
+    except (IndexError, ValueError):
+        pass
+    raise MelbotError("this pickled tree is damaged")
+
+
+def is_tree(child_counts: np.ndarray) -> bool:
+    """Whether each node but the first is the child of one that comes before it."""
+    waiting = child_counts.cumsum() - np.arange(len(child_counts))
+    return bool(child_counts.min() >= 0 and (waiting[:-1] > 0).all() and waiting[-1] == 0)
 
 
 def response_steps(responses: np.ndarray, child_counts: np.ndarray) -> np.ndarray:

@@ -51,18 +51,21 @@ class Rescue:
         The lowest subtrees come first: they are cheap, and often all that needs to change.
         """
         for depth in reversed(range(top, len(levels) - 1)):
-            if len(levels[-1].children):
-                levels = levels[:depth] + self._retry(levels[depth:])
+            if not len(levels[-1].children):
+                break
+            lost, budget = lost_rounds(levels[depth:]), self._work_left // RETRY_WIDTHS[0]
+            losing = affordable(levels[depth].nodes, lost.nonzero()[0], budget)
+            if not len(losing):
+                break  # The losing nodes further up are larger still.
+            levels = levels[:depth] + self._retry(levels[depth:], losing, lost[losing])
         return levels
 
-    def _retry(self, levels: list[Split]) -> list[Split]:
-        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(levels)
-        losing = affordable(nodes, lost.nonzero()[0], self._work_left // RETRY_WIDTHS[0])
-        if not len(losing):
-            return levels
+    def _retry(self, levels: list[Split], losing: np.ndarray, lost: np.ndarray) -> list[Split]:
+        """`levels` after new tries at the top nodes `losing`, which lose `lost` rounds each."""
+        nodes, queries_left = levels[0].nodes, len(levels)
         retried = nodes.take(losing)
         regrown = self._regrow(retried, queries_left)
-        better = lost_rounds(regrown) < lost[losing]
+        better = lost_rounds(regrown) < lost
         if not better.any():
             return levels
         changed = np.zeros(len(self._game.lengths), bool)

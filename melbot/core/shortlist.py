@@ -16,6 +16,7 @@ from melbot.core.nodes import Nodes
 PLACE_BITS = 6
 TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
 BLOCKS_PER_RANK = 32
+MAX_BLOCKS = 1 << 16
 SHARE_STEPS = 512
 MAX_TRAIT_LETTERS = 63
 
@@ -71,7 +72,8 @@ def pool_scores(traits: np.ndarray, worth: np.ndarray) -> np.ndarray:
 
 def pool_blocks(pool: np.ndarray, count: int) -> np.ndarray:
     """[place, block] The pool in blocks of neighbouring words, many more blocks than `count`."""
-    places = min(max(len(pool) // (BLOCKS_PER_RANK * count), 1), 1 << PLACE_BITS)
+    fewest_places = -(-len(pool) // MAX_BLOCKS)
+    places = min(max(len(pool) // (BLOCKS_PER_RANK * count), fewest_places), 1 << PLACE_BITS)
     blocks = max(-(-len(pool) // places), count)
     return np.resize(pool, (blocks, places)).T.copy()
 

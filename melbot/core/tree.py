@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 PICKLE_VERSION = 1
 
 
+def check_version(kind: str, version: object, known: int) -> None:
+    if version != known:
+        raise MelbotError(
+            f"this {kind} was pickled in format {version!r}, and only format {known} is known "
+            "here: load it with a newer Melbot"
+        )
+
+
 class Tree:
     """A strategy. Each round starts at `root`, whose children are the lengths of the secrets.
 
@@ -43,11 +51,7 @@ class Tree:
         return PICKLE_VERSION, pack_tree(self.queries, self.responses, self.child_counts)
 
     def __setstate__(self, state: tuple[int, bytes]) -> None:
-        if state[0] != PICKLE_VERSION:
-            raise MelbotError(
-                f"this tree was pickled in format {state[0]!r}, and only format "
-                f"{PICKLE_VERSION} is known here: load it with a newer Melbot"
-            )
+        check_version("tree", state[0], PICKLE_VERSION)
         Tree.__init__(self, *unpack_tree(state[1]))
 
 
@@ -65,6 +69,10 @@ class Node:
         self._length = length
         self._children: dict[int, Node] | None = None
         self.is_leaf = not tree.child_counts[index]
+
+    # The children made so far stay behind: pickling them would recurse as deep as the tree.
+    def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
+        return Node, (self._tree, self._index, self._encode, self._length)
 
     def get_query(self) -> int:
         """The index of the word to ask here."""
