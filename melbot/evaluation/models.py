@@ -12,6 +12,7 @@ from melbot.core.splits import try_queries
 from melbot.evaluation.figures import Figures, labelled
 from melbot.evaluation.rounds import referee
 from melbot.model import Model
+from melbot.model.model import check_model
 from melbot.model.problem import Problem
 from melbot.text import counted
 
@@ -49,6 +50,7 @@ def evaluate(model: Model) -> Evaluation:
     >>> evaluate(fit(["bear", "dear", "fear"], max_queries=2)).families
     (Family(pattern='?ear', words=('bear', 'dear', 'fear')),)
     """
+    check_model(model)
     score = referee(
         model,
         model.secrets,

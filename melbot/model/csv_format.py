@@ -6,12 +6,15 @@ import re
 import reprlib
 
 from melbot.model.model import Model
-from melbot.model.rows import Row, line_error, word_on
+from melbot.model.rows import Row, is_remark, line_error, word_on
 from melbot.text import one_line, spreadsheet_cell
 from melbot.words import is_word, normalize
 
 DELIMITERS = ",;\t"
 MAX_TITLE_ROWS = 10
+QUERY_HEADING = re.compile(r"query[ _]?([0-9]{1,9})")
+
+Record = tuple[int, list[str]]
 
 
 def write_csv(model: Model) -> str:
@@ -25,10 +28,11 @@ def write_csv(model: Model) -> str:
 
 
 def read_csv(text: str) -> tuple[list[Row], list[str]]:
-    """The rows, and a notice for each line skipped above them, other than our own header."""
-    records = _records(text)
+    """The rows, and a notice for each line or column skipped, other than our own header."""
+    records, notices = _in_named_columns(_records(text))
+    records = [(line, filled) for line, cells in records if (filled := list(filter(None, cells)))]
     headings = _heading_count([cells for _, cells in records[: MAX_TITLE_ROWS + 1]])
-    notices = [
+    notices += [
         f"line {line}: skipped {reprlib.repr(' '.join(cells))} as a title or header"
         for line, cells in records[:headings]
         if not _is_header(cells)
@@ -37,15 +41,39 @@ def read_csv(text: str) -> tuple[list[Row], list[str]]:
     return [Row(line, secret, queries) for line, (secret, *queries) in words], notices
 
 
-def _records(text: str) -> list[tuple[int, list[str]]]:
-    """The line number and the filled cells of each row that is neither empty nor a comment."""
-    lines = ["" if line.lstrip().startswith("#") else line for line in text.split("\n")]
+def _in_named_columns(records: list[Record]) -> tuple[list[Record], list[str]]:
+    """Under our own header, its columns in their order: spreadsheets move some and add others."""
+    for at, (line, header) in enumerate(records[: MAX_TITLE_ROWS + 1]):
+        names = [cell.lower() for cell in header]
+        turns = {
+            n: int(m[1]) for n, name in enumerate(names) if (m := QUERY_HEADING.fullmatch(name))
+        }
+        if "secret" in names and turns:
+            columns = [names.index("secret"), *sorted(turns, key=turns.__getitem__)]
+            # A round may be longer than the header, but a column before its end is something else.
+            beyond = len(header) if any(names[max(columns) + 1 :]) else max(columns) + 1
+            others = sorted(set(range(beyond)).difference(columns))
+            notices = [
+                f"line {line}: left out column {n + 1}, {reprlib.repr(header[n])}" for n in others
+            ]
+            return records[:at] + [_cells(row, columns, beyond) for row in records[at:]], notices
+    return records, []
+
+
+def _cells(record: Record, columns: list[int], beyond: int) -> Record:
+    line, cells = record
+    return line, [cells[n] for n in columns if n < len(cells)] + cells[beyond:]
+
+
+def _records(text: str) -> list[Record]:
+    """The line number and the cells of each row that is neither empty nor a comment."""
+    lines = ["" if is_remark(line) else line for line in text.split("\n")]
     reader = csv.reader(lines, delimiter=max(DELIMITERS, key=text.count), skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in row if cell.strip()]) for row in reader]
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
         raise line_error(reader.line_num, f"not valid CSV: {error}") from None
-    return [(line, cells) for line, cells in rows if cells]
+    return [(line, cells) for line, cells in rows if any(cells)]
 
 
 def _heading_count(rows: list[list[str]]) -> int:

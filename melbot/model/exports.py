@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from melbot.core.errors import MelbotError
 from melbot.model.csv_format import write_csv
-from melbot.model.model import Model
+from melbot.model.model import Model, check_model
 from melbot.model.outline import Branch, outline
 from melbot.model.tree_format import write_tree
 from melbot.text import counted, one_line
@@ -19,7 +19,8 @@ def export(model: Model, format: str = "csv") -> str:
       _ _ _  ask dog
       c _ t  ask cot
     """
-    if format not in WRITERS:
+    check_model(model)
+    if not isinstance(format, str) or format not in WRITERS:
         raise MelbotError(f"format must be one of {', '.join(WRITERS)}, not {format!r}")
     return WRITERS[format](model)
 

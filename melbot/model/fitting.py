@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from melbot.core.errors import MelbotError
 from melbot.core.learner import learn, to_tree
 from melbot.core.settings import (
     DEFAULT_BALANCE,
@@ -13,9 +14,11 @@ from melbot.core.settings import (
     DEFAULT_WIDTH,
     Settings,
 )
+from melbot.model.legality import first_illegal
 from melbot.model.model import Model
 from melbot.model.problem import make_problem
 from melbot.rules import Rules
+from melbot.rules.own_game import OwnGame
 
 
 def fit(
@@ -52,4 +55,8 @@ def fit(
     levels = learn(problem.game, settings, None if first is None else problem.query_index(first))
     tree = to_tree(problem.game, levels)
     made_by = {"method": "fit", **settings.as_dict(), "first": first}
-    return Model(problem, tree, made_by, time.perf_counter() - start)
+    model = Model(problem, tree, made_by, time.perf_counter() - start)
+    # Under the user's own restrictions the learner asks candidates only, and takes those on trust.
+    if isinstance(problem.game, OwnGame) and (reason := first_illegal(model)):
+        raise MelbotError(f"{reason}, but allows() must accept a word that could be the secret")
+    return model

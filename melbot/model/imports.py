@@ -2,8 +2,10 @@
 
 import warnings
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
+from melbot.core.masks import mask
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.csv_format import read_csv
 from melbot.model.legality import why_illegal
@@ -14,12 +16,19 @@ from melbot.model.rows import Row, line_error
 from melbot.model.tree_format import compact, is_tree, read_tree
 from melbot.rules import Rules
 from melbot.rules.names import as_rules
+from melbot.rules.own_game import checked_response
 from melbot.words import normalize
 from melbot.words.decoding import decode
 
 MAX_BYTES = 256 * MIB
 
-History = tuple[tuple[str, str], ...]
+
+class _Step(NamedTuple):
+    """A query, the first line that asks it at this point, and what follows each response."""
+
+    query: str
+    line: int
+    after: dict[str, "_Step"]
 
 
 def import_strategy(
@@ -74,20 +83,28 @@ def _check_secrets(rows: list[Row], rules: Rules) -> None:
 
 def _check_rounds(rows: list[Row], problem: Problem) -> None:
     """Play each row. Rounds that look the same so far must go on with the same query."""
-    next_query: dict[tuple[int, History], tuple[str, int]] = {}
+    openings: dict[str, _Step] = {}
     for row in rows:
         _check_ending(row, problem.max_queries)
-        history: History = ()
+        steps, response = openings, mask("", row.secret)
+        history: list[tuple[str, str]] = []
         for turn, query in enumerate(row.queries):
-            if query not in problem.indices:
-                raise line_error(row.line, f"{query} is not in the list of queries")
-            if reason := why_illegal(problem.rules, query, history):
-                raise line_error(row.line, reason)
-            other, line = next_query.setdefault((len(row.secret), history), (query, row.line))
+            if response not in steps:
+                _check_query(row.line, query, history, problem)
+                steps[response] = _Step(query, row.line, {})
+            other, line, steps = steps[response]
             if other != query:
                 cause = f"asks {query} where line {line}, after the same responses, asks {other}"
                 raise line_error(row.line, cause)
-            history += ((query, _response(row, turn, problem.rules)),)
+            response = _response(row, turn, problem.rules)
+            history.append((query, response))
+
+
+def _check_query(line: int, query: str, history: list[tuple[str, str]], problem: Problem) -> None:
+    if query not in problem.indices:
+        raise line_error(line, f"{query} is not in the list of queries")
+    if reason := why_illegal(problem.rules, query, history):
+        raise line_error(line, reason)
 
 
 def _check_ending(row: Row, max_queries: int) -> None:
@@ -103,7 +120,7 @@ def _check_ending(row: Row, max_queries: int) -> None:
 
 def _response(row: Row, turn: int, rules: Rules) -> str:
     """The true response, which the file must state if it states one."""
-    response = rules.respond(row.queries[turn], row.secret)
+    response = checked_response(rules.respond(row.queries[turn], row.secret))
     if row.responses and normalize(row.responses[turn]) != normalize(compact(response)):
         raise line_error(
             row.line,

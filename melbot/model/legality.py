@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from melbot.model.model import Model
+from melbot.model.outline import outline
 from melbot.rules import HardWordle, Rules
 from melbot.rules.games import plays_like
 from melbot.rules.wordle import broken_hint
@@ -15,4 +17,18 @@ def why_illegal(rules: Rules, query: str, history: Iterable[tuple[str, str]]) ->
                 hint = broken_hint(query, earlier, response)
                 return f"{query} breaks hard mode: after {earlier} scored {response}, {hint}"
             return f"{rules.name} does not allow {query} after {earlier} scored {response}"
+    return None
+
+
+def first_illegal(model: Model) -> str | None:
+    """Why the first query of the tree that breaks the rules does so, or None if none does."""
+    for opening in outline(model) if model.rules.restricts else ():
+        queries: list[str] = []
+        responses: list[str] = []
+        for branch in opening.walk():
+            queries[branch.depth - 1 :] = [branch.query]
+            responses[branch.depth - 1 :] = [branch.response]
+            history = zip(queries[:-1], responses[1:], strict=True)
+            if reason := why_illegal(model.rules, branch.query, history):
+                return reason
     return None

@@ -1,16 +1,23 @@
 """A tree together with the words and rules that give it meaning."""
 
+import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
-from melbot.core.tree import Node, Tree
+from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.problem import Problem
 from melbot.rules import Rules
 from melbot.rules.games import response_encoder
+from melbot.rules.names import BUILT_IN_RULES, as_rules
 from melbot.text import counted
+
+PICKLE_VERSION = 1
+# No word holds an underscore, so it can stand between words.
+SEPARATOR = "_"
 
 
 class Model:
@@ -54,7 +61,7 @@ class Model:
     @cached_property
     def root(self) -> Node:
         """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
-        return Node(self.tree, 0, response_encoder(self.rules))
+        return Node(self.tree, 0, response_encoder(self.rules, len(self.secrets[0])))
 
     def path(self, secret: str) -> list[str]:
         """The queries that the tree asks for `secret`. The last is the secret, unless it loses."""
@@ -76,6 +83,29 @@ class Model:
 
         return model_html(self)
 
+    def __getstate__(self) -> tuple[int, dict[str, Any]]:
+        """Plain values and the packed tree. Built-in rules go by name, the user's as they are."""
+        rules = self.rules
+        is_built_in = type(rules) is type(BUILT_IN_RULES.get(rules.name)) and not vars(rules)
+        return PICKLE_VERSION, {
+            "rules": rules.name if is_built_in else rules,
+            "max_queries": self.max_queries,
+            "settings": json.dumps(self.settings),
+            "fit_seconds": None if self.fit_seconds is None else float(self.fit_seconds),
+            "queries": SEPARATOR.join(self.queries),
+            "secret_count": len(self.secrets),
+            "tree": self.tree,
+        }
+
+    def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
+        check_version("model", state[0], PICKLE_VERSION)
+        fields = state[1]
+        queries = tuple(fields["queries"].split(SEPARATOR))
+        secrets = queries[: fields["secret_count"]]
+        problem = Problem(as_rules(fields["rules"]), secrets, queries, fields["max_queries"])
+        settings = json.loads(fields["settings"])
+        Model.__init__(self, problem, fields["tree"], settings, fields["fit_seconds"])
+
     def _walk(self, secret: str) -> Iterator[str]:
         node = self.root.get_child(mask("", secret))
         while True:
@@ -83,3 +113,10 @@ class Model:
             if query == secret or node.is_leaf:
                 return
             node = node.get_child(self.rules.respond(query, secret))
+
+
+def check_model(model: object) -> None:
+    """Refuse anything else. The likely slip is the bare tree that `my_fit` returns."""
+    if not isinstance(model, Model):
+        kind = type(model).__name__
+        raise MelbotError(f"expected a Model, as `fit` and `load` return, not a {kind}")

@@ -12,7 +12,7 @@ from melbot.core.grower import Chooser
 from melbot.core.nodes import Nodes
 from melbot.core.tree import Tree
 from melbot.files import MIB, PathLike, read_bytes, source_name
-from melbot.model.legality import why_illegal
+from melbot.model.legality import first_illegal
 from melbot.model.model import Model
 from melbot.model.problem import Problem, make_problem
 from melbot.model.replay import replay
@@ -39,11 +39,14 @@ def model_json(model: Model) -> str:
         "other_queries": model.queries[len(model.secrets) :],
         "tree": {name: getattr(model.tree, name).tolist() for name in TREE_ARRAYS},
     }
-    lines = (
-        f'"{name}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
-        for name, value in fields.items()
-    )
+    lines = (f'"{name}": {_json(value)}' for name, value in fields.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _json(value: object) -> str:
+    """Letters stay readable, unless some character might be taken for a line end or a BOM."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text if text.isprintable() else json.dumps(value, separators=(",", ":"))
 
 
 def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
@@ -64,8 +67,8 @@ def model_from_json(text: str, rules: str | Rules | None) -> Model:
         raise _damaged('"fit_seconds" is not a time')
     tree = _tree(_field(fields, "tree", dict), problem)
     model = Model(problem, tree, _field(fields, "settings", dict), seconds)
-    if problem.rules.restricts:
-        _check_legal(model)
+    if reason := first_illegal(model):
+        raise _damaged(reason)
     return model
 
 
@@ -140,15 +143,6 @@ def _tree(fields: dict[str, Any], problem: Problem) -> Tree:
         if getattr(tree, name).tolist() != values:
             raise _damaged(f'the tree\'s "{name}" do not agree with its words and rules')
     return tree
-
-
-def _check_legal(model: Model) -> None:
-    for secret in model.secrets:
-        history: list[tuple[str, str]] = []
-        for query in model.path(secret):
-            if reason := why_illegal(model.rules, query, history):
-                raise _damaged(reason)
-            history.append((query, model.rules.respond(query, secret)))
 
 
 def _field(fields: dict[str, Any], name: str, kind: type) -> Any:

@@ -14,8 +14,8 @@ class Branch:
     response: str
     query: str
     depth: int
-    candidates: list[str] = field(default_factory=list)
-    children: dict[str, "Branch"] = field(default_factory=dict)
+    candidates: list[str] = field(default_factory=list, repr=False)
+    children: dict[str, "Branch"] = field(default_factory=dict, repr=False)
 
     @property
     def wins(self) -> bool:

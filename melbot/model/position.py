@@ -64,12 +64,16 @@ class Position:
     def best_query(self, settings: Settings | None = None) -> str:
         """What the learner would ask here. Past the limit, it plays on as if it were far off."""
         settings = settings or Settings()
-        queries_left = self.queries_left if self.queries_left > 0 else len(self.candidates)
-        chosen = make_chooser(self.problem.game, settings).choose(self.node, queries_left)
+        chosen = make_chooser(self.problem.game, settings).choose(self.node, self._horizon)
         return self.problem.queries[chosen[0]]
 
     def grown(self, settings: Settings | None = None, first: str | None = None) -> list[Split]:
         """The levels of the subtree that the learner grows from here, asking `first` if given."""
         openers = None if first is None else np.array([self.problem.query_index(first)])
         game = self.problem.game
-        return learn_from(game, self.node, settings or Settings(), self.queries_left, openers)
+        return learn_from(game, self.node, settings or Settings(), self._horizon, openers)
+
+    @property
+    def _horizon(self) -> int:
+        """The queries left; past the limit, enough to waste one and then ask every candidate."""
+        return self.queries_left if self.queries_left > 0 else len(self.candidates) + 1

@@ -8,6 +8,7 @@ from typing import Any
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.core.game import Game
+from melbot.core.masks import MAX_WORDS
 from melbot.rules import Rules
 from melbot.rules.games import make_game
 from melbot.rules.names import as_rules
@@ -40,10 +41,9 @@ class Problem:
         return self.indices[word]
 
     def secret_index(self, word: str) -> int:
-        if not isinstance(word, str) or self.indices.get(word, len(self.secrets)) >= len(
-            self.secrets
-        ):
-            raise MelbotError(f"{word!r} is not among the {counted(len(self.secrets), 'secret')}")
+        count = len(self.secrets)
+        if not isinstance(word, str) or self.indices.get(word, count) >= count:
+            raise MelbotError(f"{word!r} is not among the {counted(count, 'secret')}")
         return self.indices[word]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -73,6 +73,8 @@ def make_problem(
     limit = rules.max_queries if max_queries is None else max_queries
     if not is_whole(limit, 1):
         raise bad_option("max_queries", limit, "a whole number from 1")
+    if len(allowed) > MAX_WORDS:
+        raise MelbotError(f"the lists hold {len(allowed):,} words; the limit is {MAX_WORDS:,}")
     others = sorted(allowed.difference(secrets))
     return Problem(rules, tuple(secrets), (*secrets, *others), int(limit))
 

@@ -16,6 +16,11 @@ class Row(NamedTuple):
     responses: list[str] | None = None
 
 
+def is_remark(line: str) -> bool:
+    """Whether a line is a comment, or the fence that comes with a copy from Markdown."""
+    return line.lstrip().startswith(("#", "```"))
+
+
 def line_error(line: int, cause: str) -> MelbotError:
     return MelbotError(f"line {line}: {cause}")
 

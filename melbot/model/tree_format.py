@@ -9,19 +9,22 @@ shares with the one above is left blank.
 
 import re
 import reprlib
+from collections.abc import Iterator
+from itertools import islice
 
 from melbot.core.errors import MelbotError
 from melbot.model.model import Model
-from melbot.model.rows import Row, line_error, word_on
+from melbot.model.rows import Row, is_remark, line_error, word_on
 from melbot.text import one_line
 
 # A response that itself ends in a digit is set off from the number by a colon.
 NUMBERED_RESPONSE = re.compile(r"(.*?):?([0-9]{1,9})")
+LINES_SAMPLED = 25
 
 
 def compact(response: str) -> str:
-    """A response without spaces, since those separate the fields."""
-    return "".join(response.split())
+    """A response as the file spells it: without spaces, since those separate the fields."""
+    return one_line("".join(response.split()))
 
 
 def write_tree(model: Model) -> str:
@@ -37,9 +40,9 @@ def write_tree(model: Model) -> str:
 
 
 def _shared_count(above: list[str], fields: list[str]) -> int:
-    """Two rounds of one length always part, at the latest where one of them is won."""
+    """A round may go on from the very end of the one above: an anagram can score like a win."""
     pairs = enumerate(zip(above, fields, strict=False))
-    return next((count for count, (upper, own) in pairs if upper != own), len(fields) - 1)
+    return next((count for count, (upper, own) in pairs if upper != own), len(above))
 
 
 def _fields(model: Model, secret: str) -> list[str]:
@@ -48,46 +51,61 @@ def _fields(model: Model, secret: str) -> list[str]:
         raise MelbotError(f"the tree format cannot hold a lost round ({secret!r}): export as csv")
     fields = []
     for number, query in enumerate(path, 1):
-        response = one_line(compact(model.rules.respond(query, secret)))
+        response = compact(model.rules.respond(query, secret))
         colon = ":" if response[-1:] in "0123456789:" else ""
         fields += [one_line(query), f"{response}{colon}{number}"]
     return fields
 
 
 def is_tree(text: str) -> bool:
-    """Whether one of the first lines opens a round in this format."""
-    return bool(
-        re.search(
-            r"^[ \t]*[^\s,;]+[ \t]+[^\s,;]+1(?:[ \t]*$|[ \t]+[^\s\d_]+[ \t])", text[:4096], re.M
-        )
-    )
+    """Whether most of the first lines end in a number. In a CSV only the header does."""
+    ends = [own[-1] for _, own in islice(_lines(text), LINES_SAMPLED)]
+    numbered = [end for end in ends if NUMBERED_RESPONSE.fullmatch(end) and "query_" not in end]
+    return 2 * len(numbered) > len(ends)
 
 
 def read_tree(text: str) -> list[Row]:
     rows: list[Row] = []
-    fields: list[str] = []
-    for line, content in enumerate(text.split("\n"), 1):
-        own = content.split()
-        if own and not own[0].startswith("#"):
-            fields = _inherited(line, own, fields) + own
-            queries = [word_on(line, query) for query in fields[::2]]
-            rows.append(Row(line, queries[-1], queries, _responses(line, fields[1::2])))
+    queries: list[str] = []
+    responses: list[str] = []
+    for line, own in _lines(text):
+        blanks = _blank_count(line, own, len(queries) + len(responses))
+        queries, responses = queries[: (blanks + 1) // 2], responses[: blanks // 2]
+        for field in own:
+            if len(queries) == len(responses):
+                queries.append(word_on(line, field))
+            else:
+                responses.append(_response(line, field, len(queries)))
+        rows.append(Row(line, queries[-1], queries, responses))
     return rows
 
 
-def _inherited(line: int, own: list[str], above: list[str]) -> list[str]:
-    """The fields left blank. The numbers tell how many, so the indentation need not survive."""
+def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
+    """The number and the fields of each line that holds a round."""
+    for line, content in enumerate(text.split("\n"), 1):
+        own = content.split()
+        if own and (not is_remark(content) or _goes_on(own)):
+            yield line, own
+
+
+def _goes_on(own: list[str]) -> bool:
+    """Whether a line that starts like a comment is the rest of a round: # may be a game's mark."""
+    return len(own) % 2 == 1 and all(map(NUMBERED_RESPONSE.fullmatch, own[::2]))
+
+
+def _blank_count(line: int, own: list[str], above: int) -> int:
+    """The numbers tell how many fields are left blank, so the indentation need not survive."""
     count = 2 * _numbered(line, own[-1])[1] - len(own)
-    if not 0 <= count <= len(above):
+    if not 0 <= count <= above:
         raise line_error(line, f"{reprlib.repr(own[-1])} does not follow on from the line above")
-    return above[:count]
+    return count
 
 
-def _responses(line: int, fields: list[str]) -> list[str]:
-    numbered = [_numbered(line, field) for field in fields]
-    if [number for _, number in numbered] != list(range(1, len(fields) + 1)):
+def _response(line: int, field: str, expected: int) -> str:
+    response, number = _numbered(line, field)
+    if number != expected:
         raise line_error(line, "the responses are not numbered 1, 2, 3 and so on")
-    return [response for response, _ in numbered]
+    return response
 
 
 def _numbered(line: int, field: str) -> tuple[str, int]:

@@ -2,6 +2,7 @@
 
 from melbot.core.errors import MelbotError
 from melbot.rules.base import Rules
+from melbot.rules.games import plays_like
 from melbot.rules.melbot import Melbot
 from melbot.rules.wordle import HardWordle, Wordle
 
@@ -19,4 +20,9 @@ def as_rules(rules: str | Rules) -> Rules:
         raise MelbotError(f"rules must be {names} or an instance of Rules, not {rules!r}")
     if not isinstance(getattr(rules, "name", None), str):
         raise MelbotError(f"{type(rules).__name__} needs a `name`, which model files store")
+    if rules.name in BUILT_IN_RULES and not plays_like(rules, type(BUILT_IN_RULES[rules.name])):
+        raise MelbotError(
+            f"{type(rules).__name__} needs a `name` of its own: "
+            f"its model files would be taken for {rules.name}"
+        )
     return rules

@@ -1,6 +1,7 @@
 """Any rules, vectorised by remembering their responses."""
 
 import hashlib
+import reprlib
 from functools import lru_cache
 
 import numpy as np
@@ -24,11 +25,19 @@ OTHERS = 128
 UNKNOWN, WIN = 0, 1
 
 
-@lru_cache(maxsize=1 << 16)
+def checked_response(response: object) -> str:
+    if not isinstance(response, str):
+        raise MelbotError(f"a response must be a string, not {reprlib.repr(response)}")
+    return response
+
+
 def text_code(response: str) -> int:
     """Any response as the integer that trees store: a 64-bit digest, clear of the reserved two."""
-    if not isinstance(response, str):
-        raise MelbotError(f"a response must be a string, not {response!r}")
+    return _digest(checked_response(response))
+
+
+@lru_cache(maxsize=1 << 16)
+def _digest(response: str) -> int:
     digest = hashlib.blake2b(response.encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest, "little") | 2
 
@@ -77,14 +86,16 @@ class OwnGame(Game):
     def hints(self) -> Hints:
         """One hint for each response to each query; hint 0 forbids nothing, and pads."""
         secrets = np.arange(len(self.lengths))
-        rows = [self.responses(np.array([query]), secrets) for query in range(len(self._words))]
-        examples = [np.unique(row, return_index=True)[1].tolist() for row in rows]
-        count = sum(map(len, examples))
-        if count * len(self._words) > MAX_LEGALITY_CHECKS:
-            raise MelbotError(
-                f"the search would call allows() {count * len(self._words):,} times; "
-                f"the limit is {MAX_LEGALITY_CHECKS:,}"
-            )
+        rows, examples, count = [], [], 0
+        for query in range(len(self._words)):
+            rows.append(self.responses(np.array([query]), secrets))
+            examples.append(np.unique(rows[-1], return_index=True)[1].tolist())
+            count += len(examples[-1])
+            if count * len(self._words) > MAX_LEGALITY_CHECKS:
+                raise MelbotError(
+                    "the search would call allows() more often than the limit of "
+                    f"{MAX_LEGALITY_CHECKS:,} times"
+                )
         offered = np.zeros((len(rows), max(map(len, examples))), np.intp)
         revealed = np.zeros((count + 1, len(secrets)), bool)
         kept = np.ones((count + 1, len(rows)), bool)

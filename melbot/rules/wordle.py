@@ -62,14 +62,18 @@ def broken_hint(query: str, earlier_query: str, response: str) -> str | None:
     return None
 
 
-def marks_code(response: str) -> int:
+def marks_code(response: str, length: int | None = None) -> int:
     """Marks as the integer that trees store: base 3, with the first letter most significant.
+
+    The code does not show how many marks there were, so give the `length` that they must have.
 
     >>> marks_code("BBBYG")
     5
     """
     if not isinstance(response, str) or not response or response.strip(MARKS):
         raise MelbotError(f"the response {response!r} is not made of the marks B, Y and G")
+    if length not in (None, len(response)):
+        raise MelbotError(f"the response {response!r} does not have {length} marks")
     return int(response.translate(_DIGITS), 3)
 
 
