@@ -1,9 +1,13 @@
 """Reading users' files within a size limit, and writing files so that nothing is lost."""
 
+import io
 import os
 import shutil
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from melbot.core.errors import MelbotError
 
@@ -18,15 +22,15 @@ def source_name(path: PathLike) -> str:
 
 def read_bytes(path: PathLike, max_bytes: int) -> bytes:
     """The content of a file, or of standard input for `-`; refused beyond `max_bytes`."""
-    try:
+    with _explained(f"cannot read {source_name(path)}"):
         if path == "-":
-            content = sys.stdin.buffer.read(max_bytes + 1)
+            content = _read_within(sys.stdin.buffer, max_bytes)
+        elif Path(path).stat().st_size > max_bytes:
+            content = None
         else:
             with Path(path).open("rb") as file:
-                content = file.read(max_bytes + 1)
-    except OSError as error:
-        raise MelbotError(f"cannot read {source_name(path)}: {error.strerror}") from error
-    if len(content) > max_bytes:
+                content = _read_within(file, max_bytes)
+    if content is None:
         raise MelbotError(f"{source_name(path)} is larger than the limit of {max_bytes // MIB} MiB")
     return content
 
@@ -35,48 +39,100 @@ def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 to a file, whole or not at all, or to standard output for `-`."""
     content = text.encode(errors="backslashreplace")
     if path == "-":
-        sys.stdout.flush()
-        sys.stdout.buffer.write(content)
-        sys.stdout.buffer.flush()
+        _write_out(content)
         return
-    try:
+    check_writable(path)
+    with _explained(f"cannot write {os.fspath(path)}"):
         if _is_stream(Path(path)):
-            Path(path).write_bytes(content)
+            with Path(path).open("ab") as stream:
+                stream.write(content)
         else:
             _replace(Path(path).resolve(), content)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise MelbotError(f"cannot write {os.fspath(path)}: {error.strerror}") from error
 
 
-def check_writable(path: PathLike | None) -> None:
-    """Refuse an output path now, rather than after the long work that it was meant to keep."""
-    if path is None or path == "-" or _is_stream(Path(path)):
+def check_writable(path: PathLike | None, *, inputs: Iterable[PathLike | None] = ()) -> None:
+    """Refuse an output path now, rather than after the long work that it was meant to keep.
+
+    It must not be one of the `inputs`, which would be lost.
+    """
+    if path is None or path == "-":
         return
+    with _explained(f"cannot write {os.fspath(path)}"):
+        obstacle = None if _is_stream(Path(path)) else _obstacle(path, inputs)
+    if obstacle:
+        raise MelbotError(f"cannot write {os.fspath(path)}: {obstacle}")
+
+
+@contextmanager
+def _explained(failure: str) -> Iterator[None]:
+    """Turn what the system refuses into a `MelbotError`. A closed pipe is nobody's mistake."""
+    try:
+        yield
+    except (BrokenPipeError, MelbotError):
+        raise
+    # pathlib raises the other two for a NUL in a name and for a loop of links.
+    except (OSError, ValueError, RuntimeError) as error:
+        raise MelbotError(f"{failure}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _read_within(file: BinaryIO, max_bytes: int) -> bytes | None:
+    """Read piece by piece, as a single `read` would reserve memory for the whole limit."""
+    content = io.BytesIO()
+    while piece := file.read(MIB):
+        content.write(piece)
+        if content.tell() > max_bytes:
+            return None
+        if len(piece) < MIB:
+            break  # Asked again, a terminal would wait for a second Ctrl-D.
+    return content.getvalue()
+
+
+def _write_out(content: bytes) -> None:
+    if not hasattr(sys.stdout, "buffer"):  # as in a notebook
+        sys.stdout.write(content.decode())
+        return
+    sys.stdout.flush()
+    # Under `python -u` there is no buffer to go on after a write that took only a part.
+    rest = memoryview(content)
+    while rest:
+        rest = rest[sys.stdout.buffer.write(rest) or 0 :]
+    sys.stdout.buffer.flush()
+
+
+def _obstacle(path: PathLike, inputs: Iterable[PathLike | None]) -> str | None:
     target = Path(path).resolve()
-    if target.is_dir():
-        raise MelbotError(f"cannot write {os.fspath(path)}: it is a folder")
+    if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+        return "it is a folder"
     if not target.parent.is_dir():
-        raise MelbotError(f"cannot write {os.fspath(path)}: its folder does not exist")
+        return "its folder does not exist"
     if not os.access(target.parent, os.W_OK):
-        raise MelbotError(f"cannot write {os.fspath(path)}: its folder is read-only")
+        return "its folder is read-only"
+    if not target.exists():
+        return None
+    if not os.access(target, os.W_OK):
+        return "it is read-only"
+    files = (source for source in inputs if source and source != "-" and Path(source).is_file())
+    return "it is also an input" if any(map(target.samefile, files)) else None
 
 
 def _is_stream(path: Path) -> bool:
-    """Devices and pipes have no content to protect, and must not be replaced by a file."""
-    return path.is_char_device() or path.is_fifo()
+    """Devices and pipes have no content to protect, and must not be replaced by a file.
+
+    Nor must the file behind /dev/stdout, which the shell has open.
+    """
+    is_descriptor = str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
+    return is_descriptor or path.is_char_device() or path.is_fifo()
 
 
 def _replace(target: Path, content: bytes) -> None:
     draft = target.with_name(f".melbot-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

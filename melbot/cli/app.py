@@ -4,9 +4,11 @@ import io
 import os
 import sys
 import warnings
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -67,14 +69,18 @@ def make_app() -> typer.Typer:
 def main() -> None:
     # Nothing here multiplies matrices, and starting a thread for each core slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     warnings.showwarning = lambda message, *_, **__: notice(str(message))
     try:
         try:
             make_app()(prog_name="melbot")
         finally:
             sys.stdout.flush()
+    except SystemExit as stop:
+        # Typer and Rich answer a closed pipe themselves, with the status of a failure.
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
+        _exit(PIPE_CLOSED)
     except MelbotError as error:
         _exit(BAD_INPUT, str(error))
     except KeyboardInterrupt:
@@ -83,19 +89,33 @@ def main() -> None:
         _exit(PIPE_CLOSED)
     except MemoryError:
         _exit(FAILED, "out of memory")
-    except OSError as error:
-        _exit(FAILED, f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
     except Exception as error:
         from melbot.rules.own_file import blame
 
-        if (mistake := blame(error)) is None:
+        if mistake := blame(error):
+            _exit(BAD_INPUT, mistake)
+        if not isinstance(error, OSError):
             raise
-        _exit(BAD_INPUT, mistake)
+        _exit(FAILED, f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
 
 
-def _exit(status: int, message: str = "") -> None:
+def _prepare_streams() -> None:
+    """A stream that the shell closed is None. Any word must be printable in any locale."""
+    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _exit(status: int, message: str = "") -> NoReturn:
     if message:
-        report_error(message)
-    # Python flushes standard output once more as it exits, and would report the same failure.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with suppress(OSError):
+            report_error(message)
+    # Python flushes both streams once more as it exits, and would report the same failure.
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)

@@ -47,7 +47,7 @@ def command(
     from melbot.files import check_writable, write_text
     from melbot.model import export
 
-    check_writable(output)
+    check_writable(output, inputs=[model])
     name = format.value if format else SUFFIXES.get(Path(output).suffix.lower(), "csv")
     loaded = read_model(model, rules)
     with working("Exporting"):

@@ -1,7 +1,7 @@
 """`melbot fit`."""
 
 from melbot.cli import options as o
-from melbot.cli.output import examples, save_and_report, working
+from melbot.cli.output import examples, notice_stand_ins, save_and_report, working
 
 EXAMPLES = examples(
     "melbot fit words.txt -o model.json",
@@ -31,7 +31,7 @@ def command(
     from melbot.model import fit
     from melbot.words import normalize
 
-    check_writable(output)
+    check_writable(output, inputs=[words, queries])
     inputs = read_inputs(words, rules, queries, length, header)
     learner = o.given(
         first=first and normalize(first),
@@ -43,4 +43,5 @@ def command(
     )
     with working("Learning"):
         model = fit(inputs.words, **inputs.keywords(), **learner)
+    notice_stand_ins(model, first)
     save_and_report(model, output, as_json)

@@ -27,11 +27,12 @@ def command(
     as_json: o.Json = False,
 ) -> None:
     """Check that a strategy from elsewhere is legal and consistent, and make it a model."""
-    from melbot.cli.inputs import read_list, read_rules
+    from melbot.cli.inputs import check_one_stdin, read_list, read_rules
     from melbot.files import check_writable
     from melbot.model import import_strategy
 
-    check_writable(output)
+    check_writable(output, inputs=[file, queries])
+    check_one_stdin(file, queries)
     game, allowed = read_rules(rules), None if queries is None else read_list(queries)
     with working("Checking"):
         model = import_strategy(file, rules=game, queries=allowed, max_queries=max_queries)

@@ -31,14 +31,18 @@ def read_inputs(
 ) -> Inputs:
     """The game that the options name. Wordle's own lists stand in where they fit."""
     game = read_rules(rules)
-    if words == queries == "-":
-        raise MelbotError("only one of the word lists can come from standard input")
+    check_one_stdin(words, queries)
     if words is None and isinstance(game, Wordle) and length in (None, WORDLE_LENGTH):
         words, queries = "wordle-answers", queries or "wordle-guesses"
     secrets = read_list("english" if words is None else words, header)
     inputs = Inputs(secrets, game, None if queries is None else read_list(queries), length)
     _notice_other_lengths(inputs)
     return inputs
+
+
+def check_one_stdin(*sources: str | None) -> None:
+    if sources.count("-") > 1:
+        raise MelbotError("only one of the files can come from standard input")
 
 
 def read_list(source: str, header: bool | None = None) -> WordList:

@@ -17,9 +17,7 @@ def _option(*names: str, metavar: str | None = None, help: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
-Words = Annotated[
-    str | None, typer.Argument(metavar="[WORDS]", help=WORDS_HELP, show_default=False)
-]
+Words = Annotated[str | None, typer.Argument(metavar="WORDS", help=WORDS_HELP, show_default=False)]
 WordsOption = Annotated[str | None, _option("--words", metavar="FILE", help=WORDS_HELP)]
 Rules = Annotated[str, typer.Option("--rules", metavar="RULES", help=RULES_HELP)]
 Queries = Annotated[

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from melbot.text import printable
+from melbot.text import counted, printable
 
 if TYPE_CHECKING:
     from melbot.model import Model
@@ -19,6 +19,23 @@ def examples(*commands: str) -> str:
 
 def notice(message: str) -> None:
     print(printable(f"note: {message}"), file=sys.stderr)
+
+
+def notice_stand_ins(model: "Model", first: str | None) -> None:
+    """Say for which lengths a secret that `first` extends opens the rounds in its place."""
+    from melbot.core.masks import mask
+    from melbot.words import normalize
+
+    if first is None:
+        return
+    first = normalize(first)
+    for length in sorted(set(map(len, model.secrets))):
+        opener = model.queries[model.root.get_child(mask("", "x" * length)).get_query()]
+        if opener != first and first.startswith(opener):
+            notice(
+                f"words of {counted(length, 'letter')} open with {opener}, not {first}: "
+                "it gets the same responses, and can win"
+            )
 
 
 def report_error(message: str) -> None:
