@@ -7,8 +7,10 @@ import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.rules.wordle import GREEN, GREY, MARKS, YELLOW
+from melbot.wordchecker.candidates import Candidates
 from melbot.wordchecker.clues import Clues
-from melbot.wordchecker.shelves import BLOCK, Shelf, Shelves
+from melbot.wordchecker.keys import keys_of, lines_of
+from melbot.wordchecker.shelves import Shelf, Shelves, blocks
 from melbot.wordchecker.symbols import are_words, check_word, quoted
 
 MAX_LENGTH = 10_000
@@ -53,7 +55,7 @@ class WordChecker:
         return (
             isinstance(word, str)
             and are_words([word], self._length)
-            and word.encode() in self._dictionary
+            and bool(self._dictionary.has(keys_of([word], self._length))[0])
         )
 
     def __repr__(self) -> str:
@@ -66,13 +68,12 @@ class WordChecker:
         """
         words = self._checked(words)
         shelf, firsts = Shelf.of(words, self._length)
-        rows = self._dictionary.lacks(shelf.words)
+        rows = np.flatnonzero(~self._dictionary.has(shelf.keys))
         if len(self) + len(rows) > MAX_WORDS:
             raise MelbotError(f"the dictionary is limited to {MAX_WORDS:,} words")
         new = shelf.take(rows)
         self._dictionary.add(new)
-        if self._candidates is not self._dictionary:
-            self._candidates.add(self._clues.filter(new))
+        self._candidates.admit(new)
         if len(new) == len(words):
             return []
         return np.delete(np.arange(len(words)), firsts[rows]).tolist()
@@ -83,19 +84,16 @@ class WordChecker:
         The response has `+` or `G` for in place, `|` or `Y` for elsewhere, `/` or `B` for absent.
         """
         check_word(query, self._length)
-        clues = Clues.of(query, self._marks(response))
-        self._candidates = Shelves(map(clues.filter, self._candidates))
-        self._clues.update(clues)
+        self._candidates.narrow(Clues.of(query, self._marks(response)))
         return self.count()
 
     def reset(self) -> None:
         """Forget the responses, so that every word is a candidate again."""
-        self._clues = Clues()
-        self._candidates = self._dictionary
+        self._candidates = Candidates(self._dictionary)
 
     def count(self) -> int:
         """The number of candidates."""
-        return len(self._candidates)
+        return self._candidates.count
 
     def candidates(self) -> list[str]:
         """The candidates, in ASCII order."""
@@ -103,12 +101,8 @@ class WordChecker:
 
     def listing(self) -> Iterator[bytes]:
         """The candidates in ASCII order, one to a line, in blocks that are ready to write."""
-        words, width = self._candidates.in_order(), self._length + 1
-        step = BLOCK // width
-        for start in range(0, len(words), step):
-            lines = words[start : start + step].astype(f"S{width}").view(np.uint8)
-            lines[self._length :: width] = ord("\n")
-            yield lines.tobytes()
+        keys = self._candidates.in_order()
+        return (lines_of(keys[block], self._length) for block in blocks(len(keys), self._length))
 
     def _checked(self, words: Iterable[str]) -> list[str]:
         if isinstance(words, str | bytes) or not isinstance(words, Iterable):

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from melbot.rules.wordle import GREEN, GREY, YELLOW
-from melbot.wordchecker.shelves import BLOCK, Shelf
+from melbot.wordchecker.keys import matrix_of
+from melbot.wordchecker.shelves import BLOCK, Shelf, blocks
 from melbot.wordchecker.symbols import BIT, BIT_OF_BYTE, EVERY_SYMBOL
 
 
@@ -59,17 +60,22 @@ class Clues:
         for symbol, times in other.at_most.items():
             self.at_most[symbol] = min(times, self.at_most.get(symbol, times))
 
-    def filter(self, shelf: Shelf) -> Shelf:
-        """The words that fit. The cheapest test comes first, and each sees only the survivors."""
+    def fitting(self, shelf: Shelf) -> np.ndarray:
+        """The rows that fit. The cheapest test comes first, and each sees only the survivors."""
         rows = self._with_right_symbols(shelf.symbols)
-        rows = self._with_right_positions(shelf.matrix, rows)
-        rows = self._with_right_counts(shelf.matrix, rows)
-        return shelf.take(rows)
+        if not self.at_least:  # With nothing but greys, there is no more to test.
+            return rows
+        matrix = matrix_of(shelf.keys)
+        return self._with_right_counts(matrix, self._with_right_positions(matrix, rows))
 
     def _with_right_symbols(self, symbols: np.ndarray) -> np.ndarray:
         present = sum(BIT[symbol] for symbol in self.at_least)
         absent = sum(BIT[symbol] for symbol, times in self.at_most.items() if times == 0)
-        return np.flatnonzero(symbols & np.uint64(present | absent) == np.uint64(present))
+        known, wanted = np.uint64(present | absent), np.uint64(present)
+        fits = np.empty(len(symbols), dtype=bool)
+        for block in blocks(len(symbols)):
+            fits[block] = symbols[block] & known == wanted
+        return fits.nonzero()[0]
 
     def _with_right_positions(self, matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
         positions = np.array(list(self.allowed), dtype=np.intp)[:, None]
@@ -92,10 +98,9 @@ class Clues:
         at_least = np.array([[self.at_least[symbol]] for symbol in symbols])
         at_most = np.array([[self.at_most.get(symbol, width)] for symbol in symbols])
         fits = np.empty(len(rows), dtype=bool)
-        step = max(1, BLOCK // width)
-        for start in range(0, len(rows), step):
-            counts = _counts(matrix.take(rows[start : start + step], axis=0), symbols)
-            fits[start : start + step] = ((at_least <= counts) & (counts <= at_most)).all(axis=0)
+        for block in blocks(len(rows), width):
+            counts = _counts(matrix[rows[block]], symbols)
+            fits[block] = ((at_least <= counts) & (counts <= at_most)).all(axis=0)
         return rows.compress(fits)
 
 

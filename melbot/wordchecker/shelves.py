@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from melbot.wordchecker.keys import keys_of, matrix_of
 from melbot.wordchecker.symbols import BIT_OF_BYTE
 
-BLOCK = 1 << 16  # Symbols handled in one step, so that the arrays in between stay small.
+BLOCK = 1 << 16  # Items handled in one step, so that the arrays in between stay small.
 
 _RATIO = 4  # Each shelf is this many times the size of the next, or more.
 _SMALL = 1 << 13  # Bytes. Below this, merging a shelf costs less than visiting it separately.
@@ -17,37 +18,30 @@ _SMALL = 1 << 13  # Bytes. Below this, merging a shelf costs less than visiting 
 class Shelf:
     """Distinct words in ASCII order. A shelf never changes, so sets can share it.
 
-    words    [row]  byte strings, padded to a multiple of 8 bytes, which numpy copies fastest
+    keys     [row]  the word
     symbols  [row]  the bits of the symbols that the word has
     """
 
-    words: np.ndarray
+    keys: np.ndarray
     symbols: np.ndarray
 
     @staticmethod
     def of(words: Sequence[str], length: int) -> tuple["Shelf", np.ndarray]:
         """A shelf of valid words, and for each row where the word first stands in `words`."""
-        padded = np.array(words, dtype=f"S{(length + 7) // 8 * 8}")
-        firsts = _first_of_each(padded)
-        distinct = padded.take(firsts)
-        return Shelf(distinct, _symbols_of(_matrix(distinct)[:, :length])), firsts
+        keys, firsts = np.unique(keys_of(words, length), return_index=True)
+        return Shelf(keys, _symbols_of(matrix_of(keys)[:, :length])), firsts
 
     def __len__(self) -> int:
-        return len(self.words)
-
-    @property
-    def matrix(self) -> np.ndarray:
-        """The words' bytes, [row, position]."""
-        return _matrix(self.words)
+        return len(self.keys)
 
     def take(self, rows: np.ndarray) -> "Shelf":
         """The shelf of these rows, which must ascend."""
         if len(rows) == len(self):
             return self
-        return Shelf(self.words.take(rows), self.symbols.take(rows))
+        return Shelf(self.keys.take(rows), self.symbols.take(rows))
 
-    def has(self, words: np.ndarray) -> np.ndarray:
-        return self.words.take(self.words.searchsorted(words), mode="clip") == words
+    def has(self, keys: np.ndarray) -> np.ndarray:
+        return self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys
 
 
 class Shelves:
@@ -68,66 +62,49 @@ class Shelves:
     def __len__(self) -> int:
         return sum(map(len, self._shelves))
 
-    def __contains__(self, word: bytes) -> bool:
-        return any(
-            shelf.words[shelf.words.searchsorted(word) % len(shelf)] == word for shelf in self
-        )
-
-    def lacks(self, words: np.ndarray) -> np.ndarray:
-        """The indices of those `words` that are not in the set."""
-        known = np.zeros(len(words), dtype=bool)
-        for shelf in self:
-            known |= shelf.has(words)
-        return np.flatnonzero(~known)
+    def has(self, keys: np.ndarray) -> np.ndarray:
+        """For each key, whether its word is in the set."""
+        known = np.zeros(len(keys), dtype=bool)
+        for shelf in self._shelves:
+            known |= shelf.has(keys)
+        return known
 
     def add(self, shelf: Shelf) -> None:
         """Add a shelf of words that the set lacks."""
         if not shelf:
             return
-        merging, size = [shelf], shelf.words.nbytes
-        while self._shelves and self._shelves[-1].words.nbytes < max(_RATIO * size, _SMALL):
+        merging, size = [shelf], shelf.keys.nbytes
+        while self._shelves and self._shelves[-1].keys.nbytes < max(_RATIO * size, _SMALL):
             merging.append(self._shelves.pop())
-            size += merging[-1].words.nbytes
+            size += merging[-1].keys.nbytes
         self._shelves.append(_merged(merging))
 
     def in_order(self) -> np.ndarray:
-        """All the words, in ASCII order."""
+        """All the keys, in ASCII order."""
         if not self._shelves:
-            return np.empty(0, dtype="S8")
+            return np.empty(0, dtype=np.uint64)
         self._shelves = [_merged(self._shelves)]
-        return self._shelves[0].words
+        return self._shelves[0].keys
+
+
+def blocks(rows: int, width: int = 1) -> list[slice]:
+    """Slices that cut so many rows into blocks of about `BLOCK` items."""
+    step = max(1, BLOCK // width)
+    return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 def _merged(shelves: list[Shelf]) -> Shelf:
     if len(shelves) == 1:
         return shelves[0]
-    words = np.concatenate([shelf.words for shelf in shelves])
+    keys = np.concatenate([shelf.keys for shelf in shelves])
     symbols = np.concatenate([shelf.symbols for shelf in shelves])
-    order = words.argsort(kind="stable")  # Timsort, which merges sorted runs in linear time.
-    return Shelf(words.take(order), symbols.take(order))
-
-
-def _first_of_each(words: np.ndarray) -> np.ndarray:
-    """The index of each distinct word's first occurrence, in ASCII order of the words.
-
-    >>> _first_of_each(np.array(["pear", "bear", "pear", "Tear"], dtype="S8")).tolist()
-    [3, 1, 0]
-    """
-    order = words.argsort(kind="stable")
-    ordered = words.take(order)
-    is_first = np.ones(len(words), dtype=bool)
-    is_first[1:] = ordered[1:] != ordered[:-1]
-    return order[is_first]
+    order = keys.argsort(kind="stable")  # Timsort, which merges sorted runs in linear time.
+    return Shelf(keys.take(order), symbols.take(order))
 
 
 def _symbols_of(matrix: np.ndarray) -> np.ndarray:
     symbols = np.empty(len(matrix), dtype=np.uint64)
-    step = max(1, BLOCK // matrix.shape[1])
-    for start in range(0, len(matrix), step):
-        bits = BIT_OF_BYTE.take(matrix[start : start + step].T)  # [position, row]
-        symbols[start : start + step] = np.bitwise_or.reduce(bits, axis=0)
+    for block in blocks(*matrix.shape):
+        bits = BIT_OF_BYTE.take(matrix[block].T)  # [position, row]
+        symbols[block] = np.bitwise_or.reduce(bits, axis=0)
     return symbols
-
-
-def _matrix(words: np.ndarray) -> np.ndarray:
-    return words.view(np.uint8).reshape(len(words), words.itemsize)

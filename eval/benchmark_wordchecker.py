@@ -1,0 +1,185 @@
+#!/usr/bin/env python3
+"""Time `melbot wordchecker` as a whole process: beside a peer, or on ten times the words.
+
+    python eval/benchmark_wordchecker.py --peer theirs/solution large.in larger.in
+    python eval/benchmark_wordchecker.py --scaling
+
+The status is 0 if all was measured, 1 if a program failed or outputs differ, and 2 for bad input.
+It needs Linux or macOS.
+"""
+
+# On Linux a child's peak memory starts at its parent's, so this script stays small: it imports
+# nothing of Melbot or numpy, and passes inputs and outputs through files.
+import argparse
+import base64
+import filecmp
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+PROJECT = Path(__file__).resolve().parents[1]
+OURS = [sys.executable, "-m", "melbot", "wordchecker"]
+MIB_OF_MAXRSS = 2**-20 if sys.platform == "darwin" else 2**-10
+
+
+class Job(NamedTuple):
+    command: list[str]
+    script: Path
+    output: Path
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mib: float
+
+
+class FailedError(Exception):
+    """A program did not run to its end."""
+
+
+def run(job: Job) -> Cost:
+    with job.script.open("rb") as script, job.output.open("wb") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(job.command, stdin=script, stdout=output, cwd=PROJECT)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        command = " ".join(job.command)
+        raise FailedError(f"{command} ended with status {process.returncode} on {job.script}")
+    return Cost(seconds, usage.ru_maxrss * MIB_OF_MAXRSS)
+
+
+def measure(jobs: list[Job], trials: int) -> list[Cost]:
+    """Each job's median time and highest peak. They take turns, so a busy spell slows all alike."""
+    rounds = [[run(job) for job in jobs] for _ in range(trials)]
+    return [
+        Cost(statistics.median(cost.seconds for cost in costs), max(cost.mib for cost in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
+
+
+def compare(peer: Path, scripts: list[Path], trials: int, folder: Path) -> bool:
+    """Print our costs beside the peer's, and say whether all outputs were the same."""
+    show("Input", "Seconds", "Peer", "Ratio", "MiB", "Peer", "Ratio", "Outputs")
+    all_same = True
+    for script in scripts:
+        jobs = [Job(OURS, script, folder / "ours"), Job([str(peer)], script, folder / "theirs")]
+        ours, theirs = measure(jobs, trials)
+        filecmp.clear_cache()
+        same = filecmp.cmp(jobs[0].output, jobs[1].output, shallow=False)
+        show(script.name, *beside(ours, theirs), "same" if same else "DIFFER")
+        all_same &= same
+    return all_same
+
+
+def scaling(words: int, trials: int, folder: Path) -> None:
+    """Print the costs of each load at two sizes. `Net` is the time ratio without the start-up."""
+    show("Load", "Seconds", "Tenth", "Ratio", "MiB", "Tenth", "Ratio", "Net")
+    for name, load in LOADS.items():
+        contents = [load(words), load(words // 10), iter(["1"])]
+        jobs = [Job(OURS, folder / f"{at}.in", folder / "ours") for at in range(len(contents))]
+        for job, lines in zip(jobs, contents, strict=True):
+            with job.script.open("w") as file:
+                file.writelines(f"{line}\n" for line in lines)
+        whole, tenth, empty = measure(jobs, trials)
+        work = tenth.seconds - empty.seconds
+        net = f"{(whole.seconds - empty.seconds) / work:.1f}" if work > 0.05 else "-"
+        show(name, *beside(whole, tenth), net)
+
+
+def beside(cost: Cost, base: Cost) -> list[str]:
+    times = [f"{cost.seconds:.2f}", f"{base.seconds:.2f}", f"{cost.seconds / base.seconds:.3f}"]
+    return [*times, f"{cost.mib:.0f}", f"{base.mib:.0f}", f"{cost.mib / base.mib:.2f}"]
+
+
+def show(name: str, *cells: str) -> None:
+    print(f"{name:<20}" + "".join(f"{cell:>9}" for cell in cells), flush=True)
+
+
+def word(number: int, length: int) -> str:
+    """A random-looking word, different for each number below 64 to the power of `length`."""
+    bits = 6 * length
+    odd = int("9e3779b9" * length, 16) % 2**bits  # Multiplying by it loses nothing; nor does xor.
+    mixed = number * odd % 2**bits
+    mixed = (mixed ^ mixed >> bits // 2) * odd % 2**bits
+    # URL-safe base 64 has just the protocol's symbols.
+    return base64.urlsafe_b64encode(mixed.to_bytes(3 * -(-length // 4), "big"))[-length:].decode()
+
+
+def dictionary(words: int, length: int) -> Iterator[str]:
+    yield str(length)
+    yield from (word(number, length) for number in range(words))
+
+
+def games(words: int, length: int = 5) -> Iterator[str]:
+    """100 games of 12 queries, each with a listing."""
+    yield from dictionary(words, length)
+    rng = random.Random(0)
+    for _ in range(100):
+        secret, *queries = (word(number, length) for number in rng.sample(range(words), 13))
+        yield from ("+new_game", secret, "12", *queries[:6], "+print_filtered", *queries[6:])
+
+
+def long_words(words: int) -> Iterator[str]:
+    """The same games on words of 1,000 symbols, a hundredth as many."""
+    return games(words // 100, 1000)
+
+
+def small_insertions(words: int) -> Iterator[str]:
+    """One game that adds a single word for every 50 in the dictionary, and looks each one up."""
+    yield from dictionary(words, 5)
+    yield from ("+new_game", word(0, 5), "2", word(1, 5))
+    for number in range(words, words + words // 50):
+        new = word(number, 5)
+        yield from (new, "+insert_begin", new, "+insert_end")
+
+
+LOADS: dict[str, Callable[[int], Iterator[str]]] = {
+    "games": games,
+    "long words": long_words,
+    "small insertions": small_insertions,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("inputs", nargs="*", type=Path, metavar="INPUT", help="scripts for both programs")
+    add("--peer", type=Path, metavar="PATH", help="a program that reads the protocol on stdin")
+    add("--scaling", action="store_true", help="run generated loads, and a tenth of each")
+    add("--words", type=int, default=3_000_000, metavar="N", help="the size of those loads")
+    add("--trials", type=int, default=3, metavar="N", help="the median counts (default: 3)")
+    args = parser.parse_args()
+    if bool(args.peer) != bool(args.inputs) or not (args.peer or args.scaling):
+        parser.error("give --peer and its inputs, or --scaling")
+    if args.trials < 1 or args.words < 20_000:
+        parser.error("--trials must be at least 1, and --words at least 20000")
+    return args
+
+
+def main() -> int:
+    args = parse_arguments()
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            if args.scaling:
+                scaling(args.words, args.trials, Path(folder))
+            if args.peer:
+                return int(not compare(args.peer.resolve(), args.inputs, args.trials, Path(folder)))
+    except (FailedError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1 if isinstance(error, FailedError) else 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
