@@ -36,7 +36,7 @@ class Explorer:
         self._back = w.Button(description="Back", tooltip="Take back the last turn")
         self._word = w.Text(description="Ask instead", continuous_update=False)
         self._place, self._verdict, self._table = w.HTML(), w.HTML(), w.HTML()
-        self._groups = w.Box(layout={"flex_flow": "row wrap", "max_height": "12em"})
+        self._groups = w.Box(layout={"flex_flow": "row wrap"})
         controls = w.Box([self._length, self._back, self._word], layout={"flex_flow": "row wrap"})
         self.box = w.VBox([controls, self._place, self._verdict, self._groups, self._table])
         self._length.observe(lambda change: self._start(change.new), "value")

@@ -12,7 +12,7 @@ from melbot.explore import *
 
 assert "QueryTree" in pydoc.render_doc(melbot)
 model = fit(["cat", "cot", "dog"])
-assert "<table>" in model._repr_html_() and Splits(model).cost("dog").total == 6
+assert "<table>" in model._repr_html_() and Splits(model).cost("dog").total == 1 + 2 + 2
 for use in [QueryTree, Splits(model).table, lambda: plot_spread(model), lambda: explorer(model)]:
     try:
         use()

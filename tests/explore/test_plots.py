@@ -9,6 +9,7 @@ from matplotlib.image import imread
 from matplotlib.text import Text
 
 from melbot import MelbotError, Rules, evaluate, explore, fit, read_words
+from melbot.explore import tree_plot
 
 # Mathtext cannot parse this, so a picture that took it for mathematics would fail to draw.
 NO_FORMULA = r"$\nosuch{$"
@@ -117,10 +118,11 @@ def test_a_tree_shows_queries_responses_and_the_rest():
     assert texts == {"cat (5)", "_ a t", "bat (2)", "2 in 2 more groups"}
 
 
-@pytest.mark.parametrize("branches", [3, [0], "12", [99] * 5])
-def test_an_unreadable_tree_is_refused(branches):
+@pytest.mark.parametrize("branches", [3, [0], "12", [9, 9]])
+def test_an_unreadable_tree_is_refused(branches, monkeypatch):
+    monkeypatch.setattr(tree_plot, "MAX_ROWS", 20)
     with pytest.raises(MelbotError, match="branches"):
-        explore.plot_tree(fit(read_words("wordle-answers")), branches=branches)
+        explore.plot_tree(fit(FIVE), branches=branches)
 
 
 def test_the_tradeoff_has_a_point_for_each_timed_row():
