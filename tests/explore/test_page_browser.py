@@ -1,0 +1,255 @@
+"""The report page in headless Chromium."""
+
+import html
+import re
+import shutil
+
+import pytest
+
+from melbot import Rules, fit, read_words
+from melbot.explore import report_page
+
+sync_api = pytest.importorskip("playwright.sync_api")
+expect = sync_api.expect
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no chromium on the PATH")
+
+ENGLISH = list(read_words("english"))
+FAMILY = ["bear", "dear", "fear", "gear"]
+HOSTILE = [
+    "</script><script>alert(1)</script>",
+    "<!--<script>",
+    "<img src=x onerror=alert(1)>",
+    '"><svg onload=alert(1)>',
+    "$script ${data} &amp;",
+    "constructor",
+]
+
+# Each element that holds text, with its size, and its colour on the nearest background.
+TEXTS = """[...document.querySelectorAll("body *")]
+  .filter((e) => e.checkVisibility() && [...e.childNodes].some((n) => n.data?.trim()))
+  .map((e) => {
+    let behind = e;
+    while (getComputedStyle(behind).backgroundColor.endsWith(", 0)")) behind = behind.parentElement;
+    const { color, fontSize } = getComputedStyle(e);
+    return [e.textContent, parseFloat(fontSize), color, getComputedStyle(behind).backgroundColor];
+  })"""
+STICKING_OUT = """[...document.querySelectorAll("body *")].filter((e) => {
+    const box = e.parentElement.closest(".row, .card, body").getBoundingClientRect();
+    const own = e.getBoundingClientRect();
+    return e.checkVisibility() && own.width && (own.left < box.left || own.right > box.right + 0.5);
+  }).map((e) => e.outerHTML)"""
+
+
+class Echo(Rules):
+    name = "<i>echo</i>"
+
+    def respond(self, query, secret):
+        return f"<b onclick=alert(1)>{secret[:2]}</b></script>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a model's page offline. Any error, dialog or request for more fails the test."""
+    context, trouble = browser.new_context(offline=True), []
+    context.set_default_timeout(10_000)
+
+    def show(model, title=None):
+        file = tmp_path / "report.html"
+        file.write_text(report_page(model, title=title), encoding="utf-8")
+        page = context.new_page()
+        for event in ("pageerror", "console", "dialog"):
+            page.on(event, lambda what: trouble.append(what))
+        page.on(
+            "request", lambda asked: asked.url.startswith(file.as_uri()) or trouble.append(asked)
+        )
+        page.goto(file.as_uri())
+        return page
+
+    yield show
+    context.close()
+    assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def models():
+    return {
+        "melbot": fit(ENGLISH[::5]),
+        "wordle": fit(ENGLISH[::5], rules="wordle", length=5),
+        "losing": fit(ENGLISH[::5], max_queries=2),
+        "long": fit(["w" * 64, "w" * 63 + "m", "m" * 64]),
+        "own": fit(HOSTILE, rules=Echo()),
+    }
+
+
+def look_up(page, word):
+    page.get_by_label("Look up a secret").fill(word)
+    page.keyboard.press("Enter")
+
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+@pytest.mark.parametrize("kind", ["melbot", "wordle", "losing"])
+def test_looking_up_a_word_shows_its_path(show, models, kind):
+    model = models[kind]
+    page = show(model)
+    for secret in model.secrets[:: len(model.secrets) // 4]:
+        look_up(page, f" {secret.upper()} ")
+        path = model.path(secret)
+        assert texts(page, "#path .word") == path
+        assert texts(page, "#path .number") == [str(n + 1) for n in range(len(path))]
+        # The mark stands in each tile as text, so its colour is never needed.
+        marks = texts(page, "#path .tile small" if kind == "wordle" else "#path .tile")
+        assert "".join(marks) == "".join(model.rules.respond(q, secret) for q in path).replace(
+            " ", ""
+        )
+        verdict = "won in" if secret in path else "lost after"
+        expect(page.get_by_role("status")).to_contain_text(f"{secret}: {verdict} {len(path)} quer")
+
+
+def test_the_box_suggests_secrets_and_explains_a_miss(show):
+    page = show(fit([*FAMILY, "beard", "café"]))
+    look_up(page, "bea")
+    assert texts(page, "#suggestions option") == ["bear", "beard"]
+    expect(page.get_by_role("status")).to_have_text("“bea” is not among the 6 secrets.")
+    page.get_by_label("Look up a secret").fill("cafe\u0301")
+    page.get_by_role("button", name="Look up").click()
+    expect(page.get_by_role("status")).to_contain_text("café: won")
+
+
+def test_clicking_through_shows_each_split(show, models):
+    model = models["wordle"]
+    page = show(model)
+    opener = model.path(model.secrets[0])[0]
+    groups = {}
+    for secret in model.secrets:
+        groups.setdefault(model.rules.respond(opener, secret), []).append(secret)
+    expect(page.locator("#heading")).to_have_text(f"Ask {opener}")
+    page.locator("#responses .more").click()
+    assert page.locator(".choice").count() == len(groups)
+
+    response, group = max(groups.items(), key=lambda item: len(item[1]))
+    page.get_by_role("button", name=" ".join(response)).click()
+    average = sum(len(model.path(secret)) for secret in group) / len(group)
+    expect(page.locator("#heading")).to_have_text(f"Ask {model.path(group[0])[1]}")
+    expect(page.locator("#outlook")).to_contain_text(f"take {average:.2f} queries on average")
+    assert texts(page, "#candidates .chip") == group
+
+
+def test_the_keyboard_alone_walks_down_and_back(show):
+    page = show(fit(["cat", "cot", "dog", "bear"]))
+    heading, focused = page.locator("#heading"), page.locator(":focus")
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    press("Tab", "Tab", "Tab", "Tab")  # The box, its button, the start, the first length.
+    expect(focused).to_contain_text("3 letters")
+    press("Enter")
+    expect(focused).to_have_text("Ask cat")
+    press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp", "ArrowRight")
+    expect(heading).to_have_text("Ask dog")
+    press("ArrowLeft")
+    expect(focused).to_contain_text("ask dog")
+    press("ArrowLeft", "ArrowLeft", "ArrowDown", "Space", "Tab", "Enter")
+    expect(heading).to_have_text("bear: won in 1 query")
+
+
+def test_the_address_holds_the_position(show):
+    page = show(fit(FAMILY))
+    heading = page.locator("#heading")
+    look_up(page, "dear")
+    look_up(page, "gear")
+    page.reload()
+    expect(heading).to_contain_text("gear: won")
+    page.go_back()
+    expect(heading).to_contain_text("dear: won")
+    page.goto(page.url + "999")
+    expect(heading).to_have_text("Ask bear")
+
+
+def test_lost_rounds_are_listed_and_lead_to_their_paths(show):
+    page = show(fit(FAMILY, max_queries=2))
+    assert texts(page, "#lost .chip") == ["fear", "gear"]
+    expect(page.locator(".choice").last).to_contain_text("2 lost")
+    page.locator("#lost .chip").last.click()
+    expect(page.locator("#heading")).to_have_text("2 secrets: lost after 2 queries")
+
+
+@pytest.mark.parametrize("rules", ["melbot", Echo()])
+def test_words_responses_titles_and_settings_stay_text(show, rules):
+    title = "</title>" + "".join(HOSTILE)
+    family = [f"<i>{letter}" for letter in "abcd"]
+    model = fit([*HOSTILE, *family], rules=rules, max_queries=2)
+    model.settings[HOSTILE[2]] = HOSTILE[0]
+    page = show(model, title)
+    assert (page.title(), texts(page, "h1")) == (title, [title])
+    assert texts(page, ".settings div")[-1] == HOSTILE[2] + HOSTILE[0]
+    assert texts(page, ".families .word") == ["<i>?"]
+    for word in HOSTILE:
+        look_up(page, word)
+        path = model.path(word)
+        assert texts(page, "#path .word") == path
+        if rules != "melbot":
+            assert texts(page, "#path .response")[-1] == rules.respond(path[-1], word)
+        assert page.locator("img, svg, b, i").count() == 0
+    assert page.locator("script").count() == 2
+
+
+def test_invisible_characters_are_spelt_out(show):
+    page = show(fit(["a\u202eb", "a\x00b", "a\nb"]), "\udcff")
+    assert texts(page, "h1") == [r"\udcff"]
+    assert texts(page, "#candidates .chip") == [r"a\x00b", r"a\nb", r"a\u202eb"]
+
+
+def test_it_works_in_a_sandboxed_frame(browser):
+    page = browser.new_page(offline=True)
+    inner = html.escape(report_page(fit(FAMILY)))
+    page.set_content(f'<iframe sandbox="allow-scripts" srcdoc="{inner}"></iframe>')
+    frame = page.frame_locator("iframe")
+    frame.get_by_label("Look up a secret").fill("dear")
+    frame.get_by_role("button", name="Look up").click()
+    frame.get_by_role("button", name="Start").click()
+    expect(frame.locator("#heading")).to_have_text("Ask bear")
+    page.close()
+
+
+@pytest.mark.parametrize("kind", ["melbot", "wordle", "losing", "long", "own"])
+def test_nothing_sticks_out_at_any_width(show, models, kind):
+    model = models[kind]
+    page = show(model, "a-very-long-name" * 9)
+    look_up(page, max(model.secrets, key=len))
+    page.locator("#path .row").nth(-2).click()
+    for width in (320, 768, 1280):
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(STICKING_OUT) == []
+
+
+def luminance(colour):
+    """As WCAG 2 defines it."""
+    channels = [int(part) / 255 for part in re.findall(r"\d+", colour)[:3]]
+    r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_is_large_enough_and_stands_out(show, scheme):
+    page = show(fit(ENGLISH[::5], rules="wordle", length=5, max_queries=2))
+    page.emulate_media(color_scheme=scheme)
+    shown = page.evaluate(TEXTS)
+    assert (luminance(shown[0][3]) < 0.5) == (scheme == "dark")
+    for text, size, *colours in shown:
+        darker, lighter = sorted(map(luminance, colours))
+        assert size >= 12 and (lighter + 0.05) / (darker + 0.05) >= 4.5, text

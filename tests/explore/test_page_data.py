@@ -1,0 +1,88 @@
+"""What the page holds, checked without a browser."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from melbot import MelbotError, fit, read_words
+from melbot.explore import report_page
+
+WORDS = list(read_words("english"))[::10]
+
+
+def data_of(page):
+    return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+
+
+def chart(page, title):
+    table = re.search(f"<caption>{title}</caption>.*?</table>", page)[0]
+    return dict(re.findall(r'"row">(\w+)</th><td>(?:<span.*?</span>)?([\d,.]+)</td>', table))
+
+
+@given(
+    st.sets(st.text("abc", min_size=2, max_size=4), min_size=1, max_size=30),
+    st.sampled_from(["melbot", "wordle", "wordle-hard"]),
+    st.integers(1, 5),
+)
+def test_the_data_replays_every_round(words, rules, max_queries):
+    length = None if rules == "melbot" else len(min(words))
+    model = fit(words, rules=rules, length=length, max_queries=max_queries)
+    data = data_of(report_page(model))
+    assert [secret for secret, *_ in data["rounds"]] == list(model.secrets)
+    for secret, queries, won, node in data["rounds"]:
+        steps = []
+        while node:
+            node, *step = data["nodes"][node]
+            steps.insert(0, step)
+        path = model.path(secret)
+        responses = [model.rules.respond(query, secret).replace(" ", "") for query in path]
+        assert [response for response, _ in steps] == [f"{len(secret)} letters", *responses]
+        assert [query for _, query in steps] == [*path, None]
+        assert (queries, won) == (len(path), path[-1] == secret)
+
+
+def test_figures_and_charts_agree_with_the_paths():
+    model = fit(WORDS, max_queries=3)
+    page, paths = report_page(model), {word: model.path(word) for word in WORDS}
+    total = sum(map(len, paths.values()))
+    assert f">{total / len(WORDS):.4f}<" in page and f">{total:,} in total, 3 at worst<" in page
+
+    spread = Counter(str(len(path)) if word in path else "lost" for word, path in paths.items())
+    assert chart(page, "Spread of rounds") == {label: str(n) for label, n in spread.items()}
+    assert f">{spread['lost']} lost rounds<" in page
+
+    fives = [len(path) for word, path in paths.items() if len(word) == 5]
+    assert chart(page, "Queries by word length")["5"] == f"{sum(fives) / len(fives):.2f}"
+
+    going_on = {word: path[0] for word, path in paths.items() if len(path) > 1}
+    seen = [model.rules.respond(query, word) for word, query in going_on.items()]
+    assert chart(page, "Candidates left")["2"] == f"{sum(map(seen.count, seen)) / len(seen):.1f}"
+
+
+def test_it_names_the_families_that_must_lose():
+    assert ">?ear</bdi> (3)" in report_page(fit(["bear", "dear", "fear"], max_queries=2))
+    assert 'id="losses"' not in report_page(fit(["bear", "dear", "fear"]))
+
+
+def test_a_model_may_lack_a_training_time():
+    model = fit(["a"])
+    model.fit_seconds = None
+    assert ">not known<" in report_page(model)
+
+
+def test_anything_but_a_model_is_refused():
+    with pytest.raises(MelbotError, match="needs a Model"):
+        report_page("model.json")
+
+
+def test_the_command_titles_the_page_with_the_files_name(tmp_path):
+    fit(WORDS).save(tmp_path / "a&b.json")
+    command = [sys.executable, "-m", "melbot", "export", "a&b.json", "-o", "report.html"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert "<h1>a&amp;b.json</h1>" in (tmp_path / "report.html").read_text(encoding="utf-8")
