@@ -1,0 +1,130 @@
+"""`melbot compare`."""
+
+from collections.abc import Callable
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from melbot.cli import options as o
+from melbot.cli.output import examples, report_error, working
+from melbot.core.errors import MelbotError
+
+EXAMPLES = examples(
+    "melbot compare words.txt",
+    "melbot compare --criterion queries,entropy --lookahead 0,2 --format markdown",
+    "melbot compare words.txt --submit mine.py --submit theirs.py -o table.tex",
+)
+
+
+class Format(str, Enum):
+    table = "table"
+    csv = "csv"
+    markdown = "markdown"
+    latex = "latex"
+    json = "json"
+
+
+SUFFIXES = {".csv": Format.csv, ".md": Format.markdown, ".tex": Format.latex, ".json": Format.json}
+Values = list[str] | None
+
+
+def _several(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=f"{metavar},...", help=help, rich_help_panel="Settings to combine")
+
+
+def command(
+    words: o.Words = None,
+    rules: o.Rules = "melbot",
+    queries: o.Queries = None,
+    length: o.Length = None,
+    header: o.Header = None,
+    max_queries: o.MaxQueries = None,
+    criterion: Annotated[
+        Values, _several("NAME", "queries, entropy, expected_size, largest or groups.")
+    ] = None,
+    lookahead: Annotated[
+        Values, _several("N|full", "Levels grown before a query is judged; 0 is greedy.")
+    ] = None,
+    width: Annotated[Values, _several("N", "How many queries each node tries.")] = None,
+    balance: Annotated[Values, _several("WEIGHT", "The penalty on uneven splits.")] = None,
+    submit: Annotated[
+        Values,
+        typer.Option(metavar="FILE", help="A submit.py to run, or a folder; may be repeated."),
+    ] = None,
+    solvers: Annotated[bool, typer.Option(help="Whether the classic solvers play too.")] = True,
+    trials: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="How often to time each, by default 3; the median counts."),
+    ] = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="For each trial of a submission; by default 120."),
+    ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="table, csv, markdown, latex or json. By default, as the output's name ends.",
+        ),
+    ] = None,
+    as_json: o.Json = False,
+    output: o.Output = "-",
+) -> None:
+    """Put settings, submitted files and the classic solvers side by side on the four figures."""
+    from melbot.cli.inputs import read_inputs
+    from melbot.explore import compare
+    from melbot.files import check_writable, write_text
+
+    check_writable(output)
+    chosen = choose_format(format, as_json, output)
+    options = o.given(
+        max_queries=max_queries,
+        criterion=parse_values(criterion, str),
+        lookahead=parse_values(lookahead, o.parse_lookahead),
+        width=parse_values(width, int, "--width must be a whole number"),
+        balance=parse_values(balance, float, "--balance must be a number"),
+        submit=submit,
+        solvers=solvers,
+        trials=trials,
+        time_limit=time_limit,
+    )
+    inputs = read_inputs(words, rules, queries, length, header)
+    with working("Comparing") as progress:
+        comparison = compare(inputs.words, **inputs.keywords(), **options, progress=progress)
+    write_text(output, comparison.render(chosen.value))
+
+    failed = [row for row in comparison.rows if row.error]
+    # A table on the screen has given the errors already.
+    if output != "-" or chosen is not Format.table:
+        for row in failed:
+            report_error(f"{row.name}: {row.error}")
+    if failed:
+        raise typer.Exit(1)
+
+
+def choose_format(format: Format | None, as_json: bool, output: str) -> Format:
+    if as_json and format not in (None, Format.json):
+        raise MelbotError("give either --json or --format, not both")
+    if as_json:
+        return Format.json
+    return format or SUFFIXES.get(Path(output).suffix.lower(), Format.table)
+
+
+def parse_values(given: Values, parse: Callable[[str], Any], rule: str = "") -> list[Any] | None:
+    """The values of an option that may be repeated, and may hold several between commas.
+
+    >>> parse_values(["1, 2", "8"], int)
+    [1, 2, 8]
+    """
+    values = []
+    for text in ",".join(given).split(",") if given else []:
+        try:
+            values.append(parse(text.strip()))
+        except MelbotError:
+            raise
+        except ValueError:
+            raise MelbotError(f"{rule}, not {text!r}") from None
+    return values or None

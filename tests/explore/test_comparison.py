@@ -1,0 +1,144 @@
+import itertools
+import subprocess
+import sys
+
+import pytest
+
+from melbot import MelbotError, Rules, evaluate, fit, read_words
+from melbot.evaluation import grade
+from melbot.explore import compare, comparison_rows
+from melbot.words import WordList
+
+WORDS = list(read_words("english"))[::40]
+FAMILY = ["bear", "dear", "fear", "gear"]
+
+
+class Jotto(Rules):
+    name = "jotto"
+
+    def respond(self, query, secret):
+        return str(len(set(query) & set(secret)))
+
+
+def names(comparison):
+    return [row.name for row in comparison.rows]
+
+
+def test_every_combination_is_a_row_with_the_rounds_of_that_fit():
+    criteria, lookaheads = ["largest", "entropy"], [0, "full"]
+    comparison = compare(WORDS, criterion=criteria, lookahead=lookaheads, balance=0.5, trials=1)
+    assert names(comparison) == [
+        "largest lookahead=0 balance=0.5",
+        "largest lookahead=full balance=0.5",
+        "entropy lookahead=0 balance=0.5",
+        "entropy lookahead=full balance=0.5",
+        "frequency solver",
+        "elimination solver",
+    ]
+    combinations = itertools.product(criteria, lookaheads)
+    for row, (criterion, lookahead) in zip(comparison.rows[:4], combinations, strict=True):
+        alone = evaluate(fit(WORDS, criterion=criterion, lookahead=lookahead, balance=0.5))
+        assert (row.figures.rounds, row.figures.pickle_bytes) == (alone.rounds, alone.pickle_bytes)
+        assert (row.settings["criterion"], row.settings["lookahead"]) == (criterion, lookahead)
+
+
+@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", Jotto()])
+def test_every_row_plays_the_same_problem(rules):
+    problem = {"rules": rules, "length": 5, "queries": ["roate", "chump"], "max_queries": 3}
+    comparison = compare(iter(WORDS), **problem, trials=1)
+    assert comparison.rows[0].name == "default"
+    assert comparison.rows[0].figures.rounds == evaluate(fit(WORDS, **problem)).rounds
+    secrets = sorted(word for word in WORDS if len(word) == 5)
+    for row in comparison.rows:
+        assert [played.secret for played in row.figures.rounds] == secrets
+        assert row.figures.worst <= 3
+
+
+def test_solvers_follow_the_lists_counts_and_have_no_time_or_size():
+    words = WordList(tuple(FAMILY), counts=(1, 4, 2, 3))
+    figures = compare(words, lookahead=0).rows[1].figures
+    asked = {played.secret: played.queries for played in figures.rounds}
+    assert asked == {"dear": 1, "gear": 2, "fear": 3, "bear": 4}
+    assert (figures.fit_seconds, figures.pickle_bytes) == (None, None)
+    assert names(compare(words, lookahead=0, solvers=False)) == ["lookahead=0"]
+
+
+def test_a_criterion_may_be_a_function():
+    def spread_out(sizes):
+        return -len(sizes)
+
+    own, groups = compare(WORDS, criterion=[spread_out, "groups"], solvers=False, trials=1).rows
+    assert (own.name, own.figures.rounds) == ("spread_out", groups.figures.rounds)
+
+
+def test_the_first_fit_is_not_timed_and_rows_take_turns_for_their_median(monkeypatch):
+    clock, widths = iter([99, 1, 10, 8, 20, 2, 90]), []
+
+    def fit_by_the_clock(*words, **options):
+        model = fit(*words, **options)
+        model.fit_seconds = next(clock)
+        widths.append(options["width"])
+        return model
+
+    monkeypatch.setattr(comparison_rows, "fit", fit_by_the_clock)
+    comparison = compare(FAMILY, width=[2, 3], solvers=False)
+    assert widths == [2, 2, 3, 2, 3, 2, 3]
+    assert [row.figures.fit_seconds for row in comparison.rows] == [2, 20]
+
+
+def test_a_submission_gets_the_graders_figures_and_a_failure_its_own_row(project, tmp_path):
+    dummy, broken = project / "eval" / "dummy_submit.py", tmp_path / "broken.py"
+    broken.write_text("def my_fit(words):\n    return 1 / 0\n")
+    words, submit = WORDS[::-1], [broken, dummy, str(dummy), tmp_path / "absent.py"]
+    _, failed, graded, absent = compare(words, width=1, submit=submit, solvers=False, trials=1).rows
+    alone = grade(dummy, words, trials=1).figures
+    assert (graded.name, graded.figures.rounds) == (str(dummy), alone.rounds)
+    assert graded.figures.pickle_bytes == alone.pickle_bytes
+    assert failed.figures is None and "line 2: ZeroDivisionError" in failed.error
+    assert absent.figures is None and "cannot read" in absent.error
+
+
+def test_a_submission_shares_the_limit_and_is_noted_to_lack_the_other_queries(project, tmp_path):
+    (tmp_path / "a.py").write_bytes((project / "eval" / "dummy_submit.py").read_bytes())
+    options = {"length": 4, "max_queries": 2, "width": 1, "trials": 1}
+    row = compare([*FAMILY, "tiger"], submit=tmp_path, **options).rows[1]
+    assert (row.name, len(row.figures.rounds)) == (str(tmp_path / "a.py"), 4)
+    assert len(row.figures.lost) == 2
+    assert row.warnings == ("it could ask only the secrets, not the 1 other allowed word",)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"criterion": ["entropy", "gini"]}, "criterion must be .* not 'gini'"),
+        ({"lookahead": [0, -1]}, "lookahead must be"),
+        ({"width": [[1]]}, "width must be"),
+        ({"width": []}, "width is an empty list"),
+        ({"balance": float("nan")}, "balance must be"),
+        ({"width": range(1, 101), "lookahead": [0, 1, 2]}, "300 combinations; the limit is 200"),
+        ({"trials": 0}, "trials must be"),
+        ({"time_limit": 0}, "time_limit must be"),
+        ({"submit": "submit.py", "rules": "wordle"}, "play melbot only, not wordle"),
+        ({"submit": [3]}, "paths of files or folders, not 3"),
+        ({"submit": ""}, "is empty"),
+    ],
+)
+def test_bad_options_are_refused_before_any_work(options, message):
+    with pytest.raises(MelbotError, match=message):
+        compare(FAMILY, **options, progress=pytest.fail)
+
+
+def test_a_folder_without_submissions_is_refused(tmp_path):
+    with pytest.raises(MelbotError, match="holds no submission"):
+        compare(FAMILY, submit=tmp_path)
+
+
+def test_reports_need_no_extra(project):
+    code = """
+import sys
+from melbot import fit
+from melbot.explore import compare, report_page
+compare(["cat", "cot"])._repr_html_(), report_page(fit(["cat", "cot"]))
+print(*{"pandas", "matplotlib", "sklearn", "numba"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=project).strip() == b""
