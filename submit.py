@@ -1187,6 +1187,8 @@ class BitReader:
         numbers[chosen[self._take(len(chosen))]] |= POWERS_OF_TWO[bit]
 
     def _take(self, count: int) -> np.ndarray:
+        if count > len(self._bits):
+            raise ValueError("the bits end too soon")
         taken, self._bits = self._bits[:count], self._bits[count:]
         return taken
 
