@@ -1,0 +1,111 @@
+"""The game and the learner of docs/method.md, a word at a time, to hold the real ones to."""
+
+import math
+from collections import defaultdict
+
+UNIT = 1 << 16
+
+
+def respond(query, secret):
+    return " ".join(c if query[at : at + 1] == c else "_" for at, c in enumerate(secret))
+
+
+def play(tree, words, secret):
+    """The words asked, by the grader's protocol."""
+    node, asked = tree.root.get_child(respond("", secret)), []
+    while True:
+        asked.append(words[node.get_query()])
+        if asked[-1] == secret or node.is_leaf:
+            return asked
+        node = node.get_child(respond(asked[-1], secret))
+
+
+def paths(tree, words):
+    return {secret: play(tree, words, secret) for secret in words}
+
+
+def total(tree, words):
+    return sum(len(play(tree, words, secret)) for secret in words)
+
+
+def lost(tree, words):
+    return [secret for secret in words if play(tree, words, secret)[-1] != secret]
+
+
+def groups(query, candidates):
+    """The groups that are left. The query itself, if it wins, is in none."""
+    by_response = defaultdict(list)
+    for secret in candidates:
+        if secret != query:
+            by_response[respond(query, secret)].append(secret)
+    return list(by_response.values())
+
+
+def score(criterion, sizes, won, spent):
+    count, everything = sum(sizes) + won, sizes + [1] * won
+    if criterion == "queries":
+        estimates = (2 * k - 1 + 0.2 * k * max(math.log2(k) - 1, 0) for k in everything)
+        return (spent + (sum(round(e * UNIT) for e in estimates) / UNIT - won)) / count
+    return {
+        "entropy": sum(k * round(math.log2(k) * UNIT) for k in sizes) / UNIT / count,
+        "expected_size": sum(k * k for k in everything) / count,
+        "largest": max(everything),
+        "groups": -len(everything),
+    }[criterion]
+
+
+class Learner:
+    """Tries every query, with no limit in sight. `order(candidates, trial)` settles the ties."""
+
+    def __init__(self, order, criterion, lookahead, balance=0):
+        self.order = order
+        self.criterion = criterion
+        self.lookahead = lookahead
+        self.balance = balance
+
+    def paths(self, candidates):
+        query = self.choose(candidates)
+        below = {s: p for group in groups(query, candidates) for s, p in self.paths(group).items()}
+        return {secret: [query, *below.get(secret, [])] for secret in candidates}
+
+    def choose(self, candidates):
+        if query := self.obvious(candidates):
+            return query
+        ranked = self.ranked(self.order(candidates, trial=False), candidates)
+        if self.lookahead == 0:
+            return ranked[0]
+        return min(ranked, key=lambda query: self.judge(query, candidates))
+
+    def obvious(self, candidates):
+        if len(candidates) <= 2:
+            return candidates[0]
+        best = self.ranked(candidates, candidates)[0]
+        if len(candidates) <= 8 and len(groups(best, candidates)) >= len(candidates) - 2:
+            return best
+        return None
+
+    def ranked(self, queries, candidates):
+        def cost(query):
+            sizes, won = [len(group) for group in groups(query, candidates)], query in candidates
+            plain = score(self.criterion, sizes, int(won), len(candidates))
+            return plain + self.penalty(query, candidates), not won
+
+        useful = [q for q in dict.fromkeys(queries) if groups(q, candidates) != [candidates]]
+        return sorted(useful, key=cost)
+
+    def penalty(self, query, candidates):
+        return self.balance * (max(map(len, groups(query, candidates))) / len(candidates))
+
+    def judge(self, query, candidates):
+        left, spent = groups(query, candidates), len(candidates)
+        for _ in range(len(candidates) if self.lookahead == "full" else self.lookahead):
+            spent += sum(map(len, left))
+            left = [part for group in left for part in groups(self.greedy(group), group)]
+        sizes = [len(group) for group in left]
+        criterion = "queries" if self.lookahead == "full" else self.criterion
+        plain = score(criterion, sizes, len(candidates) - sum(sizes), spent)
+        return plain + self.penalty(query, candidates), spent
+
+    def greedy(self, candidates):
+        obvious = self.obvious(candidates)
+        return obvious or self.ranked(self.order(candidates, trial=True), candidates)[0]

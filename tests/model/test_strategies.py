@@ -1,0 +1,147 @@
+"""Exports and imports."""
+
+import csv
+import io
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from melbot import MelbotError, evaluate, export, fit, import_strategy
+from melbot.model.outline import outline
+from tests.rules.own_rules import Jotto
+
+AT = ["bat", "cat", "hat", "mat"]
+CSV = "secret,query_1,query_2\ncat,cat\ncot,cat,cot\nété,cat,été\n"
+TREE = "cat BBY1 été GGG2\n    GBG1 cot GGG2\n    GGG1\n"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("format", ["csv", "tree"])
+def test_a_strategy_round_trips(model, format, saved):
+    text = export(model, format)
+    imported = import_strategy(saved(text), rules=model.rules, queries=model.queries)
+    assert imported.tree.__getstate__() == model.tree.__getstate__()
+    assert export(import_strategy(saved(text), rules=model.rules), format) == text
+
+
+@pytest.mark.parametrize("format", ["csv", "tree"])
+@pytest.mark.parametrize("rules", ["melbot", "wordle", Jotto()], ids=str)
+@pytest.mark.parametrize("words", [["query"], ["secret"], ["post", "spot", "stop"]], ids="-".join)
+def test_tiny_strategies_and_anagrams_round_trip(words, rules, format, saved):
+    model = fit(words, rules=rules)
+    assert export(import_strategy(saved(export(model, format)), rules=rules)) == export(model)
+
+
+def test_lost_rounds(saved):
+    model = fit(AT, max_queries=2)
+    imported = import_strategy(saved(export(model)), rules="melbot", max_queries=2)
+    assert evaluate(imported).lost == ["hat", "mat"]
+    assert export(model, "text").endswith("ask cat  (3 candidates)  loses hat, mat\n")
+    with pytest.raises(MelbotError, match="cannot hold a lost round"):
+        export(model, "tree")
+
+
+def test_rounds_past_the_limit_are_cut_with_a_warning(saved):
+    with pytest.warns(UserWarning, match="--max-queries 4 keeps them"):
+        model = import_strategy(saved(export(fit(AT))), rules="melbot", max_queries=3)
+    assert evaluate(model).lost == ["mat"]
+
+
+def test_the_outline_has_a_line_for_each_node(model):
+    assert len(export(model, "text").splitlines()) == len(model.tree.queries) - 1
+
+
+def test_words_stay_text():
+    model = fit(["=1+1", "@a,b", "\x1b[2J", "a\nb"])
+    cells = {cell for row in csv.reader(io.StringIO(export(model))) for cell in row}
+    assert cells >= {"'=1+1", "'@a,b", "\\x1b[2J", "a\\nb"}
+    for format in ("csv", "text", "dot", "tree"):
+        assert export(model, format).replace("\n", "").isprintable()
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+def test_graphviz_draws_every_query_and_response_as_it_is(model):
+    drawn = json.loads(
+        subprocess.check_output(["dot", "-Tjson"], input=export(model, "dot").encode())
+    )
+
+    def label(item):
+        return "".join(step["text"] for step in item.get("_ldraw_", []) if step["op"] == "T")
+
+    words = [label(node) for node in drawn["objects"]]
+    edges = [(words[edge["tail"]], label(edge), words[edge["head"]]) for edge in drawn["edges"]]
+    openings = outline(model)
+    expected = [("start", opening.response, opening.query) for opening in openings] + [
+        (branch.query, response.replace("\x1b", "\\x1b"), child.query)
+        for opening in openings
+        for branch in opening.walk()
+        for response, child in branch.children.items()
+    ]
+    assert sorted(edges) == sorted(expected)
+
+
+def test_an_unknown_format_is_refused():
+    with pytest.raises(MelbotError, match="csv, text, dot, tree, not 'svg'"):
+        export(fit(AT), "svg")
+
+
+SAME_STRATEGY = {
+    "windows": CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+    "utf-16": CSV.replace(",", "\t").encode("utf-16"),
+    "semicolons": CSV.replace(",", " ; ").upper(),
+    "padded and quoted": 'secret,query_1,query_2\n"cat","cat",\n,,\ncot,cat,cot\nété,cat,été',
+    "no header": CSV.partition("\n")[2],
+    "decomposed": CSV.replace("é", "e\u0301"),
+    "fenced": f"```csv\n# mine\n{CSV}```\n",
+    "moved columns": "query_2,secret,query_1\n,cat,cat\ncot,cot,cat\nété,été,cat",
+    "short header": CSV.replace(",query_2", ""),
+    "tree": TREE,
+    "unindented tree": TREE.replace("    ", "").lower(),
+    "commented tree": f"```\n# version 1\n{TREE}```",
+}
+WITH_A_NOTICE = {
+    "Windows-1252": CSV.encode("cp1252"),
+    "line 1: skipped 'Export 2021'": "Export 2021\n" + CSV,
+    "line 1: skipped 'word guesses'": CSV.replace("secret,query_1,query_2", "word,guesses"),
+    "column 1, ''": ",secret,query_1,query_2\n0,cat,cat,\n1,cot,cat,cot\n2,été,cat,été",
+    "column 4, 'note'": "secret,query_1,query_2,note\ncat,cat,,ok\ncot,cat,cot,2\nété,cat,été",
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", SAME_STRATEGY)
+def test_strategies_as_people_save_them(form, saved):
+    assert export(import_strategy(saved(SAME_STRATEGY[form]), rules="wordle")) == CSV
+
+
+@pytest.mark.parametrize("notice", WITH_A_NOTICE)
+def test_nothing_is_skipped_or_guessed_in_silence(notice, saved):
+    with pytest.warns(UserWarning, match=notice):
+        assert export(import_strategy(saved(WITH_A_NOTICE[notice]), rules="wordle")) == CSV
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "holds no strategy"),
+        ("secret,query_1", "holds no strategy"),
+        (CSV + "cat,cat", "line 5: cat already has line 2"),
+        (CSV + "dog", "line 5: no query follows the secret dog"),
+        (CSV + "dog,dog", "line 5: asks dog where line 2, after the same responses, asks cat"),
+        (CSV + "dog,cat", "line 5: the round ends before dog is found"),
+        (CSV + "dog,cat,dog,cat", "line 5: queries follow the win"),
+        (CSV + "dog,cat,d0g", "line 5: 'd0g' is not a word"),
+        (CSV + "dog,cat,dogs,dog", "line 5: dogs is not as long as cat"),
+        (CSV + "dog,cat,fog,dog", "line 5: fog is not in the list of queries"),
+        (CSV + "hat,cat,chm,hat", "line 5: chm breaks hard mode.*letter 2 must be a"),
+        (TREE.replace("GBG", "GYG"), "line 2: under wordle-hard, cat scores GBG against cot"),
+        (TREE.replace("BBY1", "BBY2"), "line 1: the responses are not numbered"),
+        (TREE + "GGG7", "line 4: 'GGG7' does not follow on"),
+        (TREE + "BBB1 dog", "line 4: 'dog' is not a response"),
+    ],
+)
+def test_a_faulty_strategy_is_refused_with_its_line(text, message, saved):
+    with pytest.raises(MelbotError, match=f"saved.*{message}"):
+        import_strategy(saved(text), rules="wordle-hard", queries=["chm"])
