@@ -1,0 +1,236 @@
+"""Help with a round that is played elsewhere."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from melbot.core.checks import bad_option, is_whole
+from melbot.core.errors import MelbotError
+from melbot.core.masks import mask_cells
+from melbot.model import Model
+from melbot.model.position import Position
+from melbot.model.problem import make_problem
+from melbot.play import typed
+from melbot.play.advice import as_word_list, commonest_first, suggest
+from melbot.play.corrections import Correction, likely_corrections
+from melbot.rules import Rules
+from melbot.rules.names import as_rules
+from melbot.text import counted
+from melbot.words import WordList
+
+
+class Assistant:
+    """Is told each query and its response, and suggests the next query.
+
+    The arguments are those of `fit`, but `length` is the secret's. Where the words have several
+    lengths and none is given, the first mask tells it.
+
+    >>> assistant = Assistant(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"])
+    >>> assistant.suggestion
+    'chm'
+    >>> assistant.tell("chm", "_o_")
+    >>> assistant.candidates
+    ['hat']
+    """
+
+    def __init__(
+        self,
+        words: Iterable[str],
+        *,
+        rules: str | Rules = "melbot",
+        queries: Iterable[str] | None = None,
+        length: int | None = None,
+        max_queries: int | None = None,
+    ) -> None:
+        self.rules = as_rules(rules)
+        self._words = as_word_list(words)
+        self._wider = self._words if queries is None else as_word_list(queries)
+        self._problem = make_problem(
+            self._words,
+            rules=self.rules,
+            queries=self._wider,
+            length=length if self.rules.one_length else None,
+            max_queries=max_queries,
+        )
+        self._model: Model | None = None
+        self.start(length)
+
+    @classmethod
+    def from_model(
+        cls,
+        model: Model,
+        *,
+        queries: Iterable[str] | None = None,
+        length: int | None = None,
+        max_queries: int | None = None,
+    ) -> "Assistant":
+        """An assistant that follows `model` for as long as the user does. `queries` adds words."""
+        assistant = cls(
+            model.secrets,
+            rules=model.rules,
+            queries=[*model.queries, *(() if queries is None else as_word_list(queries))],
+            length=length,
+            max_queries=model.max_queries if max_queries is None else max_queries,
+        )
+        assistant._model = model
+        return assistant
+
+    def start(self, length: int | None = None) -> None:
+        """Begin another round, with a secret of this length."""
+        if length is not None:
+            self._check_length(length)
+        lengths = set(map(len, self._problem.secrets))
+        self._given_length = lengths.pop() if length is None and len(lengths) == 1 else length
+        self._set_history(())
+
+    def tell(self, query: str, response: str) -> None:
+        """Take a query and its response, as people type them. The query need not be in the list."""
+        if self.solved:
+            raise MelbotError(f"this round is over: the secret was {self.history[-1][0]}")
+        query = typed.read_query(query, self.rules, self.length)
+        self._set_history((*self.history, (query, self._read_response(response, query))))
+
+    def undo(self) -> tuple[str, str]:
+        """Take back the last query and response, and return them."""
+        if not self.history:
+            raise MelbotError("there is nothing to undo")
+        last = self.history[-1]
+        self._set_history(self.history[:-1])
+        return last
+
+    def correct(self, correction: Correction) -> None:
+        """Change a response, as one of `corrections` proposes."""
+        if correction not in self.corrections:
+            raise MelbotError("this correction is not for the responses as they now stand")
+        history = list(self.history)
+        history[correction.turn] = correction.query, correction.response
+        self._set_history(tuple(history))
+
+    @property
+    def history(self) -> tuple[tuple[str, str], ...]:
+        """Each query with its response, as the rules write it."""
+        return self._history
+
+    @property
+    def length(self) -> int | None:
+        """The secret's length, or None while that is not known."""
+        if self._given_length is None and self.history:
+            return len(mask_cells(self.history[0][1]))
+        return self._given_length
+
+    @property
+    def queries_left(self) -> int:
+        """How many more the limit allows. Suggestions go on when none is left."""
+        return max(self._problem.max_queries - len(self.history), 0)
+
+    def is_listed(self, word: str) -> bool:
+        """Whether `word` is among the secrets or the queries."""
+        return word in self._problem.indices
+
+    @property
+    def solved(self) -> bool:
+        """Whether the last query got the response that it gives itself, and no other word fits."""
+        if not self.history:
+            return False
+        query, response = self.history[-1]
+        is_own = len(query) == self.length and response == self.rules.respond(query, query)
+        return is_own and not self._state.position.candidates
+
+    @property
+    def widened(self) -> bool:
+        """Whether no secret fits, so that the candidates come from the wider list of queries."""
+        return not self._state.among_secrets.candidates and bool(self._state.position.candidates)
+
+    @property
+    def candidates(self) -> list[str]:
+        """The words that fit every response, commonest first."""
+        if self.solved:
+            return [self.history[-1][0]]
+        return commonest_first(self._state.position.candidates, self._ranked)
+
+    @property
+    def follows_model(self) -> bool:
+        """Whether the suggestion is the model's."""
+        return self._model_query() is not None
+
+    @property
+    def suggestion(self) -> str | None:
+        """What to ask next; None once the round is solved, or when nothing fits."""
+        state = self._state
+        if state.suggestion is None and state.position.candidates:
+            state.suggestion = self._model_query() or suggest(state.position, self._ranked)
+        return state.suggestion
+
+    @property
+    def corrections(self) -> list[Correction]:
+        """When nothing fits, the likeliest slips, up to three."""
+        if self.candidates:
+            return []
+        if self._state.corrections is None:
+            ranked = dict.fromkeys([*self._words.by_frequency(), *self._wider.by_frequency()])
+            words = [word for word in ranked if len(word) == self.length]
+            found = likely_corrections(self.rules, self.history, words, self._words)
+            self._state.corrections = found
+        return list(self._state.corrections)
+
+    @property
+    def _ranked(self) -> WordList:
+        return self._wider if self.widened else self._words
+
+    @cached_property
+    def _state(self) -> "_State":
+        return _State(Position(self._problem, self._known_length(), self.history))
+
+    def _set_history(self, history: tuple[tuple[str, str], ...]) -> None:
+        self._history = history
+        vars(self).pop("_state", None)
+
+    def _read_response(self, text: str, query: str) -> str:
+        if typed.gives_masks(self.rules):
+            response = typed.read_mask(text, query, self.length)
+            self._check_length(len(mask_cells(response)))
+            return response
+        length = self._known_length()
+        if typed.gives_marks(self.rules):
+            return typed.read_marks(text, length)
+        words = (word for word in (query, *self._problem.queries) if len(word) == length)
+        return typed.read_other(text, query, (self.rules.respond(query, word) for word in words))
+
+    def _model_query(self) -> str | None:
+        """What the tree asks here. All candidates take one path so far, so any shows the way."""
+        candidates = self._state.among_secrets.candidates
+        if self._model is None or not candidates:
+            return None
+        path, asked = self._model.path(candidates[0]), [query for query, _ in self.history]
+        return path[len(asked)] if path[:-1][: len(asked)] == asked else None
+
+    def _known_length(self) -> int:
+        if self.length is None:
+            raise MelbotError(
+                "the secret's length is needed: give --length N (in Python, length=N)"
+            )
+        return self.length
+
+    def _check_length(self, length: int) -> None:
+        if not is_whole(length, 1):
+            raise bad_option("length", length, "a whole number from 1")
+        if length not in map(len, self._problem.queries):
+            raise MelbotError(f"no word in the list has {counted(length, 'letter')}")
+
+
+class _State:
+    """What has been worked out from one history."""
+
+    def __init__(self, among_secrets: Position) -> None:
+        self.among_secrets = among_secrets
+        self.suggestion: str | None = None
+        self.corrections: list[Correction] | None = None
+
+    @cached_property
+    def position(self) -> Position:
+        """Among the secrets while one fits, and then among all the words that may be asked."""
+        narrow = self.among_secrets
+        if narrow.candidates:
+            return narrow
+        wide = replace(narrow.problem, secrets=narrow.problem.queries)
+        return Position(wide, narrow.length, narrow.history)
