@@ -1,0 +1,169 @@
+"""The conversation of `melbot assist`."""
+
+import re
+
+from melbot.cli.board import board, candidates_line, first_of, queries
+from melbot.cli.terminal import Terminal, whole_number
+from melbot.core.errors import MelbotError
+from melbot.play import Assistant, Correction
+from melbot.play.typed import gives_marks, gives_masks
+from melbot.text import counted
+from melbot.words import is_word
+
+HELP = """\
+RESPONSE        you asked the suggestion, and got this
+QUERY=RESPONSE  you asked another word; a space will do for the =
+undo            take back the last response
+fix [N]         when nothing fits, take the first correction, or the Nth
+list            show all the candidates
+new [LENGTH]    start another round
+quit            leave; so do Ctrl-C and Ctrl-D"""
+MARKS_HELP = "Write absent, elsewhere, right place as BYG, _o#, /|+, 012 or pasted squares."
+MASKS_HELP = "Write a mask with _ for each hidden letter, with or without spaces: vi_la___"
+LENGTH_USAGE = "give the secret's length as a number, such as 8"
+
+
+class AssistPrompt:
+    def __init__(self, assistant: Assistant, terminal: Terminal) -> None:
+        self.assistant = assistant
+        self.terminal = terminal
+        self.say = terminal.say
+        self.followed_model = False
+
+    def run(self) -> None:
+        self.say("Type the response to the suggestion, or QUERY=RESPONSE, undo, new, help or quit.")
+        self.show_notation()
+        self.show()
+        self.terminal.converse(self.answer)
+
+    def answer(self, line: str) -> None:
+        assistant = self.assistant
+        match line.lower().split():
+            case ["help"]:
+                self.say(HELP)
+                return self.show_notation()
+            case ["list"]:
+                return self.say(" ".join(assistant.candidates) or "Nothing fits.")
+            case ["undo"]:
+                self.say("Took back {}={}".format(*assistant.undo()))
+            case ["new"]:
+                assistant.start()
+            case ["new", length] if length.isdecimal():
+                assistant.start(whole_number(length, LENGTH_USAGE))
+            case ["fix"]:
+                self.fix(1)
+            case ["fix", number] if number.isdecimal() and assistant.corrections:
+                self.fix(whole_number(number, "fix takes a correction's number: fix 2"))
+            case _ if assistant.length is None and not split_turn(line):
+                assistant.start(read_length(line))
+            case _:
+                self.tell(line)
+        return self.show()
+
+    def tell(self, line: str) -> None:
+        """Take `line` for the response to the suggestion, or else for a query and its response."""
+        assistant, turn = self.assistant, split_turn(line)
+        suggestion = assistant.length and assistant.suggestion
+        if assistant.solved:
+            raise MelbotError("this round is over: type new, undo or quit")
+        if not suggestion and not turn:
+            raise MelbotError("nothing fits, so no word was suggested: type fix, undo or new")
+        try:
+            assistant.tell(suggestion or "", line)
+        except MelbotError as error:
+            if turn is None:
+                advice = f". If you asked that word, type {line}=RESPONSE"
+                is_query = assistant.is_listed(line.lower())
+                raise MelbotError(f"{error}{advice if is_query else ''}") from None
+            assistant.tell(*turn)
+        for message in unlisted(assistant):
+            self.say(f"note: {message}")
+
+    def fix(self, number: int) -> None:
+        corrections = self.assistant.corrections
+        if not 1 <= number <= len(corrections):
+            raise MelbotError(
+                f"there is no correction {number}" if corrections else "nothing to fix"
+            )
+        self.assistant.correct(corrections[number - 1])
+
+    def show_notation(self) -> None:
+        if gives_marks(self.assistant.rules):
+            self.say(MARKS_HELP)
+        elif gives_masks(self.assistant.rules):
+            self.say(MASKS_HELP)
+
+    def show(self) -> None:
+        assistant = self.assistant
+        print("", *board(self.terminal, assistant.rules, assistant.history), sep="\n")
+        if assistant.length is None:
+            self.say("How many letters does the secret have?")
+        elif assistant.solved:
+            self.say(f"Solved in {queries(len(assistant.history))}: {assistant.candidates[0]}.")
+            self.say("Type new, undo or quit.")
+        elif not assistant.candidates:
+            self.say(trouble(assistant))
+            self.say("Type fix or undo." if assistant.corrections else "Type undo or new.")
+        else:
+            self.show_suggestion()
+
+    def show_suggestion(self) -> None:
+        assistant = self.assistant
+        if assistant.widened:
+            self.say(trouble(assistant))
+        elif self.followed_model and not assistant.follows_model:
+            self.say("The model's tree does not go this way, so the query is worked out afresh.")
+        self.followed_model = assistant.follows_model
+        self.say(candidates_line(assistant.candidates))
+        with self.terminal.working("Thinking"):
+            suggestion = assistant.suggestion or ""
+        remarks = [
+            f"{queries(assistant.queries_left)} left"
+            if assistant.queries_left
+            else "past the limit"
+        ]
+        if suggestion not in assistant.candidates:
+            remarks.insert(0, "not a candidate, but it tells them apart")
+        print(f"Suggestion: {self.terminal.paint(suggestion, bold=True)} ({'; '.join(remarks)})")
+
+
+def split_turn(line: str) -> tuple[str, str] | None:
+    """The query and the response, if `line` has the shape of both.
+
+    >>> split_turn("crane = b y b b g"), split_turn("crane _o__#"), split_turn("b y b b g")
+    (('crane', 'b y b b g'), ('crane', '_o__#'), None)
+    """
+    query, equals, response = line.partition("=")
+    if equals:
+        return query.strip(), response.strip()
+    query, *rest = re.split(r"[\s:]+", line, maxsplit=1)
+    return (query, rest[0]) if rest and len(query) > 1 and is_word(query) else None
+
+
+def read_length(line: str) -> int:
+    """A number, or the blank mask that opens a round."""
+    return line.count("_") if not line.strip("_ ") else whole_number(line, LENGTH_USAGE)
+
+
+def unlisted(assistant: Assistant) -> list[str]:
+    """A warning if the last query may be a slip. Another game's list may well have it."""
+    query = assistant.history[-1][0]
+    return [] if assistant.is_listed(query) else [f"{query} is not in the list; taken as typed"]
+
+
+def trouble(assistant: Assistant) -> str:
+    """What to say when no secret fits; nothing while one does."""
+    if assistant.widened:
+        return "No secret fits these responses. Going on with the wider list of queries."
+    if assistant.candidates:
+        return ""
+    lines = ["No word fits these responses: one is mistyped, or the secret is in neither list."]
+    lines += [proposal(*numbered) for numbered in enumerate(assistant.corrections, 1)]
+    return "\n".join(lines)
+
+
+def proposal(number: int, correction: Correction) -> str:
+    query, typed, meant = correction.query, correction.typed, correction.response
+    words = f"{counted(len(correction.words), 'word')}: {first_of(correction.words, 3)}"
+    lead = "Most likely," if number == 1 else f"Or (fix {number}),"
+    return f"{lead} {query}={typed} should be {meant}, which leaves {words}"

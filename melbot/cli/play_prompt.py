@@ -1,0 +1,123 @@
+"""The conversation of `melbot play`."""
+
+from melbot.cli.board import LEGEND, board, queries, shown, table
+from melbot.cli.terminal import Terminal, whole_number
+from melbot.core.errors import MelbotError
+from melbot.core.masks import mask
+from melbot.play import Game, Step
+from melbot.play.typed import gives_marks, gives_masks
+from melbot.text import counted
+
+HELP = """\
+WORD      ask that word
+ask WORD  the same, for a word that is also a command, such as hint
+hint      what the solver would ask
+give up   end this game, and see the word
+new       start a random game
+load N    start game N
+quit      leave; so do Ctrl-C and Ctrl-D"""
+COMMANDS = ("hint", "new", "load", "help", "quit")
+NEXT = "Type new, load N or quit."
+LETTERS_SHOWN = 60
+
+
+class PlayPrompt:
+    def __init__(self, game: Game, terminal: Terminal) -> None:
+        self.game = game
+        self.terminal = terminal
+        self.say = terminal.say
+
+    def run(self) -> None:
+        self.say("Type a word to ask it, or hint, give up, new, load N, help or quit.")
+        if gives_marks(self.game.rules):
+            self.say(f"Marks: {LEGEND}.")
+        elif gives_masks(self.game.rules):
+            self.say("Ask words of any length. The letters in the right place are shown.")
+        if clash := next(filter(self.game.is_listed, COMMANDS), None):
+            self.say(f"To ask a word that is also a command, put ask before it: ask {clash}")
+        self.show_start()
+        self.terminal.converse(self.answer)
+
+    def answer(self, line: str) -> None:
+        match line.lower().split():
+            case ["new"]:
+                self.start(None)
+            case ["load", *rest]:
+                self.start(whole_number(" ".join(rest), "load needs a game's number: load 42"))
+            case ["help" | "?"]:
+                self.say(HELP)
+            case _ if self.game.over:
+                self.say(f"This game is over. {NEXT}")
+            case ["hint"]:
+                self.show_hint()
+            case ["give", "up"]:
+                self.game.give_up()
+                self.show_end()
+            case ["ask", _]:
+                self.ask(line.split()[1])
+            case _:
+                self.ask(line)
+
+    def start(self, number: int | None) -> None:
+        self.game.start(number)
+        self.show_start()
+
+    def ask(self, query: str) -> None:
+        try:
+            self.game.ask(query)
+        except MelbotError as error:
+            raise MelbotError(f"{self.as_on_the_board(str(error))}. That cost no turn.") from None
+        print(*board(self.terminal, self.game.rules, self.game.history), sep="\n")
+        if self.game.over:
+            self.show_end()
+        else:
+            self.show_status()
+
+    def as_on_the_board(self, message: str) -> str:
+        """`message`, with the responses that it cites written as the player has seen them."""
+        for _, response in self.game.history:
+            seen = shown(self.game.rules, response)
+            message = message.replace(f"scored {response}", f"scored {seen}")
+        return message
+
+    def show_start(self) -> None:
+        game = self.game
+        title = f"Game {game.number} of {len(game.secrets)} ({game.rules.name})"
+        self.say(f"\n{title}", bold=True)
+        self.say(f"The secret has {counted(len(game.secret), 'letter')}: {mask('', game.secret)}")
+        self.show_status()
+
+    def show_status(self) -> None:
+        unused = self.game.unused_letters
+        letters = " ".join(unused[:LETTERS_SHOWN]) + (" ..." if unused[LETTERS_SHOWN:] else "")
+        self.say(f"{queries(self.game.queries_left)} left. Not used: {letters or 'none'}")
+
+    def show_hint(self) -> None:
+        hint = self.game.hint()
+        self.say(f"Hint: {hint}" + (f" (type: ask {hint})" if hint in COMMANDS else ""))
+
+    def show_end(self) -> None:
+        game = self.game
+        ending = "You gave up." if game.queries_left else "No queries are left."
+        outcome = f"You won in {queries(len(game.history))}!" if game.won else ending
+        self.say(f"\n{outcome} The word was {game.secret}.", bold=True)
+        self.show_review()
+        self.say(NEXT)
+
+    def show_review(self) -> None:
+        with self.terminal.working("Reviewing"):
+            moves, solution = self.game.review(), self.game.solution()
+        if moves:
+            rows = [["", "You asked", "Candidates left", "  Solver's choice", "Candidates left"]]
+            for turn, (own, advised) in enumerate(moves, 1):
+                rows.append(
+                    [f"{turn:2}", own.query, left(own), f"  {advised.query}", left(advised)]
+                )
+            self.say(f"\n{table(rows, right=(2, 4))}\n")
+        result = f"wins in {queries(len(solution))}" if solution[-1].won else "loses"
+        path = ", ".join(s.query if s.won else f"{s.query} ({left(s)} left)" for s in solution)
+        self.say(f"On its own the solver {result}:\n  {path}")
+
+
+def left(step: Step) -> str:
+    return "won" if step.won else f"{len(step.candidates):,}"
