@@ -23,7 +23,10 @@ class Candidates:
 
     def narrow(self, clues: Clues) -> None:
         self._clues.update(clues)
-        self._pending.update(clues)
+        if self.count < len(self._pool):
+            self._pending.update(clues)
+        else:  # The whole pool fits the earlier clues.
+            self._pending = clues
         fitting = self._fitting()
         self.count = sum(map(len, fitting))
         if self.count <= max(len(self._pool) // 4, _FEW):

@@ -69,7 +69,7 @@ def test_a_reader_that_leaves_early(command, tmp_path):
         assert process.stdout.read(2) == b"a\n"
         process.stdout.close()
         assert process.stderr.read() == b""
-    assert process.returncode != 0
+    assert process.returncode == 141
 
 
 @pytest.mark.parametrize(("printed", "verdict", "status"), [("a", "same", 0), ("b", "DIFFER", 1)])
