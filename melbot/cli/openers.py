@@ -1,0 +1,77 @@
+"""`melbot openers`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from melbot.cli import options as o
+from melbot.cli import searching as s
+from melbot.cli.output import examples, print_json, working
+from melbot.text import printable
+
+if TYPE_CHECKING:
+    from melbot.search import Opener
+
+EXAMPLES = examples(
+    "melbot openers words.txt --length 8 --top 5",
+    "melbot openers --rules wordle --first crane,slate,adieu --exact",
+)
+
+
+def command(
+    words: o.Words = None,
+    rules: o.Rules = "melbot",
+    queries: o.Queries = None,
+    length: o.Length = None,
+    header: o.Header = None,
+    first: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORD", help="Rank these openers: repeat it, or use commas."),
+    ] = None,
+    top: Annotated[int, typer.Option(metavar="N", help="Otherwise, list the best N.")] = 10,
+    max_queries: o.MaxQueries = None,
+    width: s.Width = None,
+    exact: s.Exact = False,
+    jobs: s.Jobs = None,
+    scheduler: s.Scheduler = None,
+    memory: s.Memory = "2G",
+    as_json: o.Json = False,
+) -> None:
+    """Rank first queries by the total of the best tree found under each."""
+    from melbot.cli.inputs import read_inputs
+    from melbot.search import rank_openers
+    from melbot.words import normalize
+
+    inputs = read_inputs(words, rules, queries, length, header)
+    named = first and [normalize(word.strip()) for some in first for word in some.split(",")]
+    with s.leaving_promptly(), working("Searching") as show:
+        progress = s.ProgressLine(show)
+        openers = rank_openers(
+            inputs.words,
+            **inputs.keywords(),
+            max_queries=max_queries,
+            openers=named or None,
+            top=top,
+            width=width,
+            exact=exact,
+            jobs=jobs,
+            scheduler=scheduler,
+            memory=s.parse_memory(memory),
+            progress=lambda done, count: progress(f"{done:,} of {count:,} openers done"),
+        )
+    if as_json:
+        print_json({"openers": [opener._asdict() for opener in openers]})
+    else:
+        print(printable(table(openers)))
+
+
+def table(openers: "list[Opener]") -> str:
+    width = max(len("opener"), *(len(opener.query) for opener in openers))
+    rows = [f"{o.length:>6}  {o.query:<{width}}  {outcome(o)}" for o in openers]
+    return "\n".join([f"length  {'opener':<{width}}    total  average", *rows])
+
+
+def outcome(opener: "Opener") -> str:
+    if opener.total is None:
+        return f"no tree {'can win' if opener.proven else 'found that wins'} every round"
+    return f"{opener.total:>7,}  {opener.average:>7.4f}{'  proven' if opener.proven else ''}"

@@ -1,0 +1,182 @@
+"""One thread's hold on the kernel: its memory, and the three jobs as plain methods."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from melbot.search.kernel.lanes import MAX_SIZE
+from melbot.search.kernel.state import (
+    CONTROL,
+    GROUP,
+    LANES,
+    LOST,
+    NODE,
+    WAYS,
+    Device,
+    Job,
+    State,
+)
+from melbot.search.table import Table, aligned_zeros
+
+BUCKET_BYTES = WAYS * 16
+FIRST_CACHE_BYTES = 32 << 20
+CACHE_GROWTH = 8
+
+Paths = dict[int, list[int]]
+
+
+class Stopped(Exception):
+    """The search was told to stop."""
+
+
+class Spot(NamedTuple):
+    """A node, in a table's rows and columns: its candidates, and the queries that led to it."""
+
+    candidates: np.ndarray
+    history: tuple[int, ...] = ()
+
+
+class Ranking(NamedTuple):
+    """Queries of a node, best first, each with a bound on its total. `NODE` explains the rest."""
+
+    queries: np.ndarray
+    totals: np.ndarray
+    branching: int
+    ruled_out: int
+
+
+class Engine:
+    """Not for use by two threads at once. Setting `stop[0]` makes any job raise `Stopped`."""
+
+    def __init__(self, cache_bytes: int, stop: np.ndarray, devices: int = Device.ALL) -> None:
+        self._max_cache_bytes = cache_bytes
+        self._stop = stop
+        self._control = np.zeros(1, CONTROL)
+        self._control["devices"] = devices
+        self._cache = _new_cache(0)
+        self._table: Table | None = None
+
+    def rank(self, table: Table, spot: Spot, width: int, budget: int = LOST) -> Ranking:
+        """The `width` best queries; or for an exact search, all that might get under `budget`."""
+        queries, floors = np.zeros((2, len(table.words)), np.int64)
+        top = self._prepare(table, spot, width, budget)
+        count = self._run(Job.RANK, queries, floors)
+        return Ranking(
+            queries[:count], floors[:count], int(top["branching"]), int(top["ruled_out"])
+        )
+
+    def attempt(self, table: Table, spot: Spot, width: int, tries: Ranking) -> np.ndarray:
+        """For the first few queries: the total if it is below their entry in `totals`, else a bound.
+
+        Only the last of those that it gets through can have come in below.
+        """
+        top = self._prepare(table, spot, width, LOST)
+        top["branching"], top["ruled_out"] = tries.branching, tries.ruled_out
+        most = top["size"] * top["left"]
+        totals = np.minimum(tries.totals, most + 1)
+        done = self._run(Job.ATTEMPT, tries.queries.astype(np.int64), totals)
+        return np.where(totals > most, LOST, totals)[:done]
+
+    def paths(self, table: Table, spot: Spot, width: int, query: int) -> Paths:
+        """The queries for each candidate in the best tree that asks `query` here."""
+        paths: Paths = {secret: [] for secret in spot.candidates.tolist()}
+        todo = [(spot, query)]
+        while todo:
+            spot, query = todo.pop()
+            for secret in spot.candidates.tolist():
+                paths[secret].append(query)
+            todo += [(at, self._best_query(table, at, width)) for at in groups(table, spot, query)]
+        return paths
+
+    def _best_query(self, table: Table, spot: Spot, width: int) -> int:
+        if len(spot.candidates) <= 2:
+            return int(spot.candidates[0])
+        top = self._prepare(table, spot, width, LOST)
+        self._run(Job.SOLVE, *np.zeros((2, 0), np.int64))
+        return int(top["query"])
+
+    def _prepare(self, table: Table, spot: Spot, width: int, budget: int) -> np.void:
+        """Put `spot` on top of the stack, and return that node."""
+        if self._fit_cache(table) or table is not self._table:
+            self._table, self._state = table, self._new_state(table)
+        state, size = self._state, len(spot.candidates)
+        # One more than the candidates leaves room for a named opener that splits nothing.
+        left = min(table.problem.max_queries - len(spot.history), size + 1)
+        state.control["width"] = width
+        state.nodes[0] = 0
+        top = state.nodes[0]
+        top["size"], top["left"], top["query"] = size, left, -1
+        top["budget"] = min(budget, size * left + 1)
+        state.candidates[0, :size] = spot.candidates
+        if table.offered.size:
+            state.legal[0] = legal_after(table, spot)
+        return top
+
+    def _run(self, job: Job, queries: np.ndarray, totals: np.ndarray) -> int:
+        from melbot.search.kernel.entry import run
+
+        count = run(self._state, int(job), queries, totals)
+        if self._stop[0] and not (job == Job.ATTEMPT and count):
+            raise Stopped
+        return count
+
+    def _fit_cache(self, table: Table) -> bool:
+        """Start small, since untouched pages are slow to get, and grow up to the cap when full."""
+        wanted = min(FIRST_CACHE_BYTES, 4 * table.responses.size)
+        if self._control["stores"][0] > len(self._cache) * WAYS * 3 // 4:
+            wanted = max(wanted, self._cache.nbytes * CACHE_GROWTH)
+        wanted = min(wanted, self._max_cache_bytes)
+        if wanted < 2 * self._cache.nbytes:
+            return False
+        self._cache, self._control["stores"] = _new_cache(wanted), 0
+        return True
+
+    def _new_state(self, table: Table) -> State:
+        secrets = len(table.secrets)
+        depths = min(table.problem.max_queries, secrets) + 3
+        return State(
+            responses=table.responses,
+            query_count=len(table.words),
+            hashes=table.hashes,
+            families=table.families,
+            offered=table.offered,
+            revealed=table.revealed,
+            kept=table.kept,
+            cache=self._cache,
+            control=self._control,
+            stop=self._stop,
+            nodes=np.zeros(depths, NODE),
+            candidates=np.zeros((depths, secrets), np.int32),
+            legal=np.zeros((depths, table.width // 64), np.int64),
+            groups=np.zeros((depths, secrets // 3 + 1), GROUP),
+            queue=np.zeros((depths, table.width), np.int64),
+            floors=np.zeros((depths, table.width), np.int32),
+            by_size=np.zeros((depths, secrets + 1), np.int32),
+            survey=aligned_zeros(3, table.width, np.int32),
+            columns=np.zeros(table.width, np.int32),
+            tile=aligned_zeros(MAX_SIZE, LANES, table.responses.dtype),
+            counts=np.zeros(max(256, secrets, table.families.max(initial=0) + 1), np.int32),
+            spare=np.zeros(secrets + depths, np.int32),
+        )
+
+
+def _new_cache(most_bytes: int) -> np.ndarray:
+    buckets = 1 << max(most_bytes // BUCKET_BYTES, 1).bit_length() - 1
+    return aligned_zeros(buckets, 2 * WAYS, np.int64).reshape(buckets, WAYS, 2)
+
+
+def groups(table: Table, spot: Spot, query: int) -> list[Spot]:
+    """The nodes that asking `query` leads to."""
+    by_response: dict[int, list[int]] = {}
+    responses = table.responses[spot.candidates, query].tolist()
+    for secret, response in zip(spot.candidates.tolist(), responses, strict=True):
+        if secret != query:
+            by_response.setdefault(response, []).append(secret)
+    return [Spot(np.array(group), (*spot.history, query)) for group in by_response.values()]
+
+
+def legal_after(table: Table, spot: Spot) -> np.ndarray:
+    hints = table.offered[list(spot.history)].ravel()
+    kept = table.kept[hints[table.revealed[hints, spot.candidates[0]]]]
+    everything = table.bit_sets(np.ones((1, len(table.words)), bool))
+    return np.bitwise_and.reduce(np.concatenate([everything, kept]))

@@ -1,0 +1,108 @@
+"""The kernel's one door. It is compiled on first use, and then loaded from numba's cache."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import event
+
+from melbot.search.kernel.bounds import family_bound, size_bound
+from melbot.search.kernel.descent import close_node, descend, glance, open_node
+from melbot.search.kernel.jit import OPTIONS, compiled
+from melbot.search.kernel.queue import FLOOR_BITS, fill_queue, pop_query
+from melbot.search.kernel.stack import uses
+from melbot.search.kernel.state import COMPILING, LOST, TOP, Device, Job, State
+from melbot.search.kernel.survey import survey
+
+WORK_PER_CALL = 500_000_000
+
+
+@compiled
+def rank(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
+    """List the top node's queries that are worth trying, best first, each with its floor."""
+    node = s.nodes[TOP]
+    count = survey(s, TOP)
+    if s.stop[0]:
+        return 0
+    if uses(s, Device.FAMILIES) and s.families.shape[1]:
+        node.total = family_bound(s, TOP, node.branching, node.ruled_out)
+    fill_queue(s, TOP, count)
+    listed = node.queued if node.total < node.budget else 0
+    for place in range(listed):
+        queries[place], floor = pop_query(s, TOP)
+        totals[place] = max(floor, node.total)
+    return listed
+
+
+@compiled
+def attempt(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
+    """Ask each query at the top node, with its entry of `totals` as the budget and then the answer.
+
+    It returns early, with the number done, after a success or a fair amount of work.
+    """
+    node, until = s.nodes[TOP], s.control[0].work + WORK_PER_CALL
+    for size in range(1, node.size + 1):
+        s.by_size[TOP, size] = size_bound(size, node.left - 1, node.branching, node.ruled_out)
+    for place in range(len(queries)):
+        node.budget, node.trying, node.queued = totals[place], -1, 1
+        s.queue[TOP, 0] = queries[place] << FLOOR_BITS
+        node.sum = node.budget
+        descend(s)
+        if s.stop[0]:
+            return place
+        totals[place] = min(node.sum, LOST)
+        if node.query >= 0 or s.control[0].work > until:
+            return place + 1
+    return len(queries)
+
+
+@compiled
+def solve(s: State) -> int:
+    """Find the top node's best query."""
+    node = s.nodes[TOP]
+    glance(s, TOP, node.size, node.size)
+    if not node.solved and open_node(s, TOP):
+        descend(s)
+        if not s.stop[0]:
+            close_node(s, TOP)
+    return 0
+
+
+def make_entry(source_digest: int) -> Any:
+    """numba's cache notices edits only to this file, but it does key on a closure's variables."""
+
+    def run(s: State, job: int, queries: np.ndarray, totals: np.ndarray) -> int:
+        _ = source_digest
+        if job == Job.RANK:
+            return rank(s, queries, totals)
+        return attempt(s, queries, totals) if job == Job.ATTEMPT else solve(s)
+
+    try:
+        return numba.njit(run, cache=True, **OPTIONS)
+    except RuntimeError:  # No folder for the cache is writable.
+        return numba.njit(run, **OPTIONS)
+
+
+def kernel_digest() -> int:
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    return zlib.crc32(b"".join(source.read_bytes() for source in sources))
+
+
+run = make_entry(kernel_digest())
+
+
+class CompileWatcher(event.Listener):  # type: ignore[misc]
+    """Lets the search say why its first run is slow."""
+
+    def on_start(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"] is run:
+            COMPILING.set()
+
+    def on_end(self, compilation: Any) -> None:
+        if compilation.data["dispatcher"] is run:
+            COMPILING.clear()
+
+
+event.register("numba:compile", CompileWatcher())

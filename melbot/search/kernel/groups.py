@@ -1,0 +1,51 @@
+"""Splitting a node by the query being tried."""
+
+from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.stack import candidates_of, contains, count_groups
+from melbot.search.kernel.state import State
+
+
+@compiled
+def split(s: State, depth: int) -> None:
+    """Set the node's `sum` by the sizes of its groups; if that is under budget, lay them out."""
+    node, candidates, sizes = s.nodes[depth], candidates_of(s, depth), s.counts
+    found = count_groups(s, candidates, node.trying)
+    # A candidate that is asked is a group of one that needs no further query.
+    if contains(candidates, node.trying):
+        sizes[s.responses[node.trying, node.trying]] = 0
+    node.sum, node.groups, node.group = node.size, 0, 0
+    for response in s.spare[:found]:
+        node.sum += s.by_size[depth, sizes[response]]
+    if node.sum < node.budget:
+        lay_out(s, depth, found)
+    for response in s.spare[:found]:
+        sizes[response] = 0
+    s.control[0].work += 8 * node.size
+
+
+@compiled
+def lay_out(s: State, depth: int, found: int) -> None:
+    """Copy the groups of three or more to the next depth. For smaller ones the bound is exact."""
+    node, places, start = s.nodes[depth], s.counts, 0
+    for response in s.spare[:found]:
+        size, places[response] = places[response], start
+        if size > 2:
+            add_group(s, depth, start, size)
+        start += size
+    for secret in candidates_of(s, depth):
+        if secret != node.trying:
+            response = s.responses[secret, node.trying]
+            s.candidates[depth + 1, places[response]] = secret
+            places[response] += 1
+
+
+@compiled
+def add_group(s: State, depth: int, start: int, size: int) -> None:
+    node, groups = s.nodes[depth], s.groups[depth]
+    place = node.groups
+    node.groups += 1
+    while place and groups[place - 1].size > size:
+        groups[place] = groups[place - 1]
+        place -= 1
+    group = groups[place]
+    group.start, group.size, group.total, group.solved = start, size, s.by_size[depth, size], False

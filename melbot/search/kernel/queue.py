@@ -1,0 +1,102 @@
+"""The queries that a node will try, best estimate first.
+
+An entry packs the estimate above the column of the survey, so ties go to the earlier query. The
+order depends on the node alone, never on its budget or the cache. That is why the search finds the
+same tree however its work is divided.
+"""
+
+import numpy as np
+
+from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.stack import candidates_of, contains, scramble
+from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, State
+from melbot.search.kernel.survey import ESTIMATE, query_in
+
+FLOOR_BITS = 16
+MAX_EXCESS = (1 << FLOOR_BITS) - 1
+
+
+@compiled
+def fill_queue(s: State, depth: int, count: int) -> None:
+    """Queue the queries that might come in under budget: of all, or of the `width` best."""
+    node, queue, floors = s.nodes[depth], s.queue[depth], s.floors[depth]
+    if s.control[0].width == EXACT:
+        node.queued = 0
+        for column in range(count):
+            if floors[column] < node.budget:
+                queue[node.queued] = entry_for(s, depth, column)
+                node.queued += 1
+        for place in range(node.queued // 2 - 1, -1, -1):
+            sift_down(queue, place, node.queued)
+    else:
+        node.queued = pick_best(s, depth, count, s.control[0].width)
+
+
+@compiled
+def entry_for(s: State, depth: int, column: int) -> int:
+    estimate = np.int64(s.survey[ESTIMATE, column]) << QUERY_BITS | query_in(s, column)
+    return estimate << FLOOR_BITS | min(s.floors[depth, column] - s.nodes[depth].size, MAX_EXCESS)
+
+
+@compiled
+def pop_query(s: State, depth: int) -> tuple[int, int]:
+    """The next query, and its floor."""
+    node, queue = s.nodes[depth], s.queue[depth]
+    entry = queue[0]
+    node.queued -= 1
+    queue[0] = queue[node.queued]
+    sift_down(queue, np.int64(0), node.queued)
+    return entry >> FLOOR_BITS & QUERY_MASK, node.size + (entry & MAX_EXCESS)
+
+
+@compiled
+def sift_down(heap: np.ndarray, place: int, size: int) -> None:
+    entry = heap[place]
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        if child + 1 < size and heap[child + 1] < heap[child]:
+            child += 1
+        if entry <= heap[child]:
+            break
+        heap[place], place = heap[child], child
+    heap[place] = entry
+
+
+@compiled
+def pick_best(s: State, depth: int, count: int, width: int) -> int:
+    """Queue the `width` best queries that split the node differently. Sorted, they are a heap."""
+    # The row below is not in use until a child is opened.
+    queue, splits = s.queue[depth], s.queue[depth + 1]
+    estimates, floors = s.survey[ESTIMATE], s.floors[depth]
+    picked, to_beat = 0, LOST
+    for column in range(count):
+        if estimates[column] >= to_beat or floors[column] >= LOST - 1:
+            continue
+        split = split_hash(s, depth, query_in(s, column))
+        if contains(splits[:picked], split):
+            continue
+        picked = min(picked + 1, width)
+        place, entry = picked - 1, entry_for(s, depth, column)
+        while place and queue[place - 1] > entry:
+            queue[place], splits[place] = queue[place - 1], splits[place - 1]
+            place -= 1
+        queue[place], splits[place] = entry, split
+        if picked == width:
+            to_beat = queue[picked - 1] >> QUERY_BITS + FLOOR_BITS
+    return picked
+
+
+@compiled
+def split_hash(s: State, depth: int, query: int) -> int:
+    """Equal for queries that make the same groups and win the same candidate."""
+    candidates, hashed, groups = candidates_of(s, depth), 0, 0
+    for secret in candidates:
+        response = s.responses[secret, query]
+        if s.counts[response] == 0:
+            s.spare[groups] = response
+            groups += 1
+            s.counts[response] = groups
+        hashed = (hashed + 2 * s.counts[response] + (secret == query)) * 0x2545F4914F6CDD1D
+    for response in s.spare[:groups]:
+        s.counts[response] = 0
+    return scramble(hashed)

@@ -1,0 +1,133 @@
+"""The independent parts of a search, and all that is known of each.
+
+A part is the secrets of one length or, under a given opener, one of the groups that it makes.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from melbot.core.splits import Split
+from melbot.search.engine import Paths, Ranking, Spot
+from melbot.search.kernel.state import EXACT, LOST
+from melbot.search.table import Table
+
+GREEDY = -1  # In place of a width, for a tree that the search did not find.
+
+
+@dataclass(eq=False)
+class Part:
+    """Queries are indices into the problem's list, except in `spot` and `rankings`.
+
+    paths        [candidate] its queries from here on, in the best tree so far
+    found        the width that found that tree, and the rank of its first query
+    lower_bound  no tree that wins every round totals less; LOST if there is no such tree
+    rankings     for each width, the first queries, each with the least that it can still total
+    resumed      for each width not ranked yet, those totals as a checkpoint had them
+    """
+
+    table: Table
+    spot: Spot
+    paths: list[list[int]]
+    found: tuple[int, int] = (GREEDY, 0)
+    rankings: dict[int, Ranking] = field(default_factory=dict)
+    resumed: dict[int, dict[int, int]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.secrets: list[int] = self.table.secrets[self.spot.candidates].tolist()
+        self.left = self.table.problem.max_queries - len(self.spot.history)
+        self.adopt(self.paths, self.found)
+        # One round may end with the first query. The others need two.
+        self.lower_bound = 2 * len(self) - 1 if min(len(self), 2) <= self.left else LOST
+        self._raised: dict[int, np.ndarray] = {}
+
+    def __len__(self) -> int:
+        return len(self.spot.candidates)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the search has nothing left to find or prove here."""
+        if EXACT in self.rankings:
+            return not self.open_ranks(EXACT).any()
+        return self.lower_bound >= self.total and EXACT not in self.resumed
+
+    def adopt(self, paths: list[list[int]], found: tuple[int, int]) -> None:
+        self.paths, self.found = paths, found
+        self.lost = sum(path[-1:] != [s] for path, s in zip(paths, self.secrets, strict=True))
+        self.total = LOST if self.lost else sum(map(len, paths))
+
+    def add_ranking(self, width: int, ranking: Ranking) -> None:
+        known = self.resumed.pop(width, {})
+        self._raised[width] = np.zeros(len(ranking.queries), bool)
+        self.rankings[width] = ranking
+        if known:
+            totals = np.array([known.get(q, 0) for q in self.table.words[ranking.queries].tolist()])
+            self._raise(width, np.flatnonzero(totals), totals[totals > 0])
+        self._update_bound()
+
+    def budgets(self, width: int) -> np.ndarray:
+        """[rank] What each first query must get below to give the best tree.
+
+        Of two that tie, the earlier rank wins, whichever worker happens to finish first.
+        """
+        budgets = np.full(len(self.rankings[width].queries), self.total)
+        if self.found[0] == width:
+            budgets[: self.found[1]] += 1
+        return budgets
+
+    def open_ranks(self, width: int, cap: int = LOST) -> np.ndarray:
+        """[rank] Whether the first query might still give the best tree, with a total below `cap`."""
+        return self.rankings[width].totals < np.minimum(self.budgets(width), cap)
+
+    def record(self, width: int, ranks: np.ndarray, totals: list[int], paths: Paths | None) -> None:
+        """Take in a worker's report on these ranks."""
+        ranks = ranks[: len(totals)]
+        if paths is not None and totals[-1] < self.budgets(width)[ranks[-1]]:
+            words = self.table.words
+            in_order = [words[paths[row]].tolist() for row in self.spot.candidates.tolist()]
+            self.adopt(in_order, (width, int(ranks[-1])))
+        self._raise(width, ranks, np.array(totals))
+        self._update_bound()
+
+    def tried(self) -> dict[int, dict[int, int]]:
+        """For each width, the first queries that work has gone into, with their least totals."""
+        tried = dict(self.resumed)
+        for width, (queries, totals, _, _) in self.rankings.items():
+            raised = self._raised[width]
+            words = self.table.words[queries[raised]].tolist()
+            tried[width] = dict(zip(words, totals[raised].tolist(), strict=True))
+        return tried
+
+    def _raise(self, width: int, ranks: np.ndarray, totals: np.ndarray) -> None:
+        known = self.rankings[width].totals
+        known[ranks] = np.maximum(known[ranks], totals)
+        self._raised[width][ranks] = True
+
+    def _update_bound(self) -> None:
+        # Only the exact ranking holds every query. A bound under a width limit proves nothing.
+        if EXACT in self.rankings:
+            least = int(self.rankings[EXACT].totals.min(initial=self.total))
+            self.lower_bound = max(self.lower_bound, least)
+
+
+def make_parts(tables: dict[int, Table], levels: list[Split], opened: bool) -> list[Part]:
+    """The parts, smallest first, each starting from the learner's tree in `levels`."""
+    paths = paths_of(levels)
+    nodes, asked = (levels[0].children, 1) if opened else (levels[0].nodes, 0)
+    parts = []
+    for secrets in np.split(nodes.candidates, nodes.starts[1:]) if len(nodes) else []:
+        table = next(t for t in tables.values() if secrets[0] in t.secrets)
+        history = tuple(table.columns_of(paths[secrets[0]][:asked]).tolist())
+        spot = Spot(table.secrets.searchsorted(secrets), history)
+        parts.append(Part(table, spot, [paths[secret][asked:] for secret in secrets.tolist()]))
+    return sorted(parts, key=len)
+
+
+def paths_of(levels: list[Split]) -> list[list[int]]:
+    """[secret] The queries that a whole tree's levels ask."""
+    paths: list[list[int]] = [[] for _ in levels[0].nodes.candidates]
+    for level in levels:
+        asked = level.queries[level.nodes.owner].tolist()
+        for secret, query in zip(level.nodes.candidates.tolist(), asked, strict=True):
+            paths[secret].append(query)
+    return paths

@@ -1,0 +1,137 @@
+"""The response table for the secrets of one length: all that the kernel knows of a game."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from melbot.core.game import Game
+from melbot.core.mask_game import MaskGame
+from melbot.model.problem import Problem
+from melbot.rules.own_game import OwnGame
+from melbot.rules.wordle_game import WordleGame
+from melbot.search.kernel.state import LANES
+
+# Cells worked out in one step: few enough to stay in the processor's cache.
+STEP_CELLS = 1 << 16
+CACHE_LINE = 64
+
+
+class Table:
+    """Rows are the secrets of one length, and the first columns ask the same words.
+
+    words  [column] the index in the problem's queries of the word that the column asks
+
+    `State` describes the other arrays. `named` queries get a column even where another would do.
+    """
+
+    def __init__(self, problem: Problem, length: int, named: Sequence[int] = ()) -> None:
+        self.problem = problem
+        self.length = length
+        self.secrets = np.flatnonzero(problem.game.lengths == length)
+        others = np.union1d(_useful_queries(problem, length), np.array(named, np.intp))
+        self.words = np.concatenate([self.secrets, np.setdiff1d(others, self.secrets)])
+        self.width = -(-len(self.words) // LANES) * LANES
+        self._bits = length if isinstance(problem.game, MaskGame) else problem.game.response_bits
+
+    @property
+    def size(self) -> int:
+        """The most bytes that the responses can take."""
+        narrow = self._bits <= 8 or len(self.secrets) <= 256
+        return len(self.secrets) * self.width * (1 if narrow else 2)
+
+    def columns_of(self, words: Sequence[int]) -> np.ndarray:
+        order = self.words.argsort()
+        return order[self.words.searchsorted(np.array(words, np.intp), sorter=order)]
+
+    def fill(self, check_stop: Callable[[], None]) -> None:
+        """Work out the arrays, calling `check_stop` often so that it can raise to give up."""
+        fill = self._plain_responses if self._bits <= 8 else self._numbered_responses
+        self.responses = fill(self.problem.game, check_stop)
+        # The length and the words seed the hashes, so that tables can share a cache.
+        random = np.random.default_rng([self.length, len(self.words)])
+        self.hashes = random.integers(-(2**63), 2**63, (len(self.secrets), 2))
+        self.families = self._families()
+        self.offered, self.revealed, self.kept = self._hints()
+
+    def _plain_responses(self, game: Game, check_stop: Callable[[], None]) -> np.ndarray:
+        responses = aligned_zeros(len(self.secrets), self.width, np.uint8)
+        for rows in _steps(len(self.secrets), STEP_CELLS // self.width):
+            check_stop()
+            codes = game.responses(self.words[None], self.secrets[rows, None])
+            responses[rows, : len(self.words)] = codes
+        return responses
+
+    def _numbered_responses(self, game: Game, check_stop: Callable[[], None]) -> np.ndarray:
+        """Codes too wide for a byte, numbered afresh in each column. Mostly a byte then does."""
+        responses = aligned_zeros(len(self.secrets), self.width, np.uint8)
+        for columns in _steps(len(self.words), STEP_CELLS // len(self.secrets)):
+            check_stop()
+            numbers = _number_rows(game.responses(self.words[columns, None], self.secrets))
+            if numbers.max() > np.iinfo(responses.dtype).max:
+                narrow, responses = responses, aligned_zeros(*responses.shape, np.uint16)
+                responses[:] = narrow
+            responses[:, columns] = numbers.T
+        return responses
+
+    def _families(self) -> np.ndarray:
+        """[secret, layer] Families of three or more, numbered from 1. They bound only masks."""
+        members = defaultdict(list)
+        if isinstance(self.problem.game, MaskGame):
+            for row, secret in enumerate(self.secrets.tolist()):
+                word = self.problem.secrets[secret]
+                for at in range(self.length):
+                    members[word[:at], word[at + 1 :]].append(row)
+        families = np.zeros((len(self.secrets), self.length), np.int32)
+        layers = np.zeros(len(self.secrets), np.intp)
+        for number, rows in enumerate((rows for rows in members.values() if len(rows) > 2), 1):
+            families[rows, layers[rows]] = number
+            layers[rows] += 1
+        return families[:, : layers.max()].copy()
+
+    def _hints(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        game = self.problem.game
+        if not (game.restricts and isinstance(game, WordleGame | OwnGame)):
+            return np.zeros((0, 0), np.int32), np.zeros((0, 0), bool), np.zeros((0, 0), np.int64)
+        offered, revealed, kept = game.hints()
+        return (
+            np.ascontiguousarray(offered[self.words], np.int32),
+            np.ascontiguousarray(revealed[:, self.secrets]),
+            self.bit_sets(kept[:, self.words]),
+        )
+
+    def bit_sets(self, chosen: np.ndarray) -> np.ndarray:
+        """[set, word] 64 columns to a word, given `chosen[set, column]`."""
+        padded = np.zeros((len(chosen), self.width), bool)
+        padded[:, : len(self.words)] = chosen
+        return np.packbits(padded, axis=1, bitorder="little").view("<i8").astype(np.int64)
+
+
+def aligned_zeros(rows: int, columns: int, kind: DTypeLike) -> np.ndarray:
+    """A matrix that starts on a cache line. A vector that straddles two takes twice as long."""
+    size = rows * columns * np.dtype(kind).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(kind).reshape(rows, columns)
+
+
+def _useful_queries(problem: Problem, length: int) -> np.ndarray:
+    if isinstance(problem.game, MaskGame):
+        return problem.game.distinct_queries(length)
+    return np.arange(len(problem.queries))
+
+
+def _steps(count: int, step: int) -> list[slice]:
+    step = max(step, 1)
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+def _number_rows(codes: np.ndarray) -> np.ndarray:
+    """Each row's different values, numbered from 0."""
+    order = codes.argsort(axis=1, kind="stable")
+    in_order = np.take_along_axis(codes, order, axis=1)
+    numbers = np.zeros(codes.shape, np.uint16)
+    steps = (in_order[:, 1:] != in_order[:, :-1]).cumsum(axis=1, dtype=np.uint16)
+    np.put_along_axis(numbers, order[:, 1:], steps, axis=1)
+    return numbers

@@ -1,0 +1,87 @@
+import random
+from functools import cache
+
+import pytest
+
+from melbot.rules import Rules
+from melbot.search import search
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernel():
+    """So that no test's time limit is spent in the compiler."""
+    search(["bat", "cat", "hat", "mat", "cot"], exact=True)
+
+
+class Jotto(Rules):
+    name = "jotto"
+
+    def respond(self, query, secret):
+        return str(len(set(query) & set(secret)))
+
+
+class StrictJotto(Jotto):
+    """Once a query has shared a letter with the secret, later ones must share one with it."""
+
+    name = "strict-jotto"
+
+    def allows(self, query, earlier_query, response):
+        return response == "0" or bool(set(query) & set(earlier_query))
+
+
+@pytest.fixture(scope="session")
+def own_rules():
+    return {"jotto": Jotto(), "strict-jotto": StrictJotto()}
+
+
+@pytest.fixture(scope="session")
+def random_words():
+    def make(seed, count, lengths=(3,), letters="abcd"):
+        rng = random.Random(seed)
+        words = ("".join(rng.choices(letters, k=rng.choice(lengths))) for _ in range(count))
+        return sorted(set(words))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def brute_force():
+    """The least total for each length, straight from the rules; None where a round must be lost."""
+
+    def least_totals(rules, secrets, queries, max_queries, first=None):
+        respond = cache(rules.respond)
+
+        def total_of(query, candidates, legal, left):
+            groups = {}
+            for secret in candidates:
+                if secret != query:
+                    groups.setdefault(respond(query, secret), []).append(secret)
+            return len(candidates) + sum(
+                least(tuple(group), still_legal(legal, query, response), left - 1)
+                for response, group in groups.items()
+            )
+
+        @cache
+        def still_legal(legal, query, response):
+            return tuple(word for word in legal if rules.allows(word, query, response))
+
+        @cache
+        def least(candidates, legal, left):
+            if left == 0:
+                return float("inf")
+            if len(candidates) == 1:
+                return 1
+            return min(total_of(query, candidates, legal, left) for query in legal)
+
+        everything, totals = tuple(sorted({*secrets, *queries})), {}
+        for length in set(map(len, secrets)):
+            start = tuple(word for word in secrets if len(word) == length), everything, max_queries
+            if first is None:
+                total = least(*start)
+            else:
+                stands_in = rules.name == "melbot" and first[:length] in start[0]
+                total = total_of(first[:length] if stands_in else first, *start)
+            totals[length] = None if total == float("inf") else total
+        return totals
+
+    return least_totals

@@ -1,0 +1,141 @@
+"""The search against plain brute force, on small seeded dictionaries."""
+
+import random
+
+import numpy as np
+import pytest
+
+from melbot import evaluate
+from melbot.model.problem import make_problem
+from melbot.rules.names import as_rules
+from melbot.search import rank_openers, search
+from melbot.search.engine import Engine, Spot
+from melbot.search.kernel.state import EXACT, LOST, Device
+from melbot.search.table import Table
+
+GAMES = ["melbot", "wordle", "wordle-hard", "jotto", "strict-jotto"]
+DEVICES = [Device.ALL, 0] + [Device.ALL ^ device for device in Device if device != Device.ALL]
+
+
+@pytest.fixture
+def case(own_rules, random_words):
+    def make(game, seed):
+        rng = random.Random(seed)
+        rules = own_rules.get(game) or as_rules(game)
+        lengths = rng.choice(
+            [(2,), (3,), (3,), (4,)] if rules.one_length else [(3,), (2, 3), (3, 9)]
+        )
+        letters = "abcdefg"[: rng.randint(3, 7)]
+        secrets = random_words(seed, rng.randint(3, 16), lengths, letters)
+        if seed % 3 == 0:
+            family = {letter + secrets[0][1:] for letter in "abcdefg"[: rng.randint(3, 7)]}
+            secrets = sorted(family.union(secrets))
+        queries = random_words(-seed - 1, rng.randint(1, 8), lengths, letters)
+        return rules, secrets, queries, rng.choice([1, 2, 3, 3, 4, 4, 5, 7])
+
+    return make
+
+
+def kernel_total(problem, length, width, devices, cache_bytes=1 << 16):
+    table = Table(problem, length)
+    table.fill(lambda: None)
+    engine, spot = (
+        Engine(cache_bytes, np.zeros(1, np.int8), devices),
+        Spot(np.arange(len(table.secrets))),
+    )
+    if len(spot.candidates) == 1:
+        return 1
+    ranking, best = engine.rank(table, spot, width), LOST
+    for query, floor in zip(ranking.queries, ranking.totals, strict=True):
+        tries = ranking._replace(queries=np.array([query]), totals=np.array([best]))
+        total = engine.attempt(table, spot, width, tries)[0]
+        assert total >= min(floor, best)
+        best = min(best, total)
+    return None if best == LOST else best
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_speed_up_leaves_the_total_alone(game, case, brute_force):
+    outcomes = set()
+    for seed in range(100):
+        rules, secrets, queries, limit = case(game, seed)
+        problem = make_problem(secrets, rules=rules, queries=queries, max_queries=limit)
+        for length, least in brute_force(rules, secrets, queries, limit).items():
+            found = {devices: kernel_total(problem, length, EXACT, devices) for devices in DEVICES}
+            assert found == dict.fromkeys(DEVICES, least), seed
+            assert kernel_total(problem, length, EXACT, Device.ALL, cache_bytes=0) == least, seed
+            outcomes.add(least is None)
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_exact_search_proves_the_least_total_or_that_none_wins(game, case, brute_force):
+    for seed in range(100, 160):
+        rules, secrets, queries, limit = case(game, seed)
+        first = random.Random(seed).choice([None, None, secrets[-1], queries[0]])
+        options = {"rules": rules, "queries": queries, "max_queries": limit, "first": first}
+        result = search(secrets, **options, exact=True, width=1, jobs=1)
+        played = evaluate(result.model)
+        assert (played.total, len(played.lost)) == (result.total, result.lost)
+        for length, least in brute_force(rules, secrets, queries, limit, first).items():
+            bounds = result.lengths[length]
+            assert bounds.total == played.by_length[length]
+            assert (bounds.proven, bounds.impossible) == (least is not None, least is None), seed
+            assert least is None or bounds.total == bounds.lower_bound == least, seed
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_bounds_under_a_width_limit_are_true(game, case, brute_force):
+    open_gaps = 0
+    for seed in range(200, 260):
+        rules, secrets, queries, limit = case(game, seed)
+        result = search(secrets, rules=rules, queries=queries, max_queries=limit, width=1, jobs=1)
+        for length, least in brute_force(rules, secrets, queries, limit).items():
+            bounds = result.lengths[length]
+            open_gaps += not bounds.proven and not bounds.impossible
+            if least is None:
+                assert bounds.lost and not bounds.proven, seed
+            else:
+                assert not bounds.impossible and bounds.lower_bound <= least, seed
+                assert bounds.lost or least <= bounds.total, seed
+    assert open_gaps
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_named_openers_get_their_least_totals(game, case, brute_force):
+    for seed in range(300, 315):
+        rules, secrets, queries, limit = case(game, seed)
+        named = sorted({*secrets[:2], *queries[:2]})
+        options = {"rules": rules, "queries": queries, "max_queries": limit}
+        ranked = rank_openers(secrets, **options, openers=named, exact=True, jobs=1)
+        expected = {
+            (length, first): total
+            for first in named
+            for length, total in brute_force(rules, secrets, queries, limit, first).items()
+        }
+        assert {(opener.length, opener.query): opener.total for opener in ranked} == expected
+        order = [(opener.length, opener.total or LOST) for opener in ranked]
+        assert order == sorted(order)
+
+
+@pytest.mark.parametrize(("game", "count"), [("melbot", 45), ("wordle", 90), ("wordle-hard", 90)])
+def test_speed_ups_agree_beyond_the_reach_of_brute_force(game, count, random_words):
+    for seed in range(3):
+        problem = make_problem(random_words(seed, count, (4,), "abcdef"), rules=game)
+        some_off = [devices for devices in DEVICES if devices]
+        assert len({kernel_total(problem, 4, EXACT, devices, 1 << 20) for devices in some_off}) == 1
+
+
+def test_vectors_rank_queries_as_counting_does(random_words):
+    problem = make_problem(random_words(1, 900, (10,), "abc"), rules="wordle-hard")
+    table = Table(problem, 10)
+    table.fill(lambda: None)
+    assert table.responses.dtype == np.uint16
+    for size in (3, 64, 255):
+        spot, stop = Spot(np.arange(size) * 3), np.zeros(1, np.int8)
+        with_vectors, without = (
+            Engine(0, stop, devices).rank(table, spot, EXACT)
+            for devices in (Device.ALL, Device.ALL ^ Device.VECTORS)
+        )
+        assert len(with_vectors.queries) == len(table.words)
+        assert all(map(np.array_equal, with_vectors, without))
