@@ -235,6 +235,10 @@ class Game:
         """
         raise NotImplementedError
 
+    def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
+        """How many of one node's rounds every strategy must lose, as far as is plain to see."""
+        return 0
+
     def stand_in(self, query: int, length: int) -> int:
         """What to ask in place of `query` when the secret has this length."""
         return query
@@ -419,6 +423,16 @@ class MaskGame(Game):
         letters = self._queries[query, :length]
         same = (self.lengths == length) & (self._secrets[:, :length] == letters).all(axis=1)
         return int(same.argmax()) if same.any() else query
+
+    def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
+        """Of words that differ in one position only, each query singles out one at most."""
+        letters, losses = self._secrets[candidates, : self.lengths[candidates[0]]], 0
+        for at in range(letters.shape[1]):
+            rest = letters.copy()
+            rest[:, at] = 0
+            family_sizes = np.unique(rest.view(f"S{rest[0].nbytes}"), return_counts=True)[1]
+            losses = max(losses, int(np.maximum(family_sizes - queries_left, 0).sum()))
+        return losses
 
     def distinct_queries(self, length: int) -> np.ndarray:
         """One query for each different beginning of this length: the shortest that has it.
@@ -1045,8 +1059,15 @@ class Rescue:
             losing = affordable(levels[depth].nodes, lost.nonzero()[0], budget)
             if not len(losing):
                 break  # The losing nodes further up are larger still.
-            levels = levels[:depth] + self._retry(levels[depth:], losing, lost[losing])
+            certain = self._certain_losses(levels[depth].nodes.take(losing), len(levels) - depth)
+            losing = losing[lost[losing] > certain]
+            if len(losing):
+                levels = levels[:depth] + self._retry(levels[depth:], losing, lost[losing])
         return levels
+
+    def _certain_losses(self, nodes: Nodes, queries_left: int) -> list[int]:
+        each = np.split(nodes.candidates, nodes.starts[1:])
+        return [self._game.certain_losses(candidates, queries_left) for candidates in each]
 
     def _retry(self, levels: list[Split], losing: np.ndarray, lost: np.ndarray) -> list[Split]:
         """`levels` after new tries at the top nodes `losing`, which lose `lost` rounds each."""

@@ -107,11 +107,12 @@ def _obstacle(path: PathLike, inputs: Iterable[PathLike | None]) -> str | None:
         return "its folder does not exist"
     if not os.access(target.parent, os.W_OK):
         return "its folder is read-only"
+    sources = [Path(source) for source in inputs if source and source != "-"]
     if not target.exists():
-        return None
+        return "it is also an input" if target in map(Path.resolve, sources) else None
     if not os.access(target, os.W_OK):
         return "it is read-only"
-    files = (source for source in inputs if source and source != "-" and Path(source).is_file())
+    files = filter(Path.is_file, sources)
     return "it is also an input" if any(map(target.samefile, files)) else None
 
 

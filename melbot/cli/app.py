@@ -1,12 +1,12 @@
 """Putting the commands together, and turning failures into messages and exit codes."""
 
+import gc
 import io
 import os
 import sys
 import warnings
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -58,8 +58,6 @@ def make_app() -> typer.Typer:
     app.callback(epilog=EXAMPLES)(about)
     for heading, names in COMMANDS.items():
         for name in names:
-            if not find_spec(f"melbot.cli.{name}"):
-                continue
             module = import_module(f"melbot.cli.{name}")
             add = app.command(name.rstrip("_"), epilog=module.EXAMPLES, rich_help_panel=heading)
             add(module.command)
@@ -73,9 +71,10 @@ def main() -> None:
     warnings.showwarning = lambda message, *_, **__: notice(str(message))
     try:
         try:
-            make_app()(prog_name="melbot")
+            _run()
         finally:
             sys.stdout.flush()
+            gc.freeze()  # Or Python's shutdown would spend 0.3 s looking through numba for garbage.
     except SystemExit as stop:
         # Typer and Rich answer a closed pipe themselves, with the status of a failure.
         if not isinstance(stop.__context__, BrokenPipeError):
@@ -97,6 +96,16 @@ def main() -> None:
         if not isinstance(error, OSError):
             raise
         _exit(FAILED, f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+
+
+def _run() -> None:
+    # Loading libraries makes many objects and no garbage, so the collector can wait.
+    gc.set_threshold(200_000)
+    if sys.argv[1:] == ["wordchecker"]:
+        # With nothing to parse, building the parser would take a third of a typical run.
+        import_module("melbot.cli.wordchecker").command()
+    else:
+        make_app()(prog_name="melbot")
 
 
 def _prepare_streams() -> None:

@@ -78,7 +78,7 @@ def command(
     from melbot.explore import compare
     from melbot.files import check_writable, write_text
 
-    check_writable(output)
+    check_writable(output, inputs=[words, queries, *(submit or [])])
     chosen = choose_format(format, as_json, output)
     options = o.given(
         max_queries=max_queries,

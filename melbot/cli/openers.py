@@ -50,7 +50,7 @@ def command(
             inputs.words,
             **inputs.keywords(),
             max_queries=max_queries,
-            openers=named or None,
+            first=named or None,
             top=top,
             width=width,
             exact=exact,

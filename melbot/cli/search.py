@@ -47,7 +47,7 @@ def command(
     from melbot.search import search
     from melbot.words import normalize
 
-    check_writable(output)
+    check_writable(output, inputs=[words, queries, checkpoint])
     inputs = read_inputs(words, rules, queries, length, header)
     with s.leaving_promptly():
         with working("Searching") as show:

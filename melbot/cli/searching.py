@@ -45,7 +45,7 @@ class ProgressLine:
 
         if COMPILING.is_set() and not self._said_compiling:
             self._said_compiling = True
-            notice("compiling the search, which takes about 20 s; later runs use the cache")
+            notice("compiling the search, which takes about 30 s; later runs use the cache")
         self._show(f"Searching: {line}")
         due = time.monotonic() > self._logged_at + LOG_SECONDS
         if due and line != self._logged and not sys.stderr.isatty():

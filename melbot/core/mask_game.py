@@ -62,6 +62,16 @@ class MaskGame(Game):
         same = (self.lengths == length) & (self._secrets[:, :length] == letters).all(axis=1)
         return int(same.argmax()) if same.any() else query
 
+    def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
+        """Of words that differ in one position only, each query singles out one at most."""
+        letters, losses = self._secrets[candidates, : self.lengths[candidates[0]]], 0
+        for at in range(letters.shape[1]):
+            rest = letters.copy()
+            rest[:, at] = 0
+            family_sizes = np.unique(rest.view(f"S{rest[0].nbytes}"), return_counts=True)[1]
+            losses = max(losses, int(np.maximum(family_sizes - queries_left, 0).sum()))
+        return losses
+
     def distinct_queries(self, length: int) -> np.ndarray:
         """One query for each different beginning of this length: the shortest that has it.
 

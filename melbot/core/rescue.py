@@ -57,8 +57,15 @@ class Rescue:
             losing = affordable(levels[depth].nodes, lost.nonzero()[0], budget)
             if not len(losing):
                 break  # The losing nodes further up are larger still.
-            levels = levels[:depth] + self._retry(levels[depth:], losing, lost[losing])
+            certain = self._certain_losses(levels[depth].nodes.take(losing), len(levels) - depth)
+            losing = losing[lost[losing] > certain]
+            if len(losing):
+                levels = levels[:depth] + self._retry(levels[depth:], losing, lost[losing])
         return levels
+
+    def _certain_losses(self, nodes: Nodes, queries_left: int) -> list[int]:
+        each = np.split(nodes.candidates, nodes.starts[1:])
+        return [self._game.certain_losses(candidates, queries_left) for candidates in each]
 
     def _retry(self, levels: list[Split], losing: np.ndarray, lost: np.ndarray) -> list[Split]:
         """`levels` after new tries at the top nodes `losing`, which lose `lost` rounds each."""

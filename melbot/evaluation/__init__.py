@@ -9,18 +9,16 @@ from melbot.lazy import lazy_names
 if TYPE_CHECKING:
     from melbot.evaluation.grader import Grade, grade
     from melbot.evaluation.models import Evaluation, evaluate
-    from melbot.evaluation.solvers import SOLVERS, Elimination, Frequency
+    from melbot.evaluation.solvers import classic_solver
 
 __all__ = [
-    "SOLVERS",
-    "Elimination",
     "Evaluation",
     "Figures",
-    "Frequency",
     "Grade",
     "Player",
     "Round",
     "Score",
+    "classic_solver",
     "evaluate",
     "grade",
     "referee",
@@ -34,8 +32,6 @@ __getattr__ = lazy_names(
         "evaluate": "models",
         "Grade": "grader",
         "grade": "grader",
-        "SOLVERS": "solvers",
-        "Elimination": "solvers",
-        "Frequency": "solvers",
+        "classic_solver": "solvers",
     },
 )

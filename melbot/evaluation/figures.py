@@ -116,7 +116,7 @@ class Figures(Score):
             "Training time": "" if self.fit_seconds is None else f"{seconds(self.fit_seconds)} s",
             "Pickle size": "" if self.pickle_bytes is None else counted(self.pickle_bytes, "byte"),
             "Average queries": f"{self.average:.4f} ({self.total:,} in {played})",
-            "Win rate": _win_rate(len(lost), len(self.rounds)),
+            "Win rate": format_win_rate(len(lost), len(self.rounds)),
             "Worst case": counted(self.worst, "query", "queries"),
             "Spread": _bars(self.spread),
             "Lost words": _first_of(lost),
@@ -144,7 +144,7 @@ def seconds(duration: float) -> str:
     return f"{duration:,.{4 if duration < 1 else 2}f}"
 
 
-def _win_rate(lost: int, rounds: int) -> str:
+def format_win_rate(lost: int, rounds: int) -> str:
     if not lost:
         return "100%"
     # Rounded down, so that one loss in a big dictionary does not read as 100%.

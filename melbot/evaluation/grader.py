@@ -57,7 +57,7 @@ class Grade:
 
 
 def grade(
-    submit_path: PathLike,
+    submit: PathLike,
     words: Iterable[str],
     *,
     options: Mapping[str, Any] | None = None,
@@ -67,14 +67,14 @@ def grade(
     time_limit: float = Limits.time_limit,
     memory: float = Limits.memory,
 ) -> Grade:
-    """Grade the file at `submit_path` on `words`. Whatever it does wrong is in the `Grade`.
+    """Grade the file at `submit` on `words`. Whatever it does wrong is in the `Grade`.
 
     Each trial calls `my_fit(words, **options)` in a fresh process, and the median time counts.
     The first trial's pickle is played in another. Each process has `time_limit` seconds and
     `memory` MiB. These limits catch accidents: they are no security sandbox.
     """
     check_count("max_queries", max_queries)
-    entry = Entry(submit_path, word_list(words), options or {}, Limits(time_limit, memory))
+    entry = Entry(submit, word_list(words), options or {}, Limits(time_limit, memory))
     take_turns([entry], trials)
     return entry.grade(max_queries, prefix_wins)
 

@@ -6,14 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
+from melbot.core.checks import checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.letters import letter_matrix, word_lengths
 from melbot.core.masks import mask, mask_cells
 from melbot.model.legality import why_illegal
-from melbot.model.problem import Problem
+from melbot.model.problem import Problem, make_problem
+from melbot.rules import Rules
 from melbot.rules.games import response_encoder
 from melbot.rules.hints import Hints
 from melbot.rules.wordle_game import WordleGame
+from melbot.words import WordList
 from melbot.words.letters import without_accents
 
 OPENER = "roate"
@@ -27,11 +30,12 @@ class Solver(ABC):
     """A player whose nodes are made when a round first reaches them, and then remembered.
 
     `ranking` holds words, commonest first. Those that it lacks come last, in the problem's order.
-    The player's indices refer to `problem.queries`.
+    The player's indices refer to `queries`.
     """
 
     def __init__(self, problem: Problem, ranking: Iterable[str]) -> None:
         self.problem = problem
+        self.queries = problem.queries
         listed = [problem.indices[word] for word in ranking if word in problem.indices]
         self._ranked = np.array(list(dict.fromkeys([*listed, *range(len(problem.queries))])))
         self.root = Root(self, self._ranked[self._ranked < len(problem.secrets)])
@@ -173,3 +177,19 @@ def points_for(letter: str) -> int:
 
 
 SOLVERS: dict[str, type[Solver]] = {"frequency": Frequency, "elimination": Elimination}
+
+
+def classic_solver(
+    name: str,
+    words: Iterable[str],
+    *,
+    rules: str | Rules = "melbot",
+    queries: Iterable[str] | None = None,
+    length: int | None = None,
+) -> Solver:
+    """The player "frequency" or "elimination", with a `root` and the `queries` that it indexes."""
+    if name not in SOLVERS:
+        raise MelbotError(f"name must be {' or '.join(SOLVERS)}, not {name!r}")
+    listed = words if isinstance(words, WordList) else WordList(tuple(checked_words(words)))
+    problem = make_problem(listed, rules=rules, queries=queries, length=length)
+    return SOLVERS[name](problem, listed.by_frequency())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from melbot.evaluation.figures import _win_rate, seconds
+from melbot.evaluation.figures import format_win_rate, seconds
 from melbot.explore.comparison_rows import Row
 from melbot.text import counted, one_line, spreadsheet_cell
 
@@ -121,7 +121,7 @@ def _figures(row: Row) -> list[str]:
         f"{figures.average:.4f}",
         f"{figures.total:,}",
         str(figures.worst),
-        _win_rate(len(figures.lost), len(figures.rounds)).partition(" ")[0],
+        format_win_rate(len(figures.lost), len(figures.rounds)).partition(" ")[0],
     ]
 
 

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -26,32 +26,27 @@ CONNECT_SECONDS = 10
 class Crew:
     """The workers of one search. As a context manager, it stops them all on the way out."""
 
-    def __init__(self, problem: Problem, named: Iterable[int], options: Options) -> None:
-        self._named = tuple(named)
+    def __init__(self, problem: Problem, named: tuple[int, ...], options: Options) -> None:
         self._options = options
-        self._problem = problem
         self._deadline = options.time_limit and time.monotonic() + options.time_limit
         self._exits = ExitStack()
         self._client: Any = None
         lengths = sorted(set(map(len, problem.secrets)))
-        self.tables = {length: Table(problem, length, self._named) for length in lengths}
-        self._spare_bytes = _memory_left(list(self.tables.values()), options.memory)
+        self.tables = {length: Table(problem, length, named) for length in lengths}
+        cache_bytes = _memory_left(list(self.tables.values()), options.memory)
+        self._order = Order(os.urandom(16).hex(), problem, named, cache_bytes)
         self.stopping = threading.Event()
 
     def __enter__(self) -> "Crew":
-        jobs = self._options.jobs or -1
-        threads = self._connect() if self._options.scheduler else joblib.effective_n_jobs(jobs)
+        if self._options.scheduler:
+            self._connect()
         # Made in the caller's thread, where any `joblib.parallel_config` of theirs is in force.
         self._parallel = joblib.Parallel(
-            jobs,
+            self._options.jobs or -1,
             prefer="threads",
             return_as="generator_unordered",
             batch_size=1,
             pre_dispatch="n_jobs",
-        )
-        cache_bytes = self._spare_bytes // threads
-        self._order = Order(
-            os.urandom(16).hex(), self._problem, self._named, cache_bytes, self._options.devices
         )
         return self
 
@@ -119,8 +114,8 @@ class Crew:
                 stop_all = self._client.run
                 stop_all(close_workshop, self._order.name, on_error="ignore", callback_timeout=1)
 
-    def _connect(self) -> int:
-        """Send joblib's tasks to the cluster. Returns the most threads that one worker has."""
+    def _connect(self) -> None:
+        """Send joblib's tasks to the cluster."""
         address = self._options.scheduler
         try:
             from distributed import Client
@@ -135,7 +130,6 @@ class Crew:
             self._exits.close()
             raise MelbotError(f"cannot use the Dask scheduler at {address}: {error}") from None
         self._exits.enter_context(joblib.parallel_config(backend="dask"))
-        return max(self._client.nthreads().values(), default=1)
 
     def _explain(self, failure: BaseException) -> BaseException:
         if self._client is None or isinstance(failure, MelbotError):
@@ -155,7 +149,7 @@ def _guard(job: Callable[[], None], failures: list[BaseException], done: threadi
 
 
 def _memory_left(tables: list[Table], memory: int) -> int:
-    """The bytes that remain for the caches, once the tables have proved to fit."""
+    """The bytes that remain for the cache, once the tables have proved to fit."""
     needed = sum(table.size for table in tables)
     if needed > memory * MIB:
         raise MelbotError(

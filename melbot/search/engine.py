@@ -4,23 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from melbot.search.kernel.lanes import MAX_SIZE
 from melbot.search.kernel.state import (
     CONTROL,
     GROUP,
     LANES,
     LOST,
+    MAX_LANE_SIZE,
     NODE,
-    WAYS,
     Device,
     Job,
+    Reach,
     State,
 )
-from melbot.search.table import Table, aligned_zeros
-
-BUCKET_BYTES = WAYS * 16
-FIRST_CACHE_BYTES = 32 << 20
-CACHE_GROWTH = 8
+from melbot.search.memory import Cache, aligned_zeros
+from melbot.search.table import Table
 
 Paths = dict[int, list[int]]
 
@@ -37,41 +34,38 @@ class Spot(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """Queries of a node, best first, each with a bound on its total. `NODE` explains the rest."""
+    """Queries of a node, best first, each with a bound on its total."""
 
     queries: np.ndarray
     totals: np.ndarray
-    branching: int
-    ruled_out: int
+    reach: Reach
 
 
 class Engine:
     """Not for use by two threads at once. Setting `stop[0]` makes any job raise `Stopped`."""
 
-    def __init__(self, cache_bytes: int, stop: np.ndarray, devices: int = Device.ALL) -> None:
-        self._max_cache_bytes = cache_bytes
+    def __init__(self, cache: Cache, stop: np.ndarray, devices: int = Device.ALL) -> None:
+        self._cache = cache
         self._stop = stop
         self._control = np.zeros(1, CONTROL)
         self._control["devices"] = devices
-        self._cache = _new_cache(0)
-        self._table: Table | None = None
+        self._state: State | None = None
 
     def rank(self, table: Table, spot: Spot, width: int, budget: int = LOST) -> Ranking:
         """The `width` best queries; or for an exact search, all that might get under `budget`."""
         queries, floors = np.zeros((2, len(table.words)), np.int64)
         top = self._prepare(table, spot, width, budget)
         count = self._run(Job.RANK, queries, floors)
-        return Ranking(
-            queries[:count], floors[:count], int(top["branching"]), int(top["ruled_out"])
-        )
+        reach = Reach(*(int(top[name]) for name in Reach._fields))
+        return Ranking(queries[:count], floors[:count], reach)
 
     def attempt(self, table: Table, spot: Spot, width: int, tries: Ranking) -> np.ndarray:
-        """For the first few queries: the total if it is below their entry in `totals`, else a bound.
+        """For the first few queries: the total if it is below that in `tries`, else a bound.
 
         Only the last of those that it gets through can have come in below.
         """
         top = self._prepare(table, spot, width, LOST)
-        top["branching"], top["ruled_out"] = tries.branching, tries.ruled_out
+        top["branching"], top["ruled_out"], top["within_three"] = tries.reach
         most = top["size"] * top["left"]
         totals = np.minimum(tries.totals, most + 1)
         done = self._run(Job.ATTEMPT, tries.queries.astype(np.int64), totals)
@@ -97,8 +91,11 @@ class Engine:
 
     def _prepare(self, table: Table, spot: Spot, width: int, budget: int) -> np.void:
         """Put `spot` on top of the stack, and return that node."""
-        if self._fit_cache(table) or table is not self._table:
-            self._table, self._state = table, self._new_state(table)
+        buckets = self._cache.buckets(table.responses.size, int(self._control["stores"][0]))
+        self._control["stores"] = 0
+        if self._state is None or self._state.responses is not table.responses:
+            self._state = self._new_state(table, buckets)
+        self._state = self._state._replace(cache=buckets)
         state, size = self._state, len(spot.candidates)
         # One more than the candidates leaves room for a named opener that splits nothing.
         left = min(table.problem.max_queries - len(spot.history), size + 1)
@@ -106,6 +103,7 @@ class Engine:
         state.nodes[0] = 0
         top = state.nodes[0]
         top["size"], top["left"], top["query"] = size, left, -1
+        top["branching"] = top["ruled_out"] = top["within_three"] = size
         top["budget"] = min(budget, size * left + 1)
         state.candidates[0, :size] = spot.candidates
         if table.offered.size:
@@ -120,29 +118,19 @@ class Engine:
             raise Stopped
         return count
 
-    def _fit_cache(self, table: Table) -> bool:
-        """Start small, since untouched pages are slow to get, and grow up to the cap when full."""
-        wanted = min(FIRST_CACHE_BYTES, 4 * table.responses.size)
-        if self._control["stores"][0] > len(self._cache) * WAYS * 3 // 4:
-            wanted = max(wanted, self._cache.nbytes * CACHE_GROWTH)
-        wanted = min(wanted, self._max_cache_bytes)
-        if wanted < 2 * self._cache.nbytes:
-            return False
-        self._cache, self._control["stores"] = _new_cache(wanted), 0
-        return True
-
-    def _new_state(self, table: Table) -> State:
+    def _new_state(self, table: Table, buckets: np.ndarray) -> State:
         secrets = len(table.secrets)
         depths = min(table.problem.max_queries, secrets) + 3
         return State(
             responses=table.responses,
             query_count=len(table.words),
+            code_count=table.code_count,
             hashes=table.hashes,
             families=table.families,
             offered=table.offered,
             revealed=table.revealed,
             kept=table.kept,
-            cache=self._cache,
+            cache=buckets,
             control=self._control,
             stop=self._stop,
             nodes=np.zeros(depths, NODE),
@@ -152,17 +140,13 @@ class Engine:
             queue=np.zeros((depths, table.width), np.int64),
             floors=np.zeros((depths, table.width), np.int32),
             by_size=np.zeros((depths, secrets + 1), np.int32),
-            survey=aligned_zeros(3, table.width, np.int32),
+            survey=aligned_zeros(4, table.width, np.int32),
             columns=np.zeros(table.width, np.int32),
-            tile=aligned_zeros(MAX_SIZE, LANES, table.responses.dtype),
+            tile=aligned_zeros(MAX_LANE_SIZE, LANES, table.responses.dtype),
+            sizes=np.zeros(LANES, np.int32),
             counts=np.zeros(max(256, secrets, table.families.max(initial=0) + 1), np.int32),
             spare=np.zeros(secrets + depths, np.int32),
         )
-
-
-def _new_cache(most_bytes: int) -> np.ndarray:
-    buckets = 1 << max(most_bytes // BUCKET_BYTES, 1).bit_length() - 1
-    return aligned_zeros(buckets, 2 * WAYS, np.int64).reshape(buckets, WAYS, 2)
 
 
 def groups(table: Table, spot: Spot, query: int) -> list[Spot]:

@@ -35,7 +35,7 @@ def rank_openers(
     queries: Iterable[str] | None = None,
     length: int | None = None,
     max_queries: int | None = None,
-    openers: Iterable[str] | None = None,
+    first: Iterable[str] | None = None,
     top: int = 10,
     width: int | None = None,
     exact: bool = False,
@@ -44,7 +44,7 @@ def rank_openers(
     memory: int = DEFAULT_MEMORY,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Opener]:
-    """For each length, the `top` best of the promising openers, or all `openers`, best first.
+    """For each length, the `top` best of the promising openers, or all those in `first`, best first.
 
     With `exact`, each total is the least possible for its opener. `progress` is called with how
     many openers are done and how many there are. The other options are those of `search`.
@@ -57,9 +57,9 @@ def rank_openers(
         words, rules=rules, queries=queries, length=length, max_queries=max_queries
     )
     check_depth(problem)
-    names = [] if openers is None else dict.fromkeys(checked_words(openers, "openers"))
+    names = [] if first is None else dict.fromkeys(checked_words(first, "first"))
     named = [problem.query_index(word) for word in names]
-    with Crew(problem, named, options) as crew:
+    with Crew(problem, tuple(named), options) as crew:
         contest = _Contest(crew, named, top, EXACT if exact else width)
         if crew.supervise(
             contest.run, lambda: (progress and progress(*contest.standing())) or None

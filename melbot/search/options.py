@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from melbot.core.checks import bad_option, is_number, is_whole
 from melbot.core.errors import MelbotError
 from melbot.model.problem import Problem
-from melbot.search.kernel.state import Device
 
 DEFAULT_WIDTH = 12
 DEFAULT_MEMORY = 2048
@@ -24,7 +23,6 @@ class Options:
     jobs: int | None = None
     scheduler: str | None = None
     memory: int = DEFAULT_MEMORY
-    devices: int = Device.ALL
 
     def __post_init__(self) -> None:
         if not is_whole(self.width, 1, MAX_WIDTH):

@@ -53,7 +53,8 @@ class Part:
 
     def adopt(self, paths: list[list[int]], found: tuple[int, int]) -> None:
         self.paths, self.found = paths, found
-        self.lost = sum(path[-1:] != [s] for path, s in zip(paths, self.secrets, strict=True))
+        words, rounds = self.table.problem.secrets, zip(paths, self.secrets, strict=True)
+        self.lost = [words[secret] for path, secret in rounds if path[-1:] != [secret]]
         self.total = LOST if self.lost else sum(map(len, paths))
 
     def add_ranking(self, width: int, ranking: Ranking) -> None:
@@ -76,7 +77,7 @@ class Part:
         return budgets
 
     def open_ranks(self, width: int, cap: int = LOST) -> np.ndarray:
-        """[rank] Whether the first query might still give the best tree, with a total below `cap`."""
+        """[rank] Whether the first query might still give the best tree, and one below `cap`."""
         return self.rankings[width].totals < np.minimum(self.budgets(width), cap)
 
     def record(self, width: int, ranks: np.ndarray, totals: list[int], paths: Paths | None) -> None:
@@ -92,7 +93,7 @@ class Part:
     def tried(self) -> dict[int, dict[int, int]]:
         """For each width, the first queries that work has gone into, with their least totals."""
         tried = dict(self.resumed)
-        for width, (queries, totals, _, _) in self.rankings.items():
+        for width, (queries, totals, _) in self.rankings.items():
             raised = self._raised[width]
             words = self.table.words[queries[raised]].tolist()
             tried[width] = dict(zip(words, totals[raised].tolist(), strict=True))

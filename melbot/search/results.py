@@ -21,13 +21,13 @@ class Bounds:
     """A tree's total on some secrets, and how far from the best it can be.
 
     lower_bound  no tree that wins every round totals less
-    lost         the rounds that this tree loses, each charged the limit in `total`
+    lost         the secrets of the rounds that it loses, each charged the limit in `total`
     impossible   whether it is proven that no tree wins every round
     """
 
     total: int
     lower_bound: int
-    lost: int
+    lost: list[str]
     impossible: bool
 
     @property
@@ -68,7 +68,7 @@ def bounds_of(parts: list[Part], openings: int) -> Bounds:
     return Bounds(
         total=openings + sum(len(path) for part in parts for path in part.paths),
         lower_bound=openings + sum(map(_lower_bound, parts)),
-        lost=sum(part.lost for part in parts),
+        lost=sorted(word for part in parts for word in part.lost),
         impossible=any(part.lower_bound >= LOST for part in parts),
     )
 

@@ -69,7 +69,7 @@ class Search:
         self._start = time.perf_counter()
         self._problem, self._first, self._options = problem, first, options
         opener = None if first is None else problem.query_index(first)
-        self._crew = Crew(problem, [] if opener is None else [opener], options)
+        self._crew = Crew(problem, () if opener is None else (opener,), options)
         self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint, problem, first)
         levels = learn(problem.game, Settings(max_queries=problem.max_queries), opener)
         self._openings = [path[: first is not None] for path in paths_of(levels)]

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from melbot.core.game import Game
 from melbot.core.mask_game import MaskGame
@@ -12,10 +11,10 @@ from melbot.model.problem import Problem
 from melbot.rules.own_game import OwnGame
 from melbot.rules.wordle_game import WordleGame
 from melbot.search.kernel.state import LANES
+from melbot.search.memory import aligned_zeros
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
 STEP_CELLS = 1 << 16
-CACHE_LINE = 64
 
 
 class Table:
@@ -47,8 +46,11 @@ class Table:
 
     def fill(self, check_stop: Callable[[], None]) -> None:
         """Work out the arrays, calling `check_stop` often so that it can raise to give up."""
-        fill = self._plain_responses if self._bits <= 8 else self._numbered_responses
+        # Few of the possible masks occur for one query, and with few codes the kernel is faster.
+        plain = self._bits <= (4 if isinstance(self.problem.game, MaskGame) else 8)
+        fill = self._plain_responses if plain else self._numbered_responses
         self.responses = fill(self.problem.game, check_stop)
+        self.code_count = int(self.responses.max()) + 1
         # The length and the words seed the hashes, so that tables can share a cache.
         random = np.random.default_rng([self.length, len(self.words)])
         self.hashes = random.integers(-(2**63), 2**63, (len(self.secrets), 2))
@@ -64,13 +66,13 @@ class Table:
         return responses
 
     def _numbered_responses(self, game: Game, check_stop: Callable[[], None]) -> np.ndarray:
-        """Codes too wide for a byte, numbered afresh in each column. Mostly a byte then does."""
+        """Codes numbered afresh in each column. Mostly they then fit in a byte."""
         responses = aligned_zeros(len(self.secrets), self.width, np.uint8)
         for columns in _steps(len(self.words), STEP_CELLS // len(self.secrets)):
             check_stop()
             numbers = _number_rows(game.responses(self.words[columns, None], self.secrets))
             if numbers.max() > np.iinfo(responses.dtype).max:
-                narrow, responses = responses, aligned_zeros(*responses.shape, np.uint16)
+                narrow, responses = responses, aligned_zeros(len(responses), self.width, np.uint16)
                 responses[:] = narrow
             responses[:, columns] = numbers.T
         return responses
@@ -106,14 +108,6 @@ class Table:
         padded = np.zeros((len(chosen), self.width), bool)
         padded[:, : len(self.words)] = chosen
         return np.packbits(padded, axis=1, bitorder="little").view("<i8").astype(np.int64)
-
-
-def aligned_zeros(rows: int, columns: int, kind: DTypeLike) -> np.ndarray:
-    """A matrix that starts on a cache line. A vector that straddles two takes twice as long."""
-    size = rows * columns * np.dtype(kind).itemsize
-    memory = np.zeros(size + CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + size].view(kind).reshape(rows, columns)
 
 
 def _useful_queries(problem: Problem, length: int) -> np.ndarray:

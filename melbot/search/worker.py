@@ -10,6 +10,7 @@ import numpy as np
 
 from melbot.model.problem import Problem
 from melbot.search.engine import Engine, Paths, Ranking, Spot, Stopped
+from melbot.search.memory import Cache
 from melbot.search.table import Table
 
 # A task returns once this has passed, so that finished queries soon reach the checkpoint.
@@ -23,7 +24,6 @@ class Order(NamedTuple):
     problem: Problem
     named: tuple[int, ...]
     cache_bytes: int
-    devices: int
 
 
 class Task(NamedTuple):
@@ -49,12 +49,13 @@ class Report(NamedTuple):
 
 
 class Workshop:
-    """One search's tables, which a process's threads share, and an engine for each thread."""
+    """One search in one process: the tables and the cache, and an engine for each thread."""
 
     def __init__(self, order: Order, seconds_left: float | None) -> None:
         self.order = order
         self._stop = np.zeros(1, np.int8)
         self._tables: dict[int, Table] = {}
+        self._cache = Cache(order.cache_bytes)
         self._filling = threading.Lock()
         self._idle: list[Engine] = []
         self._alarm = threading.Timer(min(seconds_left or 0, threading.TIMEOUT_MAX), self.stop)
@@ -79,7 +80,7 @@ class Workshop:
         try:
             engine = self._idle.pop()
         except IndexError:
-            engine = Engine(self.order.cache_bytes, self._stop, self.order.devices)
+            engine = Engine(self._cache, self._stop)
         try:
             yield engine
         finally:

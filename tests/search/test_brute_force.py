@@ -11,6 +11,7 @@ from melbot.rules.names import as_rules
 from melbot.search import rank_openers, search
 from melbot.search.engine import Engine, Spot
 from melbot.search.kernel.state import EXACT, LOST, Device
+from melbot.search.memory import Cache
 from melbot.search.table import Table
 
 GAMES = ["melbot", "wordle", "wordle-hard", "jotto", "strict-jotto"]
@@ -40,7 +41,7 @@ def kernel_total(problem, length, width, devices, cache_bytes=1 << 16):
     table = Table(problem, length)
     table.fill(lambda: None)
     engine, spot = (
-        Engine(cache_bytes, np.zeros(1, np.int8), devices),
+        Engine(Cache(cache_bytes), np.zeros(1, np.int8), devices),
         Spot(np.arange(len(table.secrets))),
     )
     if len(spot.candidates) == 1:
@@ -76,7 +77,7 @@ def test_exact_search_proves_the_least_total_or_that_none_wins(game, case, brute
         options = {"rules": rules, "queries": queries, "max_queries": limit, "first": first}
         result = search(secrets, **options, exact=True, width=1, jobs=1)
         played = evaluate(result.model)
-        assert (played.total, len(played.lost)) == (result.total, result.lost)
+        assert (played.total, played.lost) == (result.total, result.lost)
         for length, least in brute_force(rules, secrets, queries, limit, first).items():
             bounds = result.lengths[length]
             assert bounds.total == played.by_length[length]
@@ -107,7 +108,7 @@ def test_named_openers_get_their_least_totals(game, case, brute_force):
         rules, secrets, queries, limit = case(game, seed)
         named = sorted({*secrets[:2], *queries[:2]})
         options = {"rules": rules, "queries": queries, "max_queries": limit}
-        ranked = rank_openers(secrets, **options, openers=named, exact=True, jobs=1)
+        ranked = rank_openers(secrets, **options, first=named, exact=True, jobs=1)
         expected = {
             (length, first): total
             for first in named
@@ -118,24 +119,34 @@ def test_named_openers_get_their_least_totals(game, case, brute_force):
         assert order == sorted(order)
 
 
-@pytest.mark.parametrize(("game", "count"), [("melbot", 45), ("wordle", 90), ("wordle-hard", 90)])
-def test_speed_ups_agree_beyond_the_reach_of_brute_force(game, count, random_words):
-    for seed in range(3):
-        problem = make_problem(random_words(seed, count, (4,), "abcdef"), rules=game)
-        some_off = [devices for devices in DEVICES if devices]
-        assert len({kernel_total(problem, 4, EXACT, devices, 1 << 20) for devices in some_off}) == 1
+@pytest.mark.parametrize(
+    ("game", "count", "length"),
+    [("melbot", 45, 4), ("melbot", 65, 3), ("wordle", 90, 4), ("wordle-hard", 90, 4)],
+)
+def test_speed_ups_agree_beyond_the_reach_of_brute_force(game, count, length, random_words):
+    for seed in range(2):
+        problem = make_problem(random_words(seed, count, (length,), "abcdef"), rules=game)
+        totals = {kernel_total(problem, length, EXACT, on, 1 << 24) for on in DEVICES if on}
+        assert len(totals) == 1
 
 
-def test_vectors_rank_queries_as_counting_does(random_words):
-    problem = make_problem(random_words(1, 900, (10,), "abc"), rules="wordle-hard")
-    table = Table(problem, 10)
+@pytest.mark.parametrize(
+    ("game", "length", "letters", "kind"),
+    [
+        ("melbot", 4, "abcdefgh", np.uint8),
+        ("wordle", 5, "abcdefg", np.uint8),
+        ("wordle-hard", 14, "abc", np.uint16),
+    ],
+)
+def test_vectors_rank_queries_as_counting_does(game, length, letters, kind, random_words):
+    table = Table(make_problem(random_words(1, 900, (length,), letters), rules=game), length)
     table.fill(lambda: None)
-    assert table.responses.dtype == np.uint16
-    for size in (3, 64, 255):
-        spot, stop = Spot(np.arange(size) * 3), np.zeros(1, np.int8)
+    assert table.responses.dtype == kind
+    for size in (3, 64, 255, 256, 600):
+        spot, stop = Spot(np.arange(size)), np.zeros(1, np.int8)
         with_vectors, without = (
-            Engine(0, stop, devices).rank(table, spot, EXACT)
+            Engine(Cache(0), stop, devices).rank(table, spot, EXACT)
             for devices in (Device.ALL, Device.ALL ^ Device.VECTORS)
         )
-        assert len(with_vectors.queries) == len(table.words)
+        assert len(with_vectors.queries) >= size
         assert all(map(np.array_equal, with_vectors, without))

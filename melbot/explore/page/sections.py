@@ -1,7 +1,7 @@
 """The parts of the page that are plain HTML, and can be read without its script."""
 
 from melbot.evaluation import Evaluation, Figures
-from melbot.evaluation.figures import _win_rate, seconds
+from melbot.evaluation.figures import format_win_rate, seconds
 from melbot.explore.page.markup import text
 from melbot.model import Model
 from melbot.text import counted
@@ -20,7 +20,7 @@ def summary(model: Model) -> str:
 def figures(played: Figures) -> str:
     """A card for each of the four figures."""
     rounds, size = len(played.rounds), played.pickle_bytes or 0
-    percentage = _win_rate(len(played.lost), rounds).partition(" ")[0]
+    percentage = format_win_rate(len(played.lost), rounds).partition(" ")[0]
     time = "not known" if played.fit_seconds is None else f"{seconds(played.fit_seconds)} s"
     spent = f"{played.total:,} in total, {played.worst} at worst"
     cards = [

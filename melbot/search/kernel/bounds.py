@@ -8,40 +8,50 @@ import numpy as np
 
 from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.stack import candidates_of
-from melbot.search.kernel.state import LOST, State
-
-
-@compiled
-def size_bound(size: int, left: int, branching: int, ruled_out: int) -> int:
-    return turn_bound(size, left, branching, ruled_out, NO_FAMILIES)
-
+from melbot.search.kernel.state import LOST, Reach, State
 
 NO_FAMILIES = np.zeros(0, np.int32)
 
 
 @compiled
-def turn_bound(size: int, left: int, branching: int, ruled_out: int, going: np.ndarray) -> int:
-    """The bound for `size` candidates, of which `going[t]` are known to outlast t queries.
+def reach_of(s: State, depth: int) -> Reach:
+    node = s.nodes[depth]
+    return Reach(node.branching, node.ruled_out, node.within_three)
 
-    t queries that make `branching` groups each can win `branching ** (t - 1)` rounds at most. And
-    if each parts only `ruled_out` candidates from the largest group, the rest stay together.
+
+@compiled
+def wins_after(reach: Reach, asked: int, won: int) -> int:
+    """The most rounds that `asked` queries can win, if one query fewer can win `won`.
+
+    The first query's largest group yields `won` at most. So does each other group, and together
+    those hold no more than `ruled_out` candidates.
     """
-    if size - (left - 1) * ruled_out > 1:
-        return LOST
-    total, won = 0, 0
+    if asked == 1:
+        return 1
+    won += min(reach.ruled_out, (reach.branching - 1) * won)
+    return min(won, reach.within_three) if asked == 3 else won
+
+
+@compiled
+def size_bound(size: int, left: int, reach: Reach) -> int:
+    return turn_bound(size, left, reach, NO_FAMILIES)
+
+
+@compiled
+def turn_bound(size: int, left: int, reach: Reach, going: np.ndarray) -> int:
+    """The bound for `size` candidates, of which `going[t]` are known to outlast t queries."""
+    total = won = 0
     for asked in range(left + 1):
-        rounds = max(
-            size - won, size - asked * ruled_out, going[asked] if asked < len(going) else 0
-        )
+        rounds = max(size - won, going[asked] if asked < len(going) else 0)
         if rounds <= 0:
             return total
         total += rounds
-        won = min(max(won * branching, 1), size)
+        won = wins_after(reach, asked + 1, won)
     return LOST
 
 
 @compiled
-def family_bound(s: State, depth: int, branching: int, ruled_out: int) -> int:
+def family_bound(s: State, depth: int) -> int:
     """The bound that counts families: under Melbot's rules, words that differ in one position.
 
     A query singles out one member of a family at most, so all but t of them outlast t queries.
@@ -67,4 +77,4 @@ def family_bound(s: State, depth: int, branching: int, ruled_out: int) -> int:
         members[family] += family > 0
     for family in chosen:
         members[family] = 0
-    return turn_bound(node.size, node.left, branching, ruled_out, going)
+    return turn_bound(node.size, node.left, reach_of(s, depth), going)

@@ -2,6 +2,9 @@
 
 An entry is two words: a 64-bit check, and its facts packed as size | query | solved | total. A full
 bucket forgets its smallest node, which is the cheapest to work out again.
+
+Threads share the cache without locks. The check is stored XORed with the facts, so an entry that
+two threads wrote at once matches nothing.
 """
 
 from melbot.search.kernel.jit import compiled
@@ -38,8 +41,8 @@ def recall(s: State, depth: int) -> bool:
     node = s.nodes[depth]
     bucket = s.cache[node.key & len(s.cache) - 1]
     for way in range(WAYS):
-        if bucket[way, CHECK] == node.check:
-            facts = bucket[way, FACTS]
+        facts = bucket[way, FACTS]
+        if bucket[way, CHECK] ^ facts == node.check:
             node.total = max(node.total, facts & LOST)
             node.solved = facts >> SOLVED_AT & 1
             node.query = facts >> QUERY_AT & QUERY_MASK if node.solved else -1
@@ -54,16 +57,12 @@ def remember(s: State, depth: int) -> None:
     node = s.nodes[depth]
     bucket, chosen = s.cache[node.key & len(s.cache) - 1], 0
     for way in range(WAYS):
-        if bucket[way, CHECK] == node.check:
+        if bucket[way, CHECK] ^ bucket[way, FACTS] == node.check:
             chosen = way
             break
         if bucket[way, FACTS] < bucket[chosen, FACTS]:
             chosen = way
-    s.control[0].stores += bucket[chosen, CHECK] != node.check
-    bucket[chosen, CHECK] = node.check
-    bucket[chosen, FACTS] = (
-        node.size << SIZE_AT
-        | max(node.query, 0) << QUERY_AT
-        | node.solved << SOLVED_AT
-        | node.total
-    )
+    s.control[0].stores += bucket[chosen, CHECK] ^ bucket[chosen, FACTS] != node.check
+    facts = node.size << SIZE_AT | max(node.query, 0) << QUERY_AT | node.solved << SOLVED_AT
+    bucket[chosen, FACTS] = facts | node.total
+    bucket[chosen, CHECK] = (facts | node.total) ^ node.check

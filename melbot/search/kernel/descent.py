@@ -43,14 +43,14 @@ def descend(s: State) -> None:
 
 
 @compiled
-def glance(s: State, depth: int, branching: int, ruled_out: int) -> None:
+def glance(s: State, depth: int) -> None:
     """Raise the node's bound, or solve it, by what costs little."""
     node = s.nodes[depth]
     identify(s, depth)
     if recall(s, depth):
         return
     if uses(s, Device.FAMILIES) and s.families.shape[1]:
-        node.total = max(node.total, family_bound(s, depth, branching, ruled_out))
+        node.total = max(node.total, family_bound(s, depth))
     if uses(s, Device.SMALL_CASES) and node.total <= 2 * node.size:
         try_candidates(s, depth)
         remember(s, depth)
@@ -109,7 +109,7 @@ def glance_at_groups(s: State, depth: int) -> None:
         if node.sum >= node.budget:
             return
         enter_group(s, depth, place)
-        glance(s, depth + 1, node.branching, node.ruled_out)
+        glance(s, depth + 1)
         report(s, depth + 1)
         group = s.groups[depth, place]
         if not group.solved and uses(s, Device.SHARES):
@@ -150,6 +150,8 @@ def enter_group(s: State, depth: int, place: int) -> None:
     node, group, child = s.nodes[depth], s.groups[depth, place], s.nodes[depth + 1]
     child.start, child.size, child.left = group.start, group.size, node.left - 1
     child.total, child.solved, child.query = group.total, False, -1
+    child.branching, child.ruled_out = node.branching, node.ruled_out
+    child.within_three = node.within_three
     child.place, node.group = place, place + 1
     if restricts(s):
         inherit_legal(s, depth + 1, node.trying, s.candidates[depth + 1, group.start])

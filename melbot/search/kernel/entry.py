@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from numba.core import event
 
-from melbot.search.kernel.bounds import family_bound, size_bound
+from melbot.search.kernel.bounds import family_bound, reach_of, size_bound
 from melbot.search.kernel.descent import close_node, descend, glance, open_node
 from melbot.search.kernel.jit import OPTIONS, compiled
 from melbot.search.kernel.queue import FLOOR_BITS, fill_queue, pop_query
@@ -27,7 +27,7 @@ def rank(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
     if s.stop[0]:
         return 0
     if uses(s, Device.FAMILIES) and s.families.shape[1]:
-        node.total = family_bound(s, TOP, node.branching, node.ruled_out)
+        node.total = family_bound(s, TOP)
     fill_queue(s, TOP, count)
     listed = node.queued if node.total < node.budget else 0
     for place in range(listed):
@@ -44,7 +44,7 @@ def attempt(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
     """
     node, until = s.nodes[TOP], s.control[0].work + WORK_PER_CALL
     for size in range(1, node.size + 1):
-        s.by_size[TOP, size] = size_bound(size, node.left - 1, node.branching, node.ruled_out)
+        s.by_size[TOP, size] = size_bound(size, node.left - 1, reach_of(s, TOP))
     for place in range(len(queries)):
         node.budget, node.trying, node.queued = totals[place], -1, 1
         s.queue[TOP, 0] = queries[place] << FLOOR_BITS
@@ -62,7 +62,7 @@ def attempt(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
 def solve(s: State) -> int:
     """Find the top node's best query."""
     node = s.nodes[TOP]
-    glance(s, TOP, node.size, node.size)
+    glance(s, TOP)
     if not node.solved and open_node(s, TOP):
         descend(s)
         if not s.stop[0]:

@@ -8,7 +8,7 @@ earlier ones that share its response, and every figure of a split follows from t
     responses  7 3 7 7 3
     ranks      0 0 1 2 1    3 repeats, so 5 - 3 groups; the largest has 2 + 1 candidates
 
-LLVM does not find this loop by itself, so it is written in LLVM's own portable vector types.
+LLVM does not find these loops by itself, so they are written in LLVM's own portable vector types.
 """
 
 from typing import Any
@@ -21,7 +21,6 @@ from numba.extending import intrinsic
 
 from melbot.search.kernel.state import LANES
 
-MAX_SIZE = 255  # A rank must fit in a byte.
 UNIT = 16  # Estimates are in sixteenths of a query.
 
 # What a candidate of rank r adds to the estimate, as a sum of min(r, cap) * factor >> shift.
@@ -38,16 +37,26 @@ def group_costs(max_size: int) -> np.ndarray:
 
 
 class Vectors:
-    """Emits LLVM instructions on vectors of `LANES` unsigned integers."""
+    """Emits LLVM instructions on `LANES` unsigned integers, for a call on (table, rows, output)."""
 
-    def __init__(self, builder: Any) -> None:
+    def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         self.builder = builder
+        self.table, self.rows, self.output = (
+            context.make_array(signature.args[at])(context, builder, arguments[at])
+            for at in range(3)
+        )
 
     def kind(self, bits: int) -> Any:
         return ir.VectorType(ir.IntType(bits), LANES)
 
     def constant(self, value: int, bits: int = 8) -> Any:
         return ir.Constant(self.kind(bits), [value] * LANES)
+
+    def spread(self, number: Any, bits: int) -> Any:
+        """`number` in every lane."""
+        zero, narrow = self.constant(0, bits), self.builder.trunc(number, ir.IntType(bits))
+        first = self.builder.insert_element(zero, narrow, ir.IntType(32)(0))
+        return self.builder.shuffle_vector(first, zero, self.constant(0, 32))
 
     def variable(self, bits: int = 8) -> Any:
         return cgutils.alloca_once_value(self.builder, self.constant(0, bits))
@@ -66,6 +75,20 @@ class Vectors:
         first = self.builder.gep(matrix.data, [offset])
         return self.builder.bitcast(first, self.kind(first.type.pointee.width).as_pointer())
 
+    def responses(self, index: Any, column: Any) -> Any:
+        """Those of the candidate `rows[index]`."""
+        row = self.builder.load(self.builder.gep(self.rows.data, [index]))
+        pointer = self.pointer(self.table, self.builder.sext(row, column.type), column)
+        return self.builder.load(pointer, align=1)
+
+    def count_equal(self, wanted: Any, end: Any, column: Any) -> Any:
+        """How many of the candidates `rows[:end]` have the `wanted` response."""
+        count = self.variable()
+        with cgutils.for_range(self.builder, end) as candidate:
+            responses = self.responses(candidate.index, column)
+            self.add_to(count, self.builder.icmp_unsigned("==", wanted, responses))
+        return self.builder.load(count)
+
     def rank_cost(self, rank: Any) -> Any:
         cost = self.constant(0)
         for cap, factor, shift in RANK_COST_TERMS:
@@ -74,37 +97,48 @@ class Vectors:
         return cost
 
 
-def emit_tally(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    vectors, (table, rows, column, survey, place) = Vectors(builder), arguments
-    table, rows, survey = (
-        context.make_array(signature.args[at])(context, builder, arguments[at]) for at in (0, 1, 3)
-    )
-
-    def responses(index: Any) -> Any:
-        row = builder.sext(builder.load(builder.gep(rows.data, [index])), column.type)
-        return builder.load(vectors.pointer(table, row, column), align=1)
-
-    repeats, top_rank, estimate = vectors.variable(), vectors.variable(), vectors.variable(16)
-    with cgutils.for_range(builder, rows.nitems, start=column.type(1)) as candidate:
-        own, equal = responses(candidate.index), vectors.variable()
-        with cgutils.for_range(builder, candidate.index) as earlier:
-            vectors.add_to(equal, builder.icmp_unsigned("==", own, responses(earlier.index)))
-        rank = builder.load(equal)
+def emit_ranks(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vectors = Vectors(context, builder, signature, arguments)
+    column, cap, place = arguments[3:]
+    repeats, top_rank, capped = (vectors.variable() for _ in range(3))
+    estimate, caps = vectors.variable(16), vectors.spread(cap, 8)
+    with cgutils.for_range(builder, vectors.rows.nitems) as candidate:
+        own = vectors.responses(candidate.index, column)
+        rank = vectors.count_equal(own, candidate.index, column)
         vectors.add_to(repeats, vectors.pick("<", rank, vectors.constant(1)))
+        vectors.add_to(capped, builder.icmp_unsigned("<", rank, caps))
         vectors.add_to(estimate, vectors.rank_cost(rank))
         builder.store(vectors.pick(">", rank, builder.load(top_rank)), top_rank)
-    for figure, variable in enumerate((repeats, top_rank, estimate)):
-        target = vectors.pointer(survey, column.type(figure), place)
+    for figure, variable in enumerate((repeats, top_rank, capped, estimate)):
+        target = vectors.pointer(vectors.output, column.type(figure), place)
         builder.store(builder.zext(builder.load(variable), vectors.kind(32)), target, align=1)
     return context.get_dummy_value()
 
 
-def _tally_lanes(_: Any, table: Any, rows: Any, column: Any, survey: Any, place: Any) -> Any:
-    """Measure how columns `column` to `column + LANES` of `table` split its `rows`.
+def emit_count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vectors = Vectors(context, builder, signature, arguments)
+    column, code = arguments[3:]
+    codes = vectors.spread(code, vectors.table.data.type.pointee.width)
+    count = vectors.count_equal(codes, vectors.rows.nitems, column)
+    target = builder.bitcast(vectors.output.data, vectors.kind(32).as_pointer())
+    added = builder.add(builder.load(target, align=1), builder.zext(count, vectors.kind(32)))
+    builder.store(added, target, align=1)
+    return context.get_dummy_value()
 
-    Writes the repeats, the top rank and the estimate to `survey[:, place : place + LANES]`.
+
+def _rank_lanes(
+    _: Any, table: Any, rows: Any, survey: Any, column: Any, cap: Any, place: Any
+) -> Any:
+    """Measure how the `LANES` columns of `table` from `column` on split up to 255 of its `rows`.
+
+    Writes each figure of `tally.py` to `survey[figure, place : place + LANES]`.
     """
-    return types.void(table, rows, types.int64, survey, types.int64), emit_tally
+    return types.void(table, rows, survey, types.int64, types.int64, types.int64), emit_ranks
 
 
-tally_lanes = intrinsic(_tally_lanes)
+def _count_lanes(_: Any, table: Any, rows: Any, sizes: Any, column: Any, code: Any) -> Any:
+    """Add to `sizes[lane]` how many of up to 255 `rows` have `code` in column `column + lane`."""
+    return types.void(table, rows, sizes, types.int64, types.int64), emit_count
+
+
+rank_lanes, count_lanes = intrinsic(_rank_lanes), intrinsic(_count_lanes)

@@ -7,10 +7,12 @@ same tree however its work is divided.
 
 import numpy as np
 
+from melbot.search.kernel.bounds import wins_after
 from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.legal import query_in
 from melbot.search.kernel.stack import candidates_of, contains, scramble
-from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, State
-from melbot.search.kernel.survey import ESTIMATE, query_in
+from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, TOP, Reach, State
+from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 
 FLOOR_BITS = 16
 MAX_EXCESS = (1 << FLOOR_BITS) - 1
@@ -34,7 +36,7 @@ def fill_queue(s: State, depth: int, count: int) -> None:
 
 @compiled
 def entry_for(s: State, depth: int, column: int) -> int:
-    estimate = np.int64(s.survey[ESTIMATE, column]) << QUERY_BITS | query_in(s, column)
+    estimate = int(s.survey[ESTIMATE, column]) << QUERY_BITS | query_in(s, column)
     return estimate << FLOOR_BITS | min(s.floors[depth, column] - s.nodes[depth].size, MAX_EXCESS)
 
 
@@ -45,7 +47,7 @@ def pop_query(s: State, depth: int) -> tuple[int, int]:
     entry = queue[0]
     node.queued -= 1
     queue[0] = queue[node.queued]
-    sift_down(queue, np.int64(0), node.queued)
+    sift_down(queue, TOP, node.queued)
     return entry >> FLOOR_BITS & QUERY_MASK, node.size + (entry & MAX_EXCESS)
 
 
@@ -67,10 +69,10 @@ def pick_best(s: State, depth: int, count: int, width: int) -> int:
     """Queue the `width` best queries that split the node differently. Sorted, they are a heap."""
     # The row below is not in use until a child is opened.
     queue, splits = s.queue[depth], s.queue[depth + 1]
-    estimates, floors = s.survey[ESTIMATE], s.floors[depth]
-    picked, to_beat = 0, LOST
+    estimates, top_ranks = s.survey[ESTIMATE], s.survey[TOP_RANK]
+    picked, to_beat, largest = 0, LOST, largest_winnable(s, depth)
     for column in range(count):
-        if estimates[column] >= to_beat or floors[column] >= LOST - 1:
+        if estimates[column] >= to_beat or top_ranks[column] >= largest:
             continue
         split = split_hash(s, depth, query_in(s, column))
         if contains(splits[:picked], split):
@@ -84,6 +86,18 @@ def pick_best(s: State, depth: int, count: int, width: int) -> int:
         if picked == width:
             to_beat = queue[picked - 1] >> QUERY_BITS + FLOOR_BITS
     return picked
+
+
+@compiled
+def largest_winnable(s: State, depth: int) -> int:
+    """The largest group that a query may leave, by what the node's own survey shows.
+
+    `within_three` is left out, since it depends on the way by which the search came here.
+    """
+    node, won = s.nodes[depth], 0
+    for asked in range(1, node.left):
+        won = wins_after(Reach(node.branching, node.ruled_out, node.size), asked, won)
+    return min(won, node.size - 1)
 
 
 @compiled

@@ -12,8 +12,10 @@ import numpy as np
 LOST = (1 << 24) - 1  # The total of a node that cannot win every round.
 MAX_SECRETS = 65_535  # Of one length, since a response must fit in 16 bits.
 EXACT = 0  # The width that tries every query.
+# Index 0, but not as a literal, for which numba would compile each function a second time.
 TOP: int = np.int64(0)  # type: ignore[assignment]
 LANES = 128  # Queries compared at once. The table's width is a multiple of it.
+MAX_LANE_SIZE = 255  # The most candidates for which a rank fits in a byte. See `lanes.py`.
 WAYS = 4  # Entries in a bucket of the cache.
 QUERY_BITS = 22
 QUERY_MASK = (1 << QUERY_BITS) - 1
@@ -41,6 +43,19 @@ class Job(IntEnum):
     SOLVE = 2
 
 
+class Reach(NamedTuple):
+    """The most that any query does for a node. It does no more for any part of that node.
+
+    branching     the groups that it makes
+    ruled_out     the candidates that it parts from its largest group
+    within_three  the rounds that it and two more queries win
+    """
+
+    branching: int
+    ruled_out: int
+    within_three: int
+
+
 def record(*fields: str) -> np.dtype:
     return np.dtype([(name, np.int64) for name in fields], align=True)
 
@@ -64,8 +79,9 @@ NODE = record(
     "query",  # The query that reaches the best total found so far, or -1.
     "key",  # Two hashes of all that its total depends on: where the cache keeps it, and a check.
     "check",
-    "branching",  # The most groups that any query makes here.
-    "ruled_out",  # The most candidates that any query parts from the largest group.
+    "branching",  # These three are its `Reach`. Until it is surveyed, they are its parent's.
+    "ruled_out",
+    "within_three",
     "queued",  # Queries still to try.
     "trying",  # The query being tried, or -1.
     "sum",  # Its total so far: the size, plus the bounds of its groups.
@@ -80,7 +96,7 @@ GROUP = record("start", "size", "total", "solved")
 class State(NamedTuple):
     """The arrays of one search. Their axes:
 
-    responses   [secret, query]  small codes, comparable only within a column
+    responses   [secret, query]  codes below `code_count`, comparable only within a column
     hashes      [secret, 2]      random numbers, whose sums identify a set of secrets
     families    [secret, layer]  the families that the secret belongs to, or 0
     offered     [query, slot]    see `Hints`; no slots unless the rules restrict queries
@@ -102,15 +118,17 @@ class State(NamedTuple):
 
     Scratch space, which means nothing between calls:
 
-    survey      [figure, column] see `survey.py`
+    survey      [figure, column] see `tally.py`
     columns     [column]         the queries being surveyed, where not all are legal
     tile        [place, lane]    a strip of the table, cut down to those
+    sizes       [lane]           the size of one group for each query of a strip
     counts      [anything]       counters, all zero when not in use
     spare       [anything]
     """
 
     responses: np.ndarray
     query_count: int
+    code_count: int
     hashes: np.ndarray
     families: np.ndarray
     offered: np.ndarray
@@ -129,5 +147,6 @@ class State(NamedTuple):
     survey: np.ndarray
     columns: np.ndarray
     tile: np.ndarray
+    sizes: np.ndarray
     counts: np.ndarray
     spare: np.ndarray

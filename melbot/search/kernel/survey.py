@@ -2,66 +2,33 @@
 
 import numpy as np
 
-from melbot.search.kernel.bounds import size_bound
+from melbot.search.kernel.bounds import reach_of, size_bound
 from melbot.search.kernel.jit import compiled
-from melbot.search.kernel.lanes import MAX_SIZE, UNIT, group_costs, tally_lanes
+from melbot.search.kernel.lanes import UNIT
 from melbot.search.kernel.legal import list_legal, restricts
-from melbot.search.kernel.stack import candidates_of, count_groups, uses
-from melbot.search.kernel.state import LANES, LOST, MAX_SECRETS, Device, State
-
-# The rows of `State.survey`. `lanes.py` explains the first two.
-REPEATS, TOP_RANK, ESTIMATE = range(3)
-
-GROUP_COSTS = group_costs(MAX_SECRETS)
-TILE_ROWS = np.arange(MAX_SIZE, dtype=np.int32)
+from melbot.search.kernel.stack import candidates_of, uses
+from melbot.search.kernel.state import LANES, LOST, MAX_LANE_SIZE, Device, State
+from melbot.search.kernel.tally import CAPPED, ESTIMATE, REPEATS, TOP_RANK, tally
 
 
 @compiled
 def survey(s: State, depth: int) -> int:
     """Fill in `s.survey` and the node's floors, a column for each legal query. Returns how many."""
-    node, candidates = s.nodes[depth], candidates_of(s, depth)
+    node = s.nodes[depth]
     count = list_legal(s, depth) if restricts(s) else s.query_count
+    # Two more queries win no more of a group than this. It comes from the parent, so it is known.
+    cap = node.branching
     for first in range(0, count, LANES):
-        if node.size > MAX_SIZE or not uses(s, Device.VECTORS):
-            tally_singly(s, candidates, first, min(first + LANES, count))
-        elif restricts(s):
-            fill_tile(s, candidates, first, min(first + LANES, count))
-            tally_lanes(s.tile, TILE_ROWS[: node.size], 0, s.survey, first)
-        else:
-            tally_lanes(s.responses, candidates, first, s.survey, first)
+        if s.stop[0]:
+            return count
+        tally(s, candidates_of(s, depth), first, min(first + LANES, count), min(cap, MAX_LANE_SIZE))
     s.control[0].work += count * (2 + node.size * min(node.size + 32, 400) // 128)
-    bound_sizes(s, depth, count)
-    set_floors(s, depth, count)
+    if uses(s, Device.SIZE_BOUNDS):
+        measure_reach(s, depth, count)
+    bound_sizes(s, depth)
+    set_floors(s, depth, count, cap)
+    credit_wins(s, depth, count)
     return count
-
-
-@compiled
-def query_in(s: State, column: int) -> int:
-    return s.columns[column] if restricts(s) else column
-
-
-@compiled
-def fill_tile(s: State, candidates: np.ndarray, first: int, end: int) -> None:
-    columns = s.columns[first:end]
-    for place in range(len(candidates)):
-        row, tile_row = s.responses[candidates[place]], s.tile[place]
-        for lane in range(len(columns)):
-            tile_row[lane] = row[np.uint32(columns[lane])]
-
-
-@compiled
-def tally_singly(s: State, candidates: np.ndarray, first: int, end: int) -> None:
-    """What `tally_lanes` does, by counting."""
-    for column in range(first, end if not s.stop[0] else first):
-        groups = count_groups(s, candidates, query_in(s, column))
-        largest = estimate = 0
-        for response in s.spare[:groups]:
-            size, s.counts[response] = s.counts[response], 0
-            largest = max(largest, size)
-            estimate += GROUP_COSTS[size]
-        s.survey[REPEATS, column] = len(candidates) - groups
-        s.survey[TOP_RANK, column] = largest - 1
-        s.survey[ESTIMATE, column] = estimate
 
 
 @compiled
@@ -69,35 +36,58 @@ def least(values: np.ndarray) -> int:
     smallest = np.int32(LOST)
     for at in range(len(values)):
         smallest = min(smallest, values[at])
-    return smallest
+    return int(smallest)
 
 
 @compiled
-def bound_sizes(s: State, depth: int, count: int) -> None:
-    """No query does more for a part of the node than the best ones do for the whole."""
+def most(values: np.ndarray) -> int:
+    largest = np.int32(0)
+    for at in range(len(values)):
+        largest = max(largest, values[at])
+    return int(largest)
+
+
+@compiled
+def measure_reach(s: State, depth: int, count: int) -> None:
     node = s.nodes[depth]
-    node.branching = node.ruled_out = node.size
-    if uses(s, Device.SIZE_BOUNDS) and not s.stop[0]:
-        node.branching = node.size - least(s.survey[REPEATS, :count])
-        node.ruled_out = node.size - 1 - least(s.survey[TOP_RANK, :count])
+    if node.branching <= MAX_LANE_SIZE:
+        node.within_three = min(node.within_three, most(s.survey[CAPPED, :count]))
+    node.branching = node.size - least(s.survey[REPEATS, :count])
+    node.ruled_out = node.size - 1 - least(s.survey[TOP_RANK, :count])
+
+
+@compiled
+def bound_sizes(s: State, depth: int) -> None:
+    node, reach = s.nodes[depth], reach_of(s, depth)
     for size in range(1, node.size):
-        s.by_size[depth, size] = size_bound(size, node.left - 1, node.branching, node.ruled_out)
+        s.by_size[depth, size] = size_bound(size, node.left - 1, reach)
     s.by_size[depth, node.size] = LOST  # A query that splits nothing is never worth asking.
 
 
 @compiled
-def set_floors(s: State, depth: int, count: int) -> None:
-    """A group of k takes at least 2k - 1 queries. The largest gets its bound by size instead."""
-    size, by_size, floors = s.nodes[depth].size, s.by_size[depth], s.floors[depth]
-    repeats, top_ranks, beyond = s.survey[REPEATS], s.survey[TOP_RANK], s.spare
-    for rank in range(size):
-        beyond[rank] = 2 * size + by_size[rank + 1] - (2 * rank + 1)
-    for column in range(count if not s.stop[0] else 0):
-        floors[column] = beyond[np.uint32(top_ranks[column])] + repeats[column]
+def set_floors(s: State, depth: int, count: int, cap: int) -> None:
+    """A group of k takes 2k - 1 queries, and one more for each candidate beyond `cap`.
+
+    The survey knows the size of the largest group, so that gets its full bound by size instead.
+    """
+    size, floors, by_top_rank = s.nodes[depth].size, s.floors[depth], s.spare
+    repeats, top_ranks, capped = s.survey[REPEATS], s.survey[TOP_RANK], s.survey[CAPPED]
+    counted = cap <= MAX_LANE_SIZE
+    for k in range(1, size + 1):
+        plain = 2 * k - 1 + counted * max(k - cap, 0)
+        by_top_rank[k - 1] = 2 * size + s.by_size[depth, k] - plain
+    for column in range(count):
+        beyond_cap = counted * (size - capped[column])
+        floors[column] = by_top_rank[np.uint32(top_ranks[column])] + repeats[column] + beyond_cap
+
+
+@compiled
+def credit_wins(s: State, depth: int, count: int) -> None:
+    """A candidate that is asked needs no second query for itself."""
     column = 0
     for secret in candidates_of(s, depth):
         while restricts(s) and column < count - 1 and s.columns[column] < secret:
             column += 1
         winning = column if restricts(s) else secret
-        floors[winning] -= 1
+        s.floors[depth, winning] -= 1
         s.survey[ESTIMATE, winning] -= UNIT

@@ -1,0 +1,38 @@
+# Each target sets up what it needs in .venv. `make run WORDS=mine.txt` grades on your own list.
+PYTHON ?= python3
+WORDS ?= english
+BIN := .venv/bin
+
+.PHONY: run test lint notebook submit clean
+
+run: .venv/run.ready
+	$(BIN)/python eval/validate.py "$(WORDS)"
+
+test: .venv/dev.ready
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/dev.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+notebook: .venv/notebook.ready
+	$(BIN)/jupyter lab notebooks
+
+submit: .venv/run.ready
+	$(BIN)/python tools/make_submit.py
+
+clean:
+	rm -rf .venv dist .*_cache .hypothesis
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run.ready: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/%.ready: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@touch $@

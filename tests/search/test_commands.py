@@ -1,0 +1,87 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import melbot
+
+MELBOT = [sys.executable, "-m", "melbot"]
+
+
+def run(*arguments, **options):
+    return subprocess.run([*MELBOT, *arguments], capture_output=True, text=True, **options)
+
+
+def test_json_has_bounds_for_the_whole_and_each_length(tmp_path):
+    (words := tmp_path / "words.txt").write_text("bat cat hat mat bear dear deer door")
+    done = run("search", words, "--exact", "--json", "-o", tmp_path / "model.json")
+    figures = json.loads(done.stdout)
+    assert figures["total"] == figures["lower_bound"] == 17 and figures["proven"]
+    assert figures["lengths"]["3"] == {
+        "total": 10,
+        "lower_bound": 10,
+        "proven": True,
+        "impossible": False,
+    }
+    assert melbot.evaluate(melbot.load(tmp_path / "model.json")).total == 17
+
+
+def test_bounds_under_an_opener_say_so():
+    done = run("search", "--rules", "wordle", "--first", "CRANE", "--exact")
+    assert "proven optimal, among trees that open with crane" in done.stdout
+
+
+def test_it_says_when_no_tree_can_win():
+    done = run("search", "--length", "4", "--max-queries", "9")
+    assert "no tree can win every round (proven)" in done.stdout and "?ear" in done.stdout
+
+
+def test_ctrl_c_saves_the_best_tree(tmp_path):
+    model, checkpoint = tmp_path / "model.json", tmp_path / "search.json"
+    command = [*MELBOT, "search", "--exact", "--json", "-o", model, "--checkpoint", checkpoint]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not checkpoint.exists():
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=60)
+    figures = json.loads(out)
+    assert (process.returncode, figures["stopped"]) == (
+        130,
+        "interrupt",
+    ) and b"Traceback" not in err
+    assert melbot.evaluate(melbot.load(model)).total == figures["total"]
+
+
+def test_a_time_limit_holds_even_while_compiling(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    done = run("search", "--length", "8", "--time-limit", "6", "--json", env=environment)
+    assert done.returncode == 0 and "compiling" in done.stderr
+    assert json.loads(done.stdout)["stopped"] == "time_limit"
+
+
+def test_named_openers_are_listed_best_first():
+    done = run("openers", "--rules", "wordle", "--first", "fuzzy,Slate", "--width", "2", "--json")
+    assert [opener["query"] for opener in json.loads(done.stdout)["openers"]] == ["slate", "fuzzy"]
+
+
+def test_openers_table():
+    assert len(run("openers", "--length", "12", "--top", "3").stdout.splitlines()) == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["search", "--memory", "lots"], "--memory must be"),
+        (["search", "--memory", "1M"], "MiB"),
+        (["search", "--checkpoint", "same.json", "-o", "same.json"], "same.json"),
+        (["search", "--scheduler", "nonsense://"], "cannot use the Dask scheduler"),
+        (["openers", "--first", "zzzz"], "'zzzz' is not among"),
+    ],
+)
+def test_bad_input(tmp_path, arguments, message):
+    done = run(*arguments, cwd=tmp_path)
+    assert done.returncode == 2 and message in done.stderr and "Traceback" not in done.stderr
