@@ -45,7 +45,9 @@ def members(kind):
         names |= {field.name for field in dataclasses.fields(kind)}
     for name in sorted(name for name in names if not name.startswith("_")):
         member = getattr(kind, name, None)
-        yield name + (arguments(member) if inspect.isroutine(member) else "")
+        yield name + (
+            arguments(member) if inspect.isfunction(member) or inspect.ismethod(member) else ""
+        )
 
 
 def surface():

@@ -46,7 +46,8 @@ def command(
 ) -> None:
     """Watch a solver play one round, step by step."""
     from melbot.cli.inputs import read_inputs
-    from melbot.evaluation import SOLVERS, Player
+    from melbot.evaluation import Player
+    from melbot.evaluation.solvers import SOLVERS
     from melbot.model import fit
     from melbot.model.problem import make_problem
     from melbot.play.game import draw, secrets_in_order

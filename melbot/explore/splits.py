@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Outcome(NamedTuple):
     """How the candidates' rounds end, counted from a position on. Lower is better."""
 
-    lost: int
+    losses: int
     total: int
 
 
@@ -32,21 +32,21 @@ class Outcome(NamedTuple):
 class Cost:
     """What comes of asking `query` in place of `choice`, over all the candidates.
 
-    total, lost        the queries asked from here on, this one included, and the rounds lost
-    extra, extra_lost  how many more those are than after `choice`; negative where fewer
+    total, losses        the queries asked from here on, this one included, and the rounds lost
+    extra, extra_losses  how many more those are than after `choice`; negative where fewer
     """
 
     query: str
     choice: str
     total: int
-    lost: int
+    losses: int
     extra: int
-    extra_lost: int
+    extra_losses: int
 
     def __repr__(self) -> str:
         text = f"{self.query}: total {self.total:,} ({self.extra:+,} against {self.choice})"
-        if self.lost or self.extra_lost:
-            text += f", {counted(self.lost, 'round')} lost ({self.extra_lost:+,})"
+        if self.losses or self.extra_losses:
+            text += f", {counted(self.losses, 'round')} lost ({self.extra_losses:+,})"
         return one_line(text)
 
 
@@ -116,7 +116,7 @@ class Splits:
         groups, largest    the number of its groups, the win among them, and the largest's size
         expected_size      the size of the secret's group, on average
         score              the model's criterion plus its balance penalty; lower is better
-        total, lost        as in `cost`, for the choice and the `width` best other scores
+        total, losses      as in `cost`, for the choice and the `width` best other scores
         """
         with from_extra("pandas"):
             import pandas as pd
@@ -128,8 +128,8 @@ class Splits:
         table = table.sort_values(["score", "candidate"], ascending=[True, False])
         tried = [self.choice, *table.index[~table["chosen"]][:width]]
         outcomes = pd.DataFrame(map(self._outcome, tried), index=tried, dtype="Int64")
-        table = table.join(outcomes[["total", "lost"]]).rename_axis("query")
-        return table.sort_values(["lost", "total", "chosen"], ascending=[True, True, False])
+        table = table.join(outcomes[["total", "losses"]]).rename_axis("query")
+        return table.sort_values(["losses", "total", "chosen"], ascending=[True, True, False])
 
     def groups(self, query: str | None = None) -> "DataFrame":
         """The groups that `query`, by default the choice, makes: a row for each, largest first.
@@ -156,9 +156,9 @@ class Splits:
             query=query,
             choice=self.choice,
             total=asked.total,
-            lost=asked.lost,
+            losses=asked.losses,
             extra=asked.total - chosen.total,
-            extra_lost=asked.lost - chosen.lost,
+            extra_losses=asked.losses - chosen.losses,
         )
 
     def __repr__(self) -> str:
@@ -192,8 +192,8 @@ class Splits:
 
     def _tree_outcome(self) -> Outcome:
         paths = {secret: self.model.path(secret) for secret in self._position.candidates}
-        lost = sum(path[-1] != secret for secret, path in paths.items())
-        return Outcome(lost, sum(len(path) - len(self.history) for path in paths.values()))
+        losses = sum(path[-1] != secret for secret, path in paths.items())
+        return Outcome(losses, sum(len(path) - len(self.history) for path in paths.values()))
 
 
 def as_splits(place: Splits | Model) -> Splits:

@@ -44,7 +44,7 @@ def rank_openers(
     memory: int = DEFAULT_MEMORY,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Opener]:
-    """For each length, the `top` best of the promising openers, or all those in `first`, best first.
+    """For each length, the `top` best promising openers, or all in `first`, best first.
 
     With `exact`, each total is the least possible for its opener. `progress` is called with how
     many openers are done and how many there are. The other options are those of `search`.

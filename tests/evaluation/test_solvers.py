@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from melbot import MelbotError, Rules, read_words
 from melbot.core.masks import mask
-from melbot.evaluation import SOLVERS, Elimination, Frequency, referee
+from melbot.evaluation import classic_solver, referee
+from melbot.evaluation.solvers import SOLVERS, Elimination, Frequency
 from melbot.model.problem import make_problem
 
 NO_LIMIT = 1000
@@ -124,3 +125,10 @@ def test_an_impossible_response_is_refused(name):
             root.get_child(response)
     with pytest.raises(MelbotError, match="fits no secret"):
         root.get_child("_ _ _").get_child("_ _ _")
+
+
+def test_a_solver_by_name_ranks_a_plain_list_by_english_frequency():
+    player = classic_solver("frequency", ["thy", "tho", "the"])
+    assert player.queries[player.root.get_child("_ _ _").get_query()] == "the"
+    with pytest.raises(MelbotError, match="frequency or elimination"):
+        classic_solver("luck", ["the"])

@@ -90,8 +90,8 @@ def test_totals_are_those_of_trees_that_the_referee_plays(model, max_queries):
     assert len(tried) == 3
     for row in tried.itertuples():
         played = evaluate(fit(words, first=None if row.chosen else row.Index, **options))
-        assert (row.total, row.lost) == (played.total, len(played.lost))
-    ranking = list(zip(tried["lost"], tried["total"], strict=True))
+        assert (row.total, row.losses) == (played.total, len(played.lost))
+    ranking = list(zip(tried["losses"], tried["total"], strict=True))
     assert ranking == sorted(ranking)
 
 
