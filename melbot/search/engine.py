@@ -16,7 +16,7 @@ from melbot.search.kernel.state import (
     Reach,
     State,
 )
-from melbot.search.memory import Cache, aligned_zeros
+from melbot.search.memory import ENDLESS, Cache, aligned_zeros
 from melbot.search.table import Table
 
 Paths = dict[int, list[int]]
@@ -64,11 +64,14 @@ class Engine:
 
         Only the last of those that it gets through can have come in below.
         """
-        top = self._prepare(table, spot, width, LOST)
-        top["branching"], top["ruled_out"], top["within_three"] = tries.reach
-        most = top["size"] * top["left"]
-        totals = np.minimum(tries.totals, most + 1)
-        done = self._run(Job.ATTEMPT, tries.queries.astype(np.int64), totals)
+        done = 0
+        while not done:
+            top = self._prepare(table, spot, width, LOST)
+            top["branching"], top["ruled_out"], top["within_three"] = tries.reach
+            self._control["room"] = self._cache.room
+            most = top["size"] * top["left"]
+            totals = np.minimum(tries.totals, most + 1)
+            done = self._run(Job.ATTEMPT, tries.queries.astype(np.int64), totals)
         return np.where(totals > most, LOST, totals)[:done]
 
     def paths(self, table: Table, spot: Spot, width: int, query: int) -> Paths:
@@ -92,7 +95,7 @@ class Engine:
     def _prepare(self, table: Table, spot: Spot, width: int, budget: int) -> np.void:
         """Put `spot` on top of the stack, and return that node."""
         buckets = self._cache.buckets(table.responses.size, int(self._control["stores"][0]))
-        self._control["stores"] = 0
+        self._control["stores"], self._control["room"] = 0, ENDLESS
         if self._state is None or self._state.responses is not table.responses:
             self._state = self._new_state(table, buckets)
         self._state = self._state._replace(cache=buckets)

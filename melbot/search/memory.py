@@ -11,6 +11,7 @@ CACHE_LINE = 64
 BUCKET_BYTES = WAYS * 16
 FIRST_CACHE_BYTES = 32 << 20
 CACHE_GROWTH = 8
+ENDLESS = 1 << 62
 
 
 def aligned_zeros(rows: int, columns: int, kind: DTypeLike) -> np.ndarray:
@@ -34,18 +35,28 @@ class Cache:
         self._entries = 0
         self._buckets = _buckets(0)
 
+    @property
+    def room(self) -> int:
+        """How many more entries it takes before it would rather grow."""
+        if self._largest_next() < 2 * self._buckets.nbytes:
+            return ENDLESS
+        return len(self._buckets) * WAYS * 3 // 4 - self._entries
+
     def buckets(self, table_cells: int, new_entries: int) -> np.ndarray:
         """The array to use from now on for a table of that size, given what has been added."""
         with self._lock:
             self._entries += new_entries
             wanted = min(FIRST_CACHE_BYTES, 4 * table_cells)
-            if self._entries > len(self._buckets) * WAYS * 3 // 4:
+            if self.room < 0:
                 wanted = max(wanted, self._buckets.nbytes * CACHE_GROWTH)
-            # Another thread may use the old array for a while yet, so both must fit.
-            wanted = min(wanted, self._max_bytes - self._buckets.nbytes)
+            wanted = min(wanted, self._largest_next())
             if wanted >= 2 * self._buckets.nbytes:
                 self._buckets, self._entries = _buckets(wanted), 0
             return self._buckets
+
+    def _largest_next(self) -> int:
+        # Another thread may use the old array for a while yet, so both must fit.
+        return self._max_bytes - self._buckets.nbytes
 
 
 def _buckets(most_bytes: int) -> np.ndarray:

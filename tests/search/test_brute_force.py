@@ -8,7 +8,7 @@ import pytest
 from melbot import evaluate
 from melbot.model.problem import make_problem
 from melbot.rules.names import as_rules
-from melbot.search import rank_openers, search
+from melbot.search import memory, rank_openers, search
 from melbot.search.engine import Engine, Spot
 from melbot.search.kernel.state import EXACT, LOST, Device
 from melbot.search.memory import Cache
@@ -150,3 +150,13 @@ def test_vectors_rank_queries_as_counting_does(game, length, letters, kind, rand
         )
         assert len(with_vectors.queries) >= size
         assert all(map(np.array_equal, with_vectors, without))
+
+
+def test_a_cache_that_grows_midway_changes_nothing(monkeypatch, random_words):
+    problem = make_problem(random_words(0, 45, (4,), "abcdef"))
+    expected = kernel_total(problem, 4, EXACT, Device.ALL, 1 << 24)
+    sizes, make = [], memory._buckets
+    monkeypatch.setattr(memory, "FIRST_CACHE_BYTES", 0)
+    monkeypatch.setattr(memory, "_buckets", lambda size: sizes.append(size) or make(size))
+    assert kernel_total(problem, 4, EXACT, Device.ALL, 1 << 14) == expected
+    assert len(sizes) > 2 and sizes[-1] + sizes[-2] <= 1 << 14

@@ -19,16 +19,16 @@ from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.legal import inherit_legal, restricts
 from melbot.search.kernel.queue import fill_queue, pop_query
 from melbot.search.kernel.small_cases import try_candidates
-from melbot.search.kernel.stack import uses
+from melbot.search.kernel.stack import must_halt, uses
 from melbot.search.kernel.state import LOST, TOP, Device, State
 from melbot.search.kernel.survey import least, survey
 
 
 @compiled
 def descend(s: State) -> None:
-    """Try the queued queries of the node at depth 0, unless told to stop."""
+    """Try the queued queries of the top node, unless the search must halt."""
     depth = TOP
-    while not s.stop[0]:
+    while not must_halt(s):
         if next_group(s, depth):
             if open_node(s, depth + 1):
                 depth += 1

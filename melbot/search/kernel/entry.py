@@ -12,7 +12,7 @@ from melbot.search.kernel.bounds import family_bound, reach_of, size_bound
 from melbot.search.kernel.descent import close_node, descend, glance, open_node
 from melbot.search.kernel.jit import OPTIONS, compiled
 from melbot.search.kernel.queue import FLOOR_BITS, fill_queue, pop_query
-from melbot.search.kernel.stack import uses
+from melbot.search.kernel.stack import must_halt, uses
 from melbot.search.kernel.state import COMPILING, LOST, TOP, Device, Job, State
 from melbot.search.kernel.survey import survey
 
@@ -50,7 +50,7 @@ def attempt(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
         s.queue[TOP, 0] = queries[place] << FLOOR_BITS
         node.sum = node.budget
         descend(s)
-        if s.stop[0]:
+        if must_halt(s):
             return place
         totals[place] = min(node.sum, LOST)
         if node.query >= 0 or s.control[0].work > until:
@@ -65,7 +65,7 @@ def solve(s: State) -> int:
     glance(s, TOP)
     if not node.solved and open_node(s, TOP):
         descend(s)
-        if not s.stop[0]:
+        if not must_halt(s):
             close_node(s, TOP)
     return 0
 

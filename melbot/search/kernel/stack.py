@@ -30,6 +30,11 @@ def count_groups(s: State, candidates: np.ndarray, query: int) -> int:
 
 
 @compiled
+def must_halt(s: State) -> bool:
+    return s.stop[0] != 0 or s.control[0].stores > s.control[0].room
+
+
+@compiled
 def uses(s: State, device: Device) -> bool:
     return s.control[0].devices & device.value != 0
 

@@ -64,7 +64,8 @@ CONTROL = record(
     "width",
     "devices",
     "work",  # Roughly the cycles spent so far.
-    "stores",  # Entries written to the cache.
+    "stores",  # Entries added to the cache during this call.
+    "room",  # Beyond this many, the call gives up so that a larger cache can take over.
 )
 
 # A node on the path from the top to where the search now is.
