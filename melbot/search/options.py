@@ -17,7 +17,7 @@ MAX_DEPTH = 250  # With the most secrets, the highest total must stay below LOST
 class Options:
     """`search` says what they mean."""
 
-    width: int = DEFAULT_WIDTH
+    width: int | None = None
     exact: bool = False
     time_limit: float | None = None
     jobs: int | None = None
@@ -25,7 +25,7 @@ class Options:
     memory: int = DEFAULT_MEMORY
 
     def __post_init__(self) -> None:
-        if not is_whole(self.width, 1, MAX_WIDTH):
+        if self.width is not None and not is_whole(self.width, 1, MAX_WIDTH):
             raise bad_option("width", self.width, f"a whole number from 1 to {MAX_WIDTH:,}")
         if self.time_limit is not None and not (is_number(self.time_limit) and self.time_limit > 0):
             raise bad_option("time_limit", self.time_limit, "a number of seconds above 0")

@@ -21,6 +21,8 @@ from melbot.search.schedule import Pass
 
 # A quick pass first gives the wider ones a tight budget, and a time limit something to return.
 FIRST_WIDTH = 4
+# The queries that win every round often look poor. A width that finds no such tree fails quickly.
+WIDTHS_TO_WIN = 24, 48, 96
 
 
 def search(
@@ -42,7 +44,8 @@ def search(
 ) -> SearchResult:
     """Find the tree with the lowest total that wins every round. The inputs are those of `fit`.
 
-    width       How many of the most promising queries each node tries; 12 by default.
+    width       How many of the most promising queries each node tries. By default 12, and up to
+                96 where that finds no tree that wins every round.
     exact       Then go on to try all that matter, which proves the result.
     time_limit  Seconds after which to return the best tree so far, as Ctrl-C also does.
     jobs        How many tasks run at once; by default one for each core.
@@ -51,7 +54,6 @@ def search(
     memory      MiB for the response table and the caches, in each process.
     progress    Called with a `Progress` about ten times a second.
     """
-    width = DEFAULT_WIDTH if width is None else width
     options = Options(width, bool(exact), time_limit, jobs, scheduler, memory)
     problem = make_problem(
         words, rules=rules, queries=queries, length=length, max_queries=max_queries
@@ -88,26 +90,28 @@ class Search:
 
     def _improve(self) -> None:
         # Ranking every first query gives each part its first true bound, and settles the easiest.
-        self._rank(EXACT)
-        widest = self._options.width
+        self._rank(EXACT, self._parts)
+        widest = self._options.width or DEFAULT_WIDTH
         for width in sorted({min(widest, FIRST_WIDTH), min(widest, DEFAULT_WIDTH), widest}):
-            self._pass(width)
+            self._pass(width, self._parts)
+        for width in WIDTHS_TO_WIN if self._options.width is None else ():
+            self._pass(width, [part for part in self._parts if part.lost])
         if self._options.exact:
-            self._pass(EXACT)
+            self._pass(EXACT, self._parts)
 
-    def _rank(self, width: int) -> list[Part]:
+    def _rank(self, width: int, parts: list[Part]) -> list[Part]:
         """The parts that are not settled, each with its first queries ranked for this width."""
-        for part in self._parts:
+        for part in parts:
             if not part.settled and width not in part.rankings:
                 # One above the total keeps a resumed search's ties in the list.
                 ranking = self._crew.rank(part.table.length, part.spot, width, part.total + 1)
                 with self._lock:
                     part.add_ranking(width, ranking)
-        return [part for part in self._parts if not part.settled]
+        return [part for part in parts if not part.settled]
 
-    def _pass(self, width: int) -> None:
+    def _pass(self, width: int, parts: list[Part]) -> None:
         climbs = width == EXACT and self._options.time_limit is not None
-        for _ in Pass(self._crew, self._rank(width), width, climbs, self._lock).run():
+        for _ in Pass(self._crew, self._rank(width, parts), width, climbs, self._lock).run():
             self._unsaved = True
 
     def _tick(self, progress: Callable[[Progress], None] | None) -> None:
@@ -144,7 +148,7 @@ class Search:
                 paths[secret] = paths[secret] + path
         settings = {
             "method": "search",
-            "width": int(self._options.width),
+            "width": int(self._options.width or DEFAULT_WIDTH),
             "exact": self._options.exact,
             "max_queries": self._problem.max_queries,
             "first": self._first,

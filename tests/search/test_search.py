@@ -87,9 +87,10 @@ def test_a_family_beyond_the_limit_is_proven_impossible():
     assert result.lengths[4].impossible and not result.lengths[12].impossible
 
 
-def test_it_wins_rounds_that_the_learner_loses():
-    words, options = read_words("wordle-answers"), {"rules": "wordle", "max_queries": 5}
-    assert not search(words, **options, queries=read_words("wordle-guesses")).lost
+def test_it_widens_to_win_rounds_that_the_learner_loses():
+    words = read_words("wordle-answers")
+    assert search(words, rules="wordle-hard", width=4).lost
+    assert not evaluate(search(words, rules="wordle-hard").model).lost
 
 
 def test_openers_are_ranked_by_what_the_search_finds_under_them():
