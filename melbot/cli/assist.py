@@ -22,29 +22,20 @@ Turns = Annotated[
     list[str] | None,
     typer.Argument(metavar="QUERY=RESPONSE", help="The round so far.", show_default=False),
 ]
-AnyRules = Annotated[
-    str | None,
-    typer.Option(
-        "--rules", metavar="RULES", help=f"{o.RULES_HELP} By default melbot, or the model's."
-    ),
-]
-SavedModel = Annotated[
-    str | None, typer.Option("--model", metavar="MODEL", help="Follow this saved tree.")
-]
 SecretLength = Annotated[
     int | None, typer.Option("--length", metavar="N", help="The secret's length.")
 ]
-Once = Annotated[bool, typer.Option("--json", help="Print one suggestion as JSON, and end.")]
+Once = Annotated[bool, o.flag("--json", help="Print one suggestion as JSON, and end.")]
 
 
 def command(
     turns: Turns = None,
-    rules: AnyRules = None,
+    rules: o.AnyRules = None,
     words: o.WordsOption = None,
     queries: o.Queries = None,
     length: SecretLength = None,
     header: o.Header = None,
-    model: SavedModel = None,
+    model: o.SavedModel = None,
     max_queries: o.MaxQueries = None,
     plain: Plain = False,
     as_json: Once = False,

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from enum import Enum
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from melbot.cli import options as o
+from melbot.cli.endings import format_of
 from melbot.cli.output import examples, report_error, working
 from melbot.core.errors import MelbotError
 
@@ -26,7 +26,7 @@ class Format(str, Enum):
     json = "json"
 
 
-SUFFIXES = {".csv": Format.csv, ".md": Format.markdown, ".tex": Format.latex, ".json": Format.json}
+ENDINGS = {".txt": "table", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".json": "json"}
 Values = list[str] | None
 
 
@@ -42,7 +42,8 @@ def command(
     header: o.Header = None,
     max_queries: o.MaxQueries = None,
     criterion: Annotated[
-        Values, _several("NAME", "queries, entropy, expected_size, largest or groups.")
+        Values,
+        _several("NAME", "queries, entropy, expected_size, largest, groups or FILE.py:FUNCTION."),
     ] = None,
     lookahead: Annotated[
         Values, _several("N|full", "Levels grown before a query is judged; 0 is greedy.")
@@ -53,7 +54,13 @@ def command(
         Values,
         typer.Option(metavar="FILE", help="A submit.py to run, or a folder; may be repeated."),
     ] = None,
-    solvers: Annotated[bool, typer.Option(help="Whether the classic solvers play too.")] = True,
+    solvers: Annotated[
+        bool,
+        o.flag(
+            "--solvers/--no-solvers",
+            help="Whether the classic solvers play too; by default they do.",
+        ),
+    ] = True,
     trials: Annotated[
         int | None,
         typer.Option(metavar="N", help="How often to time each, by default 3; the median counts."),
@@ -74,7 +81,7 @@ def command(
     output: o.Output = "-",
 ) -> None:
     """Put settings, submitted files and the classic solvers side by side on the four figures."""
-    from melbot.cli.inputs import read_inputs
+    from melbot.cli.inputs import read_criterion, read_inputs
     from melbot.explore import compare
     from melbot.files import check_writable, write_text
 
@@ -82,7 +89,7 @@ def command(
     chosen = choose_format(format, as_json, output)
     options = o.given(
         max_queries=max_queries,
-        criterion=parse_values(criterion, str),
+        criterion=parse_values(criterion, read_criterion),
         lookahead=parse_values(lookahead, o.parse_lookahead),
         width=parse_values(width, int, "--width must be a whole number"),
         balance=parse_values(balance, float, "--balance must be a number"),
@@ -110,7 +117,7 @@ def choose_format(format: Format | None, as_json: bool, output: str) -> Format:
         raise MelbotError("give either --json or --format, not both")
     if as_json:
         return Format.json
-    return format or SUFFIXES.get(Path(output).suffix.lower(), Format.table)
+    return format or Format(format_of(output, ENDINGS, "table"))
 
 
 def parse_values(given: Values, parse: Callable[[str], Any], rule: str = "") -> list[Any] | None:

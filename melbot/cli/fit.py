@@ -26,17 +26,19 @@ def command(
     as_json: o.Json = False,
 ) -> None:
     """Learn a strategy in a moment, and print its figures."""
-    from melbot.cli.inputs import read_inputs
+    from melbot.cli.endings import check_model_name
+    from melbot.cli.inputs import read_criterion, read_inputs
     from melbot.files import check_writable
     from melbot.model import fit
     from melbot.words import normalize
 
     check_writable(output, inputs=[words, queries])
+    check_model_name(output)
     inputs = read_inputs(words, rules, queries, length, header)
     learner = o.given(
         first=first and normalize(first),
         max_queries=max_queries,
-        criterion=criterion,
+        criterion=criterion and read_criterion(criterion),
         lookahead=o.parse_lookahead(lookahead),
         width=width,
         balance=balance,

@@ -27,11 +27,13 @@ def command(
     as_json: o.Json = False,
 ) -> None:
     """Check that a strategy from elsewhere is legal and consistent, and make it a model."""
+    from melbot.cli.endings import check_model_name
     from melbot.cli.inputs import check_one_stdin, read_list, read_rules
     from melbot.files import check_writable
     from melbot.model import import_strategy
 
     check_writable(output, inputs=[file, queries])
+    check_model_name(output)
     check_one_stdin(file, queries)
     game, allowed = read_rules(rules), None if queries is None else read_list(queries)
     with working("Checking"):

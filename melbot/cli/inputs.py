@@ -1,5 +1,8 @@
 """From what the user typed to rules and word lists."""
 
+import inspect
+import runpy
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from melbot.cli.output import notice, working
@@ -34,6 +37,10 @@ def read_inputs(
     check_one_stdin(words, queries)
     if words is None and isinstance(game, Wordle) and length in (None, WORDLE_LENGTH):
         words, queries = "wordle-answers", queries or "wordle-guesses"
+    elif words is None and isinstance(game, Wordle):
+        notice(
+            f"Wordle's built-in lists have {WORDLE_LENGTH} letters, so the secrets are from english"
+        )
     secrets = read_list("english" if words is None else words, header)
     inputs = Inputs(secrets, game, None if queries is None else read_list(queries), length)
     _notice_other_lengths(inputs)
@@ -69,6 +76,28 @@ def read_rules(name: str) -> Rules:
     from melbot.rules.own_file import rules_from_file
 
     return rules_from_file(path, class_name)
+
+
+def read_criterion(name: str) -> str | Callable[..., float]:
+    """The function that FILE.py:FUNCTION names. Any other name is left to the learner."""
+    from melbot.rules.own_file import MODULE, blame
+
+    path, _, function_name = name.rpartition(":")
+    if name.endswith(".py"):
+        raise MelbotError(f"--criterion needs the function too: {name}:FUNCTION")
+    if not path.endswith(".py"):
+        return name
+    try:
+        function = runpy.run_path(path, run_name=MODULE).get(function_name)
+    except Exception as error:
+        raise MelbotError(blame(error) or f"cannot use {path}: {error}") from error
+    if not callable(function):
+        raise MelbotError(f"{path} has no function named {function_name!r}")
+    try:
+        inspect.signature(function).bind("sizes")
+    except (TypeError, ValueError):
+        raise MelbotError(f"{name} must take one argument, the sizes of the groups") from None
+    return function
 
 
 def _notice_other_lengths(inputs: Inputs) -> None:

@@ -44,25 +44,26 @@ def command(
 
     inputs = read_inputs(words, rules, queries, length, header)
     named = first and [normalize(word.strip()) for some in first for word in some.split(",")]
-    with s.leaving_promptly(), working("Searching") as show:
-        progress = s.ProgressLine(show)
-        openers = rank_openers(
-            inputs.words,
-            **inputs.keywords(),
-            max_queries=max_queries,
-            first=named or None,
-            top=top,
-            width=width,
-            exact=exact,
-            jobs=jobs,
-            scheduler=scheduler,
-            memory=s.parse_memory(memory),
-            progress=lambda done, count: progress(f"{done:,} of {count:,} openers done"),
-        )
-    if as_json:
-        print_json({"openers": [opener._asdict() for opener in openers]})
-    else:
-        print(printable(table(openers)))
+    with s.leaving_promptly():
+        with working("Searching") as show:
+            progress = s.ProgressLine(show)
+            openers = rank_openers(
+                inputs.words,
+                **inputs.keywords(),
+                max_queries=max_queries,
+                first=named or None,
+                top=top,
+                width=width,
+                exact=exact,
+                jobs=jobs,
+                scheduler=scheduler,
+                memory=s.parse_memory(memory),
+                progress=lambda done, count: progress(f"{done:,} of {count:,} openers done"),
+            )
+        if as_json:
+            print_json({"openers": [opener._asdict() for opener in openers]})
+        else:
+            print(printable(table(openers)))
 
 
 def table(openers: "list[Opener]") -> str:

@@ -17,6 +17,11 @@ def _option(*names: str, metavar: str | None = None, help: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
+def flag(name: str, *, help: str) -> Any:
+    """An option without a value, which Typer's help would otherwise show as taking a <bool>."""
+    return _option(name, metavar="", help=help)
+
+
 Words = Annotated[str | None, typer.Argument(metavar="WORDS", help=WORDS_HELP, show_default=False)]
 WordsOption = Annotated[str | None, _option("--words", metavar="FILE", help=WORDS_HELP)]
 Rules = Annotated[str, typer.Option("--rules", metavar="RULES", help=RULES_HELP)]
@@ -28,7 +33,7 @@ Length = Annotated[
 ]
 Header = Annotated[
     bool | None,
-    _option("--header/--no-header", help="Whether the secrets' first line is a title or header."),
+    flag("--header/--no-header", help="Whether the secrets' first line is a title or header."),
 ]
 First = Annotated[
     str | None, _option("--first", metavar="WORD", help="The query that opens every round.")
@@ -45,20 +50,28 @@ ModelRules = Annotated[
     str | None,
     _option("--rules", metavar="FILE.py:CLASS", help="The rules, for a game of your own."),
 ]
+AnyRules = Annotated[
+    str | None,
+    _option("--rules", metavar="RULES", help=f"{RULES_HELP} By default melbot, or the model's."),
+]
+SavedModel = Annotated[
+    str | None, _option("--model", metavar="MODEL", help="Follow this saved tree.")
+]
 ModelOutput = Annotated[
     str | None, _option("--output", "-o", metavar="MODEL", help="Save the model here.")
 ]
 Output = Annotated[
     str, _option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
 ]
-Json = Annotated[bool, _option("--json", help="Print the figures as JSON.")]
+Json = Annotated[bool, flag("--json", help="Print the figures as JSON.")]
 
 Criterion = Annotated[
     str | None,
     _option(
         "--criterion",
         metavar="NAME",
-        help="queries (the default), entropy, expected_size, largest or groups.",
+        help="queries (the default), entropy, expected_size, largest or groups. "
+        "To fit, also FILE.py:FUNCTION for your own.",
     ),
 ]
 Lookahead = Annotated[

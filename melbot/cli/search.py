@@ -17,6 +17,7 @@ EXAMPLES = examples(
     "melbot search --rules wordle --first salet --exact",
     "melbot search words.txt --exact --time-limit 600 --checkpoint search.json",
 )
+TRY_EXACT = "--exact goes on to a proof; without it the bound is loose"
 
 
 def command(
@@ -42,12 +43,14 @@ def command(
     as_json: o.Json = False,
 ) -> None:
     """Search for the best tree, and say how far from optimal it can be. Ctrl-C keeps the best."""
+    from melbot.cli.endings import check_model_name
     from melbot.cli.inputs import read_inputs
     from melbot.files import check_writable
     from melbot.search import search
     from melbot.words import normalize
 
     check_writable(output, inputs=[words, queries, checkpoint])
+    check_model_name(output)
     inputs = read_inputs(words, rules, queries, length, header)
     with s.leaving_promptly():
         with working("Searching") as show:
@@ -79,11 +82,13 @@ def describe(result: "SearchResult") -> str:
 
     stopped = {None: "", "time_limit": "by the time limit", "interrupt": "by Ctrl-C"}
     opener = "" if result.first is None else f", among trees that open with {result.first}"
+    settled = result.proven or result.impossible
     rows = {
         "Lower bound": f"{result.lower_bound:,}{opener}",
         "Result": verdict(result) + opener,
         "By length": length_table(result) if len(result.lengths) > 1 else "",
         "Stopped": stopped[result.stopped],
+        "Next": "" if settled or result.model.settings["exact"] else TRY_EXACT,
     }
     return labelled(rows)
 

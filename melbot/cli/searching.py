@@ -7,10 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Annotated
 
 import typer
 
+from melbot.cli.options import flag
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
 
@@ -18,7 +20,7 @@ Width = Annotated[
     int | None,
     typer.Option(metavar="N", help="Try the N most promising queries at each node; 12 by default."),
 ]
-Exact = Annotated[bool, typer.Option("--exact", help="Try all that matter, and prove the result.")]
+Exact = Annotated[bool, flag("--exact", help="Try all that matter, and prove the result.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="Tasks at once; by default one for each core.")
 ]
@@ -38,7 +40,8 @@ class ProgressLine:
     def __init__(self, show: Callable[[str], None]) -> None:
         self._show = show
         self._said_compiling = False
-        self._logged, self._logged_at = "", time.monotonic()
+        self._start = time.monotonic()
+        self._logged, self._logged_at = "", self._start
 
     def __call__(self, line: str) -> None:
         from melbot.search.kernel.state import COMPILING
@@ -46,7 +49,9 @@ class ProgressLine:
         if COMPILING.is_set() and not self._said_compiling:
             self._said_compiling = True
             notice("compiling the search, which takes about 30 s; later runs use the cache")
-        self._show(f"Searching: {line}")
+        # The figures can stand still for minutes, so a clock shows that the work goes on.
+        elapsed = timedelta(seconds=int(time.monotonic() - self._start))
+        self._show(f"{'Compiling' if COMPILING.is_set() else 'Searching'} {elapsed}: {line}")
         due = time.monotonic() > self._logged_at + LOG_SECONDS
         if due and line != self._logged and not sys.stderr.isatty():
             self._logged, self._logged_at = line, time.monotonic()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = examples(
     "melbot solve violation",
+    "melbot solve --model model.json",
     "melbot solve --rules wordle --game 42 --solver frequency",
     "melbot solve perch --rules wordle --solver elimination --max-queries 12",
 )
@@ -36,7 +37,8 @@ def command(
     solver: Annotated[
         Solver, typer.Option(help="The tree that melbot fit learns, or a classic solver.")
     ] = Solver.tree,
-    rules: o.Rules = "melbot",
+    model: o.SavedModel = None,
+    rules: o.AnyRules = None,
     words: o.WordsOption = None,
     queries: o.Queries = None,
     length: o.Length = None,
@@ -45,7 +47,7 @@ def command(
     plain: Plain = False,
 ) -> None:
     """Watch a solver play one round, step by step."""
-    from melbot.cli.inputs import read_inputs
+    from melbot.cli.inputs import read_inputs, read_model
     from melbot.evaluation import Player
     from melbot.evaluation.solvers import SOLVERS
     from melbot.model import fit
@@ -53,29 +55,43 @@ def command(
     from melbot.play.game import draw, secrets_in_order
     from melbot.play.steps import watch
     from melbot.text import counted
-    from melbot.words import normalize
+    from melbot.words import WordList, normalize
 
     if word is not None and game is not None:
         raise MelbotError("give the secret as WORD or as --game N, not both")
     terminal = Terminal(plain, prompts=False)
-    inputs = read_inputs(words, rules, queries, length, header)
-    problem = make_problem(inputs.words, **inputs.keywords(), max_queries=max_queries)
-    secrets = secrets_in_order(inputs.words, problem)
+    if model is None:
+        inputs = read_inputs(words, rules or "melbot", queries, length, header)
+        problem = make_problem(inputs.words, **inputs.keywords(), max_queries=max_queries)
+        listed = inputs.words
+    elif solver is not Solver.tree or {words, queries, length, max_queries} != {None}:
+        raise MelbotError(
+            "a model has its own tree, words and limit: leave out --model, or else "
+            "--solver, --words, --queries, --length and --max-queries"
+        )
+    else:
+        saved = read_model(model, rules)
+        problem, listed = saved.problem, WordList(saved.secrets)
+    secrets = secrets_in_order(listed, problem)
     if word is not None:
         game = secrets.index(problem.secrets[problem.secret_index(normalize(word.strip()))]) + 1
     number, secret = draw(secrets, game)
     player: Player
     with terminal.working("Solving"):
-        if solver is Solver.tree:
+        if model is not None:
+            player = saved
+        elif solver is Solver.tree:
             player = fit(inputs.words, **inputs.keywords(), max_queries=max_queries)
         else:
-            player = SOLVERS[solver.value](problem, inputs.words.by_frequency())
+            player = SOLVERS[solver.value](problem, listed.by_frequency())
         steps = watch(player, problem, secret)
-    title = f"Game {number} of {len(secrets)} ({problem.rules.name}), solver: {solver.value}"
+    title = (
+        f"Game {number} of {len(secrets)} ({problem.rules.name}), solver: {model or solver.value}"
+    )
     terminal.say(title, bold=True)
     alike = sum(len(other) == len(secret) for other in secrets)
     terminal.say(f"The secret has {counted(len(secret), 'letter')}: {counted(alike, 'candidate')}.")
-    show_steps(terminal, problem.rules, inputs.words, steps)
+    show_steps(terminal, problem.rules, listed, steps)
     terminal.say(f"\n{outcome(steps)} The word was {secret}.", bold=True)
 
 

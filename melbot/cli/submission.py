@@ -18,11 +18,12 @@ def command(
     output: o.Output = "-",
 ) -> None:
     """Write a single-file submit.py, with these options as the defaults of its my_fit."""
+    from melbot.cli.inputs import read_criterion
     from melbot.files import write_text
     from melbot.submission import make_submission
 
     defaults = o.given(
-        criterion=criterion,
+        criterion=criterion and read_criterion(criterion),
         lookahead=o.parse_lookahead(lookahead),
         width=width,
         balance=balance,

@@ -11,13 +11,12 @@ from typing import Annotated, Any
 
 import typer
 
+from melbot.cli.options import flag
 from melbot.cli.output import working
 from melbot.core.errors import MelbotError
 from melbot.text import one_line, printable
 
-Plain = Annotated[
-    bool, typer.Option("--plain", help="No colour and no cursor movement, as in a pipe.")
-]
+Plain = Annotated[bool, flag("--plain", help="No colour and no cursor movement, as in a pipe.")]
 GameNumber = Annotated[
     int | None,
     typer.Option(

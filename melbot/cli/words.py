@@ -24,9 +24,9 @@ def command(
         str | None, typer.Option(metavar="N|A-B", help="Keep words of these lengths.")
     ] = None,
     top: Annotated[int | None, typer.Option(metavar="N", help="Keep the N commonest.")] = None,
-    fold_accents: Annotated[bool, typer.Option("--fold-accents", help="Turn é into e.")] = False,
+    fold_accents: Annotated[bool, o.flag("--fold-accents", help="Turn é into e.")] = False,
     skip_invalid: Annotated[
-        bool, typer.Option("--skip-invalid", help="Pass over entries that are not words.")
+        bool, o.flag("--skip-invalid", help="Pass over entries that are not words.")
     ] = False,
     header: o.Header = None,
     output: o.Output = "-",

@@ -1,11 +1,13 @@
 """fit, evaluate, export, import, submission and words."""
 
 import json
+import re
 import shutil
 
 import pytest
 
-from melbot import __version__, export, load, make_submission
+from melbot import __version__, evaluate, export, fit, load, make_submission, read_words
+from melbot.cli.app import COMMANDS
 
 
 @pytest.mark.parametrize("name", ["", "fit", "evaluate", "export", "import", "submission", "words"])
@@ -13,6 +15,12 @@ def test_help_has_examples(melbot, name):
     status, out, _ = melbot(f"{name} --help")
     assert status == 0
     assert f"melbot {name}" in out.partition("Examples")[2]
+
+
+@pytest.mark.parametrize("name", [name.rstrip("_") for some in COMMANDS.values() for name in some])
+def test_help_shows_no_value_for_a_flag(melbot, name):
+    lines = melbot(f"{name} --help").out.splitlines()
+    assert [line for line in lines if "<bool>" in line and "--help" not in line] == []
 
 
 def test_version(melbot):
@@ -91,6 +99,47 @@ def test_words(melbot):
     assert (run.status, run.out) == (0, "arbol\nnino\n")
 
 
+def test_wordle_of_another_length_says_where_its_secrets_come_from(melbot):
+    assert "from english" in melbot("fit --rules wordle --length 12").err
+    assert melbot("fit english --rules wordle --length 12").err == ""
+
+
+def test_solve_follows_a_saved_model(melbot):
+    melbot("fit words.txt --rules wordle-hard --length 4 --first café -o hard.json")
+    asked = re.findall(r"^ \d  (\w+)", melbot("solve fear --model hard.json").out, re.M)
+    assert asked == load("hard.json").path("fear") and asked[0] == "café"
+
+
+def test_a_search_that_proves_nothing_points_to_exact(melbot):
+    assert "--exact" in melbot("search --length 5 --width 1").out
+    assert "--exact" not in melbot("search words.txt --exact").out
+
+
+def test_a_criterion_of_ones_own(melbot, folder):
+    (folder / "own.py").write_text("def worst(sizes): return len(sizes)")
+    options = "--length 9 --lookahead 0 --criterion own.py:worst --json"
+    own = fit(read_words("english"), length=9, lookahead=0, criterion=len)
+    total = json.loads(melbot(f"fit {options}").out)["total"]
+    assert total == evaluate(own).total
+    assert json.loads(melbot(f"compare {options} --trials 1").out)["rows"][0]["total"] == total
+    assert "cannot be baked" in melbot("submission --criterion own.py:worst").err
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def score(sizes):\n    return 1 / 0", "own.py, line 2: ZeroDivisionError"),
+        ("def score(): pass", "must take one argument"),
+        ("score = 1", "no function named 'score'"),
+        ("def score(", "cannot use own.py"),
+    ],
+)
+def test_a_mistake_in_an_own_criterion_is_named(melbot, folder, source, message):
+    (folder / "own.py").write_text(source)
+    status, _, err = melbot("fit words.txt --criterion own.py:score")
+    assert status == 2 and message in err
+
+
 def test_a_game_of_ones_own(melbot, project):
     shutil.copy(project / "tests/rules/own_rules.py", "own.py")
     assert melbot("fit words.txt --rules own.py:Jotto -o own.json").status == 0
@@ -133,6 +182,16 @@ def test_a_mistake_in_own_rules_is_traced_to_its_line(melbot, folder, mistake):
         ("submission --balance -1", "balance must be"),
         ("submission -o /", "it is a folder"),
         ("words words.txt --length five", "--length must be"),
+        ("export model.json -o tree.png", "melbot.explore draws pictures"),
+        ("export model.json -o paths.xlsx", "or give --format"),
+        ("compare words.txt -o table.html", "end its name in .txt, .csv, .md, .tex, .json"),
+        ("fit words.txt -o submit.py", "`melbot submission` writes"),
+        ("search words.txt -o best.CSV", "`melbot export` turns"),
+        ("import words.txt --rules melbot -o model.pkl", "a model file is JSON"),
+        ("fit words.txt --criterion missing.py:score", "cannot use missing.py"),
+        ("fit words.txt --criterion own.py", "own.py:FUNCTION"),
+        ("solve --model model.json --length 4", "a model has its own"),
+        ("solve --model model.json --solver frequency", "a model has its own"),
         ("fix", "No such command"),
     ],
 )

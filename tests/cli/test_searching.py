@@ -1,0 +1,29 @@
+"""The status line of a search, and how its commands end."""
+
+import threading
+
+from melbot.cli import searching
+from melbot.search.kernel.state import COMPILING
+
+
+def test_the_status_line_has_a_clock_and_says_when_it_compiles(monkeypatch):
+    shown = []
+    with monkeypatch.context() as patch:
+        patch.setattr(searching.time, "monotonic", lambda: 0)
+        line = searching.ProgressLine(shown.append)
+        patch.setattr(searching.time, "monotonic", lambda: 75.5)
+        for compiling in (True, False):
+            patch.setattr(COMPILING, "is_set", lambda now=compiling: now)
+            line("news")
+    assert shown == ["Compiling 0:01:15: news", "Searching 0:01:15: news"]
+
+
+def test_openers_are_printed_even_if_the_search_thread_lingers(melbot, monkeypatch):
+    monkeypatch.setattr(searching.os, "_exit", searching.sys.exit)
+    release = threading.Event()
+    threading.Thread(target=release.wait, name="melbot-search").start()
+    try:
+        status, out, _ = melbot("openers words.txt --first dear")
+    finally:
+        release.set()
+    assert status == 0 and "dear" in out
