@@ -1,13 +1,11 @@
 """Putting the commands together, and turning failures into messages and exit codes."""
 
 import gc
-import io
 import os
 import sys
 import warnings
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -15,6 +13,7 @@ import typer
 from melbot import __version__
 from melbot.cli.output import examples, notice, report_error
 from melbot.core.errors import MelbotError
+from melbot.files import prepare_streams, settle_streams
 
 # The module of each command, under the heading that lists it.
 COMMANDS = {
@@ -67,7 +66,7 @@ def make_app() -> typer.Typer:
 def main() -> None:
     # Nothing here multiplies matrices, and starting a thread for each core slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _prepare_streams()
+    prepare_streams()
     warnings.showwarning = lambda message, *_, **__: notice(str(message))
     try:
         try:
@@ -108,23 +107,9 @@ def _run() -> None:
         make_app()(prog_name="melbot")
 
 
-def _prepare_streams() -> None:
-    """A stream that the shell closed is None. Any word must be printable in any locale."""
-    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-
-
 def _exit(status: int, message: str = "") -> NoReturn:
     if message:
         with suppress(OSError):
             report_error(message)
-    # Python flushes both streams once more as it exits, and would report the same failure.
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    settle_streams()
     sys.exit(status)

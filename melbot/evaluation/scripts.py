@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,7 +15,7 @@ from melbot.core.errors import MelbotError
 from melbot.evaluation.grader import TRIALS
 from melbot.evaluation.processes import Limits
 from melbot.evaluation.submissions import find_submissions
-from melbot.files import write_text
+from melbot.files import prepare_streams, settle_streams, write_text
 from melbot.text import counted, printable
 from melbot.words import read_words
 
@@ -124,14 +125,16 @@ def run(main: Callable[[], int]) -> NoReturn:
     """Exit with `main`'s status, or with the usual one for whatever cut it short."""
     # As an exception, so that the running submission is stopped and its folder removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    prepare_streams()
     try:
         sys.exit(main())
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
-        # Python flushes standard output once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except (MelbotError, OSError) as error:
-        tell(f"error: {error}")
+    except (MelbotError, OSError, MemoryError) as error:
+        with suppress(OSError):
+            tell(f"error: {'out of memory' if isinstance(error, MemoryError) else error}")
         sys.exit(2)
+    finally:
+        settle_streams()

@@ -104,6 +104,26 @@ def test_a_closed_pipe_is_quiet(start, submission):
     assert finish(process) == (141, None, "")
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_gets_one_line(start, submission, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "")
+    with Path("/dev/full").open("wb") as full:
+        process = start("validate.py", "words.txt", "--submit", submission(), stdout=full)
+    assert finish(process) == (2, None, "error: [Errno 28] No space left on device\n")
+
+
+@pytest.mark.parametrize(
+    ("body", "redirection", "expected"),
+    [("show('x') or 0", ">&-", (0, "")), ("bytearray(1 << 60)", "", (2, "error: out of memory\n"))],
+    ids=["closed output", "no memory"],
+)
+def test_no_traceback_for_what_the_system_refuses(project, body, redirection, expected):
+    code = f"from melbot.evaluation.scripts import run, show; run(lambda: {body})"
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", sys.executable, "-c", code]
+    done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == expected
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interruption_is_quiet_and_stops_the_submission(start, submission, tmp_path, number):
     note = tmp_path / "pid"
