@@ -58,7 +58,7 @@ def mask_code(response: str) -> int:
 
 # ==================================================================================================
 # checks.py
-# Checks of what callers pass in.
+# Checks of what callers pass in. They need no numpy, so that a grader's worker can use them.
 # ==================================================================================================
 
 
@@ -66,19 +66,29 @@ def bad_option(name: str, value: object, expected: str) -> MelbotError:
     return MelbotError(f"{name} must be {expected}, not {value!r}")
 
 
-def is_whole(value: object, low: int, high: float = np.inf) -> bool:
+def check_count(name: str, count: object, most: int | None = None) -> None:
+    """Refuse an option that is not a whole number from 1, up to `most` if that is given."""
+    if not is_whole(count, 1, most or float("inf")):
+        raise bad_option(name, count, "a whole number from 1" + (f" to {most:,}" if most else ""))
+
+
+def is_whole(value: object, low: int, high: float = float("inf")) -> bool:
     """Whether `value` is an integer, Python's or numpy's, from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, (int, np.integer)):
-        return False
-    return low <= int(value) <= high
+    number = plain_number(value)
+    return isinstance(number, int) and low <= number <= high
 
 
 def is_number(value: object) -> bool:
     """Whether `value` is a finite real number, Python's or numpy's."""
-    if isinstance(value, bool) or not isinstance(value, (int, float, np.integer, np.floating)):
-        return False
-    # Compared as it is, a float32 would overflow on the bound.
-    return -1e300 < (value if isinstance(value, int) else float(value)) < 1e300
+    number = plain_number(value)
+    return number is not None and -1e300 < number < 1e300
+
+
+def plain_number(value: object) -> int | float | None:
+    """`value` as a number of Python's own, or None if it is no real number. Nor is a bool."""
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):
+        value = value.item()
+    return value if isinstance(value, (int, float)) and not isinstance(value, bool) else None
 
 
 def checked_words(words: Iterable[str], name: str = "words") -> list[str]:
@@ -721,12 +731,10 @@ class Settings:
             raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
         if lookahead != "full" and not is_whole(lookahead, 0):
             raise bad_option("lookahead", lookahead, '"full" or a whole number from 0')
-        if not is_whole(width, 1, MAX_WIDTH):
-            raise bad_option("width", width, f"a whole number from 1 to {MAX_WIDTH}")
+        check_count("width", width, MAX_WIDTH)
         if not is_number(balance) or balance < 0:
             raise bad_option("balance", balance, "a finite number from 0")
-        if not is_whole(max_queries, 1):
-            raise bad_option("max_queries", max_queries, "a whole number from 1")
+        check_count("max_queries", max_queries)
         self.criterion = criterion
         self.depth = None if lookahead == "full" else int(lookahead)
         self.width = int(width)

@@ -1,5 +1,7 @@
 """Keeping users' text as text, wherever it is shown."""
 
+MAX_QUOTED = 40
+
 
 def printable(text: str) -> str:
     r"""`text` with everything that could steer a terminal spelt out; line breaks stay.
@@ -13,6 +15,15 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """Like `printable`, with line breaks spelt out too."""
     return text if text.isprintable() else printable(text).replace("\n", "\\n")
+
+
+def quoted(text: str) -> str:
+    r"""`text` as a message shows it: escaped, and cut short if it is long.
+
+    >>> quoted("a\tb"), len(quoted("a" * 999))
+    ("'a\\tb'", 43)
+    """
+    return repr(text if len(text) <= MAX_QUOTED else text[:MAX_QUOTED] + "…")
 
 
 def spreadsheet_cell(text: str) -> str:

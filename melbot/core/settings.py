@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from melbot.core.checks import bad_option, is_number, is_whole
+from melbot.core.checks import bad_option, check_count, is_number, is_whole
 from melbot.core.criteria import CRITERIA, Criterion, OwnCriterion
 
 if TYPE_CHECKING:
@@ -36,12 +36,10 @@ class Settings:
             raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
         if lookahead != "full" and not is_whole(lookahead, 0):
             raise bad_option("lookahead", lookahead, '"full" or a whole number from 0')
-        if not is_whole(width, 1, MAX_WIDTH):
-            raise bad_option("width", width, f"a whole number from 1 to {MAX_WIDTH}")
+        check_count("width", width, MAX_WIDTH)
         if not is_number(balance) or balance < 0:
             raise bad_option("balance", balance, "a finite number from 0")
-        if not is_whole(max_queries, 1):
-            raise bad_option("max_queries", max_queries, "a whole number from 1")
+        check_count("max_queries", max_queries)
         self.criterion = criterion
         self.depth = None if lookahead == "full" else int(lookahead)
         self.width = int(width)

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Figures, Round, labelled
 from melbot.evaluation.processes import Limits, Step, SubmissionError, run_step
-from melbot.evaluation.rounds import check_count, word_list
 from melbot.evaluation.submissions import foreign_imports, read_submission
 from melbot.files import PathLike
 from melbot.rules import Melbot
@@ -74,7 +74,7 @@ def grade(
     `memory` MiB. These limits catch accidents: they are no security sandbox.
     """
     check_count("max_queries", max_queries)
-    entry = Entry(submit, word_list(words), options or {}, Limits(time_limit, memory))
+    entry = Entry(submit, checked_words(words), options or {}, Limits(time_limit, memory))
     take_turns([entry], trials)
     return entry.grade(max_queries, prefix_wins)
 

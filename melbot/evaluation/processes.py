@@ -10,11 +10,10 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from melbot.core.errors import MelbotError
+from melbot.core.checks import bad_option, is_number
 from melbot.evaluation import worker
 from melbot.files import MIB
 
@@ -49,8 +48,8 @@ class Limits:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if not isinstance(value, Real) or not 0 < float(value) <= 1e6:
-                raise MelbotError(f"{name} must be above 0 and at most 1,000,000, not {value!r}")
+            if not (is_number(value) and 0 < float(value) <= 1e6):
+                raise bad_option(name, value, "above 0 and at most 1,000,000")
 
 
 class SubmissionError(Exception):

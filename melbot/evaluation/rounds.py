@@ -4,9 +4,10 @@ import operator
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Protocol, SupportsIndex
 
+from melbot.core.checks import check_count as check_count
+from melbot.core.checks import checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.evaluation.figures import Round, Score
@@ -46,19 +47,19 @@ def referee(
     Melbot's, and the default `max_queries` is that of the rules. With `prefix_wins`, a query that
     starts with the secret wins too, as `abler` does for `able` in the course's own grader.
     """
-    secrets = word_list(secrets)
+    secrets = checked_words(secrets, "secrets")
     rules = Melbot() if rules is None else rules
-    game = Game(
-        queries=secrets if queries is None else word_list(queries),
+    terms = Terms(
+        queries=secrets if queries is None else checked_words(queries, "queries"),
         rules=rules,
         max_queries=rules.max_queries if max_queries is None else max_queries,
         prefix_wins=prefix_wins,
     )
-    return Score(tuple(game.play(player, secret) for secret in secrets))
+    return Score(tuple(terms.play(player, secret) for secret in secrets))
 
 
 @dataclass(frozen=True)
-class Game:
+class Terms:
     """The terms on which every round is played."""
 
     queries: list[str]
@@ -99,22 +100,3 @@ class Game:
 
     def _is_legal(self, query: str, history: list[tuple[str, str]]) -> bool:
         return not self.rules.restricts or all(self.rules.allows(query, *turn) for turn in history)
-
-
-def word_list(words: Iterable[str]) -> list[str]:
-    """`words` as a list, refused unless rounds can be played on it."""
-    if isinstance(words, str) or not isinstance(words, Iterable):
-        raise MelbotError(f"expected a list of words, not {reprlib.repr(words)}")
-    listed = list(words)
-    if not listed:
-        raise MelbotError("the list of words is empty")
-    for index, word in enumerate(listed):
-        if not isinstance(word, str) or not word:
-            raise MelbotError(f"{reprlib.repr(word)}, at index {index}, is not a word")
-    return listed
-
-
-def check_count(name: str, count: object) -> None:
-    """Refuse an option that is not a whole number from 1 up."""
-    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < 1:
-        raise MelbotError(f"{name} must be a whole number of at least 1, not {count!r}")

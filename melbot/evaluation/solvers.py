@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from melbot.core.checks import checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.letters import letter_matrix, word_lengths
 from melbot.core.masks import mask, mask_cells
@@ -16,8 +15,8 @@ from melbot.rules import Rules
 from melbot.rules.games import response_encoder
 from melbot.rules.hints import Hints
 from melbot.rules.wordle_game import WordleGame
-from melbot.words import WordList
 from melbot.words.letters import without_accents
+from melbot.words.word_list import as_word_list
 
 OPENER = "roate"
 COVERING_QUERIES = 6
@@ -190,6 +189,6 @@ def classic_solver(
     """The player "frequency" or "elimination", with a `root` and the `queries` that it indexes."""
     if name not in SOLVERS:
         raise MelbotError(f"name must be {' or '.join(SOLVERS)}, not {name!r}")
-    listed = words if isinstance(words, WordList) else WordList(tuple(checked_words(words)))
+    listed = as_word_list(words)
     problem = make_problem(listed, rules=rules, queries=queries, length=length)
     return SOLVERS[name](problem, listed.by_frequency())

@@ -18,7 +18,7 @@ from typing import Any
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation.memory import cap_memory, peak_bytes
-from melbot.evaluation.rounds import Game
+from melbot.evaluation.rounds import Terms
 from melbot.files import MIB
 from melbot.rules import Melbot
 
@@ -68,12 +68,12 @@ class Worker:
         self._import()
         self._begin("while loading the pickle")
         model = pickle.loads((self.folder / MODEL).read_bytes())
-        game = Game(self.job["words"], Melbot(), self.job["max_queries"], self.job["prefix_wins"])
+        terms = Terms(self.job["words"], Melbot(), self.job["max_queries"], self.job["prefix_wins"])
         self._begin("while playing")
         rounds = []
-        for secret in game.queries:
+        for secret in terms.queries:
             self.stage = f"in the round for {secret!r}"
-            rounds.append(game.play(model, secret))
+            rounds.append(terms.play(model, secret))
         return {"rounds": rounds}
 
     def _import(self) -> object:

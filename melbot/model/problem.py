@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from melbot.core.checks import bad_option, checked_words, is_whole
+from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.game import Game
 from melbot.core.masks import MAX_WORDS
@@ -17,7 +17,11 @@ from melbot.text import counted
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """`queries` is the sorted secrets, followed by the other allowed words, sorted too."""
+    """`queries` is the secrets, followed by the other allowed words. No word stands twice.
+
+    The learner gives a tie to the earlier word, so `make_problem` sorts both parts, and a model
+    never depends on the order of a file. A problem that is not kept may have any order.
+    """
 
     rules: Rules
     secrets: tuple[str, ...]
@@ -71,8 +75,7 @@ def make_problem(
     if rules.one_length:
         allowed = set(_of_length(allowed, len(secrets[0])))
     limit = rules.max_queries if max_queries is None else max_queries
-    if not is_whole(limit, 1):
-        raise bad_option("max_queries", limit, "a whole number from 1")
+    check_count("max_queries", limit)
     if len(allowed) > MAX_WORDS:
         raise MelbotError(f"the lists hold {len(allowed):,} words; the limit is {MAX_WORDS:,}")
     others = sorted(allowed.difference(secrets))
@@ -82,8 +85,7 @@ def make_problem(
 def _of_length(words: set[str], length: int | None) -> list[str]:
     if length is None:
         return sorted(words)
-    if not is_whole(length, 1):
-        raise bad_option("length", length, "a whole number from 1")
+    check_count("length", length)
     chosen = sorted(word for word in words if len(word) == length)
     if not chosen:
         raise MelbotError(f"no word in the list has {counted(length, 'letter')}")

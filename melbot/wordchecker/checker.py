@@ -1,17 +1,18 @@
 """The engine: a dictionary that grows, and the words in it that fit the responses so far."""
 
 from collections.abc import Iterable, Iterator
-from numbers import Integral
 
 import numpy as np
 
+from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.rules.wordle import GREEN, GREY, MARKS, YELLOW
+from melbot.text import quoted
 from melbot.wordchecker.candidates import Candidates
 from melbot.wordchecker.clues import Clues
 from melbot.wordchecker.keys import keys_of, lines_of
 from melbot.wordchecker.shelves import Shelf, Shelves, blocks
-from melbot.wordchecker.symbols import are_words, check_word, quoted
+from melbot.wordchecker.symbols import are_words, check_word
 
 MAX_LENGTH = 10_000
 MAX_WORDS = 20_000_000
@@ -33,11 +34,7 @@ class WordChecker:
     """
 
     def __init__(self, length: int, words: Iterable[str] = ()) -> None:
-        is_number = isinstance(length, Integral) and not isinstance(length, bool)
-        if not is_number or not 1 <= length <= MAX_LENGTH:
-            raise MelbotError(
-                f"the word length must be a whole number from 1 to {MAX_LENGTH:,}, not {length!r}"
-            )
+        check_count("the word length", length, MAX_LENGTH)
         self._length = int(length)
         self._dictionary = Shelves()
         self.reset()

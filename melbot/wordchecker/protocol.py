@@ -5,10 +5,10 @@ from typing import BinaryIO
 
 from melbot.core.errors import MelbotError
 from melbot.rules import Wordle
-from melbot.text import counted
+from melbot.text import counted, quoted
 from melbot.wordchecker.checker import MAX_LENGTH, SIGNS, WordChecker
 from melbot.wordchecker.lines import Lines, Read
-from melbot.wordchecker.symbols import check_word, quoted
+from melbot.wordchecker.symbols import check_word
 
 NEW_GAME = ("+nuova_partita", "+new_game")
 PRINT_FILTERED = ("+stampa_filtrate", "+print_filtered")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from melbot.core.errors import MelbotError
-from melbot.text import counted
+from melbot.text import counted, quoted
 
 SYMBOLS = "-" + string.digits + string.ascii_uppercase + "_" + string.ascii_lowercase
 BIT = {symbol: 1 << place for place, symbol in enumerate(SYMBOLS)}
@@ -14,7 +14,6 @@ BIT_OF_BYTE = np.array([BIT.get(chr(byte), 0) for byte in range(256)], dtype=np.
 EVERY_SYMBOL = sum(BIT.values())
 
 _SYMBOL_BYTES = SYMBOLS.encode()
-_MAX_QUOTED = 40
 
 
 def check_word(word: object, length: int) -> None:
@@ -43,8 +42,3 @@ def are_words(words: Sequence[str], length: int) -> bool:
     except (TypeError, UnicodeEncodeError):
         return False
     return set(map(len, words)) <= {length} and not text.translate(None, _SYMBOL_BYTES)
-
-
-def quoted(text: str) -> str:
-    """`text` as a message shows it: escaped, and cut short if it is long."""
-    return repr(text) if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]!r}..."

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS, MAX_WORDS
-from melbot.text import counted
+from melbot.text import counted, quoted
 from melbot.words.letters import is_letter, is_word, normalize
 from melbot.words.word_list import WordList
 
@@ -111,11 +111,6 @@ def unquoted(entry: str) -> str:
     if len(bare) > 1 and bare[0] in QUOTES and bare[-1] in QUOTES:
         return bare[1:-1].strip()
     return bare
-
-
-def quoted(text: str) -> str:
-    """The start of `text`, safe to show in a message."""
-    return repr(text if len(text) <= 40 else text[:40] + "…")
 
 
 def _fault(entry: str) -> str:

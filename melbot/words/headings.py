@@ -1,6 +1,7 @@
 """Telling titles and headers from words."""
 
-from melbot.words.entries import Entries, as_word, quoted, unquoted
+from melbot.text import quoted
+from melbot.words.entries import Entries, as_word, unquoted
 from melbot.words.lines import Lines, mostly_single, split_entries
 
 WORD_LABELS = frozenset(

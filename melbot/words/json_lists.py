@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from melbot.core.errors import MelbotError
+from melbot.text import quoted
 from melbot.words.counts import as_count
-from melbot.words.entries import Entries, quoted
+from melbot.words.entries import Entries
 from melbot.words.headings import WORD_LABELS, label
 from melbot.words.tables import COUNT_LABELS, add_counted
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import repeat
 
+from melbot.core.checks import bad_option, check_count, is_whole
 from melbot.core.errors import MelbotError
 from melbot.text import counted
 from melbot.words.built_in import english_ranks
@@ -51,14 +52,10 @@ def _folded(word_list: WordList) -> WordList:
 
 
 def _length_range(length: int | tuple[int, int]) -> tuple[int, int]:
-    match length:
-        case int() if length >= 1:
-            return length, length
-        case (int(shortest), int(longest)) if 1 <= shortest <= longest:
-            return shortest, longest
-    raise MelbotError(
-        f"length must be at least 1, or a range with the shortest first, not {length!r}"
-    )
+    bounds = length if isinstance(length, tuple | list) else (length, length)
+    if not (len(bounds) == 2 and is_whole(bounds[0], 1) and is_whole(bounds[1], bounds[0])):
+        raise bad_option("length", length, "at least 1, or a range with the shortest first")
+    return bounds[0], bounds[1]
 
 
 def _of_length(word_list: WordList, shortest: int, longest: int) -> WordList:
@@ -71,8 +68,7 @@ def _of_length(word_list: WordList, shortest: int, longest: int) -> WordList:
 
 
 def _commonest(word_list: WordList, top: int) -> WordList:
-    if not isinstance(top, int) or top < 1:
-        raise MelbotError(f"top must be a whole number of at least 1, not {top!r}")
+    check_count("top", top)
     chosen = _keeping(word_list, word_list.by_frequency()[:top])
     if len(chosen) < top:
         chosen = _noting(chosen, f"has only {counted(len(chosen), 'word')} for the top {top:,}")

@@ -5,9 +5,9 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from melbot.text import counted
+from melbot.text import counted, quoted
 from melbot.words.counts import is_numeric, read_counts
-from melbot.words.entries import Entries, as_word, quoted, unquoted
+from melbot.words.entries import Entries, as_word, unquoted
 from melbot.words.headings import WORD_LABELS, label, without_heading
 from melbot.words.lines import Lines
 

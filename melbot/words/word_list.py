@@ -1,10 +1,11 @@
 """A list of distinct words, with where it came from and what reading it had to say."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import overload
 
+from melbot.core.checks import checked_words
 from melbot.text import counted
 from melbot.words.built_in import english_ranks
 
@@ -58,3 +59,10 @@ class WordList(Sequence[str]):
     @cached_property
     def _members(self) -> frozenset[str]:
         return frozenset(self.words)
+
+
+def as_word_list(words: Iterable[str]) -> WordList:
+    """`words` itself if it is a `WordList`, which may hold counts; else its distinct words."""
+    if isinstance(words, WordList):
+        return words
+    return WordList(tuple(dict.fromkeys(checked_words(words))))

@@ -7,7 +7,7 @@ import pytest
 from melbot.core.errors import MelbotError
 from melbot.evaluation import grade, processes
 from melbot.evaluation.benchmark import samples
-from melbot.evaluation.submissions import find_submissions
+from melbot.evaluation.submissions import find_submissions, read_submission
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or RLIMIT_AS")
 
@@ -136,12 +136,29 @@ def test_a_hang_is_stopped_even_without_the_workers_timer(submission, words, mon
         {"max_queries": -1},
         {"time_limit": float("nan")},
         {"memory": "1G"},
+        {"memory": True},
         {"options": {"criterion": max}},
     ],
 )
 def test_the_callers_mistakes_are_raised_by_name(submission, words, bad):
     with pytest.raises(MelbotError, match=next(iter(bad))):
         grade(submission(), words, **bad)
+
+
+def test_just_under_and_just_over_the_limit_on_source(tmp_path):
+    path = tmp_path / "submit.py"
+    path.write_bytes(b"#" * (16 << 20))
+    assert len(read_submission(path)) == 16 << 20
+    path.write_bytes(b"#" * ((16 << 20) + 1))
+    assert "larger than the limit of 16 MiB" in grade(path, ["bear"]).error
+
+
+def test_just_under_and_just_over_the_limit_on_output(submission, words):
+    def printing(count):
+        return grade(submission(f"print(end='x' * {count})"), words, trials=1)
+
+    assert printing(16 << 20).error is None
+    assert "it printed more than 16 MiB" in printing((16 << 20) + 1).error
 
 
 def test_the_dummy_wins_with_duplicates_and_any_letters(project):

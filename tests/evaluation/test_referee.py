@@ -92,8 +92,8 @@ def test_other_rules_give_the_responses_the_limit_and_the_legal_queries():
     ("secrets", "options", "message"),
     [
         ([], {}, "empty"),
-        ("bear", {}, "expected a list of words"),
-        (["bear", 3], {}, "3, at index 1"),
+        (["bear", "b_ar"], {}, r"secrets\[1\] is 'b_ar'"),
+        (["bear"], {"queries": ["a" * 65]}, r"queries\[0\] has 65 letters"),
         (["bear"], {"max_queries": 0}, "max_queries"),
         (["bear"], {"max_queries": 2.5}, "max_queries"),
     ],
@@ -101,6 +101,12 @@ def test_other_rules_give_the_responses_the_limit_and_the_legal_queries():
 def test_bad_input_is_named(secrets, options, message):
     with pytest.raises(MelbotError, match=message):
         referee(asking(0), secrets, **options)
+
+
+@pytest.mark.parametrize("secrets", ["bear", ["bear", 3]])
+def test_wrong_types_are_refused_as_my_fit_refuses_them(secrets):
+    with pytest.raises(TypeError, match="secrets"):
+        referee(asking(0), secrets)
 
 
 dictionaries = st.lists(st.text("ab", min_size=1, max_size=3), min_size=1, max_size=6)
@@ -151,3 +157,9 @@ def test_importing_the_referee_leaves_the_grader_unloaded(project):
     code = "import sys, melbot.evaluation; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=project, text=True).split()
     assert not {"melbot.evaluation.processes", "rich", "numba"} & set(loaded)
+
+
+def test_the_worker_does_not_load_numpy_for_a_submission(project):
+    code = "import sys, melbot.evaluation.worker; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=project, text=True).split()
+    assert "numpy" not in loaded

@@ -1,6 +1,7 @@
 import dataclasses
 import pickle
 
+import numpy as np
 import pytest
 
 from melbot.core.errors import MelbotError
@@ -57,9 +58,16 @@ def test_folding_leaves_other_scripts_whole():
         ({"length": (5, 4)}, "length must"),
         ({"length": "5"}, "length must"),
         ({"length": (7, 9)}, "no word of 7 to 9 letters"),
+        ({"length": True}, "length must"),
         ({"top": 0}, "top must"),
+        ({"top": True}, "top must"),
     ],
 )
 def test_bad_options(options, message):
     with pytest.raises(MelbotError, match=message):
         select_words(COUNTED, **options)
+
+
+def test_numpy_integers_count_as_whole_numbers():
+    chosen = select_words(WordList(("fig", "the", "plum")), length=np.int64(3), top=np.uint8(1))
+    assert chosen.words == ("the",)
