@@ -58,12 +58,20 @@ def command(
                 jobs=jobs,
                 scheduler=scheduler,
                 memory=s.parse_memory(memory),
-                progress=lambda done, count: progress(f"{done:,} of {count:,} openers done"),
+                progress=lambda done, count: progress(standing(done, count)),
             )
         if as_json:
             print_json({"openers": [opener._asdict() for opener in openers]})
         else:
             print(printable(table(openers)))
+
+
+def standing(done: int, count: int) -> str:
+    """
+    >>> standing(0, 0), standing(2, 30)
+    ('choosing the openers', '2 of 30 openers done')
+    """
+    return f"{done:,} of {count:,} openers done" if count else "choosing the openers"
 
 
 def table(openers: "list[Opener]") -> str:

@@ -53,7 +53,8 @@ class ProgressLine:
         elapsed = timedelta(seconds=int(time.monotonic() - self._start))
         self._show(f"{'Compiling' if COMPILING.is_set() else 'Searching'} {elapsed}: {line}")
         due = time.monotonic() > self._logged_at + LOG_SECONDS
-        if due and line != self._logged and not sys.stderr.isatty():
+        # Under its spinner, Rich 13 swaps sys.stderr for a stream that denies being a terminal.
+        if due and line != self._logged and not os.isatty(2):
             self._logged, self._logged_at = line, time.monotonic()
             print(line, file=sys.stderr)
 

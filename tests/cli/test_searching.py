@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from melbot.cli import searching
 from melbot.search.kernel.state import COMPILING
 
@@ -16,6 +18,14 @@ def test_the_status_line_has_a_clock_and_says_when_it_compiles(monkeypatch):
             patch.setattr(COMPILING, "is_set", lambda now=compiling: now)
             line("news")
     assert shown == ["Compiling 0:01:15: news", "Searching 0:01:15: news"]
+
+
+@pytest.mark.parametrize(("terminal", "logged"), [(True, ""), (False, "news\n")])
+def test_only_a_log_gets_lines_whatever_stands_in_for_stderr(monkeypatch, capsys, terminal, logged):
+    monkeypatch.setattr(searching, "LOG_SECONDS", -1)
+    monkeypatch.setattr(searching.os, "isatty", lambda _: terminal)
+    searching.ProgressLine(lambda _: None)("news")
+    assert capsys.readouterr().err == logged
 
 
 def test_openers_are_printed_even_if_the_search_thread_lingers(melbot, monkeypatch):
