@@ -40,7 +40,9 @@ def show_version(wanted: bool) -> None:
 def about(
     version: Annotated[
         bool,
-        typer.Option("--version", help="Show the version.", callback=show_version, is_eager=True),
+        typer.Option(
+            "--version", metavar="", help="Show the version.", callback=show_version, is_eager=True
+        ),
     ] = False,
 ) -> None:
     """Learn, prove and play decision trees for word-guessing games."""

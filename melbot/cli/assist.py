@@ -71,7 +71,7 @@ def command(
 
 def tell(assistant: "Assistant", turn: str) -> None:
     from melbot.cli.assist_prompt import unlisted
-    from melbot.play.typed import quoted
+    from melbot.text import quoted
 
     query, equals, response = turn.partition("=")
     if not equals:

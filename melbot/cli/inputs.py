@@ -1,7 +1,6 @@
 """From what the user typed to rules and word lists."""
 
 import inspect
-import runpy
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -80,17 +79,14 @@ def read_rules(name: str) -> Rules:
 
 def read_criterion(name: str) -> str | Callable[..., float]:
     """The function that FILE.py:FUNCTION names. Any other name is left to the learner."""
-    from melbot.rules.own_file import MODULE, blame
+    from melbot.rules.own_file import defined_in
 
     path, _, function_name = name.rpartition(":")
     if name.endswith(".py"):
         raise MelbotError(f"--criterion needs the function too: {name}:FUNCTION")
     if not path.endswith(".py"):
         return name
-    try:
-        function = runpy.run_path(path, run_name=MODULE).get(function_name)
-    except Exception as error:
-        raise MelbotError(blame(error) or f"cannot use {path}: {error}") from error
+    function = defined_in(path, function_name)
     if not callable(function):
         raise MelbotError(f"{path} has no function named {function_name!r}")
     try:

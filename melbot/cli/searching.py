@@ -28,7 +28,7 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
 Memory = Annotated[
-    str, typer.Option(metavar="SIZE", help="The cap on table and caches: MiB, or such as 512M, 8G.")
+    str, typer.Option(metavar="SIZE", help="The cap on table and cache: MiB, or such as 512M, 8G.")
 ]
 
 LOG_SECONDS = 5
@@ -73,14 +73,12 @@ def leaving_promptly() -> Iterator[None]:
 
     Python's own shutdown would wait for that thread, or pull LLVM from under it.
     """
-    status = 0
     try:
         yield
     except (KeyboardInterrupt, typer.Exit) as stop:
-        status = getattr(stop, "exit_code", 130)
-        _exit_if_busy(status)
+        _exit_if_busy(getattr(stop, "exit_code", 130))
         raise
-    _exit_if_busy(status)
+    _exit_if_busy(0)
 
 
 def _exit_if_busy(status: int) -> None:

@@ -90,6 +90,7 @@ def try_queries(game: Game, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:
     """One integer for each (node, response) that sorts like the pair, in 32 bits if they do."""
+    bits = min(bits, 8 * responses.itemsize)  # A few long words must not slow down the rest.
     if bits > 32:
         responses = np.unique(responses, return_inverse=True)[1].reshape(responses.shape)
         bits = responses.size.bit_length()

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, SupportsIndex
 
-from melbot.core.checks import check_count as check_count
-from melbot.core.checks import checked_words
+from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.evaluation.figures import Round, Score

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from melbot.core.checks import checked_words
+from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grader import TRIALS
 from melbot.evaluation.processes import Limits
-from melbot.evaluation.rounds import check_count
 from melbot.explore import comparison_formats as formats
 from melbot.explore.comparison_rows import (
     ClassicSolver,

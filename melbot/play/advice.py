@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from melbot.core.checks import checked_words
 from melbot.core.settings import Settings
 from melbot.model.position import Position
 from melbot.rules import HardWordle, Melbot, Wordle
@@ -47,11 +46,3 @@ def narrowed(position: Position, secrets: Sequence[str]) -> Position:
 def commonest_first(some: Iterable[str], words: WordList) -> list[str]:
     chosen = set(some)
     return [word for word in words.by_frequency() if word in chosen]
-
-
-def as_word_list(words: Iterable[str]) -> WordList:
-    return (
-        words
-        if isinstance(words, WordList)
-        else WordList(tuple(dict.fromkeys(checked_words(words))))
-    )

@@ -11,12 +11,13 @@ from melbot.model import Model
 from melbot.model.position import Position
 from melbot.model.problem import make_problem
 from melbot.play import typed
-from melbot.play.advice import as_word_list, commonest_first, suggest
+from melbot.play.advice import commonest_first, suggest
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.rules import Rules
 from melbot.rules.names import as_rules
 from melbot.text import counted
 from melbot.words import WordList
+from melbot.words.word_list import as_word_list
 
 
 class Assistant:

@@ -27,7 +27,7 @@ UNKNOWN, WIN = 0, 1
 
 def checked_response(response: object) -> str:
     if not isinstance(response, str):
-        raise MelbotError(f"a response must be a string, not {reprlib.repr(response)}")
+        raise MelbotError(f"respond() must return a string, not {reprlib.repr(response)}")
     return response
 
 

@@ -1,10 +1,14 @@
 """The checkpoint file: each part's best tree, and what has been ruled out."""
 
 import hashlib
+import itertools
 import json
 import time
+import warnings
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, check_writable, read_bytes, write_text
@@ -15,7 +19,6 @@ from melbot.search.parts import Part
 FORMAT = "melbot-checkpoint"
 VERSION = 1
 MAX_BYTES = 512 * MIB
-SAMPLED_PAIRS = 2000
 # Saving waits until the last save is this many times as long ago as it took.
 PATIENCE = 10
 
@@ -44,7 +47,11 @@ class Checkpoint:
         start = time.monotonic()
         content = {"inputs": self._inputs, "parts": states}
         fields = {"format": FORMAT, "version": VERSION, "sha256": _digest(content), **content}
-        write_text(self._path, json.dumps(fields, separators=(",", ":")) + "\n")
+        try:
+            write_text(self._path, json.dumps(fields, separators=(",", ":")) + "\n")
+        except MelbotError as error:
+            # Stopping would lose the very work that could not be saved. The next save may succeed.
+            warnings.warn(f"{error}; the search goes on", stacklevel=1)
         self._next_save = time.monotonic() + PATIENCE * (time.monotonic() - start)
 
     def _read(self) -> dict[str, Any]:
@@ -104,7 +111,7 @@ def _restore(part: Part, saved: dict[str, Any]) -> None:
 
 def _describe(problem: Problem, first: str | None) -> dict[str, Any]:
     return {
-        "rules": [problem.rules.name, _digest(_sample_responses(problem))],
+        "rules": [problem.rules.name, _digest(_behaviour(problem))],
         "secrets": _digest(problem.secrets),
         "queries": _digest(problem.queries),
         "max_queries": problem.max_queries,
@@ -112,15 +119,17 @@ def _describe(problem: Problem, first: str | None) -> dict[str, Any]:
     }
 
 
-def _sample_responses(problem: Problem) -> list[str]:
-    """The user's own rules can change and keep their name, so a sample of responses stands in."""
-    if not isinstance(problem.game, OwnGame):
+def _behaviour(problem: Problem) -> list[str]:
+    """The user's own rules can change and keep their name, so all that they answer is digested."""
+    game = problem.game
+    if not isinstance(game, OwnGame):
         return []
-    queries, secrets = problem.queries, problem.secrets
-    return [
-        problem.rules.respond(queries[n * 7919 % len(queries)], secrets[n * n // 7 % len(secrets)])
-        for n in range(SAMPLED_PAIRS)
-    ]
+    secrets = np.arange(len(problem.secrets))
+    rows = (game.responses(np.array([query]), secrets) for query in range(len(problem.queries)))
+    digest = hashlib.sha256()
+    for answers in itertools.chain(rows, [game.hints().kept] if game.restricts else []):
+        digest.update(answers.astype(answers.dtype.newbyteorder("<")).tobytes())
+    return [digest.hexdigest()]
 
 
 def _digest(content: object) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from melbot.core.checks import bad_option, checked_words, is_whole
+from melbot.core.checks import check_count, checked_words
 from melbot.model.problem import make_problem
 from melbot.rules import Rules
 from melbot.search.crew import Crew
@@ -51,8 +51,7 @@ def rank_openers(
     """
     width = DEFAULT_WIDTH if width is None else width
     options = Options(width, bool(exact), None, jobs, scheduler, memory)
-    if not is_whole(top, 1, MAX_WIDTH):
-        raise bad_option("top", top, f"a whole number from 1 to {MAX_WIDTH:,}")
+    check_count("top", top, MAX_WIDTH)
     problem = make_problem(
         words, rules=rules, queries=queries, length=length, max_queries=max_queries
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from melbot.core.checks import bad_option, is_number, is_whole
+from melbot.core.checks import bad_option, check_count, is_number, is_whole
 from melbot.core.errors import MelbotError
 from melbot.model.problem import Problem
 
@@ -25,8 +25,8 @@ class Options:
     memory: int = DEFAULT_MEMORY
 
     def __post_init__(self) -> None:
-        if self.width is not None and not is_whole(self.width, 1, MAX_WIDTH):
-            raise bad_option("width", self.width, f"a whole number from 1 to {MAX_WIDTH:,}")
+        if self.width is not None:
+            check_count("width", self.width, MAX_WIDTH)
         if self.time_limit is not None and not (is_number(self.time_limit) and self.time_limit > 0):
             raise bad_option("time_limit", self.time_limit, "a number of seconds above 0")
         if self.jobs is not None and not (is_whole(self.jobs, -1, MAX_JOBS) and self.jobs):

@@ -107,7 +107,10 @@ class Part:
     def _update_bound(self) -> None:
         # Only the exact ranking holds every query. A bound under a width limit proves nothing.
         if EXACT in self.rankings:
-            least = int(self.rankings[EXACT].totals.min(initial=self.total))
+            totals = self.rankings[EXACT].totals
+            least = int(totals.min()) if len(totals) else LOST
+            if least > self.total:
+                raise RuntimeError(f"a bug: the bound {least} exceeds a known total, {self.total}")
             self.lower_bound = max(self.lower_bound, least)
 
 

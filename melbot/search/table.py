@@ -29,8 +29,10 @@ class Table:
         self.problem = problem
         self.length = length
         self.secrets = np.flatnonzero(problem.game.lengths == length)
-        others = np.union1d(_useful_queries(problem, length), np.array(named, np.intp))
-        self.words = np.concatenate([self.secrets, np.setdiff1d(others, self.secrets)])
+        is_other = np.zeros(len(problem.queries), bool)
+        is_other[_useful_queries(problem, length)] = is_other[list(named)] = True
+        is_other[self.secrets] = False
+        self.words = np.concatenate([self.secrets, np.flatnonzero(is_other)])
         self.width = -(-len(self.words) // LANES) * LANES
         self._bits = length if isinstance(problem.game, MaskGame) else problem.game.response_bits
 

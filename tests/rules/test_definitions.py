@@ -82,7 +82,7 @@ class TooStrict(Jotto):
         (Jotto, "an instance of Rules"),
         (Nameless(), "Nameless needs a `name`"),
         (Impostor(), "Impostor needs a `name` of its own"),
-        (Numbers(), r"a response must be a string, not \[3\]"),
+        (Numbers(), r"respond\(\) must return a string, not \[3\]"),
         (TooStrict(), r"allows\(\) must accept a word that could be the secret"),
     ],
 )

@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -87,6 +89,26 @@ def test_changed_rules_under_the_same_name_are_refused(tmp_path, own_rules):
     search(FEW, rules=own_rules["jotto"], checkpoint=tmp_path / "search.json")
     with pytest.raises(MelbotError, match=r"other inputs \(rules"):
         search(FEW, rules=Changed(), checkpoint=tmp_path / "search.json")
+
+
+def test_a_change_in_what_the_rules_allow_is_refused(tmp_path, own_rules):
+    class Looser(type(own_rules["strict-jotto"])):
+        def allows(self, query, earlier_query, response):
+            return True
+
+    search(FEW, rules=own_rules["strict-jotto"], checkpoint=tmp_path / "search.json")
+    with pytest.raises(MelbotError, match=r"other inputs \(rules"):
+        search(FEW, rules=Looser(), checkpoint=tmp_path / "search.json")
+
+
+def test_a_checkpoint_that_cannot_be_saved_does_not_cost_the_tree(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.warns(UserWarning, match="No space left on device; the search goes on"):
+        assert search(FEW, exact=True, checkpoint=tmp_path / "search.json").proven
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_another_file_is_not_overwritten(tmp_path):
