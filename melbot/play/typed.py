@@ -1,11 +1,13 @@
 """Reading queries and responses as people type them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS, mask
 from melbot.rules import Melbot, Rules, Wordle
+from melbot.rules.wordle import MARKS
 from melbot.text import counted, quoted
 from melbot.words.letters import is_letter, normalize
 
@@ -99,3 +101,16 @@ def read_other(text: str, query: str, possible: Iterable[str]) -> str:
         examples = ", ".join(map(quoted, (alike or responses)[:EXAMPLES_SHOWN]))
         raise MelbotError(f"no word answers {query} with {quoted(text)}; some do with {examples}")
     return alike[0]
+
+
+def _marks(text: str) -> str | None:
+    signs = _bare(unicodedata.normalize("NFKC", text))
+    for notation in NOTATIONS:
+        meaning = {sign: mark for mark, some in zip(MARKS, notation, strict=True) for sign in some}
+        if meaning.keys() >= set(signs):
+            return "".join(meaning[sign] for sign in signs)
+    return None
+
+
+def _bare(text: str) -> str:
+    return PADDING.sub("", text).lower()
