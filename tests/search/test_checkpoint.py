@@ -96,9 +96,10 @@ def test_a_change_in_what_the_rules_allow_is_refused(tmp_path, own_rules):
         def allows(self, query, earlier_query, response):
             return True
 
-    search(FEW, rules=own_rules["strict-jotto"], checkpoint=tmp_path / "search.json")
+    words = [*FEW, "fish", "zoom"]
+    search(words, rules=own_rules["strict-jotto"], checkpoint=tmp_path / "search.json")
     with pytest.raises(MelbotError, match=r"other inputs \(rules"):
-        search(FEW, rules=Looser(), checkpoint=tmp_path / "search.json")
+        search(words, rules=Looser(), checkpoint=tmp_path / "search.json")
 
 
 def test_a_checkpoint_that_cannot_be_saved_does_not_cost_the_tree(tmp_path, monkeypatch):
