@@ -910,6 +910,8 @@ class Greedy(Chooser):
 # A large node repays a long shortlist: one unit of effort for so many candidates, within bounds.
 CANDIDATES_PER_EFFORT = 48
 MIN_EFFORT, MAX_EFFORT = 3, 12
+# In a huge dictionary nearly all nodes are large. Effort times secrets stays below this, if it can.
+AFFORDABLE_EFFORT = 800_000
 MAX_TRIAL_CANDIDATES = 1 << 16
 
 
@@ -961,7 +963,8 @@ class Lookahead(Chooser):
         return by_total and not self.greedy.balance
 
     def _effort(self, nodes: Nodes) -> int:
-        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, MAX_EFFORT)
+        allowed = AFFORDABLE_EFFORT // len(self.greedy.game.lengths)
+        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, allowed, MAX_EFFORT)
         return max(by_size, MIN_EFFORT, min(self.width - 1, 2 * MAX_EFFORT))
 
     def _contenders(
