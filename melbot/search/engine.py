@@ -77,12 +77,12 @@ class Engine:
     def paths(self, table: Table, spot: Spot, width: int, query: int) -> Paths:
         """The queries for each candidate in the best tree that asks `query` here."""
         paths: Paths = {secret: [] for secret in spot.candidates.tolist()}
-        todo = [(spot, query)]
-        while todo:
-            spot, query = todo.pop()
+        pending = [(spot, query)]
+        while pending:
+            spot, query = pending.pop()
             for secret in spot.candidates.tolist():
                 paths[secret].append(query)
-            todo += [(at, self._best_query(table, at, width)) for at in groups(table, spot, query)]
+            pending += [(at, self._best_query(table, at, width)) for at in groups(table, spot, query)]
         return paths
 
     def _best_query(self, table: Table, spot: Spot, width: int) -> int:
