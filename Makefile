@@ -18,7 +18,7 @@ lint: .venv/dev.ready
 	$(BIN)/lint-imports
 
 notebook: .venv/notebook.ready
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) notebooks
 
 submit: .venv/run.ready
 	$(BIN)/python tools/make_submit.py
