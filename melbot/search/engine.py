@@ -82,7 +82,8 @@ class Engine:
             spot, query = pending.pop()
             for secret in spot.candidates.tolist():
                 paths[secret].append(query)
-            pending += [(at, self._best_query(table, at, width)) for at in groups(table, spot, query)]
+            for group in groups(table, spot, query):
+                pending.append((group, self._best_query(table, group, width)))
         return paths
 
     def _best_query(self, table: Table, spot: Spot, width: int) -> int:
