@@ -9,6 +9,7 @@ from melbot.search.kernel.state import (
     GROUP,
     LANES,
     LOST,
+    MANY_UNKNOWNS,
     MAX_LANE_SIZE,
     NODE,
     Device,
@@ -67,7 +68,8 @@ class Engine:
         done = 0
         while not done:
             top = self._prepare(table, spot, width, LOST)
-            top["branching"], top["ruled_out"], top["within_three"] = tries.reach
+            for name, most in tries.reach._asdict().items():
+                top[name] = most
             self._control["room"] = self._cache.room
             most = top["size"] * top["left"]
             totals = np.minimum(tries.totals, most + 1)
@@ -108,6 +110,7 @@ class Engine:
         top = state.nodes[0]
         top["size"], top["left"], top["query"] = size, left, -1
         top["branching"] = top["ruled_out"] = top["within_three"] = size
+        top["unknowns"] = MANY_UNKNOWNS
         top["budget"] = min(budget, size * left + 1)
         state.candidates[0, :size] = spot.candidates
         if table.offered.size:
@@ -130,6 +133,7 @@ class Engine:
             query_count=len(table.words),
             code_count=table.code_count,
             hashes=table.hashes,
+            letters=table.letters,
             families=table.families,
             offered=table.offered,
             revealed=table.revealed,

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from melbot.core.checks import bad_option, check_count, is_number, is_whole
 from melbot.core.errors import MelbotError
 from melbot.model.problem import Problem
+from melbot.search.kernel.state import MAX_DEPTH
 
 DEFAULT_WIDTH = 12
 DEFAULT_MEMORY = 2048
 MAX_WIDTH = 100_000
 MAX_JOBS = 1024
-MAX_DEPTH = 250  # With the most secrets, the highest total must stay below LOST.
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from melbot.core.game import Game
+from melbot.core.letters import letter_matrix
 from melbot.core.mask_game import MaskGame
 from melbot.model.problem import Problem
 from melbot.rules.own_game import OwnGame
@@ -56,7 +57,7 @@ class Table:
         # The length and the words seed the hashes, so that tables can share a cache.
         random = np.random.default_rng([self.length, len(self.words)])
         self.hashes = random.integers(-(2**63), 2**63, (len(self.secrets), 2))
-        self.families = self._families()
+        self.letters, self.families = self._letters(), self._families()
         self.offered, self.revealed, self.kept = self._hints()
 
     def _plain_responses(self, game: Game, check_stop: Callable[[], None]) -> np.ndarray:
@@ -78,6 +79,12 @@ class Table:
                 responses[:] = narrow
             responses[:, columns] = numbers.T
         return responses
+
+    def _letters(self) -> np.ndarray:
+        if not isinstance(self.problem.game, MaskGame):
+            return np.zeros((0, 0), np.int32)
+        words = [self.problem.secrets[secret] for secret in self.secrets.tolist()]
+        return letter_matrix(words, np.full(len(words), self.length), self.length).astype(np.int32)
 
     def _families(self) -> np.ndarray:
         """[secret, layer] Families of three or more, numbered from 1. They bound only masks."""

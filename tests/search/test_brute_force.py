@@ -1,5 +1,6 @@
 """The search against plain brute force, on small seeded dictionaries."""
 
+import itertools
 import random
 
 import numpy as np
@@ -102,6 +103,16 @@ def test_bounds_under_a_width_limit_are_true(game, case, brute_force):
     assert open_gaps
 
 
+@pytest.mark.parametrize(("letters", "unknowns"), [(9, 1), (12, 2), (7, 3), (5, 4), (3, 5)])
+def test_the_bound_by_unknowns_is_reached_where_every_word_exists(letters, unknowns):
+    # Asking the first letter that is still possible in each position wins t ** d rounds by turn t.
+    spellings = list(itertools.product(range(letters), repeat=unknowns))
+    total = sum(max(spelling) + 1 for spelling in spellings)
+    words = ["xy" + "".join(chr(ord("a") + letter) for letter in word) for word in spellings]
+    result = search(words, width=1, jobs=1)
+    assert (result.total, result.lower_bound) == (total, total)
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_named_openers_get_their_least_totals(game, case, brute_force):
     for seed in range(300, 315):
@@ -121,7 +132,13 @@ def test_named_openers_get_their_least_totals(game, case, brute_force):
 
 @pytest.mark.parametrize(
     ("game", "count", "length"),
-    [("melbot", 45, 4), ("melbot", 65, 3), ("wordle", 90, 4), ("wordle-hard", 90, 4)],
+    [
+        ("melbot", 45, 4),
+        ("melbot", 65, 3),
+        ("melbot", 25, 2),
+        ("wordle", 90, 4),
+        ("wordle-hard", 90, 4),
+    ],
 )
 def test_speed_ups_agree_beyond_the_reach_of_brute_force(game, count, length, random_words):
     for seed in range(2):

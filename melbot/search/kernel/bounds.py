@@ -2,21 +2,59 @@
 
 The total is the sum, over each turn t, of the rounds that are still going at turn t. So each bound
 counts such rounds, and bounds combine by taking the largest count for each turn.
+
+Under masks, t queries win at most t ** d rounds among words that differ in only d positions, their
+*unknowns*. By induction: a response that shows k of those leaves d - k, so the groups yield at most
+the sum over k of C(d, k) * (t - 1) ** (d - k), which is t ** d. The term for k = d is the win.
 """
 
 import numpy as np
 
 from melbot.search.kernel.jit import compiled
-from melbot.search.kernel.stack import candidates_of
-from melbot.search.kernel.state import LOST, Reach, State
+from melbot.search.kernel.stack import candidates_of, uses
+from melbot.search.kernel.state import (
+    LOST,
+    MANY_UNKNOWNS,
+    MAX_DEPTH,
+    MAX_SECRETS,
+    Device,
+    Reach,
+    State,
+)
 
 NO_FAMILIES = np.zeros(0, np.int32)
+# [unknowns, queries] The most rounds won. A bound looks up to two queries past the deepest node.
+MOST_WINS = (
+    np.minimum(np.arange(MAX_DEPTH + 3.0) ** np.arange(MANY_UNKNOWNS + 1)[:, None], MAX_SECRETS)
+    .round()
+    .astype(np.int32)
+)
 
 
 @compiled
 def reach_of(s: State, depth: int) -> Reach:
     node = s.nodes[depth]
-    return Reach(node.branching, node.ruled_out, node.within_three)
+    return Reach(node.branching, node.ruled_out, node.within_three, node.unknowns)
+
+
+@compiled
+def has_unknowns(s: State) -> bool:
+    return uses(s, Device.UNKNOWNS) and s.letters.shape[1] > 0
+
+
+@compiled
+def count_unknowns(s: State, depth: int) -> None:
+    """Narrow the reach that the node has from its parent to what its own letters allow."""
+    if not has_unknowns(s):
+        return
+    node, candidates, unknowns = s.nodes[depth], candidates_of(s, depth), 0
+    for position in range(s.letters.shape[1]):
+        for secret in candidates:
+            if s.letters[secret, position] != s.letters[candidates[0], position]:
+                unknowns += 1
+                break
+    node.unknowns = min(unknowns, MANY_UNKNOWNS)
+    node.branching = min(node.branching, 1 << node.unknowns)
 
 
 @compiled
@@ -29,6 +67,7 @@ def wins_after(reach: Reach, asked: int, won: int) -> int:
     if asked == 1:
         return 1
     won += min(reach.ruled_out, (reach.branching - 1) * won)
+    won = min(won, MOST_WINS[reach.unknowns, asked])
     return min(won, reach.within_three) if asked == 3 else won
 
 

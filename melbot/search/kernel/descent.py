@@ -4,7 +4,7 @@ A node is asked whether its total is below a budget. It answers with its best to
 a lower bound of at least the budget if not. To try a query it sums bounds for the groups, and
 raises them in three rounds of growing cost, until the sum reaches the budget or is exact:
 
-1. at a glance: the cache, the small cases and the families;
+1. at a glance: the unknowns, the cache, the small cases and the families;
 2. by shares: each group, smallest first, proves its share of what the sum is short of;
 3. in full: each group gets all of the budget that the others leave.
 
@@ -12,7 +12,13 @@ Most queries are far from the best, and proving several loose bounds is far chea
 group exactly. So few queries reach the third round.
 """
 
-from melbot.search.kernel.bounds import family_bound
+from melbot.search.kernel.bounds import (
+    count_unknowns,
+    family_bound,
+    has_unknowns,
+    reach_of,
+    size_bound,
+)
 from melbot.search.kernel.cache import identify, recall, remember
 from melbot.search.kernel.groups import split
 from melbot.search.kernel.jit import compiled
@@ -96,9 +102,21 @@ def next_query(s: State, depth: int) -> bool:
         node.trying, node.sum = pop_query(s, depth)
         if node.sum < node.budget:
             split(s, depth)
+            if has_unknowns(s):
+                bound_by_unknowns(s, depth)
             glance_at_groups(s, depth)
             return True
     return False
+
+
+@compiled
+def bound_by_unknowns(s: State, depth: int) -> None:
+    """This often refutes the query without a look into the cache, which is far slower."""
+    child = s.nodes[depth + 1]
+    for place in range(s.nodes[depth].groups):
+        enter_group(s, depth, place)
+        child.total = max(child.total, size_bound(child.size, child.left, reach_of(s, depth + 1)))
+        report(s, depth + 1)
 
 
 @compiled
@@ -151,8 +169,9 @@ def enter_group(s: State, depth: int, place: int) -> None:
     child.start, child.size, child.left = group.start, group.size, node.left - 1
     child.total, child.solved, child.query = group.total, False, -1
     child.branching, child.ruled_out = node.branching, node.ruled_out
-    child.within_three = node.within_three
+    child.within_three, child.unknowns = node.within_three, node.unknowns
     child.place, node.group = place, place + 1
+    count_unknowns(s, depth + 1)
     if restricts(s):
         inherit_legal(s, depth + 1, node.trying, s.candidates[depth + 1, group.start])
 

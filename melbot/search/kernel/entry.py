@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from numba.core import event
 
-from melbot.search.kernel.bounds import family_bound, reach_of, size_bound
+from melbot.search.kernel.bounds import count_unknowns, family_bound, reach_of, size_bound
 from melbot.search.kernel.descent import close_node, descend, glance, open_node
 from melbot.search.kernel.jit import OPTIONS, compiled
 from melbot.search.kernel.queue import FLOOR_BITS, fill_queue, pop_query
@@ -75,6 +75,7 @@ def make_entry(source_digest: int) -> Any:
 
     def run(s: State, job: int, queries: np.ndarray, totals: np.ndarray) -> int:
         _ = source_digest
+        count_unknowns(s, TOP)
         if job == Job.RANK:
             return rank(s, queries, totals)
         return attempt(s, queries, totals) if job == Job.ATTEMPT else solve(s)

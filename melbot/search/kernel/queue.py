@@ -95,8 +95,9 @@ def largest_winnable(s: State, depth: int) -> int:
     `within_three` is left out, since it depends on the way by which the search came here.
     """
     node, won = s.nodes[depth], 0
+    reach = Reach(node.branching, node.ruled_out, node.size, node.unknowns)
     for asked in range(1, node.left):
-        won = wins_after(Reach(node.branching, node.ruled_out, node.size), asked, won)
+        won = wins_after(reach, asked, won)
     return min(won, node.size - 1)
 
 

@@ -11,11 +11,13 @@ import numpy as np
 
 LOST = (1 << 24) - 1  # The total of a node that cannot win every round.
 MAX_SECRETS = 65_535  # Of one length, since a response must fit in 16 bits.
+MAX_DEPTH = 250  # With the most secrets, the highest total must stay below LOST.
 EXACT = 0  # The width that tries every query.
 # Index 0, but not as a literal, for which numba would compile each function a second time.
 TOP: int = np.int64(0)  # type: ignore[assignment]
 LANES = 128  # Queries compared at once. The table's width is a multiple of it.
 MAX_LANE_SIZE = 255  # The most candidates for which a rank fits in a byte. See `lanes.py`.
+MANY_UNKNOWNS = 16  # So many that two queries could win `MAX_SECRETS` rounds: no bound follows.
 WAYS = 4  # Entries in a bucket of the cache.
 QUERY_BITS = 22
 QUERY_MASK = (1 << QUERY_BITS) - 1
@@ -32,7 +34,8 @@ class Device(IntEnum):
     FAMILIES = 8
     VECTORS = 16
     SHARES = 32
-    ALL = 63
+    UNKNOWNS = 64
+    ALL = 127
 
 
 class Job(IntEnum):
@@ -49,11 +52,13 @@ class Reach(NamedTuple):
     branching     the groups that it makes
     ruled_out     the candidates that it parts from its largest group
     within_three  the rounds that it and two more queries win
+    unknowns      under masks, the positions that it can reveal: where the candidates differ
     """
 
     branching: int
     ruled_out: int
     within_three: int
+    unknowns: int
 
 
 def record(*fields: str) -> np.dtype:
@@ -80,9 +85,10 @@ NODE = record(
     "query",  # The query that reaches the best total found so far, or -1.
     "key",  # Two hashes of all that its total depends on: where the cache keeps it, and a check.
     "check",
-    "branching",  # These three are its `Reach`. Until it is surveyed, they are its parent's.
+    "branching",  # These four are its `Reach`. Until it is surveyed, they are its parent's.
     "ruled_out",
     "within_three",
+    "unknowns",
     "queued",  # Queries still to try.
     "trying",  # The query being tried, or -1.
     "sum",  # Its total so far: the size, plus the bounds of its groups.
@@ -99,6 +105,7 @@ class State(NamedTuple):
 
     responses   [secret, query]  codes below `code_count`, comparable only within a column
     hashes      [secret, 2]      random numbers, whose sums identify a set of secrets
+    letters     [secret, place]  none unless the responses are masks
     families    [secret, layer]  the families that the secret belongs to, or 0
     offered     [query, slot]    see `Hints`; no slots unless the rules restrict queries
     revealed    [hint, secret]
@@ -131,6 +138,7 @@ class State(NamedTuple):
     query_count: int
     code_count: int
     hashes: np.ndarray
+    letters: np.ndarray
     families: np.ndarray
     offered: np.ndarray
     revealed: np.ndarray
