@@ -6,7 +6,7 @@ import typer
 
 from melbot.cli import options as o
 from melbot.cli import searching as s
-from melbot.cli.output import examples, print_json, working
+from melbot.cli.output import examples, notice, print_json, working
 from melbot.text import printable
 
 if TYPE_CHECKING:
@@ -39,31 +39,40 @@ def command(
 ) -> None:
     """Rank first queries by the total of the best tree found under each."""
     from melbot.cli.inputs import read_inputs
-    from melbot.search import rank_openers
+    from melbot.search import OpenersInterrupted, rank_openers
     from melbot.words import normalize
 
     inputs = read_inputs(words, rules, queries, length, header)
     named = first and [normalize(word.strip()) for some in first for word in some.split(",")]
     with s.leaving_promptly():
-        with working("Searching") as show:
-            progress = s.ProgressLine(show)
-            openers = rank_openers(
-                inputs.words,
-                **inputs.keywords(),
-                max_queries=max_queries,
-                first=named or None,
-                top=top,
-                width=width,
-                exact=exact,
-                jobs=jobs,
-                scheduler=scheduler,
-                memory=s.parse_memory(memory),
-                progress=lambda done, count: progress(standing(done, count)),
-            )
-        if as_json:
-            print_json({"openers": [opener._asdict() for opener in openers]})
-        else:
-            print(printable(table(openers)))
+        try:
+            with working("Searching") as show:
+                progress = s.ProgressLine(show)
+                openers = rank_openers(
+                    inputs.words,
+                    **inputs.keywords(),
+                    max_queries=max_queries,
+                    first=named or None,
+                    top=top,
+                    width=width,
+                    exact=exact,
+                    jobs=jobs,
+                    scheduler=scheduler,
+                    memory=s.parse_memory(memory),
+                    progress=lambda done, count: progress(standing(done, count)),
+                )
+        except OpenersInterrupted as interrupt:
+            notice("stopped by Ctrl-C; only the openers that were finished are ranked")
+            report(interrupt.openers, as_json, stopped="interrupt")
+            raise typer.Exit(130) from None
+        report(openers, as_json, stopped=None)
+
+
+def report(openers: "list[Opener]", as_json: bool, stopped: str | None) -> None:
+    if as_json:
+        print_json({"openers": [opener._asdict() for opener in openers], "stopped": stopped})
+    elif openers:
+        print(printable(table(openers)))
 
 
 def standing(done: int, count: int) -> str:

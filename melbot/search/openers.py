@@ -28,6 +28,14 @@ class Opener(NamedTuple):
     proven: bool
 
 
+class OpenersInterrupted(KeyboardInterrupt):
+    """Ctrl-C during `rank_openers`. `openers` is the ranking of those that were finished."""
+
+    def __init__(self, openers: list[Opener]) -> None:
+        super().__init__()
+        self.openers = openers
+
+
 def rank_openers(
     words: Iterable[str],
     *,
@@ -47,7 +55,8 @@ def rank_openers(
     """For each length, the `top` best promising openers, or all in `first`, best first.
 
     With `exact`, each total is the least possible for its opener. `progress` is called with how
-    many openers are done and how many there are. The other options are those of `search`.
+    many openers are done and how many there are. The other options are those of `search`. Ctrl-C
+    raises `OpenersInterrupted`, since a ranking cut short should not pass for a whole one.
     """
     width = DEFAULT_WIDTH if width is None else width
     options = Options(width, bool(exact), None, jobs, scheduler, memory)
@@ -60,13 +69,9 @@ def rank_openers(
     named = [problem.query_index(word) for word in names]
     with Crew(problem, tuple(named), options) as crew:
         contest = _Contest(crew, named, top, EXACT if exact else width)
-        if crew.supervise(
-            contest.run, lambda: (progress and progress(*contest.standing())) or None
-        ):
-            raise KeyboardInterrupt
-    ranked = sorted(contest.done, key=lambda o: (o.length, o.total or LOST, o.query))
-    by_length = [[opener for opener in ranked if opener.length == n] for n in crew.tables]
-    return [opener for some in by_length for opener in (some if named else some[:top])]
+        if crew.supervise(contest.run, lambda: contest.report(progress)):
+            raise OpenersInterrupted(contest.ranking())
+    return contest.ranking()
 
 
 class _Entry(NamedTuple):
@@ -81,10 +86,17 @@ class _Contest:
     def __init__(self, crew: Crew, named: list[int], top: int, width: int) -> None:
         self._crew, self._named, self._top, self._width = crew, named, top, width
         self._entries: list[_Entry] = []
-        self.done: list[Opener] = []
+        self._done: list[Opener] = []
 
-    def standing(self) -> tuple[int, int]:
-        return len(self.done), len(self._entries)
+    def report(self, progress: Callable[[int, int], None] | None) -> None:
+        if progress:
+            progress(len(self._done), len(self._entries))
+
+    def ranking(self) -> list[Opener]:
+        ranked = sorted(self._done, key=lambda o: (o.total or LOST, o.query))
+        by_length = [[o for o in ranked if o.length == length] for length in self._crew.tables]
+        listed = None if self._named else self._top
+        return [opener for some in by_length for opener in some[:listed]]
 
     def run(self) -> None:
         self._entries = [e for table in self._crew.tables.values() for e in self._enter(table)]
@@ -94,7 +106,7 @@ class _Contest:
         )
         for report in self._crew.reports(tasks):
             if report.totals:
-                self.done.append(self._opener(self._entries[report.ticket], report.totals[0]))
+                self._done.append(self._opener(self._entries[report.ticket], report.totals[0]))
 
     def _enter(self, table: Table) -> Iterator[_Entry]:
         ranking = self._crew.rank(table.length, _whole(table), OVERSAMPLING * self._top, LOST)

@@ -1,10 +1,13 @@
 """The status line of a search, and how its commands end."""
 
+import itertools
+import json
 import threading
 
 import pytest
 
-from melbot.cli import searching
+from melbot.cli import openers, searching
+from melbot.search.crew import Crew
 from melbot.search.kernel.state import COMPILING
 
 
@@ -37,3 +40,25 @@ def test_openers_are_printed_even_if_the_search_thread_lingers(melbot, monkeypat
     finally:
         release.set()
     assert status == 0 and "dear" in out
+
+
+@pytest.mark.parametrize("finished", [0, 1])
+def test_ctrl_c_keeps_the_openers_that_were_finished(melbot, monkeypatch, finished):
+    reports, standing = Crew.reports, openers.standing
+
+    def stall(crew, tasks):
+        yield from reports(crew, itertools.islice(tasks, finished))
+        crew.stopping.wait()
+
+    def press_ctrl_c(done, count):
+        if count and done == finished:
+            raise KeyboardInterrupt
+        return standing(done, count)
+
+    command = "openers words.txt --length 4 --json --first dear"
+    expected = json.loads(melbot(command)[1])["openers"][:finished]
+    monkeypatch.setattr(Crew, "reports", stall)
+    monkeypatch.setattr(openers, "standing", press_ctrl_c)
+    status, out, err = melbot(f"{command},bear")
+    assert (status, json.loads(out)) == (130, {"openers": expected, "stopped": "interrupt"})
+    assert len(expected) == finished and "Ctrl-C" in err
