@@ -21,7 +21,8 @@ SETTINGS = [
 # Reads pickles from the Python before, and writes its own. Playing is the same if the arrays are.
 STEP = """
 import json, pickle, sys, numpy, submit
-words = open("melbot/words/data/english.txt", encoding="utf-8").read().split()
+with open("melbot/words/data/english.txt", encoding="utf-8") as file:
+    words = file.read().split()
 settings, theirs = json.load(sys.stdin)
 trees = [submit.my_fit(words, **options) for options in settings]
 for options, tree, dump in zip(settings, trees, theirs):
