@@ -31,4 +31,7 @@ def mask_code(response: str) -> int:
     >>> bin(mask_code("v i _ l a _ _ _"))
     '0b11011'
     """
-    return sum(1 << at for at, cell in enumerate(mask_cells(response)) if cell != "_")
+    code = 0
+    for cell in mask_cells(response)[::-1]:
+        code = 2 * code + (cell != "_")
+    return code

@@ -76,7 +76,7 @@ class Node:
 
     def get_query(self) -> int:
         """The index of the word to ask here."""
-        return int(self._tree.queries[self._index])
+        return self._tree.queries.item(self._index)
 
     def get_child(self, response: str) -> Node:
         """The node that follows `response`; at the root, the blank mask."""
@@ -90,15 +90,16 @@ class Node:
     def _key(self, response: str) -> int:
         if self._index == 0:
             return -1 if mask_code(response) else len(mask_cells(response))
+        code = self._encode(response)
         # A mask's code does not show its length, so a mask of another length might pass.
-        if self._encode is mask_code and len(mask_cells(response)) != self._length:
+        if self._encode is mask_code and len(response) != 2 * self._length - 1:
             return -1
-        return self._encode(response)
+        return code
 
     def _make_children(self) -> dict[int, Node]:
         tree = self._tree
-        first = int(tree.first_children[self._index])
-        keys = tree.responses[first : first + tree.child_counts[self._index]].tolist()
+        first, count = tree.first_children.item(self._index), tree.child_counts.item(self._index)
+        keys = tree.responses[first : first + count].tolist()
         return {
             key: Node(tree, index, self._encode, self._length or key)
             for index, key in enumerate(keys, first)
