@@ -14,6 +14,8 @@ pytestmark = [
     pytest.mark.usefixtures("folder"),
 ]
 MELBOT = [sys.executable, "-m", "melbot"]
+# Under a size limit Python would cache bytecode cut short, and later imports would fail on it.
+SMALL_DISK = "export PYTHONDONTWRITEBYTECODE=1; ulimit -f 8"
 COLOUR = re.compile(r"\x1b\[(\d+;)*[39][0-8][;m]")
 
 
@@ -41,13 +43,13 @@ def test_a_full_device(script, status):
 
 def test_a_disk_that_fills_up_leaves_the_old_file(folder):
     before = {path: path.read_bytes() for path in folder.iterdir()}
-    status, errors = shell('ulimit -f 8; "$@" fit --lookahead 0 -o model.json')
+    status, errors = shell(f'{SMALL_DISK}; "$@" fit --lookahead 0 -o model.json')
     assert (status, errors) == (2, "error: cannot write model.json: File too large\n")
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
 def test_output_is_never_cut_short_in_silence(either_buffering):
-    status, errors = shell('ulimit -f 8; "$@" submission >submit.py')
+    status, errors = shell(f'{SMALL_DISK}; "$@" submission >submit.py')
     assert (status, errors) == (1, "error: cannot write the output: File too large\n")
 
 
