@@ -1,8 +1,14 @@
+import io
 import signal
+import sys
+import warnings
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+
+from melbot.cli import main
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -23,3 +29,25 @@ def shared(project):
     if not (folder / "data").is_dir():
         pytest.skip("no reference data beside the checkout")
     return folder
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs `melbot` with these arguments in this process, which saves a second on each."""
+
+    def run(*arguments, stdin=""):
+        typed = stdin if isinstance(stdin, bytes) else stdin.encode()
+        monkeypatch.setattr(sys, "argv", ["melbot", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), encoding="utf-8"))
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+        with warnings.catch_warnings(), pytest.raises(SystemExit) as stop:
+            main()
+        return Run(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -78,7 +78,7 @@ def command(
 
 
 def describe(result: "SearchResult") -> str:
-    from melbot.evaluation.figures import labelled
+    from melbot.tables import labelled
 
     stopped = {None: "", "time_limit": "by the time limit", "interrupt": "by Ctrl-C"}
     opener = "" if result.first is None else f", among trees that open with {result.first}"

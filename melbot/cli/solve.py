@@ -51,9 +51,9 @@ def command(
     from melbot.evaluation import Player
     from melbot.evaluation.solvers import SOLVERS
     from melbot.model import fit
-    from melbot.model.problem import make_problem
     from melbot.play.game import draw, secrets_in_order
     from melbot.play.steps import watch
+    from melbot.problem import make_problem
     from melbot.text import counted
     from melbot.words import WordList, normalize
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from melbot.evaluation.figures import Figures, Round, Score
-from melbot.evaluation.rounds import Player, referee
+from melbot.evaluation.refereeing import Player, referee
 from melbot.lazy import lazy_names
 
 if TYPE_CHECKING:

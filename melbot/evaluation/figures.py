@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from melbot.text import counted, printable
+from melbot.tables import labelled
+from melbot.text import counted
 
 LOST_SHOWN = 20
 BAR_WIDTH = 30
@@ -122,17 +123,6 @@ class Figures(Score):
             "Lost words": _first_of(lost),
         }
         return labelled(rows)
-
-
-def labelled(rows: dict[str, str]) -> str:
-    """Labels in one column and their texts in another, leaving out the empty ones."""
-    margin = " " * 17
-    lines = [
-        label.ljust(len(margin)) + text.replace("\n", "\n" + margin)
-        for label, text in rows.items()
-        if text
-    ]
-    return printable("\n".join(lines))
 
 
 def seconds(duration: float) -> str:

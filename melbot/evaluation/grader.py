@@ -9,11 +9,12 @@ from typing import Any
 
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
-from melbot.evaluation.figures import Figures, Round, labelled
+from melbot.evaluation.figures import Figures, Round
 from melbot.evaluation.processes import Limits, Step, SubmissionError, run_step
 from melbot.evaluation.submissions import foreign_imports, read_submission
 from melbot.files import PathLike
 from melbot.rules import Melbot
+from melbot.tables import labelled
 from melbot.text import counted
 
 TRIALS = 3

@@ -9,11 +9,12 @@ import numpy as np
 
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
-from melbot.evaluation.figures import Figures, labelled
-from melbot.evaluation.rounds import referee
+from melbot.evaluation.figures import Figures
+from melbot.evaluation.refereeing import referee
 from melbot.model import Model
 from melbot.model.model import check_model
-from melbot.model.problem import Problem
+from melbot.problem import Problem
+from melbot.tables import labelled
 from melbot.text import counted
 
 # Each family is tried against every query, so only the largest are looked at.

@@ -9,11 +9,11 @@ import numpy as np
 from melbot.core.errors import MelbotError
 from melbot.core.letters import letter_matrix, word_lengths
 from melbot.core.masks import mask, mask_cells
-from melbot.model.legality import why_illegal
-from melbot.model.problem import Problem, make_problem
+from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
 from melbot.rules.games import response_encoder
 from melbot.rules.hints import Hints
+from melbot.rules.legality import why_illegal
 from melbot.rules.wordle_game import WordleGame
 from melbot.words.letters import without_accents
 from melbot.words.word_list import as_word_list

@@ -18,7 +18,7 @@ from typing import Any
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation.memory import cap_memory, peak_bytes
-from melbot.evaluation.rounds import Terms
+from melbot.evaluation.refereeing import Terms
 from melbot.files import MIB
 from melbot.rules import Melbot
 

@@ -21,7 +21,7 @@ from melbot.explore.comparison_rows import (
 )
 from melbot.explore.comparison_settings import combinations
 from melbot.files import PathLike
-from melbot.model.problem import make_problem
+from melbot.problem import make_problem
 from melbot.rules import Rules
 from melbot.words import WordList
 

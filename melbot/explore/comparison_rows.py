@@ -16,7 +16,7 @@ from melbot.evaluation.submissions import find_submissions
 from melbot.explore.comparison_settings import Options, name_of
 from melbot.files import PathLike
 from melbot.model import Model, fit
-from melbot.model.problem import Problem
+from melbot.problem import Problem
 from melbot.rules import Melbot
 from melbot.rules.games import plays_like
 from melbot.text import counted

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
-from melbot.model.legality import why_illegal
-from melbot.model.position import Position
-from melbot.model.problem import Problem
+from melbot.problem import Position, Problem
+from melbot.rules.legality import why_illegal
 from melbot.text import counted
 from melbot.words import normalize
 

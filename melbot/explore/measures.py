@@ -7,7 +7,7 @@ from melbot.core.errors import MelbotError
 from melbot.core.greedy import Greedy
 from melbot.core.settings import Settings
 from melbot.core.splits import try_queries
-from melbot.model.position import Position
+from melbot.problem import Position
 
 MAX_PAIRS = 500_000_000
 PAIRS_AT_ONCE = 1 << 17

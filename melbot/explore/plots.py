@@ -14,7 +14,7 @@ from melbot.explore.canvas import BLUE, GREY, ORANGE, PALETTE, VERMILION
 from melbot.explore.splits import Splits, as_splits, checked_model
 from melbot.model import Model
 from melbot.model.outline import outline
-from melbot.model.position import Position
+from melbot.problem import Position
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:

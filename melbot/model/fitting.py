@@ -16,7 +16,7 @@ from melbot.core.settings import (
 )
 from melbot.model.legality import first_illegal
 from melbot.model.model import Model
-from melbot.model.problem import make_problem
+from melbot.problem import make_problem
 from melbot.rules import Rules
 from melbot.rules.own_game import OwnGame
 

@@ -8,13 +8,13 @@ from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.csv_format import read_csv
-from melbot.model.legality import why_illegal
 from melbot.model.model import Model
-from melbot.model.problem import Problem, make_problem
 from melbot.model.replay import tree_from_paths
 from melbot.model.rows import Row, line_error
 from melbot.model.tree_format import compact, is_tree, read_tree
+from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
+from melbot.rules.legality import why_illegal
 from melbot.rules.names import as_rules
 from melbot.rules.own_game import checked_response
 from melbot.words import normalize

@@ -9,7 +9,7 @@ from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
-from melbot.model.problem import Problem
+from melbot.problem import Problem
 from melbot.rules import Rules
 from melbot.rules.games import response_encoder
 from melbot.rules.names import BUILT_IN_RULES, as_rules

@@ -14,8 +14,8 @@ from melbot.core.tree import Tree
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.legality import first_illegal
 from melbot.model.model import Model
-from melbot.model.problem import Problem, make_problem
 from melbot.model.replay import replay
+from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
 from melbot.rules.names import BUILT_IN_RULES, as_rules
 from melbot.words.decoding import decode

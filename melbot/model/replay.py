@@ -8,7 +8,7 @@ from melbot.core.grower import Chooser, grow, nodes_by_length
 from melbot.core.learner import to_tree
 from melbot.core.nodes import Nodes
 from melbot.core.tree import Tree
-from melbot.model.problem import Problem
+from melbot.problem import Problem
 
 
 class FollowPaths(Chooser):

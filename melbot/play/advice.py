@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from melbot.core.settings import Settings
-from melbot.model.position import Position
+from melbot.problem import Position
 from melbot.rules import HardWordle, Melbot, Wordle
 from melbot.rules.games import plays_like
 from melbot.words import WordList

@@ -8,11 +8,10 @@ from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask_cells
 from melbot.model import Model
-from melbot.model.position import Position
-from melbot.model.problem import make_problem
 from melbot.play import typed
 from melbot.play.advice import commonest_first, suggest
 from melbot.play.corrections import Correction, likely_corrections
+from melbot.problem import Position, make_problem
 from melbot.rules import Rules
 from melbot.rules.names import as_rules
 from melbot.text import counted

@@ -6,13 +6,12 @@ from functools import cached_property
 
 from melbot.core.checks import is_whole
 from melbot.core.errors import MelbotError
-from melbot.model.legality import why_illegal
-from melbot.model.position import Position
-from melbot.model.problem import Problem, make_problem
 from melbot.play.advice import suggest
 from melbot.play.steps import Step, play_out, step
 from melbot.play.typed import read_query
+from melbot.problem import Position, Problem, make_problem
 from melbot.rules import Rules
+from melbot.rules.legality import why_illegal
 from melbot.words import WordList
 from melbot.words.word_list import as_word_list
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from melbot.core.masks import mask
-from melbot.evaluation.rounds import Player
-from melbot.model.position import Position
-from melbot.model.problem import Problem
+from melbot.evaluation.refereeing import Player
+from melbot.problem import Position, Problem
 
 
 class Step(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, check_writable, read_bytes, write_text
-from melbot.model.problem import Problem
+from melbot.problem import Problem
 from melbot.rules.own_game import OwnGame
 from melbot.search.parts import Part
 

@@ -11,7 +11,7 @@ import joblib
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB
-from melbot.model.problem import Problem
+from melbot.problem import Problem
 from melbot.search.engine import Ranking, Spot, Stopped
 from melbot.search.kernel.state import MAX_SECRETS
 from melbot.search.options import Options

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from melbot.core.checks import check_count, checked_words
-from melbot.model.problem import make_problem
+from melbot.problem import make_problem
 from melbot.rules import Rules
 from melbot.search.crew import Crew
 from melbot.search.engine import Ranking, Spot

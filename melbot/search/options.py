@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from melbot.core.checks import bad_option, check_count, is_number, is_whole
 from melbot.core.errors import MelbotError
-from melbot.model.problem import Problem
+from melbot.problem import Problem
 from melbot.search.kernel.state import MAX_DEPTH
 
 DEFAULT_WIDTH = 12

@@ -8,8 +8,8 @@ from melbot.core.learner import learn
 from melbot.core.settings import Settings
 from melbot.files import PathLike
 from melbot.model import Model
-from melbot.model.problem import Problem, make_problem
 from melbot.model.replay import tree_from_paths
+from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
 from melbot.search.checkpoint import Checkpoint, snapshot
 from melbot.search.crew import Crew

@@ -8,7 +8,7 @@ import numpy as np
 from melbot.core.game import Game
 from melbot.core.letters import letter_matrix
 from melbot.core.mask_game import MaskGame
-from melbot.model.problem import Problem
+from melbot.problem import Problem
 from melbot.rules.own_game import OwnGame
 from melbot.rules.wordle_game import WordleGame
 from melbot.search.kernel.state import LANES

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from melbot.model.problem import Problem
+from melbot.problem import Problem
 from melbot.search.engine import Engine, Paths, Ranking, Spot, Stopped
 from melbot.search.memory import Cache
 from melbot.search.table import Table

@@ -6,7 +6,7 @@ from melbot import MelbotError, Rules, read_words
 from melbot.core.masks import mask
 from melbot.evaluation import classic_solver, referee
 from melbot.evaluation.solvers import SOLVERS, Elimination, Frequency
-from melbot.model.problem import make_problem
+from melbot.problem import make_problem
 
 NO_LIMIT = 1000
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from melbot import MelbotError
 from melbot.core.grower import nodes_by_length
 from melbot.core.splits import Split
-from melbot.model.problem import make_problem
+from melbot.problem import make_problem
 from melbot.rules import HardWordle, Melbot, Wordle, own_game
 from melbot.rules.games import make_game, response_encoder
 from melbot.rules.own_game import OwnGame

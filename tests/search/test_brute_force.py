@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from melbot import evaluate
-from melbot.model.problem import make_problem
+from melbot.problem import make_problem
 from melbot.rules.names import as_rules
 from melbot.search import memory, rank_openers, search
 from melbot.search.engine import Engine, Spot

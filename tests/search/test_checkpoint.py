@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import MelbotError, read_words
-from melbot.model.problem import make_problem
+from melbot.problem import make_problem
 from melbot.search import search
 from melbot.search.checkpoint import Checkpoint
 from melbot.search.crew import Crew

@@ -10,8 +10,8 @@ from melbot.core.learner import learn_from, make_chooser
 from melbot.core.nodes import Nodes
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
-from melbot.model.legality import why_illegal
-from melbot.model.problem import Problem
+from melbot.problem.problem import Problem
+from melbot.rules.legality import why_illegal
 
 
 class Position:

@@ -1,0 +1,140 @@
+"""Rows of cells as text. Cells may be users' text, so each format has its own escaping."""
+
+import csv
+import html
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass
+
+from melbot.text import one_line, printable, spreadsheet_cell
+
+LABEL_WIDTH = 17
+# Notebooks typeset whatever stands between dollar signs, except under these classes.
+NO_MATH = "tex2jax_ignore mathjax_ignore"
+LATEX_ESCAPES = str.maketrans(
+    {
+        **{char: "\\" + char for char in "{}$&#%_"},
+        # The line break of the row before would take these for its own arguments.
+        **{char: "{" + char + "}" for char in "[]*"},
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        '"': r"\texttt{\char34}",
+    }
+)
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """Headings and rows. The columns in `left` hold words; the others, figures, go to the right.
+
+    >>> print(TextTable(["opener", "total"], [["salet", "7,920"], ["at", "3"]]).plain())
+    opener  total
+    salet   7,920
+    at          3
+    """
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    left: Container[int] = (0,)
+
+    def plain(self) -> str:
+        return "\n".join("  ".join(cells).rstrip() for cells in self._aligned(str))
+
+    def markdown(self) -> str:
+        headings, *rows = self._aligned(markdown_text)
+        dashes = ("-" * max(len(heading) - 1, 1) for heading in headings)
+        rule = [f":{line}" if at in self.left else f"{line}:" for at, line in enumerate(dashes)]
+        return "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
+
+    def latex(self) -> str:
+        """A `tabular` that needs no package."""
+        headings, *rows = (" & ".join(cells) + r" \\" for cells in self._aligned(latex_text))
+        sides = "".join("l" if at in self.left else "r" for at in range(len(self.headings)))
+        begin, rule = rf"\begin{{tabular}}{{{sides}}}", r"\hline"
+        return "\n".join([begin, rule, headings, rule, *rows, rule, r"\end{tabular}"])
+
+    def html(self) -> str:
+        head = self._html_row("th", self.headings)
+        body = "".join(self._html_row("td", cells) for cells in self.rows)
+        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+
+    def _html_row(self, tag: str, cells: Sequence[str]) -> str:
+        tagged = (
+            f'<{tag} style="text-align: {"left" if at in self.left else "right"}">'
+            f"{html_text(cell)}</{tag}>"
+            for at, cell in enumerate(cells)
+        )
+        return f"<tr>{''.join(tagged)}</tr>"
+
+    def _aligned(self, escape: Callable[[str], str]) -> list[list[str]]:
+        grid = [[escape(one_line(cell)) for cell in row] for row in (self.headings, *self.rows)]
+        widths = [max(map(screen_width, column)) for column in zip(*grid, strict=True)]
+
+        def padded(at: int, cell: str) -> str:
+            padding = " " * (widths[at] - screen_width(cell))
+            return cell + padding if at in self.left else padding + cell
+
+        return [[padded(at, cell) for at, cell in enumerate(row)] for row in grid]
+
+
+def labelled(rows: dict[str, str]) -> str:
+    """Labels in one column and their texts in another, leaving out the empty ones."""
+    margin = "\n" + " " * LABEL_WIDTH
+    lines = (label.ljust(LABEL_WIDTH) + t.replace("\n", margin) for label, t in rows.items() if t)
+    return printable("\n".join(lines))
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """A line for each row. No cell can pass for a formula, and None is an empty one."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [spreadsheet_cell(one_line(cell)) if isinstance(cell, str) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue()
+
+
+def screen_width(text: str) -> int:
+    """The columns that `text` fills. Rich knows this too, but the grader must run without it.
+
+    >>> screen_width("cat"), screen_width("猫"), screen_width("कुल")
+    (3, 2, 2)
+    """
+    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me"))
+    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in spacing)
+
+
+def html_text(text: str) -> str:
+    return html.escape(one_line(text))
+
+
+def notebook_html(*parts: str) -> str:
+    """Pieces of HTML as one output of a notebook."""
+    return f'<div class="{NO_MATH}">{"".join(parts)}</div>'
+
+
+def markdown_text(text: str) -> str:
+    r"""`text` as the literal content of a table's cell or a paragraph.
+
+    >>> print(markdown_text("__init__|*.py"))
+    \_\_init\_\_\|\*.py
+    """
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text)
+
+
+def latex_text(text: str) -> str:
+    r"""`text` as LaTeX sets it literally.
+
+    >>> print(latex_text("100%_a--b.py"))
+    100\%\_a-{}-b.py
+    """
+    # Two hyphens would join into a dash, and two commas into a low quotation mark.
+    return re.sub(r"([-,])(?=\1)", r"\1{}", text.translate(LATEX_ESCAPES))
