@@ -1,7 +1,7 @@
 """Turning the entries that a format finds in a file into a word list."""
 
+import json
 import shlex
-from collections.abc import Iterable
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS, MAX_WORDS
@@ -15,17 +15,18 @@ MAX_ENTRIES = 5_000_000
 # normalizing a long run of marks takes quadratic time.
 _MAX_CHARACTERS = 4 * MAX_LETTERS
 _INVISIBLE = " \t\xa0\u200b\u200e\u200f\u2060"
-QUOTES = "\"'‘’‚“”„«»`"
+_QUOTES = "\"'‘’‚“”„«»`"
 
 
 class Entries:
     """Collects the words and notices of one file. Each format says what it finds, and where."""
 
-    def __init__(self, name: str, argument: str, notices: Iterable[str], skip_invalid: bool):
+    def __init__(self, name: str, argument: str, guesses: list[str], skip_invalid: bool):
         self.name = name
         self.unit = "line"  # What a place is the number of.
         self._argument = argument
-        self._notices = list(notices)
+        self._guesses = guesses  # At the encoding. A wrong one makes good words look invalid.
+        self._notices = list(guesses)
         self._skip_invalid = skip_invalid
         self._words: list[str] = []
         self._counts: list[float] = []
@@ -49,11 +50,12 @@ class Entries:
     def refuse(self, place: int, problem: str) -> None:
         """Stop at an invalid entry, or pass over it if the user asked for that."""
         if not self._skip_invalid:
-            raise MelbotError(
+            message = (
                 f"{self.name}, {self.unit} {place}: {problem}. Correct it, or leave out all "
                 f"that is invalid: melbot words {shlex.quote(self._argument)} "
                 "--skip-invalid -o clean.txt"
             )
+            raise MelbotError("\n".join([message, *self._guesses]))
         self._skipped += 1
         self._first_skipped = self._first_skipped or f"{self.unit} {place}: {problem}"
 
@@ -108,9 +110,16 @@ def as_word(entry: str) -> str | None:
 def unquoted(entry: str) -> str:
     """`entry` without the spaces and quotes around it. A lone quote may be an apostrophe."""
     bare = entry.strip().strip(_INVISIBLE)
-    if len(bare) > 1 and bare[0] in QUOTES and bare[-1] in QUOTES:
+    if len(bare) > 1 and bare[0] in _QUOTES and bare[-1] in _QUOTES:
         return bare[1:-1].strip()
     return bare
+
+
+def shown(value: object) -> str:
+    """A cell of a table or a value of JSON, for a message."""
+    if isinstance(value, list | dict):
+        return "an array" if isinstance(value, list) else "an object"
+    return quoted(value) if isinstance(value, str) else json.dumps(value)[:50]
 
 
 def _fault(entry: str) -> str:

@@ -2,14 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from melbot.core.errors import MelbotError
 from melbot.text import quoted
-from melbot.words.counts import as_count
-from melbot.words.entries import Entries
-from melbot.words.headings import WORD_LABELS, label
-from melbot.words.tables import COUNT_LABELS, add_counted
+from melbot.words.entries import Entries, shown
+from melbot.words.plain import WORD_LABELS, content_lines, label, read_plain
+from melbot.words.tables import COUNT_LABELS, Record, add_records
 
 # A first line such as `[fruit]` with more lines after it is a title.
 _JSON_START = re.compile(r"\s*(?:\{|\[(?![^\n\"'\]]*\][^\S\n]*\n\s*\S))")
@@ -25,47 +25,34 @@ def json_text(text: str) -> str | None:
     return text if _JSON_START.match(text) else None
 
 
-def array_body(text: str) -> str | None:
-    """The inside of a flat array that is not JSON, as with single quotes, line for line."""
-    match = _ARRAY_LITERAL.fullmatch(text)
-    return match[1] + match[2] if match and _fails_as_json(text) else None
-
-
 def read_json(text: str, entries: Entries) -> None:
-    entries.unit = "item"
-    items = _items(_parse(text, entries.name), entries)
-    places, words, counts = [], [], []
-    for place, item in enumerate(items, 1):
+    entries.check_size(text.count(",") + 1, "entries")
+    try:
+        document = json.loads(text)
+    except (RecursionError, ValueError) as error:
+        # A flat array that is not JSON, as with single quotes, is a plain list in brackets.
+        if not (array := _ARRAY_LITERAL.fullmatch(text)):
+            raise _not_json(error, entries.name) from error
+        read_plain(content_lines(array[1] + array[2]), entries)
+    else:
+        entries.unit = "item"
+        add_records(list(_records(document, entries)), entries)
+
+
+def _not_json(error: Exception, name: str) -> MelbotError:
+    if not isinstance(error, json.JSONDecodeError):
+        return MelbotError(f"{name} is JSON too deep, or with too long a number")
+    place = f"line {error.lineno}, column {error.colno}"
+    return MelbotError(f"{name}, {place}: this is not valid JSON: {error.msg}")
+
+
+def _records(document: list[Any] | dict[str, Any], entries: Entries) -> Iterator[Record]:
+    for place, item in enumerate(_items(document, entries), 1):
         word, count = _word_and_count(item)
         if isinstance(word, str):
-            places.append(place)
-            words.append(word)
-            counts.append(count)
+            yield place, word, count.strip() if isinstance(count, str) else count
         else:
-            entries.refuse(place, f"{_shown(item)} is not a word in quotes")
-    if any(count is not None for count in counts):
-        add_counted(entries, places, words, [_count_text(count) for count in counts])
-    else:
-        for place, word in zip(places, words, strict=True):
-            entries.add(place, word)
-
-
-def _parse(text: str, name: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise MelbotError(f"{name}, {place}: this is not valid JSON: {error.msg}") from error
-    except (RecursionError, ValueError) as error:
-        raise MelbotError(f"{name} is JSON too deep, or with too long a number") from error
-
-
-def _fails_as_json(text: str) -> bool:
-    try:
-        json.loads(text)
-    except ValueError:
-        return True
-    return False
+            entries.refuse(place, f"{shown(item)} is not a word in quotes")
 
 
 def _items(document: list[Any] | dict[str, Any], entries: Entries) -> list[Any]:
@@ -91,18 +78,3 @@ def _word_and_count(item: Any) -> tuple[Any, Any]:
         counts = (fields[key] for key in fields if any(part in key for part in COUNT_LABELS))
         return next(words, None), next(counts, None)
     return item, None
-
-
-def _count_text(count: Any) -> str:
-    """A count as a table would hold it. The exponent keeps 1.234 from reading as 1,234."""
-    if isinstance(count, float) and as_count(count) is not None:
-        return f"{count:.17e}"
-    if isinstance(count, str):
-        return count.strip()
-    return "" if count is None else _shown(count)
-
-
-def _shown(item: Any) -> str:
-    if isinstance(item, list | dict):
-        return "an array" if isinstance(item, list) else "an object"
-    return json.dumps(item)[:50]

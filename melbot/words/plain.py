@@ -1,19 +1,70 @@
-"""Plain lists: one word to a line, or several."""
+"""Plain lists: a file's lines, the words on them, and the title above them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from melbot.core.masks import MAX_LETTERS
-from melbot.text import counted
-from melbot.words.entries import Entries, as_word
+from melbot.text import counted, quoted
+from melbot.words.entries import MAX_ENTRIES, Entries, as_word, unquoted
 from melbot.words.letters import normalize
-from melbot.words.lines import Lines, mostly_single, split_entries
+
+WORD_LABELS = frozenset(
+    {"word", "words", "wordlist", "dictionary", "vocabulary", "term", "token", "lemma"}
+    | {"answer", "answers", "guess", "guesses", "palabra", "mot", "wort", "parola", "palavra"}
+)
+
+_SEPARATORS = ",;|，、،"
+_SEPARATOR = re.compile(rf"[\s{_SEPARATORS}]+")
+# After a letter `#` is no comment: `c#` must not turn into the word `c`.
+_COMMENT = re.compile(rf'(?:^"?|[\s{_SEPARATORS}])#')
+_IN_QUOTES = re.compile(rf'(?<![^\s{_SEPARATORS}])" *([^\s"]+) *"')
+_FILLER = f' \t"{_SEPARATORS}'
+# Enough lines to tell a file's shape, and enough of a line to tell its own.
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 2000
+# Fewer words than this may well have one length by chance.
+_MANY = 10
+
+
+class Lines(NamedTuple):
+    """The lines that say something, without their comments, and the number of each in the file."""
+
+    numbers: list[int]
+    texts: list[str]
+
+    def after(self, count: int) -> "Lines":
+        return Lines(self.numbers[count:], self.texts[count:])
+
+    def numbered(self) -> Iterator[tuple[int, str]]:
+        return zip(self.numbers, self.texts, strict=True)
+
+    def sample(self) -> list[str]:
+        return [text[:_SAMPLE_CHARACTERS] for text in self.texts[:_SAMPLE_LINES]]
+
+
+def content_lines(text: str) -> Lines:
+    r"""The lines of `text` but for comments, blank lines, empty rows and Markdown's fences.
+
+    >>> content_lines("# fruit\napple # red\n,,\npear")
+    Lines(numbers=[2, 4], texts=['apple', 'pear'])
+    """
+    texts = text.split("\n")
+    if "```" in text:
+        texts = ["" if line.startswith("```") else line for line in texts]
+    if "#" in text:
+        texts = [_COMMENT.split(line, maxsplit=1)[0] if "#" in line else line for line in texts]
+    numbers = [number for number, line in enumerate(texts, 1) if line.strip().strip(_FILLER)]
+    return Lines(numbers, [texts[number - 1] for number in numbers])
 
 
 def read_plain(lines: Lines, entries: Entries) -> None:
     if _read_clean(lines, entries):
         return
-    one_to_a_line = mostly_single(lines.sample())
+    one_to_a_line = _mostly_single(lines.sample())
     split, size = [], 0
     for number, line in lines.numbered():
-        found = split_entries(line)
+        found = _split_entries(line)
         size += len(found)
         entries.check_size(size, "entries")
         if one_to_a_line and len(found) > 1:
@@ -39,3 +90,99 @@ def _read_clean(lines: Lines, entries: Entries) -> bool:
         return False
     entries.add_clean(words)
     return True
+
+
+def _split_entries(line: str) -> list[str]:
+    """The entries of one line.
+
+    >>> _split_entries('"apple", pear;plum fig,')
+    ['apple', 'pear', 'plum', 'fig']
+    """
+    if line.isalpha():
+        return [line]
+    # Quotes go first, because there may be spaces inside them: `" apple "`.
+    line = _IN_QUOTES.sub(r"\1", line) if '"' in line else line
+    return [entry for entry in _SEPARATOR.split(line, maxsplit=MAX_ENTRIES + 1) if unquoted(entry)]
+
+
+def _mostly_single(lines: list[str]) -> bool:
+    """Whether `lines` have one entry each, with few exceptions."""
+    return 3 * sum(len(_split_entries(line)) == 1 for line in lines) >= 2 * len(lines)
+
+
+def skip_title(lines: Lines, entries: Entries, header: bool | None) -> Lines:
+    """The lines of a plain list without its title, and the rule or column name under that."""
+    if header is False or not lines.texts:
+        return lines
+    if not (header or _is_title(lines)):
+        if _could_be_title(lines.sample()):
+            first = quoted(lines.texts[0].strip())
+            entries.note(f"kept line {lines.numbers[0]}, {first}; --header drops it as a title")
+        return lines
+    rest = lines.after(1)
+    continues = len(rest.texts) > 1 and (_is_rule(rest.texts[0]) or _is_column_name(rest.sample()))
+    return without_heading(lines, 1 + continues, entries, header)
+
+
+def without_heading(lines: Lines, count: int, entries: Entries, header: bool | None) -> Lines:
+    """`lines` after the first `count`, with a notice for each that the user did not ask to drop."""
+    for at in range(1 if header else 0, count):
+        entries.note(
+            f"took line {lines.numbers[at]}, {quoted(lines.texts[at].strip())}, for a title or "
+            "header; --no-header keeps it"
+        )
+    return lines.after(count)
+
+
+def label(cell: str) -> str:
+    return unquoted(cell).lower()
+
+
+def _is_title(lines: Lines) -> bool:
+    """Whether the shape of the first line differs from that of the rest."""
+    sample = lines.sample()
+    if len(sample) < 2:
+        return False
+    first, *rest = map(_split_entries, sample)
+    if len(sample[0]) < len(lines.texts[0]):
+        return False  # No title is that long.
+    if not all(map(as_word, first)):
+        return True
+    if len(first) > 1 and _mostly_single(sample[1:]) and not _is_wrapped(first, rest):
+        return True
+    set_apart = lines.numbers[1] > lines.numbers[0] + 1 or _is_rule(sample[1])
+    if _only_capital(sample) and (set_apart or len(first) > 1):
+        return True
+    # The lines of a grid are equally full, but for the last.
+    widths = {len(row) for row in rest[:-1]}
+    if len(rest) > 2 and len(widths) == 1 and len(first) < min(widths):
+        return True
+    return _is_column_name(sample)
+
+
+def _could_be_title(sample: list[str]) -> bool:
+    first = _split_entries(sample[0])[:1]
+    return _only_capital(sample) or not WORD_LABELS.isdisjoint(map(label, first))
+
+
+def _is_wrapped(first: list[str], rest: list[list[str]]) -> bool:
+    """A list of several words to a line may have a single word left for its second and last."""
+    return len(rest) == 1 and first[0].islower()
+
+
+def _is_column_name(sample: list[str]) -> bool:
+    """`word` is a word too, so it heads a column only if its case or its length stands out."""
+    first, *rest = map(label, sample)
+    lengths = {len(word) for word in rest}
+    odd_length = len(rest) >= _MANY and len(lengths) == 1 and len(first) not in lengths
+    odd_case = _only_capital(sample) or (all(map(str.isupper, sample[1:])) != sample[0].isupper())
+    return first in WORD_LABELS and (odd_case or odd_length)
+
+
+def _only_capital(sample: list[str]) -> bool:
+    first, *rest = sample
+    return bool(rest) and first != first.lower() and all(line == line.lower() for line in rest)
+
+
+def _is_rule(line: str) -> bool:
+    return len(line.strip()) >= 3 and not line.strip().strip("-=_*~")

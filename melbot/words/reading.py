@@ -5,15 +5,12 @@ from pathlib import Path
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, read_bytes, source_name
-from melbot.words.built_in import BUILT_IN, built_in_words
 from melbot.words.decoding import decode
 from melbot.words.entries import Entries
-from melbot.words.headings import skip_title
-from melbot.words.json_lists import array_body, json_text, read_json
-from melbot.words.lines import Lines, content_lines
-from melbot.words.plain import read_plain
+from melbot.words.json_lists import json_text, read_json
+from melbot.words.plain import content_lines, read_plain, skip_title
 from melbot.words.tables import find_layout, read_table
-from melbot.words.word_list import WordList
+from melbot.words.word_list import BUILT_IN, WordList, built_in_words
 
 MAX_BYTES = 64 * MIB
 
@@ -37,11 +34,12 @@ def read_words(
     text, notices = decode(_content(source), name)
     entries = Entries(name, os.fspath(source), notices, skip_invalid)
     entries.check_size(text.count("\n") + (not text.endswith("\n")), "lines")
-    document = json_text(text)
-    if document is None:
-        _read_lines(content_lines(text), entries, header)
+    if document := json_text(text):
+        read_json(document, entries)
+    elif layout := find_layout(lines := content_lines(text), header):
+        read_table(lines, layout, entries, header)
     else:
-        _read_document(document, entries)
+        read_plain(skip_title(lines, entries, header), entries)
     return entries.word_list()
 
 
@@ -58,20 +56,3 @@ def _content(source: PathLike) -> bytes:
         if isinstance(error.__cause__, FileNotFoundError) and not Path(source).suffix:
             raise MelbotError(f"{error}; the built-in lists are {', '.join(BUILT_IN)}") from error
         raise
-
-
-def _read_document(document: str, entries: Entries) -> None:
-    entries.check_size(document.count(",") + 1, "entries")
-    body = array_body(document)
-    if body is None:
-        read_json(document, entries)
-    else:
-        read_plain(content_lines(body), entries)
-
-
-def _read_lines(lines: Lines, entries: Entries, header: bool | None) -> None:
-    layout = find_layout(lines, header)
-    if layout:
-        read_table(lines, layout, entries, header)
-    else:
-        read_plain(skip_title(lines, entries, header), entries)

@@ -6,9 +6,8 @@ from itertools import repeat
 from melbot.core.checks import bad_option, check_count, is_whole
 from melbot.core.errors import MelbotError
 from melbot.text import counted
-from melbot.words.built_in import english_ranks
 from melbot.words.letters import without_accents
-from melbot.words.word_list import WordList
+from melbot.words.word_list import WordList, english_ranks
 
 
 def select_words(

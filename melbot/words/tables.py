@@ -2,20 +2,30 @@
 
 import csv
 import math
+import re
 from collections import Counter
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from melbot.text import counted, quoted
-from melbot.words.counts import is_numeric, read_counts
-from melbot.words.entries import Entries, as_word, unquoted
-from melbot.words.headings import WORD_LABELS, label, without_heading
-from melbot.words.lines import Lines
+from melbot.words.entries import Entries, as_word, shown, unquoted
+from melbot.words.plain import WORD_LABELS, Lines, label, without_heading
 
 COUNT_LABELS = ("count", "freq", "occurrence")
 _INDEX_LABELS = frozenset({"rank", "index", "id", "no", "number", "length"})
 # In the order of trial: a comma may be part of a number in a table that a semicolon divides.
 _DELIMITERS = "\t;|, "
 _MAX_HEADING_LINES = 5
+
+_MAX_DIGITS = 40
+_NUMERIC = re.compile(r"\+?[.,]?[0-9][0-9.,'’\s]*(?:[eE][-+]?[0-9]+)?\s?%?")
+_SPACERS = re.compile(r"['’\s%+]")
+# With a decimal point, and commas between groups of digits: 1,234.5 or, as in India, 1,23,456.
+_NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d*)?(?:[eE]-?\d+)?")
+_FROM_DECIMAL_COMMA = str.maketrans(",.", ".,")
+
+Record = tuple[int, str, object]
+"""A word's place in its file, the word as written, and its count: text, a JSON value or None."""
 
 
 class Layout(NamedTuple):
@@ -49,53 +59,88 @@ def read_table(lines: Lines, layout: Layout, entries: Entries, header: bool | No
     lines = without_heading(lines, layout.heading_lines, entries, header)
     if layout.width > 1 + (layout.count_column is not None):
         entries.note(f"took {layout}")
-    places, words, cells = _columns(lines, layout, entries)
-    if layout.count_column is None:
-        for place, word in zip(places, words, strict=True):
-            entries.add(place, word)
-    else:
-        add_counted(entries, places, words, cells)
-
-
-def add_counted(entries: Entries, places: list[int], words: list[str], cells: list[str]) -> None:
-    """Add words whose counts are still text. An empty cell counts as 0."""
-    counts = read_counts([cell or "0" for cell in cells], entries.note)
-    if _ends_in_total(words, counts):
-        entries.note(f"took {entries.unit} {places[-1]} for the total of the counts, not a word")
-        counts.pop()
-    for place, word, cell, count in zip(places, words, cells, counts, strict=False):
-        if count is None:
-            entries.refuse(place, f"{quoted(cell)} is not a count")
-        else:
-            entries.add(place, word, count)
-    if "" in cells:
-        entries.note(
-            f"counted 0 for {counted(cells.count(''), 'word')} without a count, "
-            f"the first at {entries.unit} {places[cells.index('')]}"
-        )
-
-
-def _ends_in_total(words: list[str], counts: list[float | None]) -> bool:
-    if len(words) < 3 or label(words[-1]) not in ("total", "grand total", "sum"):
-        return False
-    return math.isclose(counts[-1] or 0, sum(filter(None, counts[:-1])))
-
-
-def _columns(
-    lines: Lines, layout: Layout, entries: Entries
-) -> tuple[list[int], list[str], list[str]]:
-    """The line number, the word and the count of each row, as written."""
-    places, words, counts = [], [], []
+    records: list[Record] = []
     for number, line in lines.numbered():
         cells = _cells(line, layout.delimiter)
         if len(cells) > layout.width:
             entries.refuse(number, f"{quoted(line)} has more than {layout.width} columns")
             continue
         cells += [""] * (layout.width - len(cells))
-        places.append(number)
-        words.append(cells[layout.word_column])
-        counts.append("" if layout.count_column is None else cells[layout.count_column].strip())
-    return places, words, counts
+        count = None if layout.count_column is None else cells[layout.count_column].strip()
+        records.append((number, cells[layout.word_column], count))
+    add_records(records, entries)
+
+
+def add_records(records: list[Record], entries: Entries) -> None:
+    """Add words, with their counts if any has one. An empty or missing count is then 0."""
+    if all(cell is None for _, _, cell in records):
+        for place, word, _ in records:
+            entries.add(place, word)
+        return
+    cells = [0 if cell in ("", None) else cell for _, _, cell in records]
+    written = _read_numbers([cell for cell in cells if isinstance(cell, str)], entries.note)
+    counts = [written.get(cell) if isinstance(cell, str) else _as_count(cell) for cell in cells]
+    last_place, last_word, _ = records[-1]
+    if _is_total(last_word, counts):
+        entries.note(f"took {entries.unit} {last_place} for the total of the counts, not a word")
+        counts.pop()
+    for (place, word, cell), count in zip(records, counts, strict=False):
+        if count is None:
+            entries.refuse(place, f"{shown(cell)} is not a count")
+        else:
+            entries.add(place, word, count)
+    if empty := [place for place, _, cell in records if cell in ("", None)]:
+        entries.note(
+            f"counted 0 for {counted(len(empty), 'word')} without a count, "
+            f"the first at {entries.unit} {empty[0]}"
+        )
+
+
+def _is_total(last_word: str, counts: list[float | None]) -> bool:
+    if len(counts) < 3 or label(last_word) not in ("total", "grand total", "sum"):
+        return False
+    return math.isclose(counts[-1] or 0, sum(filter(None, counts[:-1])))
+
+
+def _read_numbers(cells: list[str], note: Callable[[str], None]) -> Mapping[str, float | None]:
+    """The number in each cell that has one. The whole column decides what `.` and `,` mean.
+
+    >>> _read_numbers(["1.234", "2,5", "many"], print)
+    {'1.234': 1234, '2,5': 2.5}
+    """
+    if all(cell.isdecimal() and len(cell) <= _MAX_DIGITS for cell in cells):
+        return {cell: int(cell) for cell in cells}
+    bare = {cell: _SPACERS.sub("", cell) for cell in dict.fromkeys(cells) if _is_numeric(cell)}
+    point = {cell: _number(text) for cell, text in bare.items()}
+    comma = {cell: _number(text.translate(_FROM_DECIMAL_COMMA)) for cell, text in bare.items()}
+    # The reading that fails less often wins, and else the one with fewer fractions.
+    failures = [list(reading.values()).count(None) for reading in (point, comma)]
+    fractions = [sum(mark in cell for cell in bare) for mark in ".,"]
+    best = point if (failures[0], fractions[0]) <= (failures[1], fractions[1]) else comma
+    doubtful = (cell for cell in best if best[cell] is not None and point[cell] != comma[cell])
+    if failures[0] == failures[1] and (example := next(doubtful, None)):
+        note(f"read the count {example!r} as {best[example]}, and the others likewise")
+    return best
+
+
+def _is_numeric(cell: str) -> bool:
+    return len(cell) <= _MAX_DIGITS and _NUMERIC.fullmatch(cell) is not None
+
+
+def _number(text: str) -> float | None:
+    if not _NUMBER.fullmatch(text):
+        return None
+    plain = text.replace(",", "")
+    return int(plain) if plain.isdigit() else _as_count(float(plain))
+
+
+def _as_count(value: object) -> float | None:
+    """`value`, if it is a number that can count something."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    if not 0 <= value < 10**_MAX_DIGITS:
+        return None
+    return int(value) if value == int(value) else value
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -141,7 +186,7 @@ def _with_names(rows: list[list[str]], delimiter: str, header: bool | None) -> L
 
 
 def _is_data(row: list[str]) -> bool:
-    return any(is_numeric(unquoted(cell)) for cell in row) and any(map(as_word, row))
+    return any(_is_numeric(unquoted(cell)) for cell in row) and any(map(as_word, row))
 
 
 def _heading_lines(rows: list[list[str]], header: bool | None) -> int:
@@ -149,7 +194,9 @@ def _heading_lines(rows: list[list[str]], header: bool | None) -> int:
     named = [at for at, row in enumerate(rows) if WORD_LABELS.intersection(map(label, row))]
     if named:
         return named[-1] + 1
-    wordy = [at for at, row in enumerate(rows) if not any(is_numeric(cell.strip()) for cell in row)]
+    wordy = [
+        at for at, row in enumerate(rows) if not any(_is_numeric(cell.strip()) for cell in row)
+    ]
     return wordy[-1] + 1 if wordy else int(bool(header))
 
 
@@ -173,7 +220,7 @@ def _count_column(columns: list[tuple[str, ...]], names: list[str], word: int) -
         is_index = (at < len(names) and names[at] in _INDEX_LABELS) or (
             at < word and _numbers_rows(cells)
         )
-        if 2 * sum(map(is_numeric, cells)) > len(cells) and not is_index:
+        if 2 * sum(map(_is_numeric, cells)) > len(cells) and not is_index:
             return at
     return None
 
@@ -181,7 +228,9 @@ def _count_column(columns: list[tuple[str, ...]], names: list[str], word: int) -
 def _numbers_rows(cells: list[str]) -> bool:
     """Whether `cells` rise from 0 or 1, as ranks do. Invalid rows may have left gaps."""
     numbers = [
-        int(cell.rstrip(".")) for cell in cells if is_numeric(cell) and cell.rstrip(".").isdecimal()
+        int(cell.rstrip("."))
+        for cell in cells
+        if _is_numeric(cell) and cell.rstrip(".").isdecimal()
     ]
     rising = numbers == sorted(set(numbers))
     return len(numbers) == len(cells) and rising and numbers[-1] <= 2 * len(numbers)

@@ -1,13 +1,16 @@
-"""A list of distinct words, with where it came from and what reading it had to say."""
+"""A list of distinct words, and the lists that ship with Melbot."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import overload
 
 from melbot.core.checks import checked_words
 from melbot.text import counted
-from melbot.words.built_in import english_ranks
+
+BUILT_IN = ("english", "wordle-answers", "wordle-guesses")
+DATA = Path(__file__).with_name("data")  # `tools/make_word_lists.py` makes these files.
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,3 +69,14 @@ def as_word_list(words: Iterable[str]) -> WordList:
     if isinstance(words, WordList):
         return words
     return WordList(tuple(dict.fromkeys(checked_words(words))))
+
+
+@cache
+def built_in_words(name: str) -> tuple[str, ...]:
+    return tuple((DATA / f"{name}.txt").read_text(encoding="utf-8").split())
+
+
+@cache
+def english_ranks() -> Mapping[str, int]:
+    """The place of each English word in the built-in ranking: 0 for the commonest."""
+    return {word: rank for rank, word in enumerate(built_in_words("ranking"))}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from melbot.words import BUILT_IN, WordList, read_words
-from melbot.words.built_in import DATA
+from melbot.words.word_list import DATA
 from tools import make_word_lists
 
 
@@ -48,6 +48,7 @@ def test_a_file_with_a_built_in_name(tmp_path, monkeypatch):
     assert "./english" in built_in.notices[0]
 
 
+@pytest.mark.slow
 def test_the_lists_are_what_the_script_makes():
     pytest.importorskip("symspellpy")
     if not make_word_lists.SCOWL.is_dir():

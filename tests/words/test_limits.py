@@ -16,6 +16,7 @@ def test_letters(read, letter):
         read(f"fig\n{letter * (MAX_LETTERS + 1)}\n")
 
 
+@pytest.mark.slow
 def test_words(read):
     text = "\n".join(map("".join, islice(product(ascii_lowercase, repeat=5), MAX_WORDS)))
     assert len(read(text)) == MAX_WORDS
@@ -23,6 +24,7 @@ def test_words(read):
         read(text + "\nfig")
 
 
+@pytest.mark.slow
 def test_bytes(read):
     content = b"fig\n#".ljust(MAX_BYTES)
     assert read(content).words == ("fig",)
@@ -30,6 +32,7 @@ def test_bytes(read):
         read(content + b" ")
 
 
+@pytest.mark.slow
 def test_lines(read):
     assert read("fig" + "\n" * entries.MAX_ENTRIES).words == ("fig",)
     with pytest.raises(MelbotError, match="limit of 5,000,000 lines"):

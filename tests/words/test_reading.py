@@ -51,6 +51,7 @@ def test_forms_that_need_no_guess(read, content):
         (CLEAN.encode("cp1252"), "Windows-1252"),
         (CLEAN.encode("utf-16-le"), "UTF-16LE"),
         (CLEAN.encode("utf-16-be"), "UTF-16BE"),
+        (CLEAN.encode("utf-32-le"), "UTF-32LE"),
         (CLEAN + "Fig\napple\n", "2 duplicates, such as 'fig'"),
         (CLEAN + "null\n", "1 duplicate, such as 'null'"),
         ("My word list\n" + CLEAN, "line 1, 'My word list', for a title"),
@@ -127,6 +128,9 @@ def test_an_invalid_line_gives_the_place_and_the_way_out(read, bad):
         (b"word\n" * 20_000 + b"\0", "binary"),
         (b"PK\x03\x04", "zip archive"),
         ("né\nété\n".encode() + b"caf\xe9\n", "line 3: this is not valid UTF-8"),
+        ("мир\nсон\n".encode() + b"d\xffm\nfig\n", "line 3: this is not valid UTF-8"),
+        ("fig\nné\n".encode() + b"caf\xe9\nplum\n", "read it as Windows-1252"),
+        (b"{\\rtf1 fig}", "an RTF document"),
         ("apple\npear".encode("utf-16")[:-1], "line 2: this is not valid UTF-16"),
         ('["apple",\n"pe', "line 2, column 1: this is not valid JSON"),
         ('["apple", null]', "item 2: null is not a word"),
@@ -144,6 +148,17 @@ def test_refusals(read, content, message):
 
 def test_among_several_words_to_a_line_only_the_invalid_one_is_skipped(read):
     assert read("fig plum\npear it's\n", skip_invalid=True).words == ("fig", "plum", "pear")
+
+
+def test_an_accent_far_into_a_file_decides_its_encoding(read):
+    assert read(b"fig\n#" + b" " * 300_000 + b"\ncaf\xe9\nplum\n").words == ("fig", "café", "plum")
+
+
+def test_only_what_is_not_ascii_needs_chardet(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    assert read("fig\r\nplum\r\n").words == ("fig", "plum")
+    with pytest.raises(MelbotError, match=r"^\S+list\.txt is not .* run pip install chardet$"):
+        read(CLEAN)
 
 
 def test_standard_input(monkeypatch):

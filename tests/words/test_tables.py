@@ -37,6 +37,8 @@ def test_tables_give_words_and_counts(read, content):
         ("a\t1.5\nb\t1.200\n", (1.5, 1.2), None),
         ("a\t0.125\nb\t1.200\n", (0.125, 1.2), None),
         ('{"a": 1.234, "b": 2}', (1.234, 2), None),
+        ('{"a": 1.234, "b": "2,5", "c": 1e-7}', (1.234, 2.5, 1e-7), None),
+        ('{"a": 1, "b": null}', (1, 0), "1 word without a count, the first at item 2"),
         ("a,1\nb,2\ntotal,4\n", (1, 2, 4), None),
         ("a;999\nb;1.200\n", (999, 1200), "'1.200' as 1200"),
         ("a,3\nb,\nc,1\n", (3, 0, 1), "1 word without a count, the first at line 2"),
@@ -69,6 +71,12 @@ def test_an_invalid_row_is_refused_or_skipped_alone(read, row):
         read(content)
     found = read(content, skip_invalid=True)
     assert (found.words, found.counts) == (("fig", "plum", "lime"), (3, 2, 1))
+
+
+@pytest.mark.parametrize("count", ["-1", "true", "NaN", "1e999", '"many"', "{}"])
+def test_json_refuses_what_cannot_count(read, count):
+    with pytest.raises(MelbotError, match=r"item 2: .* is not a count"):
+        read(f'[["fig", 3], ["plum", {count}]]')
 
 
 def test_a_faulty_first_row_is_no_header(read):
