@@ -1,21 +1,19 @@
 """The engine: a dictionary that grows, and the words in it that fit the responses so far."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.rules.wordle import GREEN, GREY, MARKS, YELLOW
-from melbot.text import quoted
-from melbot.wordchecker.candidates import Candidates
+from melbot.text import counted, quoted
 from melbot.wordchecker.clues import Clues
-from melbot.wordchecker.keys import keys_of, lines_of
-from melbot.wordchecker.shelves import Shelf, Shelves, blocks
-from melbot.wordchecker.symbols import are_words, check_word
+from melbot.wordchecker.shelves import SYMBOLS, Shelf, Shelves, blocks, keys_of, lines_of
 
 MAX_LENGTH = 10_000
 MAX_WORDS = 20_000_000
+FEW = 1 << 12  # Copying this many words costs no more than testing them again.
 
 SIGNS = {GREEN: "+", YELLOW: "|", GREY: "/"}
 _MARK_OF_SIGN = str.maketrans({sign: mark for mark, sign in SIGNS.items()})
@@ -51,7 +49,7 @@ class WordChecker:
     def __contains__(self, word: object) -> bool:
         return (
             isinstance(word, str)
-            and are_words([word], self._length)
+            and _are_words([word], self._length)
             and bool(self._dictionary.has(keys_of([word], self._length))[0])
         )
 
@@ -86,7 +84,7 @@ class WordChecker:
 
     def reset(self) -> None:
         """Forget the responses, so that every word is a candidate again."""
-        self._candidates = Candidates(self._dictionary)
+        self._candidates = _Candidates(self._dictionary)
 
     def count(self) -> int:
         """The number of candidates."""
@@ -105,7 +103,7 @@ class WordChecker:
         if isinstance(words, str | bytes) or not isinstance(words, Iterable):
             raise MelbotError(f"words must be a list of strings, not {type(words).__name__}")
         words = list(words)
-        if not are_words(words, self._length):
+        if not _are_words(words, self._length):
             for word in words:
                 check_word(word, self._length)
         return words
@@ -118,3 +116,76 @@ class WordChecker:
                 f"for each symbol of the query"
             )
         return marks
+
+
+class _Candidates:
+    """A pool of words, of which those that fit the pending clues are the candidates.
+
+    A game's first responses rule out few words, and copying the rest would cost more than counting
+    them. So clues stay pending until they would leave a small part of the pool.
+    """
+
+    def __init__(self, dictionary: Shelves) -> None:
+        self._dictionary = self._pool = dictionary
+        self._clues = Clues()  # All of this game's, for words that are added later.
+        self._pending = Clues()
+        self.count = len(dictionary)
+
+    def narrow(self, clues: Clues) -> None:
+        self._clues.update(clues)
+        if self.count < len(self._pool):
+            self._pending.update(clues)
+        else:  # The whole pool fits the earlier clues.
+            self._pending = clues
+        fitting = self._fitting()
+        self.count = sum(map(len, fitting))
+        if self.count <= max(len(self._pool) // 4, FEW):
+            self._keep(fitting)
+
+    def admit(self, new: Shelf) -> None:
+        """Take in those that fit of the words that the dictionary has just gained."""
+        fitting = new.take(self._clues.fitting(new))
+        self.count += len(fitting)
+        if self._pool is not self._dictionary:
+            self._pool.add(fitting)
+
+    def in_order(self) -> np.ndarray:
+        """The candidates' keys, in ASCII order."""
+        if self.count < len(self._pool):
+            self._keep(self._fitting())
+        return self._pool.in_order()
+
+    def _fitting(self) -> list[np.ndarray]:
+        return [self._pending.fitting(shelf) for shelf in self._pool]
+
+    def _keep(self, fitting: list[np.ndarray]) -> None:
+        self._pool = Shelves(map(Shelf.take, self._pool, fitting))
+        self._pending = Clues()
+
+
+def check_word(word: object, length: int) -> None:
+    """Refuse anything but a word of `length` symbols."""
+    if not isinstance(word, str):
+        raise MelbotError(f"a word must be a string, not {type(word).__name__}")
+    if foreign := word.lstrip(SYMBOLS):
+        raise MelbotError(
+            f"{quoted(word)} has the foreign symbol {foreign[0]!r} at position "
+            f"{len(word) - len(foreign) + 1}; words are made of -, 0-9, A-Z, _ and a-z"
+        )
+    if len(word) != length:
+        raise MelbotError(
+            f"{quoted(word)} has {counted(len(word), 'symbol')}, but the word length is {length:,}"
+        )
+
+
+def _are_words(words: Sequence[str], length: int) -> bool:
+    """Whether `check_word` would pass them all, found without a Python loop.
+
+    >>> _are_words(["a-1", "B_2"], 3), _are_words(["a-1", "B.2"], 3), _are_words(["ab", "cdef"], 3)
+    (True, False, False)
+    """
+    try:
+        text = "".join(words).encode("ascii")
+    except (TypeError, UnicodeEncodeError):
+        return False
+    return set(map(len, words)) <= {length} and not text.translate(None, SYMBOLS.encode())

@@ -9,9 +9,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from melbot.rules.wordle import GREEN, GREY, YELLOW
-from melbot.wordchecker.keys import matrix_of
-from melbot.wordchecker.shelves import BLOCK, Shelf, blocks
-from melbot.wordchecker.symbols import BIT, BIT_OF_BYTE, EVERY_SYMBOL
+from melbot.wordchecker.shelves import (
+    BIT,
+    BIT_OF_BYTE,
+    BLOCK,
+    EVERY_SYMBOL,
+    Shelf,
+    blocks,
+    matrix_of,
+)
 
 
 @dataclass

@@ -1,17 +1,27 @@
-"""A set of words that stays quick to search, filter and list while it grows."""
+"""A set of words that stays quick to search, filter and list while it grows.
 
+A word is kept as a key, the form that numpy sorts, searches and copies fastest. It is padded with
+zeros to a multiple of 8 bytes. Up to 8 symbols, its key is those bytes read as one integer, and
+beyond that the byte string itself. Either way keys sort in ASCII order.
+"""
+
+import string
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from melbot.wordchecker.keys import keys_of, matrix_of
-from melbot.wordchecker.symbols import BIT_OF_BYTE
+# Each of the 64 symbols has one bit, so a set of them is one integer.
+SYMBOLS = "-" + string.digits + string.ascii_uppercase + "_" + string.ascii_lowercase
+BIT = {symbol: 1 << place for place, symbol in enumerate(SYMBOLS)}
+BIT_OF_BYTE = np.array([BIT.get(chr(byte), 0) for byte in range(256)], dtype=np.uint64)
+EVERY_SYMBOL = sum(BIT.values())
 
 BLOCK = 1 << 16  # Items handled in one step, so that the arrays in between stay small.
 
 _RATIO = 4  # Each shelf is this many times the size of the next, or more.
-_SMALL = 1 << 13  # Bytes. Below this, merging a shelf costs less than visiting it separately.
+SMALL = 1 << 13  # Bytes. Below this, merging a shelf costs less than visiting it separately.
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +84,7 @@ class Shelves:
         if not shelf:
             return
         merging, size = [shelf], shelf.keys.nbytes
-        while self._shelves and self._shelves[-1].keys.nbytes < max(_RATIO * size, _SMALL):
+        while self._shelves and self._shelves[-1].keys.nbytes < max(_RATIO * size, SMALL):
             merging.append(self._shelves.pop())
             size += merging[-1].keys.nbytes
         self._shelves.append(_merged(merging))
@@ -91,6 +101,34 @@ def blocks(rows: int, width: int = 1) -> list[slice]:
     """Slices that cut so many rows into blocks of about `BLOCK` items."""
     step = max(1, BLOCK // width)
     return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def keys_of(words: Sequence[str], length: int) -> np.ndarray:
+    """The keys of valid words.
+
+    >>> hex(keys_of(["AB"], 2)[0]), bytes(keys_of(["wordcheck"], 9)[0])
+    ('0x4142000000000000', b'wordcheck')
+    """
+    padded = np.array(words, dtype=f"S{(length + 7) // 8 * 8}")
+    return padded.view(">u8").astype(np.uint64) if length <= 8 else padded
+
+
+def matrix_of(keys: np.ndarray) -> np.ndarray:
+    """A view of the padded words' bytes, [row, position]."""
+    matrix = keys.view(np.uint8).reshape(len(keys), keys.itemsize)
+    return matrix[:, ::-1] if keys.dtype == np.uint64 and sys.byteorder == "little" else matrix
+
+
+def lines_of(keys: np.ndarray, length: int) -> bytes:
+    r"""The words, each with a newline.
+
+    >>> lines_of(keys_of(["ab", "cd"], 2), 2)
+    b'ab\ncd\n'
+    """
+    padded = keys.astype(">u8").view("S8") if keys.dtype == np.uint64 else keys
+    lines = padded.astype(f"S{length + 1}").view(np.uint8)
+    lines[length :: length + 1] = ord("\n")
+    return lines.tobytes()
 
 
 def _merged(shelves: list[Shelf]) -> Shelf:

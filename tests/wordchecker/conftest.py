@@ -1,14 +1,12 @@
 import io
-import os
 import random
-import subprocess
 import sys
 from typing import NamedTuple
 
 import pytest
 
 from melbot import MelbotError
-from melbot.wordchecker import candidates, clues, shelves
+from melbot.wordchecker import checker, clues, shelves
 from melbot.wordchecker.protocol import answer
 
 SYMBOLS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
@@ -36,32 +34,14 @@ def run():
     return run
 
 
-@pytest.fixture
-def command(project, monkeypatch):
-    """The command line, in an environment where Python buffers its output as it does for users."""
-    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
-    monkeypatch.setenv("PYTHONPATH", str(project), prepend=os.pathsep)
-    return [sys.executable, "-m", "melbot", "wordchecker"]
-
-
-@pytest.fixture
-def run_command(command):
-    def run_command(script, *arguments, stderr=subprocess.PIPE):
-        return subprocess.run(
-            [*command, *arguments], input=script, stdout=subprocess.PIPE, stderr=stderr, timeout=60
-        )
-
-    return run_command
-
-
 @pytest.fixture(params=["as shipped", "tiny thresholds"])
 def thresholds(request, monkeypatch):
     """With tiny ones, a few words take the paths of millions: shelves, blocks, pending clues."""
     if request.param == "tiny thresholds":
-        monkeypatch.setattr(shelves, "_SMALL", 0)
+        monkeypatch.setattr(shelves, "SMALL", 0)
         monkeypatch.setattr(shelves, "BLOCK", 16)
         monkeypatch.setattr(clues, "BLOCK", 16)
-        monkeypatch.setattr(candidates, "_FEW", 0)
+        monkeypatch.setattr(checker, "FEW", 0)
 
 
 @pytest.fixture(scope="session")

@@ -75,21 +75,17 @@ def test_counts_beyond_a_byte():
 
 
 def test_small_insertions_move_each_word_a_few_times(monkeypatch):
-    words = every_word("abcdefgh", 6)
+    monkeypatch.setattr(shelves, "SMALL", 0)
+    words = every_word("abcdef", 6)
     random.Random(0).shuffle(words)
-    engine, moved, merged = WordChecker(6, words[4000:]), [], shelves._merged
-
-    def counting(parts):
-        moved.append(sum(map(len, parts)))
-        return merged(parts)
-
-    monkeypatch.setattr(shelves, "_SMALL", 0)
-    monkeypatch.setattr(shelves, "_merged", counting)
-    for word in words[:4000]:
-        engine.add([word])
-    assert 4000 < sum(moved) < 4 * 4000 * math.log2(4000)
-    assert len(list(engine._dictionary)) < math.log2(len(words))
-    assert engine.candidates() == sorted(words)
+    dictionary, moved = shelves.Shelves([shelves.Shelf.of(words[1000:], 6)[0]]), 0
+    for word in words[:1000]:
+        before = set(dictionary)
+        dictionary.add(shelves.Shelf.of([word], 6)[0])
+        moved += sum(map(len, set(dictionary) - before))
+    assert 1000 < moved < 4 * 1000 * math.log2(1000)
+    assert len(list(dictionary)) < math.log2(len(words))
+    assert shelves.lines_of(dictionary.in_order(), 6).decode().split() == sorted(words)
 
 
 def test_add_returns_the_duplicates_and_takes_any_iterable():

@@ -1,5 +1,6 @@
-"""`melbot wordchecker` and its benchmark, as processes."""
+"""`melbot wordchecker` and its benchmark."""
 
+import os
 import subprocess
 import sys
 
@@ -18,10 +19,18 @@ DIALOGUE = [
 ]
 
 
-def test_in_lockstep_through_a_pipe(command):
+@pytest.fixture
+def program(project, monkeypatch):
+    """The command line, in an environment where Python buffers its output as it does for users."""
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    monkeypatch.setenv("PYTHONPATH", str(project), prepend=os.pathsep)
+    return [sys.executable, "-m", "melbot", "wordchecker"]
+
+
+def test_in_lockstep_through_a_pipe(program):
     from pexpect.popen_spawn import PopenSpawn
 
-    child = PopenSpawn(command, encoding="ascii", timeout=30)
+    child = PopenSpawn(program, encoding="ascii", timeout=30)
     for said, answered in DIALOGUE:
         child.send(said.replace("\n", "\r\n"))
         child.expect_exact(answered)
@@ -31,8 +40,9 @@ def test_in_lockstep_through_a_pipe(command):
 
 
 @pytest.mark.parametrize(("key", "status"), [("d", 0), ("c", 130)])
-def test_typed_at_a_terminal(command, key, status):
-    with pexpect.spawn(command[0], command[1:], encoding="ascii", timeout=30, echo=False) as child:
+def test_typed_at_a_terminal(program, key, status):
+    with pexpect.spawn(program[0], program[1:], encoding="ascii", timeout=30, echo=False) as child:
+        child.delaybeforesend = None
         for said, answered in DIALOGUE:
             child.send(said)
             child.expect_exact(answered.replace("\n", "\r\n"))
@@ -41,37 +51,38 @@ def test_typed_at_a_terminal(command, key, status):
         assert (child.read().strip(), child.wait()) == ("", status)
 
 
-def test_notices_and_errors_follow_the_output_so_far(run_command):
+def test_notices_and_errors_follow_the_output_so_far(program):
     script = "".join(said for said, _ in DIALOGUE) + "ab\n"
-    result = run_command(script.encode(), stderr=subprocess.STDOUT)
+    joined = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    result = subprocess.run(program, input=script.encode(), timeout=60, **joined)
     answers = "".join(answered for _, answered in DIALOGUE)
     assert result.stdout.decode().startswith(answers + "error: line 16: the query 'ab' is outside")
     assert result.returncode == 2
 
 
-def test_a_file_and_only_answers_on_standard_output(run_command, tmp_path):
+def test_a_file_and_only_answers_on_standard_output(command, tmp_path):
     (tmp_path / "script").write_text("1\na\na\n+print_filtered\n")
-    result = run_command(b"", tmp_path / "script")
-    assert (result.stdout, result.returncode) == (b"a\n", 0)
-    assert result.stderr == b"note: line 3: ignored the duplicate 'a'\n"
+    result = command("wordchecker", tmp_path / "script")
+    assert result == (0, "a\n", "note: line 3: ignored the duplicate 'a'\n")
 
 
-def test_a_missing_file(run_command, tmp_path):
-    result = run_command(b"", tmp_path / "absent")
-    assert result.stderr.startswith(b"error: cannot read ")
-    assert result.returncode == 2
+def test_a_missing_file(command, tmp_path):
+    result = command("wordchecker", tmp_path / "absent")
+    assert result.err.startswith("error: cannot read ")
+    assert result.status == 2
 
 
-def test_a_reader_that_leaves_early(command, tmp_path):
+def test_a_reader_that_leaves_early(program, tmp_path):
     (tmp_path / "script").write_text("1\na\n" + "+print_filtered\n" * 100_000)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*command, tmp_path / "script"], **pipes) as process:
+    with subprocess.Popen([*program, tmp_path / "script"], **pipes) as process:
         assert process.stdout.read(2) == b"a\n"
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("printed", "verdict", "status"), [("a", "same", 0), ("b", "DIFFER", 1)])
 def test_the_benchmark_compares_outputs(project, tmp_path, printed, verdict, status):
     (tmp_path / "script").write_text("1\na\n+print_filtered\n")

@@ -100,9 +100,16 @@ def assert_agrees(result, oracle):
     assert list(filter(None, map(line_in, result.notices))) == oracle.duplicates[:100]
 
 
+def seeds(quick, thorough):
+    """A few seeds on every run, and the rest among the slow tests."""
+    rest = pytest.param(range(quick, thorough), marks=pytest.mark.slow)
+    return pytest.mark.parametrize("seeds", [range(quick), rest], ids=["first", "rest"])
+
+
+@seeds(30, 150)
 @pytest.mark.usefixtures("thresholds")
-def test_random_scripts(run, random_script):
-    for seed in range(150):
+def test_random_scripts(run, random_script, seeds):
+    for seed in seeds:
         script = "\n".join(random_script(seed)) + "\n"
         oracle = Oracle(script)
         assert oracle.bad_line is None
@@ -126,16 +133,17 @@ def mutated(lines, rng):
     return bytes(data[: rng.randrange(len(data))] if rng.random() < 0.2 else data)
 
 
-def test_mutated_scripts_get_the_right_output_and_blame_the_right_line(run, random_script):
+@seeds(100, 600)
+def test_mutated_scripts_get_the_right_output_and_blame_the_right_line(run, random_script, seeds):
     refused = 0
-    for seed in range(600):
+    for seed in seeds:
         rng = random.Random(seed)
         script = mutated(random_script(seed), rng)
         result = run(script, piece=rng.choice([5, 64, 10**6]))
         assert_agrees(result, Oracle(script.decode(errors="replace")))
         assert result.error.isprintable()
         refused += bool(result.error)
-    assert 100 < refused < 500
+    assert 1 / 6 < refused / len(seeds) < 5 / 6
 
 
 def test_reference_pairs(run, shared):

@@ -8,8 +8,7 @@ import pytest
 
 from melbot import MelbotError
 from melbot.wordchecker import checker
-from melbot.wordchecker.lines import MAX_LINE
-from melbot.wordchecker.protocol import answer
+from melbot.wordchecker.protocol import MAX_LINE, answer
 
 
 def lines(text):
