@@ -7,20 +7,77 @@
 The status is 0 if every row was measured, 1 if any failed, and 2 for bad input.
 """
 
-import sys
+import random
 from pathlib import Path
+from typing import Any
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # A clone needs no installing.
+from harness import PROJECT, ratio, show_table  # First, since it puts the project on the path.
 
-from melbot.evaluation import benchmark, scripts
-from melbot.evaluation.processes import Limits
+from melbot.core.errors import MelbotError
+from melbot.evaluation.comparison import race, take_turns
+from melbot.evaluation.figures import Figures, seconds
+from melbot.evaluation.grading.grader import Submission
+from melbot.evaluation.grading.processes import Limits
+from melbot.evaluation.grading.script import grading_parser, read_dictionary
+from melbot.evaluation.grading.submissions import find_submissions
+from melbot.files import MIB
+from melbot.programs import run_script, show, tell
+from melbot.tables import TextTable
 from melbot.text import counted
 
-OUR_SUBMISSION = Path(__file__).resolve().parents[1] / "submit.py"
+SETTINGS: dict[str, dict[str, Any]] = {
+    "defaults": {},
+    "lookahead=0": {"lookahead": 0},
+    'lookahead="full", width=8': {"lookahead": "full", "width": 8},
+    'criterion="entropy"': {"criterion": "entropy"},
+}
+SCALE = 10
+
+
+def standings(entries: list[list[Submission]], trials: int) -> list[list[str]]:
+    """The four figures of each, with ratios to the first."""
+    rows = race([submission for (submission,) in entries], trials)
+    return [beside(row.figures, rows[0].figures) if row.figures else ["failed"] for row in rows]
+
+
+def beside(figures: Figures, yardstick: Figures | None) -> list[str]:
+    own, first = figures.to_dict(), yardstick.to_dict() if yardstick else {}
+    return [
+        f"{own['total']:,}",
+        ratio(own["total"], first.get("total"), places=4),
+        f"{len(own['lost']):,}",
+        f"{own['worst']}",
+        seconds(own["fit_seconds"]),
+        ratio(own["fit_seconds"], first.get("fit_seconds")),
+        f"{own['pickle_bytes']:,}",
+        ratio(own["pickle_bytes"], first.get("pickle_bytes")),
+    ]
+
+
+def growth(few: Submission, many: Submission) -> list[str]:
+    if few.failure or many.failure:
+        return ["failed"]
+    times = [each.median("seconds") for each in (few, many)]
+    peaks = [each.median("memory_bytes") / MIB for each in (few, many)]
+    return [
+        *map(seconds, times),
+        ratio(times[1], times[0]),
+        *(f"{peak:,.1f}" for peak in peaks),
+        ratio(peaks[1], peaks[0]),
+    ]
+
+
+def samples(words: list[str]) -> tuple[list[str], list[str]]:
+    """A seeded tenth of `words`, and ten times as many that include it, both in their order."""
+    size = len(words) // SCALE
+    if not size:
+        raise MelbotError(f"scaling needs at least {SCALE} words, not {len(words)}")
+    drawn = random.Random(0).sample(range(len(words)), size * SCALE)
+    return [words[at] for at in sorted(drawn[:size])], [words[at] for at in sorted(drawn)]
 
 
 def main() -> int:
-    parser = scripts.grading_parser(__doc__)
+    parser = grading_parser(__doc__)
     parser.add_argument(
         "--peer",
         action="extend",
@@ -36,17 +93,39 @@ def main() -> int:
         help="measure how my_fit's time and peak memory grow for ten times the words",
     )
     args = parser.parse_args()
-    words, dictionary = scripts.read_dictionary(args)
-    field = benchmark.contenders(OUR_SUBMISSION, scripts.submission_paths(args.peer))
-    measure = benchmark.scaling if args.scaling else benchmark.compare
-    table, failures = measure(field, words, args.trials, Limits(args.time_limit, args.memory))
-    ratios = "of ten times the words to the sample" if args.scaling else "to the first row"
-    medians = f"medians of {counted(args.trials, 'trial')}"
-    scripts.show(f"{dictionary}; {medians}; ratios {ratios}\n\n{table}\n")
+    words, dictionary = read_dictionary(args)
+    limits = Limits(args.time_limit, args.memory)
+    field = [(label, str(PROJECT / "submit.py"), options) for label, options in SETTINGS.items()]
+    field += [(peer, peer, {}) for peer in find_submissions(args.peer, tell)]
+    lists = samples(words) if args.scaling else (words,)
+    entries = [
+        [Submission(path, listed, limits, options=options) for listed in lists]
+        for _, path, options in field
+    ]
+    if args.scaling:
+        take_turns([submission for pair in entries for submission in pair], args.trials)
+        few, many = (f"{len(listed):,}" for listed in lists)
+        headings = [f"Seconds, {few}", f"Seconds, {many}", "Ratio"]
+        headings += [f"MiB, {few}", f"MiB, {many}", "Ratio"]
+        cells, ratios = [growth(*pair) for pair in entries], "of ten times the words to the sample"
+    else:
+        headings = ["Total", "Ratio", "Lost", "Worst", "Seconds", "Ratio", "Pickle bytes", "Ratio"]
+        cells, ratios = standings(entries, args.trials), "to the first row"
+
+    labels = [label for label, _, _ in field]
+    show(f"{dictionary}; medians of {counted(args.trials, 'trial')}; ratios {ratios}\n\n")
+    rows = ([label, *row] for label, row in zip(labels, cells, strict=True))
+    show_table(["Submission", *headings], rows, TextTable.markdown)
+    failures = dict.fromkeys(
+        f"{label} failed: {submission.failure}"
+        for label, submissions in zip(labels, entries, strict=True)
+        for submission in submissions
+        if submission.failure
+    )
     for failure in failures:
-        scripts.tell(failure)
+        tell(failure)
     return 1 if failures else 0
 
 
 if __name__ == "__main__":
-    scripts.run(main)
+    run_script(main)

@@ -3,60 +3,47 @@
 
     python eval/benchmark_search.py answers.txt guesses.txt --first salet --peer theirs/wordle
 
-Run one search beforehand, so that the kernel is compiled. The status is 1 if a program fails.
+Run one search beforehand, so that the kernel is compiled.
+The status is 1 if a program fails, and 2 for bad input.
 """
 
 import argparse
 import json
 import re
-import statistics
-import subprocess
-import sys
-import time
+import tempfile
 from pathlib import Path
-from typing import NamedTuple
 
-PROJECT = Path(__file__).resolve().parents[1]
+from harness import MELBOT, Job, measure, ratio, show_table
+
+from melbot.programs import run_script
+
+HEADINGS = ["Job", "Total", "Proven", "Peer's", "Seconds", "--jobs 1", "Peer", "Ratio", "--jobs 1"]
 
 
-class Job(NamedTuple):
+def searches(first: str) -> dict[str, tuple[list[str], list[str]]]:
     """The same work, in our options and in the peer's."""
-
-    ours: list[str]
-    theirs: list[str]
-
-
-def jobs(first: str) -> dict[str, Job]:
     exact = ["--first", first, "--exact"]
     return {
-        "defaults": Job(["--rules", "wordle"], ["-n10"]),
-        "exact": Job(["--rules", "wordle", *exact], ["-w", first]),
-        "hard": Job(["--rules", "wordle-hard", *exact], ["-H", "-w", first]),
+        "defaults": (["--rules", "wordle"], ["-n10"]),
+        "exact": (["--rules", "wordle", *exact], ["-w", first]),
+        "hard": (["--rules", "wordle-hard", *exact], ["-H", "-w", first]),
     }
 
 
-def timed(command: list[str]) -> tuple[float, str]:
-    start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=PROJECT)
-    return time.perf_counter() - start, done.stdout
-
-
-def row(job: Job, args: argparse.Namespace) -> list[str]:
-    """The three commands take turns, so that a busy spell slows all alike."""
+def row(name: str, args: argparse.Namespace) -> list[str]:
+    our_options, their_options = searches(args.first)[name]
     answers, guesses = str(args.answers.resolve()), str(args.guesses.resolve())
-    ours = [sys.executable, "-m", "melbot", "search", answers, "--queries", guesses, "--json"]
-    theirs = [str(args.peer.resolve()), "-h", answers, "-a", guesses, *job.theirs]
-    commands = [ours + job.ours, [*ours, *job.ours, "--jobs", "1"], theirs]
-    trials = [[timed(command) for command in commands] for _ in range(args.trials)]
-    all_cores, one, peer = (statistics.median(t[at][0] for t in trials) for at in range(3))
-    figures = json.loads(trials[0][0][1])
-    peer_total = re.search(r"Best first guess score\D+(\d+)", trials[0][2][1])
+    ours = [*MELBOT, "search", answers, "--queries", guesses, "--json", *our_options]
+    theirs = [str(args.peer.resolve()), "-h", answers, "-a", guesses, *their_options]
+    with tempfile.TemporaryDirectory() as folder:
+        commands = [ours, [*ours, "--jobs", "1"], theirs]
+        jobs = [Job(command, Path(folder, str(at))) for at, command in enumerate(commands)]
+        all_cores, one, peer = (usage.seconds for usage in measure(jobs, args.trials))
+        figures = json.loads(jobs[0].output.read_bytes())
+        peer_total = re.search(r"Best first guess score\D+(\d+)", jobs[2].output.read_text())
     results = [str(figures["total"]), str(figures["proven"]), peer_total[1] if peer_total else "?"]
-    return results + [f"{x:.2f}" for x in (all_cores, one, peer, all_cores / peer, one / peer)]
-
-
-def show(*cells: str) -> None:
-    print("".join(f"{cell:>11}" for cell in cells), flush=True)
+    times = [f"{seconds:.2f}" for seconds in (all_cores, one, peer)]
+    return [name, *results, *times, ratio(all_cores, peer), ratio(one, peer)]
 
 
 def main() -> int:
@@ -67,19 +54,12 @@ def main() -> int:
     parser.add_argument("guesses", type=Path)
     parser.add_argument("--peer", type=Path, required=True, help="the solver's executable")
     parser.add_argument("--first", default="salet", help="the opener of the exact jobs")
-    parser.add_argument("--only", choices=jobs(""), help="run one job, not all three")
+    parser.add_argument("--only", choices=searches(""), help="run one job, not all three")
     parser.add_argument("--trials", type=int, choices=range(1, 100), default=5, metavar="N")
     args = parser.parse_args()
-    show("Job", "Total", "Proven", "Peer's", "Seconds", "--jobs 1", "Peer", "Ratio", "--jobs 1")
-    try:
-        for name, job in jobs(args.first).items():
-            if args.only in (None, name):
-                show(name, *row(job, args))
-    except (OSError, subprocess.CalledProcessError) as error:
-        print(f"error: {error}\n{getattr(error, 'stderr', '')}".rstrip(), file=sys.stderr)
-        return 1
+    show_table(HEADINGS, (row(name, args) for name in searches("") if args.only in (None, name)))
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_script(main)

@@ -8,100 +8,54 @@ The status is 0 if all was measured, 1 if a program failed or outputs differ, an
 It needs Linux or macOS.
 """
 
-# On Linux a child's peak memory starts at its parent's, so this script stays small: it imports
-# nothing of Melbot or numpy, and passes inputs and outputs through files.
 import argparse
 import base64
 import filecmp
-import os
 import random
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-PROJECT = Path(__file__).resolve().parents[1]
-OURS = [sys.executable, "-m", "melbot", "wordchecker"]
-MIB_OF_MAXRSS = 2**-20 if sys.platform == "darwin" else 2**-10
+from harness import MELBOT, Job, Usage, measure, ratio, show_table
 
+from melbot.programs import run_script
 
-class Job(NamedTuple):
-    command: list[str]
-    script: Path
-    output: Path
-
-
-class Cost(NamedTuple):
-    seconds: float
-    mib: float
-
-
-class FailedError(Exception):
-    """A program did not run to its end."""
-
-
-def run(job: Job) -> Cost:
-    with job.script.open("rb") as script, job.output.open("wb") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(job.command, stdin=script, stdout=output, cwd=PROJECT)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        command = " ".join(job.command)
-        raise FailedError(f"{command} ended with status {process.returncode} on {job.script}")
-    return Cost(seconds, usage.ru_maxrss * MIB_OF_MAXRSS)
-
-
-def measure(jobs: list[Job], trials: int) -> list[Cost]:
-    """Each job's median time and highest peak. They take turns, so a busy spell slows all alike."""
-    rounds = [[run(job) for job in jobs] for _ in range(trials)]
-    return [
-        Cost(statistics.median(cost.seconds for cost in costs), max(cost.mib for cost in costs))
-        for costs in zip(*rounds, strict=True)
-    ]
+OURS = [*MELBOT, "wordchecker"]
 
 
 def compare(peer: Path, scripts: list[Path], trials: int, folder: Path) -> bool:
     """Print our costs beside the peer's, and say whether all outputs were the same."""
-    show("Input", "Seconds", "Peer", "Ratio", "MiB", "Peer", "Ratio", "Outputs")
-    all_same = True
-    for script in scripts:
-        jobs = [Job(OURS, script, folder / "ours"), Job([str(peer)], script, folder / "theirs")]
+    same = []
+
+    def row(script: Path) -> list[str]:
+        jobs = [Job(OURS, folder / "ours", script), Job([str(peer)], folder / "theirs", script)]
         ours, theirs = measure(jobs, trials)
         filecmp.clear_cache()
-        same = filecmp.cmp(jobs[0].output, jobs[1].output, shallow=False)
-        show(script.name, *beside(ours, theirs), "same" if same else "DIFFER")
-        all_same &= same
-    return all_same
+        same.append(filecmp.cmp(jobs[0].output, jobs[1].output, shallow=False))
+        return [script.name, *beside(ours, theirs), "same" if same[-1] else "DIFFER"]
+
+    headings = ["Input", "Seconds", "Peer", "Ratio", "MiB", "Peer", "Ratio", "Outputs"]
+    show_table(headings, map(row, scripts))
+    return all(same)
 
 
-def scaling(words: int, trials: int, folder: Path) -> None:
-    """Print the costs of each load at two sizes. `Net` is the time ratio without the start-up."""
-    show("Load", "Seconds", "Tenth", "Ratio", "MiB", "Tenth", "Ratio", "Net")
+def scaling(words: int, trials: int, folder: Path) -> Iterator[list[str]]:
+    """The costs of each load at two sizes, and last the time ratio without the start-up."""
     for name, load in LOADS.items():
         contents = [load(words), load(words // 10), iter(["1"])]
-        jobs = [Job(OURS, folder / f"{at}.in", folder / "ours") for at in range(len(contents))]
+        jobs = [Job(OURS, folder / "ours", folder / f"{at}.in") for at in range(len(contents))]
         for job, lines in zip(jobs, contents, strict=True):
             with job.script.open("w") as file:
                 file.writelines(f"{line}\n" for line in lines)
         whole, tenth, empty = measure(jobs, trials)
         work = tenth.seconds - empty.seconds
         net = f"{(whole.seconds - empty.seconds) / work:.1f}" if work > 0.05 else "-"
-        show(name, *beside(whole, tenth), net)
+        yield [name, *beside(whole, tenth), net]
 
 
-def beside(cost: Cost, base: Cost) -> list[str]:
-    times = [f"{cost.seconds:.2f}", f"{base.seconds:.2f}", f"{cost.seconds / base.seconds:.3f}"]
-    return [*times, f"{cost.mib:.0f}", f"{base.mib:.0f}", f"{cost.mib / base.mib:.2f}"]
-
-
-def show(name: str, *cells: str) -> None:
-    print(f"{name:<20}" + "".join(f"{cell:>9}" for cell in cells), flush=True)
+def beside(usage: Usage, base: Usage) -> list[str]:
+    times = [f"{usage.seconds:.2f}", f"{base.seconds:.2f}", ratio(usage.seconds, base.seconds, 3)]
+    return [*times, f"{usage.mib:.0f}", f"{base.mib:.0f}", ratio(usage.mib, base.mib)]
 
 
 def word(number: int, length: int) -> str:
@@ -169,17 +123,14 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     args = parse_arguments()
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            if args.scaling:
-                scaling(args.words, args.trials, Path(folder))
-            if args.peer:
-                return int(not compare(args.peer.resolve(), args.inputs, args.trials, Path(folder)))
-    except (FailedError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1 if isinstance(error, FailedError) else 2
+    with tempfile.TemporaryDirectory() as folder:
+        if args.scaling:
+            headings = ["Load", "Seconds", "Tenth", "Ratio", "MiB", "Tenth", "Ratio", "Net"]
+            show_table(headings, scaling(args.words, args.trials, Path(folder)))
+        if args.peer:
+            return int(not compare(args.peer.resolve(), args.inputs, args.trials, Path(folder)))
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_script(main)

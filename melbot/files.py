@@ -63,24 +63,6 @@ def check_writable(path: PathLike | None, *, inputs: Iterable[PathLike | None] =
         raise MelbotError(f"cannot write {os.fspath(path)}: {obstacle}")
 
 
-def prepare_streams() -> None:
-    """A stream that the shell closed is None. Any word must be printable in any locale."""
-    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-
-
-def settle_streams() -> None:
-    """Drop the output that cannot be written, or Python would fail on it again as it exits."""
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
 @contextmanager
 def _explained(failure: str) -> Iterator[None]:
     """Turn what the system refuses into a `MelbotError`. A closed pipe is nobody's mistake."""

@@ -1,19 +1,18 @@
-"""Putting the commands together, and turning failures into messages and exit codes."""
+"""Putting the commands together."""
 
 import gc
 import os
 import sys
 import warnings
-from contextlib import suppress
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
 from melbot import __version__
-from melbot.cli.output import examples, notice, report_error
+from melbot.cli.output import examples, notice
 from melbot.core.errors import MelbotError
-from melbot.files import prepare_streams, settle_streams
+from melbot.programs import run
 
 # The module of each command, under the heading that lists it.
 COMMANDS = {
@@ -28,7 +27,6 @@ EXAMPLES = examples(
     "melbot export wordle.json --format html -o report.html",
     "melbot assist --rules wordle crane=BYBBG",
 )
-FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
 def show_version(wanted: bool) -> None:
@@ -68,50 +66,26 @@ def make_app() -> typer.Typer:
 def main() -> None:
     # Nothing here multiplies matrices, and starting a thread for each core slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    prepare_streams()
+    # Loading libraries makes many objects and no garbage, so the collector can wait.
+    gc.set_threshold(200_000)
     warnings.showwarning = lambda message, *_, **__: notice(str(message))
+    run(_command)
+
+
+def _command() -> None:
     try:
-        try:
-            _run()
-        finally:
-            sys.stdout.flush()
-            gc.freeze()  # Or Python's shutdown would spend 0.3 s looking through numba for garbage.
-    except SystemExit as stop:
-        # Typer and Rich answer a closed pipe themselves, with the status of a failure.
-        if not isinstance(stop.__context__, BrokenPipeError):
-            raise
-        _exit(PIPE_CLOSED)
-    except MelbotError as error:
-        _exit(BAD_INPUT, str(error))
-    except KeyboardInterrupt:
-        _exit(INTERRUPTED)
-    except BrokenPipeError:
-        _exit(PIPE_CLOSED)
-    except MemoryError:
-        _exit(FAILED, "out of memory")
+        if sys.argv[1:] == ["wordchecker"]:
+            # With nothing to parse, building the parser would take a third of a typical run.
+            import_module("melbot.cli.wordchecker").command()
+        else:
+            make_app()(prog_name="melbot")
+    except (MelbotError, MemoryError, BrokenPipeError):
+        raise
     except Exception as error:
         from melbot.rules.own_file import blame
 
         if mistake := blame(error):
-            _exit(BAD_INPUT, mistake)
-        if not isinstance(error, OSError):
-            raise
-        _exit(FAILED, f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
-
-
-def _run() -> None:
-    # Loading libraries makes many objects and no garbage, so the collector can wait.
-    gc.set_threshold(200_000)
-    if sys.argv[1:] == ["wordchecker"]:
-        # With nothing to parse, building the parser would take a third of a typical run.
-        import_module("melbot.cli.wordchecker").command()
-    else:
-        make_app()(prog_name="melbot")
-
-
-def _exit(status: int, message: str = "") -> NoReturn:
-    if message:
-        with suppress(OSError):
-            report_error(message)
-    settle_streams()
-    sys.exit(status)
+            raise MelbotError(mistake) from error
+        raise
+    finally:
+        gc.freeze()  # Or Python's shutdown would spend 0.3 s looking through numba for garbage.

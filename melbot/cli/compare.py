@@ -82,7 +82,7 @@ def command(
 ) -> None:
     """Put settings, submitted files and the classic solvers side by side on the four figures."""
     from melbot.cli.inputs import read_criterion, read_inputs
-    from melbot.explore import compare
+    from melbot.evaluation.comparison import compare
     from melbot.files import check_writable, write_text
 
     check_writable(output, inputs=[words, queries, *(submit or [])])

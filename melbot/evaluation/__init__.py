@@ -1,4 +1,4 @@
-"""Judging players: the referee, the figures, and the grader of submitted files."""
+"""Judging players: the referee, the figures, the grader, and comparisons."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,7 @@ from melbot.evaluation.refereeing import Player, referee
 from melbot.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from melbot.evaluation.grader import Grade, grade
+    from melbot.evaluation.grading.grader import Grade, grade
     from melbot.evaluation.models import Evaluation, evaluate
     from melbot.evaluation.solvers import classic_solver
 
@@ -30,8 +30,8 @@ __getattr__ = lazy_names(
     {
         "Evaluation": "models",
         "evaluate": "models",
-        "Grade": "grader",
-        "grade": "grader",
+        "Grade": "grading.grader",
+        "grade": "grading.grader",
         "classic_solver": "solvers",
     },
 )

@@ -1,14 +1,16 @@
 """What a set of rounds adds up to, and the figures that players are compared by."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from melbot.tables import labelled
+from melbot.tables import csv_text, labelled
 from melbot.text import counted
 
 LOST_SHOWN = 20
 BAR_WIDTH = 30
+CSV_FIGURES = ["fit_seconds", "pickle_bytes", "total", "average", "win_rate", "worst", "lost_count"]
 
 
 class Round(NamedTuple):
@@ -123,6 +125,41 @@ class Figures(Score):
             "Lost words": _first_of(lost),
         }
         return labelled(rows)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A strategy's figures, or else the error that stopped it: one row of a report.
+
+    kind      "learner", "submission" or "solver"
+    settings  a learner's, in full
+    """
+
+    name: str
+    kind: str
+    figures: Figures | None = None
+    error: str | None = None
+    warnings: tuple[str, ...] = ()
+    settings: dict[str, Any] = field(default_factory=dict, hash=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The row as JSON holds it, with the keys of the figures if there are any."""
+        return {
+            "name": self.name,
+            "kind": self.kind,
+            "status": "graded" if self.figures else "failed",
+            "settings": self.settings,
+            **(self.figures.to_dict() if self.figures else {}),
+            "error": self.error,
+            "warnings": list(self.warnings),
+        }
+
+
+def csv_line(result: Result, columns: Iterable[str]) -> str:
+    """Figures at full precision. A column is a key of the JSON form, a setting, or `lost_count`."""
+    cells = result.to_dict() | result.settings | {"warnings": ". ".join(result.warnings)}
+    cells["lost_count"] = len(result.figures.lost) if result.figures else None
+    return csv_text([map(cells.get, columns)])
 
 
 def seconds(duration: float) -> str:

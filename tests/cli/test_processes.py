@@ -94,6 +94,7 @@ def test_any_word_prints_in_an_ascii_locale():
     assert shell(script) == (0, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "shown"), [("fit --help", "Examples"), ("fit words.txt", "Learning")]
 )

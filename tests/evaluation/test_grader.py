@@ -5,29 +5,30 @@ from pathlib import Path
 import pytest
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation import grade, processes
-from melbot.evaluation.benchmark import samples
-from melbot.evaluation.submissions import find_submissions, read_submission
+from melbot.evaluation import grade
+from melbot.evaluation.grading import processes
+from melbot.evaluation.grading.submissions import find_submissions, read_submission
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or RLIMIT_AS")
 
 
-def test_a_sound_submission_gets_its_figures(submission, words):
-    result = grade(submission(name="été (1).py"), words, trials=2)
-    assert (result.error, result.warnings) == (None, ())
+def test_a_sound_submission_gets_its_figures_though_it_leaves_a_thread(submission, words):
+    thread = "import threading, time; threading.Thread(target=time.sleep, args=[99]).start()"
+    padded = "tree = Tree(); tree.ballast = bytes(50_000); return tree"
+    path = submission(f"{thread}; {padded}", name="été (1).py")
+    result = grade(path, words, trials=2, time_limit=20)
+    assert (result.submission, result.error) == (str(path), None)
+    assert result.warnings == ("it imports threading, time; only numpy is allowed",)
     assert result.figures.rounds == tuple((w, at + 1, True) for at, w in enumerate(words))
     assert result.figures.fit_seconds > 0
+    assert 50_000 < result.figures.pickle_bytes < 50_200
 
 
-def test_the_size_is_that_of_the_pickle(submission, words):
-    padded = submission("tree = Tree(); tree.ballast = bytes(50_000); return tree")
-    assert 50_000 < grade(padded, words, trials=1).figures.pickle_bytes < 50_200
-
-
-def test_the_terms_reach_my_fit_and_the_referee(submission, words):
-    result = grade(submission(), words, options={"first": 1}, max_queries=2, trials=1)
-    assert result.figures.lost == ["abler", "pear"]
-    assert grade(submission(), words, prefix_wins=True, trials=1).figures.total == 9
+def test_the_terms_reach_my_fit_and_the_referee(submission):
+    terms = {"options": {"first": 1}, "max_queries": 2, "prefix_wins": True}
+    result = grade(submission(), ["bear", "abler", "able", "pear"], **terms, trials=1)
+    assert [played.queries for played in result.figures.rounds] == [2, 1, 1, 2]
+    assert result.figures.lost == ["bear", "pear"]
 
 
 @pytest.mark.parametrize(
@@ -94,15 +95,11 @@ def test_what_a_failure_printed_is_shown_as_text(submission, words):
 
 
 def test_printing_and_chance_earn_warnings(submission, words):
-    body = "print('hello'); import numpy; t = Tree(); t.luck = numpy.random.rand(); return t"
+    # Each trial has a folder with a random name.
+    body = "print('hello'); t = Tree(); t.luck = __file__; return t"
     printed, varied = grade(submission(body), words, trials=2).warnings
     assert "printed 6 bytes" in printed
     assert "different pickles" in varied
-
-
-def test_a_thread_left_running_does_no_harm(submission, words):
-    body = "import threading, time; threading.Thread(target=time.sleep, args=[99]).start()"
-    assert grade(submission(body), words, trials=1, time_limit=20).figures.total == 10
 
 
 def is_running(pid):
@@ -113,6 +110,7 @@ def is_running(pid):
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_hang_is_stopped_with_its_children(submission, words):
     body = "import subprocess; print(subprocess.Popen(['sleep', '99']).pid); sum(range(10**15))"
     result = grade(submission(body), words, time_limit=1)
@@ -123,6 +121,7 @@ def test_a_hang_is_stopped_with_its_children(submission, words):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 def test_a_hang_is_stopped_even_without_the_workers_timer(submission, words, monkeypatch):
     monkeypatch.setattr(processes, "GRACE_SECONDS", 1)
     body = "import faulthandler as f, time; f.cancel_dump_traceback_later(); time.sleep(99)"
@@ -166,6 +165,7 @@ def test_the_dummy_wins_with_duplicates_and_any_letters(project):
     assert (result.figures.win_rate, result.warnings) == (1, ())
 
 
+@pytest.mark.slow
 def test_the_baseline_gets_its_published_total(shared):
     words = (shared / "data/melbot/course.txt").read_text().split()
     assert grade(shared / "baseline_submit.py", words, trials=1).figures.total == 20_973
@@ -177,14 +177,6 @@ def test_a_class_folder_has_a_submission_for_every_student(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     expected = ["a.py", "b/x/submit.py", "c/mine.py", "d/submit.py"]
-    assert find_submissions(tmp_path) == ([tmp_path / n for n in expected], [tmp_path / "e.zip"])
-
-
-def test_scaling_samples_are_seeded_nested_and_tenfold():
-    words = [f"{number:03}" for number in range(257)]
-    few, many = samples(words)
-    assert (len(set(few)), len(set(many))) == (25, 250)
-    assert set(few) < set(many)
-    assert samples(words) == (sorted(few), sorted(many))
-    with pytest.raises(MelbotError, match="at least 10 words"):
-        samples(words[:9])
+    notices = []
+    assert find_submissions([tmp_path], notices.append) == [str(tmp_path / n) for n in expected]
+    assert notices == [f"not graded in {tmp_path}: e.zip"]

@@ -112,9 +112,13 @@ def test_wrong_types_are_refused_as_my_fit_refuses_them(secrets):
 dictionaries = st.lists(st.text("ab", min_size=1, max_size=3), min_size=1, max_size=6)
 
 
+@pytest.fixture(scope="module")
+def play_round(shared):
+    return runpy.run_path(str(shared / "judge.py"))["play_round"]
+
+
 @given(dictionaries, st.lists(st.integers(-1, 6), min_size=1, max_size=6), st.integers(1, 8))
-def test_rounds_match_the_reference_judge(shared, words, indices, limit):
-    play_round = runpy.run_path(str(shared / "judge.py"))["play_round"]
+def test_rounds_match_the_reference_judge(play_round, words, indices, limit):
     expected = [(word, *play_round(asking(*indices), words, word, limit)[:2]) for word in words]
     assert list(referee(asking(*indices), words, max_queries=limit).rounds) == expected
 
@@ -153,13 +157,8 @@ def test_the_text_form_hides_no_loss_and_steers_no_terminal():
     assert str(Figures((Round("bear", 1, False),) * 25)).endswith("bear and 5 more")
 
 
-def test_importing_the_referee_leaves_the_grader_unloaded(project):
-    code = "import sys, melbot.evaluation; print(*sys.modules)"
+def test_the_worker_loads_neither_the_grader_nor_numpy_for_a_submission(project):
+    code = "import sys, melbot.evaluation.grading.worker; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=project, text=True).split()
-    assert not {"melbot.evaluation.processes", "rich", "numba"} & set(loaded)
-
-
-def test_the_worker_does_not_load_numpy_for_a_submission(project):
-    code = "import sys, melbot.evaluation.worker; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=project, text=True).split()
-    assert "numpy" not in loaded
+    assert "melbot.evaluation.refereeing" in loaded
+    assert not {"melbot.evaluation.grading.processes", "rich", "numba", "numpy"} & set(loaded)

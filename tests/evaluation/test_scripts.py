@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import runpy
 import signal
 import subprocess
 import sys
@@ -9,6 +10,29 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+from melbot import MelbotError
+from melbot.programs import run
+
+
+@pytest.fixture
+def script(project, tmp_path, words, monkeypatch, capsys):
+    """Run a script in this process, in a folder that holds words.txt."""
+    (tmp_path / "words.txt").write_text("\n".join(words))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(project / "eval")
+    handler = signal.getsignal(signal.SIGTERM)
+
+    def script(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, "--trials=1", *map(str, arguments)])
+        try:
+            runpy.run_path(str(project / "eval" / name), run_name="__main__")
+        except SystemExit as stop:
+            return stop.code, *capsys.readouterr()
+        return 0, *capsys.readouterr()
+
+    yield script
+    signal.signal(signal.SIGTERM, handler)
 
 
 @pytest.fixture
@@ -44,6 +68,7 @@ def table(out):
     return {label: cells for label, *cells in rows}
 
 
+@pytest.mark.slow
 def test_by_default_our_submission_is_graded_on_the_built_in_list(start, project):
     status, out, _ = finish(start("validate.py"))
     assert status == 0
@@ -52,26 +77,25 @@ def test_by_default_our_submission_is_graded_on_the_built_in_list(start, project
     assert "Warning" not in out
 
 
-def test_options_reach_my_fit_and_the_referee(start, submission):
+def test_options_reach_my_fit_and_the_referee(script, submission):
     submission("assert options == {'a': 'full', 'b': None, 'c': 0.5}, options")
     options = ["--option", "a=full", "--options", '{"b": null, "c": 1}', "--option", "c=.5"]
     terms = ["--limit", "3", "--prefix-wins", "--json"]
-    status, out, _ = finish(
-        start("validate.py", "words.txt", "--submit=submit.py", *options, *terms)
-    )
+    status, out, _ = script("validate.py", "words.txt", "--submit=submit.py", *options, *terms)
     report = json.loads(out)
     assert (status, report["total"], report["lost"]) == (0, 1 + 1 + 3 + 3, ["pear"])
 
 
-def test_a_header_is_left_out(start, submission):
+def test_with_numpy_alone_a_header_is_left_out(start, submission):
     done = start("validate.py", "words.txt", "--header", "--json", "--submit", submission())
-    assert json.loads(finish(done)[1])["secrets"] == 3
+    report = json.loads(finish(done)[1])
+    assert (report["secrets"], report["warnings"]) == (3, [])
 
 
-def test_a_class_gets_a_row_each_and_a_failure_stops_nobody(start, submission):
+def test_a_class_gets_a_row_each_and_a_failure_stops_nobody(script, submission):
     submission("1 / 0", name="=class/ann.py")
     submission("import math", name="=class/bob/submit.py")
-    status, out, err = finish(start("validate.py", "words.txt", "--submit", "=class", "--csv"))
+    status, out, err = script("validate.py", "words.txt", "--submit", "=class", "--csv")
     ann, bob = csv.DictReader(out.splitlines())
     assert status == 1
     assert "ann.py failed: in my_fit, line 2" in err
@@ -90,38 +114,40 @@ def test_a_class_gets_a_row_each_and_a_failure_stops_nobody(start, submission):
         (["--options", "[1]"], "not a JSON object"),
     ],
 )
-def test_bad_input_has_status_two(start, arguments, message):
-    status, out, err = finish(start("validate.py", *arguments))
+def test_bad_input_has_status_two(script, arguments, message):
+    status, out, err = script("validate.py", *arguments)
     assert (status, out) == (2, "")
     assert message in err
 
 
-def test_a_closed_pipe_is_quiet(start, submission):
+def test_a_closed_pipe_is_quiet(start):
     reader, writer = os.pipe()
     os.close(reader)
-    process = start("validate.py", "words.txt", "--submit", submission(), stdout=writer)
+    process = start("validate.py", "words.txt", "--submit", "absent.py", stdout=writer)
     os.close(writer)
     assert finish(process) == (141, None, "")
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-def test_a_full_disk_gets_one_line(start, submission, monkeypatch):
+def test_a_full_disk_gets_one_line(start, monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", "")
     with Path("/dev/full").open("wb") as full:
-        process = start("validate.py", "words.txt", "--submit", submission(), stdout=full)
+        process = start("validate.py", "words.txt", "--submit", "absent.py", stdout=full)
     assert finish(process) == (2, None, "error: [Errno 28] No space left on device\n")
 
 
-@pytest.mark.parametrize(
-    ("body", "redirection", "expected"),
-    [("show('x') or 0", ">&-", (0, "")), ("bytearray(1 << 60)", "", (2, "error: out of memory\n"))],
-    ids=["closed output", "no memory"],
-)
-def test_no_traceback_for_what_the_system_refuses(project, body, redirection, expected):
-    code = f"from melbot.evaluation.scripts import run, show; run(lambda: {body})"
-    command = ["sh", "-c", f'"$@" {redirection}', "sh", sys.executable, "-c", code]
-    done = subprocess.run(command, cwd=project, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == expected
+def test_a_closed_output_gets_no_traceback(script, monkeypatch):
+    with monkeypatch.context() as closed:
+        closed.setattr(sys, "stdout", None)
+        status, _, err = script("validate.py", "words.txt", "--submit", "absent.py")
+        sys.stdout.close()
+    assert (status, err) == (1, "")
+
+
+def test_running_out_of_memory_has_status_one(capsys):
+    with pytest.raises(SystemExit) as stop:
+        run(lambda: bytearray(1 << 60))
+    assert (stop.value.code, capsys.readouterr().err) == (1, "error: out of memory\n")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -137,6 +163,7 @@ def test_an_interruption_is_quiet_and_stops_the_submission(start, submission, tm
         os.kill(int(note.readlink().name), 0)
 
 
+@pytest.mark.slow
 def test_the_benchmark_sets_peers_beside_our_settings(start, submission):
     submission(name="peer.py")
     submission("1 / 0", name="broken.py")
@@ -149,6 +176,7 @@ def test_the_benchmark_sets_peers_beside_our_settings(start, submission):
     assert rows["peer.py"][:4] == ["10", "1.6667", "0", "4"]
 
 
+@pytest.mark.slow
 def test_scaling_gives_each_setting_a_tenth_and_the_whole(start, submission, tmp_path):
     (tmp_path / "words.txt").write_text("\n".join(a + b for a in "abcde" for b in "fghi"))
     log = tmp_path / "sizes"
@@ -156,3 +184,29 @@ def test_scaling_gives_each_setting_a_tenth_and_the_whole(start, submission, tmp
     status, out, _ = finish(start("benchmark.py", "words.txt", "--scaling", "--peer", "peer.py"))
     assert (status, len(table(out)), log.read_text()) == (0, 5, "2 20 ")
     assert "Seconds, 20" in out
+
+
+@pytest.mark.usefixtures("script")
+def test_scaling_samples_are_seeded_nested_and_tenfold(project):
+    samples = runpy.run_path(str(project / "eval/benchmark.py"))["samples"]
+    words = [f"{number:03}" for number in range(257)]
+    few, many = samples(words)
+    assert (len(set(few)), len(set(many))) == (25, 250)
+    assert set(few) < set(many)
+    assert samples(words) == (sorted(few), sorted(many))
+    with pytest.raises(MelbotError, match="at least 10 words"):
+        samples(words[:9])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the programs are shell scripts")
+def test_the_search_benchmark_keeps_its_rows_when_a_program_fails(script, tmp_path, monkeypatch):
+    ours = ["sh", "-c", """echo '{"total": 7, "proven": true}'"""]
+    monkeypatch.setattr("harness.MELBOT", ours)
+    peer = tmp_path / "peer"
+    peer.write_text('#!/bin/sh\n[ "$5" = -H ] && exit 3\necho "Best first guess score = 8"')
+    peer.chmod(0o755)
+    error, out, _ = script("benchmark_search.py", "words.txt", "words.txt", "--peer", peer)
+    rows = [line.split()[:4] for line in out.splitlines()[1:]]
+    assert rows == [["defaults", "7", "True", "8"], ["exact", "7", "True", "8"]]
+    assert error.endswith("ended with status 3")
+    assert script("benchmark_search.py", "words.txt", "words.txt", "--peer", "absent")[0] == 2

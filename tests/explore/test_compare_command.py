@@ -1,34 +1,28 @@
 import csv
 import json
-import subprocess
-import sys
 
 import pytest
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "words.txt").write_text("bear\ndear\nfear\ntiger\ntimer\n")
-
-    def run(*arguments):
-        command = [sys.executable, "-m", "melbot", "compare", "words.txt", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-
-    return run
+    return lambda *arguments: command("compare", "words.txt", *arguments)
 
 
 def test_without_settings_it_prints_the_standard_set_within_80_columns(run):
     done = run()
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.status, done.err) == (0, "")
     for name in ["default", "entropy lookahead=0", "frequency solver", "elimination solver"]:
-        assert f"\n{name} " in done.stdout
-    assert max(map(len, done.stdout.splitlines())) <= 80
+        assert f"\n{name} " in done.out
+    assert max(map(len, done.out.splitlines())) <= 80
 
 
 def test_settings_are_repeated_or_between_commas(run):
     settings = ["--lookahead", "0, full", "--lookahead", "1", "--balance", "2", "--width", "3"]
     problem = ["--rules", "wordle", "--length", "4", "--max-queries", "2"]
-    read = json.loads(run(*settings, *problem, "--no-solvers", "--json").stdout)
+    read = json.loads(run(*settings, *problem, "--no-solvers", "--json").out)
     assert (read["rules"], read["secrets"], read["max_queries"]) == ("wordle", 3, 2)
     assert [row["name"] for row in read["rows"]] == [
         f"lookahead={levels} width=3 balance=2" for levels in (0, "full", 1)
@@ -38,8 +32,8 @@ def test_settings_are_repeated_or_between_commas(run):
 def test_a_failing_submission_fails_the_command_and_the_other_rows_are_kept(run, tmp_path):
     (tmp_path / "=a,b.py").write_text("def my_fit(words):\n    while True: pass\n")
     done = run("--submit", "=a,b.py", "--time-limit", "0.2", "--width", "1", "-o", "out.csv")
-    assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr.startswith("error: =a,b.py: ") and "time limit of 0.2 s" in done.stderr
+    assert (done.status, done.out) == (1, "")
+    assert done.err.startswith("error: =a,b.py: ") and "time limit of 0.2 s" in done.err
     rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert [(row["name"], row["status"], row["width"]) for row in rows][:3] == [
         ("width=1", "graded", "1"),
@@ -65,4 +59,4 @@ def test_the_format_option_wins_over_the_outputs_name(run, tmp_path):
 )
 def test_bad_input_gets_a_message(run, arguments, message):
     done = run(*arguments)
-    assert (done.returncode, done.stdout, done.stderr) == (2, "", f"error: {message}\n")
+    assert (done.status, done.out, done.err) == (2, "", f"error: {message}\n")

@@ -4,20 +4,14 @@ import sys
 
 import pytest
 
-from melbot import MelbotError, Rules, evaluate, fit, read_words
+from melbot import MelbotError, evaluate, fit, read_words
 from melbot.evaluation import grade
-from melbot.explore import compare, comparison_rows
+from melbot.explore import compare
 from melbot.words import WordList
+from tests.rules.own_rules import Jotto
 
 WORDS = list(read_words("english"))[::40]
 FAMILY = ["bear", "dear", "fear", "gear"]
-
-
-class Jotto(Rules):
-    name = "jotto"
-
-    def respond(self, query, secret):
-        return str(len(set(query) & set(secret)))
 
 
 def names(comparison):
@@ -80,7 +74,7 @@ def test_the_first_fit_is_not_timed_and_rows_take_turns_for_their_median(monkeyp
         widths.append(options["width"])
         return model
 
-    monkeypatch.setattr(comparison_rows, "fit", fit_by_the_clock)
+    monkeypatch.setattr("melbot.evaluation.comparison.fit", fit_by_the_clock)
     comparison = compare(FAMILY, width=[2, 3], solvers=False)
     assert widths == [2, 2, 3, 2, 3, 2, 3]
     assert [row.figures.fit_seconds for row in comparison.rows] == [2, 20]
@@ -94,6 +88,7 @@ def test_a_submission_gets_the_graders_figures_and_a_failure_its_own_row(project
     alone = grade(dummy, words, trials=1).figures
     assert (graded.name, graded.figures.rounds) == (str(dummy), alone.rounds)
     assert graded.figures.pickle_bytes == alone.pickle_bytes
+    assert (graded.to_dict()["name"], graded.to_dict()["kind"]) == (str(dummy), "submission")
     assert failed.figures is None and "line 2: ZeroDivisionError" in failed.error
     assert absent.figures is None and "cannot read" in absent.error
 

@@ -14,8 +14,8 @@ from markdown_it import MarkdownIt
 
 from melbot import MelbotError
 from melbot.evaluation import Figures, Round
+from melbot.evaluation.figures import Result
 from melbot.explore import Comparison
-from melbot.explore.comparison_rows import Row
 
 ROUNDS = (Round("bear", 1, True), Round("pear", 2, True), Round("wear", 2, False))
 FIGURES = Figures(ROUNDS, fit_seconds=0.06142, pickle_bytes=1200)
@@ -29,8 +29,8 @@ def of(*rows):
 
 def named(name):
     """A graded row and a failed one, with `name` wherever a user's text can be."""
-    graded = Row(name=name, kind="submission", figures=FIGURES)
-    return of(graded, Row(name=name, kind="submission", error=name))
+    graded = Result(name=name, kind="submission", figures=FIGURES)
+    return of(graded, Result(name=name, kind="submission", error=name))
 
 
 def assert_html_shows(markup, name):
@@ -43,9 +43,9 @@ def assert_html_shows(markup, name):
 
 def test_the_table():
     comparison = of(
-        Row(name="default", kind="learner", figures=FIGURES),
-        Row(name="字典.py", kind="submission", error="no my_fit", warnings=("it imports os",)),
-        Row(name="a solver", kind="solver", figures=Figures(ROUNDS[:2])),
+        Result(name="default", kind="learner", figures=FIGURES),
+        Result(name="字典.py", kind="submission", error="no my_fit", warnings=("it imports os",)),
+        Result(name="a solver", kind="solver", figures=Figures(ROUNDS[:2])),
     )
     assert str(comparison).splitlines() == [
         "3 secrets, melbot rules, at most 2 queries a round",
@@ -110,6 +110,7 @@ def can_typeset():
     return tools and subprocess.run(["kpsewhich", "ptmr8t.tfm"], capture_output=True).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not can_typeset(), reason="needs pdflatex, its Times font, and pdftotext")
 def test_latex_compiles_and_prints_the_names(tmp_path):
     start = (

@@ -1,7 +1,9 @@
 """Finding submissions in a folder, and reading them without running them."""
 
 import ast
+import os
 import warnings
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
@@ -11,11 +13,23 @@ MAX_SOURCE = 16 * MIB
 ALLOWED_IMPORTS = {"numpy", "__future__"}
 
 
-def find_submissions(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The submissions in a class's folder, and the files there that are passed over.
+def find_submissions(
+    given: Iterable[PathLike], notice: Callable[[str], object] = lambda _: None
+) -> list[str]:
+    """The files given, each once, with every folder replaced by the submissions in it."""
+    paths: list[PathLike] = []
+    for path in given:
+        if not isinstance(path, str | os.PathLike):
+            raise MelbotError(f"submit takes the paths of files or folders, not {path!r}")
+        if not path:
+            raise MelbotError("the path of a submitted file is empty")
+        is_folder = os.path.isdir(path)  # noqa: PTH112, since Path raises on a name that is too long
+        paths += _in_class(Path(path), notice) if is_folder else [path]
+    return list(dict.fromkeys(os.fspath(path) for path in paths))
 
-    Each Python file in the folder is a submission, and each subfolder is one student's.
-    """
+
+def _in_class(folder: Path, notice: Callable[[str], object]) -> list[Path]:
+    """Each Python file in the folder is a submission, and each subfolder is one student's."""
     try:
         entries = sorted(entry for entry in folder.iterdir() if not _is_hidden(entry.name))
     except OSError as error:
@@ -27,8 +41,12 @@ def find_submissions(folder: Path) -> tuple[list[Path], list[Path]]:
         elif entry.suffix == ".py":
             found.append(entry)
         else:
-            others.append(entry)
-    return found, others
+            others.append(entry.name)
+    if not found:
+        raise MelbotError(f"there is no Python file in {folder}, so it holds no submission")
+    if others:
+        notice(f"not graded in {folder}: {', '.join(others)}")
+    return found
 
 
 def _handed_in(folder: Path) -> list[Path]:

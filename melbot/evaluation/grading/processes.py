@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from melbot.core.checks import bad_option, is_number
-from melbot.evaluation import worker
+from melbot.evaluation.grading import worker
 from melbot.files import MIB
 
 MAX_OUTPUT = 16 * MIB
@@ -27,11 +27,11 @@ GRACE_SECONDS = 10
 _START = """
 import sys
 sys.path.insert(0, sys.argv.pop())
-from melbot.evaluation.worker import main
+from melbot.evaluation.grading.worker import main
 del sys.path[0]
 main()
 """
-_PACKAGE_PARENT = Path(__file__).resolve().parents[2]
+_PACKAGE_PARENT = Path(__file__).resolve().parents[3]
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # A submission that walks a set gets the same grade every time.
     "PYTHONIOENCODING": "utf-8",
@@ -62,7 +62,7 @@ class SubmissionError(Exception):
 
 
 @dataclass(frozen=True)
-class Step:
+class Outcome:
     """What a finished step left: the worker's result, the pickle, and how much it printed."""
 
     result: dict[str, Any]
@@ -70,7 +70,7 @@ class Step:
     output_bytes: int
 
 
-def run_step(source: bytes, job: dict[str, Any], limits: Limits, model: bytes = b"") -> Step:
+def run_step(source: bytes, job: dict[str, Any], limits: Limits, model: bytes = b"") -> Outcome:
     """Have a worker do `job` on the submission `source`, or raise a `SubmissionError`."""
     job = job | {"time_limit": float(limits.time_limit), "memory": int(limits.memory * MIB)}
     with tempfile.TemporaryDirectory(prefix="melbot-", ignore_cleanup_errors=True) as name:
@@ -91,7 +91,7 @@ def run_step(source: bytes, job: dict[str, Any], limits: Limits, model: bytes = 
         if "error" in result:
             place = result["stage"] + (f", line {result['line']}" if result["line"] else "")
             raise SubmissionError(f"{place}: {result['error']}", result["line"], last_output)
-        return Step(result, _read(folder / worker.MODEL), output_bytes)
+        return Outcome(result, _read(folder / worker.MODEL), output_bytes)
 
 
 def _run(folder: Path, output: int, patience: float) -> int | None:

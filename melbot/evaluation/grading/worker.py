@@ -17,7 +17,6 @@ from pathlib import Path
 from typing import Any
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.memory import cap_memory, peak_bytes
 from melbot.evaluation.refereeing import Terms
 from melbot.files import MIB
 from melbot.rules import Melbot
@@ -29,6 +28,7 @@ RESULT = "result.json"
 STAGE = "stage.txt"  # What is under way, in case the process dies without a result.
 STACK = "stack.txt"  # Where it was, if it dies of a signal or runs out of time.
 MAX_MESSAGE = 500
+_STATUS = Path("/proc/self/status")
 
 
 class Worker:
@@ -112,6 +112,35 @@ class _NoInput(io.RawIOBase):
 
     def readinto(self, buffer: object) -> int:
         raise EOFError("it reads standard input, and the grader gives it none")
+
+
+def peak_bytes() -> int:
+    """The most memory that has been resident so far; 0 on Windows."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    # Linux starts ru_maxrss at the size of the parent, which may be a notebook of gigabytes.
+    unit = 1 if sys.platform == "darwin" else 1024
+    return _status_bytes("VmHWM") or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+
+def cap_memory(max_bytes: int) -> None:
+    """On Linux, make allocations fail once `max_bytes` more have been reserved."""
+    if sys.platform == "linux":
+        import resource
+
+        # Counted from now, because numpy has already reserved room for a thread on every core.
+        cap = _status_bytes("VmSize") + max_bytes
+        _, ceiling = resource.getrlimit(resource.RLIMIT_AS)
+        if ceiling != resource.RLIM_INFINITY:
+            cap = min(cap, ceiling)
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+
+
+def _status_bytes(field: str) -> int:
+    lines = _STATUS.read_text(errors="replace").splitlines() if _STATUS.exists() else []
+    return next((int(line.split()[1]) * 1024 for line in lines if line.startswith(field)), 0)
 
 
 def main() -> None:

@@ -3,15 +3,15 @@
 import json
 import os
 import statistics
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
-from melbot.evaluation.figures import Figures, Round
-from melbot.evaluation.processes import Limits, Step, SubmissionError, run_step
-from melbot.evaluation.submissions import foreign_imports, read_submission
+from melbot.evaluation.figures import Figures, Result, Round
+from melbot.evaluation.grading.processes import Limits, Outcome, SubmissionError, run_step
+from melbot.evaluation.grading.submissions import foreign_imports, read_submission
 from melbot.files import PathLike
 from melbot.rules import Melbot
 from melbot.tables import labelled
@@ -22,30 +22,26 @@ OUTPUT_LINES_SHOWN = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Grade:
+class Grade(Result):
     """A submission's figures, or else the error that stopped it. `str` gives the report.
 
     With an error come the submission's `line`, where one is known, and its last `output`.
     """
 
-    submission: str
-    figures: Figures | None = None
-    error: str | None = None
+    kind: str = "submission"
     line: int | None = None
     output: str = ""
-    warnings: tuple[str, ...] = ()
+
+    @property
+    def submission(self) -> str:
+        """The path of the file."""
+        return self.name
 
     def to_dict(self) -> dict[str, Any]:
         """The grade as JSON holds it, with the keys of the figures if there are any."""
-        figures = self.figures.to_dict() if self.figures else {}
-        return {
-            "submission": self.submission,
-            "status": "graded" if self.figures else "failed",
-            **figures,
-            "error": self.error,
-            "line": self.line,
-            "warnings": list(self.warnings),
-        }
+        row = super().to_dict()
+        del row["kind"], row["settings"]
+        return {"submission": row.pop("name"), **row, "line": self.line}
 
     def __str__(self) -> str:
         notes = {
@@ -75,24 +71,37 @@ def grade(
     `memory` MiB. These limits catch accidents: they are no security sandbox.
     """
     check_count("max_queries", max_queries)
-    entry = Entry(submit, checked_words(words), options or {}, Limits(time_limit, memory))
-    take_turns([entry], trials)
-    return entry.grade(max_queries, prefix_wins)
+    check_count("trials", trials)
+    submission = Submission(
+        submit,
+        checked_words(words),
+        Limits(time_limit, memory),
+        options=options or {},
+        max_queries=int(max_queries),
+        prefix_wins=bool(prefix_wins),
+    )
+    for _ in range(trials):
+        submission.run_trial()
+    return submission.grade()
 
 
 @dataclass
-class Entry:
-    """A submission on its way to a grade, a trial at a time, so that several can take turns."""
+class Submission:
+    """A file on its way to a grade, a trial at a time, so that several can take turns."""
 
     path: PathLike
     words: list[str]
-    options: Mapping[str, Any]
     limits: Limits
-    failure: SubmissionError | None = field(default=None, init=False)
-    _source: bytes = field(default=b"", init=False)
-    _fits: list[Step] = field(default_factory=list, init=False)
+    _: KW_ONLY
+    options: Mapping[str, Any] = field(default_factory=dict)
+    max_queries: int = Melbot.max_queries
+    prefix_wins: bool = False
 
     def __post_init__(self) -> None:
+        self.name = os.fspath(self.path)
+        self.failure: SubmissionError | None = None
+        self._source = b""
+        self._fits: list[Outcome] = []
         try:
             self.options = json.loads(json.dumps(dict(self.options)))
         except (TypeError, ValueError) as error:
@@ -110,27 +119,27 @@ class Entry:
         """The median over the trials of `seconds`, or of `memory_bytes` added to the peak."""
         return statistics.median(fit.result[measure] for fit in self._fits)
 
-    def grade(self, max_queries: int, prefix_wins: bool) -> Grade:
-        job = {"step": "play", "max_queries": int(max_queries), "prefix_wins": bool(prefix_wins)}
+    def grade(self) -> Grade:
+        job = {"step": "play", "max_queries": self.max_queries, "prefix_wins": self.prefix_wins}
         played = self._run(job)
-        name, warnings = os.fspath(self.path), self._warnings(played)
+        warnings = self._warnings(played)
         if played:
             figures = Figures(
                 tuple(Round(*row) for row in played.result["rounds"]),
                 fit_seconds=self.median("seconds"),
                 pickle_bytes=len(self._fits[0].model),
             )
-            return Grade(submission=name, figures=figures, warnings=warnings)
+            return Grade(name=self.name, figures=figures, warnings=warnings)
         assert self.failure
         return Grade(
-            submission=name,
+            name=self.name,
             error=str(self.failure),
             line=self.failure.line,
             output=self.failure.output,
             warnings=warnings,
         )
 
-    def _run(self, job: dict[str, Any]) -> Step | None:
+    def _run(self, job: dict[str, Any]) -> Outcome | None:
         """The step done, or None if it or an earlier one failed."""
         if self.failure:
             return None
@@ -141,7 +150,7 @@ class Entry:
             self.failure = failure
             return None
 
-    def _warnings(self, played: Step | None) -> tuple[str, ...]:
+    def _warnings(self, played: Outcome | None) -> tuple[str, ...]:
         warnings = []
         if names := foreign_imports(self._source):
             warnings.append(f"it imports {', '.join(names)}; only numpy is allowed")
@@ -150,11 +159,3 @@ class Entry:
         if len({fit.model for fit in self._fits}) > 1:
             warnings.append("the trials gave different pickles; the first one counts")
         return tuple(warnings)
-
-
-def take_turns(entries: Sequence[Entry], trials: int) -> None:
-    """Run the trials interleaved, so that a busy spell on the machine slows every entry alike."""
-    check_count("trials", trials)
-    for _ in range(trials):
-        for entry in entries:
-            entry.run_trial()

@@ -1,0 +1,1 @@
+"""Grading files that define `my_fit`. Start at `grader.py`."""

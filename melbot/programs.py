@@ -1,0 +1,92 @@
+"""How `melbot` and the scripts in `eval/` start, speak and end: never with a traceback."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from melbot.core.errors import MelbotError
+from melbot.files import write_text
+from melbot.text import printable
+
+FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def run(main: Callable[[], int | None]) -> None:
+    """Call `main`. Exit if it returns a status other than 0, or if anything cuts it short."""
+    _prepare_streams()
+    try:
+        try:
+            status = main()
+        finally:
+            sys.stdout.flush()
+        if status:
+            sys.exit(status)
+    except SystemExit as stop:
+        # Typer and Rich answer a closed pipe themselves, with the status of a failure.
+        if isinstance(stop.__context__, BrokenPipeError):
+            _exit(PIPE_CLOSED)
+        raise
+    except KeyboardInterrupt:
+        _exit(INTERRUPTED)
+    except BrokenPipeError:
+        _exit(PIPE_CLOSED)
+    except MelbotError as error:
+        _exit(BAD_INPUT, str(error))
+    except MemoryError:
+        _exit(FAILED, "out of memory")
+    except OSError as error:
+        _exit(FAILED, f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+    finally:
+        _settle_streams()
+
+
+def run_script(main: Callable[[], int]) -> None:
+    """`run`, with SIGTERM as an exception, so that the processes that `main` started stop too."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    run(main)
+
+
+def show(report: str) -> None:
+    """Write a script's report at once. Losing it must not look like a report with a failed row."""
+    try:
+        write_text("-", report)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        _settle_streams()
+        raise MelbotError(str(error)) from error
+
+
+def tell(message: str) -> None:
+    """Write a line to standard error."""
+    print(printable(message), file=sys.stderr)
+
+
+def _exit(status: int, error: str = "") -> NoReturn:
+    if error:
+        with suppress(OSError):
+            tell(f"error: {error}")
+    sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    """A stream that the shell closed is None. Any word must be printable in any locale."""
+    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _settle_streams() -> None:
+    """Drop the output that cannot be written, or Python would fail on it again as it exits."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
