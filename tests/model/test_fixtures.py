@@ -1,10 +1,15 @@
 """Files that version 1.0 wrote. They must load for ever, so never write them again."""
 
 import pickle
+from itertools import accumulate
 
+import joblib
 import pytest
+from sklearn.base import clone
 
-from melbot import export, import_strategy, load
+from melbot import Node, export, import_strategy, load
+from melbot.rules import Wordle
+from melbot.words import WordList
 from tests.core import naive
 
 WORDS = ["bank", "bulb", "burn", "bust", "café", "muck", "neck", "rack", "rock", "at"]
@@ -67,3 +72,35 @@ def test_strategies_are_read_and_written_as_they_were(stored, format):
     model = import_strategy(stored / f"wordle-hard.{format}", rules="wordle-hard")
     assert paths(model) == HARD_PATHS
     assert export(model, format) == (stored / f"wordle-hard.{format}").read_text(encoding="utf-8")
+
+
+def test_dumped_estimators(stored):
+    plain = joblib.load(stored / "estimator.joblib")
+    assert paths(plain.model_) == MELBOT_PATHS
+    assert plain.predict(WORDS).tolist() == [len(MELBOT_PATHS[word].split()) for word in WORDS]
+    wordle = joblib.load(stored / "estimator-wordle.joblib")
+    assert (type(wordle.rules), paths(wordle.model_)) == (Wordle, HARD_PATHS)
+    assert wordle.queries == WordList(("bulk", "tusk"), "guesses", ("a notice",), (3.0, 1.0))
+    assert clone(wordle).fit(WORDS[:-1]).model_.path("bulb") == ["bulk", "bulb"]
+
+
+def test_a_pickled_search_result(stored):
+    result = pickle.loads((stored / "search-result.pickle").read_bytes())
+    assert (result.proven, paths(result.model)) == (True, MELBOT_PATHS)
+    assert result.to_dict()["total"] == 22
+    assert {length: bounds.total for length, bounds in result.lengths.items()} == {2: 1, 4: 21}
+    assert "22" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("game", "words", "responses", "asked"),
+    [
+        ("melbot", sorted(WORDS), ["_ _ _ _", "b u _ _"], "rack bulb burn"),
+        ("wordle", [*WORDS[:-1], "bulk"], ["BBBG", "GBGG"], "bulk rack rock"),
+        ("jotto", sorted(WORDS), ["2", "2"], "rock muck neck"),
+    ],
+)
+def test_pickled_nodes(stored, game, words, responses, asked):
+    node = pickle.loads((stored / f"node-{game}.pickle").read_bytes())
+    nodes = accumulate(responses, Node.get_child, initial=node)
+    assert [words[each.get_query()] for each in nodes] == asked.split()
