@@ -222,7 +222,7 @@ def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
 # ==================================================================================================
 
 
-class Game:
+class FastGame:
     """Rules applied to word lists, with words and responses as integers.
 
     The list of queries begins with the secrets, so query i wins exactly when the secret is i.
@@ -283,6 +283,20 @@ def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.nda
     letters = np.zeros((len(words), columns), np.min_scalar_type(int(numbers[-1]) + 1))
     letters[np.arange(columns) < lengths[:, None]] = numbers.astype(letters.dtype)[points]
     return letters
+
+
+def family_labels(letters: np.ndarray) -> np.ndarray:
+    """[position, word] A label for each family: words that differ in that position only.
+
+    >>> family_labels(np.array([[1, 5], [2, 5], [2, 6]])).tolist()
+    [[0, 0, 1], [0, 1, 1]]
+    """
+    labels = np.empty(letters.shape[::-1], np.intp)
+    for at in range(letters.shape[1]):
+        rest = letters.copy()
+        rest[:, at] = 0
+        labels[at] = np.unique(rest.view(f"S{rest[0].nbytes}").ravel(), return_inverse=True)[1]
+    return labels
 
 
 # ==================================================================================================
@@ -400,7 +414,7 @@ POOL = 2048
 MAX_SCORES = 1 << 19
 
 
-class MaskGame(Game):
+class MaskGame(FastGame):
     """Responses are `mask_code`s. A word's traits are its letters, each in its position."""
 
     def __init__(self, queries: list[str], secret_count: int) -> None:
@@ -439,13 +453,8 @@ class MaskGame(Game):
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
-        letters, losses = self._secrets[candidates, : self.lengths[candidates[0]]], 0
-        for at in range(letters.shape[1]):
-            rest = letters.copy()
-            rest[:, at] = 0
-            family_sizes = np.unique(rest.view(f"S{rest[0].nbytes}"), return_counts=True)[1]
-            losses = max(losses, int(np.maximum(family_sizes - queries_left, 0).sum()))
-        return losses
+        labels = family_labels(self._secrets[candidates, : self.lengths[candidates[0]]])
+        return max(int(np.maximum(np.bincount(at) - queries_left, 0).sum()) for at in labels)
 
     def distinct_queries(self, length: int) -> np.ndarray:
         """One query for each different beginning of this length: the shortest that has it.
@@ -510,7 +519,7 @@ class Split:
     responses  [child] the response that leads to it
     """
 
-    def __init__(self, game: Game, nodes: Nodes, queries: np.ndarray) -> None:
+    def __init__(self, game: FastGame, nodes: Nodes, queries: np.ndarray) -> None:
         asked = queries[nodes.owner]
         missed = (asked != nodes.candidates).nonzero()[0]
         secrets, owner = nodes.candidates[missed], nodes.owner[missed]
@@ -557,7 +566,7 @@ class Outcomes:
         return np.add.reduceat(per_group, self.starts)
 
 
-def try_queries(game: Game, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
+def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
     """The outcome of asking each of `shortlist[rank, node]`; trials run rank by rank.
 
     Each row of keys, once sorted, has the candidates of one group side by side:
@@ -776,7 +785,7 @@ class Chooser:
         raise NotImplementedError
 
 
-def nodes_by_length(game: Game) -> Nodes:
+def nodes_by_length(game: FastGame) -> Nodes:
     """The first level: all secrets, told apart only by their length."""
     order = game.lengths.argsort(kind="stable")
     sizes = run_sizes(run_starts(game.lengths[order]), len(order))
@@ -784,7 +793,7 @@ def nodes_by_length(game: Game) -> Nodes:
 
 
 def grow(
-    game: Game, nodes: Nodes, chooser: Chooser, queries_left: int, max_levels: int | None = None
+    game: FastGame, nodes: Nodes, chooser: Chooser, queries_left: int, max_levels: int | None = None
 ) -> list[Split]:
     """The levels from `nodes` down, until every round is won or no query is left.
 
@@ -846,7 +855,9 @@ class Scores:
 class Greedy(Chooser):
     """Asks the shortlisted query with the best score."""
 
-    def __init__(self, game: Game, criterion: Criterion, balance: float, effort: int = 1) -> None:
+    def __init__(
+        self, game: FastGame, criterion: Criterion, balance: float, effort: int = 1
+    ) -> None:
         self.game = game
         self.criterion = criterion
         self.balance = balance
@@ -1057,7 +1068,7 @@ class Graft(Chooser):
 class Rescue:
     """Grows losing subtrees again with a far wider lookahead, and keeps what loses less."""
 
-    def __init__(self, game: Game, criterion: Criterion) -> None:
+    def __init__(self, game: FastGame, criterion: Criterion) -> None:
         self._game = game
         self._greedy = Greedy(game, criterion, balance=0)
         self._work_left = RESCUE_WORK
@@ -1105,7 +1116,7 @@ class Rescue:
         return self.improve([opening, *below], top=1)
 
 
-def rescue(game: Game, levels: list[Split]) -> list[Split]:
+def rescue(game: FastGame, levels: list[Split]) -> list[Split]:
     """`levels` with as few rounds lost as can be found, at as little cost to the total."""
     for criterion in (Queries, ExpectedSize):
         if levels and len(levels[-1].children):
@@ -1398,7 +1409,7 @@ class Node:
 GREEDY_EFFORT = 8
 
 
-def make_chooser(game: Game, settings: Settings) -> Chooser:
+def make_chooser(game: FastGame, settings: Settings) -> Chooser:
     criterion = settings.make_criterion(len(game.lengths))
     if settings.depth == 0 or settings.width == 1:
         return Greedy(game, criterion, settings.balance, GREEDY_EFFORT)
@@ -1407,7 +1418,7 @@ def make_chooser(game: Game, settings: Settings) -> Chooser:
     return Lookahead(greedy, settings.depth, settings.width)
 
 
-def learn(game: Game, settings: Settings, first: int | None = None) -> list[Split]:
+def learn(game: FastGame, settings: Settings, first: int | None = None) -> list[Split]:
     """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
     nodes = nodes_by_length(game)
     lengths = game.lengths[nodes.first()].tolist()
@@ -1416,7 +1427,7 @@ def learn(game: Game, settings: Settings, first: int | None = None) -> list[Spli
 
 
 def learn_from(
-    game: Game, nodes: Nodes, settings: Settings, queries_left: int, openers: np.ndarray | None
+    game: FastGame, nodes: Nodes, settings: Settings, queries_left: int, openers: np.ndarray | None
 ) -> list[Split]:
     """The levels from `nodes` down. Each node asks its query in `openers`, if those are given."""
     keep_freed_memory()
@@ -1437,7 +1448,7 @@ def keep_freed_memory() -> None:
     np.empty(1 << 24, np.uint8)
 
 
-def to_tree(game: Game, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:
+def to_tree(game: FastGame, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:
     """The levels as a `Tree`, with query q stored as `query_indices[q]` if those are given."""
     lengths = game.lengths[levels[0].nodes.first()]
     queries = np.concatenate([level.queries for level in levels])

@@ -8,12 +8,11 @@ import numpy as np
 from melbot.core.checks import bad_option, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.settings import DEFAULT_BALANCE, DEFAULT_CRITERION, DEFAULT_LOOKAHEAD
-from melbot.core.tree import Tree
 from melbot.evaluation import Score, referee
 from melbot.explore.extra import missing_extra
-from melbot.model import Model, fit
+from melbot.model import fit
+from melbot.model.outline import all_branches
 from melbot.rules import Rules
-from melbot.rules.games import response_encoder
 from melbot.text import counted
 
 try:
@@ -132,7 +131,12 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         """
         from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
-        paths = [list(_visited(self.model_, secret)) for secret in self._secrets(X)]
+        secrets = self._secrets(X)
+        visited = {secret: [0] for secret in self.model_.secrets}
+        for branch in all_branches(self.model_.problem, self.tree_):
+            for secret in branch.candidates:
+                visited[secret].append(branch.index)
+        paths = [visited[secret] for secret in secrets]
         nodes, starts = np.concatenate(paths), np.cumsum([0, *map(len, paths)])
         shape = len(paths), len(self.tree_.queries)
         return csr_matrix((np.ones_like(nodes), nodes, starts), shape)
@@ -177,17 +181,3 @@ def _words(samples: Any) -> list[str]:
     if array.shape[1:] not in [(), (1,)]:
         raise MelbotError(f"words must be a single column, not an array of shape {array.shape}")
     return checked_words(array.ravel().tolist())
-
-
-def _visited(model: Model, secret: str) -> Iterator[int]:
-    """The indices of the nodes on the secret's path, from the root."""
-    encode, respond = response_encoder(model.rules), model.rules.respond
-    responses = [encode(respond(query, secret)) for query in model.path(secret)[:-1]]
-    yield (node := 0)
-    for response in [len(secret), *responses]:
-        yield (node := _child(model.tree, node, response))
-
-
-def _child(tree: Tree, node: int, response: int) -> int:
-    first = int(tree.first_children[node])
-    return first + tree.responses[first : first + tree.child_counts[node]].tolist().index(response)

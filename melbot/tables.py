@@ -67,11 +67,10 @@ class TextTable:
         return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
 
     def _html_row(self, tag: str, cells: Sequence[str]) -> str:
-        tagged = (
-            f'<{tag} style="text-align: {"left" if at in self.left else "right"}">'
-            f"{html_text(cell)}</{tag}>"
-            for at, cell in enumerate(cells)
-        )
+        # Notebooks set cells to the right unless they are told otherwise.
+        styles = (' style="text-align: left"' * (at in self.left) for at in range(len(cells)))
+        pairs = zip(styles, cells, strict=True)
+        tagged = (f"<{tag}{style}>{html_text(cell)}</{tag}>" for style, cell in pairs)
         return f"<tr>{''.join(tagged)}</tr>"
 
     def _aligned(self, escape: Callable[[str], str]) -> list[list[str]]:

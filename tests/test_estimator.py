@@ -7,17 +7,11 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.utils import estimator_checks
 
-from melbot import MelbotError, QueryTree, Rules, evaluate, fit, read_words
+from melbot import MelbotError, QueryTree, evaluate, fit, read_words
+from tests.rules.own_rules import Jotto
 
 WORDS = list(read_words("english")[::15])
 FIVE = list(read_words("wordle-answers")[::20])
-
-
-class Jotto(Rules):
-    name = "jotto"
-
-    def respond(self, query, secret):
-        return str(len(set(query) & set(secret)))
 
 
 @pytest.mark.parametrize(

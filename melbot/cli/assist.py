@@ -6,7 +6,7 @@ import typer
 
 from melbot.cli import options as o
 from melbot.cli.output import examples, notice, print_json
-from melbot.cli.terminal import Plain, Terminal, keep_input_free
+from melbot.console.terminal import Terminal
 from melbot.core.errors import MelbotError
 
 if TYPE_CHECKING:
@@ -37,12 +37,12 @@ def command(
     header: o.Header = None,
     model: o.SavedModel = None,
     max_queries: o.MaxQueries = None,
-    plain: Plain = False,
+    plain: o.Plain = False,
     as_json: Once = False,
 ) -> None:
     """Suggest the next word for a game that you are playing elsewhere."""
-    from melbot.cli.assist_prompt import AssistPrompt
-    from melbot.cli.inputs import read_inputs, read_list, read_rules
+    from melbot.cli.inputs import keep_input_free, read_inputs, read_list, read_rules
+    from melbot.console.assisting import AssistPrompt
     from melbot.model import load
     from melbot.play import Assistant
 
@@ -70,7 +70,7 @@ def command(
 
 
 def tell(assistant: "Assistant", turn: str) -> None:
-    from melbot.cli.assist_prompt import unlisted
+    from melbot.console.assisting import unlisted
     from melbot.text import quoted
 
     query, equals, response = turn.partition("=")
@@ -85,7 +85,7 @@ def tell(assistant: "Assistant", turn: str) -> None:
 
 
 def report(assistant: "Assistant") -> None:
-    from melbot.cli.assist_prompt import trouble
+    from melbot.console.assisting import trouble
 
     advice = {
         "suggestion": assistant.suggestion,

@@ -1,20 +1,18 @@
 """From what the user typed to rules and word lists."""
 
-import inspect
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from melbot.cli.output import notice, working
 from melbot.core.errors import MelbotError
-from melbot.rules import Rules, Wordle
-from melbot.rules.names import BUILT_IN_RULES
+from melbot.rules import Rules
+from melbot.rules.built_in import ancestor
+from melbot.rules.own_file import read_criterion as read_criterion
+from melbot.rules.own_file import read_rules as read_rules
 from melbot.text import counted
 from melbot.words import WordList, read_words
 
 if TYPE_CHECKING:
     from melbot.model import Model
-
-WORDLE_LENGTH = 5
 
 
 class Inputs(NamedTuple):
@@ -31,16 +29,12 @@ class Inputs(NamedTuple):
 def read_inputs(
     words: str | None, rules: str, queries: str | None, length: int | None, header: bool | None
 ) -> Inputs:
-    """The game that the options name. Wordle's own lists stand in where they fit."""
+    """The game that the options name. Its built-in lists stand in where they fit."""
     game = read_rules(rules)
     check_one_stdin(words, queries)
-    if words is None and isinstance(game, Wordle) and length in (None, WORDLE_LENGTH):
-        words, queries = "wordle-answers", queries or "wordle-guesses"
-    elif words is None and isinstance(game, Wordle):
-        notice(
-            f"Wordle's built-in lists have {WORDLE_LENGTH} letters, so the secrets are from english"
-        )
-    secrets = read_list("english" if words is None else words, header)
+    if words is None:
+        words, queries = _built_in_lists(game, length, queries)
+    secrets = read_list(words, header)
     inputs = Inputs(secrets, game, None if queries is None else read_list(queries), length)
     _notice_other_lengths(inputs)
     return inputs
@@ -65,35 +59,20 @@ def read_model(path: str, rules: str | None = None) -> "Model":
         return load(path, rules=None if rules is None else read_rules(rules))
 
 
-def read_rules(name: str) -> Rules:
-    if name in BUILT_IN_RULES:
-        return BUILT_IN_RULES[name]
-    path, _, class_name = name.rpartition(":")
-    if not path.endswith(".py"):
-        names = ", ".join(BUILT_IN_RULES)
-        raise MelbotError(f"--rules must be {names} or FILE.py:CLASS, not {name!r}")
-    from melbot.rules.own_file import rules_from_file
-
-    return rules_from_file(path, class_name)
+def keep_input_free(*sources: str | None) -> None:
+    if "-" in sources:
+        raise MelbotError("the prompt reads standard input, so give the list or model as a file")
 
 
-def read_criterion(name: str) -> str | Callable[..., float]:
-    """The function that FILE.py:FUNCTION names. Any other name is left to the learner."""
-    from melbot.rules.own_file import defined_in
-
-    path, _, function_name = name.rpartition(":")
-    if name.endswith(".py"):
-        raise MelbotError(f"--criterion needs the function too: {name}:FUNCTION")
-    if not path.endswith(".py"):
-        return name
-    function = defined_in(path, function_name)
-    if not callable(function):
-        raise MelbotError(f"{path} has no function named {function_name!r}")
-    try:
-        inspect.signature(function).bind("sizes")
-    except (TypeError, ValueError):
-        raise MelbotError(f"{name} must take one argument, the sizes of the groups") from None
-    return function
+def _built_in_lists(
+    rules: Rules, length: int | None, queries: str | None
+) -> tuple[str, str | None]:
+    game = ancestor(rules)
+    if length and game.rules.one_length and (own := len(read_words(game.secrets)[0])) != length:
+        name = type(game.rules).__name__
+        notice(f"{name}'s built-in lists have {own} letters, so the secrets are from english")
+        return "english", queries
+    return game.secrets, queries or game.queries
 
 
 def _notice_other_lengths(inputs: Inputs) -> None:

@@ -10,7 +10,7 @@ WORDS_HELP = (
     "The secrets: a file, - for standard input, or english, wordle-answers or wordle-guesses. "
     "By default, the built-in list for the rules."
 )
-RULES_HELP = "melbot, wordle, wordle-hard, or FILE.py:CLASS for your own."
+RULES_HELP = "A built-in game, such as melbot, wordle or wordle-hard, or your own FILE.py:CLASS."
 
 
 def _option(*names: str, metavar: str | None = None, help: str) -> Any:
@@ -64,6 +64,16 @@ Output = Annotated[
     str, _option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
 ]
 Json = Annotated[bool, flag("--json", help="Print the figures as JSON.")]
+
+Plain = Annotated[bool, flag("--plain", help="No colour and no cursor movement, as in a pipe.")]
+GameNumber = Annotated[
+    int | None,
+    _option(
+        "--game",
+        metavar="N",
+        help="The secret's position in the list of secrets, from 1. By default, a random one.",
+    ),
+]
 
 Criterion = Annotated[
     str | None,

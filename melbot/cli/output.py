@@ -2,10 +2,9 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from melbot.console.terminal import working as working
 from melbot.text import counted, printable
 
 if TYPE_CHECKING:
@@ -44,19 +43,6 @@ def report_error(message: str) -> None:
 
 def print_json(figures: Any) -> None:
     print(json.dumps(figures))
-
-
-@contextmanager
-def working(message: str) -> Iterator[Callable[[str], None]]:
-    """On a terminal, a spinner beside `message`. Yields a function that changes the message."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status(Text(printable(message))) as status:
-        yield lambda changed: status.update(Text(printable(changed)))
 
 
 def save_and_report(

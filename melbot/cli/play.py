@@ -2,7 +2,7 @@
 
 from melbot.cli import options as o
 from melbot.cli.output import examples
-from melbot.cli.terminal import GameNumber, Plain, Terminal, keep_input_free
+from melbot.console.terminal import Terminal
 
 EXAMPLES = examples(
     "melbot play",
@@ -17,13 +17,13 @@ def command(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
-    game: GameNumber = None,
+    game: o.GameNumber = None,
     max_queries: o.MaxQueries = None,
-    plain: Plain = False,
+    plain: o.Plain = False,
 ) -> None:
     """Play in the terminal, then see your moves beside the solver's."""
-    from melbot.cli.inputs import read_inputs
-    from melbot.cli.play_prompt import PlayPrompt
+    from melbot.cli.inputs import keep_input_free, read_inputs
+    from melbot.console.playing import PlayPrompt
     from melbot.play import Game
 
     keep_input_free(words, queries)

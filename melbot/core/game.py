@@ -7,7 +7,7 @@ import numpy as np
 from melbot.core.nodes import Nodes
 
 
-class Game:
+class FastGame:
     """Rules applied to word lists, with words and responses as integers.
 
     The list of queries begins with the secrets, so query i wins exactly when the secret is i.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from melbot.core.criteria import Criterion
-from melbot.core.game import Game
+from melbot.core.game import FastGame
 from melbot.core.grower import Chooser
 from melbot.core.nodes import Nodes
 from melbot.core.splits import Outcomes, try_queries
@@ -40,7 +40,9 @@ class Scores:
 class Greedy(Chooser):
     """Asks the shortlisted query with the best score."""
 
-    def __init__(self, game: Game, criterion: Criterion, balance: float, effort: int = 1) -> None:
+    def __init__(
+        self, game: FastGame, criterion: Criterion, balance: float, effort: int = 1
+    ) -> None:
         self.game = game
         self.criterion = criterion
         self.balance = balance

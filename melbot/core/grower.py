@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from melbot.core.game import Game
+from melbot.core.game import FastGame
 from melbot.core.nodes import Nodes, run_sizes, run_starts
 from melbot.core.splits import Split
 
@@ -17,7 +17,7 @@ class Chooser:
         raise NotImplementedError
 
 
-def nodes_by_length(game: Game) -> Nodes:
+def nodes_by_length(game: FastGame) -> Nodes:
     """The first level: all secrets, told apart only by their length."""
     order = game.lengths.argsort(kind="stable")
     sizes = run_sizes(run_starts(game.lengths[order]), len(order))
@@ -25,7 +25,7 @@ def nodes_by_length(game: Game) -> Nodes:
 
 
 def grow(
-    game: Game, nodes: Nodes, chooser: Chooser, queries_left: int, max_levels: int | None = None
+    game: FastGame, nodes: Nodes, chooser: Chooser, queries_left: int, max_levels: int | None = None
 ) -> list[Split]:
     """The levels from `nodes` down, until every round is won or no query is left.
 

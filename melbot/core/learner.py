@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from melbot.core.game import Game
+from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
 from melbot.core.grower import Chooser, grow, nodes_by_length
 from melbot.core.lookahead import Lookahead
@@ -17,7 +17,7 @@ from melbot.core.tree import Tree
 GREEDY_EFFORT = 8
 
 
-def make_chooser(game: Game, settings: Settings) -> Chooser:
+def make_chooser(game: FastGame, settings: Settings) -> Chooser:
     criterion = settings.make_criterion(len(game.lengths))
     if settings.depth == 0 or settings.width == 1:
         return Greedy(game, criterion, settings.balance, GREEDY_EFFORT)
@@ -26,7 +26,7 @@ def make_chooser(game: Game, settings: Settings) -> Chooser:
     return Lookahead(greedy, settings.depth, settings.width)
 
 
-def learn(game: Game, settings: Settings, first: int | None = None) -> list[Split]:
+def learn(game: FastGame, settings: Settings, first: int | None = None) -> list[Split]:
     """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
     nodes = nodes_by_length(game)
     lengths = game.lengths[nodes.first()].tolist()
@@ -35,7 +35,7 @@ def learn(game: Game, settings: Settings, first: int | None = None) -> list[Spli
 
 
 def learn_from(
-    game: Game, nodes: Nodes, settings: Settings, queries_left: int, openers: np.ndarray | None
+    game: FastGame, nodes: Nodes, settings: Settings, queries_left: int, openers: np.ndarray | None
 ) -> list[Split]:
     """The levels from `nodes` down. Each node asks its query in `openers`, if those are given."""
     keep_freed_memory()
@@ -56,7 +56,7 @@ def keep_freed_memory() -> None:
     np.empty(1 << 24, np.uint8)
 
 
-def to_tree(game: Game, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:
+def to_tree(game: FastGame, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:
     """The levels as a `Tree`, with query q stored as `query_indices[q]` if those are given."""
     lengths = game.lengths[levels[0].nodes.first()]
     queries = np.concatenate([level.queries for level in levels])

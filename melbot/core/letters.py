@@ -25,3 +25,17 @@ def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.nda
     letters = np.zeros((len(words), columns), np.min_scalar_type(int(numbers[-1]) + 1))
     letters[np.arange(columns) < lengths[:, None]] = numbers.astype(letters.dtype)[points]
     return letters
+
+
+def family_labels(letters: np.ndarray) -> np.ndarray:
+    """[position, word] A label for each family: words that differ in that position only.
+
+    >>> family_labels(np.array([[1, 5], [2, 5], [2, 6]])).tolist()
+    [[0, 0, 1], [0, 1, 1]]
+    """
+    labels = np.empty(letters.shape[::-1], np.intp)
+    for at in range(letters.shape[1]):
+        rest = letters.copy()
+        rest[:, at] = 0
+        labels[at] = np.unique(rest.view(f"S{rest[0].nbytes}").ravel(), return_inverse=True)[1]
+    return labels

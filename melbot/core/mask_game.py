@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from melbot.core.game import Game
-from melbot.core.letters import letter_matrix, word_lengths
+from melbot.core.game import FastGame
+from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.shortlist import (
     best_candidates,
@@ -25,7 +25,7 @@ POOL = 2048
 MAX_SCORES = 1 << 19
 
 
-class MaskGame(Game):
+class MaskGame(FastGame):
     """Responses are `mask_code`s. A word's traits are its letters, each in its position."""
 
     def __init__(self, queries: list[str], secret_count: int) -> None:
@@ -64,13 +64,8 @@ class MaskGame(Game):
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
-        letters, losses = self._secrets[candidates, : self.lengths[candidates[0]]], 0
-        for at in range(letters.shape[1]):
-            rest = letters.copy()
-            rest[:, at] = 0
-            family_sizes = np.unique(rest.view(f"S{rest[0].nbytes}"), return_counts=True)[1]
-            losses = max(losses, int(np.maximum(family_sizes - queries_left, 0).sum()))
-        return losses
+        labels = family_labels(self._secrets[candidates, : self.lengths[candidates[0]]])
+        return max(int(np.maximum(np.bincount(at) - queries_left, 0).sum()) for at in labels)
 
     def distinct_queries(self, length: int) -> np.ndarray:
         """One query for each different beginning of this length: the shortest that has it.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from melbot.core.criteria import Criterion, ExpectedSize, Queries
-from melbot.core.game import Game
+from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
 from melbot.core.grower import Chooser, grow, trace
 from melbot.core.lookahead import Lookahead
@@ -40,7 +40,7 @@ class Graft(Chooser):
 class Rescue:
     """Grows losing subtrees again with a far wider lookahead, and keeps what loses less."""
 
-    def __init__(self, game: Game, criterion: Criterion) -> None:
+    def __init__(self, game: FastGame, criterion: Criterion) -> None:
         self._game = game
         self._greedy = Greedy(game, criterion, balance=0)
         self._work_left = RESCUE_WORK
@@ -88,7 +88,7 @@ class Rescue:
         return self.improve([opening, *below], top=1)
 
 
-def rescue(game: Game, levels: list[Split]) -> list[Split]:
+def rescue(game: FastGame, levels: list[Split]) -> list[Split]:
     """`levels` with as few rounds lost as can be found, at as little cost to the total."""
     for criterion in (Queries, ExpectedSize):
         if levels and len(levels[-1].children):

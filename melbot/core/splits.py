@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from melbot.core.game import Game
+from melbot.core.game import FastGame
 from melbot.core.nodes import Nodes, run_sizes, run_starts
 
 
@@ -16,7 +16,7 @@ class Split:
     responses  [child] the response that leads to it
     """
 
-    def __init__(self, game: Game, nodes: Nodes, queries: np.ndarray) -> None:
+    def __init__(self, game: FastGame, nodes: Nodes, queries: np.ndarray) -> None:
         asked = queries[nodes.owner]
         missed = (asked != nodes.candidates).nonzero()[0]
         secrets, owner = nodes.candidates[missed], nodes.owner[missed]
@@ -63,7 +63,7 @@ class Outcomes:
         return np.add.reduceat(per_group, self.starts)
 
 
-def try_queries(game: Game, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
+def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
     """The outcome of asking each of `shortlist[rank, node]`; trials run rank by rank.
 
     Each row of keys, once sorted, has the candidates of one group side by side:

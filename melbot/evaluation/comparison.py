@@ -31,8 +31,7 @@ from melbot.evaluation.solvers import SOLVERS
 from melbot.files import PathLike
 from melbot.model import Model, fit
 from melbot.problem import Problem, make_problem
-from melbot.rules import Melbot, Rules
-from melbot.rules.games import plays_like
+from melbot.rules import Rules
 from melbot.tables import TextTable, csv_text, html_text, latex_text, markdown_text, notebook_html
 from melbot.text import counted, one_line
 from melbot.words import WordList
@@ -254,7 +253,7 @@ def _submissions(
 ) -> list[Submission]:
     """One for each file. It gets the secrets in the order of their list, as from the grader."""
     given = _one_or_several(submit)
-    if given and not plays_like(problem.rules, Melbot):
+    if given and not problem.game.takes_submissions:
         raise MelbotError(f"submitted files play melbot only, not {problem.rules.name}")
     wanted = set(problem.secrets)
     secrets = [word for word in dict.fromkeys(words) if word in wanted]

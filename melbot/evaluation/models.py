@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
 from melbot.evaluation.figures import Figures
 from melbot.evaluation.refereeing import referee
 from melbot.model import Model
-from melbot.model.model import check_model
+from melbot.model.model import as_model
 from melbot.problem import Problem
 from melbot.tables import labelled
 from melbot.text import counted
@@ -51,7 +52,7 @@ def evaluate(model: Model) -> Evaluation:
     >>> evaluate(fit(["bear", "dear", "fear"], max_queries=2)).families
     (Family(pattern='?ear', words=('bear', 'dear', 'fear')),)
     """
-    check_model(model)
+    model = as_model(model)
     score = referee(
         model,
         model.secrets,
@@ -59,7 +60,7 @@ def evaluate(model: Model) -> Evaluation:
         rules=model.rules,
         max_queries=model.max_queries,
     )
-    families = _families(model.secrets, score.lost)[:MAX_FAMILIES]
+    families = _families(model.secrets, set(score.lost))[:MAX_FAMILIES]
     return Evaluation(
         score.rounds,
         fit_seconds=model.fit_seconds,
@@ -68,16 +69,19 @@ def evaluate(model: Model) -> Evaluation:
     )
 
 
-def _families(secrets: tuple[str, ...], lost: list[str]) -> list[Family]:
+def _families(secrets: tuple[str, ...], lost: set[str]) -> list[Family]:
     """The families that the lost words belong to, largest first."""
     families = []
-    for at in range(max(map(len, lost), default=0)):
-        wanted = {(word[:at], word[at + 1 :]) for word in lost if at < len(word)}
-        members = defaultdict(list)
-        for word in secrets:
-            if at < len(word) and (around := (word[:at], word[at + 1 :])) in wanted:
-                members[around].append(word)
-        families += [Family("?".join(key), tuple(words)) for key, words in members.items()]
+    for length in set(map(len, lost)):
+        words = [word for word in secrets if len(word) == length]
+        losers = [row for row, word in enumerate(words) if word in lost]
+        letters = letter_matrix(words, word_lengths(words), length)
+        for at, labels in enumerate(family_labels(letters)):
+            members = defaultdict(list)
+            for row in np.isin(labels, labels[losers]).nonzero()[0].tolist():
+                members[labels[row]].append(words[row])
+            for family in members.values():
+                families.append(Family(f"{family[0][:at]}?{family[0][at + 1 :]}", tuple(family)))
     return sorted(families, key=lambda family: (-len(family.words), family.pattern))
 
 

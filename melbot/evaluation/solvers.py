@@ -9,20 +9,15 @@ import numpy as np
 from melbot.core.errors import MelbotError
 from melbot.core.letters import letter_matrix, word_lengths
 from melbot.core.masks import mask, mask_cells
-from melbot.problem import Problem, make_problem
+from melbot.problem import Position, Problem, make_problem
 from melbot.rules import Rules
-from melbot.rules.games import response_encoder
-from melbot.rules.hints import Hints
-from melbot.rules.legality import why_illegal
-from melbot.rules.wordle_game import WordleGame
+from melbot.rules.base import History
 from melbot.words.letters import without_accents
 from melbot.words.word_list import as_word_list
 
 OPENER = "roate"
 COVERING_QUERIES = 6
 VOWELS = frozenset("aeiou")
-
-History = tuple[tuple[str, str], ...]
 
 
 class Solver(ABC):
@@ -89,7 +84,7 @@ class SolverNode:
         return self._children[response]
 
     def _fitting(self, response: str) -> np.ndarray:
-        code = response_encoder(self._solver.problem.rules)(response)
+        code = self._solver.problem.game.encoder()(response)
         fits = (self._responses == code) & (self._candidates != self._query)
         if not fits.any():
             raise MelbotError(f"the response {response!r} fits no secret")
@@ -127,8 +122,9 @@ class Elimination(Solver):
             return problem.indices[OPENER]
         length = len(problem.secrets[commonest])
         seen = frozenset(letter for query, _ in history for letter in query[:length])
-        for query in self._keeping_hints(self._covering(length, seen), history, commonest):
-            if not why_illegal(problem.rules, problem.queries[query], history):
+        asked = [problem.indices[query] for query, _ in history]
+        for query in problem.game.maybe_legal(self._covering(length, seen), asked, commonest):
+            if Position(problem, length, history).allows(problem.queries[query]):
                 return int(query)
         return commonest
 
@@ -151,19 +147,6 @@ class Elimination(Solver):
         for at in range(1, len(letters)):
             letters[at, (letters[:at] == letters[at]).any(axis=0)] = 0
         return ["", *sorted(set("".join(words)))], letters
-
-    def _keeping_hints(self, queries: np.ndarray, history: History, candidate: int) -> np.ndarray:
-        """In hard mode, the legal ones among `queries`: too few to look for one by one."""
-        if self._hints is None or not history:
-            return queries
-        offered = self._hints.offered[[self.problem.indices[query] for query, _ in history]]
-        revealed = offered[self._hints.revealed[offered, candidate]]
-        return queries[self._hints.kept[revealed].all(axis=0)[queries]]
-
-    @cached_property
-    def _hints(self) -> Hints | None:
-        game = self.problem.game
-        return game.hints() if isinstance(game, WordleGame) and game.restricts else None
 
 
 def points_for(letter: str) -> int:

@@ -11,8 +11,9 @@ from melbot.core.errors import MelbotError
 from melbot.evaluation import Figures, Score, evaluate
 from melbot.explore import canvas
 from melbot.explore.canvas import BLUE, GREY, ORANGE, PALETTE, VERMILION
-from melbot.explore.splits import Splits, as_splits, checked_model
+from melbot.explore.splits import Splits, as_splits
 from melbot.model import Model
+from melbot.model.model import as_model
 from melbot.model.outline import outline
 from melbot.problem import Position
 from melbot.text import counted, one_line
@@ -82,7 +83,7 @@ def plot_lengths(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
 def plot_candidates(model: Model, *, ax: "Axes | None" = None) -> "Axes":
     """How many candidates are left by depth, in the rounds that go on: at most, and on average."""
     node_sizes = defaultdict(list)
-    for opening in outline(checked_model(model)):
+    for opening in outline(as_model(model).problem, model.tree):
         for branch in opening.walk():
             node_sizes[branch.depth - 1].append(len(branch.candidates))
     asked = sorted(node_sizes)
@@ -101,7 +102,7 @@ def plot_candidates(model: Model, *, ax: "Axes | None" = None) -> "Axes":
 
 def plot_path(model: Model, secret: str, *, ax: "Axes | None" = None) -> "Axes":
     """One round: each query, its response, and how many candidates there were before it."""
-    path = checked_model(model).path(secret)
+    path = as_model(model).path(secret)
     position, sizes = Position(model.problem, len(secret)), []
     for query in path:
         sizes.append(len(position.candidates))
@@ -144,7 +145,7 @@ def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axe
 
 
 def _score(played: Model | Score) -> Score:
-    return played if isinstance(played, Score) else evaluate(checked_model(played))
+    return played if isinstance(played, Score) else evaluate(as_model(played))
 
 
 def _remark(figures: Figures | None) -> str:

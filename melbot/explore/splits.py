@@ -1,6 +1,5 @@
 """What can be asked at one position of a round, and what comes of it."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.criteria import CRITERIA
-from melbot.core.errors import MelbotError
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.explore.extra import from_extra
-from melbot.explore.history import find_position, legal_query
 from melbot.explore.measures import measure
 from melbot.model import Model
+from melbot.model.model import as_model, query_at
+from melbot.problem.history import find_position, legal_query
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ class Splits:
     def __init__(
         self, model: Model, history: Iterable[tuple[str, str]] = (), *, length: int | None = None
     ) -> None:
-        self.model = checked_model(model)
+        self.model = as_model(model)
         self._position = find_position(model.problem, history, length)
         self._settings = _learner_settings(model)
         self._outcomes: dict[str, Outcome] = {}
@@ -94,15 +93,13 @@ class Splits:
     @cached_property
     def on_tree(self) -> bool:
         """Whether the tree itself comes here."""
-        asked = [query for query, _ in self.history]
-        return self._path[: len(asked)] == asked and len(self._path) > len(asked)
+        return query_at(self.model, self._position) is not None
 
     @cached_property
     def choice(self) -> str:
         """What the tree asks here; off the tree, what its learner would."""
-        if self.on_tree:
-            return self._path[len(self.history)]
-        return self.model.queries[self._regrown[0].queries[0]]
+        asked = query_at(self.model, self._position)
+        return asked or self.model.queries[self._regrown[0].queries[0]]
 
     def after(self, query: str, response: str) -> "Splits":
         """The position one turn later."""
@@ -139,11 +136,11 @@ class Splits:
         with from_extra("pandas"):
             import pandas as pd
         query = self.choice if query is None else legal_query(self._position, query)
-        members = defaultdict(list)
-        for secret in self._position.candidates:
-            members[secret == query, self.model.rules.respond(query, secret)].append(secret)
-        keys = sorted(members, key=lambda key: (-len(members[key]), key))
-        rows = [(key[1], len(members[key]), key[0], members[key]) for key in keys]
+        split = self._position.split(query).items()
+        rows = [(text, len(left.candidates), False, left.candidates) for text, left in split]
+        if query in self._position.candidates:
+            rows.append((self.model.rules.respond(query, query), 1, True, [query]))
+        rows.sort(key=lambda row: (-row[1], row[2], row[0]))
         groups = pd.DataFrame(rows, columns=["response", "size", "wins", "candidates"])
         groups.attrs["query"] = query
         return groups
@@ -166,11 +163,6 @@ class Splits:
         asks = "the tree asks" if self.on_tree else "off the tree, the learner would ask"
         letters = counted(self.length, "letter")
         return one_line(f"<Splits of {candidates} of {letters}: {asks} {self.choice}>")
-
-    @cached_property
-    def _path(self) -> list[str]:
-        """The tree's path for one candidate, which shows whether and how it passes here."""
-        return self.model.path(self._position.candidates[0])
 
     @cached_property
     def _regrown(self) -> list[Split]:
@@ -199,15 +191,6 @@ class Splits:
 def as_splits(place: Splits | Model) -> Splits:
     """A model stands for its largest node."""
     return place if isinstance(place, Splits) else Splits(place)
-
-
-def checked_model(model: Model) -> Model:
-    if not isinstance(model, Model):
-        raise MelbotError(
-            f"expected a Model, such as fit(words) or an estimator's model_, "
-            f"not {type(model).__name__}"
-        )
-    return model
 
 
 def _outcome_of(levels: list[Split]) -> Outcome:

@@ -7,7 +7,7 @@ from melbot.core.errors import MelbotError
 from melbot.explore.extra import from_extra
 from melbot.explore.splits import Splits, as_splits
 from melbot.model import Model
-from melbot.model.display import NO_MATH
+from melbot.tables import NO_MATH
 from melbot.text import counted, one_line
 
 WORDS_SHOWN = 60

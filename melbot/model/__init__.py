@@ -3,7 +3,6 @@
 from melbot.model.exports import export
 from melbot.model.fitting import fit
 from melbot.model.imports import import_strategy
-from melbot.model.model import Model
-from melbot.model.model_file import load
+from melbot.model.model import Model, load
 
 __all__ = ["Model", "export", "fit", "import_strategy", "load"]

@@ -1,13 +1,12 @@
 """The CSV strategy: a header, then each secret followed by its queries."""
 
 import csv
-import io
 import re
 import reprlib
 
 from melbot.model.model import Model
-from melbot.model.rows import Row, is_remark, line_error, word_on
-from melbot.text import one_line, spreadsheet_cell
+from melbot.model.rows import LineError, StatedRound, is_remark, word_on
+from melbot.tables import csv_text
 from melbot.words import is_word, normalize
 
 DELIMITERS = ",;\t"
@@ -19,15 +18,11 @@ Record = tuple[int, list[str]]
 
 def write_csv(model: Model) -> str:
     paths = [model.path(secret) for secret in model.secrets]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["secret", *(f"query_{n + 1}" for n in range(max(map(len, paths))))])
-    for secret, path in zip(model.secrets, paths, strict=True):
-        writer.writerow([spreadsheet_cell(one_line(word)) for word in (secret, *path)])
-    return text.getvalue()
+    header = ["secret", *(f"query_{n + 1}" for n in range(max(map(len, paths))))]
+    return csv_text([header, *([s, *path] for s, path in zip(model.secrets, paths, strict=True))])
 
 
-def read_csv(text: str) -> tuple[list[Row], list[str]]:
+def read_csv(text: str) -> tuple[list[StatedRound], list[str]]:
     """The rows, and a notice for each line or column skipped, other than our own header."""
     records, notices = _in_named_columns(_records(text))
     records = [(line, filled) for line, cells in records if (filled := list(filter(None, cells)))]
@@ -38,7 +33,7 @@ def read_csv(text: str) -> tuple[list[Row], list[str]]:
         if not _is_header(cells)
     ]
     words = [(line, [word_on(line, cell) for cell in cells]) for line, cells in records[headings:]]
-    return [Row(line, secret, queries) for line, (secret, *queries) in words], notices
+    return [StatedRound(line, secret, queries) for line, (secret, *queries) in words], notices
 
 
 def _in_named_columns(records: list[Record]) -> tuple[list[Record], list[str]]:
@@ -72,7 +67,7 @@ def _records(text: str) -> list[Record]:
     try:
         rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
-        raise line_error(reader.line_num, f"not valid CSV: {error}") from None
+        raise LineError(reader.line_num, f"not valid CSV: {error}") from None
     return [(line, cells) for line, cells in rows if any(cells)]
 
 

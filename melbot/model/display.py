@@ -1,50 +1,50 @@
 """How a model shows itself in a notebook: plain HTML, with no script and no library."""
 
-from collections.abc import Iterable
-from html import escape
+from collections.abc import Mapping
 
-from melbot.model.model import Model
+from melbot.core.tree import Tree
 from melbot.model.outline import Branch, outline
-from melbot.text import counted, one_line
+from melbot.problem import Problem
+from melbot.tables import TextTable, html_text, notebook_html
+from melbot.text import counted
 
-# Notebooks typeset whatever stands between dollar signs, except under these classes.
-NO_MATH = "tex2jax_ignore mathjax_ignore"
 HEADINGS = "Letters", "Secrets", "Opens with", "Total", "Average", "Worst", "Lost"
 # How many of the largest groups can be unfolded at each level.
 BRANCHES = 6, 3
 
 
-def model_html(model: Model) -> str:
+def model_html(problem: Problem, tree: Tree, settings: Mapping[str, object]) -> str:
     """A row of figures for each length, and the top of the tree to unfold."""
-    openings = outline(model)
-    limit = counted(model.max_queries, "query", "queries")
-    title = f"Model for {model.rules.name}: {counted(len(model.secrets), 'secret')}"
-    settings = (f"{name}={value}" for name, value in model.settings.items() if value is not None)
-    rows = [_row("th", HEADINGS)]
-    rows += [_figures(len(each.candidates[0]), each.query, [each]) for each in openings]
+    openings = outline(problem, tree)
+    limit = counted(problem.max_queries, "query", "queries")
+    title = f"Model for {problem.rules.name}: {counted(len(problem.secrets), 'secret')}"
+    made_by = ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
+    rows = [_figures(str(len(each.candidates[0])), each.query, [each]) for each in openings]
     if len(openings) > 1:
         rows.append(_figures("All", "", openings))
     top = "".join(_folded(opening, BRANCHES) for opening in openings)
-    return (
-        f'<div class="{NO_MATH}"><p><b>{_text(title)}</b>, at most {limit} a round<br>'
-        f"{_text(', '.join(settings))}</p><table>{''.join(rows)}</table>"
-        f"<details><summary>The top of the tree</summary>{top}</details></div>"
+    return notebook_html(
+        f"<p><b>{html_text(title)}</b>, at most {limit} a round<br>{html_text(made_by)}</p>",
+        TextTable(HEADINGS, rows, left=(2,)).html(),
+        f"<details><summary>The top of the tree</summary>{top}</details>",
     )
 
 
-def _figures(letters: int | str, query: str, openings: list[Branch]) -> str:
+def _figures(letters: str, query: str, openings: list[Branch]) -> list[str]:
     branches = [branch for opening in openings for branch in opening.walk()]
     secrets = sum(len(opening.candidates) for opening in openings)
     total = sum(len(branch.candidates) for branch in branches)
     worst = max(branch.depth for branch in branches)
     lost = sum(len(branch.lost) for branch in branches)
     average = f"{total / secrets:.3f}"
-    return _row("td", [letters, f"{secrets:,}", query, f"{total:,}", average, worst, f"{lost:,}"])
+    return [letters, f"{secrets:,}", query, f"{total:,}", average, str(worst), f"{lost:,}"]
 
 
 def _folded(branch: Branch, branches: tuple[int, ...]) -> str:
     size = counted(len(branch.candidates), "candidate")
-    line = f"<code>{_text(branch.response)}</code> ask <b>{_text(branch.query)}</b> ({size})"
+    line = (
+        f"<code>{html_text(branch.response)}</code> ask <b>{html_text(branch.query)}</b> ({size})"
+    )
     if not (branches and branch.children):
         return _indented(line)
     groups = sorted(branch.children.values(), key=lambda group: -len(group.candidates))
@@ -56,11 +56,3 @@ def _folded(branch: Branch, branches: tuple[int, ...]) -> str:
 
 def _indented(html: str) -> str:
     return f'<div style="margin-left:1.5em">{html}</div>'
-
-
-def _row(tag: str, cells: Iterable[object]) -> str:
-    return "<tr>" + "".join(f"<{tag}>{_text(str(cell))}</{tag}>" for cell in cells) + "</tr>"
-
-
-def _text(text: str) -> str:
-    return escape(one_line(text))

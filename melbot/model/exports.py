@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from melbot.core.errors import MelbotError
 from melbot.model.csv_format import write_csv
-from melbot.model.model import Model, check_model
-from melbot.model.outline import Branch, outline
+from melbot.model.model import Model, as_model
+from melbot.model.outline import Branch, all_branches
 from melbot.model.tree_format import write_tree
 from melbot.text import counted, one_line
 
@@ -19,14 +19,14 @@ def export(model: Model, format: str = "csv") -> str:
       _ _ _  ask dog
       c _ t  ask cot
     """
-    check_model(model)
+    model = as_model(model)
     if not isinstance(format, str) or format not in WRITERS:
         raise MelbotError(f"format must be one of {', '.join(WRITERS)}, not {format!r}")
     return WRITERS[format](model)
 
 
 def write_outline(model: Model) -> str:
-    branches = (branch for opening in outline(model) for branch in opening.walk())
+    branches = all_branches(model.problem, model.tree)
     return "".join(one_line(_outline_line(branch)) + "\n" for branch in branches)
 
 
@@ -41,7 +41,7 @@ def write_dot(model: Model) -> str:
     """Each query is a box, in bold where it can win. Each response is an edge."""
     lines = ["digraph strategy {", "rankdir=LR", "node [shape=box]", '0 [label="start"]']
     ancestors = [0]
-    branches = (branch for opening in outline(model) for branch in opening.walk())
+    branches = all_branches(model.problem, model.tree)
     for number, branch in enumerate(branches, 1):
         ancestors[branch.depth :] = [number]
         style = "bold" if branch.wins else "dashed"

@@ -14,11 +14,10 @@ from melbot.core.settings import (
     DEFAULT_WIDTH,
     Settings,
 )
-from melbot.model.legality import first_illegal
 from melbot.model.model import Model
-from melbot.problem import make_problem
+from melbot.model.outline import check_legal
+from melbot.problem import IllegalQuery, Problem, make_problem
 from melbot.rules import Rules
-from melbot.rules.own_game import OwnGame
 
 
 def fit(
@@ -47,16 +46,24 @@ def fit(
     >>> fit(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"]).path("bat")
     ['chm', 'bat']
     """
-    start = time.perf_counter()
     problem = make_problem(
         words, rules=rules, queries=queries, length=length, max_queries=max_queries
     )
     settings = Settings(criterion, lookahead, width, balance, problem.max_queries)
+    return fit_problem(problem, settings, first)
+
+
+def fit_problem(problem: Problem, settings: Settings, first: str | None = None) -> Model:
+    start = time.perf_counter()
     levels = learn(problem.game, settings, None if first is None else problem.query_index(first))
     tree = to_tree(problem.game, levels)
     made_by = {"method": "fit", **settings.as_dict(), "first": first}
     model = Model(problem, tree, made_by, time.perf_counter() - start)
     # Under the user's own restrictions the learner asks candidates only, and takes those on trust.
-    if isinstance(problem.game, OwnGame) and (reason := first_illegal(model)):
-        raise MelbotError(f"{reason}, but allows() must accept a word that could be the secret")
+    if not problem.game.vectorised:
+        try:
+            check_legal(problem, tree)
+        except IllegalQuery as error:
+            cause = "allows() must accept a word that could be the secret"
+            raise MelbotError(f"{error}, but {cause}") from None
     return model

@@ -10,12 +10,11 @@ from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.csv_format import read_csv
 from melbot.model.model import Model
 from melbot.model.replay import tree_from_paths
-from melbot.model.rows import Row, line_error
+from melbot.model.rows import LineError, StatedRound
 from melbot.model.tree_format import compact, is_tree, read_tree
-from melbot.problem import Problem, make_problem
+from melbot.problem import IllegalQuery, Position, Problem, make_problem
 from melbot.rules import Rules
-from melbot.rules.legality import why_illegal
-from melbot.rules.names import as_rules
+from melbot.rules.built_in import as_rules
 from melbot.rules.own_game import checked_response
 from melbot.words import normalize
 from melbot.words.decoding import decode
@@ -23,12 +22,12 @@ from melbot.words.decoding import decode
 MAX_BYTES = 256 * MIB
 
 
-class _Step(NamedTuple):
+class _Choice(NamedTuple):
     """A query, the first line that asks it at this point, and what follows each response."""
 
     query: str
     line: int
-    after: dict[str, "_Step"]
+    after: dict[str, "_Choice"]
 
 
 def import_strategy(
@@ -56,9 +55,10 @@ def import_strategy(
             max_queries=max_queries,
         )
         _check_rounds(rows, problem)
+    except LineError as error:
+        raise MelbotError(f"{name}, {error}") from None
     except MelbotError as error:
-        joint = ", " if str(error).startswith("line ") else ": "
-        raise MelbotError(f"{name}{joint}{error}") from None
+        raise MelbotError(f"{name}: {error}") from None
     for notice in notices + [f"{name}, {notice}" for notice in skipped] + _cut(rows, problem):
         warnings.warn(notice, stacklevel=2)
     paths = [
@@ -67,62 +67,64 @@ def import_strategy(
     return Model(problem, tree_from_paths(problem, paths), {"method": "import"})
 
 
-def _check_secrets(rows: list[Row], rules: Rules) -> None:
+def _check_secrets(rows: list[StatedRound], rules: Rules) -> None:
     if not rows:
         raise MelbotError("it holds no strategy")
     lines: dict[str, int] = {}
     for row in rows:
         if lines.setdefault(row.secret, row.line) != row.line:
-            raise line_error(row.line, f"{row.secret} already has line {lines[row.secret]}")
+            raise LineError(row.line, f"{row.secret} already has line {lines[row.secret]}")
         if not row.queries:
-            raise line_error(row.line, f"no query follows the secret {row.secret}")
+            raise LineError(row.line, f"no query follows the secret {row.secret}")
         for word in (row.secret, *row.queries) if rules.one_length else ():
             if len(word) != len(rows[0].secret):
-                raise line_error(row.line, f"{word} is not as long as {rows[0].secret}")
+                raise LineError(row.line, f"{word} is not as long as {rows[0].secret}")
 
 
-def _check_rounds(rows: list[Row], problem: Problem) -> None:
+def _check_rounds(rows: list[StatedRound], problem: Problem) -> None:
     """Play each row. Rounds that look the same so far must go on with the same query."""
-    openings: dict[str, _Step] = {}
+    openings: dict[str, _Choice] = {}
     for row in rows:
         _check_ending(row, problem.max_queries)
-        steps, response = openings, mask("", row.secret)
+        choices, response = openings, mask("", row.secret)
         history: list[tuple[str, str]] = []
         for turn, query in enumerate(row.queries):
-            if response not in steps:
-                _check_query(row.line, query, history, problem)
-                steps[response] = _Step(query, row.line, {})
-            other, line, steps = steps[response]
+            if response not in choices:
+                _check_query(row.line, query, Position(problem, len(row.secret), history))
+                choices[response] = _Choice(query, row.line, {})
+            other, line, choices = choices[response]
             if other != query:
                 cause = f"asks {query} where line {line}, after the same responses, asks {other}"
-                raise line_error(row.line, cause)
+                raise LineError(row.line, cause)
             response = _response(row, turn, problem.rules)
             history.append((query, response))
 
 
-def _check_query(line: int, query: str, history: list[tuple[str, str]], problem: Problem) -> None:
-    if query not in problem.indices:
-        raise line_error(line, f"{query} is not in the list of queries")
-    if reason := why_illegal(problem.rules, query, history):
-        raise line_error(line, reason)
+def _check_query(line: int, query: str, position: Position) -> None:
+    if query not in position.problem.indices:
+        raise LineError(line, f"{query} is not in the list of queries")
+    try:
+        position.check_legal(query)
+    except IllegalQuery as error:
+        raise LineError(line, error) from None
 
 
-def _check_ending(row: Row, max_queries: int) -> None:
+def _check_ending(row: StatedRound, max_queries: int) -> None:
     if row.secret in row.queries[:-1]:
-        raise line_error(row.line, f"queries follow the win of {row.secret}")
+        raise LineError(row.line, f"queries follow the win of {row.secret}")
     if row.queries[-1] != row.secret and len(row.queries) < max_queries:
-        raise line_error(
+        raise LineError(
             row.line,
             f"the round ends before {row.secret} is found or {max_queries} queries are asked "
             "(--max-queries sets another limit)",
         )
 
 
-def _response(row: Row, turn: int, rules: Rules) -> str:
+def _response(row: StatedRound, turn: int, rules: Rules) -> str:
     """The true response, which the file must state if it states one."""
     response = checked_response(rules.respond(row.queries[turn], row.secret))
     if row.responses and normalize(row.responses[turn]) != normalize(compact(response)):
-        raise line_error(
+        raise LineError(
             row.line,
             f"under {rules.name}, {row.queries[turn]} scores {compact(response)} against "
             f"{row.secret}, not {row.responses[turn]}",
@@ -130,7 +132,7 @@ def _response(row: Row, turn: int, rules: Rules) -> str:
     return response
 
 
-def _cut(rows: list[Row], problem: Problem) -> list[str]:
+def _cut(rows: list[StatedRound], problem: Problem) -> list[str]:
     longest = max(len(row.queries) for row in rows)
     if longest <= problem.max_queries:
         return []

@@ -1,7 +1,7 @@
 """A tree together with the words and rules that give it meaning."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +9,11 @@ from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
-from melbot.problem import Problem
+from melbot.model.display import model_html
+from melbot.model.model_file import Contents, model_json, read_model
+from melbot.problem import Position, Problem
 from melbot.rules import Rules
-from melbot.rules.games import response_encoder
-from melbot.rules.names import BUILT_IN_RULES, as_rules
+from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
 from melbot.text import counted
 
 PICKLE_VERSION = 1
@@ -61,27 +62,26 @@ class Model:
     @cached_property
     def root(self) -> Node:
         """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
-        return Node(self.tree, 0, response_encoder(self.rules, len(self.secrets[0])))
+        return Node(self.tree, 0, game_type(self.rules).encoder(len(self.secrets[0])))
 
     def path(self, secret: str) -> list[str]:
         """The queries that the tree asks for `secret`. The last is the secret, unless it loses."""
         self.problem.secret_index(secret)
-        return list(self._walk(secret))
+        opening = self.root.get_child(mask("", secret))
+        return [query for query, _ in self.problem.play(opening, secret)]
 
     def save(self, path: PathLike) -> None:
         """Write the model file, whole or not at all."""
-        from melbot.model.model_file import model_json
-
-        write_text(path, model_json(self))
+        write_text(
+            path, model_json(Contents(self.problem, self.tree, self.settings, self.fit_seconds))
+        )
 
     def __repr__(self) -> str:
         secrets, nodes = counted(len(self.secrets), "secret"), len(self.tree.queries)
         return f"<Model for {self.rules.name}: {secrets}, {nodes:,} nodes>"
 
     def _repr_html_(self) -> str:
-        from melbot.model.display import model_html
-
-        return model_html(self)
+        return model_html(self.problem, self.tree, self.settings)
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         """Plain values and the packed tree. Built-in rules go by name, the user's as they are."""
@@ -106,17 +106,26 @@ class Model:
         settings = json.loads(fields["settings"])
         Model.__init__(self, problem, fields["tree"], settings, fields["fit_seconds"])
 
-    def _walk(self, secret: str) -> Iterator[str]:
-        node = self.root.get_child(mask("", secret))
-        while True:
-            yield (query := self.queries[node.get_query()])
-            if query == secret or node.is_leaf:
-                return
-            node = node.get_child(self.rules.respond(query, secret))
+
+def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
+    """Read a model file. One for a game of your own needs its `rules`, as files hold no code."""
+    return Model(*read_model(path, rules))
 
 
-def check_model(model: object) -> None:
-    """Refuse anything else. The likely slip is the bare tree that `my_fit` returns."""
+def query_at(model: Model, position: Position) -> str | None:
+    """What the tree asks in `position`, or None if it never comes there."""
+    if not position.candidates:
+        return None
+    # All candidates have taken one path so far, so any of them shows the way.
+    path, asked = model.path(position.candidates[0]), [query for query, _ in position.history]
+    return path[len(asked)] if path[:-1][: len(asked)] == asked else None
+
+
+def as_model(model: object) -> Model:
+    """`model`, once it has proved to be one. The likely slip is the bare tree of `my_fit`."""
     if not isinstance(model, Model):
-        kind = type(model).__name__
-        raise MelbotError(f"expected a Model, as `fit` and `load` return, not a {kind}")
+        raise MelbotError(
+            f"expected a Model, not a {type(model).__name__}: "
+            "this needs a Model as `fit` and `load` return, or an estimator's model_"
+        )
+    return model

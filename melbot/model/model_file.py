@@ -2,22 +2,22 @@
 
 import json
 import reprlib
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from melbot.core.checks import is_number
 from melbot.core.errors import MelbotError
-from melbot.core.grower import Chooser
-from melbot.core.nodes import Nodes
+from melbot.core.learner import to_tree
 from melbot.core.tree import Tree
 from melbot.files import MIB, PathLike, read_bytes, source_name
-from melbot.model.legality import first_illegal
-from melbot.model.model import Model
-from melbot.model.replay import replay
+from melbot.model.outline import check_legal
+from melbot.model.replay import Stored, replay
 from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
-from melbot.rules.names import BUILT_IN_RULES, as_rules
+from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.words.decoding import decode
 
 FORMAT = "melbot-model"
@@ -26,17 +26,27 @@ MAX_BYTES = 512 * MIB
 TREE_ARRAYS = ("queries", "responses", "child_counts")
 
 
-def model_json(model: Model) -> str:
+class Contents(NamedTuple):
+    """What a `Model` is made of."""
+
+    problem: Problem
+    tree: Tree
+    settings: dict[str, Any]
+    fit_seconds: float | None
+
+
+def model_json(model: Contents) -> str:
     """The file's text, with a line for each field."""
+    problem = model.problem
     fields = {
         "format": FORMAT,
         "version": VERSION,
-        "rules": model.rules.name,
-        "max_queries": model.max_queries,
+        "rules": problem.rules.name,
+        "max_queries": problem.max_queries,
         "settings": model.settings,
         "fit_seconds": model.fit_seconds,
-        "secrets": model.secrets,
-        "other_queries": model.queries[len(model.secrets) :],
+        "secrets": problem.secrets,
+        "other_queries": problem.queries[len(problem.secrets) :],
         "tree": {name: getattr(model.tree, name).tolist() for name in TREE_ARRAYS},
     }
     lines = (f'"{name}": {_json(value)}' for name, value in fields.items())
@@ -49,27 +59,23 @@ def _json(value: object) -> str:
     return text if text.isprintable() else json.dumps(value, separators=(",", ":"))
 
 
-def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
-    """Read a model file. One for a game of your own needs its `rules`, as files hold no code."""
+def read_model(path: PathLike, rules: str | Rules | None) -> Contents:
     name = source_name(path)
     text, _ = decode(read_bytes(path, MAX_BYTES), name)
     try:
-        return model_from_json(text, rules)
+        return _contents(text, rules)
     except MelbotError as error:
         raise MelbotError(f"{name}: {error}") from None
 
 
-def model_from_json(text: str, rules: str | Rules | None) -> Model:
+def _contents(text: str, rules: str | Rules | None) -> Contents:
     fields = _parse(text)
     problem = _problem(fields, _rules(_field(fields, "rules", str), rules))
     seconds = fields.get("fit_seconds")
     if seconds is not None and not (is_number(seconds) and seconds >= 0):
         raise _damaged('"fit_seconds" is not a time')
     tree = _tree(_field(fields, "tree", dict), problem)
-    model = Model(problem, tree, _field(fields, "settings", dict), seconds)
-    if reason := first_illegal(model):
-        raise _damaged(reason)
-    return model
+    return Contents(problem, tree, _field(fields, "settings", dict), seconds)
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -109,28 +115,13 @@ def _rules(name: str, given: str | Rules | None) -> Rules:
 def _problem(fields: dict[str, Any], rules: Rules) -> Problem:
     secrets, others = _list(fields, "secrets", str), _list(fields, "other_queries", str)
     max_queries = _field(fields, "max_queries", int)
-    try:
+    with _as_damage():
         problem = make_problem(
             secrets, rules=rules, queries=others or None, max_queries=max_queries
         )
-    except MelbotError as error:
-        raise _damaged(str(error)) from None
     if problem.queries != (*secrets, *others):
         raise _damaged("its words are repeated, out of order or of the wrong length")
     return problem
-
-
-class _Stored(Chooser):
-    """Asks the stored queries, which are in the order that the grower needs them."""
-
-    def __init__(self, queries: list[int]) -> None:
-        self._queries = np.array(queries[1:], np.intp)
-
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        chosen, self._queries = self._queries[: len(nodes)], self._queries[len(nodes) :]
-        if len(chosen) < len(nodes):
-            raise _damaged("the tree does not find all of its secrets")
-        return chosen
 
 
 def _tree(fields: dict[str, Any], problem: Problem) -> Tree:
@@ -138,10 +129,13 @@ def _tree(fields: dict[str, Any], problem: Problem) -> Tree:
     stored = {name: _list(fields, name, int) for name in TREE_ARRAYS}
     if not all(0 <= query < len(problem.queries) for query in stored["queries"]):
         raise _damaged("the tree asks a word that is not in its lists")
-    tree = replay(problem, _Stored(stored["queries"]))
+    with _as_damage():
+        tree = to_tree(problem.game, replay(problem, Stored(np.array(stored["queries"], np.intp))))
     for name, values in stored.items():
         if getattr(tree, name).tolist() != values:
             raise _damaged(f'the tree\'s "{name}" do not agree with its words and rules')
+    with _as_damage():
+        check_legal(problem, tree)
     return tree
 
 
@@ -156,6 +150,14 @@ def _list(fields: dict[str, Any], name: str, kind: type) -> list[Any]:
     if not set(map(type, values)) <= {kind}:
         raise _damaged(f'"{name}" holds a value of the wrong type')
     return values
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except MelbotError as error:
+        raise _damaged(str(error)) from None
 
 
 def _damaged(cause: str) -> MelbotError:

@@ -1,20 +1,27 @@
-"""A model's tree with its words and responses as text, for whatever shows it."""
+"""A tree with its words and responses as text, for whatever shows it."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from melbot.core.masks import mask
-from melbot.model.model import Model
+from melbot.core.tree import Tree
+from melbot.model.replay import Stored, replay
+from melbot.problem import Position, Problem
 
 
 @dataclass(eq=False)
 class Branch:
-    """A node: the response that leads to it, the query that it asks, and what follows."""
+    """A node: the response that leads to it, the query that it asks, and what follows.
 
+    `index` is its number in the `Tree`.
+    """
+
+    index: int
     response: str
     query: str
     depth: int
-    candidates: list[str] = field(default_factory=list, repr=False)
+    candidates: list[str] = field(repr=False)
     children: dict[str, "Branch"] = field(default_factory=dict, repr=False)
 
     @property
@@ -34,14 +41,44 @@ class Branch:
             stack += [branch.children[key] for key in sorted(branch.children, reverse=True)]
 
 
-def outline(model: Model) -> list[Branch]:
+def outline(problem: Problem, tree: Tree) -> list[Branch]:
     """The branch for each length, shortest first. Its response is the blank mask, its depth 1."""
-    openings: dict[str, Branch] = {}
-    for secret in model.secrets:
-        siblings, response = openings, mask("", secret)
-        for depth, query in enumerate(model.path(secret), 1):
-            if response not in siblings:
-                siblings[response] = Branch(response, query, depth)
-            siblings[response].candidates.append(secret)
-            siblings, response = siblings[response].children, model.rules.respond(query, secret)
-    return [openings[blank] for blank in sorted(openings)]
+    root = Branch(0, "", "", 0, [])
+    above, parents, indices = [root], [0] * len(problem.lengths), itertools.count(1)
+    for depth, level in enumerate(replay(problem, Stored(tree.queries)), 1):
+        secrets = [problem.secrets[secret] for secret in level.nodes.candidates.tolist()]
+        spans = itertools.pairwise([*level.nodes.starts.tolist(), len(secrets)])
+        branches = []
+        for at, query, (start, end) in zip(parents, level.queries.tolist(), spans, strict=True):
+            parent, candidates = above[at], secrets[start:end]
+            respond = mask if parent is root else problem.rules.respond
+            response = respond(parent.query, candidates[0])
+            branch = Branch(next(indices), response, problem.queries[query], depth, candidates)
+            parent.children[response] = branch
+            branches.append(branch)
+        above, parents = branches, level.parents.tolist()
+    return list(root.children.values())
+
+
+def all_branches(problem: Problem, tree: Tree) -> Iterator[Branch]:
+    return (branch for opening in outline(problem, tree) for branch in opening.walk())
+
+
+def positions(problem: Problem, tree: Tree) -> Iterator[tuple[Branch, Position]]:
+    """Each branch, depth first, with the position in which it asks its query."""
+    above: list[tuple[Branch, Position]] = []
+    for branch in all_branches(problem, tree):
+        del above[branch.depth - 1 :]
+        if above:
+            position = above[-1][1].after(above[-1][0].query, branch.response)
+        else:
+            position = Position(problem, len(branch.candidates[0]))
+        position.candidates = branch.candidates
+        above.append((branch, position))
+        yield branch, position
+
+
+def check_legal(problem: Problem, tree: Tree) -> None:
+    """Raise `IllegalQuery` for the first query of the tree that breaks the rules."""
+    for branch, position in positions(problem, tree) if problem.rules.restricts else ():
+        position.check_legal(branch.query)

@@ -1,4 +1,4 @@
-"""What every strategy file comes down to: a row for each secret."""
+"""What every strategy file comes down to: a round for each secret."""
 
 import reprlib
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from melbot.core.errors import MelbotError
 from melbot.words import is_word, normalize
 
 
-class Row(NamedTuple):
+class StatedRound(NamedTuple):
     """The queries asked for one secret, and the responses to them if the file states those."""
 
     line: int
@@ -21,12 +21,15 @@ def is_remark(line: str) -> bool:
     return line.lstrip().startswith(("#", "```"))
 
 
-def line_error(line: int, cause: str) -> MelbotError:
-    return MelbotError(f"line {line}: {cause}")
+class LineError(MelbotError):
+    """A fault on one line. Whoever knows the file's name puts that before it."""
+
+    def __init__(self, line: int, cause: object) -> None:
+        super().__init__(f"line {line}: {cause}")
 
 
 def word_on(line: int, text: str) -> str:
     word = normalize(text.strip())
     if not is_word(word):
-        raise line_error(line, f"{reprlib.repr(text)} is not a word")
+        raise LineError(line, f"{reprlib.repr(text)} is not a word")
     return word

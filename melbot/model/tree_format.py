@@ -14,7 +14,7 @@ from itertools import islice
 
 from melbot.core.errors import MelbotError
 from melbot.model.model import Model
-from melbot.model.rows import Row, is_remark, line_error, word_on
+from melbot.model.rows import LineError, StatedRound, is_remark, word_on
 from melbot.text import one_line
 
 # A response that itself ends in a digit is set off from the number by a colon.
@@ -64,8 +64,8 @@ def is_tree(text: str) -> bool:
     return 2 * len(numbered) > len(ends)
 
 
-def read_tree(text: str) -> list[Row]:
-    rows: list[Row] = []
+def read_tree(text: str) -> list[StatedRound]:
+    rows: list[StatedRound] = []
     queries: list[str] = []
     responses: list[str] = []
     for line, own in _lines(text):
@@ -76,7 +76,7 @@ def read_tree(text: str) -> list[Row]:
                 queries.append(word_on(line, field))
             else:
                 responses.append(_response(line, field, len(queries)))
-        rows.append(Row(line, queries[-1], queries, responses))
+        rows.append(StatedRound(line, queries[-1], queries, responses))
     return rows
 
 
@@ -97,19 +97,19 @@ def _blank_count(line: int, own: list[str], above: int) -> int:
     """The numbers tell how many fields are left blank, so the indentation need not survive."""
     count = 2 * _numbered(line, own[-1])[1] - len(own)
     if not 0 <= count <= above:
-        raise line_error(line, f"{reprlib.repr(own[-1])} does not follow on from the line above")
+        raise LineError(line, f"{reprlib.repr(own[-1])} does not follow on from the line above")
     return count
 
 
 def _response(line: int, field: str, expected: int) -> str:
     response, number = _numbered(line, field)
     if number != expected:
-        raise line_error(line, "the responses are not numbered 1, 2, 3 and so on")
+        raise LineError(line, "the responses are not numbered 1, 2, 3 and so on")
     return response
 
 
 def _numbered(line: int, field: str) -> tuple[str, int]:
     match = NUMBERED_RESPONSE.fullmatch(field)
     if match is None:
-        raise line_error(line, f"{reprlib.repr(field)} is not a response such as BYBBG2")
+        raise LineError(line, f"{reprlib.repr(field)} is not a response such as BYBBG2")
     return match[1], int(match[2])

@@ -2,7 +2,6 @@
 
 from melbot.play.assistant import Assistant
 from melbot.play.corrections import Correction
-from melbot.play.game import Game
-from melbot.play.steps import Step
+from melbot.play.game import Game, Step
 
 __all__ = ["Assistant", "Correction", "Game", "Step"]

@@ -1,12 +1,11 @@
 """A good query for any position, within a second or so."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
+from functools import cached_property
 
 from melbot.core.settings import Settings
 from melbot.problem import Position
-from melbot.rules import HardWordle, Melbot, Wordle
-from melbot.rules.games import plays_like
+from melbot.rules.built_in import game_type
 from melbot.words import WordList
 
 # One node can afford a longer look than each node of a whole tree.
@@ -17,30 +16,45 @@ MOST_TO_GROW = 4000
 OWN_RULES_SAMPLE = 150
 
 
+class Advice:
+    """A position with the query to ask there. It plays as a tree's node does."""
+
+    is_leaf = False
+
+    def __init__(self, position: Position, words: WordList) -> None:
+        self.position = position
+        self._words = words
+        self._following: dict[tuple[str, str], Advice] = {}
+
+    @cached_property
+    def query(self) -> str:
+        return suggest(self.position, self._words)
+
+    def after(self, query: str, response: str) -> "Advice":
+        following = Advice(self.position.after(query, response), self._words)
+        return self._following.setdefault((query, response), following)
+
+    def get_query(self) -> int:
+        return self.position.problem.indices[self.query]
+
+    def get_child(self, response: str) -> "Advice":
+        return self.after(self.query, response)
+
+
 def suggest(position: Position, words: WordList) -> str:
     """What to ask where a candidate is left. `words` tells which candidates are common."""
     candidates, rules = commonest_first(position.candidates, words), position.problem.rules
     if len(candidates) <= 2 or position.queries_left == 1:
         return candidates[0]
+    vectorised = game_type(rules).vectorised
+    sample = candidates if vectorised else candidates[:: len(candidates) // OWN_RULES_SAMPLE + 1]
+    # The learner gives a tie to the earlier word, which here is the commoner.
+    rest = Position(position.rest(sample), position.length)
     can_grow = position.queries_left > 0 and len(candidates) <= MOST_TO_GROW
-    if can_grow and plays_like(rules, HardWordle):
+    if vectorised and rules.restricts and can_grow:
         # Hard mode has traps that show only in a whole subtree, with its lost rounds tried again.
-        narrow = narrowed(position, candidates)
-        return narrow.problem.queries[narrow.grown()[0].queries[0]]
-    if plays_like(rules, Melbot, Wordle, HardWordle):
-        return narrowed(position, candidates).best_query(THOROUGH)
-    return narrowed(position, candidates[:: len(candidates) // OWN_RULES_SAMPLE + 1]).best_query()
-
-
-def narrowed(position: Position, secrets: Sequence[str]) -> Position:
-    """The same position with only these secrets, and with whatever was asked among the queries.
-
-    The secrets keep their order, since the learner gives a tie to the earlier word.
-    """
-    asked = (query for query, _ in position.history)
-    queries = tuple(dict.fromkeys([*secrets, *position.problem.queries, *asked]))
-    problem = replace(position.problem, secrets=tuple(secrets), queries=queries)
-    return Position(problem, position.length, position.history)
+        return rest.problem.queries[rest.grown()[0].queries[0]]
+    return rest.best_query(THOROUGH if vectorised else None)
 
 
 def commonest_first(some: Iterable[str], words: WordList) -> list[str]:

@@ -6,14 +6,14 @@ from functools import cached_property
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
-from melbot.core.masks import mask_cells
 from melbot.model import Model
-from melbot.play import typed
+from melbot.model.model import query_at
 from melbot.play.advice import commonest_first, suggest
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.problem import Position, make_problem
 from melbot.rules import Rules
-from melbot.rules.names import as_rules
+from melbot.rules.built_in import as_rules
+from melbot.rules.notation import known_length
 from melbot.text import counted
 from melbot.words import WordList
 from melbot.words.word_list import as_word_list
@@ -79,16 +79,22 @@ class Assistant:
         """Begin another round, with a secret of this length."""
         if length is not None:
             self._check_length(length)
-        lengths = set(map(len, self._problem.secrets))
-        self._given_length = lengths.pop() if length is None and len(lengths) == 1 else length
+        lengths = self._problem.lengths
+        self._given_length = lengths[0] if length is None and len(lengths) == 1 else length
         self._set_history(())
 
     def tell(self, query: str, response: str) -> None:
         """Take a query and its response, as people type them. The query need not be in the list."""
         if self.solved:
             raise MelbotError(f"this round is over: the secret was {self.history[-1][0]}")
-        query = typed.read_query(query, self.rules, self.length)
-        self._set_history((*self.history, (query, self._read_response(response, query))))
+        notation = self._problem.notation
+        query = notation.read_query(query, self.length)
+        response = notation.read_response(
+            response, query, self.length, (query, *self._problem.queries)
+        )
+        if length := notation.secret_length(response):
+            self._check_length(length)
+        self._set_history((*self.history, (query, response)))
 
     def undo(self) -> tuple[str, str]:
         """Take back the last query and response, and return them."""
@@ -115,7 +121,7 @@ class Assistant:
     def length(self) -> int | None:
         """The secret's length, or None while that is not known."""
         if self._given_length is None and self.history:
-            return len(mask_cells(self.history[0][1]))
+            return self._problem.notation.secret_length(self.history[0][1])
         return self._given_length
 
     @property
@@ -179,37 +185,15 @@ class Assistant:
 
     @cached_property
     def _state(self) -> "_State":
-        return _State(Position(self._problem, self._known_length(), self.history))
+        return _State(Position(self._problem, known_length(self.length), self.history))
 
     def _set_history(self, history: tuple[tuple[str, str], ...]) -> None:
         self._history = history
         vars(self).pop("_state", None)
 
-    def _read_response(self, text: str, query: str) -> str:
-        if typed.gives_masks(self.rules):
-            response = typed.read_mask(text, query, self.length)
-            self._check_length(len(mask_cells(response)))
-            return response
-        length = self._known_length()
-        if typed.gives_marks(self.rules):
-            return typed.read_marks(text, length)
-        words = (word for word in (query, *self._problem.queries) if len(word) == length)
-        return typed.read_other(text, query, (self.rules.respond(query, word) for word in words))
-
     def _model_query(self) -> str | None:
-        """What the tree asks here. All candidates take one path so far, so any shows the way."""
-        candidates = self._state.among_secrets.candidates
-        if self._model is None or not candidates:
-            return None
-        path, asked = self._model.path(candidates[0]), [query for query, _ in self.history]
-        return path[len(asked)] if path[:-1][: len(asked)] == asked else None
-
-    def _known_length(self) -> int:
-        if self.length is None:
-            raise MelbotError(
-                "the secret's length is needed: give --length N (in Python, length=N)"
-            )
-        return self.length
+        among_secrets = self._state.among_secrets
+        return None if self._model is None else query_at(self._model, among_secrets)
 
     def _check_length(self, length: int) -> None:
         if not is_whole(length, 1):

@@ -3,17 +3,41 @@
 import random
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from melbot.core.checks import is_whole
 from melbot.core.errors import MelbotError
-from melbot.play.advice import suggest
-from melbot.play.steps import Step, play_out, step
-from melbot.play.typed import read_query
+from melbot.play.advice import Advice
 from melbot.problem import Position, Problem, make_problem
 from melbot.rules import Rules
-from melbot.rules.legality import why_illegal
 from melbot.words import WordList
 from melbot.words.word_list import as_word_list
+
+
+class Step(NamedTuple):
+    """A query, its response, and the candidates that it left: none if it won."""
+
+    query: str
+    response: str
+    candidates: tuple[str, ...]
+
+    @property
+    def won(self) -> bool:
+        return not self.candidates
+
+
+def step(position: Position, query: str, secret: str) -> Step:
+    """What asking `query` here comes to."""
+    response = position.problem.rules.respond(query, secret)
+    left = () if query == secret else position.after(query, response).candidates
+    return Step(query, response, tuple(left))
+
+
+def steps(problem: Problem, opening: Any, secret: str) -> list[Step]:
+    """The round of the player whose first node is `opening`."""
+    history = list(problem.play(opening, secret))
+    positions = (Position(problem, len(secret), history[:turn]) for turn in range(len(history)))
+    return [step(at, query, secret) for at, (query, _) in zip(positions, history, strict=True)]
 
 
 class Game:
@@ -48,25 +72,23 @@ class Game:
     def start(self, number: int | None = None) -> None:
         """Begin the game of this number, or a random one."""
         self.number, self.secret = draw(self.secrets, number)
-        self._position = Position(self._problem, len(self.secret))
-        self._hints: dict[tuple[tuple[str, str], ...], str] = {}
+        self._visited = [Advice(Position(self._problem, len(self.secret)), self._words)]
         self._given_up = False
 
     def ask(self, query: str) -> str:
         """The response. A query that may not be asked raises `MelbotError`, and costs no turn."""
         self._check_not_over()
-        query = read_query(query, self.rules, len(self.secret))
+        query = self._problem.notation.read_query(query, len(self.secret))
         self._problem.query_index(query)
-        if reason := why_illegal(self.rules, query, self.history):
-            raise MelbotError(reason)
+        self._position.check_legal(query)
         response = self.rules.respond(query, self.secret)
-        self._position = self._position.after(query, response)
+        self._visited.append(self._visited[-1].after(query, response))
         return response
 
     def hint(self) -> str:
         """What the solver would ask now. It knows no more than the player does."""
         self._check_not_over()
-        return self._suggest(self._position)
+        return self._visited[-1].query
 
     def give_up(self) -> None:
         self._check_not_over()
@@ -74,16 +96,14 @@ class Game:
 
     def review(self) -> list[tuple[Step, Step]]:
         """Each move so far, beside the one that the solver would have made in its place."""
-        moves, position = [], Position(self._problem, len(self.secret))
-        for query, response in self.history:
-            advised = self._suggest(position)
-            moves.append((step(position, query, self.secret), step(position, advised, self.secret)))
-            position = position.after(query, response)
-        return moves
+        return [
+            (step(at.position, query, self.secret), step(at.position, at.query, self.secret))
+            for at, (query, _) in zip(self._visited[:-1], self.history, strict=True)
+        ]
 
     def solution(self) -> list[Step]:
         """The solver's own round, from the start."""
-        return list(play_out(self._problem, self.secret, self._suggest))
+        return steps(self._problem, self._visited[0], self.secret)
 
     def is_listed(self, word: str) -> bool:
         """Whether `word` is among the secrets or the queries."""
@@ -115,10 +135,9 @@ class Game:
     def _alphabet(self) -> set[str]:
         return set("".join(self._problem.queries))
 
-    def _suggest(self, position: Position) -> str:
-        if position.history not in self._hints:
-            self._hints[position.history] = suggest(position, self._words)
-        return self._hints[position.history]
+    @property
+    def _position(self) -> Position:
+        return self._visited[-1].position
 
     def _check_not_over(self) -> None:
         if self.over:

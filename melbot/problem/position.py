@@ -1,6 +1,7 @@
 """A point in a round, and what the learner makes of it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +12,12 @@ from melbot.core.nodes import Nodes
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.problem.problem import Problem
-from melbot.rules.legality import why_illegal
+
+
+class IllegalQuery(MelbotError):
+    """A query that the rules forbid. `as_shown` cites the response as the board shows it."""
+
+    as_shown = ""
 
 
 class Position:
@@ -39,8 +45,8 @@ class Position:
 
     @cached_property
     def legal_queries(self) -> list[str]:
-        rules, queries = self.problem.rules, self.problem.queries
-        return [query for query in queries if not why_illegal(rules, query, self.history)]
+        queries = self.problem.queries
+        return list(filter(self.allows, queries) if self.problem.rules.restricts else queries)
 
     @property
     def queries_left(self) -> int:
@@ -60,6 +66,38 @@ class Position:
 
     def after(self, query: str, response: str) -> "Position":
         return Position(self.problem, self.length, (*self.history, (query, response)))
+
+    def split(self, query: str) -> "dict[str, Position]":
+        """The position after each response that `query` can get without winning."""
+        groups = defaultdict(list)
+        for secret in self.candidates:
+            if secret != query:
+                groups[self.problem.rules.respond(query, secret)].append(secret)
+        positions = {response: self.after(query, response) for response in groups}
+        for response, position in positions.items():
+            position.candidates = groups[response]
+        return positions
+
+    def rest(self, secrets: Sequence[str] | None = None) -> Problem:
+        """The smaller problem that is left: the candidates, the legal queries, the queries left.
+
+        `secrets` takes the place of the candidates, such as a sample or another order of them.
+        """
+        secrets = tuple(self.candidates if secrets is None else secrets)
+        queries = tuple(dict.fromkeys([*secrets, *self.legal_queries]))
+        return Problem(self.problem.rules, secrets, queries, self._horizon)
+
+    def allows(self, query: str) -> bool:
+        return all(self.problem.rules.allows(query, *turn) for turn in self.history)
+
+    def check_legal(self, query: str) -> None:
+        """Raise `IllegalQuery` if an earlier response forbids `query`."""
+        rules, notation = self.problem.rules, self.problem.notation
+        for earlier, response in self.history if rules.restricts else ():
+            if not rules.allows(query, earlier, response):
+                error = IllegalQuery(notation.refusal(query, earlier, response, response))
+                error.as_shown = notation.refusal(query, earlier, response, notation.show(response))
+                raise error
 
     def best_query(self, settings: Settings | None = None) -> str:
         """What the learner would ask here. Past the limit, it plays on as if it were far off."""

@@ -1,17 +1,17 @@
 """What a learner is asked to solve: rules, words and a limit, checked against each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
-from melbot.core.game import Game
 from melbot.core.masks import MAX_WORDS
 from melbot.rules import Rules
-from melbot.rules.games import make_game
-from melbot.rules.names import as_rules
+from melbot.rules.built_in import as_rules, game_type, notation_of
+from melbot.rules.full_game import FullGame
+from melbot.rules.notation import Notation
 from melbot.text import counted
 
 
@@ -29,8 +29,17 @@ class Problem:
     max_queries: int
 
     @cached_property
-    def game(self) -> Game:
-        return make_game(self.rules, list(self.queries), len(self.secrets))
+    def game(self) -> FullGame:
+        return game_type(self.rules)(self.rules, list(self.queries), len(self.secrets))
+
+    @cached_property
+    def notation(self) -> Notation:
+        return notation_of(self.rules)
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        """The lengths that the secrets have, ascending."""
+        return sorted(set(map(len, self.secrets)))
 
     @cached_property
     def indices(self) -> dict[str, int]:
@@ -49,6 +58,18 @@ class Problem:
         if not isinstance(word, str) or self.indices.get(word, count) >= count:
             raise MelbotError(f"{word!r} is not among the {counted(count, 'secret')}")
         return self.indices[word]
+
+    def play(self, node: Any, secret: str) -> Iterator[tuple[str, str]]:
+        """The turns of a round, up to the win or the limit, from the `node` that opens it.
+
+        The node is a tree's, or any other with the grader's protocol. It sees only responses.
+        """
+        for left in reversed(range(self.max_queries)):
+            query = self.queries[node.get_query()]
+            yield query, (response := self.rules.respond(query, secret))
+            if query == secret or node.is_leaf or not left:
+                return
+            node = node.get_child(response)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached values are large, and quick to make again.

@@ -1,7 +1,13 @@
 """The games, behind one interface."""
 
+from typing import TYPE_CHECKING
+
+from melbot.lazy import lazy_names
 from melbot.rules.base import Rules
 from melbot.rules.melbot import Melbot
-from melbot.rules.wordle import HardWordle, Wordle
+
+if TYPE_CHECKING:
+    from melbot.rules.wordle import HardWordle, Wordle
 
 __all__ = ["HardWordle", "Melbot", "Rules", "Wordle"]
+__getattr__ = lazy_names(__name__, {"HardWordle": "wordle", "Wordle": "wordle"})

@@ -1,8 +1,12 @@
 """The interface that every game implements."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from melbot.core.masks import MAX_LETTERS
+
+# The turns of a round so far: each query with its response.
+History = Sequence[tuple[str, str]]
 
 
 class Rules(ABC):

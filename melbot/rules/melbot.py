@@ -1,4 +1,4 @@
-"""The Melbot game."""
+"""The Melbot game. A grader's worker plays it without numpy, so its fast game stands apart."""
 
 from melbot.core.masks import mask
 from melbot.rules.base import Rules

@@ -1,16 +1,45 @@
 """Running the user's own rules or criterion from a Python file that they name."""
 
+import inspect
 import runpy
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from melbot.core.errors import MelbotError
 from melbot.rules.base import Rules
-from melbot.rules.names import as_rules
+from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 
 # Every such file runs under this name, which marks its frames in a traceback.
 MODULE = "melbot_own_rules"
+
+
+def read_rules(name: str) -> Rules:
+    """The built-in rules of this name, or those that FILE.py:CLASS names."""
+    if name in BUILT_IN_RULES:
+        return BUILT_IN_RULES[name]
+    path, _, class_name = name.rpartition(":")
+    if not path.endswith(".py"):
+        names = ", ".join(BUILT_IN_RULES)
+        raise MelbotError(f"--rules must be {names} or FILE.py:CLASS, not {name!r}")
+    return rules_from_file(path, class_name)
+
+
+def read_criterion(name: str) -> str | Callable[..., float]:
+    """The function that FILE.py:FUNCTION names. Any other name is left to the learner."""
+    path, _, function_name = name.rpartition(":")
+    if name.endswith(".py"):
+        raise MelbotError(f"--criterion needs the function too: {name}:FUNCTION")
+    if not path.endswith(".py"):
+        return name
+    function = defined_in(path, function_name)
+    if not callable(function):
+        raise MelbotError(f"{path} has no function named {function_name!r}")
+    try:
+        inspect.signature(function).bind("sizes")
+    except (TypeError, ValueError):
+        raise MelbotError(f"{name} must take one argument, the sizes of the groups") from None
+    return function
 
 
 def rules_from_file(path: str, class_name: str) -> Rules:

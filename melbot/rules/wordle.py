@@ -1,11 +1,48 @@
-"""Wordle, and its hard mode."""
+"""Wordle and its hard mode: the rules, their marks as people write them, and the fast game."""
 
+import unicodedata
 from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from typing import Any, ClassVar
+
+import numpy as np
 
 from melbot.core.errors import MelbotError
-from melbot.rules.base import Rules
+from melbot.core.letters import letter_matrix, word_lengths
+from melbot.core.nodes import Nodes
+from melbot.core.shortlist import (
+    best_candidates,
+    best_of_pool,
+    pool_blocks,
+    pool_scores,
+    spread,
+    trait_counts,
+    trait_worth,
+)
+from melbot.rules.base import History, Rules
+from melbot.rules.full_game import FullGame, Hints
+from melbot.rules.notation import Notation, bare, known_length
+from melbot.text import counted, quoted
 
 GREY, YELLOW, GREEN = MARKS = "BYG"
+DIGITS, SIGNS = str.maketrans(MARKS, "012"), str.maketrans(MARKS, "_o#")
+LOOKS = {GREEN: "hit", YELLOW: "near", GREY: "miss"}
+# Each way of writing marks: its signs for grey, yellow and green. A response keeps to one of them,
+# or else a 0 typed for an o would pass for grey.
+SPELLINGS = [
+    ("bx_-.", "y", "g"),
+    ("_-.", "o", "#"),
+    ("/", "|", "+"),
+    ("0", "1", "2"),
+    ("⬛⬜", "🟨🟦", "🟩🟧"),
+]
+
+# Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
+CANDIDATES = 12
+OTHERS = 48
+POOL = 16384
+MAX_SCORES = 1 << 20
 
 
 class Wordle(Rules):
@@ -74,7 +111,189 @@ def marks_code(response: str, length: int | None = None) -> int:
         raise MelbotError(f"the response {response!r} is not made of the marks B, Y and G")
     if length not in (None, len(response)):
         raise MelbotError(f"the response {response!r} does not have {length} marks")
-    return int(response.translate(_DIGITS), 3)
+    return int(response.translate(DIGITS), 3)
 
 
-_DIGITS = str.maketrans(MARKS, "012")
+class Marks(Notation):
+    """
+    >>> marks = Marks(Wordle())
+    >>> {marks.read_response(text, "cat", 3, []) for text in ("byg", "_ o #", "012", "⬛🟨🟩")}
+    {'BYG'}
+    >>> marks.known([("geese", "BYBBG")], ["elope"])
+    ['_ _ _ _ e', 'has e twice (not at 2, 3)', 'no g, s']
+    """
+
+    intro = legend = "Marks: # right place, o elsewhere, _ absent."
+    typing = "Write absent, elsewhere, right place as BYG, _o#, /|+, 012 or pasted squares."
+    tiles: ClassVar[dict[str, Any]] = {
+        "key": [
+            [GREEN, LOOKS[GREEN], "right place"],
+            [YELLOW, LOOKS[YELLOW], "elsewhere"],
+            [GREY, LOOKS[GREY], "absent"],
+        ],
+        "other": "miss",
+        "lettered": True,
+    }
+
+    def read_response(self, text: str, query: str, length: int | None, words: Iterable[str]) -> str:
+        marks = typed_marks(text)
+        if marks is None:
+            raise MelbotError(
+                f"cannot read the marks {quoted(text)}: write absent, elsewhere and right place in "
+                "just one of these ways: BYG, _o#, /|+, 012 or coloured squares"
+            )
+        if len(marks) != known_length(length):
+            raise MelbotError(f"{quoted(text)} has {counted(len(marks), 'mark')}, not {length}")
+        return marks
+
+    def show(self, response: str) -> str:
+        return response.translate(SIGNS)
+
+    def looks(self, query: str, response: str) -> list[str | None]:
+        return [LOOKS[mark] for mark in response]
+
+    def known(self, history: History, candidates: Sequence[str]) -> list[str]:
+        cells = [cell for turn in history for cell in enumerate(zip(*turn, strict=True))]
+        greens = {at: letter for at, (letter, mark) in cells if mark == GREEN}
+        placed = [greens.get(at, "_") for at in range(len(history[0][0]))]
+        at_least: Counter[str] = Counter()
+        for turn in history:
+            at_least |= Counter(letter for letter, mark in zip(*turn, strict=True) if mark != GREY)
+        # A grey letter has no more copies than were coloured.
+        capped = {letter for _, (letter, mark) in cells if mark == GREY}
+        facts = [" ".join(placed)]
+        for letter, count in sorted(at_least.items()):
+            missed = {at + 1 for at, (asked, _) in cells if asked == letter and at not in greens}
+            if count > placed.count(letter) or (missed and letter not in capped):
+                where = f" (not at {', '.join(map(str, sorted(missed)))})" if missed else ""
+                facts.append(f"has {letter}{_times(count, letter in capped)}{where}")
+        done = [letter for letter in sorted(capped) if at_least[letter] == placed.count(letter)]
+        facts += [f"no other {letter}" for letter in done if letter in placed]
+        absent = [letter for letter in done if letter not in placed]
+        return facts + ([f"no {', '.join(absent)}"] if absent else [])
+
+
+class HardMarks(Marks):
+    def refusal(self, query: str, earlier_query: str, response: str, cited: str) -> str:
+        hint = broken_hint(query, earlier_query, response)
+        return f"{query} breaks hard mode: after {earlier_query} scored {cited}, {hint}"
+
+
+def typed_marks(text: str) -> str | None:
+    signs = bare(unicodedata.normalize("NFKC", text))
+    for spelling in SPELLINGS:
+        meaning = {sign: mark for mark, some in zip(MARKS, spelling, strict=True) for sign in some}
+        if meaning.keys() >= set(signs):
+            return "".join(meaning[sign] for sign in signs)
+    return None
+
+
+def _times(count: int, exactly: bool) -> str:
+    if count == 1:
+        return " once" if exactly else ""
+    times = "twice" if count == 2 else f"{count} times"
+    return f" {times}" if exactly else f" at least {times}"
+
+
+class WordleGame(FullGame):
+    """Responses are `marks_code`s.
+
+    A word has two traits for each letter: "e in third place", which green reveals, and "a second
+    e", which any colour reveals. Those are also exactly the hints that hard mode enforces.
+    """
+
+    def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
+        super().__init__(rules, queries, secret_count)
+        length = len(queries[0])
+        self.lengths = np.full(secret_count, length)
+        self.response_bits = (3**length - 1).bit_length()
+        self._response_type = np.min_scalar_type(3**length - 1)
+        self._letters = letter_matrix(queries, word_lengths(queries), length).T.copy()
+        self._traits = word_traits(self._letters)
+        self._trait_count = int(self._traits.max()) + 1
+
+    @staticmethod
+    def can_play(rules: Rules) -> bool:
+        return rules.one_length and rules.max_length <= Wordle.max_length
+
+    @staticmethod
+    def encoder(length: int | None = None) -> Callable[[str], int]:
+        return partial(marks_code, length=length)
+
+    def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        # Both are [position, ..., pair], so that each step works on whole arrays of bytes.
+        asked, hidden = self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1)
+        missed = [(a != h).view(np.uint8) for a, h in zip(asked, hidden, strict=True)]
+        unmatched = [h * miss for h, miss in zip(hidden, missed, strict=True)]
+        codes = np.zeros(missed[0].shape, self._response_type)
+        for at, letter in enumerate(asked):
+            copies = count_true([letter == spare for spare in unmatched])
+            # This letter's turn for a yellow among the misses with the same letter, from 1.
+            turn = count_true([(letter == asked[i]) & missed[i].view(bool) for i in range(at + 1)])
+            codes *= 3
+            codes += 2 - missed[at] * ((turn > copies).view(np.uint8) + np.uint8(1))
+        return codes
+
+    def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
+        pool = spread(np.arange(self._letters.shape[1]), POOL * effort)
+        blocks = pool_blocks(pool, OTHERS * effort)
+        pool_traits = self._traits.take(blocks.ravel(), axis=1)
+        parts = nodes.portions(max(MAX_SCORES // max(blocks.size, self._trait_count), 16))
+        return np.hstack([self._shortlist(part, blocks, pool_traits, effort) for part in parts])
+
+    def hints(self) -> Hints:
+        return self._hints
+
+    def maybe_legal(self, queries: np.ndarray, asked: list[int], secret: int) -> np.ndarray:
+        if not (self.restricts and asked):
+            return queries
+        offered = self._hints.offered[asked]
+        revealed = offered[self._hints.revealed[offered, secret]]
+        return queries[self._hints.kept[revealed].all(axis=0)[queries]]
+
+    @cached_property
+    def _hints(self) -> Hints:
+        kept = np.zeros((self._trait_count, self._traits.shape[1]), bool)
+        kept[self._traits, np.arange(kept.shape[1])] = True
+        return Hints(self._traits.T, kept[:, : len(self.lengths)], kept)
+
+    def _shortlist(
+        self, nodes: Nodes, blocks: np.ndarray, pool_traits: np.ndarray, effort: int
+    ) -> np.ndarray:
+        traits = self._traits.take(nodes.candidates, axis=1)
+        counts = trait_counts(nodes, traits, self._trait_count)
+        worth = trait_worth(nodes, counts, len(traits))
+        candidates = best_candidates(nodes, traits, worth, CANDIDATES * effort)
+        scores = pool_scores(pool_traits, worth)
+        if nodes.history is None:
+            return np.concatenate([candidates, best_of_pool(blocks, scores, OTHERS * effort)])
+        revealed = self._revealed(nodes.history, nodes.first())
+        needed = revealed.sum(axis=0, dtype=np.uint8)
+        scores *= pool_scores(pool_traits, revealed) == needed
+        others = best_of_pool(blocks, scores, OTHERS * effort)
+        legal = revealed[self._traits[:, others], np.arange(len(nodes))].sum(axis=0) == needed
+        return np.concatenate([candidates, np.where(legal, others, candidates[0])])
+
+    def _revealed(self, history: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        """[trait, node] 1 where a query of `history[node]` shares a trait with `secrets[node]`."""
+        asked, held = np.zeros((2, self._trait_count, len(secrets)), np.uint8)
+        asked[self._traits[:, history.T], np.arange(len(secrets))] = 1
+        held[self._traits[:, secrets], np.arange(len(secrets))] = 1
+        return asked & held
+
+
+def count_true(conditions: list[np.ndarray]) -> np.ndarray:
+    """How many of the conditions hold, element by element. Overwrites the first."""
+    count = conditions[0].view(np.uint8)
+    for condition in conditions[1:]:
+        count += condition.view(np.uint8)
+    return count
+
+
+def word_traits(letters: np.ndarray) -> np.ndarray:
+    """[slot, word] Traits numbered from 0, given `letters[position, word]`."""
+    length = len(letters)
+    copies_before = np.array([(letters[:at] == letters[at]).sum(axis=0) for at in range(length)])
+    base = letters.astype(np.intp) * 2 * length
+    traits = np.concatenate([base + np.arange(length)[:, None], base + length + copies_before])
+    return (np.bincount(traits.ravel()) > 0).cumsum()[traits] - 1

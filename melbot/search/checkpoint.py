@@ -1,19 +1,15 @@
 """The checkpoint file: each part's best tree, and what has been ruled out."""
 
 import hashlib
-import itertools
 import json
 import time
 import warnings
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, check_writable, read_bytes, write_text
 from melbot.problem import Problem
-from melbot.rules.own_game import OwnGame
 from melbot.search.parts import Part
 
 FORMAT = "melbot-checkpoint"
@@ -111,25 +107,12 @@ def _restore(part: Part, saved: dict[str, Any]) -> None:
 
 def _describe(problem: Problem, first: str | None) -> dict[str, Any]:
     return {
-        "rules": [problem.rules.name, _digest(_behaviour(problem))],
+        "rules": [problem.rules.name, _digest(problem.game.digests())],
         "secrets": _digest(problem.secrets),
         "queries": _digest(problem.queries),
         "max_queries": problem.max_queries,
         "first": first,
     }
-
-
-def _behaviour(problem: Problem) -> list[str]:
-    """The user's own rules can change and keep their name, so all that they answer is digested."""
-    game = problem.game
-    if not isinstance(game, OwnGame):
-        return []
-    secrets = np.arange(len(problem.secrets))
-    rows = (game.responses(np.array([query]), secrets) for query in range(len(problem.queries)))
-    digest = hashlib.sha256()
-    for answers in itertools.chain(rows, [game.hints().kept] if game.restricts else []):
-        digest.update(answers.astype(answers.dtype.newbyteorder("<")).tobytes())
-    return [digest.hexdigest()]
 
 
 def _digest(content: object) -> str:

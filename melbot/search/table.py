@@ -5,12 +5,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from melbot.core.game import Game
-from melbot.core.letters import letter_matrix
-from melbot.core.mask_game import MaskGame
+from melbot.core.game import FastGame
+from melbot.core.letters import family_labels
 from melbot.problem import Problem
-from melbot.rules.own_game import OwnGame
-from melbot.rules.wordle_game import WordleGame
 from melbot.search.kernel.state import LANES
 from melbot.search.memory import aligned_zeros
 
@@ -31,11 +28,11 @@ class Table:
         self.length = length
         self.secrets = np.flatnonzero(problem.game.lengths == length)
         is_other = np.zeros(len(problem.queries), bool)
-        is_other[_useful_queries(problem, length)] = is_other[list(named)] = True
+        is_other[problem.game.distinct_queries(length)] = is_other[list(named)] = True
         is_other[self.secrets] = False
         self.words = np.concatenate([self.secrets, np.flatnonzero(is_other)])
         self.width = -(-len(self.words) // LANES) * LANES
-        self._bits = length if isinstance(problem.game, MaskGame) else problem.game.response_bits
+        self._bits = problem.game.code_bits(length)
 
     @property
     def size(self) -> int:
@@ -49,18 +46,19 @@ class Table:
 
     def fill(self, check_stop: Callable[[], None]) -> None:
         """Work out the arrays, calling `check_stop` often so that it can raise to give up."""
-        # Few of the possible masks occur for one query, and with few codes the kernel is faster.
-        plain = self._bits <= (4 if isinstance(self.problem.game, MaskGame) else 8)
+        # With few codes the kernel is faster.
+        plain = self._bits <= self.problem.game.dense_bits
         fill = self._plain_responses if plain else self._numbered_responses
         self.responses = fill(self.problem.game, check_stop)
         self.code_count = int(self.responses.max()) + 1
         # The length and the words seed the hashes, so that tables can share a cache.
         random = np.random.default_rng([self.length, len(self.words)])
         self.hashes = random.integers(-(2**63), 2**63, (len(self.secrets), 2))
-        self.letters, self.families = self._letters(), self._families()
+        self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
+        self.families = self._families()
         self.offered, self.revealed, self.kept = self._hints()
 
-    def _plain_responses(self, game: Game, check_stop: Callable[[], None]) -> np.ndarray:
+    def _plain_responses(self, game: FastGame, check_stop: Callable[[], None]) -> np.ndarray:
         responses = aligned_zeros(len(self.secrets), self.width, np.uint8)
         for rows in _steps(len(self.secrets), STEP_CELLS // self.width):
             check_stop()
@@ -68,7 +66,7 @@ class Table:
             responses[rows, : len(self.words)] = codes
         return responses
 
-    def _numbered_responses(self, game: Game, check_stop: Callable[[], None]) -> np.ndarray:
+    def _numbered_responses(self, game: FastGame, check_stop: Callable[[], None]) -> np.ndarray:
         """Codes numbered afresh in each column. Mostly they then fit in a byte."""
         responses = aligned_zeros(len(self.secrets), self.width, np.uint8)
         for columns in _steps(len(self.words), STEP_CELLS // len(self.secrets)):
@@ -80,20 +78,12 @@ class Table:
             responses[:, columns] = numbers.T
         return responses
 
-    def _letters(self) -> np.ndarray:
-        if not isinstance(self.problem.game, MaskGame):
-            return np.zeros((0, 0), np.int32)
-        words = [self.problem.secrets[secret] for secret in self.secrets.tolist()]
-        return letter_matrix(words, np.full(len(words), self.length), self.length).astype(np.int32)
-
     def _families(self) -> np.ndarray:
         """[secret, layer] Families of three or more, numbered from 1. They bound only masks."""
         members = defaultdict(list)
-        if isinstance(self.problem.game, MaskGame):
-            for row, secret in enumerate(self.secrets.tolist()):
-                word = self.problem.secrets[secret]
-                for at in range(self.length):
-                    members[word[:at], word[at + 1 :]].append(row)
+        for row, labels in enumerate(family_labels(self.letters).T.tolist()):
+            for family in enumerate(labels):
+                members[family].append(row)
         families = np.zeros((len(self.secrets), self.length), np.int32)
         layers = np.zeros(len(self.secrets), np.intp)
         for number, rows in enumerate((rows for rows in members.values() if len(rows) > 2), 1):
@@ -103,7 +93,7 @@ class Table:
 
     def _hints(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         game = self.problem.game
-        if not (game.restricts and isinstance(game, WordleGame | OwnGame)):
+        if not game.restricts:
             return np.zeros((0, 0), np.int32), np.zeros((0, 0), bool), np.zeros((0, 0), np.int64)
         offered, revealed, kept = game.hints()
         return (
@@ -117,12 +107,6 @@ class Table:
         padded = np.zeros((len(chosen), self.width), bool)
         padded[:, : len(self.words)] = chosen
         return np.packbits(padded, axis=1, bitorder="little").view("<i8").astype(np.int64)
-
-
-def _useful_queries(problem: Problem, length: int) -> np.ndarray:
-    if isinstance(problem.game, MaskGame):
-        return problem.game.distinct_queries(length)
-    return np.arange(len(problem.queries))
 
 
 def _steps(count: int, step: int) -> list[slice]:

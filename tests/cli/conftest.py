@@ -1,20 +1,8 @@
-import io
-import sys
-import warnings
-from typing import NamedTuple
-
 import pytest
 
 from melbot import fit
-from melbot.cli import main
 
 WORDS = ["able", "abler", "bear", "café", "dear", "fear"]
-
-
-class Run(NamedTuple):
-    status: int
-    out: str
-    err: str
 
 
 @pytest.fixture
@@ -28,15 +16,6 @@ def folder(tmp_path, monkeypatch, project):
 
 
 @pytest.fixture
-def melbot(folder, monkeypatch, capsys):
-    """Run a command line through `main`, in this process."""
-
-    def run(line, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["melbot", *line.split()])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-        with warnings.catch_warnings(), pytest.raises(SystemExit) as stop:
-            main()
-        return Run(stop.value.code, *capsys.readouterr())
-
-    return run
+def melbot(folder, command):
+    """Runs a command line in that folder."""
+    return lambda line, stdin="": command(*line.split(), stdin=stdin)

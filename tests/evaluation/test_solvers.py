@@ -2,22 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from melbot import MelbotError, Rules, read_words
+from melbot import MelbotError, read_words
 from melbot.core.masks import mask
 from melbot.evaluation import classic_solver, referee
 from melbot.evaluation.solvers import SOLVERS, Elimination, Frequency
 from melbot.problem import make_problem
+from tests.rules.own_rules import Jotto
 
 NO_LIMIT = 1000
 
 
-class Jotto(Rules):
+class StrictJotto(Jotto):
     """Anagrams get the same response, and a query may not start like an earlier total miss."""
-
-    name = "jotto"
-
-    def respond(self, query, secret):
-        return str(len(set(query) & set(secret)))
 
     def allows(self, query, earlier_query, response):
         return response != "0" or query[0] != earlier_query[0]
@@ -60,7 +56,7 @@ def naive_path(name, problem, ranking, secret):
 
 
 @pytest.mark.parametrize("name", SOLVERS)
-@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", Jotto()], ids=str)
+@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", StrictJotto()], ids=str)
 @given(data=st.data())
 def test_solvers_play_as_their_definitions_say(name, rules, data):
     sizes = (3, 3) if "wordle" in str(rules) else (1, 4)

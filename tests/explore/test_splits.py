@@ -6,17 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from melbot import MelbotError, Rules, evaluate, fit, load, read_words
+from melbot import MelbotError, evaluate, fit, load, read_words
 from melbot.explore import Splits, measures
-
-
-class Jotto(Rules):
-    """Anagrams get the response that the win gets."""
-
-    name = "jotto"
-
-    def respond(self, query, secret):
-        return str(len(set(query) & set(secret)))
+from tests.rules.own_rules import Jotto
 
 
 class StrictJotto(Jotto):

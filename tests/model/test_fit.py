@@ -3,8 +3,7 @@
 import pytest
 
 from melbot import MelbotError, evaluate, export, fit, my_fit, read_words
-from melbot.model import problem
-from melbot.problem import Position, make_problem
+from melbot.problem import Position, make_problem, problem
 from tests.core import naive
 
 AT = ["bat", "cat", "hat", "mat"]

@@ -126,6 +126,7 @@ def test_a_newer_pickle_is_refused():
         Model.__new__(Model).__setstate__((2, {}))
 
 
+@pytest.mark.slow
 def test_a_tree_deeper_than_the_recursion_limit(saved):
     words = [chr(0x4E00 + n) for n in range(1010)]
     model = fit(words, max_queries=5000, lookahead=0)
@@ -134,7 +135,7 @@ def test_a_tree_deeper_than_the_recursion_limit(saved):
     assert naive.play(pickle.loads(pickle.dumps(model.tree)), words, words[-1]) == words
     assert pickle.loads(pickle.dumps(model)).path(words[-1]) == words
     assert load(saved(model_file.model_json(model))).path(words[-1]) == words
-    assert "depth=1" in repr(outline(model))
+    assert "depth=1" in repr(outline(model.problem, model.tree))
     for format, lines in {"csv": 1011, "text": 1010, "dot": 2025, "tree": 1010}.items():
         assert (text := export(model, format)).count("\n") == lines
     assert import_strategy(saved(text), rules="melbot", max_queries=5000).path(words[-1]) == words

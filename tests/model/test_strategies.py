@@ -72,7 +72,7 @@ def test_graphviz_draws_every_query_and_response_as_it_is(model):
 
     words = [label(node) for node in drawn["objects"]]
     edges = [(words[edge["tail"]], label(edge), words[edge["head"]]) for edge in drawn["edges"]]
-    openings = outline(model)
+    openings = outline(model.problem, model.tree)
     expected = [("start", opening.response, opening.query) for opening in openings] + [
         (branch.query, response.replace("\x1b", "\\x1b"), child.query)
         for opening in openings

@@ -1,17 +1,14 @@
 import os
-import subprocess
-import sys
 
 import pytest
 
+# Jotto, with responses that have case and spaces for a person to get wrong.
 JOTTO = """
-from melbot import Rules
+from tests.rules import own_rules
 
-class Jotto(Rules):
-    name = "jotto"
-
+class Jotto(own_rules.Jotto):
     def respond(self, query, secret):
-        return f"{len(set(query) & set(secret))} Shared"
+        return f"{super().respond(query, secret)} Shared"
 """
 
 
@@ -24,18 +21,14 @@ def environment(project):
 
 
 @pytest.fixture
-def piped(environment):
+def piped(command):
     """Runs `melbot` on lines of input, and returns what it printed to either stream."""
 
-    def run(*arguments, lines=(), status=0, stderr=subprocess.STDOUT):
+    def run(*arguments, lines=(), status=0):
         typed = b"".join((x if isinstance(x, bytes) else x.encode()) + b"\n" for x in lines)
-        command = [sys.executable, "-m", "melbot", *map(str, arguments)]
-        done = subprocess.run(
-            command, input=typed, stdout=subprocess.PIPE, stderr=stderr, env=environment, timeout=60
-        )
-        output = done.stdout.decode()
-        assert done.returncode == status, output
-        assert "Traceback" not in output
+        done = command(*arguments, stdin=typed)
+        output = done.out + done.err
+        assert done.status == status, output
         assert "\x1b" not in output
         return output
 

@@ -4,16 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from melbot import MelbotError, Rules, fit, read_words
+from melbot import MelbotError, fit, read_words
 from melbot.play import Assistant
 from melbot.rules import Wordle
-
-
-class Jotto(Rules):
-    name = "jotto"
-
-    def respond(self, query, secret):
-        return str(len(set(query) & set(secret)))
+from tests.rules.own_rules import Jotto
 
 
 @pytest.fixture(scope="module", params=["built-in", "shared"])

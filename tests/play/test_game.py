@@ -6,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import MelbotError, fit, read_words
+from melbot.core.masks import mask
 from melbot.play import Game
-from melbot.play.knowledge import known
-from melbot.play.steps import watch
+from melbot.play.game import steps
 from melbot.rules import Melbot, Wordle
+from melbot.rules.built_in import notation_of
+from tests.core import naive
 
 FRUIT = ["melon", "lemon", "apple", "peach", "mango", "grape"]
 
@@ -86,7 +88,8 @@ def test_the_review_sets_each_move_beside_the_hint(rules):
 def test_watching_a_tree_shows_its_path():
     model = fit(read_words("english")[:200])
     for secret in model.secrets:
-        assert [step.query for step in watch(model, model.problem, secret)] == model.path(secret)
+        played = steps(model.problem, model.root.get_child(mask("", secret)), secret)
+        assert [step.query for step in played] == naive.play(model.tree, model.queries, secret)
 
 
 def agrees(word, text):
@@ -113,6 +116,6 @@ def agrees(word, text):
 def test_what_is_known_is_exactly_what_the_responses_say(rules, words):
     secret, *asked = words
     history = [(query, rules.respond(query, secret)) for query in asked]
-    text = known(rules, history, [secret])
+    text = "; ".join(notation_of(rules).known(history, [secret]))
     for word in map("".join, product("abcd", repeat=4)):
         assert agrees(word, text) == all(rules.respond(q, word) == r for q, r in history), text

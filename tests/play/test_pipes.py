@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from melbot import fit, read_words
+from melbot.play import Game
 
 
 def test_a_round_of_wordle(piped, fruit):
@@ -39,19 +40,19 @@ def test_a_secret_that_is_also_a_command_can_be_won(piped, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "expected"),
+    ("name", "expected"),
     [("play", "15 queries left"), ("assist", "How many letters"), ("solve", "The word was")],
 )
-def test_no_arguments_are_needed(piped, command, expected):
-    assert expected in piped(command)
+def test_no_arguments_are_needed(piped, name, expected):
+    assert expected in piped(name)
 
 
-@pytest.mark.parametrize("command", ["play", "assist"])
-def test_hostile_lines_are_explained(piped, fruit, command):
+@pytest.mark.parametrize("name", ["play", "assist"])
+def test_hostile_lines_are_explained(piped, fruit, name):
     lines = [b"\xff\xfe", b"\x1b[2J", b"a\x00b", b"=", b"load " + b"9" * 5000, "new ²"]
-    assert piped(command, "--words", fruit, lines=lines).count("error: ") == len(lines)
-    assert "limit of 10,000" in piped(command, "--words", fruit, lines=["a" * 10_001], status=2)
-    assert "as a file" in piped(command, "--words", "-", lines=["pear"], status=2)
+    assert piped(name, "--words", fruit, lines=lines).count("error: ") == len(lines)
+    assert "limit of 10,000" in piped(name, "--words", fruit, lines=["a" * 10_001], status=2)
+    assert "as a file" in piped(name, "--words", "-", lines=["pear"], status=2)
 
 
 @pytest.mark.parametrize("command", ["play", "assist", "solve"])
@@ -86,10 +87,9 @@ def test_assist_asks_for_the_length(piped):
     assert " 1  violation  v i o l a _ _ _ _" in output
 
 
-def test_assist_answers_once_in_json(piped):
+def test_assist_answers_once_in_json(command):
     def advice(*turns):
-        arguments = ("assist", "--rules", "wordle", "--json", *turns)
-        return json.loads(piped(*arguments, stderr=subprocess.DEVNULL))
+        return json.loads(command("assist", "--rules", "wordle", "--json", *turns).out)
 
     fits = advice("rigor=/++++")
     assert (fits["suggestion"], fits["candidates"], fits["widened"]) == ("vigor", ["vigor"], False)
@@ -107,7 +107,7 @@ def test_assist_follows_a_saved_tree(piped, fruit, tmp_path):
     assert "worked out afresh" in output
 
 
-@pytest.mark.parametrize("solver", ["tree", "frequency", "elimination"])
+@pytest.mark.parametrize("solver", ["hints", "tree", "frequency", "elimination"])
 def test_solve_shows_each_step(piped, solver):
     output = piped("solve", "Perch", "--rules", "wordle", "--solver", solver, "--max-queries", 12)
     steps = re.findall(r"^ ?\d+  (\w{5})  ([_o#]{5})$", output, re.MULTILINE)
@@ -115,6 +115,14 @@ def test_solve_shows_each_step(piped, solver):
     assert output.count("Known: ") == len(re.findall(r"\d candidates?: ", output)) == len(steps) - 1
     assert f"Won in {len(steps)} queries" in output
     assert f"Game {read_words('wordle-answers').index('perch') + 1} of" in output
+
+
+@pytest.mark.parametrize("rules", ["melbot", "wordle"])
+def test_solve_shows_the_games_own_solution(piped, rules):
+    game = Game(read_words("wordle-answers"), rules=rules, number=42)
+    lists = "--words", "wordle-answers"
+    output = piped("solve", "--rules", rules, *lists, "--game", 42)
+    assert re.findall(r"^ \d  (\w+)", output, re.M) == [step.query for step in game.solution()]
 
 
 def test_solve_stops_at_the_limit(piped, fruit):

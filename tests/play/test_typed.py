@@ -2,12 +2,34 @@ import random
 
 import pytest
 
-from melbot import MelbotError
+from melbot import MelbotError, Rules
 from melbot.play import Assistant
-from melbot.play.typed import read_marks, read_mask, read_other
+from melbot.rules import Melbot, Wordle
+from melbot.rules.built_in import notation_of
 
 SPELLINGS = ["BYG", "byg", "_o#", "_O#", "/|+", "012", "⬛🟨🟩", "⬜🟦🟧", "-yg", "xYg"]
 NOISE = "BYGbyg_oO#/|+012⬛🟨🟩 ,\t3zé=\x00\x1b\udcff"
+
+
+class Echo(Rules):
+    """Its responses are the secrets, so that a test can choose them."""
+
+    name = "echo"
+
+    def respond(self, query, secret):
+        return secret
+
+
+def read_marks(text, length):
+    return notation_of(Wordle()).read_response(text, "x" * length, length, [])
+
+
+def read_mask(text, query, length):
+    return notation_of(Melbot()).read_response(text, query, length, [])
+
+
+def read_other(text, query, possible):
+    return notation_of(Echo()).read_response(text, query, len(possible[0]), possible)
 
 
 @pytest.mark.parametrize("gap", ["", " ", ", ", "\ufe0f"])

@@ -13,11 +13,15 @@ from melbot.core.grower import nodes_by_length
 from melbot.core.splits import Split
 from melbot.problem import make_problem
 from melbot.rules import HardWordle, Melbot, Wordle, own_game
-from melbot.rules.games import make_game, response_encoder
+from melbot.rules.built_in import game_type
 from melbot.rules.own_game import OwnGame
 from tests.rules.own_rules import Jotto, KeepTheInitial
 
 RESTRICTING = [HardWordle(), KeepTheInitial()]
+
+
+def make_game(rules, queries, secret_count):
+    return game_type(rules)(rules, queries, secret_count)
 
 
 @st.composite
@@ -37,7 +41,7 @@ def table(game, queries, secret_count):
 @given(lists())
 def test_responses_are_those_of_the_rules_and_a_win_is_like_no_other(rules, words):
     queries, count = words
-    codes, encode = table(make_game(rules, *words), *words), response_encoder(rules)
+    codes, encode = table(make_game(rules, *words), *words), game_type(rules).encoder()
     for query, secret in product(range(len(queries)), range(count)):
         if query == secret:
             assert codes[query].count(codes[query][secret]) == 1
@@ -52,7 +56,7 @@ def test_wordle_with_hundreds_of_letters_at_every_length(length):
     words = list(dict.fromkeys(words + [letter * length for letter in letters]))
     expected = [[Wordle().respond(query, secret) for secret in words[:15]] for query in words]
     codes = table(make_game(Wordle(), words, 15), words, 15)
-    assert codes == [list(map(response_encoder(Wordle()), row)) for row in expected]
+    assert codes == [list(map(game_type(Wordle()).encoder(), row)) for row in expected]
 
 
 @pytest.mark.parametrize("rules", RESTRICTING, ids=repr)

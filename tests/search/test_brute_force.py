@@ -8,7 +8,7 @@ import pytest
 
 from melbot import evaluate
 from melbot.problem import make_problem
-from melbot.rules.names import as_rules
+from melbot.rules.built_in import as_rules
 from melbot.search import memory, rank_openers, search
 from melbot.search.engine import Engine, Spot
 from melbot.search.kernel.state import EXACT, LOST, Device

@@ -3,18 +3,16 @@
 import base64
 import hashlib
 import json
-import reprlib
 from importlib.resources import files
 from string import Template
 
 from melbot import __version__
-from melbot.core.errors import MelbotError
 from melbot.evaluation import evaluate
 from melbot.explore.page import sections
 from melbot.explore.page.charts import charts
 from melbot.explore.page.markup import text
 from melbot.explore.page.tree_data import tree_data
-from melbot.model import Model
+from melbot.model.model import Model, as_model
 from melbot.model.outline import outline
 
 
@@ -25,9 +23,12 @@ def report_page(model: Model, *, title: str | None = None) -> str:
     >>> "<h1>Cats &amp; dogs</h1>" in report_page(fit(["cat", "cot", "dog"]), title="Cats & dogs")
     True
     """
-    if not isinstance(model, Model):
-        raise MelbotError(f"a report page needs a Model, as `fit` gives, not {reprlib.repr(model)}")
-    evaluation, openings, script = evaluate(model), outline(model), _asset("page.js")
+    model = as_model(model)
+    evaluation, openings, script = (
+        evaluate(model),
+        outline(model.problem, model.tree),
+        _asset("page.js"),
+    )
     return Template(_asset("page.html")).substitute(
         title=text(title or f"A strategy for {model.rules.name}"),
         summary=sections.summary(model),

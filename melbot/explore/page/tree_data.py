@@ -4,31 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from melbot.core.masks import mask_cells
 from melbot.evaluation import Round
 from melbot.model import Model
 from melbot.model.outline import Branch
-from melbot.rules import Melbot, Wordle
-from melbot.rules.games import plays_like
-from melbot.rules.wordle import GREEN, GREY, YELLOW, HardWordle
 from melbot.text import counted, one_line
-
-# How a response is drawn: a tile for each of its characters, which `key` explains. A character
-# that is not in the key has the look `other`. With `lettered`, a tile shows the query's letter too.
-MASK_TILES = {
-    "key": [["a", "hit", "a letter in the right place"], ["_", "miss", "still hidden"]],
-    "other": "hit",
-    "lettered": False,
-}
-MARK_TILES = {
-    "key": [
-        [GREEN, "hit", "right place"],
-        [YELLOW, "near", "elsewhere"],
-        [GREY, "miss", "absent"],
-    ],
-    "other": "miss",
-    "lettered": True,
-}
 
 
 def tree_data(model: Model, openings: list[Branch], rounds: Iterable[Round]) -> dict[str, Any]:
@@ -39,8 +18,10 @@ def tree_data(model: Model, openings: list[Branch], rounds: Iterable[Round]) -> 
     rounds  [secret, queries charged, won, the node where it ends] for each secret
     tiles   how to draw responses, or None for plain text
     """
-    tiles = _tiles(model)
-    shown = mask_cells if tiles is MASK_TILES else one_line
+    notation = model.problem.notation
+    # A letter that has to be spelt out does not fit on a tile.
+    tiles = notation.tiles if all(map(str.isprintable, model.queries)) else None
+    shown = notation.cells if tiles else one_line
     nodes: list[tuple[int | None, str | None, str | None]] = [(None, None, None)]
     ends: dict[str, int] = {}
     for opening in openings:
@@ -64,12 +45,3 @@ def _endings(model: Model, branch: Branch) -> list[tuple[str, list[str]]]:
         lost[respond(query, secret)].append(secret)
     won = [(respond(query, query), [query])] if branch.wins else []
     return won + sorted(lost.items())
-
-
-def _tiles(model: Model) -> dict[str, Any] | None:
-    # A letter that has to be spelt out does not fit on a tile.
-    if not all(map(str.isprintable, model.queries)):
-        return None
-    if plays_like(model.rules, Melbot):
-        return MASK_TILES
-    return MARK_TILES if plays_like(model.rules, Wordle, HardWordle) else None

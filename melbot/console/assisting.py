@@ -2,11 +2,11 @@
 
 import re
 
-from melbot.cli.board import board, candidates_line, first_of, queries
-from melbot.cli.terminal import Terminal, whole_number
+from melbot.console.board import board, candidates_line, first_of, queries
+from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
 from melbot.play import Assistant, Correction
-from melbot.play.typed import gives_marks, gives_masks
+from melbot.rules.built_in import notation_of
 from melbot.text import counted
 from melbot.words import is_word
 
@@ -18,8 +18,6 @@ fix [N]         when nothing fits, take the first correction, or the Nth
 list            show all the candidates
 new [LENGTH]    start another round
 quit            leave; so do Ctrl-C and Ctrl-D"""
-MARKS_HELP = "Write absent, elsewhere, right place as BYG, _o#, /|+, 012 or pasted squares."
-MASKS_HELP = "Write a mask with _ for each hidden letter, with or without spaces: vi_la___"
 LENGTH_USAGE = "give the secret's length as a number, such as 8"
 
 
@@ -28,6 +26,7 @@ class AssistPrompt:
         self.assistant = assistant
         self.terminal = terminal
         self.say = terminal.say
+        self.notation = notation_of(assistant.rules)
         self.followed_model = False
 
     def run(self) -> None:
@@ -88,14 +87,12 @@ class AssistPrompt:
         self.assistant.correct(corrections[number - 1])
 
     def show_notation(self) -> None:
-        if gives_marks(self.assistant.rules):
-            self.say(MARKS_HELP)
-        elif gives_masks(self.assistant.rules):
-            self.say(MASKS_HELP)
+        if self.notation.typing:
+            self.say(self.notation.typing)
 
     def show(self) -> None:
         assistant = self.assistant
-        print("", *board(self.terminal, assistant.rules, assistant.history), sep="\n")
+        print("", *board(self.terminal, self.notation, assistant.history), sep="\n")
         if assistant.length is None:
             self.say("How many letters does the secret have?")
         elif assistant.solved:

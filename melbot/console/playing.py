@@ -1,11 +1,13 @@
 """The conversation of `melbot play`."""
 
-from melbot.cli.board import LEGEND, board, queries, shown, table
-from melbot.cli.terminal import Terminal, whole_number
+from melbot.console.board import board, queries
+from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.play import Game, Step
-from melbot.play.typed import gives_marks, gives_masks
+from melbot.problem import IllegalQuery
+from melbot.rules.built_in import notation_of
+from melbot.tables import TextTable
 from melbot.text import counted
 
 HELP = """\
@@ -18,6 +20,7 @@ load N    start game N
 quit      leave; so do Ctrl-C and Ctrl-D"""
 COMMANDS = ("hint", "new", "load", "help", "quit")
 NEXT = "Type new, load N or quit."
+REVIEW = "", "You asked", "Candidates left", "  Solver's choice", "Candidates left"
 LETTERS_SHOWN = 60
 
 
@@ -26,13 +29,12 @@ class PlayPrompt:
         self.game = game
         self.terminal = terminal
         self.say = terminal.say
+        self.notation = notation_of(game.rules)
 
     def run(self) -> None:
         self.say("Type a word to ask it, or hint, give up, new, load N, help or quit.")
-        if gives_marks(self.game.rules):
-            self.say(f"Marks: {LEGEND}.")
-        elif gives_masks(self.game.rules):
-            self.say("Ask words of any length. The letters in the right place are shown.")
+        if self.notation.intro:
+            self.say(self.notation.intro)
         if clash := next(filter(self.game.is_listed, COMMANDS), None):
             self.say(f"To ask a word that is also a command, put ask before it: ask {clash}")
         self.show_start()
@@ -66,19 +68,13 @@ class PlayPrompt:
         try:
             self.game.ask(query)
         except MelbotError as error:
-            raise MelbotError(f"{self.as_on_the_board(str(error))}. That cost no turn.") from None
-        print(*board(self.terminal, self.game.rules, self.game.history), sep="\n")
+            cause = error.as_shown if isinstance(error, IllegalQuery) else error
+            raise MelbotError(f"{cause}. That cost no turn.") from None
+        print(*board(self.terminal, self.notation, self.game.history), sep="\n")
         if self.game.over:
             self.show_end()
         else:
             self.show_status()
-
-    def as_on_the_board(self, message: str) -> str:
-        """`message`, with the responses that it cites written as the player has seen them."""
-        for _, response in self.game.history:
-            seen = shown(self.game.rules, response)
-            message = message.replace(f"scored {response}", f"scored {seen}")
-        return message
 
     def show_start(self) -> None:
         game = self.game
@@ -108,12 +104,11 @@ class PlayPrompt:
         with self.terminal.working("Reviewing"):
             moves, solution = self.game.review(), self.game.solution()
         if moves:
-            rows = [["", "You asked", "Candidates left", "  Solver's choice", "Candidates left"]]
-            for turn, (own, advised) in enumerate(moves, 1):
-                rows.append(
-                    [f"{turn:2}", own.query, left(own), f"  {advised.query}", left(advised)]
-                )
-            self.say(f"\n{table(rows, right=(2, 4))}\n")
+            rows = [
+                [f"{turn:2}", own.query, left(own), f"  {advised.query}", left(advised)]
+                for turn, (own, advised) in enumerate(moves, 1)
+            ]
+            self.say(f"\n{TextTable(REVIEW, rows, left=(0, 1, 3)).plain()}\n")
         result = f"wins in {queries(len(solution))}" if solution[-1].won else "loses"
         path = ", ".join(s.query if s.won else f"{s.query} ({left(s)} left)" for s in solution)
         self.say(f"On its own the solver {result}:\n  {path}")

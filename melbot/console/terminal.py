@@ -5,27 +5,14 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
-from typing import Annotated, Any
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import Any
 
 import typer
 
-from melbot.cli.options import flag
-from melbot.cli.output import working
 from melbot.core.errors import MelbotError
 from melbot.text import one_line, printable
-
-Plain = Annotated[bool, flag("--plain", help="No colour and no cursor movement, as in a pipe.")]
-GameNumber = Annotated[
-    int | None,
-    typer.Option(
-        "--game",
-        metavar="N",
-        help="The secret's position in the list of secrets, from 1. By default, a random one.",
-        show_default=False,
-    ),
-]
 
 MAX_LINE = 10_000
 NARROWEST = 20
@@ -102,15 +89,23 @@ class Terminal:
         return line
 
 
+@contextmanager
+def working(message: str) -> Iterator[Callable[[str], None]]:
+    """On a terminal, a spinner beside `message`. Yields a function that changes the message."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status(Text(printable(message))) as status:
+        yield lambda changed: status.update(Text(printable(changed)))
+
+
 def _wrapped(line: str) -> list[str]:
     indent = line[: len(line) - len(line.lstrip())]
     width = max(shutil.get_terminal_size().columns, NARROWEST)
     return textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False) or [""]
-
-
-def keep_input_free(*sources: str | None) -> None:
-    if "-" in sources:
-        raise MelbotError("the prompt reads standard input, so give the list or model as a file")
 
 
 def whole_number(text: str, usage: str) -> int:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
-from melbot.problem import Position, Problem
-from melbot.rules.legality import why_illegal
+from melbot.problem.position import Position
+from melbot.problem.problem import Problem
 from melbot.text import counted
 from melbot.words import normalize
 
@@ -42,13 +42,12 @@ def legal_query(position: Position, word: str) -> str:
     if isinstance(word, str) and word not in problem.indices:
         word = normalize(word.strip())
     query = problem.queries[problem.query_index(word)]
-    if reason := why_illegal(problem.rules, query, position.history):
-        raise MelbotError(reason)
+    position.check_legal(query)
     return query
 
 
 def _starts(problem: Problem, length: int | None) -> list[Position]:
-    lengths = sorted(set(map(len, problem.secrets)))
+    lengths = problem.lengths
     if length is not None and not (is_whole(length, 1) and length in lengths):
         raise bad_option("length", length, f"that of a secret ({', '.join(map(str, lengths))})")
     return [Position(problem, each) for each in lengths if length in (None, each)]

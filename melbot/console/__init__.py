@@ -1,0 +1,1 @@
+"""The game, the assistant and a solver's round in a terminal."""

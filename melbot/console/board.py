@@ -1,0 +1,67 @@
+"""Showing rounds. What colour says, the text always says too."""
+
+from collections.abc import Sequence
+
+from melbot.console.terminal import Terminal
+from melbot.play import Step
+from melbot.play.advice import commonest_first
+from melbot.rules.base import History
+from melbot.rules.notation import Notation
+from melbot.tables import screen_width
+from melbot.text import counted, one_line
+from melbot.words import WordList
+
+COLOURS = {
+    "hit": {"fg": 16, "bg": 71},
+    "near": {"fg": 16, "bg": 221},
+    "miss": {"fg": 231, "bg": 240},
+}
+WORDS_SHOWN = 6
+
+
+def board(terminal: Terminal, notation: Notation, history: History) -> list[str]:
+    """A numbered line for each query and its response, ready to print."""
+    width = max((screen_width(query) for query, _ in history), default=0)
+    lines = []
+    for turn, (query, response) in enumerate(history, 1):
+        padding = " " * (width - screen_width(query))
+        asked = _coloured(terminal, notation, query, response)
+        lines.append(f"{turn:2}  {asked}{padding}  {notation.show(response)}")
+    return lines
+
+
+def show_round(terminal: Terminal, notation: Notation, words: WordList, steps: list[Step]) -> None:
+    """Each step, with what is known after it."""
+    if notation.legend:
+        terminal.say(notation.legend)
+    history = [(step.query, step.response) for step in steps]
+    lines = board(terminal, notation, history)
+    for turn, (line, step) in enumerate(zip(lines, steps, strict=True), 1):
+        print(f"\n{line}")
+        if not step.won:
+            terminal.say(f"    Known: {'; '.join(notation.known(history[:turn], step.candidates))}")
+            terminal.say(f"    {candidates_line(commonest_first(step.candidates, words))}")
+
+
+def queries(count: int) -> str:
+    return counted(count, "query", "queries")
+
+
+def first_of(words: Sequence[str], most: int = WORDS_SHOWN) -> str:
+    if len(words) <= most + 1:
+        return ", ".join(words)
+    return f"{', '.join(words[:most])} and {len(words) - most:,} more"
+
+
+def candidates_line(candidates: Sequence[str]) -> str:
+    return f"{counted(len(candidates), 'candidate')}: {first_of(candidates)}"
+
+
+def _coloured(terminal: Terminal, notation: Notation, query: str, response: str) -> str:
+    if terminal.plain:
+        return one_line(query)
+    margin = " " if notation.tiles and notation.tiles["lettered"] else ""
+    return "".join(
+        terminal.paint(margin + letter + margin, **COLOURS[look]) if look else one_line(letter)
+        for letter, look in zip(query, notation.looks(query, response), strict=True)
+    )

@@ -1,0 +1,52 @@
+"""A solver's round, as `melbot solve` shows it."""
+
+from melbot.console.board import queries, show_round
+from melbot.console.terminal import Terminal
+from melbot.core.masks import mask
+from melbot.core.settings import Settings
+from melbot.evaluation.solvers import SOLVERS
+from melbot.model import Model
+from melbot.model.fitting import fit_problem
+from melbot.play.advice import Advice
+from melbot.play.game import draw, secrets_in_order, steps
+from melbot.problem import Position, Problem
+from melbot.text import counted
+from melbot.words import WordList, normalize
+
+
+def watch(
+    terminal: Terminal,
+    problem: Problem,
+    words: WordList,
+    solver: str,
+    model: Model | None,
+    game: int | str | None,
+) -> None:
+    """`solver` names the `model`, if one is given. `game` is a number, a secret, or any game."""
+    secrets = secrets_in_order(words, problem)
+    if isinstance(game, str):
+        game = secrets.index(problem.secrets[problem.secret_index(normalize(game.strip()))]) + 1
+    number, secret = draw(secrets, game)
+    start = Position(problem, len(secret))
+    with terminal.working("Solving"):
+        played = steps(problem, _opening(start, words, solver, model), secret)
+    title = f"Game {number} of {len(secrets)} ({problem.rules.name}), solver: {solver}"
+    terminal.say(title, bold=True)
+    candidates = counted(len(start.candidates), "candidate")
+    terminal.say(f"The secret has {counted(len(secret), 'letter')}: {candidates}.")
+    show_round(terminal, problem.notation, words, played)
+    won = f"Won in {queries(len(played))}."
+    lost = f"Lost at the limit of {queries(len(played))}; --max-queries N raises it."
+    terminal.say(f"\n{won if played[-1].won else lost} The word was {secret}.", bold=True)
+
+
+def _opening(start: Position, words: WordList, solver: str, model: Model | None) -> object:
+    """The node that asks the solver's first query."""
+    problem, blank = start.problem, mask("", start.candidates[0])
+    if model is not None:
+        return model.root.get_child(blank)
+    if solver in SOLVERS:
+        return SOLVERS[solver](problem, words.by_frequency()).root.get_child(blank)
+    if solver == "tree":
+        return fit_problem(problem, Settings(max_queries=problem.max_queries)).root.get_child(blank)
+    return Advice(start, words)

@@ -1,0 +1,93 @@
+"""How people type and see a game's queries and responses."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+
+from melbot.core.errors import MelbotError
+from melbot.core.masks import MAX_LETTERS
+from melbot.rules.base import History, Rules
+from melbot.text import counted, one_line, quoted
+from melbot.words.letters import is_letter, normalize
+
+# Spaces, commas and quotes, and the invisible characters that come along with pasted text.
+PADDING = re.compile("[\\s,'\"`\u200b\ufe0e\ufe0f\ufeff]")
+EXAMPLES_SHOWN = 5
+
+
+class Notation:
+    """This one suits any game, as it takes responses for mere text. Built-in games know better.
+
+    legend  what the signs that `show` gives stand for
+    intro   what to tell a player before the first round
+    typing  how to type a response
+    tiles   how the report page draws `cells`: a tile for each, with the look that `key` gives
+            its character, or else `other`. With `lettered`, a tile shows the query's letter too.
+    """
+
+    legend = intro = typing = ""
+    tiles: ClassVar[dict[str, Any] | None] = None
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def read_query(self, text: str, length: int | None) -> str:
+        """The word that `text` spells, if it has the shape of a query for such a secret."""
+        query, shown = normalize(text.strip()), quoted(text)
+        if not query:
+            raise MelbotError("the query is empty")
+        for character in query:
+            if not is_letter(character):
+                raise MelbotError(f"{shown} is not a word: {character!r} is no letter")
+        if self.rules.one_length and len(query) != length:
+            raise MelbotError(f"{shown} has {counted(len(query), 'letter')}, not {length}")
+        if len(query) > MAX_LETTERS:
+            raise MelbotError(f"{shown} has {len(query):,} letters; the limit is {MAX_LETTERS}")
+        return query
+
+    def read_response(self, text: str, query: str, length: int | None, words: Iterable[str]) -> str:
+        """The response that `text` is, give or take case and spaces. One of `words` must get it."""
+        length = known_length(length)
+        responses = sorted({self.rules.respond(query, w) for w in words if len(w) == length})
+        if text.strip() in responses:
+            return text.strip()
+        alike = [response for response in responses if bare(response) == bare(text)]
+        if len(alike) != 1:
+            some = ", ".join(map(quoted, (alike or responses)[:EXAMPLES_SHOWN]))
+            raise MelbotError(f"no word answers {query} with {quoted(text)}; some do with {some}")
+        return alike[0]
+
+    def secret_length(self, response: str) -> int | None:
+        """The secret's length, if a response shows it."""
+        return None
+
+    def show(self, response: str) -> str:
+        """A response as the terminal's board has it."""
+        return one_line(response)
+
+    def cells(self, response: str) -> str:
+        """A response with one character for each of its `tiles`."""
+        return one_line(response)
+
+    def looks(self, query: str, response: str) -> list[str | None]:
+        """[letter of the query] "hit", "near" or "miss", or None to leave it uncoloured."""
+        return [None] * len(query)
+
+    def known(self, history: History, candidates: Sequence[str]) -> list[str]:
+        """The letters in place, then the other facts that the responses give."""
+        columns = zip(*candidates, strict=True)
+        return [" ".join(column[0] if len(set(column)) == 1 else "_" for column in columns)]
+
+    def refusal(self, query: str, earlier_query: str, response: str, cited: str) -> str:
+        """Why the rules forbid `query`, with the `response` that they go by written as `cited`."""
+        return f"{self.rules.name} does not allow {query} after {earlier_query} scored {cited}"
+
+
+def known_length(length: int | None) -> int:
+    if length is None:
+        raise MelbotError("the secret's length is needed: give --length N (in Python, length=N)")
+    return length
+
+
+def bare(text: str) -> str:
+    return PADDING.sub("", text).lower()
