@@ -2,14 +2,18 @@
 PYTHON ?= python3
 WORDS ?= english
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test lint notebook submit clean
+.PHONY: run test test-slow lint notebook submit clean
 
 run: .venv/run.ready
 	$(BIN)/python eval/validate.py "$(WORDS)"
 
 test: .venv/dev.ready
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/dev.ready
+	$(PYTEST) -m slow
 
 lint: .venv/dev.ready
 	$(BIN)/ruff check .
