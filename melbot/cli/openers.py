@@ -1,16 +1,12 @@
 """`melbot openers`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from melbot.cli import options as o
-from melbot.cli import searching as s
+from melbot.cli import search as s
 from melbot.cli.output import examples, notice, print_json, working
-from melbot.text import printable
-
-if TYPE_CHECKING:
-    from melbot.search import Opener
 
 EXAMPLES = examples(
     "melbot openers words.txt --length 8 --top 5",
@@ -40,10 +36,12 @@ def command(
     """Rank first queries by the total of the best tree found under each."""
     from melbot.cli.inputs import read_inputs
     from melbot.search import OpenersInterrupted, rank_openers
+    from melbot.search.openers import openers_table
     from melbot.words import normalize
 
     inputs = read_inputs(words, rules, queries, length, header)
     named = first and [normalize(word.strip()) for some in first for word in some.split(",")]
+    stopped = None
     with s.leaving_promptly():
         try:
             with working("Searching") as show:
@@ -63,16 +61,13 @@ def command(
                 )
         except OpenersInterrupted as interrupt:
             notice("stopped by Ctrl-C; only the openers that were finished are ranked")
-            report(interrupt.openers, as_json, stopped="interrupt")
-            raise typer.Exit(130) from None
-        report(openers, as_json, stopped=None)
-
-
-def report(openers: "list[Opener]", as_json: bool, stopped: str | None) -> None:
-    if as_json:
-        print_json({"openers": [opener._asdict() for opener in openers], "stopped": stopped})
-    elif openers:
-        print(printable(table(openers)))
+            openers, stopped = interrupt.openers, "interrupt"
+        if as_json:
+            print_json({"openers": [opener._asdict() for opener in openers], "stopped": stopped})
+        elif openers:
+            print(openers_table(openers).plain())
+        if stopped:
+            raise typer.Exit(s.INTERRUPTED)
 
 
 def standing(done: int, count: int) -> str:
@@ -81,15 +76,3 @@ def standing(done: int, count: int) -> str:
     ('choosing the openers', '2 of 30 openers done')
     """
     return f"{done:,} of {count:,} openers done" if count else "choosing the openers"
-
-
-def table(openers: "list[Opener]") -> str:
-    width = max(len("opener"), *(len(opener.query) for opener in openers))
-    rows = [f"{o.length:>6}  {o.query:<{width}}  {outcome(o)}" for o in openers]
-    return "\n".join([f"length  {'opener':<{width}}    total  average", *rows])
-
-
-def outcome(opener: "Opener") -> str:
-    if opener.total is None:
-        return f"no tree {'can win' if opener.proven else 'found that wins'} every round"
-    return f"{opener.total:>7,}  {opener.average:>7.4f}{'  proven' if opener.proven else ''}"

@@ -1,16 +1,19 @@
-"""`melbot search`."""
+"""`melbot search`, and what `melbot openers` shares with it."""
 
-from typing import TYPE_CHECKING, Annotated
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Annotated
 
 import typer
 
 from melbot.cli import options as o
-from melbot.cli import searching as s
-from melbot.cli.output import examples, notice_stand_ins, save_and_report, working
-from melbot.text import counted
-
-if TYPE_CHECKING:
-    from melbot.search import Bounds, SearchResult
+from melbot.cli.output import examples, notice, notice_stand_ins, save_and_report, working
+from melbot.core.errors import MelbotError
 
 EXAMPLES = examples(
     "melbot search words.txt -o model.json",
@@ -18,6 +21,23 @@ EXAMPLES = examples(
     "melbot search words.txt --exact --time-limit 600 --checkpoint search.json",
 )
 TRY_EXACT = "--exact goes on to a proof; without it the bound is loose"
+LOG_SECONDS = 5
+INTERRUPTED = 130
+
+Width = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Try the N most promising queries at each node; 12 by default."),
+]
+Exact = Annotated[bool, o.flag("--exact", help="Try all that matter, and prove the result.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Tasks at once; by default one for each core.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+Memory = Annotated[
+    str, typer.Option(metavar="SIZE", help="The cap on table and cache: MiB, or such as 512M, 8G.")
+]
 
 
 def command(
@@ -28,17 +48,17 @@ def command(
     header: o.Header = None,
     first: o.First = None,
     max_queries: o.MaxQueries = None,
-    width: s.Width = None,
-    exact: s.Exact = False,
+    width: Width = None,
+    exact: Exact = False,
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Then stop, with the best tree so far.")
     ] = None,
-    jobs: s.Jobs = None,
-    scheduler: s.Scheduler = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     checkpoint: Annotated[
         str | None, typer.Option(metavar="FILE", help="Keep the work here, and resume from it.")
     ] = None,
-    memory: s.Memory = "2G",
+    memory: Memory = "2G",
     output: o.ModelOutput = None,
     as_json: o.Json = False,
 ) -> None:
@@ -47,14 +67,15 @@ def command(
     from melbot.cli.inputs import read_inputs
     from melbot.files import check_writable
     from melbot.search import search
+    from melbot.tables import labelled
     from melbot.words import normalize
 
     check_writable(output, inputs=[words, queries, checkpoint])
     check_model_name(output)
     inputs = read_inputs(words, rules, queries, length, header)
-    with s.leaving_promptly():
+    with leaving_promptly():
         with working("Searching") as show:
-            line = s.ProgressLine(show)
+            line = ProgressLine(show)
             result = search(
                 inputs.words,
                 **inputs.keywords(),
@@ -66,46 +87,65 @@ def command(
                 jobs=jobs,
                 scheduler=scheduler,
                 checkpoint=checkpoint,
-                memory=s.parse_memory(memory),
+                memory=parse_memory(memory),
                 progress=lambda now: line(
                     f"best total {now.total:,}, lower bound {now.lower_bound:,}"
                 ),
             )
         notice_stand_ins(result.model, first)
-        save_and_report(result.model, output, as_json, result.to_dict(), describe(result))
+        settled = result.proven or result.impossible
+        advice = labelled({"Next": "" if exact or settled else TRY_EXACT})
+        save_and_report(result.model, output, as_json, result.to_dict(), f"{result}\n{advice}")
         if result.stopped == "interrupt":
-            raise typer.Exit(130)
+            raise typer.Exit(INTERRUPTED)
 
 
-def describe(result: "SearchResult") -> str:
-    from melbot.tables import labelled
+class ProgressLine:
+    """Keeps a terminal's status line current. A log gets a line now and then, if there is news."""
 
-    stopped = {None: "", "time_limit": "by the time limit", "interrupt": "by Ctrl-C"}
-    opener = "" if result.first is None else f", among trees that open with {result.first}"
-    settled = result.proven or result.impossible
-    rows = {
-        "Lower bound": f"{result.lower_bound:,}{opener}",
-        "Result": verdict(result) + opener,
-        "By length": length_table(result) if len(result.lengths) > 1 else "",
-        "Stopped": stopped[result.stopped],
-        "Next": "" if settled or result.model.settings["exact"] else TRY_EXACT,
-    }
-    return labelled(rows)
+    def __init__(self, show: Callable[[str], None]) -> None:
+        self._show = show
+        self._said_compiling = False
+        self._start = time.monotonic()
+        self._logged, self._logged_at = "", self._start
+
+    def __call__(self, line: str) -> None:
+        from melbot.search.kernel.state import COMPILING
+
+        if COMPILING.is_set() and not self._said_compiling:
+            self._said_compiling = True
+            notice("compiling the search, which takes about 30 s; later runs use the cache")
+        # The figures can stand still for minutes, so a clock shows that the work goes on.
+        elapsed = timedelta(seconds=int(time.monotonic() - self._start))
+        self._show(f"{'Compiling' if COMPILING.is_set() else 'Searching'} {elapsed}: {line}")
+        due = time.monotonic() > self._logged_at + LOG_SECONDS
+        # Under its spinner, Rich 13 swaps sys.stderr for a stream that denies being a terminal.
+        if due and line != self._logged and not os.isatty(2):
+            self._logged, self._logged_at = line, time.monotonic()
+            print(line, file=sys.stderr)
 
 
-def verdict(bounds: "Bounds") -> str:
-    if bounds.impossible:
-        return "no tree can win every round (proven)"
-    if bounds.lost:
-        return "no tree found that wins every round (not proven impossible)"
-    if bounds.proven:
-        return "proven optimal"
-    return f"at most {counted(bounds.total - bounds.lower_bound, 'query', 'queries')} from optimal"
+def parse_memory(text: str) -> int:
+    """In MiB."""
+    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?(?:([MG])(?:I?B)?)?", text.strip().upper())
+    if match is None:
+        raise MelbotError(f"--memory must be a size such as 512M or 8G, not {text!r}")
+    return int(float(match[1]) * (1024 if match[2] == "G" else 1))
 
 
-def length_table(result: "SearchResult") -> str:
-    rows = [
-        f"{length:>6}  {bounds.total:>7,}  {bounds.lower_bound:>7,}  {verdict(bounds)}"
-        for length, bounds in result.lengths.items()
-    ]
-    return "\n".join([f"{'length':>6}  {'total':>7}  {'bound':>7}", *rows])
+@contextmanager
+def leaving_promptly() -> Iterator[None]:
+    """Skip Python's shutdown if it would wait for the compiler, or pull LLVM from under it."""
+    from melbot.search.workers import job_left_behind
+
+    status = None
+    try:
+        yield
+        status = 0
+    except (KeyboardInterrupt, typer.Exit):
+        status = INTERRUPTED
+        raise
+    finally:
+        if status is not None and job_left_behind():
+            sys.stdout.flush()
+            os._exit(status)

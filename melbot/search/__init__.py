@@ -2,7 +2,7 @@
 
 from melbot.search.openers import Opener, OpenersInterrupted, rank_openers
 from melbot.search.results import Bounds, Progress, SearchResult
-from melbot.search.searching import search
+from melbot.search.search import search
 
 __all__ = [
     "Bounds",

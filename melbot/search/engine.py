@@ -1,5 +1,6 @@
-"""One thread's hold on the kernel: its memory, and the three jobs as plain methods."""
+"""The kernel's three jobs as plain methods, and the memory that they work in."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,18 @@ from melbot.search.kernel.state import (
     MANY_UNKNOWNS,
     MAX_LANE_SIZE,
     NODE,
+    WAYS,
     Device,
     Job,
     Reach,
     State,
 )
-from melbot.search.memory import ENDLESS, Cache, aligned_zeros
-from melbot.search.table import Table
+from melbot.search.table import FilledTable, TablePosition, aligned_zeros
+
+BUCKET_BYTES = WAYS * 16
+FIRST_CACHE_BYTES = 32 << 20
+CACHE_GROWTH = 8
+ENDLESS = 1 << 62
 
 Paths = dict[int, list[int]]
 
@@ -27,19 +33,54 @@ class Stopped(Exception):
     """The search was told to stop."""
 
 
-class Spot(NamedTuple):
-    """A node, in a table's rows and columns: its candidates, and the queries that led to it."""
-
-    candidates: np.ndarray
-    history: tuple[int, ...] = ()
-
-
 class Ranking(NamedTuple):
-    """Queries of a node, best first, each with a bound on its total."""
+    """Queries of a position, best first, each with a bound on its total."""
 
     queries: np.ndarray
     totals: np.ndarray
     reach: Reach
+
+
+class Cache:
+    """The kernel's cache, which a process's threads share.
+
+    Fresh pages are slow to get, so it starts small. When it fills up, an empty larger one takes its
+    place, and at the cap it forgets the smallest nodes first.
+    """
+
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._lock = threading.Lock()
+        self._entries = 0
+        self._buckets = _buckets(0)
+
+    @property
+    def room(self) -> int:
+        """How many more entries it takes before it would rather grow."""
+        if self._largest_next() < 2 * self._buckets.nbytes:
+            return ENDLESS
+        return len(self._buckets) * WAYS * 3 // 4 - self._entries
+
+    def buckets(self, table_cells: int, new_entries: int) -> np.ndarray:
+        """The array to use from now on for a table of that size, given what has been added."""
+        with self._lock:
+            self._entries += new_entries
+            wanted = min(FIRST_CACHE_BYTES, 4 * table_cells)
+            if self.room < 0:
+                wanted = max(wanted, self._buckets.nbytes * CACHE_GROWTH)
+            wanted = min(wanted, self._largest_next())
+            if wanted >= 2 * self._buckets.nbytes:
+                self._buckets, self._entries = _buckets(wanted), 0
+            return self._buckets
+
+    def _largest_next(self) -> int:
+        # Another thread may use the old array for a while yet, so both must fit.
+        return self._max_bytes - self._buckets.nbytes
+
+
+def _buckets(most_bytes: int) -> np.ndarray:
+    count = 1 << max(most_bytes // BUCKET_BYTES, 1).bit_length() - 1
+    return aligned_zeros(count, 2 * WAYS, np.int64).reshape(count, WAYS, 2)
 
 
 class Engine:
@@ -52,22 +93,26 @@ class Engine:
         self._control["devices"] = devices
         self._state: State | None = None
 
-    def rank(self, table: Table, spot: Spot, width: int, budget: int = LOST) -> Ranking:
+    def rank(
+        self, table: FilledTable, at: TablePosition, width: int, budget: int = LOST
+    ) -> Ranking:
         """The `width` best queries; or for an exact search, all that might get under `budget`."""
         queries, floors = np.zeros((2, len(table.words)), np.int64)
-        top = self._prepare(table, spot, width, budget)
+        top = self._prepare(table, at, width, budget)
         count = self._run(Job.RANK, queries, floors)
         reach = Reach(*(int(top[name]) for name in Reach._fields))
         return Ranking(queries[:count], floors[:count], reach)
 
-    def attempt(self, table: Table, spot: Spot, width: int, tries: Ranking) -> np.ndarray:
+    def attempt(
+        self, table: FilledTable, at: TablePosition, width: int, tries: Ranking
+    ) -> np.ndarray:
         """For the first few queries: the total if it is below that in `tries`, else a bound.
 
         Only the last of those that it gets through can have come in below.
         """
         done = 0
         while not done:
-            top = self._prepare(table, spot, width, LOST)
+            top = self._prepare(table, at, width, LOST)
             for name, most in tries.reach._asdict().items():
                 top[name] = most
             self._control["room"] = self._cache.room
@@ -76,35 +121,35 @@ class Engine:
             done = self._run(Job.ATTEMPT, tries.queries.astype(np.int64), totals)
         return np.where(totals > most, LOST, totals)[:done]
 
-    def paths(self, table: Table, spot: Spot, width: int, query: int) -> Paths:
+    def paths(self, table: FilledTable, at: TablePosition, width: int, query: int) -> Paths:
         """The queries for each candidate in the best tree that asks `query` here."""
-        paths: Paths = {secret: [] for secret in spot.candidates.tolist()}
-        pending = [(spot, query)]
+        paths: Paths = {secret: [] for secret in at.rows.tolist()}
+        pending = [(at, query)]
         while pending:
-            spot, query = pending.pop()
-            for secret in spot.candidates.tolist():
+            at, query = pending.pop()
+            for secret in at.rows.tolist():
                 paths[secret].append(query)
-            for group in groups(table, spot, query):
+            for group in table.split(at, query):
                 pending.append((group, self._best_query(table, group, width)))
         return paths
 
-    def _best_query(self, table: Table, spot: Spot, width: int) -> int:
-        if len(spot.candidates) <= 2:
-            return int(spot.candidates[0])
-        top = self._prepare(table, spot, width, LOST)
+    def _best_query(self, table: FilledTable, at: TablePosition, width: int) -> int:
+        if len(at.rows) <= 2:
+            return int(at.rows[0])
+        top = self._prepare(table, at, width, LOST)
         self._run(Job.SOLVE, *np.zeros((2, 0), np.int64))
         return int(top["query"])
 
-    def _prepare(self, table: Table, spot: Spot, width: int, budget: int) -> np.void:
-        """Put `spot` on top of the stack, and return that node."""
+    def _prepare(self, table: FilledTable, at: TablePosition, width: int, budget: int) -> np.void:
+        """Put the position on top of the stack, and return that node."""
         buckets = self._cache.buckets(table.responses.size, int(self._control["stores"][0]))
         self._control["stores"], self._control["room"] = 0, ENDLESS
         if self._state is None or self._state.responses is not table.responses:
             self._state = self._new_state(table, buckets)
         self._state = self._state._replace(cache=buckets)
-        state, size = self._state, len(spot.candidates)
+        state, size = self._state, len(at.rows)
         # One more than the candidates leaves room for a named opener that splits nothing.
-        left = min(table.problem.max_queries - len(spot.history), size + 1)
+        left = min(table.problem.max_queries - len(at.asked), size + 1)
         state.control["width"] = width
         state.nodes[0] = 0
         top = state.nodes[0]
@@ -112,9 +157,9 @@ class Engine:
         top["branching"] = top["ruled_out"] = top["within_three"] = size
         top["unknowns"] = MANY_UNKNOWNS
         top["budget"] = min(budget, size * left + 1)
-        state.candidates[0, :size] = spot.candidates
+        state.candidates[0, :size] = at.rows
         if table.offered.size:
-            state.legal[0] = legal_after(table, spot)
+            state.legal[0] = table.legal(at)
         return top
 
     def _run(self, job: Job, queries: np.ndarray, totals: np.ndarray) -> int:
@@ -125,7 +170,7 @@ class Engine:
             raise Stopped
         return count
 
-    def _new_state(self, table: Table, buckets: np.ndarray) -> State:
+    def _new_state(self, table: FilledTable, buckets: np.ndarray) -> State:
         secrets = len(table.secrets)
         depths = min(table.problem.max_queries, secrets) + 3
         return State(
@@ -155,20 +200,3 @@ class Engine:
             counts=np.zeros(max(256, secrets, table.families.max(initial=0) + 1), np.int32),
             spare=np.zeros(secrets + depths, np.int32),
         )
-
-
-def groups(table: Table, spot: Spot, query: int) -> list[Spot]:
-    """The nodes that asking `query` leads to."""
-    by_response: dict[int, list[int]] = {}
-    responses = table.responses[spot.candidates, query].tolist()
-    for secret, response in zip(spot.candidates.tolist(), responses, strict=True):
-        if secret != query:
-            by_response.setdefault(response, []).append(secret)
-    return [Spot(np.array(group), (*spot.history, query)) for group in by_response.values()]
-
-
-def legal_after(table: Table, spot: Spot) -> np.ndarray:
-    hints = table.offered[list(spot.history)].ravel()
-    kept = table.kept[hints[table.revealed[hints, spot.candidates[0]]]]
-    everything = table.bit_sets(np.ones((1, len(table.words)), bool))
-    return np.bitwise_and.reduce(np.concatenate([everything, kept]))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from melbot.core.checks import check_count, checked_words
-from melbot.problem import make_problem
+from melbot.problem import Position, make_problem
 from melbot.rules import Rules
-from melbot.search.crew import Crew
-from melbot.search.engine import Ranking, Spot
 from melbot.search.kernel.state import EXACT, LOST
-from melbot.search.options import DEFAULT_MEMORY, DEFAULT_WIDTH, MAX_WIDTH, Options, check_depth
+from melbot.search.search import DEFAULT_WIDTH, MAX_WIDTH
 from melbot.search.table import Table
+from melbot.search.workers import DEFAULT_MEMORY, Resources, Task, Workers
+from melbot.tables import TextTable
 
 # The estimate ranks openers only roughly, so more are searched than are wanted.
 OVERSAMPLING = 3
@@ -59,72 +59,57 @@ def rank_openers(
     raises `OpenersInterrupted`, since a ranking cut short should not pass for a whole one.
     """
     width = DEFAULT_WIDTH if width is None else width
-    options = Options(width, bool(exact), None, jobs, scheduler, memory)
+    check_count("width", width, MAX_WIDTH)
+    resources = Resources(jobs, scheduler, memory)
     check_count("top", top, MAX_WIDTH)
     problem = make_problem(
         words, rules=rules, queries=queries, length=length, max_queries=max_queries
     )
-    check_depth(problem)
     names = [] if first is None else dict.fromkeys(checked_words(first, "first"))
-    named = [problem.query_index(word) for word in names]
-    with Crew(problem, tuple(named), options) as crew:
-        contest = _Contest(crew, named, top, EXACT if exact else width)
-        if crew.supervise(contest.run, lambda: contest.report(progress)):
-            raise OpenersInterrupted(contest.ranking())
-    return contest.ranking()
+    named = tuple(map(problem.query_index, names))
+    width = EXACT if exact else width
+    tasks: list[tuple[tuple[Table, int], Task]] = []
+    done: list[Opener] = []
+
+    def run() -> None:
+        tables = workers.tables.values()
+        tasks[:] = [task for table in tables for task in _tasks(workers, table, named, top, width)]
+        for (table, query), report in workers.reports(iter(tasks)):
+            done.extend(_opener(table, query, total, width == EXACT) for total in report.totals)
+
+    with Workers(problem, named, resources) as workers:
+        stopped = workers.supervise(run, lambda: progress and progress(len(done), len(tasks)))
+    ranked = sorted(done, key=lambda opener: (opener.total or LOST, opener.query))
+    by_length = ([o for o in ranked if o.length == length] for length in workers.tables)
+    openers = [opener for some in by_length for opener in (some if named else some[:top])]
+    if stopped:
+        raise OpenersInterrupted(openers)
+    return openers
 
 
-class _Entry(NamedTuple):
-    table: Table
-    query: int
-    tries: Ranking
+def _tasks(
+    workers: Workers, table: Table, named: tuple[int, ...], top: int, width: int
+) -> Iterator[tuple[tuple[Table, int], Task]]:
+    """A search under each opener of one length, with no budget to cut it short."""
+    at = table.locate(Position(table.problem, table.length))
+    ranking = workers.rank(at, OVERSAMPLING * top, LOST)
+    for query in named or table.words[ranking.queries].tolist() or [int(table.secrets[0])]:
+        column = table.columns_of([table.problem.game.stand_in(query, table.length)])
+        tries = ranking._replace(queries=column, totals=np.array([LOST]))
+        yield (table, query), Task(at, width, tries, wants_paths=False)
 
 
-class _Contest:
-    """Searches each opener in full, with no budget to cut it short."""
-
-    def __init__(self, crew: Crew, named: list[int], top: int, width: int) -> None:
-        self._crew, self._named, self._top, self._width = crew, named, top, width
-        self._entries: list[_Entry] = []
-        self._done: list[Opener] = []
-
-    def report(self, progress: Callable[[int, int], None] | None) -> None:
-        if progress:
-            progress(len(self._done), len(self._entries))
-
-    def ranking(self) -> list[Opener]:
-        ranked = sorted(self._done, key=lambda o: (o.total or LOST, o.query))
-        by_length = [[o for o in ranked if o.length == length] for length in self._crew.tables]
-        listed = None if self._named else self._top
-        return [opener for some in by_length for opener in some[:listed]]
-
-    def run(self) -> None:
-        self._entries = [e for table in self._crew.tables.values() for e in self._enter(table)]
-        tasks = (
-            self._crew.task(ticket, table.length, _whole(table), self._width, tries, False)
-            for ticket, (table, _, tries) in enumerate(self._entries)
-        )
-        for report in self._crew.reports(tasks):
-            if report.totals:
-                self._done.append(self._opener(self._entries[report.ticket], report.totals[0]))
-
-    def _enter(self, table: Table) -> Iterator[_Entry]:
-        ranking = self._crew.rank(table.length, _whole(table), OVERSAMPLING * self._top, LOST)
-        promising = table.words[ranking.queries].tolist() or [int(table.secrets[0])]
-        for query in self._named or promising:
-            column = table.columns_of([table.problem.game.stand_in(query, table.length)])
-            yield _Entry(table, query, ranking._replace(queries=column, totals=np.array([LOST])))
-
-    def _opener(self, entry: _Entry, total: int) -> Opener:
-        table, wins = entry.table, total < LOST
-        return Opener(
-            length=table.length,
-            query=table.problem.queries[entry.query],
-            total=total if wins else None,
-            average=total / len(table.secrets) if wins else None,
-            proven=self._width == EXACT,
-        )
+def _opener(table: Table, query: int, total: int, proven: bool) -> Opener:
+    least, average = (total, total / len(table.secrets)) if total < LOST else (None, None)
+    return Opener(table.length, table.problem.queries[query], least, average, proven)
 
 
-def _whole(table: Table) -> Spot:
-    return Spot(np.arange(len(table.secrets)))
+def openers_table(openers: list[Opener]) -> TextTable:
+    rows = [(str(opener.length), opener.query, *_outcome(opener)) for opener in openers]
+    return TextTable(("length", "opener", "total", "average", ""), rows, left=(1, 4))
+
+
+def _outcome(opener: Opener) -> tuple[str, str, str]:
+    if opener.total is None:
+        return "", "", f"no tree {'can win' if opener.proven else 'found that wins'} every round"
+    return f"{opener.total:,}", f"{opener.average:.4f}", "proven" if opener.proven else ""

@@ -1,23 +1,22 @@
 """The independent parts of a search, and all that is known of each.
 
-A part is the secrets of one length or, under a given opener, one of the groups that it makes.
+A part is a position: the start of a round for one length or, under a given opener, one of the
+positions that it leads to.
 """
-
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from melbot.core.splits import Split
-from melbot.search.engine import Paths, Ranking, Spot
+from melbot.problem import Position
+from melbot.search.engine import Paths, Ranking
 from melbot.search.kernel.state import EXACT, LOST
+from melbot.search.results import Bounds
 from melbot.search.table import Table
 
 GREEDY = -1  # In place of a width, for a tree that the search did not find.
 
 
-@dataclass(eq=False)
 class Part:
-    """Queries are indices into the problem's list, except in `spot` and `rankings`.
+    """Queries are indices into the problem's list, except in `at` and `rankings`.
 
     paths        [candidate] its queries from here on, in the best tree so far
     found        the width that found that tree, and the rank of its first query
@@ -26,23 +25,20 @@ class Part:
     resumed      for each width not ranked yet, those totals as a checkpoint had them
     """
 
-    table: Table
-    spot: Spot
-    paths: list[list[int]]
-    found: tuple[int, int] = (GREEDY, 0)
-    rankings: dict[int, Ranking] = field(default_factory=dict)
-    resumed: dict[int, dict[int, int]] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.secrets: list[int] = self.table.secrets[self.spot.candidates].tolist()
-        self.left = self.table.problem.max_queries - len(self.spot.history)
-        self.adopt(self.paths, self.found)
+    def __init__(self, table: Table, position: Position, learnt: list[list[int]]) -> None:
+        """It starts from the learner's tree, which asks `learnt[secret]` in a whole round."""
+        self.table, self.at = table, table.locate(position)
+        self.secrets: list[int] = table.secrets[self.at.rows].tolist()
+        self.adopt([learnt[s][len(position.history) :] for s in self.secrets], (GREEDY, 0))
         # One round may end with the first query. The others need two.
-        self.lower_bound = 2 * len(self) - 1 if min(len(self), 2) <= self.left else LOST
+        winnable = min(len(self), 2) <= position.queries_left
+        self.lower_bound = 2 * len(self) - 1 if winnable else LOST
+        self.rankings: dict[int, Ranking] = {}
+        self.resumed: dict[int, dict[int, int]] = {}
         self._raised: dict[int, np.ndarray] = {}
 
     def __len__(self) -> int:
-        return len(self.spot.candidates)
+        return len(self.secrets)
 
     @property
     def settled(self) -> bool:
@@ -85,7 +81,7 @@ class Part:
         ranks = ranks[: len(totals)]
         if paths is not None and totals[-1] < self.budgets(width)[ranks[-1]]:
             words = self.table.words
-            in_order = [words[paths[row]].tolist() for row in self.spot.candidates.tolist()]
+            in_order = [words[paths[row]].tolist() for row in self.at.rows.tolist()]
             self.adopt(in_order, (width, int(ranks[-1])))
         self._raise(width, ranks, np.array(totals))
         self._update_bound()
@@ -114,24 +110,22 @@ class Part:
             self.lower_bound = max(self.lower_bound, least)
 
 
-def make_parts(tables: dict[int, Table], levels: list[Split], opened: bool) -> list[Part]:
-    """The parts, smallest first, each starting from the learner's tree in `levels`."""
-    paths = paths_of(levels)
-    nodes, asked = (levels[0].children, 1) if opened else (levels[0].nodes, 0)
-    parts = []
-    for secrets in np.split(nodes.candidates, nodes.starts[1:]) if len(nodes) else []:
-        table = next(t for t in tables.values() if secrets[0] in t.secrets)
-        history = tuple(table.columns_of(paths[secrets[0]][:asked]).tolist())
-        spot = Spot(table.secrets.searchsorted(secrets), history)
-        parts.append(Part(table, spot, [paths[secret][asked:] for secret in secrets.tolist()]))
-    return sorted(parts, key=len)
+def make_parts(table: Table, learnt: list[list[int]], opened: bool) -> list[Part]:
+    """The parts of one length. If `opened`, they keep the first query of the learner's tree."""
+    start = Position(table.problem, table.length)
+    opener = table.problem.queries[learnt[table.secrets[0]][0]]
+    positions = start.split(opener).values() if opened else [start]
+    return [Part(table, position, learnt) for position in positions]
 
 
-def paths_of(levels: list[Split]) -> list[list[int]]:
-    """[secret] The queries that a whole tree's levels ask."""
-    paths: list[list[int]] = [[] for _ in levels[0].nodes.candidates]
-    for level in levels:
-        asked = level.queries[level.nodes.owner].tolist()
-        for secret, query in zip(level.nodes.candidates.tolist(), asked, strict=True):
-            paths[secret].append(query)
-    return paths
+def bounds_of(parts: list[Part], openings: int) -> Bounds:
+    """The sum over `parts`, and over `openings` rounds in which the given opener is asked."""
+    totals = [sum(map(len, part.paths)) for part in parts]
+    # A lost round is charged only the limit, so a losing tree may total less than any that wins.
+    bounds = map(min, totals, (part.lower_bound for part in parts))
+    return Bounds(
+        total=openings + sum(totals),
+        lower_bound=openings + sum(bounds),
+        lost=sorted(word for part in parts for word in part.lost),
+        impossible=any(part.lower_bound >= LOST for part in parts),
+    )

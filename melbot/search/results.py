@@ -1,11 +1,13 @@
-"""What a search reports."""
+"""What a search reports, as figures and in words. Pickles name this module."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from melbot.model import Model
-from melbot.search.kernel.state import LOST
-from melbot.search.parts import Part
+from melbot.tables import TextTable, labelled
+from melbot.text import counted
+
+STOPPED_BY = {None: "", "time_limit": "by the time limit", "interrupt": "by Ctrl-C"}
 
 
 class Progress(NamedTuple):
@@ -35,6 +37,15 @@ class Bounds:
         """Whether the tree wins every round, and no tree that does so totals less."""
         return self.total == self.lower_bound and not self.lost
 
+    def __str__(self) -> str:
+        if self.impossible:
+            return "no tree can win every round (proven)"
+        if self.lost:
+            return "no tree found that wins every round (not proven impossible)"
+        if self.proven:
+            return "proven optimal"
+        return f"at most {counted(self.total - self.lower_bound, 'query', 'queries')} from optimal"
+
     def to_dict(self) -> dict[str, Any]:
         return {
             name: getattr(self, name) for name in ("total", "lower_bound", "proven", "impossible")
@@ -54,6 +65,21 @@ class SearchResult(Bounds):
     first: str | None
     stopped: str | None
 
+    def __str__(self) -> str:
+        among = "" if self.first is None else f", among trees that open with {self.first}"
+        rows = [
+            (str(length), f"{bounds.total:,}", f"{bounds.lower_bound:,}", str(bounds))
+            for length, bounds in self.lengths.items()
+        ]
+        by_length = TextTable(("length", "total", "bound", ""), rows, left=(3,))
+        lines = {
+            "Lower bound": f"{self.lower_bound:,}{among}",
+            "Result": super().__str__() + among,
+            "By length": by_length.plain() if len(rows) > 1 else "",
+            "Stopped": STOPPED_BY[self.stopped],
+        }
+        return labelled(lines)
+
     def to_dict(self) -> dict[str, Any]:
         lengths = {str(length): bounds.to_dict() for length, bounds in self.lengths.items()}
         return super().to_dict() | {
@@ -61,18 +87,3 @@ class SearchResult(Bounds):
             "first": self.first,
             "stopped": self.stopped,
         }
-
-
-def bounds_of(parts: list[Part], openings: int) -> Bounds:
-    """The sum over `parts`, and over `openings` rounds in which the given opener is asked."""
-    return Bounds(
-        total=openings + sum(len(path) for part in parts for path in part.paths),
-        lower_bound=openings + sum(map(_lower_bound, parts)),
-        lost=sorted(word for part in parts for word in part.lost),
-        impossible=any(part.lower_bound >= LOST for part in parts),
-    )
-
-
-def _lower_bound(part: Part) -> int:
-    # A lost round is charged only the limit, so a losing tree may total less than any that wins.
-    return min(part.lower_bound, sum(map(len, part.paths)))

@@ -1,26 +1,24 @@
 """Which first queries of which part to try next."""
 
-import itertools
 import threading
 from collections.abc import Iterator
 
 import numpy as np
 
-from melbot.search.crew import Crew
 from melbot.search.kernel.state import LOST
 from melbot.search.parts import Part
-from melbot.search.worker import Report, Task
+from melbot.search.workers import Task, Workers
 
 MAX_BUNDLE = 1024
 SMALL_PART = 64
 QUICK_SECONDS = 0.05
 
 
-class Front:
+class ActivePart:
     """One part during one pass: the queries that workers hold, and the time that it has had.
 
     With no end in sight, trying each query against the best total would prove nothing by the time
-    limit. So a front that *climbs* first asks them all to reach a lower `cap`, which raises the
+    limit. So a part that *climbs* first asks them all to reach a lower `cap`, which raises the
     part's bound, and then raises the cap in steps that each cost a few times the last.
     """
 
@@ -41,7 +39,7 @@ class Front:
 
     def take(self) -> np.ndarray:
         """The ranks for one task, if any are free. Later ranks fail sooner, so they go in bulk."""
-        ranks = self._free_ranks()
+        ranks = np.flatnonzero(self.part.open_ranks(self.width, self.cap) & ~self.held)
         if not len(ranks) and self.cap < LOST and not self.held.any():
             self._climb()
             return self.take()
@@ -50,8 +48,11 @@ class Front:
         self.held[ranks[:MAX_BUNDLE]] = True
         return ranks[:MAX_BUNDLE]
 
-    def _free_ranks(self) -> np.ndarray:
-        return np.flatnonzero(self.part.open_ranks(self.width, self.cap) & ~self.held)
+    def task(self, ranks: np.ndarray) -> Task:
+        budgets = np.minimum(self.part.budgets(self.width)[ranks], self.cap)
+        ranking = self.part.rankings[self.width]
+        tries = ranking._replace(queries=ranking.queries[ranks], totals=budgets)
+        return Task(self.part.at, self.width, tries, wants_paths=True)
 
     def _gap(self) -> int:
         return self.part.total - self.part.lower_bound
@@ -66,48 +67,28 @@ class Front:
         self.cap = self.part.lower_bound + self._step if 2 * self._step < self._gap() else LOST
 
 
-class Pass:
-    """Tries every open first query of these parts at one width. `lock` guards the parts."""
+def run_pass(
+    workers: Workers, parts: list[Part], width: int, climbs: bool, lock: threading.Lock
+) -> Iterator[None]:
+    """Try every open first query at one width, yielding after each report. `lock` guards parts."""
+    # Those that may have a query to hand out; a dict, as a set that keeps its order.
+    waiting = dict.fromkeys(ActivePart(part, width, climbs) for part in parts)
 
-    def __init__(
-        self, crew: Crew, parts: list[Part], width: int, climbs: bool, lock: threading.Lock
-    ) -> None:
-        self._crew = crew
-        self._lock = lock
-        # Those that may have a query to hand out; a dict, as a set that keeps its order.
-        self._active = dict.fromkeys(Front(part, width, climbs) for part in parts)
-        self._tickets = itertools.count()
-        self._held: dict[int, tuple[Front, np.ndarray]] = {}
-
-    def run(self) -> Iterator[None]:
-        """Yields after each report."""
-        # Tasks run out while the last reports are still to come, and those can hand work back.
-        while self._active:
-            for report in self._crew.reports(iter(self._next_task, None)):
-                self._take_in(report)
-                yield
-
-    def _next_task(self) -> Task | None:
-        with self._lock:
-            while self._active:
-                front = min(self._active, key=Front.urgency)
-                if len(ranks := front.take()):
-                    return self._task(front, ranks)
-                del self._active[front]
+    def next_task() -> tuple[tuple[ActivePart, np.ndarray], Task] | None:
+        with lock:
+            while waiting:
+                active = min(waiting, key=ActivePart.urgency)
+                if len(ranks := active.take()):
+                    return (active, ranks), active.task(ranks)
+                del waiting[active]
         return None
 
-    def _task(self, front: Front, ranks: np.ndarray) -> Task:
-        part, width, ticket = front.part, front.width, next(self._tickets)
-        self._held[ticket] = front, ranks
-        budgets = np.minimum(part.budgets(width)[ranks], front.cap)
-        ranking = part.rankings[width]
-        tries = ranking._replace(queries=ranking.queries[ranks], totals=budgets)
-        return self._crew.task(ticket, part.table.length, part.spot, width, tries, wants_paths=True)
-
-    def _take_in(self, report: Report) -> None:
-        with self._lock:
-            front, ranks = self._held.pop(report.ticket)
-            front.part.record(front.width, ranks, report.totals, report.paths)
-            front.held[ranks] = False
-            front.seconds += report.seconds
-            self._active[front] = None
+    # Tasks run out while the last reports are still to come, and those can hand work back.
+    while waiting:
+        for (active, ranks), report in workers.reports(iter(next_task, None)):
+            with lock:
+                active.part.record(width, ranks, report.totals, report.paths)
+                active.held[ranks] = False
+                active.seconds += report.seconds
+                waiting[active] = None
+            yield

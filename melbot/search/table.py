@@ -2,17 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from melbot.core.game import FastGame
 from melbot.core.letters import family_labels
-from melbot.problem import Problem
+from melbot.problem import Position, Problem
 from melbot.search.kernel.state import LANES
-from melbot.search.memory import aligned_zeros
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
 STEP_CELLS = 1 << 16
+CACHE_LINE = 64
+
+
+class TablePosition(NamedTuple):
+    """A position in the table for `length`: its candidates' rows, and the columns asked so far."""
+
+    length: int
+    rows: np.ndarray
+    asked: tuple[int, ...] = ()
 
 
 class Table:
@@ -20,7 +30,7 @@ class Table:
 
     words  [column] the index in the problem's queries of the word that the column asks
 
-    `State` describes the other arrays. `named` queries get a column even where another would do.
+    It is cheap, as it holds no responses. `named` queries get a column even where another would do.
     """
 
     def __init__(self, problem: Problem, length: int, named: Sequence[int] = ()) -> None:
@@ -44,8 +54,24 @@ class Table:
         order = self.words.argsort()
         return order[self.words.searchsorted(np.array(words, np.intp), sorter=order)]
 
-    def fill(self, check_stop: Callable[[], None]) -> None:
-        """Work out the arrays, calling `check_stop` often so that it can raise to give up."""
+    def locate(self, position: Position) -> TablePosition:
+        indices = self.problem.indices
+        rows = self.secrets.searchsorted([indices[word] for word in position.candidates])
+        asked = self.columns_of([indices[query] for query, _ in position.history])
+        return TablePosition(self.length, rows, tuple(asked.tolist()))
+
+
+class FilledTable(Table):
+    """With the arrays that `State` describes. `check_stop` is called often, and may raise."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        length: int,
+        named: Sequence[int] = (),
+        check_stop: Callable[[], None] = lambda: None,
+    ) -> None:
+        super().__init__(problem, length, named)
         # With few codes the kernel is faster.
         plain = self._bits <= self.problem.game.dense_bits
         fill = self._plain_responses if plain else self._numbered_responses
@@ -57,6 +83,23 @@ class Table:
         self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
         self.families = self._families()
         self.offered, self.revealed, self.kept = self._hints()
+
+    def split(self, at: TablePosition, column: int) -> list[TablePosition]:
+        """`Position.split`, read off the table."""
+        groups = defaultdict(list)
+        responses = self.responses[at.rows, column].tolist()
+        for row, response in zip(at.rows.tolist(), responses, strict=True):
+            if row != column:
+                groups[response].append(row)
+        asked = *at.asked, column
+        return [TablePosition(self.length, np.array(rows), asked) for rows in groups.values()]
+
+    def legal(self, at: TablePosition) -> np.ndarray:
+        """`Position.legal_queries`, read off the hints: a bit for each column."""
+        hints = self.offered[list(at.asked)].ravel()
+        kept = self.kept[hints[self.revealed[hints, at.rows[0]]]]
+        everything = self._bit_sets(np.ones((1, len(self.words)), bool))
+        return np.bitwise_and.reduce(np.concatenate([everything, kept]))
 
     def _plain_responses(self, game: FastGame, check_stop: Callable[[], None]) -> np.ndarray:
         responses = aligned_zeros(len(self.secrets), self.width, np.uint8)
@@ -99,14 +142,22 @@ class Table:
         return (
             np.ascontiguousarray(offered[self.words], np.int32),
             np.ascontiguousarray(revealed[:, self.secrets]),
-            self.bit_sets(kept[:, self.words]),
+            self._bit_sets(kept[:, self.words]),
         )
 
-    def bit_sets(self, chosen: np.ndarray) -> np.ndarray:
+    def _bit_sets(self, chosen: np.ndarray) -> np.ndarray:
         """[set, word] 64 columns to a word, given `chosen[set, column]`."""
         padded = np.zeros((len(chosen), self.width), bool)
         padded[:, : len(self.words)] = chosen
         return np.packbits(padded, axis=1, bitorder="little").view("<i8").astype(np.int64)
+
+
+def aligned_zeros(rows: int, columns: int, kind: DTypeLike) -> np.ndarray:
+    """A matrix that starts on a cache line. A vector that straddles two takes twice as long."""
+    size = rows * columns * np.dtype(kind).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(kind).reshape(rows, columns)
 
 
 def _steps(count: int, step: int) -> list[slice]:

@@ -2,21 +2,25 @@
 
 import itertools
 import json
+import os
+import signal
+import sys
 import threading
 
 import pytest
 
-from melbot.cli import openers, searching
-from melbot.search.crew import Crew
+from melbot.cli import openers, search
+from melbot.search.engine import Stopped
 from melbot.search.kernel.state import COMPILING
+from melbot.search.workers import Workers
 
 
 def test_the_status_line_has_a_clock_and_says_when_it_compiles(monkeypatch):
     shown = []
     with monkeypatch.context() as patch:
-        patch.setattr(searching.time, "monotonic", lambda: 0)
-        line = searching.ProgressLine(shown.append)
-        patch.setattr(searching.time, "monotonic", lambda: 75.5)
+        patch.setattr(search.time, "monotonic", lambda: 0)
+        line = search.ProgressLine(shown.append)
+        patch.setattr(search.time, "monotonic", lambda: 75.5)
         for compiling in (True, False):
             patch.setattr(COMPILING, "is_set", lambda now=compiling: now)
             line("news")
@@ -25,30 +29,41 @@ def test_the_status_line_has_a_clock_and_says_when_it_compiles(monkeypatch):
 
 @pytest.mark.parametrize(("terminal", "logged"), [(True, ""), (False, "news\n")])
 def test_only_a_log_gets_lines_whatever_stands_in_for_stderr(monkeypatch, capsys, terminal, logged):
-    monkeypatch.setattr(searching, "LOG_SECONDS", -1)
-    monkeypatch.setattr(searching.os, "isatty", lambda _: terminal)
-    searching.ProgressLine(lambda _: None)("news")
+    monkeypatch.setattr(search, "LOG_SECONDS", -1)
+    monkeypatch.setattr(search.os, "isatty", lambda _: terminal)
+    search.ProgressLine(lambda _: None)("news")
     assert capsys.readouterr().err == logged
 
 
-def test_openers_are_printed_even_if_the_search_thread_lingers(melbot, monkeypatch):
-    monkeypatch.setattr(searching.os, "_exit", searching.sys.exit)
-    release = threading.Event()
-    threading.Thread(target=release.wait, name="melbot-search").start()
+def test_the_result_is_printed_and_the_process_ends_though_the_job_lingers(melbot, monkeypatch):
+    release, exits = threading.Event(), []
+
+    def stuck_in_the_compiler(*_):
+        release.wait()
+        raise Stopped
+
+    monkeypatch.setattr(os, "_exit", lambda status: exits.append(status) or sys.exit(status))
+    monkeypatch.setattr(Workers, "rank", stuck_in_the_compiler)
+    before = set(threading.enumerate())
     try:
-        status, out, _ = melbot("openers words.txt --first dear")
+        _, out, _ = melbot("search words.txt --time-limit 0.01")
+        monkeypatch.setattr(openers, "standing", lambda *_: signal.raise_signal(signal.SIGINT))
+        _, ranked, _ = melbot("openers words.txt --json")
     finally:
         release.set()
-    assert status == 0 and "dear" in out
+        for thread in set(threading.enumerate()) - before:
+            thread.join()
+    assert exits == [0, 130] and "by the time limit" in out
+    assert json.loads(ranked) == {"openers": [], "stopped": "interrupt"}
 
 
 @pytest.mark.parametrize("finished", [0, 1])
 def test_ctrl_c_keeps_the_openers_that_were_finished(melbot, monkeypatch, finished):
-    reports, standing = Crew.reports, openers.standing
+    reports, standing = Workers.reports, openers.standing
 
-    def stall(crew, tasks):
-        yield from reports(crew, itertools.islice(tasks, finished))
-        crew.stopping.wait()
+    def stall(workers, tasks):
+        yield from reports(workers, itertools.islice(tasks, finished))
+        workers.stopping.wait()
 
     def press_ctrl_c(done, count):
         if count and done == finished:
@@ -57,7 +72,7 @@ def test_ctrl_c_keeps_the_openers_that_were_finished(melbot, monkeypatch, finish
 
     command = "openers words.txt --length 4 --json --first dear"
     expected = json.loads(melbot(command)[1])["openers"][:finished]
-    monkeypatch.setattr(Crew, "reports", stall)
+    monkeypatch.setattr(Workers, "reports", stall)
     monkeypatch.setattr(openers, "standing", press_ctrl_c)
     status, out, err = melbot(f"{command},bear")
     assert (status, json.loads(out)) == (130, {"openers": expected, "stopped": "interrupt"})

@@ -3,21 +3,14 @@ from functools import cache
 
 import pytest
 
-from melbot.rules import Rules
 from melbot.search import search
+from tests.rules.own_rules import Jotto
 
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernel():
     """So that no test's time limit is spent in the compiler."""
     search(["bat", "cat", "hat", "mat", "cot"], exact=True)
-
-
-class Jotto(Rules):
-    name = "jotto"
-
-    def respond(self, query, secret):
-        return str(len(set(query) & set(secret)))
 
 
 class StrictJotto(Jotto):

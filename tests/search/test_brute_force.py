@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 from melbot import evaluate
-from melbot.problem import make_problem
+from melbot.problem import Position, make_problem
 from melbot.rules.built_in import as_rules
-from melbot.search import memory, rank_openers, search
-from melbot.search.engine import Engine, Spot
+from melbot.search import engine, rank_openers, search
+from melbot.search.engine import Cache, Engine
 from melbot.search.kernel.state import EXACT, LOST, Device
-from melbot.search.memory import Cache
-from melbot.search.table import Table
+from melbot.search.table import FilledTable, TablePosition
 
 GAMES = ["melbot", "wordle", "wordle-hard", "jotto", "strict-jotto"]
 DEVICES = [Device.ALL, 0] + [Device.ALL ^ device for device in Device if device != Device.ALL]
@@ -38,19 +37,15 @@ def case(own_rules, random_words):
     return make
 
 
-def kernel_total(problem, length, width, devices, cache_bytes=1 << 16):
-    table = Table(problem, length)
-    table.fill(lambda: None)
-    engine, spot = (
-        Engine(Cache(cache_bytes), np.zeros(1, np.int8), devices),
-        Spot(np.arange(len(table.secrets))),
-    )
-    if len(spot.candidates) == 1:
+def kernel_total(table, devices, cache=None):
+    if len(table.secrets) == 1:
         return 1
-    ranking, best = engine.rank(table, spot, width), LOST
+    engine = Engine(cache or Cache(1 << 16), np.zeros(1, np.int8), devices)
+    at = table.locate(Position(table.problem, table.length))
+    ranking, best = engine.rank(table, at, EXACT), LOST
     for query, floor in zip(ranking.queries, ranking.totals, strict=True):
         tries = ranking._replace(queries=np.array([query]), totals=np.array([best]))
-        total = engine.attempt(table, spot, width, tries)[0]
+        total = engine.attempt(table, at, EXACT, tries)[0]
         assert total >= min(floor, best)
         best = min(best, total)
     return None if best == LOST else best
@@ -63,9 +58,10 @@ def test_each_speed_up_leaves_the_total_alone(game, case, brute_force):
         rules, secrets, queries, limit = case(game, seed)
         problem = make_problem(secrets, rules=rules, queries=queries, max_queries=limit)
         for length, least in brute_force(rules, secrets, queries, limit).items():
-            found = {devices: kernel_total(problem, length, EXACT, devices) for devices in DEVICES}
+            table = FilledTable(problem, length)
+            found = {devices: kernel_total(table, devices) for devices in DEVICES}
             assert found == dict.fromkeys(DEVICES, least), seed
-            assert kernel_total(problem, length, EXACT, Device.ALL, cache_bytes=0) == least, seed
+            assert kernel_total(table, Device.ALL, Cache(0)) == least, seed
             outcomes.add(least is None)
     assert outcomes == {True, False}
 
@@ -143,7 +139,8 @@ def test_named_openers_get_their_least_totals(game, case, brute_force):
 def test_speed_ups_agree_beyond_the_reach_of_brute_force(game, count, length, random_words):
     for seed in range(2):
         problem = make_problem(random_words(seed, count, (length,), "abcdef"), rules=game)
-        totals = {kernel_total(problem, length, EXACT, on, 1 << 24) for on in DEVICES if on}
+        table = FilledTable(problem, length)
+        totals = {kernel_total(table, on, Cache(1 << 24)) for on in DEVICES if on}
         assert len(totals) == 1
 
 
@@ -152,17 +149,17 @@ def test_speed_ups_agree_beyond_the_reach_of_brute_force(game, count, length, ra
     [
         ("melbot", 4, "abcdefgh", np.uint8),
         ("wordle", 5, "abcdefg", np.uint8),
-        ("wordle-hard", 14, "abc", np.uint16),
+        # Wider responses compile a second kernel.
+        pytest.param("wordle-hard", 14, "abc", np.uint16, marks=pytest.mark.slow),
     ],
 )
 def test_vectors_rank_queries_as_counting_does(game, length, letters, kind, random_words):
-    table = Table(make_problem(random_words(1, 900, (length,), letters), rules=game), length)
-    table.fill(lambda: None)
+    table = FilledTable(make_problem(random_words(1, 900, (length,), letters), rules=game), length)
     assert table.responses.dtype == kind
     for size in (3, 64, 255, 256, 600):
-        spot, stop = Spot(np.arange(size)), np.zeros(1, np.int8)
+        at, stop = TablePosition(length, np.arange(size)), np.zeros(1, np.int8)
         with_vectors, without = (
-            Engine(Cache(0), stop, devices).rank(table, spot, EXACT)
+            Engine(Cache(0), stop, devices).rank(table, at, EXACT)
             for devices in (Device.ALL, Device.ALL ^ Device.VECTORS)
         )
         assert len(with_vectors.queries) >= size
@@ -170,10 +167,35 @@ def test_vectors_rank_queries_as_counting_does(game, length, letters, kind, rand
 
 
 def test_a_cache_that_grows_midway_changes_nothing(monkeypatch, random_words):
-    problem = make_problem(random_words(0, 45, (4,), "abcdef"))
-    expected = kernel_total(problem, 4, EXACT, Device.ALL, 1 << 24)
-    sizes, make = [], memory._buckets
-    monkeypatch.setattr(memory, "FIRST_CACHE_BYTES", 0)
-    monkeypatch.setattr(memory, "_buckets", lambda size: sizes.append(size) or make(size))
-    assert kernel_total(problem, 4, EXACT, Device.ALL, 1 << 14) == expected
-    assert len(sizes) > 2 and sizes[-1] + sizes[-2] <= 1 << 14
+    sizes = set()
+
+    class Watched(Cache):
+        def buckets(self, *arguments):
+            sizes.add((buckets := super().buckets(*arguments)).nbytes)
+            return buckets
+
+    table = FilledTable(make_problem(random_words(0, 45, (4,), "abcdef")), 4)
+    expected = kernel_total(table, Device.ALL, Cache(1 << 24))
+    monkeypatch.setattr(engine, "FIRST_CACHE_BYTES", 0)
+    assert kernel_total(table, Device.ALL, Watched(1 << 14)) == expected
+    assert len(sizes) > 2 and sum(sorted(sizes)[-2:]) <= 1 << 14
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_table_agrees_with_the_position_on_candidates_and_legal_queries(game, case):
+    for seed in range(400, 420):
+        rules, secrets, queries, _ = case(game, seed)
+        problem, rng = make_problem(secrets, rules=rules, queries=queries), random.Random(seed)
+        table = FilledTable(problem, len(secrets[0]))
+        words = np.array(problem.queries)[table.words]
+        pending = [Position(problem, table.length)]
+        while pending:
+            at = table.locate(position := pending.pop())
+            assert words[at.rows].tolist() == position.candidates, seed
+            if rules.restricts:
+                bits = table.legal(at)[:, None] >> np.arange(64) & 1
+                assert set(words[np.flatnonzero(bits)]) == set(position.legal_queries), seed
+            column = rng.choice(at.rows.tolist())
+            pending += (after := position.split(str(words[column])).values())
+            groups = sorted(words[group.rows].tolist() for group in table.split(at, column))
+            assert groups == sorted(group.candidates for group in after), seed

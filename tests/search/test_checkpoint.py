@@ -14,7 +14,7 @@ from melbot import MelbotError, read_words
 from melbot.problem import make_problem
 from melbot.search import search
 from melbot.search.checkpoint import Checkpoint
-from melbot.search.crew import Crew
+from melbot.search.workers import Workers
 
 FEW = "able bake cake came cane care dare date fate gate hate lake lane late made make".split()  # noqa: SIM905
 
@@ -22,13 +22,15 @@ FEW = "able bake cake came cane care dare date fate gate hate lake lane late mad
 @pytest.fixture
 def tried(monkeypatch):
     """The (width, first query) of all that gets handed to a worker."""
-    handed, make_task = [], Crew.task
+    handed, reports = [], Workers.reports
 
-    def task(self, ticket, length, spot, width, tries, wants_paths):
-        handed.extend((width, query) for query in self.tables[length].words[tries.queries].tolist())
-        return make_task(self, ticket, length, spot, width, tries, wants_paths)
+    def noted(workers, tasks):
+        for label, task in tasks:
+            words = workers.tables[task.at.length].words[task.tries.queries]
+            handed.extend((task.width, query) for query in words.tolist())
+            yield label, task
 
-    monkeypatch.setattr(Crew, "task", task)
+    monkeypatch.setattr(Workers, "reports", lambda self, tasks: reports(self, noted(self, tasks)))
     return handed
 
 
@@ -37,6 +39,7 @@ def finished(path):
     return {(t["width"], query) for part in parts for t in part["tried"] for query in t["queries"]}
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_without_redoing_first_queries(tmp_path, tried):
     path = tmp_path / "search.json"
     command = [sys.executable, "-m", "melbot", "search", "--length", "8", "--exact", "--jobs", "1"]

@@ -1,14 +1,17 @@
 """The search on a real Dask cluster: two worker processes on loopback."""
 
+import gc
 import os
 import signal
+import time
 
 import pytest
 
 from melbot import MelbotError, export, read_words
-from melbot.search import crew, rank_openers, search
+from melbot.search import rank_openers, search, workers
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 
 JOB = {"words": read_words("english"), "length": 8, "width": 2, "exact": True}
 
@@ -55,12 +58,13 @@ def test_a_time_limit_stops_the_workers_too(cluster):
     result = search(**JOB | {"length": 4}, scheduler=cluster.scheduler_address, time_limit=3)
     assert result.stopped == "time_limit" and not result.lost
 
-    def open_workshops():
-        from melbot.search.worker import _workshops
+    def holds_a_search():
+        gc.collect()
+        return any(type(thing) is kind for thing in gc.get_objects())
 
-        return sum(shop is not None for shop in _workshops.values())
-
-    assert not any(on_workers(cluster, open_workshops))
+    kind, patience = workers.WorkerState, time.monotonic() + 20
+    while any(on_workers(cluster, holds_a_search)):
+        assert time.monotonic() < patience
 
 
 def test_openers(cluster):
@@ -73,6 +77,6 @@ def test_no_scheduler_at_the_address(monkeypatch):
         host="127.0.0.1", n_workers=0, dashboard_address="127.0.0.1:0"
     ) as gone:
         address = gone.scheduler_address
-    monkeypatch.setattr(crew, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.3)
     with pytest.raises(MelbotError, match="cannot use the Dask scheduler at"):
         search(**JOB, scheduler=address)

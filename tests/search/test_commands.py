@@ -12,14 +12,10 @@ import melbot
 MELBOT = [sys.executable, "-m", "melbot"]
 
 
-def run(*arguments, **options):
-    return subprocess.run([*MELBOT, *arguments], capture_output=True, text=True, **options)
-
-
-def test_json_has_bounds_for_the_whole_and_each_length(tmp_path):
+def test_json_has_bounds_for_the_whole_and_each_length(command, tmp_path):
     (words := tmp_path / "words.txt").write_text("bat cat hat mat bear dear deer door")
-    done = run("search", words, "--exact", "--json", "-o", tmp_path / "model.json")
-    figures = json.loads(done.stdout)
+    done = command("search", words, "--exact", "--json", "-o", tmp_path / "model.json")
+    figures = json.loads(done.out)
     assert figures["total"] == figures["lower_bound"] == 17 and figures["proven"]
     assert figures["lengths"]["3"] == {
         "total": 10,
@@ -30,14 +26,14 @@ def test_json_has_bounds_for_the_whole_and_each_length(tmp_path):
     assert melbot.evaluate(melbot.load(tmp_path / "model.json")).total == 17
 
 
-def test_bounds_under_an_opener_say_so():
-    done = run("search", "--rules", "wordle", "--first", "CRANE", "--exact")
-    assert "proven optimal, among trees that open with crane" in done.stdout
+def test_bounds_under_an_opener_say_so(command):
+    done = command("search", "--rules", "wordle", "--first", "CRANE", "--exact")
+    assert "proven optimal, among trees that open with crane" in done.out
 
 
-def test_it_says_when_no_tree_can_win():
-    done = run("search", "--length", "4", "--max-queries", "9")
-    assert "no tree can win every round (proven)" in done.stdout and "?ear" in done.stdout
+def test_it_says_when_no_tree_can_win(command):
+    done = command("search", "--length", "4", "--max-queries", "9")
+    assert "no tree can win every round (proven)" in done.out and "?ear" in done.out
 
 
 def test_ctrl_c_saves_the_best_tree(tmp_path):
@@ -56,20 +52,39 @@ def test_ctrl_c_saves_the_best_tree(tmp_path):
     assert melbot.evaluate(melbot.load(model)).total == figures["total"]
 
 
+@pytest.mark.slow
 def test_a_time_limit_holds_even_while_compiling(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    done = run("search", "--length", "8", "--time-limit", "6", "--json", env=environment)
+    line = [*MELBOT, "search", "--length", "8", "--time-limit", "6", "--json"]
+    done = subprocess.run(line, capture_output=True, text=True, env=environment)
     assert done.returncode == 0 and "compiling" in done.stderr
     assert json.loads(done.stdout)["stopped"] == "time_limit"
 
 
-def test_named_openers_are_listed_best_first():
-    done = run("openers", "--rules", "wordle", "--first", "fuzzy,Slate", "--width", "2", "--json")
-    assert [opener["query"] for opener in json.loads(done.stdout)["openers"]] == ["slate", "fuzzy"]
+def test_named_openers_are_listed_best_first(command):
+    done = command(
+        "openers", "--rules", "wordle", "--first", "fuzzy,Slate", "--width", "2", "--json"
+    )
+    assert [opener["query"] for opener in json.loads(done.out)["openers"]] == ["slate", "fuzzy"]
 
 
-def test_openers_table():
-    assert len(run("openers", "--length", "12", "--top", "3").stdout.splitlines()) == 4
+def test_openers_table(command):
+    assert len(command("openers", "--length", "12", "--top", "3").out.splitlines()) == 4
+
+
+def test_results_in_words(command, tmp_path):
+    (words := tmp_path / "words.txt").write_text("bat cat hat mat bear dear")
+    assert command("search", words, "--max-queries", "3").out.splitlines()[-3:] == [
+        "By length        length  total  bound",
+        "                      3      9      9  no tree can win every round (proven)",
+        "                      4      3      3  proven optimal",
+    ]
+    ranked = command("openers", words, "--max-queries", "3", "--first", "bear", "--exact")
+    assert ranked.out.splitlines() == [
+        "length  opener  total  average",
+        "     3  bear                    no tree can win every round",
+        "     4  bear        3   1.5000  proven",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -78,10 +93,15 @@ def test_openers_table():
         (["search", "--memory", "lots"], "--memory must be"),
         (["search", "--memory", "1M"], "MiB"),
         (["search", "--checkpoint", "same.json", "-o", "same.json"], "same.json"),
-        (["search", "--scheduler", "nonsense://"], "cannot use the Dask scheduler"),
+        pytest.param(
+            ["search", "--scheduler", "nonsense://"],
+            "cannot use the Dask scheduler",
+            marks=pytest.mark.slow,
+        ),
         (["openers", "--first", "zzzz"], "'zzzz' is not among"),
     ],
 )
-def test_bad_input(tmp_path, arguments, message):
-    done = run(*arguments, cwd=tmp_path)
-    assert done.returncode == 2 and message in done.stderr and "Traceback" not in done.stderr
+def test_bad_input(command, monkeypatch, tmp_path, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    done = command(*arguments)
+    assert done.status == 2 and message in done.err and "Traceback" not in done.err

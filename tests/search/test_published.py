@@ -9,6 +9,8 @@ import pytest
 from melbot import export, read_words
 from melbot.search import search
 
+pytestmark = pytest.mark.slow
+
 COURSE = {8: 2365, 9: 1651, 10: 1256, 11: 663, 12: 320, 13: 166, 14: 58, 15: 3}
 
 

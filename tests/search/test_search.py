@@ -35,9 +35,12 @@ def test_it_improves_on_the_learner_at_every_length():
 @pytest.mark.parametrize(
     "options",
     [
-        {"words": ENGLISH, "width": 5},
+        pytest.param({"words": ENGLISH, "width": 5}, marks=pytest.mark.slow),
         {"words": SEVENS, "width": 1, "exact": True},
-        {"words": read_words("wordle-answers"), "rules": "wordle-hard", "width": 6},
+        pytest.param(
+            {"words": read_words("wordle-answers"), "rules": "wordle-hard", "width": 6},
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_the_tree_depends_on_neither_workers_nor_memory(options):

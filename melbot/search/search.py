@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
+from melbot.core.checks import check_count
 from melbot.core.learner import learn
 from melbot.core.settings import Settings
 from melbot.files import PathLike
@@ -12,13 +13,14 @@ from melbot.model.replay import tree_from_paths
 from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
 from melbot.search.checkpoint import Checkpoint, snapshot
-from melbot.search.crew import Crew
 from melbot.search.kernel.state import COMPILING, EXACT
-from melbot.search.options import DEFAULT_MEMORY, DEFAULT_WIDTH, Options, check_depth
-from melbot.search.parts import Part, make_parts, paths_of
-from melbot.search.results import Progress, SearchResult, bounds_of
-from melbot.search.schedule import Pass
+from melbot.search.parts import Part, bounds_of, make_parts
+from melbot.search.results import Bounds, Progress, SearchResult
+from melbot.search.schedule import run_pass
+from melbot.search.workers import DEFAULT_MEMORY, Resources, Workers
 
+DEFAULT_WIDTH = 12
+MAX_WIDTH = 100_000
 # A quick pass first gives the wider ones a tight budget, and a time limit something to return.
 FIRST_WIDTH = 4
 # The queries that win every round often look poor. A width that finds no such tree fails quickly.
@@ -54,36 +56,45 @@ def search(
     memory      MiB for the response table and the caches, in each process.
     progress    Called with a `Progress` about ten times a second.
     """
-    options = Options(width, bool(exact), time_limit, jobs, scheduler, memory)
+    if width is not None:
+        check_count("width", width, MAX_WIDTH)
+    resources = Resources(jobs, scheduler, memory, time_limit)
     problem = make_problem(
         words, rules=rules, queries=queries, length=length, max_queries=max_queries
     )
-    return Search(problem, first, options, checkpoint).run(progress)
+    return Search(problem, first, width, bool(exact), resources, checkpoint).run(progress)
 
 
 class Search:
     """Holds the parts. A background thread improves them, and the caller's thread reports them."""
 
     def __init__(
-        self, problem: Problem, first: str | None, options: Options, checkpoint: PathLike | None
+        self,
+        problem: Problem,
+        first: str | None,
+        width: int | None,
+        exact: bool,
+        resources: Resources,
+        checkpoint: PathLike | None,
     ) -> None:
-        check_depth(problem)
         self._start = time.perf_counter()
-        self._problem, self._first, self._options = problem, first, options
+        self._problem, self._first, self._width, self._exact = problem, first, width, exact
+        self._opened = first is not None
         opener = None if first is None else problem.query_index(first)
-        self._crew = Crew(problem, () if opener is None else (opener,), options)
+        self._workers = Workers(problem, () if opener is None else (opener,), resources)
         self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint, problem, first)
-        levels = learn(problem.game, Settings(max_queries=problem.max_queries), opener)
-        self._openings = [path[: first is not None] for path in paths_of(levels)]
-        self._parts = make_parts(self._crew.tables, levels, opened=first is not None)
+        self._learnt = _learnt_paths(problem, opener)
+        tables = self._workers.tables.values()
+        parts = (part for table in tables for part in make_parts(table, self._learnt, self._opened))
+        self._parts = sorted(parts, key=len)
         self._lock = threading.Lock()
         self._unsaved = True
         if self._checkpoint:
             self._checkpoint.restore(self._parts)
 
     def run(self, progress: Callable[[Progress], None] | None) -> SearchResult:
-        with self._crew:
-            stopped = self._crew.supervise(self._improve, lambda: self._tick(progress))
+        with self._workers:
+            stopped = self._workers.supervise(self._improve, lambda: self._tick(progress))
         self._save()
         with self._lock:
             return self._result(stopped)
@@ -91,12 +102,12 @@ class Search:
     def _improve(self) -> None:
         # Ranking every first query gives each part its first true bound, and settles the easiest.
         self._rank(EXACT, self._parts)
-        widest = self._options.width or DEFAULT_WIDTH
+        widest = self._width or DEFAULT_WIDTH
         for width in sorted({min(widest, FIRST_WIDTH), min(widest, DEFAULT_WIDTH), widest}):
             self._pass(width, self._parts)
-        for width in WIDTHS_TO_WIN if self._options.width is None else ():
+        for width in WIDTHS_TO_WIN if self._width is None else ():
             self._pass(width, [part for part in self._parts if part.lost])
-        if self._options.exact:
+        if self._exact:
             self._pass(EXACT, self._parts)
 
     def _rank(self, width: int, parts: list[Part]) -> list[Part]:
@@ -104,14 +115,14 @@ class Search:
         for part in parts:
             if not part.settled and width not in part.rankings:
                 # One above the total keeps a resumed search's ties in the list.
-                ranking = self._crew.rank(part.table.length, part.spot, width, part.total + 1)
+                ranking = self._workers.rank(part.at, width, part.total + 1)
                 with self._lock:
                     part.add_ranking(width, ranking)
         return [part for part in parts if not part.settled]
 
     def _pass(self, width: int, parts: list[Part]) -> None:
-        climbs = width == EXACT and self._options.time_limit is not None
-        for _ in Pass(self._crew, self._rank(width, parts), width, climbs, self._lock).run():
+        climbs = width == EXACT and self._workers.resources.time_limit is not None
+        for _ in run_pass(self._workers, self._rank(width, parts), width, climbs, self._lock):
             self._unsaved = True
 
     def _tick(self, progress: Callable[[Progress], None] | None) -> None:
@@ -119,7 +130,7 @@ class Search:
             self._save()
         if progress:
             with self._lock:
-                whole = bounds_of(self._parts, sum(map(len, self._openings)))
+                whole = self._bounds(self._workers.tables)
             progress(Progress(whole.total, whole.lower_bound, COMPILING.is_set()))
 
     def _save(self) -> None:
@@ -128,30 +139,39 @@ class Search:
                 states, self._unsaved = snapshot(self._parts), False
             self._checkpoint.save(states)
 
+    def _bounds(self, lengths: Collection[int]) -> Bounds:
+        parts = [part for part in self._parts if part.table.length in lengths]
+        rounds = sum(len(self._workers.tables[length].secrets) for length in lengths)
+        return bounds_of(parts, openings=rounds if self._opened else 0)
+
     def _result(self, stopped: str | None) -> SearchResult:
-        opened = self._first is not None
-        lengths = {
-            length: bounds_of(
-                [p for p in self._parts if p.table is table], opened * len(table.secrets)
-            )
-            for length, table in self._crew.tables.items()
-        }
-        whole = bounds_of(self._parts, opened * len(self._problem.secrets))
+        lengths = {length: self._bounds([length]) for length in self._workers.tables}
+        whole = self._bounds(lengths)
         return SearchResult(
             **vars(whole), model=self._model(), lengths=lengths, first=self._first, stopped=stopped
         )
 
     def _model(self) -> Model:
-        paths = list(self._openings)
+        paths = [path[: self._opened] for path in self._learnt]
         for part in self._parts:
             for secret, path in zip(part.secrets, part.paths, strict=True):
-                paths[secret] = paths[secret] + path
+                paths[secret] += path
         settings = {
             "method": "search",
-            "width": int(self._options.width or DEFAULT_WIDTH),
-            "exact": self._options.exact,
+            "width": int(self._width or DEFAULT_WIDTH),
+            "exact": self._exact,
             "max_queries": self._problem.max_queries,
             "first": self._first,
         }
         tree = tree_from_paths(self._problem, paths)
         return Model(self._problem, tree, settings, time.perf_counter() - self._start)
+
+
+def _learnt_paths(problem: Problem, opener: int | None) -> list[list[int]]:
+    """[secret] The queries that the learner's tree asks."""
+    paths: list[list[int]] = [[] for _ in problem.secrets]
+    for level in learn(problem.game, Settings(max_queries=problem.max_queries), opener):
+        asked = level.queries[level.nodes.owner].tolist()
+        for secret, query in zip(level.nodes.candidates.tolist(), asked, strict=True):
+            paths[secret].append(query)
+    return paths
