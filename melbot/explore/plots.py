@@ -1,20 +1,19 @@
 """Charts of splits, rounds and comparisons. Each draws on `ax`, or a new figure, and returns it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from rich.cells import cell_len
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
 from melbot.evaluation import Figures, Score, evaluate
-from melbot.explore import canvas
-from melbot.explore.canvas import BLUE, GREY, ORANGE, PALETTE, VERMILION
+from melbot.explore.extra import from_extra
 from melbot.explore.splits import Splits, as_splits
-from melbot.model import Model
-from melbot.model.model import as_model
-from melbot.model.outline import outline
+from melbot.model.model import Model, as_model
+from melbot.model.outline import Branch, outline
 from melbot.problem import Position
 from melbot.text import counted, one_line
 
@@ -28,6 +27,25 @@ BAR_FONT_SIZE = 9
 # One more than there are colours, so that a pair of the two takes long to come round again.
 MARKERS = "osD^vPX"
 
+# Okabe and Ito's palette, whose colours stay apart under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = PALETTE = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#56B4E9",
+    "#CC79A7",
+)
+INK, GREY, PALE = "#222222", "#666666", "#E4F1FA"
+
+# For users' words, in which a dollar sign or a backslash is no mathematics.
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+WORDS: dict[str, Any] = {**LITERAL, "family": "monospace"}
+
+# The width of a monospaced letter, as a share of the font's size.
+LETTER_WIDTH = 0.61
+POINTS_PER_INCH = 72
+
 
 def plot_split(
     splits: Splits | Model, query: str | None = None, *, top: int = 15, ax: "Axes | None" = None
@@ -37,21 +55,21 @@ def plot_split(
         raise bad_option("top", top, f"a whole number from 1 to {MAX_GROUPS}")
     groups = as_splits(splits).groups(query)
     shown, rest = groups[:top], groups[top:]
-    ax = canvas.row_axes(ax, [one_line(response) for response in shown["response"]])
+    ax = _row_axes(ax, [one_line(response) for response in shown["response"]])
     bars = ax.barh(range(len(shown)), shown["size"], color=np.where(shown["wins"], ORANGE, BLUE))
     sizes = zip(shown["size"], shown["wins"], strict=True)
     ax.bar_label(bars, ["1, the win" if wins else f"{size:,}" for size, wins in sizes], padding=3)
     ax.margins(x=0.2)
-    canvas.whole_ticks(ax, "x")
+    _whole_ticks(ax, "x")
     made = f"{counted(groups['size'].sum(), 'candidate')} in {counted(len(groups), 'group')}"
     unseen = f" (not shown: {rest['size'].sum():,} in {counted(len(rest), 'group')})"
     title = one_line(f"{groups.attrs['query']}: {made}")
-    return canvas.caption(ax, title, "Candidates" + unseen * bool(len(rest)), "Response")
+    return _caption(ax, title, "Candidates" + unseen * bool(len(rest)), "Response")
 
 
 def plot_spread(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
     """How many rounds take each number of queries, for a model or for the figures of any player."""
-    score, ax = _score(played), canvas.axes(ax)
+    score, ax = _score(played), axes(ax)
     queries, rounds = list(score.spread), np.array(list(score.spread.values()))
     losses = Counter(each.queries for each in score.rounds if not each.won)
     lost = np.array([losses[count] for count in queries])
@@ -62,42 +80,35 @@ def plot_spread(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
     ax.set_ylim(0, rounds.max() * 1.22)
     _tick_each(ax, queries)
     _label_bars(ax, bars, [f"{count:,}" for count in rounds])
-    canvas.whole_ticks(ax, "y")
+    _whole_ticks(ax, "y")
     title = f"{counted(len(score.rounds), 'round')}, {score.average:.3f} queries on average"
-    return canvas.caption(ax, title, "Queries in the round", "Rounds")
+    return _caption(ax, title, "Queries in the round", "Rounds")
 
 
 def plot_lengths(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
     """The average queries for the secrets of each length."""
-    score, ax = _score(played), canvas.axes(ax)
-    secrets = Counter(len(each.secret) for each in score.rounds)
-    averages = {length: total / secrets[length] for length, total in score.by_length.items()}
+    score, ax = _score(played), axes(ax)
+    averages = average_by_length(score)
     lengths = list(averages)
     bars = ax.bar(lengths, list(averages.values()), color=BLUE)
     ax.margins(y=0.18)
     _tick_each(ax, lengths)
     _label_bars(ax, bars, [f"{average:.2f}" for average in averages.values()])
-    return canvas.caption(ax, "Queries by word length", "Letters in the secret", "Average queries")
+    return _caption(ax, "Queries by word length", "Letters in the secret", "Average queries")
 
 
 def plot_candidates(model: Model, *, ax: "Axes | None" = None) -> "Axes":
     """How many candidates are left by depth, in the rounds that go on: at most, and on average."""
-    node_sizes = defaultdict(list)
-    for opening in outline(as_model(model).problem, model.tree):
-        for branch in opening.walk():
-            node_sizes[branch.depth - 1].append(len(branch.candidates))
-    asked = sorted(node_sizes)
-    levels = [node_sizes[count] for count in asked]
-    ax = canvas.axes(ax)
+    levels = sizes_by_depth(outline(as_model(model).problem, model.tree))
+    asked = list(range(len(levels)))
+    ax = axes(ax)
     ax.plot(asked, list(map(max, levels)), "s--", color=VERMILION, label="At most")
-    # A node is met in as many rounds as it has candidates.
-    averages = [np.average(sizes, weights=sizes) for sizes in levels]
-    ax.plot(asked, averages, "o-", color=BLUE, label="On average")
+    ax.plot(asked, list(map(average_size, levels)), "o-", color=BLUE, label="On average")
     ax.set(yscale="log", ylim=(0.8, 1.5 * max(levels[0])))
-    canvas.log_ticks(ax.yaxis)
+    _log_ticks(ax.yaxis)
     _tick_each(ax, asked)
     ax.legend(frameon=False)
-    return canvas.caption(ax, "Candidates in the rounds that go on", "Queries asked", "Candidates")
+    return _caption(ax, "Candidates in the rounds that go on", "Queries asked", "Candidates")
 
 
 def plot_path(model: Model, secret: str, *, ax: "Axes | None" = None) -> "Axes":
@@ -107,15 +118,15 @@ def plot_path(model: Model, secret: str, *, ax: "Axes | None" = None) -> "Axes":
     for query in path:
         sizes.append(len(position.candidates))
         position = position.after(query, model.rules.respond(query, secret))
-    ax = canvas.row_axes(ax, [one_line(" → ".join(turn)) for turn in position.history])
+    ax = _row_axes(ax, [one_line(" → ".join(turn)) for turn in position.history])
     colours = [ORANGE if query == secret else BLUE for query in path]
     bars = ax.barh(range(len(path)), sizes, color=colours)
     ax.bar_label(bars, [f"{size:,}" for size in sizes], padding=3)
     ax.set(xscale="log", xlim=(0.7, 3 * sizes[0]))
-    canvas.log_ticks(ax.xaxis)
+    _log_ticks(ax.xaxis)
     end = "won in" if path[-1] == secret else "lost after"
     title = one_line(f"{secret}: {end} {counted(len(path), 'query', 'queries')}")
-    return canvas.caption(ax, title, "Candidates before the query", "Turn")
+    return _caption(ax, title, "Candidates before the query", "Turn")
 
 
 def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axes":
@@ -125,7 +136,7 @@ def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axe
     if not times:
         raise MelbotError("no row of the comparison has a training time")
     labels = [one_line(row.name + _remark(row.figures)) for row in rows]
-    ax = canvas.axes(ax, (5.6 + 0.08 * max(map(len, labels)), max(3.8, 0.8 + 0.22 * len(rows))))
+    ax = axes(ax, (5.6 + 0.08 * max(map(len, labels)), max(3.8, 0.8 + 0.22 * len(rows))))
     points = []
     for row, marker, colour in zip(rows, cycle(MARKERS), cycle(PALETTE)):
         if (figures := row.figures) and figures.fit_seconds:
@@ -133,15 +144,79 @@ def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axe
         else:
             points += ax.plot([], [], linestyle="none")
     ax.set(xscale="log", xlim=(min(times) / 2.5, max(times) * 2.5))
-    canvas.log_ticks(ax.xaxis)
+    _log_ticks(ax.xaxis)
     ax.ticklabel_format(axis="y", useOffset=False)
     ax.grid(color=GREY, alpha=0.15)
     # The names go in afterwards, because some versions drop a label that starts with an underscore.
     legend = ax.legend(points, ["?"] * len(rows), loc="upper left", bbox_to_anchor=(1, 1))
     legend.set_frame_on(False)
     for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set(text=label, **canvas.LITERAL)
-    return canvas.caption(ax, "Time against queries", "Training time (seconds)", "Average queries")
+        text.set(text=label, **LITERAL)
+    return _caption(ax, "Time against queries", "Training time (seconds)", "Average queries")
+
+
+def average_by_length(score: Score) -> dict[int, float]:
+    secrets = Counter(len(played.secret) for played in score.rounds)
+    return {length: total / secrets[length] for length, total in score.by_length.items()}
+
+
+def sizes_by_depth(openings: list[Branch]) -> list[list[int]]:
+    """The number of candidates at each node, level by level."""
+    sizes, level = [], openings
+    while level:
+        sizes.append([len(branch.candidates) for branch in level])
+        level = [child for branch in level for child in branch.children.values()]
+    return sizes
+
+
+def average_size(sizes: list[int]) -> float:
+    """On average over rounds: a node is met in as many as it has candidates."""
+    return sum(size * size for size in sizes) / sum(sizes)
+
+
+def axes(ax: "Axes | None", size: tuple[float, float] = (6.4, 3.8)) -> "Axes":
+    """The user's axes, or those of a new figure of this size in inches."""
+    if ax is None:
+        with from_extra("matplotlib"):
+            from matplotlib import pyplot
+        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def room(ax: "Axes") -> tuple[float, float]:
+    """The width and height of the axes, in points."""
+    box, points_per_pixel = ax.get_window_extent(), POINTS_PER_INCH / ax.figure.dpi
+    return box.width * points_per_pixel, box.height * points_per_pixel
+
+
+def _row_axes(ax: "Axes | None", labels: list[str]) -> "Axes":
+    """Axes with a labelled row for each bar, from the top down."""
+    label_inches = max(map(cell_len, labels)) * 10 * LETTER_WIDTH / POINTS_PER_INCH
+    ax = axes(ax, (5.5 + label_inches, 1.4 + 0.26 * len(labels)))
+    ax.set_yticks(range(len(labels)), labels, **WORDS)
+    ax.set_ylim(len(labels) - 0.4, -0.6)
+    return ax
+
+
+def _caption(ax: "Axes", title: str, x: str, y: str) -> "Axes":
+    ax.set_title(title, loc="left", **LITERAL)
+    ax.set(xlabel=x, ylabel=y)
+    return ax
+
+
+def _whole_ticks(ax: "Axes", axis: Any) -> None:
+    ax.locator_params(axis=axis, integer=True, min_n_ticks=1)
+
+
+def _log_ticks(axis: Any) -> None:
+    """Plain numbers on a logarithmic axis, where matplotlib would write powers of ten."""
+    from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 300 else (1,)))
+    axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _score(played: Model | Score) -> Score:
@@ -159,8 +234,8 @@ def _remark(figures: Figures | None) -> str:
 def _label_bars(ax: "Axes", bars: Any, labels: list[str]) -> None:
     """Figures above upright bars, turned on their side where they would run into each other."""
     left, right = ax.get_xlim()
-    needed = max(map(len, labels)) * canvas.LETTER_WIDTH * BAR_FONT_SIZE
-    crowded = needed > canvas.room(ax)[0] / (right - left)
+    needed = max(map(len, labels)) * LETTER_WIDTH * BAR_FONT_SIZE
+    crowded = needed > room(ax)[0] / (right - left)
     ax.bar_label(bars, labels, padding=3, fontsize=BAR_FONT_SIZE, rotation=90 if crowded else 0)
 
 

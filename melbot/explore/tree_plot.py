@@ -12,8 +12,8 @@ from rich.cells import cell_len
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
-from melbot.explore import canvas
-from melbot.explore.canvas import BLUE, GREY, INK, ORANGE, PALE, SKY, WORDS
+from melbot.explore import plots
+from melbot.explore.plots import BLUE, GREY, INK, ORANGE, PALE, SKY, WORDS
 from melbot.explore.splits import Splits, as_splits
 from melbot.model import Model
 from melbot.text import counted, one_line
@@ -65,7 +65,7 @@ def plot_tree(
     boxes = list(top.walk())
     columns, width = _columns(boxes)
     rows = max(box.row for box in boxes) + 1.4
-    needed = width * canvas.LETTER_WIDTH, rows * ROW_HEIGHT
+    needed = width * plots.LETTER_WIDTH, rows * ROW_HEIGHT
     ax, font_size = _fitted_axes(ax, needed)
     for box in boxes:
         _draw_box(ax, box, columns[box.level], font_size)
@@ -117,10 +117,10 @@ def _columns(boxes: list[Box]) -> tuple[list[tuple[int, int]], int]:
 def _fitted_axes(ax: "Axes | None", needed: tuple[float, float]) -> tuple["Axes", float]:
     """The axes, and the font size at which a drawing of `needed` font sizes fits them."""
     if ax is None:
-        width, height = (side * FONT_SIZE / canvas.POINTS_PER_INCH for side in needed)
+        width, height = (side * FONT_SIZE / plots.POINTS_PER_INCH for side in needed)
         size = max(width + FRAME_INCHES[0], 5.5), height + FRAME_INCHES[1]
-        return canvas.axes(None, size), FONT_SIZE
-    room = canvas.room(ax)
+        return plots.axes(None, size), FONT_SIZE
+    room = plots.room(ax)
     return ax, min(FONT_SIZE, room[0] / needed[0], room[1] / needed[1])
 
 
@@ -167,7 +167,7 @@ def _frame(ax: "Axes", splits: Splits, columns: list[tuple[int, int]]) -> None:
     ax.spines[:].set_visible(False)
     candidates = counted(len(splits.candidates), "candidate")
     title = f"{splits.model.rules.name}: {candidates} of {counted(splits.length, 'letter')}"
-    ax.set_title(one_line(title), loc="left", pad=10, **canvas.LITERAL)
+    ax.set_title(one_line(title), loc="left", pad=10, **plots.LITERAL)
     kinds = {"can win at once": True, "asked only to split": False}
     key = [Patch(label=label, **_colours(wins)) for label, wins in kinds.items()]
     ax.legend(

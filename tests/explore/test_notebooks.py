@@ -26,6 +26,7 @@ def test_every_notebook_is_run_here(project):
     assert {path.stem for path in (project / "notebooks").glob("*.ipynb")} == set(CLAIMS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CLAIMS)
 def test_a_notebook_runs_and_its_claims_hold(name, project, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)

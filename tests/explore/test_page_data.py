@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 from collections import Counter
 
 import pytest
@@ -81,8 +79,17 @@ def test_anything_but_a_model_is_refused():
         report_page("model.json")
 
 
-def test_the_command_titles_the_page_with_the_files_name(tmp_path):
-    fit(WORDS).save(tmp_path / "a&b.json")
-    command = [sys.executable, "-m", "melbot", "export", "a&b.json", "-o", "report.html"]
-    subprocess.run(command, cwd=tmp_path, check=True)
+def test_text_stays_text_without_a_script():
+    model = fit(["</script>a", "</script>b", "</script>c"], max_queries=2)
+    model.settings["<i>"] = ["{{ 1 }}<i>"]
+    page = report_page(model, title="<i>\u202e")
+    assert "<i>" not in page and page.count("</script>") == 2
+    assert r"<h1>&lt;i&gt;\u202e</h1>" in page and "{{ 1 }}&lt;i&gt;" in page
+    assert data_of(page)["rounds"][0][0] == "</script>a"
+
+
+def test_the_command_titles_the_page_with_the_files_name(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fit(WORDS).save("a&b.json")
+    assert command("export", "a&b.json", "-o", "report.html").status == 0
     assert "<h1>a&amp;b.json</h1>" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -141,6 +141,7 @@ def test_the_tradeoff_has_a_point_for_each_timed_row():
     assert_readable(ax)
 
 
+@pytest.mark.slow
 def test_the_script_draws_every_picture_of_the_docs(project, tmp_path):
     runpy.run_path(str(project / "tools" / "make_pictures.py"))["main"](tmp_path)
     for name in ("tree.png", "charts.png"):

@@ -1,5 +1,110 @@
-"""The report page: one HTML file with a model's figures, its charts and its tree."""
+"""The report page: one HTML file with a model's figures, its charts and its tree.
 
-from melbot.explore.page.document import report_page
+`page.html` lays out what can be read without a script, and `page.js` walks the tree. Every round is
+played here, so the script knows no game.
+"""
 
-__all__ = ["report_page"]
+import base64
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template
+
+from melbot import __version__
+from melbot.evaluation import Round, Score, evaluate
+from melbot.evaluation.figures import format_win_rate, seconds
+from melbot.explore.plots import average_by_length, average_size, sizes_by_depth
+from melbot.model.model import Model, as_model
+from melbot.model.outline import Branch, outline
+from melbot.text import counted, one_line
+
+
+def report_page(model: Model, *, title: str | None = None) -> str:
+    """A page that needs no network: the figures, charts, the tree, and each secret's path.
+
+    >>> from melbot import fit
+    >>> "<h1>Cats &amp; dogs</h1>" in report_page(fit(["cat", "cot", "dog"]), title="Cats & dogs")
+    True
+    """
+    played, openings = evaluate(as_model(model)), outline(model.problem, model.tree)
+    script = _asset("page.js")
+    return _template().render(
+        title=title or f"A strategy for {model.rules.name}",
+        model=model,
+        played=played,
+        spread=_spread(played),
+        candidates_left=dict(enumerate(map(average_size, sizes_by_depth(openings)), 1)),
+        averages=average_by_length(played),
+        data=_tree_data(model, openings, played.rounds),
+        version=__version__,
+        style=_asset("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(autoescape=True, finalize=_visible, undefined=StrictUndefined)
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    helpers = {"counted": counted, "seconds": seconds, "format_win_rate": format_win_rate}
+    return environment.from_string(_asset("page.html"), helpers)
+
+
+def _visible(value: object) -> object:
+    """Spells out what is invisible in a value that the template shows, unless it is markup."""
+    return value if hasattr(value, "__html__") else one_line(str(value))
+
+
+def _asset(name: str) -> str:
+    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _spread(score: Score) -> dict[int | str, int]:
+    """The rounds won with each number of queries, and then the lost ones."""
+    won = Counter(played.queries for played in score.rounds if played.won)
+    spread: dict[int | str, int] = {n: won[n] for n in range(1, max(won, default=0) + 1)}
+    if score.lost:
+        spread["lost"] = len(score.lost)
+    return spread
+
+
+def _tree_data(model: Model, openings: list[Branch], rounds: Iterable[Round]) -> dict[str, Any]:
+    """The JSON for the script, in which all text is fit to be shown.
+
+    nodes   [parent, response, query] for each node, after its parent. Node 0 is the start, and the
+            responses to it are the lengths. A node without a query is where rounds end.
+    rounds  [secret, queries charged, won, the node where it ends] for each secret
+    tiles   how to draw responses, or None for plain text
+    """
+    notation = model.problem.notation
+    # A letter that has to be spelt out does not fit on a tile.
+    tiles = notation.tiles if all(map(str.isprintable, model.queries)) else None
+    shown = notation.cells if tiles else one_line
+    nodes: list[tuple[int | None, str | None, str | None]] = [(None, None, None)]
+    ends: dict[str, int] = {}
+    for opening in openings:
+        ancestors, length = [0], counted(len(opening.candidates[0]), "letter")
+        for branch in opening.walk():
+            ancestors[branch.depth :] = [len(nodes)]
+            response = length if branch is opening else shown(branch.response)
+            nodes.append((ancestors[-2], response, one_line(branch.query)))
+            for last_response, secrets in _endings(model, branch):
+                ends.update(dict.fromkeys(secrets, len(nodes)))
+                nodes.append((ancestors[-1], shown(last_response), None))
+    played = [(one_line(secret), queries, won, ends[secret]) for secret, queries, won in rounds]
+    return {"nodes": nodes, "rounds": played, "tiles": tiles}
+
+
+def _endings(model: Model, branch: Branch) -> list[tuple[str, list[str]]]:
+    """The responses that end a round here, each with its secrets: the win, then the losses."""
+    respond, query = model.rules.respond, branch.query
+    lost = defaultdict(list)
+    for secret in branch.lost:
+        lost[respond(query, secret)].append(secret)
+    won = [(respond(query, query), [query])] if branch.wins else []
+    return won + sorted(lost.items())
