@@ -15,6 +15,8 @@ MAX_LENGTH = 10_000
 MAX_WORDS = 20_000_000
 FEW = 1 << 12  # Copying this many words costs no more than testing them again.
 
+_SYMBOL_BYTES = SYMBOLS.encode()
+
 SIGNS = {GREEN: "+", YELLOW: "|", GREY: "/"}
 _MARK_OF_SIGN = str.maketrans({sign: mark for mark, sign in SIGNS.items()})
 
@@ -188,4 +190,4 @@ def _are_words(words: Sequence[str], length: int) -> bool:
         text = "".join(words).encode("ascii")
     except (TypeError, UnicodeEncodeError):
         return False
-    return set(map(len, words)) <= {length} and not text.translate(None, SYMBOLS.encode())
+    return set(map(len, words)) <= {length} and not text.translate(None, _SYMBOL_BYTES)

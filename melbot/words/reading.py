@@ -8,7 +8,7 @@ from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.words.decoding import decode
 from melbot.words.entries import Entries
 from melbot.words.json_lists import json_text, read_json
-from melbot.words.plain import content_lines, read_plain, skip_title
+from melbot.words.plain import Lines, content_lines, read_plain, skip_title
 from melbot.words.tables import find_layout, read_table
 from melbot.words.word_list import BUILT_IN, WordList, built_in_words
 
@@ -36,10 +36,8 @@ def read_words(
     entries.check_size(text.count("\n") + (not text.endswith("\n")), "lines")
     if document := json_text(text):
         read_json(document, entries)
-    elif layout := find_layout(lines := content_lines(text), header):
-        read_table(lines, layout, entries, header)
     else:
-        read_plain(skip_title(lines, entries, header), entries)
+        _read_lines(content_lines(text), entries, header)
     return entries.word_list()
 
 
@@ -56,3 +54,10 @@ def _content(source: PathLike) -> bytes:
         if isinstance(error.__cause__, FileNotFoundError) and not Path(source).suffix:
             raise MelbotError(f"{error}; the built-in lists are {', '.join(BUILT_IN)}") from error
         raise
+
+
+def _read_lines(lines: Lines, entries: Entries, header: bool | None) -> None:
+    if layout := find_layout(lines, header):
+        read_table(lines, layout, entries, header)
+    else:
+        read_plain(skip_title(lines, entries, header), entries)

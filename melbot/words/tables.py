@@ -4,8 +4,8 @@ import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from melbot.text import counted, quoted
 from melbot.words.entries import Entries, as_word, shown, unquoted
@@ -17,6 +17,7 @@ _INDEX_LABELS = frozenset({"rank", "index", "id", "no", "number", "length"})
 _DELIMITERS = "\t;|, "
 _MAX_HEADING_LINES = 5
 
+_EMPTY = ("", None)
 _MAX_DIGITS = 40
 _NUMERIC = re.compile(r"\+?[.,]?[0-9][0-9.,'’\s]*(?:[eE][-+]?[0-9]+)?\s?%?")
 _SPACERS = re.compile(r"['’\s%+]")
@@ -77,9 +78,7 @@ def add_records(records: list[Record], entries: Entries) -> None:
         for place, word, _ in records:
             entries.add(place, word)
         return
-    cells = [0 if cell in ("", None) else cell for _, _, cell in records]
-    written = _read_numbers([cell for cell in cells if isinstance(cell, str)], entries.note)
-    counts = [written.get(cell) if isinstance(cell, str) else _as_count(cell) for cell in cells]
+    counts = _read_counts([cell for _, _, cell in records], entries.note)
     last_place, last_word, _ = records[-1]
     if _is_total(last_word, counts):
         entries.note(f"took {entries.unit} {last_place} for the total of the counts, not a word")
@@ -89,7 +88,7 @@ def add_records(records: list[Record], entries: Entries) -> None:
             entries.refuse(place, f"{shown(cell)} is not a count")
         else:
             entries.add(place, word, count)
-    if empty := [place for place, _, cell in records if cell in ("", None)]:
+    if empty := [place for place, _, cell in records if cell in _EMPTY]:
         entries.note(
             f"counted 0 for {counted(len(empty), 'word')} without a count, "
             f"the first at {entries.unit} {empty[0]}"
@@ -102,14 +101,21 @@ def _is_total(last_word: str, counts: list[float | None]) -> bool:
     return math.isclose(counts[-1] or 0, sum(filter(None, counts[:-1])))
 
 
-def _read_numbers(cells: list[str], note: Callable[[str], None]) -> Mapping[str, float | None]:
-    """The number in each cell that has one. The whole column decides what `.` and `,` mean.
+def _read_counts(cells: list[Any], note: Callable[[str], None]) -> list[float | None]:
+    """The count in each cell, or None.
 
-    >>> _read_numbers(["1.234", "2,5", "many"], print)
-    {'1.234': 1234, '2,5': 2.5}
+    >>> _read_counts(["1.234", "2,5", 1.234, "", "many"], print)
+    [1234, 2.5, 1.234, 0, None]
     """
-    if all(cell.isdecimal() and len(cell) <= _MAX_DIGITS for cell in cells):
-        return {cell: int(cell) for cell in cells}
+    if all(isinstance(c, str) and c.isdecimal() and len(c) <= _MAX_DIGITS for c in cells):
+        return list(map(int, cells))
+    written = _read_numbers([cell for cell in cells if isinstance(cell, str)], note)
+    cells = [0 if cell in _EMPTY else cell for cell in cells]
+    return [written.get(cell) if isinstance(cell, str) else _as_count(cell) for cell in cells]
+
+
+def _read_numbers(cells: list[str], note: Callable[[str], None]) -> dict[str, float | None]:
+    """The number in each cell that has one. The whole column decides what `.` and `,` mean."""
     bare = {cell: _SPACERS.sub("", cell) for cell in dict.fromkeys(cells) if _is_numeric(cell)}
     point = {cell: _number(text) for cell, text in bare.items()}
     comma = {cell: _number(text.translate(_FROM_DECIMAL_COMMA)) for cell, text in bare.items()}
