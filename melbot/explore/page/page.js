@@ -1,4 +1,4 @@
-// Walks the tree that tree_data.py describes. Text enters the page through text nodes alone.
+// Walks the tree that `_tree_data` describes. Text enters the page through text nodes alone.
 "use strict";
 
 const ROWS_AT_ONCE = 15;
