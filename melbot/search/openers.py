@@ -94,7 +94,7 @@ def _tasks(
     at = table.locate(Position(table.problem, table.length))
     ranking = workers.rank(at, OVERSAMPLING * top, LOST)
     for query in named or table.words[ranking.queries].tolist() or [int(table.secrets[0])]:
-        column = table.columns_of([table.problem.game.stand_in(query, table.length)])
+        column = table.columns[[table.problem.game.stand_in(query, table.length)]]
         tries = ranking._replace(queries=column, totals=np.array([LOST]))
         yield (table, query), Task(at, width, tries, wants_paths=False)
 

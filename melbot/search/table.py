@@ -28,7 +28,8 @@ class TablePosition(NamedTuple):
 class Table:
     """Rows are the secrets of one length, and the first columns ask the same words.
 
-    words  [column] the index in the problem's queries of the word that the column asks
+    words    [column] the index in the problem's queries of the word that the column asks
+    columns  [query] the reverse, or -1 for a query that is left out
 
     It is cheap, as it holds no responses. `named` queries get a column even where another would do.
     """
@@ -41,6 +42,8 @@ class Table:
         is_other[problem.game.distinct_queries(length)] = is_other[list(named)] = True
         is_other[self.secrets] = False
         self.words = np.concatenate([self.secrets, np.flatnonzero(is_other)])
+        self.columns = np.full(len(problem.queries), -1)
+        self.columns[self.words] = np.arange(len(self.words))
         self.width = -(-len(self.words) // LANES) * LANES
         self._bits = problem.game.code_bits(length)
 
@@ -50,15 +53,11 @@ class Table:
         narrow = self._bits <= 8 or len(self.secrets) <= 256
         return len(self.secrets) * self.width * (1 if narrow else 2)
 
-    def columns_of(self, words: Sequence[int]) -> np.ndarray:
-        order = self.words.argsort()
-        return order[self.words.searchsorted(np.array(words, np.intp), sorter=order)]
-
     def locate(self, position: Position) -> TablePosition:
         indices = self.problem.indices
-        rows = self.secrets.searchsorted([indices[word] for word in position.candidates])
-        asked = self.columns_of([indices[query] for query, _ in position.history])
-        return TablePosition(self.length, rows, tuple(asked.tolist()))
+        rows = self.columns[[indices[word] for word in position.candidates]]
+        asked = tuple(int(self.columns[indices[query]]) for query, _ in position.history)
+        return TablePosition(self.length, rows, asked)
 
 
 class FilledTable(Table):
