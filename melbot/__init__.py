@@ -33,23 +33,20 @@ __all__ = [
     "read_words",
 ]
 
-_HOMES = {
-    "MelbotError": "core.errors",
-    "Model": "model",
-    "Node": "core.tree",
-    "QueryTree": "estimator",
-    "Rules": "rules",
-    "Tree": "core.tree",
-    "evaluate": "evaluation",
-    "export": "model",
-    "fit": "model",
-    "import_strategy": "model",
-    "load": "model",
-    "make_submission": "submission",
-    "my_fit": "core.fit",
-    "read_words": "words",
-}
-__getattr__ = lazy_names(__name__, _HOMES)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "core.errors": "MelbotError",
+        "core.fit": "my_fit",
+        "core.tree": "Node Tree",
+        "estimator": "QueryTree",
+        "evaluation": "evaluate",
+        "model": "Model export fit import_strategy load",
+        "rules": "Rules",
+        "submission": "make_submission",
+        "words": "read_words",
+    },
+)
 
 
 def __dir__() -> list[str]:

@@ -5,11 +5,12 @@ from importlib import import_module
 
 
 def lazy_names(package: str, homes: dict[str, str]) -> Callable[[str], object]:
-    """A `__getattr__` for `package` that takes each name from the submodule `homes[name]`."""
+    """A `__getattr__` for `package`. `homes` gives modules of `melbot`, each with its names."""
 
     def get(name: str) -> object:
-        if name not in homes:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f"{package}.{homes[name]}"), name)
+        for home, names in homes.items():
+            if name in names.split():
+                return getattr(import_module(f"melbot.{home}"), name)
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return get

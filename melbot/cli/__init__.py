@@ -1,4 +1,4 @@
-"""The `melbot` command. Each module is one command, and imports its work only when it runs."""
+"""The `melbot` command. Each command loads numpy and the like only when it runs."""
 
 from melbot.cli.app import main
 

@@ -4,29 +4,25 @@ import gc
 import os
 import sys
 import warnings
-from importlib import import_module
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 
 from melbot import __version__
-from melbot.cli.output import examples, notice
+from melbot.cli import compare, learning, models, playing, search, words
+from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
 from melbot.programs import run
+from melbot.rules.own_file import blame
 
-# The module of each command, under the heading that lists it.
-COMMANDS = {
-    "Learn": ["fit", "search", "openers", "submission"],
-    "Inspect": ["evaluate", "compare", "export", "import_"],
-    "Play": ["play", "assist", "solve"],
-    "Words": ["words", "wordchecker"],
+# Each command, under the heading that lists it.
+COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Learn": [learning.fit, search.search, search.openers, learning.submission],
+    "Inspect": [models.evaluate, compare.compare, models.export, models.import_],
+    "Play": [playing.play, playing.assist, playing.solve],
+    "Words": [words.words, words.wordchecker],
 }
-EXAMPLES = examples(
-    "melbot fit words.txt -o model.json",
-    "melbot search --rules wordle -o wordle.json",
-    "melbot export wordle.json --format html -o report.html",
-    "melbot assist --rules wordle crane=BYBBG",
-)
 
 
 def show_version(wanted: bool) -> None:
@@ -43,7 +39,14 @@ def about(
         ),
     ] = False,
 ) -> None:
-    """Learn, prove and play decision trees for word-guessing games."""
+    """Learn, prove and play decision trees for word-guessing games.
+
+    Examples:
+        melbot fit words.txt -o model.json
+        melbot search --rules wordle -o wordle.json
+        melbot export wordle.json --format html -o report.html
+        melbot assist --rules wordle crane=BYBBG
+    """
 
 
 def make_app() -> typer.Typer:
@@ -54,13 +57,19 @@ def make_app() -> typer.Typer:
         rich_markup_mode="rich",
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(epilog=EXAMPLES)(about)
-    for heading, names in COMMANDS.items():
-        for name in names:
-            module = import_module(f"melbot.cli.{name}")
-            add = app.command(name.rstrip("_"), epilog=module.EXAMPLES, rich_help_panel=heading)
-            add(module.command)
+    app.callback(**_help(about))(about)
+    for heading, commands in COMMANDS.items():
+        for command in commands:
+            name = command.__name__.rstrip("_")
+            app.command(name, rich_help_panel=heading, **_help(command))(command)
     return app
+
+
+def _help(command: Callable[..., None]) -> dict[str, Any]:
+    """A docstring as a help page and its end. Typer starts a new line only at an empty one."""
+    text, _, examples = (command.__doc__ or "").partition("Examples:")
+    lines = ["[bold]Examples[/]", *map(str.strip, examples.strip().splitlines())]
+    return {"help": text.rstrip(), "epilog": "\n\n".join(lines)}
 
 
 def main() -> None:
@@ -76,14 +85,12 @@ def _command() -> None:
     try:
         if sys.argv[1:] == ["wordchecker"]:
             # With nothing to parse, building the parser would take a third of a typical run.
-            import_module("melbot.cli.wordchecker").command()
+            words.wordchecker()
         else:
             make_app()(prog_name="melbot")
     except (MelbotError, MemoryError, BrokenPipeError):
         raise
     except Exception as error:
-        from melbot.rules.own_file import blame
-
         if mistake := blame(error):
             raise MelbotError(mistake) from error
         raise

@@ -7,15 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from melbot.cli import options as o
-from melbot.cli.endings import format_of
-from melbot.cli.output import examples, report_error, working
+from melbot.cli.inputs import read_criterion, read_inputs
+from melbot.cli.output import format_of, working
 from melbot.core.errors import MelbotError
-
-EXAMPLES = examples(
-    "melbot compare words.txt",
-    "melbot compare --criterion queries,entropy --lookahead 0,2 --format markdown",
-    "melbot compare words.txt --submit mine.py --submit theirs.py -o table.tex",
-)
+from melbot.files import check_writable, write_text
+from melbot.programs import tell
 
 
 class Format(str, Enum):
@@ -34,7 +30,7 @@ def _several(metavar: str, help: str) -> Any:
     return typer.Option(metavar=f"{metavar},...", help=help, rich_help_panel="Settings to combine")
 
 
-def command(
+def compare(
     words: o.Words = None,
     rules: o.Rules = "melbot",
     queries: o.Queries = None,
@@ -80,10 +76,14 @@ def command(
     as_json: o.Json = False,
     output: o.Output = "-",
 ) -> None:
-    """Put settings, submitted files and the classic solvers side by side on the four figures."""
-    from melbot.cli.inputs import read_criterion, read_inputs
-    from melbot.evaluation.comparison import compare
-    from melbot.files import check_writable, write_text
+    """Put settings, submitted files and the classic solvers side by side on the four figures.
+
+    Examples:
+        melbot compare words.txt
+        melbot compare --criterion queries,entropy --lookahead 0,2 --format markdown
+        melbot compare words.txt --submit mine.py --submit theirs.py -o table.tex
+    """
+    from melbot.evaluation.comparison import compare as run_comparison
 
     check_writable(output, inputs=[words, queries, *(submit or [])])
     chosen = choose_format(format, as_json, output)
@@ -100,14 +100,14 @@ def command(
     )
     inputs = read_inputs(words, rules, queries, length, header)
     with working("Comparing") as progress:
-        comparison = compare(inputs.words, **inputs.keywords(), **options, progress=progress)
-    write_text(output, comparison.render(chosen.value))
+        compared = run_comparison(inputs.words, **inputs.keywords(), **options, progress=progress)
+    write_text(output, compared.render(chosen.value))
 
-    failed = [row for row in comparison.rows if row.error]
+    failed = [row for row in compared.rows if row.error]
     # A table on the screen has given the errors already.
     if output != "-" or chosen is not Format.table:
         for row in failed:
-            report_error(f"{row.name}: {row.error}")
+            tell(f"error: {row.name}: {row.error}")
     if failed:
         raise typer.Exit(1)
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import melbot
 from melbot.cli.output import notice, working
 from melbot.core.errors import MelbotError
 from melbot.rules import Rules
-from melbot.rules.built_in import ancestor
 from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
 from melbot.text import counted
@@ -53,10 +53,8 @@ def read_list(source: str, header: bool | None = None) -> WordList:
 
 
 def read_model(path: str, rules: str | None = None) -> "Model":
-    from melbot.model import load
-
     with working("Reading the model"):
-        return load(path, rules=None if rules is None else read_rules(rules))
+        return melbot.load(path, rules=None if rules is None else read_rules(rules))
 
 
 def keep_input_free(*sources: str | None) -> None:
@@ -67,6 +65,8 @@ def keep_input_free(*sources: str | None) -> None:
 def _built_in_lists(
     rules: Rules, length: int | None, queries: str | None
 ) -> tuple[str, str | None]:
+    from melbot.rules.built_in import ancestor
+
     game = ancestor(rules)
     if length and game.rules.one_length and (own := len(read_words(game.secrets)[0])) != length:
         name = type(game.rules).__name__

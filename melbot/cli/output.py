@@ -1,44 +1,58 @@
-"""What commands print. Results go to standard output, and all else to standard error."""
+"""What commands print and write. Results go to standard output, and all else to standard error."""
 
 import json
 import sys
+from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import melbot
 from melbot.console.terminal import working as working
-from melbot.text import counted, printable
+from melbot.core.errors import MelbotError
+from melbot.core.masks import mask
+from melbot.files import check_writable
+from melbot.programs import tell
+from melbot.text import counted
+from melbot.words import normalize
 
 if TYPE_CHECKING:
     from melbot.model import Model
 
-
-def examples(*commands: str) -> str:
-    """The end of a help page. Typer starts a new line only at an empty one."""
-    return "\n\n".join(["[bold]Examples[/]", *commands])
+# No file gets content of another kind than its ending promises.
+EXPORTS = {
+    ".csv": "csv",
+    ".txt": "text",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".tree": "tree",
+    ".html": "html",
+}
+PICTURES = (".png", ".pdf", ".svg", ".jpg")
+# What makes each kind of file that a model file could be mistaken for.
+MAKERS = {
+    **dict.fromkeys(EXPORTS, "`melbot export` turns a model into that"),
+    **dict.fromkeys(PICTURES, "in Python, melbot.explore draws pictures"),
+    **dict.fromkeys((".pkl", ".pickle"), "in Python, pickle takes a model"),
+    ".py": "`melbot submission` writes a submit.py",
+}
 
 
 def notice(message: str) -> None:
-    print(printable(f"note: {message}"), file=sys.stderr)
+    tell(f"note: {message}")
 
 
 def notice_stand_ins(model: "Model", first: str | None) -> None:
     """Say for which lengths a secret that `first` extends opens the rounds in its place."""
-    from melbot.core.masks import mask
-    from melbot.words import normalize
-
     if first is None:
         return
     first = normalize(first)
-    for length in sorted(set(map(len, model.secrets))):
+    for length in model.problem.lengths:
         opener = model.queries[model.root.get_child(mask("", "x" * length)).get_query()]
         if opener != first and first.startswith(opener):
             notice(
                 f"words of {counted(length, 'letter')} open with {opener}, not {first}: "
                 "it gets the same responses, and can win"
             )
-
-
-def report_error(message: str) -> None:
-    print(printable(f"error: {message}"), file=sys.stderr)
 
 
 def print_json(figures: Any) -> None:
@@ -53,12 +67,39 @@ def save_and_report(
     text: str = "",
 ) -> None:
     """Save the model if asked to, then print its figures, with `more` of them or their `text`."""
-    from melbot.evaluation import evaluate
-
     if output is not None:
         model.save(output)
     with working("Playing every round"):
-        evaluation = evaluate(model)
+        evaluation = melbot.evaluate(model)
     figures = {"rules": model.rules.name, "max_queries": model.max_queries, **evaluation.to_dict()}
     report = json.dumps(figures | (more or {})) if as_json else f"{evaluation}\n{text}".rstrip()
     print(report, file=sys.stderr if output == "-" else sys.stdout)
+
+
+def ending(output: str) -> str:
+    return Path(output).suffix.lower()
+
+
+def format_of(output: str, formats: Mapping[str, str], default: str) -> str:
+    """The format that the name asks for, or `default` if it has no ending.
+
+    >>> format_of("Tree.GV", EXPORTS, "csv"), format_of("-", EXPORTS, "csv")
+    ('dot', 'csv')
+    """
+    end = ending(output)
+    if end and end not in formats:
+        hint = f"; {MAKERS[end]}" if end in PICTURES else ""
+        raise MelbotError(
+            f"cannot write {output}: end its name in {', '.join(formats)}, or give --format{hint}"
+        )
+    return formats.get(end, default)
+
+
+def check_model_output(output: str | None, *inputs: str | None) -> None:
+    """Refuse a place for a model now, rather than after the work."""
+    check_writable(output, inputs=inputs)
+    if output is not None and ending(output) in MAKERS:
+        raise MelbotError(
+            f"cannot write {output}: a model file is JSON, so name it like model.json; "
+            + MAKERS[ending(output)]
+        )

@@ -1,4 +1,4 @@
-"""`melbot search`, and what `melbot openers` shares with it."""
+"""The commands that run the search."""
 
 import os
 import re
@@ -12,17 +12,22 @@ from typing import Annotated
 import typer
 
 from melbot.cli import options as o
-from melbot.cli.output import examples, notice, notice_stand_ins, save_and_report, working
-from melbot.core.errors import MelbotError
-
-EXAMPLES = examples(
-    "melbot search words.txt -o model.json",
-    "melbot search --rules wordle --first salet --exact",
-    "melbot search words.txt --exact --time-limit 600 --checkpoint search.json",
+from melbot.cli.inputs import read_inputs
+from melbot.cli.output import (
+    check_model_output,
+    notice,
+    notice_stand_ins,
+    print_json,
+    save_and_report,
+    working,
 )
+from melbot.core.errors import MelbotError
+from melbot.programs import INTERRUPTED
+from melbot.tables import labelled
+from melbot.words import normalize
+
 TRY_EXACT = "--exact goes on to a proof; without it the bound is loose"
 LOG_SECONDS = 5
-INTERRUPTED = 130
 
 Width = Annotated[
     int | None,
@@ -40,7 +45,7 @@ Memory = Annotated[
 ]
 
 
-def command(
+def search(
     words: o.Words = None,
     rules: o.Rules = "melbot",
     queries: o.Queries = None,
@@ -62,21 +67,21 @@ def command(
     output: o.ModelOutput = None,
     as_json: o.Json = False,
 ) -> None:
-    """Search for the best tree, and say how far from optimal it can be. Ctrl-C keeps the best."""
-    from melbot.cli.endings import check_model_name
-    from melbot.cli.inputs import read_inputs
-    from melbot.files import check_writable
-    from melbot.search import search
-    from melbot.tables import labelled
-    from melbot.words import normalize
+    """Search for the best tree, and say how far from optimal it can be. Ctrl-C keeps the best.
 
-    check_writable(output, inputs=[words, queries, checkpoint])
-    check_model_name(output)
+    Examples:
+        melbot search words.txt -o model.json
+        melbot search --rules wordle --first salet --exact
+        melbot search words.txt --exact --time-limit 600 --checkpoint search.json
+    """
+    from melbot.search import search as run_search
+
+    check_model_output(output, words, queries, checkpoint)
     inputs = read_inputs(words, rules, queries, length, header)
     with leaving_promptly():
         with working("Searching") as show:
             line = ProgressLine(show)
-            result = search(
+            result = run_search(
                 inputs.words,
                 **inputs.keywords(),
                 first=first and normalize(first),
@@ -149,3 +154,70 @@ def leaving_promptly() -> Iterator[None]:
         if status is not None and job_left_behind():
             sys.stdout.flush()
             os._exit(status)
+
+
+def openers(
+    words: o.Words = None,
+    rules: o.Rules = "melbot",
+    queries: o.Queries = None,
+    length: o.Length = None,
+    header: o.Header = None,
+    first: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORD", help="Rank these openers: repeat it, or use commas."),
+    ] = None,
+    top: Annotated[int, typer.Option(metavar="N", help="Otherwise, list the best N.")] = 10,
+    max_queries: o.MaxQueries = None,
+    width: Width = None,
+    exact: Exact = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    memory: Memory = "2G",
+    as_json: o.Json = False,
+) -> None:
+    """Rank first queries by the total of the best tree found under each.
+
+    Examples:
+        melbot openers words.txt --length 8 --top 5
+        melbot openers --rules wordle --first crane,slate,adieu --exact
+    """
+    from melbot.search import OpenersInterrupted, rank_openers
+    from melbot.search.openers import openers_table
+
+    inputs = read_inputs(words, rules, queries, length, header)
+    named = first and [normalize(word.strip()) for some in first for word in some.split(",")]
+    stopped = None
+    with leaving_promptly():
+        try:
+            with working("Searching") as show:
+                progress = ProgressLine(show)
+                openers = rank_openers(
+                    inputs.words,
+                    **inputs.keywords(),
+                    max_queries=max_queries,
+                    first=named or None,
+                    top=top,
+                    width=width,
+                    exact=exact,
+                    jobs=jobs,
+                    scheduler=scheduler,
+                    memory=parse_memory(memory),
+                    progress=lambda done, count: progress(standing(done, count)),
+                )
+        except OpenersInterrupted as interrupt:
+            notice("stopped by Ctrl-C; only the openers that were finished are ranked")
+            openers, stopped = interrupt.openers, "interrupt"
+        if as_json:
+            print_json({"openers": [opener._asdict() for opener in openers], "stopped": stopped})
+        elif openers:
+            print(openers_table(openers).plain())
+        if stopped:
+            raise typer.Exit(INTERRUPTED)
+
+
+def standing(done: int, count: int) -> str:
+    """
+    >>> standing(0, 0), standing(2, 30)
+    ('choosing the openers', '2 of 30 openers done')
+    """
+    return f"{done:,} of {count:,} openers done" if count else "choosing the openers"

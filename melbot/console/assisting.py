@@ -7,7 +7,7 @@ from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
 from melbot.play import Assistant, Correction
 from melbot.rules.built_in import notation_of
-from melbot.text import counted
+from melbot.text import counted, quoted
 from melbot.words import is_word
 
 HELP = """\
@@ -122,6 +122,25 @@ class AssistPrompt:
         if suggestion not in assistant.candidates:
             remarks.insert(0, "not a candidate, but it tells them apart")
         print(f"Suggestion: {self.terminal.paint(suggestion, bold=True)} ({'; '.join(remarks)})")
+
+
+def tell_turn(assistant: Assistant, turn: str) -> list[str]:
+    """Take an argument of the form QUERY=RESPONSE, and return the warnings that it calls for."""
+    query, equals, response = turn.partition("=")
+    if not equals:
+        raise MelbotError(f"{quoted(turn)} is not QUERY=RESPONSE; quote a response that has spaces")
+    try:
+        assistant.tell(query, response)
+    except MelbotError as error:
+        raise MelbotError(f"in {quoted(turn)}: {error}") from None
+    return unlisted(assistant)
+
+
+def advice(assistant: Assistant) -> dict[str, object]:
+    """What `--json` prints."""
+    names = "suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"
+    corrections = [correction._asdict() for correction in assistant.corrections]
+    return {name: getattr(assistant, name) for name in names} | {"corrections": corrections}
 
 
 def split_turn(line: str) -> tuple[str, str] | None:

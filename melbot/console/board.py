@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 
 from melbot.console.terminal import Terminal
-from melbot.play import Step
-from melbot.play.advice import commonest_first
 from melbot.rules.base import History
 from melbot.rules.notation import Notation
 from melbot.tables import screen_width
 from melbot.text import counted, one_line
-from melbot.words import WordList
 
 COLOURS = {
     "hit": {"fg": 16, "bg": 71},
@@ -28,19 +25,6 @@ def board(terminal: Terminal, notation: Notation, history: History) -> list[str]
         asked = _coloured(terminal, notation, query, response)
         lines.append(f"{turn:2}  {asked}{padding}  {notation.show(response)}")
     return lines
-
-
-def show_round(terminal: Terminal, notation: Notation, words: WordList, steps: list[Step]) -> None:
-    """Each step, with what is known after it."""
-    if notation.legend:
-        terminal.say(notation.legend)
-    history = [(step.query, step.response) for step in steps]
-    lines = board(terminal, notation, history)
-    for turn, (line, step) in enumerate(zip(lines, steps, strict=True), 1):
-        print(f"\n{line}")
-        if not step.won:
-            terminal.say(f"    Known: {'; '.join(notation.known(history[:turn], step.candidates))}")
-            terminal.say(f"    {candidates_line(commonest_first(step.candidates, words))}")
 
 
 def queries(count: int) -> str:

@@ -1,15 +1,17 @@
 """A solver's round, as `melbot solve` shows it."""
 
-from melbot.console.board import queries, show_round
+from melbot.console.board import board, candidates_line, queries
 from melbot.console.terminal import Terminal
 from melbot.core.masks import mask
 from melbot.core.settings import Settings
 from melbot.evaluation.solvers import SOLVERS
 from melbot.model import Model
 from melbot.model.fitting import fit_problem
-from melbot.play.advice import Advice
+from melbot.play import Step
+from melbot.play.advice import Advice, commonest_first
 from melbot.play.game import draw, secrets_in_order, steps
 from melbot.problem import Position, Problem
+from melbot.rules.notation import Notation
 from melbot.text import counted
 from melbot.words import WordList, normalize
 
@@ -38,6 +40,19 @@ def watch(
     won = f"Won in {queries(len(played))}."
     lost = f"Lost at the limit of {queries(len(played))}; --max-queries N raises it."
     terminal.say(f"\n{won if played[-1].won else lost} The word was {secret}.", bold=True)
+
+
+def show_round(terminal: Terminal, notation: Notation, words: WordList, steps: list[Step]) -> None:
+    """Each step, with what is known after it."""
+    if notation.legend:
+        terminal.say(notation.legend)
+    history = [(step.query, step.response) for step in steps]
+    lines = board(terminal, notation, history)
+    for turn, (line, step) in enumerate(zip(lines, steps, strict=True), 1):
+        print(f"\n{line}")
+        if not step.won:
+            terminal.say(f"    Known: {'; '.join(notation.known(history[:turn], step.candidates))}")
+            terminal.say(f"    {candidates_line(commonest_first(step.candidates, words))}")
 
 
 def _opening(start: Position, words: WordList, solver: str, model: Model | None) -> object:

@@ -28,10 +28,8 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     {
-        "Evaluation": "models",
-        "evaluate": "models",
-        "Grade": "grading.grader",
-        "grade": "grading.grader",
-        "classic_solver": "solvers",
+        "evaluation.grading.grader": "Grade grade",
+        "evaluation.models": "Evaluation evaluate",
+        "evaluation.solvers": "classic_solver",
     },
 )

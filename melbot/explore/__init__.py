@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from melbot.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from melbot.explore.comparison import Comparison, compare
+    from melbot.evaluation.comparison import Comparison, compare
     from melbot.explore.page import report_page
     from melbot.explore.plots import (
         plot_candidates,
@@ -35,22 +35,18 @@ __all__ = [
     "report_page",
 ]
 
-_HOMES = {
-    "Comparison": "comparison",
-    "Cost": "splits",
-    "Splits": "splits",
-    "compare": "comparison",
-    "explorer": "widget",
-    "plot_candidates": "plots",
-    "plot_lengths": "plots",
-    "plot_path": "plots",
-    "plot_split": "plots",
-    "plot_spread": "plots",
-    "plot_tradeoff": "plots",
-    "plot_tree": "tree_plot",
-    "report_page": "page",
-}
-__getattr__ = lazy_names(__name__, _HOMES)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "evaluation.comparison": "Comparison compare",
+        "explore.page": "report_page",
+        "explore.plots": "plot_candidates plot_lengths plot_path "
+        "plot_split plot_spread plot_tradeoff",
+        "explore.splits": "Cost Splits",
+        "explore.tree_plot": "plot_tree",
+        "explore.widget": "explorer",
+    },
+)
 
 
 def __dir__() -> list[str]:

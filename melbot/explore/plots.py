@@ -20,7 +20,7 @@ from melbot.text import counted, one_line
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from melbot.explore.comparison import Comparison
+    from melbot.evaluation.comparison import Comparison
 
 MAX_GROUPS = 200
 BAR_FONT_SIZE = 9

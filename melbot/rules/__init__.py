@@ -10,4 +10,4 @@ if TYPE_CHECKING:
     from melbot.rules.wordle import HardWordle, Wordle
 
 __all__ = ["HardWordle", "Melbot", "Rules", "Wordle"]
-__getattr__ = lazy_names(__name__, {"HardWordle": "wordle", "Wordle": "wordle"})
+__getattr__ = lazy_names(__name__, {"rules.wordle": "HardWordle Wordle"})

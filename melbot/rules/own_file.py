@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 from melbot.core.errors import MelbotError
 from melbot.rules.base import Rules
-from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 
 # Every such file runs under this name, which marks its frames in a traceback.
 MODULE = "melbot_own_rules"
@@ -16,13 +15,15 @@ MODULE = "melbot_own_rules"
 
 def read_rules(name: str) -> Rules:
     """The built-in rules of this name, or those that FILE.py:CLASS names."""
+    from melbot.rules.built_in import BUILT_IN_RULES, as_rules  # The games load numpy.
+
     if name in BUILT_IN_RULES:
         return BUILT_IN_RULES[name]
     path, _, class_name = name.rpartition(":")
     if not path.endswith(".py"):
         names = ", ".join(BUILT_IN_RULES)
         raise MelbotError(f"--rules must be {names} or FILE.py:CLASS, not {name!r}")
-    return rules_from_file(path, class_name)
+    return as_rules(rules_from_file(path, class_name))
 
 
 def read_criterion(name: str) -> str | Callable[..., float]:
@@ -48,7 +49,7 @@ def rules_from_file(path: str, class_name: str) -> Rules:
     if not (isinstance(kind, type) and issubclass(kind, Rules)):
         raise MelbotError(f"{path} has no subclass of Rules named {class_name!r}")
     with _blaming(path):
-        return as_rules(kind())
+        return kind()
 
 
 def defined_in(path: str, name: str) -> object:

@@ -17,7 +17,9 @@ def test_help_has_examples(melbot, name):
     assert f"melbot {name}" in out.partition("Examples")[2]
 
 
-@pytest.mark.parametrize("name", [name.rstrip("_") for some in COMMANDS.values() for name in some])
+@pytest.mark.parametrize(
+    "name", [each.__name__.rstrip("_") for some in COMMANDS.values() for each in some]
+)
 def test_help_shows_no_value_for_a_flag(melbot, name):
     lines = melbot(f"{name} --help").out.splitlines()
     assert [line for line in lines if "<bool>" in line and "--help" not in line] == []

@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from melbot.cli import openers, search
+from melbot.cli import search
 from melbot.search.engine import Stopped
 from melbot.search.kernel.state import COMPILING
 from melbot.search.workers import Workers
@@ -47,7 +47,7 @@ def test_the_result_is_printed_and_the_process_ends_though_the_job_lingers(melbo
     before = set(threading.enumerate())
     try:
         _, out, _ = melbot("search words.txt --time-limit 0.01")
-        monkeypatch.setattr(openers, "standing", lambda *_: signal.raise_signal(signal.SIGINT))
+        monkeypatch.setattr(search, "standing", lambda *_: signal.raise_signal(signal.SIGINT))
         _, ranked, _ = melbot("openers words.txt --json")
     finally:
         release.set()
@@ -59,7 +59,7 @@ def test_the_result_is_printed_and_the_process_ends_though_the_job_lingers(melbo
 
 @pytest.mark.parametrize("finished", [0, 1])
 def test_ctrl_c_keeps_the_openers_that_were_finished(melbot, monkeypatch, finished):
-    reports, standing = Workers.reports, openers.standing
+    reports, standing = Workers.reports, search.standing
 
     def stall(workers, tasks):
         yield from reports(workers, itertools.islice(tasks, finished))
@@ -73,7 +73,7 @@ def test_ctrl_c_keeps_the_openers_that_were_finished(melbot, monkeypatch, finish
     command = "openers words.txt --length 4 --json --first dear"
     expected = json.loads(melbot(command)[1])["openers"][:finished]
     monkeypatch.setattr(Workers, "reports", stall)
-    monkeypatch.setattr(openers, "standing", press_ctrl_c)
+    monkeypatch.setattr(search, "standing", press_ctrl_c)
     status, out, err = melbot(f"{command},bear")
     assert (status, json.loads(out)) == (130, {"openers": expected, "stopped": "interrupt"})
     assert len(expected) == finished and "Ctrl-C" in err

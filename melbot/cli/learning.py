@@ -1,0 +1,75 @@
+"""The commands that run the learner."""
+
+import melbot
+from melbot.cli import options as o
+from melbot.cli.inputs import read_criterion, read_inputs
+from melbot.cli.output import (
+    check_model_output,
+    notice_stand_ins,
+    save_and_report,
+    working,
+)
+from melbot.files import write_text
+from melbot.words import normalize
+
+
+def fit(
+    words: o.Words = None,
+    rules: o.Rules = "melbot",
+    queries: o.Queries = None,
+    length: o.Length = None,
+    header: o.Header = None,
+    first: o.First = None,
+    max_queries: o.MaxQueries = None,
+    criterion: o.Criterion = None,
+    lookahead: o.Lookahead = None,
+    width: o.Width = None,
+    balance: o.Balance = None,
+    output: o.ModelOutput = None,
+    as_json: o.Json = False,
+) -> None:
+    """Learn a strategy in a moment, and print its figures.
+
+    Examples:
+        melbot fit words.txt -o model.json
+        melbot fit answers.txt --queries guesses.txt --rules wordle --first salet
+        melbot fit --lookahead full --width 8 --json
+    """
+    check_model_output(output, words, queries)
+    inputs = read_inputs(words, rules, queries, length, header)
+    learner = o.given(
+        first=first and normalize(first),
+        max_queries=max_queries,
+        criterion=criterion and read_criterion(criterion),
+        lookahead=o.parse_lookahead(lookahead),
+        width=width,
+        balance=balance,
+    )
+    with working("Learning"):
+        model = melbot.fit(inputs.words, **inputs.keywords(), **learner)
+    notice_stand_ins(model, first)
+    save_and_report(model, output, as_json)
+
+
+def submission(
+    criterion: o.Criterion = None,
+    lookahead: o.Lookahead = None,
+    width: o.Width = None,
+    balance: o.Balance = None,
+    max_queries: o.MaxQueries = None,
+    output: o.Output = "-",
+) -> None:
+    """Write a single-file submit.py, with these options as the defaults of its my_fit.
+
+    Examples:
+        melbot submission -o submit.py
+        melbot submission --lookahead full --width 8 -o submit.py
+    """
+    defaults = o.given(
+        criterion=criterion and read_criterion(criterion),
+        lookahead=o.parse_lookahead(lookahead),
+        width=width,
+        balance=balance,
+        max_queries=max_queries,
+    )
+    write_text(output, melbot.make_submission(**defaults))

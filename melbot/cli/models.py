@@ -1,0 +1,87 @@
+"""The commands that take a strategy: to play it, write it out or read it in."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import melbot
+from melbot.cli import options as o
+from melbot.cli.inputs import check_one_stdin, read_list, read_model, read_rules
+from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_report, working
+from melbot.files import check_writable, write_text
+
+
+def evaluate(model: o.ModelFile, rules: o.ModelRules = None, as_json: o.Json = False) -> None:
+    """Play every secret of a model: the four figures, the spread, and what is lost.
+
+    Examples:
+        melbot evaluate model.json
+        melbot evaluate model.json --json
+    """
+    save_and_report(read_model(model, rules), None, as_json)
+
+
+class Format(str, Enum):
+    csv = "csv"
+    text = "text"
+    dot = "dot"
+    tree = "tree"
+    html = "html"
+
+
+def export(
+    model: o.ModelFile,
+    format: Annotated[
+        Format | None,
+        typer.Option(help="By default, as the output's name ends; csv if it has no ending."),
+    ] = None,
+    rules: o.ModelRules = None,
+    output: o.Output = "-",
+) -> None:
+    """Write a model's strategy as a table, an outline, a graph, a tree file or a page.
+
+    Examples:
+        melbot export model.json --format csv -o paths.csv
+        melbot export model.json --format html -o report.html
+        melbot export model.json --format dot | dot -Tsvg > tree.svg
+    """
+    check_writable(output, inputs=[model])
+    name = format.value if format else format_of(output, EXPORTS, "csv")
+    loaded = read_model(model, rules)
+    with working("Exporting"):
+        if name == "html":
+            from melbot.explore import report_page
+
+            text = report_page(loaded, title=None if model == "-" else Path(model).name)
+        else:
+            text = melbot.export(loaded, name)
+    write_text(output, text)
+
+
+def import_(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A csv or tree strategy, or - for standard input.")
+    ],
+    rules: o.Rules,
+    queries: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="The only words, besides the secrets, that it may ask."),
+    ] = None,
+    max_queries: o.MaxQueries = None,
+    output: o.ModelOutput = None,
+    as_json: o.Json = False,
+) -> None:
+    """Check that a strategy from elsewhere is legal and consistent, and make it a model.
+
+    Examples:
+        melbot import salet.tree --rules wordle --queries guesses.txt -o model.json
+        melbot import paths.csv --rules melbot -o model.json
+    """
+    check_model_output(output, file, queries)
+    check_one_stdin(file, queries)
+    game, allowed = read_rules(rules), None if queries is None else read_list(queries)
+    with working("Checking"):
+        model = melbot.import_strategy(file, rules=game, queries=allowed, max_queries=max_queries)
+    save_and_report(model, output, as_json)

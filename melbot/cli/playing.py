@@ -1,0 +1,155 @@
+"""The commands that play one round at a time."""
+
+from enum import Enum
+from typing import Annotated
+
+import typer
+
+import melbot
+from melbot.cli import options as o
+from melbot.cli.inputs import keep_input_free, read_inputs, read_list, read_model, read_rules
+from melbot.cli.output import notice, print_json
+from melbot.console.terminal import Terminal
+from melbot.core.errors import MelbotError
+from melbot.words import WordList
+
+Turns = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="QUERY=RESPONSE", help="The round so far.", show_default=False),
+]
+SecretLength = Annotated[
+    int | None, typer.Option("--length", metavar="N", help="The secret's length.")
+]
+Once = Annotated[bool, o.flag("--json", help="Print one suggestion as JSON, and end.")]
+
+
+class SolverName(str, Enum):
+    hints = "hints"
+    tree = "tree"
+    frequency = "frequency"
+    elimination = "elimination"
+
+
+def play(
+    rules: o.Rules = "melbot",
+    words: o.WordsOption = None,
+    queries: o.Queries = None,
+    length: o.Length = None,
+    header: o.Header = None,
+    game: o.GameNumber = None,
+    max_queries: o.MaxQueries = None,
+    plain: o.Plain = False,
+) -> None:
+    """Play in the terminal, then see your moves beside the solver's.
+
+    Examples:
+        melbot play
+        melbot play --rules wordle --game 42
+        melbot play --rules wordle-hard --words answers.txt --queries guesses.txt
+    """
+    from melbot.console.playing import PlayPrompt
+    from melbot.play import Game
+
+    keep_input_free(words, queries)
+    inputs = read_inputs(words, rules, queries, length, header)
+    started = Game(inputs.words, **inputs.keywords(), max_queries=max_queries, number=game)
+    PlayPrompt(started, Terminal(plain)).run()
+
+
+def assist(
+    turns: Turns = None,
+    rules: o.AnyRules = None,
+    words: o.WordsOption = None,
+    queries: o.Queries = None,
+    length: SecretLength = None,
+    header: o.Header = None,
+    model: o.SavedModel = None,
+    max_queries: o.MaxQueries = None,
+    plain: o.Plain = False,
+    as_json: Once = False,
+) -> None:
+    """Suggest the next word for a game that you are playing elsewhere.
+
+    Examples:
+        melbot assist --rules wordle
+        melbot assist --rules wordle crane=BYBBG --json
+        melbot assist --length 8 --model model.json
+    """
+    from melbot.console.assisting import AssistPrompt, advice, tell_turn, trouble
+    from melbot.play import Assistant
+
+    if not as_json:
+        keep_input_free(words, queries, model)
+    terminal = Terminal(plain or as_json)
+    if model is None:
+        inputs = read_inputs(words, rules or "melbot", queries, length, header)
+        assistant = Assistant(inputs.words, **inputs.keywords(), max_queries=max_queries)
+    elif words is not None:
+        raise MelbotError("a model has its own secrets: leave out --words, or --model")
+    else:
+        with terminal.working("Reading the model"):
+            saved = melbot.load(model, rules=None if rules is None else read_rules(rules))
+        more = None if queries is None else read_list(queries)
+        assistant = Assistant.from_model(
+            saved, queries=more, length=length, max_queries=max_queries
+        )
+    for turn in turns or ():
+        for warning in tell_turn(assistant, turn):
+            notice(warning)
+    if as_json:
+        if message := trouble(assistant):
+            notice(message)
+        print_json(advice(assistant))
+    else:
+        AssistPrompt(assistant, terminal).run()
+
+
+def solve(
+    word: Annotated[
+        str | None, typer.Argument(metavar="[WORD]", help="The secret.", show_default=False)
+    ] = None,
+    game: o.GameNumber = None,
+    solver: Annotated[
+        SolverName | None,
+        typer.Option(
+            help="The game's hints (the default), the tree of melbot fit, or a classic solver.",
+            show_default=False,
+        ),
+    ] = None,
+    model: o.SavedModel = None,
+    rules: o.AnyRules = None,
+    words: o.WordsOption = None,
+    queries: o.Queries = None,
+    length: o.Length = None,
+    header: o.Header = None,
+    max_queries: o.MaxQueries = None,
+    plain: o.Plain = False,
+) -> None:
+    """Watch a solver play one round, step by step.
+
+    Examples:
+        melbot solve violation
+        melbot solve --model model.json
+        melbot solve --rules wordle --game 42 --solver frequency
+        melbot solve perch --rules wordle --solver elimination --max-queries 12
+    """
+    from melbot.console.watching import watch
+    from melbot.problem import make_problem
+
+    if word is not None and game is not None:
+        raise MelbotError("give the secret as WORD or as --game N, not both")
+    if model is None:
+        inputs = read_inputs(words, rules or "melbot", queries, length, header)
+        problem = make_problem(inputs.words, **inputs.keywords(), max_queries=max_queries)
+        listed, name, saved = inputs.words, (solver or SolverName.hints).value, None
+    elif solver not in (None, SolverName.tree) or {words, queries, length, max_queries} != {None}:
+        raise MelbotError(
+            "a model has its own tree, words and limit: leave out --model, or else "
+            "--solver, --words, --queries, --length and --max-queries"
+        )
+    else:
+        saved = read_model(model, rules)
+        problem, listed, name = saved.problem, WordList(saved.secrets), model
+    watch(
+        Terminal(plain, prompts=False), problem, listed, name, saved, game if word is None else word
+    )
