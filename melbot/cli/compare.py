@@ -8,10 +8,11 @@ import typer
 
 from melbot.cli import options as o
 from melbot.cli.inputs import read_criterion, read_inputs
-from melbot.cli.output import format_of, working
+from melbot.cli.output import format_of
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable, write_text
 from melbot.programs import tell
+from melbot.progress import working
 
 
 class Format(str, Enum):

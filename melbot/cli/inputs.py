@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import melbot
-from melbot.cli.output import notice, working
+from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
+from melbot.progress import working
 from melbot.rules import Rules
 from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules

@@ -7,9 +7,9 @@ from melbot.cli.output import (
     check_model_output,
     notice_stand_ins,
     save_and_report,
-    working,
 )
 from melbot.files import write_text
+from melbot.progress import working
 from melbot.words import normalize
 
 

@@ -9,8 +9,9 @@ import typer
 import melbot
 from melbot.cli import options as o
 from melbot.cli.inputs import check_one_stdin, read_list, read_model, read_rules
-from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_report, working
+from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_report
 from melbot.files import check_writable, write_text
+from melbot.progress import working
 
 
 def evaluate(model: o.ModelFile, rules: o.ModelRules = None, as_json: o.Json = False) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import melbot
-from melbot.console.terminal import working as working
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.files import check_writable
 from melbot.programs import tell
+from melbot.progress import working
 from melbot.text import counted
 from melbot.words import normalize
 

@@ -19,10 +19,10 @@ from melbot.cli.output import (
     notice_stand_ins,
     print_json,
     save_and_report,
-    working,
 )
 from melbot.core.errors import MelbotError
 from melbot.programs import INTERRUPTED
+from melbot.progress import working
 from melbot.tables import labelled
 from melbot.words import normalize
 

@@ -5,13 +5,14 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 import typer
 
 from melbot.core.errors import MelbotError
+from melbot.progress import unwatched, working
 from melbot.text import one_line, printable
 
 MAX_LINE = 10_000
@@ -42,7 +43,7 @@ class Terminal:
         return one_line(text) if self.plain else typer.style(one_line(text), **style)
 
     def working(self, message: str) -> AbstractContextManager[object]:
-        return nullcontext() if self.plain else working(message)
+        return unwatched() if self.plain else working(message)
 
     def converse(self, answer: Callable[[str], None]) -> None:
         """Hand `answer` each line until the user quits. A mistake is explained, and no more."""
@@ -87,19 +88,6 @@ class Terminal:
             # No terminal has echoed the line here, and a transcript needs it.
             print(one_line(line.strip()))
         return line
-
-
-@contextmanager
-def working(message: str) -> Iterator[Callable[[str], None]]:
-    """On a terminal, a spinner beside `message`. Yields a function that changes the message."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status(Text(printable(message))) as status:
-        yield lambda changed: status.update(Text(printable(changed)))
 
 
 def _wrapped(line: str) -> list[str]:

@@ -1,0 +1,86 @@
+"""A line that says how long work is going, where someone is watching: a terminal or a notebook."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextvars import ContextVar
+
+from melbot.text import printable
+
+Show = Callable[[str], None]
+
+# A function that returns within this many seconds stays silent.
+PATIENCE = 2.0
+REDRAW_SECONDS = 0.1
+
+_showing: ContextVar[Show | None] = ContextVar("showing", default=None)
+
+
+@contextmanager
+def working(message: str = "") -> Iterator[Show]:
+    """Yields a function that sets the line. It is gone when the work ends.
+
+    A `message` is shown at once. Without one, the line waits until the work has proved long.
+    Work within other work writes on the same line.
+    """
+    if outer := _showing.get():
+        yield outer
+        return
+    with ExitStack() as exits:
+        line: Show | None = None
+        due = time.monotonic() + (0 if message else PATIENCE)
+
+        def show(text: str) -> None:
+            nonlocal line, due
+            if time.monotonic() >= due:
+                line = line or exits.enter_context(_line())
+                line(printable(text))
+                due = time.monotonic() + REDRAW_SECONDS
+
+        exits.callback(_showing.reset, _showing.set(show))
+        if message:
+            show(message)
+        yield show
+
+
+@contextmanager
+def unwatched() -> Iterator[None]:
+    """Keeps the work within from showing anything."""
+    token = _showing.set(_ignore)
+    try:
+        yield
+    finally:
+        _showing.reset(token)
+
+
+def _line() -> AbstractContextManager[Show]:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if hasattr(shell, "kernel"):
+        return _in_notebook()
+    return _on_terminal() if sys.stderr and sys.stderr.isatty() else nullcontext(_ignore)
+
+
+@contextmanager
+def _on_terminal() -> Iterator[Show]:
+    try:
+        from rich.console import Console
+        from rich.text import Text
+    except ModuleNotFoundError:  # A clone that is not installed still learns with numpy alone.
+        yield _ignore
+        return
+    with Console(stderr=True).status("") as status:
+        yield lambda text: status.update(Text(text))
+
+
+@contextmanager
+def _in_notebook() -> Iterator[Show]:
+    handle = sys.modules["IPython"].display.display({"text/plain": ""}, raw=True, display_id=True)
+    try:
+        yield lambda text: handle.update({"text/plain": text}, raw=True)
+    finally:
+        handle.update({"text/plain": ""}, raw=True)
+
+
+def _ignore(text: str) -> None:
+    pass
