@@ -1,6 +1,7 @@
 """The kernel's three jobs as plain methods, and the memory that they work in."""
 
 import threading
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -200,3 +201,10 @@ class Engine:
             counts=np.zeros(max(256, secrets, table.families.max(initial=0) + 1), np.int32),
             spare=np.zeros(secrets + depths, np.int32),
         )
+
+
+def prepare_kernel(table: FilledTable) -> None:
+    """Load or compile the kernel that the table needs. `COMPILING` is set while it compiles."""
+    stopped = Engine(Cache(0), np.ones(1, np.int8))
+    with suppress(Stopped):
+        stopped.rank(table, TablePosition(table.length, np.arange(1)), width=1)
