@@ -1,12 +1,11 @@
 """The commands that run the search."""
 
+import logging
 import os
 import re
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from datetime import timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated
 
 import typer
@@ -21,13 +20,11 @@ from melbot.cli.output import (
     save_and_report,
 )
 from melbot.core.errors import MelbotError
-from melbot.programs import INTERRUPTED
-from melbot.progress import working
+from melbot.programs import INTERRUPTED, tell
 from melbot.tables import labelled
 from melbot.words import normalize
 
 TRY_EXACT = "--exact goes on to a proof; without it the bound is loose"
-LOG_SECONDS = 5
 
 Width = Annotated[
     int | None,
@@ -79,8 +76,7 @@ def search(
     check_model_output(output, words, queries, checkpoint)
     inputs = read_inputs(words, rules, queries, length, header)
     with leaving_promptly():
-        with working("Searching") as show:
-            line = ProgressLine(show)
+        with reporting():
             result = run_search(
                 inputs.words,
                 **inputs.keywords(),
@@ -93,9 +89,6 @@ def search(
                 scheduler=scheduler,
                 checkpoint=checkpoint,
                 memory=parse_memory(memory),
-                progress=lambda now: line(
-                    f"best total {now.total:,}, lower bound {now.lower_bound:,}"
-                ),
             )
         notice_stand_ins(result.model, first)
         settled = result.proven or result.impossible
@@ -105,29 +98,26 @@ def search(
             raise typer.Exit(INTERRUPTED)
 
 
-class ProgressLine:
-    """Keeps a terminal's status line current. A log gets a line now and then, if there is news."""
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Show the status line at once, and the search's notes. A log gets its figures too."""
+    from melbot.search.status import LOG, status_line
 
-    def __init__(self, show: Callable[[str], None]) -> None:
-        self._show = show
-        self._said_compiling = False
-        self._start = time.monotonic()
-        self._logged, self._logged_at = "", self._start
+    handler, level = Notes(), LOG.level
+    LOG.addHandler(handler)
+    LOG.setLevel(logging.INFO if sys.stderr.isatty() else logging.DEBUG)
+    try:
+        with status_line("Searching"):
+            yield
+    finally:
+        LOG.removeHandler(handler)
+        LOG.setLevel(level)
 
-    def __call__(self, line: str) -> None:
-        from melbot.search.kernel.state import COMPILING
 
-        if COMPILING.is_set() and not self._said_compiling:
-            self._said_compiling = True
-            notice("compiling the search, which takes about 30 s; later runs use the cache")
-        # The figures can stand still for minutes, so a clock shows that the work goes on.
-        elapsed = timedelta(seconds=int(time.monotonic() - self._start))
-        self._show(f"{'Compiling' if COMPILING.is_set() else 'Searching'} {elapsed}: {line}")
-        due = time.monotonic() > self._logged_at + LOG_SECONDS
-        # Under its spinner, Rich 13 swaps sys.stderr for a stream that denies being a terminal.
-        if due and line != self._logged and not os.isatty(2):
-            self._logged, self._logged_at = line, time.monotonic()
-            print(line, file=sys.stderr)
+class Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):  # The work goes on if nobody is left to read of it.
+            (notice if record.levelno >= logging.INFO else tell)(record.getMessage())
 
 
 def parse_memory(text: str) -> int:
@@ -189,8 +179,7 @@ def openers(
     stopped = None
     with leaving_promptly():
         try:
-            with working("Searching") as show:
-                progress = ProgressLine(show)
+            with reporting():
                 openers = rank_openers(
                     inputs.words,
                     **inputs.keywords(),
@@ -202,7 +191,6 @@ def openers(
                     jobs=jobs,
                     scheduler=scheduler,
                     memory=parse_memory(memory),
-                    progress=lambda done, count: progress(standing(done, count)),
                 )
         except OpenersInterrupted as interrupt:
             notice("stopped by Ctrl-C; only the openers that were finished are ranked")
@@ -213,11 +201,3 @@ def openers(
             print(openers_table(openers).plain())
         if stopped:
             raise typer.Exit(INTERRUPTED)
-
-
-def standing(done: int, count: int) -> str:
-    """
-    >>> standing(0, 0), standing(2, 30)
-    ('choosing the openers', '2 of 30 openers done')
-    """
-    return f"{done:,} of {count:,} openers done" if count else "choosing the openers"

@@ -10,6 +10,7 @@ from melbot.problem import Position, make_problem
 from melbot.rules import Rules
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.search import DEFAULT_WIDTH, MAX_WIDTH
+from melbot.search.status import status_line
 from melbot.search.table import Table
 from melbot.search.workers import DEFAULT_MEMORY, Resources, Task, Workers
 from melbot.tables import TextTable
@@ -77,14 +78,23 @@ def rank_openers(
         for (table, query), report in workers.reports(iter(tasks)):
             done.extend(_opener(table, query, total, width == EXACT) for total in report.totals)
 
-    with Workers(problem, named, resources) as workers:
-        stopped = workers.supervise(run, lambda: progress and progress(len(done), len(tasks)))
+    def tick() -> None:
+        line.update(workers.activity, _standing(len(done), len(tasks)))
+        if progress:
+            progress(len(done), len(tasks))
+
+    with status_line() as line, Workers(problem, named, resources) as workers:
+        stopped = workers.supervise(run, tick)
     ranked = sorted(done, key=lambda opener: (opener.total or LOST, opener.query))
     by_length = ([o for o in ranked if o.length == length] for length in workers.tables)
     openers = [opener for some in by_length for opener in (some if named else some[:top])]
     if stopped:
         raise OpenersInterrupted(openers)
     return openers
+
+
+def _standing(done: int, count: int) -> str:
+    return f"{done:,} of {count:,} openers done" if count else "choosing the openers"
 
 
 def _tasks(

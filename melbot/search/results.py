@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from melbot.model import Model
-from melbot.tables import TextTable, labelled
-from melbot.text import counted
+from melbot.tables import TextTable, html_text, labelled, notebook_html
+from melbot.text import counted, one_line
 
 STOPPED_BY = {None: "", "time_limit": "by the time limit", "interrupt": "by Ctrl-C"}
 
@@ -16,6 +16,9 @@ class Progress(NamedTuple):
     total: int
     lower_bound: int
     compiling: bool
+
+    def __str__(self) -> str:
+        return f"best total {self.total:,}, lower bound {self.lower_bound:,}"
 
 
 @dataclass(frozen=True)
@@ -66,19 +69,20 @@ class SearchResult(Bounds):
     stopped: str | None
 
     def __str__(self) -> str:
-        among = "" if self.first is None else f", among trees that open with {self.first}"
-        rows = [
-            (str(length), f"{bounds.total:,}", f"{bounds.lower_bound:,}", str(bounds))
-            for length, bounds in self.lengths.items()
-        ]
-        by_length = TextTable(("length", "total", "bound", ""), rows, left=(3,))
         lines = {
-            "Lower bound": f"{self.lower_bound:,}{among}",
-            "Result": super().__str__() + among,
-            "By length": by_length.plain() if len(rows) > 1 else "",
+            "Lower bound": f"{self.lower_bound:,}{self._among}",
+            "Result": super().__str__() + self._among,
+            "By length": self._by_length().plain() if len(self.lengths) > 1 else "",
             "Stopped": STOPPED_BY[self.stopped],
         }
         return labelled(lines)
+
+    def __repr__(self) -> str:
+        return f"<SearchResult: {one_line(self._verdict())}>"
+
+    def _repr_html_(self) -> str:
+        table = self._by_length().html() if len(self.lengths) > 1 else ""
+        return notebook_html(f"<p>{html_text(self._verdict())}</p>", table)
 
     def to_dict(self) -> dict[str, Any]:
         lengths = {str(length): bounds.to_dict() for length, bounds in self.lengths.items()}
@@ -87,3 +91,25 @@ class SearchResult(Bounds):
             "first": self.first,
             "stopped": self.stopped,
         }
+
+    @property
+    def _among(self) -> str:
+        return "" if self.first is None else f", among trees that open with {self.first}"
+
+    def _verdict(self) -> str:
+        """Whether the search ran to its end, what it found, and what that is worth."""
+        ending = "Interrupted" if self.stopped == "interrupt" else "Stopped"
+        stop = f"{ending} {STOPPED_BY[self.stopped]}. " if self.stopped else ""
+        worth = super().__str__()
+        if self.lost:
+            worth = f"{counted(len(self.lost), 'round')} lost: {worth}"
+        elif not self.proven:
+            worth = f"not proven: {worth} (lower bound {self.lower_bound:,})"
+        return f"{stop}Total {self.total:,}, {worth}{self._among}."
+
+    def _by_length(self) -> TextTable:
+        rows = [
+            (str(length), f"{bounds.total:,}", f"{bounds.lower_bound:,}", str(bounds))
+            for length, bounds in self.lengths.items()
+        ]
+        return TextTable(("length", "total", "bound", ""), rows, left=(3,))

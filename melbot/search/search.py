@@ -17,6 +17,7 @@ from melbot.search.kernel.state import COMPILING, EXACT
 from melbot.search.parts import Part, bounds_of, make_parts
 from melbot.search.results import Bounds, Progress, SearchResult
 from melbot.search.schedule import run_pass
+from melbot.search.status import StatusLine, status_line
 from melbot.search.workers import DEFAULT_MEMORY, Resources, Workers
 
 DEFAULT_WIDTH = 12
@@ -93,8 +94,8 @@ class Search:
             self._checkpoint.restore(self._parts)
 
     def run(self, progress: Callable[[Progress], None] | None) -> SearchResult:
-        with self._workers:
-            stopped = self._workers.supervise(self._improve, lambda: self._tick(progress))
+        with status_line() as line, self._workers:
+            stopped = self._workers.supervise(self._improve, lambda: self._tick(line, progress))
         self._save()
         with self._lock:
             return self._result(stopped)
@@ -125,13 +126,15 @@ class Search:
         for _ in run_pass(self._workers, self._rank(width, parts), width, climbs, self._lock):
             self._unsaved = True
 
-    def _tick(self, progress: Callable[[Progress], None] | None) -> None:
+    def _tick(self, line: StatusLine, progress: Callable[[Progress], None] | None) -> None:
         if self._checkpoint and self._checkpoint.due and self._unsaved:
             self._save()
+        with self._lock:
+            whole = self._bounds(self._workers.tables)
+        now = Progress(whole.total, whole.lower_bound, COMPILING.is_set())
+        line.update(self._workers.activity, str(now))
         if progress:
-            with self._lock:
-                whole = self._bounds(self._workers.tables)
-            progress(Progress(whole.total, whole.lower_bound, COMPILING.is_set()))
+            progress(now)
 
     def _save(self) -> None:
         if self._checkpoint:

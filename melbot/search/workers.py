@@ -19,7 +19,8 @@ from melbot.core.errors import MelbotError
 from melbot.files import MIB
 from melbot.problem import Problem
 from melbot.search.engine import Cache, Engine, Paths, Ranking, Stopped
-from melbot.search.kernel.state import MAX_DEPTH, MAX_SECRETS
+from melbot.search.kernel.state import COMPILING, MAX_DEPTH, MAX_SECRETS
+from melbot.search.status import Activity
 from melbot.search.table import FilledTable, Table, TablePosition
 
 DEFAULT_MEMORY = 2048
@@ -107,6 +108,10 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._stop()
         self._exits.close()
+
+    @property
+    def activity(self) -> Activity:
+        return Activity.COMPILING if COMPILING.is_set() else Activity.SEARCHING
 
     def rank(self, at: TablePosition, width: int, budget: int) -> Ranking:
         """`Engine.rank`, in this process."""

@@ -1,0 +1,56 @@
+"""Telling whoever waits how a search stands: on the status line, and in the log."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import timedelta
+from enum import Enum
+
+from melbot.progress import Show, working
+
+# It gets the reason for a wait as information, and the figures at the level of debugging.
+LOG = logging.getLogger("melbot.search")
+LOG_SECONDS = 5
+
+
+class Activity(Enum):
+    SEARCHING = "Searching"
+    COMPILING = "Compiling"
+
+
+EXPLANATIONS = {
+    Activity.COMPILING: "compiling the search, which takes about 30 s; later runs use the cache",
+}
+
+
+class StatusLine:
+    """Keeps the line current. The log gets the figures now and then, if there is news."""
+
+    def __init__(self, show: Show) -> None:
+        self._show = show
+        self._activity = Activity.SEARCHING
+        self._start = time.monotonic()
+        self._logged, self._logged_at = "", self._start
+
+    def update(self, activity: Activity, figures: str) -> None:
+        if activity != self._activity and activity in EXPLANATIONS:
+            LOG.info(EXPLANATIONS[activity])
+        self._activity, now = activity, time.monotonic()
+        # The figures can stand still for minutes, so a clock shows that the work goes on.
+        with suppress(OSError):
+            self._show(f"{activity.value} {timedelta(seconds=int(now - self._start))}: {figures}")
+        if figures != self._logged and now > self._logged_at + LOG_SECONDS:
+            self._logged, self._logged_at = figures, now
+            LOG.debug(figures)
+
+
+@contextmanager
+def status_line(message: str = "") -> Iterator[StatusLine]:
+    """`working`, except that a terminal that has gone does not take the result with it."""
+    line = ExitStack()
+    try:
+        yield StatusLine(line.enter_context(working(message)))
+    finally:
+        with suppress(OSError):
+            line.close()
