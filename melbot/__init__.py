@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from melbot.core.tree import Node, Tree
     from melbot.estimator import QueryTree
     from melbot.evaluation import evaluate
+    from melbot.evaluation.models import import_tree
     from melbot.model import Model, export, fit, import_strategy, load
     from melbot.rules import Rules
     from melbot.submission import make_submission
@@ -27,6 +28,7 @@ __all__ = [
     "export",
     "fit",
     "import_strategy",
+    "import_tree",
     "load",
     "make_submission",
     "my_fit",
@@ -41,6 +43,7 @@ __getattr__ = lazy_names(
         "core.tree": "Node Tree",
         "estimator": "QueryTree",
         "evaluation": "evaluate",
+        "evaluation.models": "import_tree",
         "model": "Model export fit import_strategy load",
         "rules": "Rules",
         "submission": "make_submission",

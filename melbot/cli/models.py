@@ -38,6 +38,10 @@ def export(
         Format | None,
         typer.Option(help="By default, as the output's name ends; csv if it has no ending."),
     ] = None,
+    max_depth: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="In text and dot, show N queries of each round."),
+    ] = None,
     rules: o.ModelRules = None,
     output: o.Output = "-",
 ) -> None:
@@ -46,10 +50,13 @@ def export(
     Examples:
         melbot export model.json --format csv -o paths.csv
         melbot export model.json --format html -o report.html
-        melbot export model.json --format dot | dot -Tsvg > tree.svg
+        melbot export model.json --format dot --max-depth 2 | dot -Tsvg > tree.svg
     """
+    from melbot.model.exports import check_depth
+
     check_writable(output, inputs=[model])
     name = format.value if format else format_of(output, EXPORTS, "csv")
+    check_depth(name, max_depth)
     loaded = read_model(model, rules)
     with working("Exporting"):
         if name == "html":
@@ -57,7 +64,7 @@ def export(
 
             text = report_page(loaded, title=None if model == "-" else Path(model).name)
         else:
-            text = melbot.export(loaded, name)
+            text = melbot.export(loaded, name, max_depth=max_depth)
     write_text(output, text)
 
 

@@ -1,20 +1,26 @@
-"""The figures of a model, and why it loses where it must."""
+"""Models before the referee: their figures, why they must lose, and the model of any tree."""
 
+import operator
 import pickle
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 
+from melbot.core.checks import checked_words
+from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
-from melbot.evaluation.figures import Figures
-from melbot.evaluation.refereeing import referee
+from melbot.evaluation.figures import Figures, Round
+from melbot.evaluation.refereeing import Player, PlayerNode, Terms, referee
 from melbot.model import Model
-from melbot.model.model import as_model
+from melbot.model.model import ModelLike, as_model
+from melbot.model.played import model_from_asked
 from melbot.problem import Problem
+from melbot.rules import Melbot
 from melbot.tables import labelled
 from melbot.text import counted
 
@@ -45,7 +51,7 @@ class Evaluation(Figures):
         return f"{super().__str__()}\n{families}".rstrip()
 
 
-def evaluate(model: Model) -> Evaluation:
+def evaluate(model: ModelLike) -> Evaluation:
     """Play every secret once, and report the four figures.
 
     >>> from melbot import fit
@@ -67,6 +73,66 @@ def evaluate(model: Model) -> Evaluation:
         pickle_bytes=len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
         families=tuple(family for family in families if _is_hopeless(model.problem, family)),
     )
+
+
+def import_tree(tree: Player, words: Iterable[str], *, max_queries: int | None = None) -> Model:
+    """The `Model` of anything that follows the grader's protocol, made by playing every word.
+
+    `words` is the list that the tree's indices refer to. The model keeps the tree's wasted queries
+    and lost rounds, so the referee charges both the same.
+
+    >>> from melbot import my_fit
+    >>> words = ["dog", "cot", "cat"]
+    >>> import_tree(my_fit(words), words).path("dog")
+    ['cat', 'dog']
+    """
+    if not hasattr(tree, "root"):
+        raise MelbotError(
+            f"expected a tree with a `root`, as my_fit returns, not a {type(tree).__name__}"
+        )
+    words, rules = checked_words(words), Melbot()
+    limit = rules.max_queries if max_queries is None else max_queries
+    terms = Terms(queries=words, rules=rules, max_queries=limit, prefix_wins=False)
+    asked = {}
+    for secret in dict.fromkeys(words):
+        try:
+            asked[secret] = play_recorded(terms, tree, secret)[1]
+        except Exception as error:
+            raise MelbotError(
+                f"the tree failed in the round for {secret!r} with {type(error).__name__}: {error}"
+                ". Is `words` the list that it was fitted on, in the same order?"
+            ) from error
+    return model_from_asked(words, asked, limit)
+
+
+def play_recorded(terms: Terms, player: Player, secret: str) -> tuple[Round, list[int]]:
+    """A round, and every index that the player gave in it."""
+    answers: list[SupportsIndex] = []
+    played = terms.play(_Recorded(player, answers), secret)
+    return played, list(map(operator.index, answers))
+
+
+@dataclass
+class _Recorded:
+    """Stands between the referee and a player or its node, and notes the answers."""
+
+    inner: Any
+    answers: list[SupportsIndex]
+
+    @property
+    def root(self) -> PlayerNode:
+        return _Recorded(self.inner.root, self.answers)
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.inner.is_leaf
+
+    def get_child(self, response: str) -> PlayerNode:
+        return _Recorded(self.inner.get_child(response), self.answers)
+
+    def get_query(self) -> SupportsIndex:
+        self.answers.append(self.inner.get_query())
+        return self.answers[-1]
 
 
 def _families(secrets: tuple[str, ...], lost: set[str]) -> list[Family]:

@@ -12,7 +12,7 @@ from melbot.core.errors import MelbotError
 from melbot.evaluation import Figures, Score, evaluate
 from melbot.explore.extra import from_extra
 from melbot.explore.splits import Splits, as_splits
-from melbot.model.model import Model, as_model
+from melbot.model.model import Model, ModelLike, as_model, forfeits
 from melbot.model.outline import Branch, outline
 from melbot.problem import Position
 from melbot.text import counted, one_line
@@ -67,7 +67,7 @@ def plot_split(
     return _caption(ax, title, "Candidates" + unseen * bool(len(rest)), "Response")
 
 
-def plot_spread(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
+def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes":
     """How many rounds take each number of queries, for a model or for the figures of any player."""
     score, ax = _score(played), axes(ax)
     queries, rounds = list(score.spread), np.array(list(score.spread.values()))
@@ -85,7 +85,7 @@ def plot_spread(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
     return _caption(ax, title, "Queries in the round", "Rounds")
 
 
-def plot_lengths(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
+def plot_lengths(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes":
     """The average queries for the secrets of each length."""
     score, ax = _score(played), axes(ax)
     averages = average_by_length(score)
@@ -97,9 +97,10 @@ def plot_lengths(played: Model | Score, *, ax: "Axes | None" = None) -> "Axes":
     return _caption(ax, "Queries by word length", "Letters in the secret", "Average queries")
 
 
-def plot_candidates(model: Model, *, ax: "Axes | None" = None) -> "Axes":
+def plot_candidates(model: ModelLike, *, ax: "Axes | None" = None) -> "Axes":
     """How many candidates are left by depth, in the rounds that go on: at most, and on average."""
-    levels = sizes_by_depth(outline(as_model(model).problem, model.tree))
+    model = as_model(model)
+    levels = sizes_by_depth(outline(model.problem, model.tree))
     asked = list(range(len(levels)))
     ax = axes(ax)
     ax.plot(asked, list(map(max, levels)), "s--", color=VERMILION, label="At most")
@@ -111,20 +112,27 @@ def plot_candidates(model: Model, *, ax: "Axes | None" = None) -> "Axes":
     return _caption(ax, "Candidates in the rounds that go on", "Queries asked", "Candidates")
 
 
-def plot_path(model: Model, secret: str, *, ax: "Axes | None" = None) -> "Axes":
+def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Axes":
     """One round: each query, its response, and how many candidates there were before it."""
-    path = as_model(model).path(secret)
+    model = as_model(model)
+    path = model.path(secret)
     position, sizes = Position(model.problem, len(secret)), []
     for query in path:
         sizes.append(len(position.candidates))
         position = position.after(query, model.rules.respond(query, secret))
-    ax = _row_axes(ax, [one_line(" → ".join(turn)) for turn in position.history])
+    turns = [one_line(" → ".join(turn)) for turn in position.history]
     colours = [ORANGE if query == secret else BLUE for query in path]
-    bars = ax.barh(range(len(path)), sizes, color=colours)
+    end = "won in" if secret in path else "lost after"
+    if forfeits(model, secret):
+        turns.append("(an index outside the list)")
+        sizes.append(len(position.candidates))
+        colours.append(GREY)
+        end = "forfeited after"
+    ax = _row_axes(ax, turns)
+    bars = ax.barh(range(len(turns)), sizes, color=colours)
     ax.bar_label(bars, [f"{size:,}" for size in sizes], padding=3)
     ax.set(xscale="log", xlim=(0.7, 3 * sizes[0]))
     _log_ticks(ax.xaxis)
-    end = "won in" if path[-1] == secret else "lost after"
     title = one_line(f"{secret}: {end} {counted(len(path), 'query', 'queries')}")
     return _caption(ax, title, "Candidates before the query", "Turn")
 
@@ -219,8 +227,8 @@ def _log_ticks(axis: Any) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def _score(played: Model | Score) -> Score:
-    return played if isinstance(played, Score) else evaluate(as_model(played))
+def _score(played: ModelLike | Score) -> Score:
+    return played if isinstance(played, Score) else evaluate(played)
 
 
 def _remark(figures: Figures | None) -> str:

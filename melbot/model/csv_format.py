@@ -4,7 +4,8 @@ import csv
 import re
 import reprlib
 
-from melbot.model.model import Model
+from melbot.core.errors import MelbotError
+from melbot.model.model import Model, forfeits
 from melbot.model.rows import LineError, StatedRound, is_remark, word_on
 from melbot.tables import csv_text
 from melbot.words import is_word, normalize
@@ -18,6 +19,12 @@ Record = tuple[int, list[str]]
 
 def write_csv(model: Model) -> str:
     paths = [model.path(secret) for secret in model.secrets]
+    for secret, path in zip(model.secrets, paths, strict=True):
+        if secret not in path and forfeits(model, secret):
+            raise MelbotError(
+                f"the csv format cannot hold a round that ends in an index outside the list "
+                f"({secret!r}): export as text, or save the model"
+            )
     header = ["secret", *(f"query_{n + 1}" for n in range(max(map(len, paths))))]
     return csv_text([header, *([s, *path] for s, path in zip(model.secrets, paths, strict=True))])
 

@@ -33,8 +33,8 @@ def model_html(problem: Problem, tree: Tree, settings: Mapping[str, object]) -> 
 def _figures(letters: str, query: str, openings: list[Branch]) -> list[str]:
     branches = [branch for opening in openings for branch in opening.walk()]
     secrets = sum(len(opening.candidates) for opening in openings)
-    total = sum(len(branch.candidates) for branch in branches)
-    worst = max(branch.depth for branch in branches)
+    total = sum(branch.spent for branch in branches)
+    worst = max(branch.charged if branch.lost else branch.depth for branch in branches)
     lost = sum(len(branch.lost) for branch in branches)
     average = f"{total / secrets:.3f}"
     return [letters, f"{secrets:,}", query, f"{total:,}", average, str(worst), f"{lost:,}"]
@@ -42,9 +42,8 @@ def _figures(letters: str, query: str, openings: list[Branch]) -> list[str]:
 
 def _folded(branch: Branch, branches: tuple[int, ...]) -> str:
     size = counted(len(branch.candidates), "candidate")
-    line = (
-        f"<code>{html_text(branch.response)}</code> ask <b>{html_text(branch.query)}</b> ({size})"
-    )
+    action = f"ask <b>{html_text(branch.query)}</b>" if branch.query else "forfeit"
+    line = f"<code>{html_text(branch.response)}</code> {action} ({size})"
     if not (branches and branch.children):
         return _indented(line)
     groups = sorted(branch.children.values(), key=lambda group: -len(group.candidates))

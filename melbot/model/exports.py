@@ -1,17 +1,23 @@
 """A strategy as text, for people and for other programs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.model.csv_format import write_csv
-from melbot.model.model import Model, as_model
+from melbot.model.model import Model, ModelLike, as_model
 from melbot.model.outline import Branch, all_branches
 from melbot.model.tree_format import write_tree
 from melbot.text import counted, one_line
 
+# The branches within a depth limit, each with a note on what the limit cuts off below it.
+Shown = Iterator[tuple[Branch, str]]
 
-def export(model: Model, format: str = "csv") -> str:
+
+def export(model: ModelLike, format: str = "csv", *, max_depth: int | None = None) -> str:
     """The strategy as "csv" (a row per secret), "text" (an outline), "dot" (Graphviz) or "tree".
+
+    With `max_depth`, "text" and "dot" show only that many queries of a round.
 
     >>> from melbot import fit
     >>> print(export(fit(["cat", "cot", "dog"]), "text"), end="")
@@ -20,33 +26,55 @@ def export(model: Model, format: str = "csv") -> str:
       c _ t  ask cot
     """
     model = as_model(model)
-    if not isinstance(format, str) or format not in WRITERS:
-        raise MelbotError(f"format must be one of {', '.join(WRITERS)}, not {format!r}")
-    return WRITERS[format](model)
+    if not isinstance(format, str) or format not in [*WRITERS, *VIEWS]:
+        raise MelbotError(f"format must be one of csv, text, dot, tree, not {format!r}")
+    check_depth(format, max_depth)
+    if format in WRITERS:
+        return WRITERS[format](model)
+    return VIEWS[format](_down_to(model, max_depth or model.max_queries))
 
 
-def write_outline(model: Model) -> str:
-    branches = all_branches(model.problem, model.tree)
-    return "".join(one_line(_outline_line(branch)) + "\n" for branch in branches)
+def check_depth(format: str, max_depth: int | None) -> None:
+    if max_depth is not None:
+        check_count("max_depth", max_depth)
+        if format not in VIEWS:
+            raise MelbotError(f"{format} holds whole rounds: a depth limit is for text and dot")
 
 
-def _outline_line(branch: Branch) -> str:
-    line = f"{'  ' * (branch.depth - 1)}{branch.response}  ask {branch.query}"
+def _down_to(model: Model, max_depth: int) -> Shown:
+    for branch in all_branches(model.problem, model.tree):
+        if branch.depth <= max_depth:
+            hidden = len(branch.children) if branch.depth == max_depth else 0
+            yield branch, f"{counted(hidden, 'group')} not shown" if hidden else ""
+
+
+def write_outline(shown: Shown) -> str:
+    return "".join(one_line(_outline_line(*each)) + "\n" for each in shown)
+
+
+def _outline_line(branch: Branch, cut: str) -> str:
+    parts = [branch.response, f"ask {branch.query}" if branch.query else "forfeit"]
     if len(branch.candidates) > 1:
-        line += f"  ({counted(len(branch.candidates), 'candidate')})"
-    return line + (f"  loses {', '.join(branch.lost)}" if branch.lost else "")
+        parts.append(f"({counted(len(branch.candidates), 'candidate')})")
+    if branch.lost:
+        parts.append(f"loses {', '.join(branch.lost)}")
+    if cut:
+        parts.append(f"... {cut}")
+    return "  " * (branch.depth - 1) + "  ".join(parts)
 
 
-def write_dot(model: Model) -> str:
+def write_dot(shown: Shown) -> str:
     """Each query is a box, in bold where it can win. Each response is an edge."""
     lines = ["digraph strategy {", "rankdir=LR", "node [shape=box]", '0 [label="start"]']
     ancestors = [0]
-    branches = all_branches(model.problem, model.tree)
-    for number, branch in enumerate(branches, 1):
+    for number, (branch, cut) in enumerate(shown, 1):
         ancestors[branch.depth :] = [number]
-        style = "bold" if branch.wins else "dashed"
-        lines.append(f"{number} [label={_dot_string(branch.query)} style={style}]")
+        style = "bold" if branch.wins else "dashed" if branch.query else "dotted"
+        lines.append(f"{number} [label={_dot_string(branch.query or '(forfeit)')} style={style}]")
         lines.append(f"{ancestors[-2]} -> {number} [label={_dot_string(branch.response)}]")
+        if cut:
+            lines.append(f"cut{number} [label={_dot_string(cut)} shape=plaintext]")
+            lines.append(f"{number} -> cut{number} [style=dotted]")
     return "\n  ".join(lines) + "\n}\n"
 
 
@@ -56,9 +84,5 @@ def _dot_string(text: str) -> str:
     return f'"{one_line(text).translate(escapes)}"'
 
 
-WRITERS: dict[str, Callable[[Model], str]] = {
-    "csv": write_csv,
-    "text": write_outline,
-    "dot": write_dot,
-    "tree": write_tree,
-}
+WRITERS: dict[str, Callable[[Model], str]] = {"csv": write_csv, "tree": write_tree}
+VIEWS: dict[str, Callable[[Shown], str]] = {"text": write_outline, "dot": write_dot}

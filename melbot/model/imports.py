@@ -9,7 +9,7 @@ from melbot.core.masks import mask
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.csv_format import read_csv
 from melbot.model.model import Model
-from melbot.model.replay import tree_from_paths
+from melbot.model.played import model_from_rounds
 from melbot.model.rows import LineError, StatedRound
 from melbot.model.tree_format import compact, is_tree, read_tree
 from melbot.problem import IllegalQuery, Position, Problem, make_problem
@@ -55,16 +55,18 @@ def import_strategy(
             max_queries=max_queries,
         )
         _check_rounds(rows, problem)
+        rounds = [
+            [problem.indices[query] for query in row.queries[: problem.max_queries]]
+            for row in sorted(rows, key=lambda row: row.secret)
+        ]
+        model = model_from_rounds(problem, rounds, "import")
     except LineError as error:
         raise MelbotError(f"{name}, {error}") from None
     except MelbotError as error:
         raise MelbotError(f"{name}: {error}") from None
     for notice in notices + [f"{name}, {notice}" for notice in skipped] + _cut(rows, problem):
         warnings.warn(notice, stacklevel=2)
-    paths = [
-        [problem.indices[q] for q in row.queries] for row in sorted(rows, key=lambda r: r.secret)
-    ]
-    return Model(problem, tree_from_paths(problem, paths), {"method": "import"})
+    return model
 
 
 def _check_secrets(rows: list[StatedRound], rules: Rules) -> None:
@@ -112,7 +114,8 @@ def _check_query(line: int, query: str, position: Position) -> None:
 def _check_ending(row: StatedRound, max_queries: int) -> None:
     if row.secret in row.queries[:-1]:
         raise LineError(row.line, f"queries follow the win of {row.secret}")
-    if row.queries[-1] != row.secret and len(row.queries) < max_queries:
+    at_leaf = row.queries[-2:-1] == row.queries[-1:]
+    if row.queries[-1] != row.secret and len(row.queries) < max_queries and not at_leaf:
         raise LineError(
             row.line,
             f"the round ends before {row.secret} is found or {max_queries} queries are asked "

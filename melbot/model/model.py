@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
@@ -11,6 +11,7 @@ from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, model_json, read_model
+from melbot.model.replay import forfeit_index
 from melbot.problem import Position, Problem
 from melbot.rules import Rules
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
@@ -66,9 +67,8 @@ class Model:
 
     def path(self, secret: str) -> list[str]:
         """The queries that the tree asks for `secret`. The last is the secret, unless it loses."""
-        self.problem.secret_index(secret)
-        opening = self.root.get_child(mask("", secret))
-        return [query for query, _ in self.problem.play(opening, secret)]
+        outside = forfeit_index(self.problem)
+        return [self.queries[index] for index in asked_indices(self, secret) if index != outside]
 
     def save(self, path: PathLike) -> None:
         """Write the model file, whole or not at all."""
@@ -107,25 +107,59 @@ class Model:
         Model.__init__(self, problem, fields["tree"], settings, fields["fit_seconds"])
 
 
+class Fitted(Protocol):
+    """An estimator that has learnt a model."""
+
+    @property
+    def model_(self) -> Model: ...
+
+
+ModelLike = Model | Fitted
+
+
 def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
     """Read a model file. One for a game of your own needs its `rules`, as files hold no code."""
     return Model(*read_model(path, rules))
 
 
+def asked_indices(model: Model, secret: str) -> list[int]:
+    """What the tree answers the referee in this round. A leaf that misses is asked once more."""
+    ends = model.problem.secret_index(secret), forfeit_index(model.problem)
+    node = model.root.get_child(mask("", secret))
+    asked = [node.get_query()]
+    while asked[-1] not in ends and len(asked) < model.max_queries:
+        if node.is_leaf:
+            return [*asked, asked[-1]]
+        node = node.get_child(model.rules.respond(model.queries[asked[-1]], secret))
+        asked.append(node.get_query())
+    return asked
+
+
+def forfeits(model: Model, secret: str) -> bool:
+    """Whether this round ends in an index outside the list, which is charged the whole limit."""
+    return asked_indices(model, secret)[-1] == forfeit_index(model.problem)
+
+
 def query_at(model: Model, position: Position) -> str | None:
-    """What the tree asks in `position`, or None if it never comes there."""
+    """What the tree asks in `position`, or None if it never comes there, or asks nothing."""
     if not position.candidates:
         return None
     # All candidates have taken one path so far, so any of them shows the way.
     path, asked = model.path(position.candidates[0]), [query for query, _ in position.history]
-    return path[len(asked)] if path[:-1][: len(asked)] == asked else None
+    return path[len(asked)] if len(path) > len(asked) and path[: len(asked)] == asked else None
 
 
 def as_model(model: object) -> Model:
-    """`model`, once it has proved to be one. The likely slip is the bare tree of `my_fit`."""
-    if not isinstance(model, Model):
-        raise MelbotError(
-            f"expected a Model, not a {type(model).__name__}: "
-            "this needs a Model as `fit` and `load` return, or an estimator's model_"
-        )
-    return model
+    """`model` itself, or that of a fitted estimator or of a grid search over one."""
+    found = getattr(getattr(model, "best_estimator_", model), "model_", model)
+    if isinstance(found, Model):
+        return found
+    if hasattr(model, "root"):
+        advice = "melbot.import_tree(tree, words) makes a Model of a bare tree"
+    elif hasattr(model, "get_params"):
+        advice = "an estimator stands for its model only once it is fitted"
+    elif isinstance(getattr(model, "model", None), Model):
+        advice = "pass its .model"
+    else:
+        advice = "this needs a Model as `fit` and `load` return, or a fitted QueryTree"
+    raise MelbotError(f"expected a Model, not a {type(model).__name__}: {advice}")

@@ -14,14 +14,15 @@ from melbot.core.learner import to_tree
 from melbot.core.tree import Tree
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.outline import check_legal
-from melbot.model.replay import Stored, replay
+from melbot.model.replay import ends_early, forfeit_index, stored_levels
 from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.words.decoding import decode
 
 FORMAT = "melbot-model"
-VERSION = 1
+# Version 2 lets a round end early. It is written only then, so that older releases read the rest.
+VERSION = 2
 MAX_BYTES = 512 * MIB
 TREE_ARRAYS = ("queries", "responses", "child_counts")
 
@@ -40,7 +41,7 @@ def model_json(model: Contents) -> str:
     problem = model.problem
     fields = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": _version_needed(problem, model.tree),
         "rules": problem.rules.name,
         "max_queries": problem.max_queries,
         "settings": model.settings,
@@ -51,6 +52,10 @@ def model_json(model: Contents) -> str:
     }
     lines = (f'"{name}": {_json(value)}' for name, value in fields.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _version_needed(problem: Problem, tree: Tree) -> int:
+    return 2 if ends_early(problem, tree) else 1
 
 
 def _json(value: object) -> str:
@@ -75,6 +80,8 @@ def _contents(text: str, rules: str | Rules | None) -> Contents:
     if seconds is not None and not (is_number(seconds) and seconds >= 0):
         raise _damaged('"fit_seconds" is not a time')
     tree = _tree(_field(fields, "tree", dict), problem)
+    if fields["version"] < _version_needed(problem, tree):
+        raise _damaged("the tree does not find all of its secrets")
     return Contents(problem, tree, _field(fields, "settings", dict), seconds)
 
 
@@ -127,10 +134,12 @@ def _problem(fields: dict[str, Any], rules: Rules) -> Problem:
 def _tree(fields: dict[str, Any], problem: Problem) -> Tree:
     """Grow the tree again from its queries alone. It must come out as it was stored."""
     stored = {name: _list(fields, name, int) for name in TREE_ARRAYS}
-    if not all(0 <= query < len(problem.queries) for query in stored["queries"]):
+    if not all(0 <= query <= forfeit_index(problem) for query in stored["queries"]):
         raise _damaged("the tree asks a word that is not in its lists")
+    queries, has_children = np.array(stored["queries"], np.intp), map(bool, stored["child_counts"])
     with _as_damage():
-        tree = to_tree(problem.game, replay(problem, Stored(np.array(stored["queries"], np.intp))))
+        levels = stored_levels(problem, queries, np.fromiter(has_children, bool))
+    tree = to_tree(problem.game, levels)
     for name, values in stored.items():
         if getattr(tree, name).tolist() != values:
             raise _damaged(f'the tree\'s "{name}" do not agree with its words and rules')

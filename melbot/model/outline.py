@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from melbot.core.masks import mask
 from melbot.core.tree import Tree
-from melbot.model.replay import Stored, replay
+from melbot.model.replay import stored_levels
 from melbot.problem import Position, Problem
 
 
@@ -14,13 +14,16 @@ from melbot.problem import Position, Problem
 class Branch:
     """A node: the response that leads to it, the query that it asks, and what follows.
 
-    `index` is its number in the `Tree`.
+    index    its number in the `Tree`
+    query    empty where an imported tree forfeits the round
+    charged  the queries that a round costs if it is lost here
     """
 
     index: int
     response: str
     query: str
     depth: int
+    charged: int
     candidates: list[str] = field(repr=False)
     children: dict[str, "Branch"] = field(default_factory=dict, repr=False)
 
@@ -30,8 +33,13 @@ class Branch:
 
     @property
     def lost(self) -> list[str]:
-        """The candidates for which the limit ends the round here."""
+        """The candidates whose round ends here without a win."""
         return [] if self.children else [word for word in self.candidates if word != self.query]
+
+    @property
+    def spent(self) -> int:
+        """Its share of the total: a query for each candidate, and what a loss costs beyond."""
+        return len(self.candidates) + len(self.lost) * (self.charged - self.depth)
 
     def walk(self) -> Iterator["Branch"]:
         """This branch and all below it, depth first, siblings by response."""
@@ -43,9 +51,10 @@ class Branch:
 
 def outline(problem: Problem, tree: Tree) -> list[Branch]:
     """The branch for each length, shortest first. Its response is the blank mask, its depth 1."""
-    root = Branch(0, "", "", 0, [])
+    root = Branch(0, "", "", 0, 0, [])
+    words, limit = (*problem.queries, ""), problem.max_queries
     above, parents, indices = [root], [0] * len(problem.lengths), itertools.count(1)
-    for depth, level in enumerate(replay(problem, Stored(tree.queries)), 1):
+    for depth, level in enumerate(stored_levels(problem, tree.queries, tree.child_counts), 1):
         secrets = [problem.secrets[secret] for secret in level.nodes.candidates.tolist()]
         spans = itertools.pairwise([*level.nodes.starts.tolist(), len(secrets)])
         branches = []
@@ -53,7 +62,8 @@ def outline(problem: Problem, tree: Tree) -> list[Branch]:
             parent, candidates = above[at], secrets[start:end]
             respond = mask if parent is root else problem.rules.respond
             response = respond(parent.query, candidates[0])
-            branch = Branch(next(indices), response, problem.queries[query], depth, candidates)
+            charged = min(depth + 1, limit) if words[query] else limit
+            branch = Branch(next(indices), response, words[query], depth, charged, candidates)
             parent.children[response] = branch
             branches.append(branch)
         above, parents = branches, level.parents.tolist()
@@ -81,4 +91,5 @@ def positions(problem: Problem, tree: Tree) -> Iterator[tuple[Branch, Position]]
 def check_legal(problem: Problem, tree: Tree) -> None:
     """Raise `IllegalQuery` for the first query of the tree that breaks the rules."""
     for branch, position in positions(problem, tree) if problem.rules.restricts else ():
-        position.check_legal(branch.query)
+        if branch.query:
+            position.check_legal(branch.query)

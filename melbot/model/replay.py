@@ -1,47 +1,78 @@
-"""Building a tree from choices that were made elsewhere: in a file, a tree, or the search."""
+"""Building a tree from choices that were made elsewhere: in a file, a tree, or the search.
 
-from collections.abc import Sequence
+Our learners play on until the win or the limit. Someone else's tree may end a round early: at a
+leaf, or by a forfeit, which is a node whose index lies outside the list of queries.
+"""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from melbot.core.errors import MelbotError
-from melbot.core.grower import Chooser, grow, nodes_by_length
+from melbot.core.grower import nodes_by_length
 from melbot.core.learner import to_tree
 from melbot.core.nodes import Nodes
 from melbot.core.splits import Split
 from melbot.core.tree import Tree
 from melbot.problem import Problem
 
-
-class FollowPaths(Chooser):
-    """Asks at each node what the path of its first candidate asks."""
-
-    def __init__(self, paths: Sequence[Sequence[int]], max_queries: int) -> None:
-        self._paths = paths
-        self._max_queries = max_queries
-
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        asked = self._max_queries - queries_left
-        return np.array([self._paths[secret][asked] for secret in nodes.first().tolist()])
+# From the nodes of a level and their depth: [node] the query of each, and whether it is a leaf.
+Choices = Callable[[Nodes, int], tuple[np.ndarray, np.ndarray]]
 
 
-class Stored(Chooser):
-    """Asks a `Tree`'s queries, which stand in the order that the grower needs them."""
+def forfeit_index(problem: Problem) -> int:
+    """What a tree stores for any index outside the list."""
+    return len(problem.queries)
 
-    def __init__(self, queries: np.ndarray) -> None:
-        self._queries = queries[1:]
 
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        chosen, self._queries = self._queries[: len(nodes)], self._queries[len(nodes) :]
-        if len(chosen) < len(nodes):
+def stored_levels(problem: Problem, queries: np.ndarray, child_counts: np.ndarray) -> list[Split]:
+    """The levels of the `Tree` with these arrays, which stand in the order that they are needed."""
+    end = 1
+
+    def next_level(nodes: Nodes, depth: int) -> tuple[np.ndarray, np.ndarray]:
+        nonlocal end
+        start, end = end, end + len(nodes)
+        if end > min(len(queries), len(child_counts)):
             raise MelbotError("the tree does not find all of its secrets")
-        return chosen
+        return queries[start:end], child_counts[start:end] == 0
 
-
-def replay(problem: Problem, chooser: Chooser) -> list[Split]:
-    return grow(problem.game, nodes_by_length(problem.game), chooser, problem.max_queries)
+    return _replay(problem, next_level)
 
 
 def tree_from_paths(problem: Problem, paths: Sequence[Sequence[int]]) -> Tree:
     """The tree that asks `paths[secret]`. The paths must agree wherever their responses do."""
-    return to_tree(problem.game, replay(problem, FollowPaths(paths, problem.max_queries)))
+    lengths = np.array(list(map(len, paths)))
+
+    def follow_first(nodes: Nodes, depth: int) -> tuple[np.ndarray, np.ndarray]:
+        queries = [paths[secret][:depth][-1] for secret in nodes.first().tolist()]
+        longest = np.maximum.reduceat(lengths[nodes.candidates], nodes.starts)
+        return np.array(queries), longest <= depth
+
+    return to_tree(problem.game, _replay(problem, follow_first))
+
+
+def ends_early(problem: Problem, tree: Tree) -> bool:
+    """Whether the tree forfeits a round, or loses one at a leaf before the limit."""
+    levels = stored_levels(problem, tree.queries, tree.child_counts)
+    return forfeit_index(problem) in tree.queries or any(
+        _misses(level) > len(level.children.candidates)
+        for level in levels[: problem.max_queries - 1]
+    )
+
+
+def _misses(level: Split) -> int:
+    return int((level.queries[level.nodes.owner] != level.nodes.candidates).sum())
+
+
+def _replay(problem: Problem, choices: Choices) -> list[Split]:
+    levels: list[Split] = []
+    nodes = nodes_by_length(problem.game)
+    while len(nodes) and len(levels) < problem.max_queries:
+        queries, leaves = choices(nodes, len(levels) + 1)
+        inner = (~leaves & (queries != forfeit_index(problem))).nonzero()[0]
+        level = Split(problem.game, nodes.take(inner), queries[inner])
+        # The leaves are not split, but belong to the level.
+        level.nodes, level.queries, level.parents = nodes, queries, inner[level.parents]
+        levels.append(level)
+        nodes = level.children
+    return levels

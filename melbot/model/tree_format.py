@@ -47,7 +47,7 @@ def _shared_count(above: list[str], fields: list[str]) -> int:
 
 def _fields(model: Model, secret: str) -> list[str]:
     path = model.path(secret)
-    if path[-1] != secret:
+    if secret not in path:
         raise MelbotError(f"the tree format cannot hold a lost round ({secret!r}): export as csv")
     fields = []
     for number, query in enumerate(path, 1):

@@ -44,7 +44,7 @@ def test_the_file_survives_an_editor(encoding, saved):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2 needs a newer Melbot"),
+        ({"version": 99}, "version 99 needs a newer Melbot"),
         ({"version": 0}, "no format version 0"),
         ({"format": "other"}, "not a model file"),
         ({"rules": "os:system"}, "not built in: give them with --rules"),

@@ -18,19 +18,20 @@ from melbot import __version__
 from melbot.evaluation import Round, Score, evaluate
 from melbot.evaluation.figures import format_win_rate, seconds
 from melbot.explore.plots import average_by_length, average_size, sizes_by_depth
-from melbot.model.model import Model, as_model
+from melbot.model.model import Model, ModelLike, as_model
 from melbot.model.outline import Branch, outline
 from melbot.text import counted, one_line
 
 
-def report_page(model: Model, *, title: str | None = None) -> str:
+def report_page(model: ModelLike, *, title: str | None = None) -> str:
     """A page that needs no network: the figures, charts, the tree, and each secret's path.
 
     >>> from melbot import fit
     >>> "<h1>Cats &amp; dogs</h1>" in report_page(fit(["cat", "cot", "dog"]), title="Cats & dogs")
     True
     """
-    played, openings = evaluate(as_model(model)), outline(model.problem, model.tree)
+    model = as_model(model)
+    played, openings = evaluate(model), outline(model.problem, model.tree)
     script = _asset("page.js")
     return _template().render(
         title=title or f"A strategy for {model.rules.name}",
@@ -92,7 +93,10 @@ def _tree_data(model: Model, openings: list[Branch], rounds: Iterable[Round]) ->
         for branch in opening.walk():
             ancestors[branch.depth :] = [len(nodes)]
             response = length if branch is opening else shown(branch.response)
-            nodes.append((ancestors[-2], response, one_line(branch.query)))
+            nodes.append((ancestors[-2], response, one_line(branch.query) or None))
+            if not branch.query:
+                ends.update(dict.fromkeys(branch.lost, ancestors[-1]))
+                continue
             for last_response, secrets in _endings(model, branch):
                 ends.update(dict.fromkeys(secrets, len(nodes)))
                 nodes.append((ancestors[-1], shown(last_response), None))

@@ -132,8 +132,11 @@ const named = (ended) =>
   ended.length > 1 ? counted(ended.length, "secret") : word(ended[0].secret);
 
 function verdict(ended) {
-  const [{ won, queries: charged }] = ended;
-  return [named(ended), `: ${won ? "won in" : "lost after"} ${queries(charged)}`];
+  const [{ won, queries: charged, end }] = ended;
+  // An imported tree may end a round early, and the referee then charges more than is shown.
+  const shown = pathTo(end).filter((node) => node.query).length;
+  const how = won ? "won in" : charged > shown ? "lost, and charged" : "lost after";
+  return [named(ended), `: ${how} ${queries(charged)}`];
 }
 
 function heading(node) {
