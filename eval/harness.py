@@ -11,6 +11,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.stderr.write("error: this needs Python 3.10 or later, not " + sys.version.split()[0] + "\n")
+    sys.exit(2)
+
 PROJECT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(PROJECT))  # A clone needs no installing.
 

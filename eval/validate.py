@@ -3,7 +3,7 @@
 
     python eval/validate.py
     python eval/validate.py words.txt --option lookahead=0 --json
-    python eval/validate.py words.txt --submit class/ --csv > grades.csv
+    python eval/validate.py --submit class/ --passwords passwords.csv --course --csv > grades.csv
 
 The status is 0 if every submission was graded, 1 if any failed, and 2 for bad input.
 Submissions run with your rights: this is no security sandbox.
@@ -12,10 +12,16 @@ Submissions run with your rights: this is no security sandbox.
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # A clone needs no installing.
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.stderr.write("error: this needs Python 3.10 or later, not " + sys.version.split()[0] + "\n")
+    sys.exit(2)
 
-from melbot.evaluation.grading.script import main
-from melbot.programs import run_script
+PROJECT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(PROJECT))  # A clone needs no installing.
+
+from melbot.evaluation.grading.arguments import GRADING, make_parser  # noqa: E402
+from melbot.evaluation.grading.script import main  # noqa: E402
+from melbot.programs import run_script  # noqa: E402
 
 if __name__ == "__main__":
-    run_script(lambda: main(__doc__, Path(__file__).resolve().parents[1] / "submit.py"))
+    run_script(lambda: main(make_parser(__doc__, GRADING).parse_args(), str(PROJECT / "submit.py")))

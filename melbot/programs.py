@@ -1,11 +1,12 @@
 """How `melbot` and the scripts in `eval/` start, speak and end: never with a traceback."""
 
+import errno
 import io
 import os
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -28,36 +29,60 @@ def run(main: Callable[[], int | None]) -> None:
             sys.exit(status)
     except SystemExit as stop:
         # Typer and Rich answer a closed pipe themselves, with the status of a failure.
-        if isinstance(stop.__context__, BrokenPipeError):
+        if is_closed_pipe(stop.__context__):
             _exit(PIPE_CLOSED)
         raise
     except KeyboardInterrupt:
         _exit(INTERRUPTED)
-    except BrokenPipeError:
-        _exit(PIPE_CLOSED)
     except MelbotError as error:
         _exit(BAD_INPUT, str(error))
     except MemoryError:
         _exit(FAILED, "out of memory")
     except OSError as error:
+        if is_closed_pipe(error):
+            _exit(PIPE_CLOSED)
         _exit(FAILED, f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
     finally:
         _settle_streams()
 
 
 def run_script(main: Callable[[], int]) -> None:
-    """`run`, with SIGTERM as an exception, so that the processes that `main` started stop too."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    run(main)
+    """`run`, for a `main` that starts processes."""
+    with unwinding_on_signals():
+        run(main)
+
+
+@contextmanager
+def unwinding_on_signals() -> Iterator[None]:
+    """Make SIGTERM and SIGHUP exceptions, so that the processes started within are stopped too.
+
+    A signal that is ignored, as under nohup, stays so.
+    """
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    """Whether the reader has gone. Windows says so with EINVAL, which names a file otherwise."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def show(report: str) -> None:
     """Write a script's report at once. Losing it must not look like a report with a failed row."""
     try:
         write_text("-", report)
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise
         _settle_streams()
         raise MelbotError(str(error)) from error
 
@@ -81,6 +106,10 @@ def _prepare_streams() -> None:
             setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Windows would read a pipe in its old code page. PowerShell may start one with a mark.
+    is_piped = isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty()
+    if sys.platform == "win32" and is_piped and not os.environ.get("PYTHONIOENCODING"):
+        sys.stdin.reconfigure(encoding="utf-8-sig")
 
 
 def _settle_streams() -> None:

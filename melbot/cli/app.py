@@ -10,19 +10,21 @@ from typing import Annotated, Any
 import typer
 
 from melbot import __version__
-from melbot.cli import compare, learning, models, playing, search, words
+from melbot.cli import compare, grade, learning, models, playing, search, words
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
-from melbot.programs import run
+from melbot.programs import run, unwinding_on_signals
 from melbot.rules.own_file import blame
 
 # Each command, under the heading that lists it.
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Learn": [learning.fit, search.search, search.openers, learning.submission],
-    "Inspect": [models.evaluate, compare.compare, models.export, models.import_],
+    "Inspect": [models.evaluate, grade.grade, compare.compare, models.export, models.import_],
     "Play": [playing.play, playing.assist, playing.solve],
     "Words": [words.words, words.wordchecker],
 }
+# These run submissions, which would outlive a `melbot` that a signal simply killed.
+START_PROCESSES = {grade.grade, compare.compare}
 
 
 def show_version(wanted: bool) -> None:
@@ -61,7 +63,9 @@ def make_app() -> typer.Typer:
     for heading, commands in COMMANDS.items():
         for command in commands:
             name = command.__name__.rstrip("_")
-            app.command(name, rich_help_panel=heading, **_help(command))(command)
+            kind = grade.GradeCommand if command is grade.grade else None
+            add = app.command(name, cls=kind, rich_help_panel=heading, **_help(command))
+            add(unwinding_on_signals()(command) if command in START_PROCESSES else command)
     return app
 
 

@@ -1,7 +1,8 @@
 """What a set of rounds adds up to, and the figures that players are compared by."""
 
+import statistics
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,6 +12,18 @@ from melbot.text import counted
 LOST_SHOWN = 20
 BAR_WIDTH = 30
 CSV_FIGURES = ["fit_seconds", "pickle_bytes", "total", "average", "win_rate", "worst", "lost_count"]
+# The figures that chance can move, with their labels and formats.
+RANGED = {
+    "average": ("average queries", ".4f"),
+    "win_rate": ("win rate", ".2%"),
+    "pickle_bytes": ("pickle bytes", ",.0f"),
+}
+SUMMARIES: dict[str, Callable[[list[float]], float]] = {
+    "mean": statistics.mean,
+    "min": min,
+    "max": max,
+}
+RANGE_KEYS = [f"{figure}_{summary}" for figure in RANGED for summary in SUMMARIES]
 
 
 class Round(NamedTuple):
@@ -114,8 +127,11 @@ class Figures(Score):
         }
 
     def __str__(self) -> str:
+        return labelled(self._rows())
+
+    def _rows(self) -> dict[str, str]:
         lost, played = self.lost, counted(len(self.rounds), "round")
-        rows = {
+        return {
             "Training time": "" if self.fit_seconds is None else f"{seconds(self.fit_seconds)} s",
             "Pickle size": "" if self.pickle_bytes is None else counted(self.pickle_bytes, "byte"),
             "Average queries": f"{self.average:.4f} ({self.total:,} in {played})",
@@ -124,7 +140,79 @@ class Figures(Score):
             "Spread": _bars(self.spread),
             "Lost words": _first_of(lost),
         }
-        return labelled(rows)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class MeanFigures(Figures):
+    """The means of several trials' figures, as the course reports them.
+
+    `worst` and `lost` cover every trial. `rounds`, `spread` and `by_length` are the first's.
+
+    >>> won, lost = (Round("bear", 1, True),), (Round("bear", 2, False),)
+    >>> mean = MeanFigures.of([Figures(r, fit_seconds=1, pickle_bytes=9) for r in (won, lost)])
+    >>> mean.total, mean.win_rate, mean.worst, mean.lost
+    (1.5, 0.5, 2, ['bear'])
+    """
+
+    trials: tuple[Figures, ...]
+
+    @classmethod
+    def of(cls, trials: Sequence[Figures]) -> "MeanFigures":
+        costs = {cost: _mean(trials, cost) for cost in ("fit_seconds", "pickle_bytes")}
+        return cls(trials[0].rounds, trials=tuple(trials), **costs)
+
+    @property
+    def total(self) -> Any:
+        return _mean(self.trials, "total")
+
+    @property
+    def average(self) -> float:
+        return _mean(self.trials, "average")
+
+    @property
+    def win_rate(self) -> float:
+        return _mean(self.trials, "win_rate")
+
+    @property
+    def worst(self) -> int:
+        return max(trial.worst for trial in self.trials)
+
+    @property
+    def lost(self) -> list[str]:
+        return list(dict.fromkeys(secret for trial in self.trials for secret in trial.lost))
+
+    def _rows(self) -> dict[str, str]:
+        rows = super()._rows()
+        if all(sorted(trial.rounds) == sorted(self.rounds) for trial in self.trials):
+            return rows
+        lost = sum(len(trial.lost) for trial in self.trials)
+        rows["Win rate"] = format_win_rate(lost, sum(len(trial.rounds) for trial in self.trials))
+        rows["Win rate"] = rows["Win rate"].replace(" lost", " lost in all trials")
+        return {label.replace("Spread", "Spread, trial 1"): text for label, text in rows.items()}
+
+
+def _mean(trials: Sequence[Figures], figure: str) -> Any:
+    """Exact, so that equal trials give their own figure, and whole where it can be."""
+    return statistics.mean(getattr(trial, figure) for trial in trials)
+
+
+def ranges(trials: Sequence[Figures]) -> dict[str, float]:
+    """The mean, least and most of the trials' figures, under the `RANGE_KEYS`."""
+    return {
+        f"{figure}_{name}": summary([getattr(trial, figure) for trial in trials])
+        for figure in (RANGED if trials else ())
+        for name, summary in SUMMARIES.items()
+    }
+
+
+def format_ranges(trials: Sequence[Figures]) -> str:
+    """A line for each figure in which the trials differ."""
+    found, lines = ranges(trials), []
+    for figure, (label, form) in RANGED.items():
+        mean, least, most = (found.get(f"{figure}_{name}") for name in SUMMARIES)
+        if least != most:
+            lines.append(f"{label}: mean {mean:{form}}, from {least:{form}} to {most:{form}}")
+    return "\n".join(lines)
 
 
 @dataclass(frozen=True, kw_only=True)

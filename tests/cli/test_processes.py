@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -82,6 +83,24 @@ def test_a_signal_in_the_middle_of_a_write_leaves_the_old_file(folder, name, sta
     assert (done.returncode, done.stderr.strip()) == (status, b"")
     assert (folder / "model.json").read_bytes() == before
     assert len(list(folder.glob(".melbot-*"))) == (name == "SIGKILL")
+
+
+@pytest.mark.parametrize(("name", "ending"), [("grade", "SIGHUP"), ("compare", "SIGTERM")])
+def test_a_signal_stops_the_running_submission(folder, name, ending):
+    note, number = folder / "pid", getattr(signal, ending)
+    code = f"import os, time; os.symlink(str(os.getpid()), {str(note)!r}); time.sleep(99)"
+    (folder / "slow.py").write_text(code)
+    process = subprocess.Popen(
+        [*MELBOT, name, "words.txt", "--submit", "slow.py"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # Under nohup too.
+    )
+    while not note.is_symlink() and process.poll() is None:
+        time.sleep(0.01)
+    process.send_signal(number)
+    assert (process.communicate()[1], process.returncode) == (b"", 128 + number)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(note.readlink().name), 0)
 
 
 def test_dev_stdout_keeps_the_file_behind_it(folder):

@@ -1,3 +1,4 @@
+import re
 import sys
 import time
 from pathlib import Path
@@ -47,7 +48,7 @@ def test_the_terms_reach_my_fit_and_the_referee(submission):
         ("return", None, "of type NoneType, has no root"),
         ("return Tree(0).root", None, "of type Node, has no root"),
         ("tree = Tree(); tree.f = lambda: 0; return tree", None, "while pickling the model"),
-        ("return Tree(0.5)", None, "round for 'abler': get_query() returned 0.5, not an integer"),
+        ("return Tree(0.5)", None, "': get_query() returned 0.5, not an integer"),
         ("words.sort()", None, "it changed the list of words"),
         pytest.param("bytearray(1 << 30)", 2, "the memory cap of 64 MiB", marks=linux_only),
     ],
@@ -86,7 +87,8 @@ def test_the_submission_is_alone(submission, words, tmp_path, monkeypatch):
 
 def test_only_the_pickle_reaches_the_rounds(submission, words):
     smuggler = submission("global KEPT; KEPT = 0", after="Node.get_query = lambda self: KEPT")
-    assert "in the round for 'abler', line 13: NameError" in grade(smuggler, words, trials=1).error
+    error = grade(smuggler, words, trials=1).error
+    assert re.match(r"in the round for '\w+', line 13: NameError", error)
 
 
 def test_what_a_failure_printed_is_shown_as_text(submission, words):
@@ -136,6 +138,8 @@ def test_a_hang_is_stopped_even_without_the_workers_timer(submission, words, mon
         {"time_limit": float("nan")},
         {"memory": "1G"},
         {"memory": True},
+        {"seed": -1},
+        {"seed": 2**32},
         {"options": {"criterion": max}},
     ],
 )
@@ -172,11 +176,11 @@ def test_the_baseline_gets_its_published_total(shared):
 
 
 def test_a_class_folder_has_a_submission_for_every_student(tmp_path):
-    names = "a.py b/x/submit.py b/helper.py c/mine.py d/report.pdf e.zip .f.py __MACOSX/a.py"
+    names = "a.py b/x/submit.py b/helper.py c/mine.py d/report.pdf e.rar .f.py __MACOSX/a.py"
     for name in names.split():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     expected = ["a.py", "b/x/submit.py", "c/mine.py", "d/submit.py"]
     notices = []
     assert find_submissions([tmp_path], notices.append) == [str(tmp_path / n) for n in expected]
-    assert notices == [f"not graded in {tmp_path}: e.zip"]
+    assert notices == [f"not graded in {tmp_path}: e.rar"]

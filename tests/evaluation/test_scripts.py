@@ -1,4 +1,7 @@
+import ast
 import csv
+import errno
+import io
 import json
 import os
 import runpy
@@ -12,7 +15,7 @@ import numpy as np
 import pytest
 
 from melbot import MelbotError
-from melbot.programs import run
+from melbot.programs import run, show
 
 
 @pytest.fixture
@@ -21,7 +24,6 @@ def script(project, tmp_path, words, monkeypatch, capsys):
     (tmp_path / "words.txt").write_text("\n".join(words))
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(project / "eval")
-    handler = signal.getsignal(signal.SIGTERM)
 
     def script(name, *arguments):
         monkeypatch.setattr(sys, "argv", [name, "--trials=1", *map(str, arguments)])
@@ -31,8 +33,7 @@ def script(project, tmp_path, words, monkeypatch, capsys):
             return stop.code, *capsys.readouterr()
         return 0, *capsys.readouterr()
 
-    yield script
-    signal.signal(signal.SIGTERM, handler)
+    return script
 
 
 @pytest.fixture
@@ -110,6 +111,13 @@ def test_a_class_gets_a_row_each_and_a_failure_stops_nobody(script, submission):
         (["absent.txt"], "absent.txt"),
         (["words.txt", "--trials=0"], "trials must be"),
         (["words.txt", "--submit", "."], "no Python file in ."),
+        (["mine.py"], "put --submit before it"),
+        (["words.txt", "--json", "--csv"], "not both"),
+        (["words.txt", "--passwords", "absent.csv"], "cannot read absent.csv"),
+        (["words.txt", "--passwords", "words.txt"], "no row with a file name and a password"),
+        (["words.txt", "-o", "grades.csv"], "-o saves a model"),
+        (["words.txt", "-o", "m.json", "--submit", "a.py", "b.py"], "but there are 2"),
+        (["words.txt", "-o", "absent/m.json"], "its folder does not exist"),
         (["--option", "width"], "not KEY=VALUE"),
         (["--options", "[1]"], "not a JSON object"),
     ],
@@ -118,6 +126,50 @@ def test_bad_input_has_status_two(script, arguments, message):
     status, out, err = script("validate.py", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_with_numpy_alone_only_aes_asks_for_a_library(start, submission, write_zip, tmp_path):
+    source = submission().read_bytes()
+    write_zip("class/ann.zip", {"submit.py": source}, "abc", "zipcrypto")
+    write_zip("class/bob.zip", {"submit.py": source}, "abc", "aes")
+    (tmp_path / "keys.csv").write_text("ann.zip,abc\nbob.zip,abc\n")
+    done = start("validate.py", "words.txt", "--json", "--passwords=keys.csv", "--submit", "class")
+    status, out, err = finish(done)
+    assert (status, json.loads(out)["total"]) == (2, 10)
+    [line] = err.splitlines()
+    assert line.endswith("run pip install pyzipper")
+
+
+@pytest.mark.parametrize("name", ["validate.py", "benchmark.py"])
+def test_an_old_python_is_told_which_is_needed(script, monkeypatch, project, name):
+    ast.parse((project / "eval" / name).read_bytes(), feature_version=(3, 9))
+    monkeypatch.delitem(sys.modules, "harness", raising=False)
+    monkeypatch.setattr(sys, "version_info", (3, 9, 18))
+    status, _, err = script(name)
+    assert status == 2
+    assert "needs Python 3.10 or later" in err
+
+
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, capsys):
+    def write(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("melbot.programs.write_text", write)
+    for platform, status in {"win32": 141, "linux": 2}.items():
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as stop:
+            patch.setattr(sys, "platform", platform)
+            run(lambda: show("report"))
+        assert stop.value.code == status
+
+
+def test_on_windows_piped_input_is_utf_8(monkeypatch, capsys):
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    piped = io.TextIOWrapper(io.BytesIO("niño".encode("utf-8-sig")), encoding="cp1252")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        patch.setattr(sys, "stdin", piped)
+        run(lambda: print(sys.stdin.read()))
+    assert capsys.readouterr().out == "niño\n"
 
 
 def test_a_closed_pipe_is_quiet(start):

@@ -1,36 +1,45 @@
-"""Grading submissions: timing `my_fit`, weighing its pickle, and playing the reloaded model."""
+"""Grading submissions: timing `my_fit`, weighing its pickle, and playing its model."""
 
 import json
 import os
 import statistics
 from collections.abc import Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
-from melbot.core.checks import check_count, checked_words
+from melbot.core.checks import bad_option, check_count, checked_words, is_whole
 from melbot.core.errors import MelbotError
-from melbot.evaluation.figures import Figures, Result, Round
-from melbot.evaluation.grading.processes import Limits, Outcome, SubmissionError, run_step
-from melbot.evaluation.grading.submissions import foreign_imports, read_submission
+from melbot.evaluation.figures import Figures, MeanFigures, Result, Round, format_ranges, ranges
+from melbot.evaluation.grading.arguments import COURSE_TRIALS
+from melbot.evaluation.grading.arguments import TRIALS as TRIALS
+from melbot.evaluation.grading.passwords import Passwords, read_passwords
+from melbot.evaluation.grading.processes import FinishedStep, Limits, SubmissionError, run_step
+from melbot.evaluation.grading.submissions import foreign_imports, read_submission, student_of
+from melbot.evaluation.grading.worker import COURSE_ALLOWS
+from melbot.evaluation.grading.zips import MissingLibraryError
 from melbot.files import PathLike
 from melbot.rules import Melbot
 from melbot.tables import labelled
 from melbot.text import counted
 
-TRIALS = 3
 OUTPUT_LINES_SHOWN = 5
+GLOBALS_SHOWN = 5
+SEEDS = 2**32  # As many as numpy's global generator takes.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Grade(Result):
     """A submission's figures, or else the error that stopped it. `str` gives the report.
 
-    With an error come the submission's `line`, where one is known, and its last `output`.
+    `trials` has the figures of each trial that was played. With an error come the submission's
+    `line`, where one is known, and its last `output`.
     """
 
     kind: str = "submission"
     line: int | None = None
     output: str = ""
+    student: str = ""
+    trials: tuple[Figures, ...] = ()
 
     @property
     def submission(self) -> str:
@@ -41,10 +50,12 @@ class Grade(Result):
         """The grade as JSON holds it, with the keys of the figures if there are any."""
         row = super().to_dict()
         del row["kind"], row["settings"]
-        return {"submission": row.pop("name"), **row, "line": self.line}
+        more = {"line": self.line, "student": self.student, **ranges(self.trials)}
+        return {"submission": row.pop("name"), **row, **more}
 
     def __str__(self) -> str:
         notes = {
+            f"Over {len(self.trials)} trials": format_ranges(self.trials),
             "Failed": self.error or "",
             "Last output": "\n".join(self.output.strip().splitlines()[-OUTPUT_LINES_SHOWN:]),
             "Warning": "\n".join(self.warnings),
@@ -58,104 +69,193 @@ def grade(
     words: Iterable[str],
     *,
     options: Mapping[str, Any] | None = None,
-    trials: int = TRIALS,
+    trials: int | None = None,
     max_queries: int = Melbot.max_queries,
     prefix_wins: bool = False,
     time_limit: float = Limits.time_limit,
     memory: float = Limits.memory,
+    course: bool = False,
+    seed: int | None = None,
+    passwords: PathLike | Mapping[str, str] | None = None,
 ) -> Grade:
-    """Grade the file at `submit` on `words`. Whatever it does wrong is in the `Grade`.
+    """Grade the Python file or zip at `submit` on `words`. What it does wrong is in the `Grade`.
 
-    Each trial calls `my_fit(words, **options)` in a fresh process, and the median time counts.
-    The first trial's pickle is played in another. Each process has `time_limit` seconds and
-    `memory` MiB. These limits catch accidents: they are no security sandbox.
+    Each of the trials, by default 3, calls `my_fit(words, **options)` in a fresh process, and its
+    pickle is played in another. The figures are the first trial's, with the median time.
+
+    With `course` the trials, by default 5, share one process and one list. The live models are
+    played, a mask without an underscore wins, and each figure is the mean.
+
+    `seed` seeds `random` and numpy's global generator. `passwords` gives zips' passwords by file
+    name, as a CSV file or a mapping. Each training and each playing has `time_limit` seconds, and
+    each process `memory` MiB. These limits catch accidents: they are no security sandbox.
     """
-    check_count("max_queries", max_queries)
-    check_count("trials", trials)
+    if passwords is None or isinstance(passwords, Mapping):
+        table = Passwords((os.fspath(name), str(text)) for name, text in (passwords or {}).items())
+    else:
+        table = read_passwords(passwords)
     submission = Submission(
         submit,
         checked_words(words),
         Limits(time_limit, memory),
+        student=student_of(submit),
+        passwords=table,
         options=options or {},
-        max_queries=int(max_queries),
-        prefix_wins=bool(prefix_wins),
+        max_queries=max_queries,
+        prefix_wins=prefix_wins,
+        seed=seed,
     )
-    for _ in range(trials):
-        submission.run_trial()
-    return submission.grade()
+    return submission.grade_trials(trials, course=course)
 
 
 @dataclass
 class Submission:
-    """A file on its way to a grade, a trial at a time, so that several can take turns."""
+    """A file on its way to a grade, a trial at a time, so that several can take turns.
+
+    It is read from `path`, unless its `source` is given. With `record`, the first trial's playing
+    leaves in `asked` the indices that each secret's round asked.
+    """
 
     path: PathLike
     words: list[str]
     limits: Limits
     _: KW_ONLY
+    student: str = ""
+    source: bytes | None = field(default=None, repr=False)
+    passwords: Passwords = field(default_factory=Passwords)
     options: Mapping[str, Any] = field(default_factory=dict)
     max_queries: int = Melbot.max_queries
     prefix_wins: bool = False
+    seed: int | None = None
+    record: bool = False
 
     def __post_init__(self) -> None:
         self.name = os.fspath(self.path)
         self.failure: SubmissionError | None = None
-        self._source = b""
-        self._fits: list[Outcome] = []
+        self.asked: dict[str, list[int]] = {}
+        self._fits: list[FinishedStep] = []
+        self._warnings: list[str] = []
+        self._printed = 0
+        check_count("max_queries", self.max_queries)
+        if self.seed is not None and not is_whole(self.seed, 0, SEEDS - 1):
+            raise bad_option("seed", self.seed, f"a whole number from 0 to {SEEDS - 1:,}")
         try:
             self.options = json.loads(json.dumps(dict(self.options)))
         except (TypeError, ValueError) as error:
             raise MelbotError(f"options must be keywords with JSON values: {error}") from error
-        try:
-            self._source = read_submission(self.path)
-        except MelbotError as error:
-            self.failure = SubmissionError(str(error))
+        self._source = self.source or self._read()
+        if names := foreign_imports(self._source):
+            self._warnings.append(f"it imports {', '.join(names)}; only numpy is allowed")
+
+    def grade_trials(self, trials: int | None, *, course: bool) -> Grade:
+        """Run and play all the trials, strictly or as the course does."""
+        if trials is None:
+            trials = COURSE_TRIALS if course else TRIALS
+        check_count("trials", trials)
+        if course:
+            live = self._run("live", trials=int(trials), prefix_wins=True, shuffle=False)
+            if not live:
+                return self._grade(None, [])
+            self.asked, played = live.result["trials"][0]["asked"], _live_figures(live)
+            return self._grade(MeanFigures.of(played), played)
+        for _ in range(trials):
+            self.run_trial()
+        return self.grade(played_trials=trials)
 
     def run_trial(self) -> None:
-        if fit := self._run({"step": "fit", "options": self.options}):
+        if fit := self._run("fit", trial=len(self._fits) + 1):
             self._fits.append(fit)
 
     def median(self, measure: str) -> float:
         """The median over the trials of `seconds`, or of `memory_bytes` added to the peak."""
         return statistics.median(fit.result[measure] for fit in self._fits)
 
-    def grade(self) -> Grade:
-        job = {"step": "play", "max_queries": self.max_queries, "prefix_wins": self.prefix_wins}
-        played = self._run(job)
-        warnings = self._warnings(played)
-        if played:
-            figures = Figures(
-                tuple(Round(*row) for row in played.result["rounds"]),
-                fit_seconds=self.median("seconds"),
-                pickle_bytes=len(self._fits[0].model),
-            )
-            return Grade(name=self.name, figures=figures, warnings=warnings)
-        assert self.failure
-        return Grade(
-            name=self.name,
-            error=str(self.failure),
-            line=self.failure.line,
-            output=self.failure.output,
-            warnings=warnings,
-        )
+    def grade(self, played_trials: int = 1) -> Grade:
+        """The strict grade of the trials so far, of which the first few are played."""
+        trained, trials = not self.failure, []
+        for trial, fit in enumerate(self._fits[:played_trials], 1):
+            if played := self._run("play", trial=trial, model=fit.model):
+                trials.append(_figures(fit.result | played.result, len(fit.model)))
+                self.asked = self.asked or played.result["asked"]
+        if trained and self._fits[0].result["globals"]:
+            self._blame_globals(self._fits[0].result["globals"], trials)
+        if self.failure:
+            return self._grade(None, [])
+        return self._grade(replace(trials[0], fit_seconds=self.median("seconds")), trials)
 
-    def _run(self, job: dict[str, Any]) -> Outcome | None:
+    def _read(self) -> bytes:
+        try:
+            passwords = self.passwords.to_try(self.name, self.student)
+            return read_submission(self.path, passwords, self._warnings.append)
+        except MissingLibraryError:
+            raise
+        except MelbotError as error:
+            self.failure = SubmissionError(str(error))
+            return b""
+
+    def _run(self, step: str, trial: int = 1, **terms: Any) -> FinishedStep | None:
         """The step done, or None if it or an earlier one failed."""
         if self.failure:
             return None
-        model = self._fits[0].model if job["step"] == "play" else b""
         try:
-            return run_step(self._source, job | {"words": self.words}, self.limits, model)
+            done = self._step(step, trial, **terms)
         except SubmissionError as failure:
             self.failure = failure
             return None
+        if trial == 1:
+            self._printed += done.output_bytes
+        return done
 
-    def _warnings(self, played: Outcome | None) -> tuple[str, ...]:
-        warnings = []
-        if names := foreign_imports(self._source):
-            warnings.append(f"it imports {', '.join(names)}; only numpy is allowed")
-        if played and (printed := self._fits[0].output_bytes + played.output_bytes):
-            warnings.append(f"it printed {counted(printed, 'byte')}, not shown here")
+    def _step(self, step: str, trial: int = 1, model: bytes = b"", **terms: Any) -> FinishedStep:
+        job = {
+            "step": step,
+            "trial": trial,
+            "words": self.words,
+            "options": self.options,
+            "max_queries": int(self.max_queries),
+            "prefix_wins": bool(self.prefix_wins),
+            "shuffle": True,
+            "record": self.record,
+            # With one seed for all, the trials would be one trial.
+            "seed": None if self.seed is None else (int(self.seed) + trial - 1) % SEEDS,
+        }
+        return run_step(self._source, job | terms, self.limits, model)
+
+    def _blame_globals(self, names: list[str], strict: list[Figures]) -> None:
+        """Name the globals that `my_fit` set, if the model does better where they still stand."""
+        try:
+            [live] = _live_figures(self._step("live", trials=1, record=False))
+        except SubmissionError:
+            return
+        kind = "global" if len(names) == 1 else "globals"
+        cause = (
+            f"my_fit sets the {kind} {', '.join(names[:GLOBALS_SHOWN])}, which the pickle does not "
+            f"hold, and the model needs that; {COURSE_ALLOWS}"
+        )
+        if self.failure and not strict:
+            self.failure.args = (f"{self.failure}. {cause}",)
+        # Trials that differ among themselves may differ from one more by chance.
+        elif len({trial.rounds for trial in strict}) == 1 and (
+            live.win_rate > strict[0].win_rate
+            or (live.pickle_bytes == strict[0].pickle_bytes and live.total < strict[0].total)
+        ):
+            self._warnings.append(cause)
+
+    def _grade(self, figures: Figures | None, trials: list[Figures]) -> Grade:
+        if figures and self._printed:
+            self._warnings.append(f"it printed {counted(self._printed, 'byte')}, not shown here")
         if len({fit.model for fit in self._fits}) > 1:
-            warnings.append("the trials gave different pickles; the first one counts")
-        return tuple(warnings)
+            self._warnings.append("the trials gave different pickles; the first one counts")
+        result = Grade(name=self.name, student=self.student, warnings=tuple(self._warnings))
+        if failure := self.failure:
+            return replace(result, error=str(failure), line=failure.line, output=failure.output)
+        return replace(result, figures=figures, trials=tuple(trials))
+
+
+def _figures(trial: dict[str, Any], pickle_bytes: int) -> Figures:
+    rounds = tuple(Round(*row) for row in trial["rounds"])
+    return Figures(rounds, fit_seconds=trial["seconds"], pickle_bytes=pickle_bytes)
+
+
+def _live_figures(live: FinishedStep) -> list[Figures]:
+    return [_figures(trial, trial["pickle_bytes"]) for trial in live.result["trials"]]

@@ -15,6 +15,7 @@ from typing import Any
 
 from melbot.core.checks import bad_option, is_number
 from melbot.evaluation.grading import worker
+from melbot.evaluation.grading.arguments import MEMORY, TIME_LIMIT
 from melbot.files import MIB
 
 MAX_OUTPUT = 16 * MIB
@@ -43,8 +44,8 @@ _ENVIRONMENT = {
 class Limits:
     """What each process may use: `time_limit` in seconds, and `memory` in MiB."""
 
-    time_limit: float = 120
-    memory: float = 4096
+    time_limit: float = TIME_LIMIT
+    memory: float = MEMORY
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -62,7 +63,7 @@ class SubmissionError(Exception):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FinishedStep:
     """What a finished step left: the worker's result, the pickle, and how much it printed."""
 
     result: dict[str, Any]
@@ -70,7 +71,9 @@ class Outcome:
     output_bytes: int
 
 
-def run_step(source: bytes, job: dict[str, Any], limits: Limits, model: bytes = b"") -> Outcome:
+def run_step(
+    source: bytes, job: dict[str, Any], limits: Limits, model: bytes = b""
+) -> FinishedStep:
     """Have a worker do `job` on the submission `source`, or raise a `SubmissionError`."""
     job = job | {"time_limit": float(limits.time_limit), "memory": int(limits.memory * MIB)}
     with tempfile.TemporaryDirectory(prefix="melbot-", ignore_cleanup_errors=True) as name:
@@ -79,8 +82,9 @@ def run_step(source: bytes, job: dict[str, Any], limits: Limits, model: bytes = 
         (folder / "home" / worker.SUBMIT).write_bytes(source)
         (folder / worker.JOB).write_text(json.dumps(job), encoding="utf-8")
         (folder / worker.MODEL).write_bytes(model)
+        patience = limits.time_limit * worker.timed_parts(job) + GRACE_SECONDS
         with tempfile.TemporaryFile() as output:
-            status = _run(folder, output.fileno(), limits.time_limit + GRACE_SECONDS)
+            status = _run(folder, output.fileno(), patience)
             output_bytes = output.seek(0, os.SEEK_END)
             output.seek(max(0, output_bytes - OUTPUT_KEPT))
             last_output = output.read(OUTPUT_KEPT).decode(errors="replace")
@@ -91,7 +95,7 @@ def run_step(source: bytes, job: dict[str, Any], limits: Limits, model: bytes = 
         if "error" in result:
             place = result["stage"] + (f", line {result['line']}" if result["line"] else "")
             raise SubmissionError(f"{place}: {result['error']}", result["line"], last_output)
-        return Outcome(result, _read(folder / worker.MODEL), output_bytes)
+        return FinishedStep(result, _read(folder / worker.MODEL), output_bytes)
 
 
 def _run(folder: Path, output: int, patience: float) -> int | None:

@@ -1,51 +1,61 @@
-"""The grader's command line. It uses argparse, so that numpy is all that it needs."""
+"""What `eval/validate.py` and `melbot grade` do with their arguments."""
 
 import argparse
-import ast
 import json
 from pathlib import Path
-from typing import Any
 
-from melbot.evaluation.figures import CSV_FIGURES, csv_line
-from melbot.evaluation.grading.grader import TRIALS, grade
+from melbot.core.errors import MelbotError
+from melbot.evaluation.figures import CSV_FIGURES, RANGE_KEYS, Figures, csv_line
+from melbot.evaluation.grading.arguments import LIMITS, TRIALS, WORDS, Argument, make_parser
+from melbot.evaluation.grading.grader import Grade, Submission
+from melbot.evaluation.grading.passwords import Passwords, read_passwords
 from melbot.evaluation.grading.processes import Limits
-from melbot.evaluation.grading.submissions import find_submissions
+from melbot.evaluation.grading.submissions import find_students
+from melbot.files import check_writable
 from melbot.programs import FAILED, show, tell
-from melbot.rules import Melbot
 from melbot.tables import csv_text, labelled
 from melbot.text import counted, printable
 from melbot.words import read_words
 
-CSV_COLUMNS = ["submission", "status", *CSV_FIGURES, "error", "line", "warnings"]
+CSV_COLUMNS = [
+    *("submission", "status", *CSV_FIGURES, "error", "line", "warnings"),
+    *("student", *RANGE_KEYS),
+]
 
 
-def main(description: str | None, default_submission: Path) -> int:
-    """Each grade is shown as soon as it is known, so that an interrupted run keeps its rows."""
-    args = _parser(description).parse_args()
+def main(args: argparse.Namespace, own_name: str, own_source: bytes | None = None) -> int:
+    """Grade what is submitted, or else our own file, which is read unless its source is given.
+
+    Each grade is shown as soon as it is known, so that an interrupted run keeps its rows.
+    """
+    _check(args)
     words, dictionary = read_dictionary(args)
-    options = {key: value for given in args.options or [] for key, value in given.items()}
+    passwords = read_passwords(args.passwords, tell) if args.passwords else Passwords()
+    students = find_students(args.submit, tell) if args.submit else {own_name: "melbot"}
+    _check_output(args, list(students))
     heading = csv_text([CSV_COLUMNS]) if args.csv else labelled({"Dictionary": dictionary}) + "\n"
     status = 0
-    for path in find_submissions(args.submit or [default_submission], tell):
-        result = grade(
+    for path, student in students.items():
+        submission = Submission(
             path,
             words,
-            options=options,
-            trials=args.trials,
+            Limits(args.time_limit, args.memory),
+            student=student,
+            source=None if args.submit else own_source,
+            passwords=passwords,
+            options={key: value for given in args.options or [] for key, value in given.items()},
             max_queries=args.max_queries,
             prefix_wins=args.prefix_wins,
-            time_limit=args.time_limit,
-            memory=args.memory,
+            seed=args.seed,
+            record=args.output is not None,
         )
-        if args.json:
-            show(json.dumps(result.to_dict()) + "\n")
-        else:
-            show(heading + (csv_line(result, CSV_COLUMNS) if args.csv else f"\n{result}\n"))
+        result = submission.grade_trials(args.trials, course=args.course)
+        _report(result, args, heading)
         heading = ""
         if result.error:
             status = FAILED
-            if args.json or args.csv:
-                tell(f"{path} failed: {result.error}")
+        elif args.output is not None:
+            _save_model(submission, result.trials[0], args.output)
     return status
 
 
@@ -58,104 +68,53 @@ def read_dictionary(args: argparse.Namespace) -> tuple[list[str], str]:
 
 
 def grading_parser(description: str | None) -> argparse.ArgumentParser:
-    """A parser that has the dictionary, the trials and the limits already."""
-    parser = argparse.ArgumentParser(
-        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument(
-        "dictionary",
-        nargs="?",
-        default="english",
-        metavar="DICTIONARY",
-        help="a file of words, - for standard input, or a built-in list (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="whether the dictionary's first line is a heading rather than a word",
-    )
-    parser.add_argument(
-        "--trials",
-        type=int,
-        default=TRIALS,
-        metavar="N",
-        help="how often to time my_fit; the median counts (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--time-limit",
-        type=float,
-        default=Limits.time_limit,
-        metavar="SECONDS",
-        help="for each trial, and for playing all rounds (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--memory",
-        type=float,
-        default=Limits.memory,
-        metavar="MIB",
-        help="the memory cap of each process (default: %(default)s)",
-    )
-    return parser
+    """A benchmark's parser, which has the dictionary, the trials and the limits already."""
+    about = f"How often to time my_fit, by default {TRIALS}; the median counts."
+    trials = Argument("--trials", type=int, default=TRIALS, metavar="N", help=about)
+    return make_parser(description, [*WORDS, trials, *LIMITS])
 
 
-def _parser(description: str | None) -> argparse.ArgumentParser:
-    parser = grading_parser(description)
-    parser.add_argument(
-        "--submit",
-        action="extend",
-        nargs="+",
-        type=Path,
-        metavar="PATH",
-        help="files or folders to grade, given after DICTIONARY (default: the project's submit.py)",
-    )
-    parser.add_argument(
-        "--max-queries",
-        "--limit",
-        type=int,
-        default=Melbot.max_queries,
-        metavar="N",
-        help="when the referee ends a round; my_fit is not told (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--prefix-wins", action="store_true", help="let a query that starts with the secret win"
-    )
-    for flag, parse, metavar, help in [
-        ("--option", keyword, "KEY=VALUE", "a keyword for my_fit; may be repeated"),
-        ("--options", keywords, "JSON", "keywords for my_fit, as a JSON object"),
-    ]:
-        parser.add_argument(
-            flag, dest="options", action="append", type=parse, metavar=metavar, help=help
+def _check(args: argparse.Namespace) -> None:
+    if args.json and args.csv:
+        raise MelbotError("give either --json or --csv, not both")
+    if args.dictionary == args.passwords == "-":
+        raise MelbotError("only one of the files can come from standard input")
+    given = args.dictionary
+    if given.lower().endswith((".py", ".zip", "/", "\\")) and not args.submit:
+        raise MelbotError(f"{given} is no dictionary: to grade it, put --submit before it")
+
+
+def _check_output(args: argparse.Namespace, paths: list[str]) -> None:
+    if args.output is None:
+        return
+    if args.output == "-" or Path(args.output).suffix.lower() not in ("", ".json"):
+        raise MelbotError(
+            f"cannot write {args.output}: -o saves a model, so name it like model.json; "
+            "the report goes to standard output"
         )
-    form = parser.add_mutually_exclusive_group()
-    form.add_argument("--json", action="store_true", help="print a line of JSON per submission")
-    form.add_argument("--csv", action="store_true", help="print a row of CSV per submission")
-    return parser
+    if len(paths) > 1:
+        raise MelbotError(f"-o saves one submission's model, but there are {len(paths):,}")
+    check_writable(args.output, inputs=[args.dictionary, args.passwords, *paths])
 
 
-def keyword(text: str) -> dict[str, Any]:
-    """One keyword for `my_fit`. A value that is neither JSON nor Python is a string.
-
-    >>> keyword("width=8"), keyword("lookahead=full"), keyword("verbose=False")
-    ({'width': 8}, {'lookahead': 'full'}, {'verbose': False})
-    """
-    key, equals, value = (part.strip() for part in text.partition("="))
-    if not equals or not key.isidentifier():
-        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as lookahead=0")
-    for parse in (json.loads, ast.literal_eval):
-        try:
-            return {key: parse(value)}
-        except (ValueError, SyntaxError):
-            continue
-    return {key: value}
+def _report(result: Grade, args: argparse.Namespace, heading: str) -> None:
+    if args.json:
+        show(json.dumps(result.to_dict()) + "\n")
+    else:
+        show(heading + (csv_line(result, CSV_COLUMNS) if args.csv else f"\n{result}\n"))
+    if result.error and (args.json or args.csv):
+        tell(f"{result.submission} failed: {result.error}")
 
 
-def keywords(text: str) -> dict[str, Any]:
-    """Several keywords for `my_fit`, from a JSON object."""
+def _save_model(submission: Submission, first_trial: Figures, output: str) -> None:
+    from melbot.evaluation.models import evaluate
+    from melbot.model.played import model_from_asked
+
+    words = [played.secret for played in first_trial.rounds]  # In the order that my_fit left.
     try:
-        options = json.loads(text)
-    except ValueError:
-        options = None
-    if not isinstance(options, dict):
-        example = '{"lookahead": 0}'
-        raise argparse.ArgumentTypeError(f"{text!r} is not a JSON object, such as '{example}'")
-    return options
+        model = model_from_asked(words, submission.asked, submission.max_queries)
+    except MelbotError as error:
+        raise MelbotError(f"cannot save {output}: {error}") from error
+    model.save(output)
+    if (total := evaluate(model).total) != first_trial.total:
+        tell(f"in {output} only the secret itself wins, so its total is {total:,}")

@@ -1,74 +1,135 @@
-"""Finding submissions in a folder, and reading them without running them."""
+"""Finding submissions and their students, and reading them without running them."""
 
 import ast
+import glob
 import os
 import warnings
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
+from melbot.evaluation.grading.zips import is_hidden, read_zip
 from melbot.files import MIB, PathLike, read_bytes
 
 MAX_SOURCE = 16 * MIB
 ALLOWED_IMPORTS = {"numpy", "__future__"}
+NAMELESS = {"submit", "submission"}
+Notice = Callable[[str], object]
 
 
-def find_submissions(
-    given: Iterable[PathLike], notice: Callable[[str], object] = lambda _: None
-) -> list[str]:
-    """The files given, each once, with every folder replaced by the submissions in it."""
-    paths: list[PathLike] = []
-    for path in given:
-        if not isinstance(path, str | os.PathLike):
-            raise MelbotError(f"submit takes the paths of files or folders, not {path!r}")
-        if not path:
-            raise MelbotError("the path of a submitted file is empty")
+def find_submissions(given: Iterable[PathLike], notice: Notice = lambda _: None) -> list[str]:
+    """The files given, each once, with every folder or wildcard replaced by its submissions."""
+    return list(find_students(given, notice))
+
+
+def find_students(given: Iterable[PathLike], notice: Notice = lambda _: None) -> dict[str, str]:
+    """The same submissions, each with the name of its student."""
+    found: dict[str, Path | None] = {}
+    for path in (match for pattern in given for match in _matches(pattern)):
         is_folder = os.path.isdir(path)  # noqa: PTH112, since Path raises on a name that is too long
-        paths += _in_class(Path(path), notice) if is_folder else [path]
-    return list(dict.fromkeys(os.fspath(path) for path in paths))
+        found |= _in_class(Path(path), notice) if is_folder else {path: None}
+    stems = Counter(Path(path).stem for path, folder in found.items() if not folder)
+    return {
+        path: folder.name if folder else student_of(path, shared=stems[Path(path).stem] > 1)
+        for path, folder in found.items()
+    }
 
 
-def _in_class(folder: Path, notice: Callable[[str], object]) -> list[Path]:
-    """Each Python file in the folder is a submission, and each subfolder is one student's."""
+def student_of(path: PathLike, *, shared: bool = False) -> str:
+    """A file's name, or its folder's if the name is `shared` with others or says nothing.
+
+    >>> student_of("class/ann.zip"), student_of("class/bob/submit.py")
+    ('ann', 'bob')
+    """
+    file = Path(os.path.abspath(path))  # noqa: PTH100, since resolving would follow links
+    return file.parent.name if shared or file.stem.lower() in NAMELESS else file.stem
+
+
+def _matches(pattern: PathLike) -> list[str]:
+    """The paths that a wildcard stands for, since Windows' shells leave that to the program."""
+    if not isinstance(pattern, str | os.PathLike):
+        raise MelbotError(f"submit takes the paths of files or folders, not {pattern!r}")
+    path = os.fspath(pattern)
+    if not path:
+        raise MelbotError("the path of a submitted file is empty")
+    if os.path.lexists(path) or not {"*", "?"} & set(path):
+        return [path]
+    # As on Windows, a bracket is part of a name.
+    return sorted(glob.glob(path.replace("[", "[[]"), recursive=True)) or [path]  # noqa: PTH207
+
+
+def _in_class(folder: Path, notice: Notice) -> dict[str, Path | None]:
+    """The submissions in a class's folder, each with its student's own folder if there is one."""
     try:
-        entries = sorted(entry for entry in folder.iterdir() if not _is_hidden(entry.name))
+        entries = sorted(entry for entry in folder.iterdir() if not is_hidden(Path(entry.name)))
     except OSError as error:
         raise MelbotError(f"cannot read {folder}: {error.strerror}") from error
-    found, others = [], []
+    found: dict[Path, Path | None] = {}
+    others = []
     for entry in entries:
         if entry.is_dir():
-            found += _handed_in(entry)
-        elif entry.suffix == ".py":
-            found.append(entry)
+            found |= dict.fromkeys(_handed_in(entry), entry)
+        elif entry.suffix == ".py" or _is_zip(entry):
+            found[entry] = None
         else:
             others.append(entry.name)
     if not found:
-        raise MelbotError(f"there is no Python file in {folder}, so it holds no submission")
+        raise MelbotError(
+            f"there is no Python file in {folder}, nor a zip, so it holds no submission"
+        )
     if others:
         notice(f"not graded in {folder}: {', '.join(others)}")
-    return found
+    found |= _folders_of([path for path in found if _is_zip(path)], folder)
+    return {str(path): own for path, own in found.items()}
 
 
 def _handed_in(folder: Path) -> list[Path]:
-    """A student's submit.py at any depth, or else any Python files.
+    """A subfolder's zips, and its submit.py or else any Python files, all at any depth.
 
     With none at all, the submit.py that is missing, so that the student still gets a row.
     """
-    files = sorted(
-        path
-        for path in folder.rglob("*.py")
-        if not any(map(_is_hidden, path.relative_to(folder).parts))
-    )
-    return [path for path in files if path.name == "submit.py"] or files or [folder / "submit.py"]
+    files = sorted(path for path in folder.rglob("*") if not is_hidden(path.relative_to(folder)))
+    code = [path for path in files if path.suffix == ".py"]
+    code = [path for path in code if path.name == "submit.py"] or code
+    zips = [path for path in files if _is_zip(path) and not path.is_dir()]
+    return code + zips or [folder / "submit.py"]
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in {"__pycache__", "__MACOSX", "__init__.py", "venv"}
+def _folders_of(zips: list[Path], top: Path) -> dict[Path, Path | None]:
+    """Each zip's outermost folder that holds no other student's, or None.
+
+    A course's site gives each student a folder, or else each zip a student's name. Where most zips
+    share their folders, those are sections or the like, and name nobody.
+    """
+    beside = Counter(path.parent for path in zips)
+    beneath = Counter(folder for path in zips for folder in path.parents)
+    alone = sum(count == 1 for folder, count in beside.items() if folder != top)
+    if 2 * alone <= len(zips):
+        return dict.fromkeys(zips)
+
+    def own_folder(path: Path) -> Path | None:
+        folders = reversed(path.parents[: len(path.relative_to(top).parts) - 1])
+        return next((each for each in folders if beneath[each] == beside[path.parent]), None)
+
+    return {path: own_folder(path) for path in zips}
 
 
-def read_submission(path: PathLike) -> bytes:
+def _is_zip(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".zip"
+
+
+def read_submission(
+    path: PathLike, passwords: Sequence[str] = (), warn: Notice = lambda _: None
+) -> bytes:
+    """The source in a Python file, or in a zip that one of the `passwords` opens if need be."""
+    if _is_zip(path):
+        name, source = read_zip(path, passwords, MAX_SOURCE)
+        if not f"/{name}".replace("\\", "/").endswith("/submit.py"):
+            warn(f"the zip holds no submit.py, so {name} was graded")
+        return source
     if Path(path).suffix != ".py":
-        raise MelbotError(f"{path} is not a Python file: its name does not end in .py")
+        raise MelbotError(f"{path} is not a Python file or a zip: it ends in neither .py nor .zip")
     return read_bytes(path, MAX_SOURCE)
 
 

@@ -10,14 +10,18 @@ import io
 import json
 import os
 import pickle
+import random
 import sys
 import time
 import traceback
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, TextIO
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.refereeing import Terms
+from melbot.evaluation.figures import Round
+from melbot.evaluation.refereeing import Player, Terms
 from melbot.files import MIB
 from melbot.rules import Melbot
 
@@ -28,61 +32,111 @@ RESULT = "result.json"
 STAGE = "stage.txt"  # What is under way, in case the process dies without a result.
 STACK = "stack.txt"  # Where it was, if it dies of a signal or runs out of time.
 MAX_MESSAGE = 500
+COURSE_ALLOWS = "the course's script allows that, and so does --course"
 _STATUS = Path("/proc/self/status")
 
 
 class Worker:
-    def __init__(self, folder: Path) -> None:
+    """Does the job's step: `fit` and `play` for a strict grade, or `live` for the course's."""
+
+    def __init__(self, folder: Path, stack: TextIO) -> None:
         self.folder = folder
+        self.stack = stack
         self.submit = Path.cwd() / SUBMIT
         self.job = json.loads((folder / JOB).read_bytes())
+        self.trial = self.job["trial"]
         self.stage = ""
         self.reserve = bytes(4 * MIB)  # Room for a report, should the submission take all the rest.
 
     def run(self) -> dict[str, Any]:
         try:
-            return self.fit() if self.job["step"] == "fit" else self.play()
+            return getattr(self, self.job["step"])()
         except BaseException as error:  # sys.exit() is a failure like any other.
             del self.reserve
             line = self._line_of(error)
-            return {"stage": self.stage, "line": line, "error": self._explain(error)}
+            return {"stage": self._place(), "line": line, "error": self._explain(error)}
 
     def fit(self) -> dict[str, Any]:
-        my_fit = getattr(self._import(), "my_fit", None)
-        if not callable(my_fit):
-            raise MelbotError("the file defines no function my_fit")
-        words = list(self.job["words"])
-        self._begin("in my_fit")
-        peak_before, start = peak_bytes(), time.perf_counter()
-        model = my_fit(words, **self.job["options"])
-        seconds, rise = time.perf_counter() - start, peak_bytes() - peak_before
+        module = self._import()
+        words, before = list(self.job["words"]), _state(module)
+        model, costs = self._fit(module, words)
         if words != self.job["words"]:
-            raise MelbotError("it changed the list of words, which the indices refer to")
-        if not hasattr(model, "root"):
-            raise MelbotError(f"what it returned, of type {type(model).__name__}, has no root")
-        self._begin("while pickling the model")
-        (self.folder / MODEL).write_bytes(pickle.dumps(model, pickle.HIGHEST_PROTOCOL))
-        return {"seconds": seconds, "memory_bytes": rise}
+            raise MelbotError(
+                f"it changed the list of words, which the indices refer to; {COURSE_ALLOWS}"
+            )
+        (self.folder / MODEL).write_bytes(self._pickle(model))
+        changed = [name for name, now in _state(module).items() if before.get(name) != now]
+        return costs | {"globals": changed}
 
     def play(self) -> dict[str, Any]:
         self._import()
         self._begin("while loading the pickle")
         model = pickle.loads((self.folder / MODEL).read_bytes())
-        terms = Terms(self.job["words"], Melbot(), self.job["max_queries"], self.job["prefix_wins"])
-        self._begin("while playing")
-        rounds = []
-        for secret in terms.queries:
-            self.stage = f"in the round for {secret!r}"
-            rounds.append(terms.play(model, secret))
-        return {"rounds": rounds}
+        return self._play(model, self.job["words"])
 
-    def _import(self) -> object:
+    def live(self) -> dict[str, Any]:
+        """Every trial in this process, on one list, with the model played as `my_fit` left it."""
+        module, words, trials = self._import(), self.job["words"], []
+        for trial in range(1, self.job["trials"] + 1):
+            self.trial = trial
+            model, costs = self._fit(module, words)
+            costs["pickle_bytes"] = len(self._pickle(model))
+            self.start_timer()
+            trials.append(costs | self._play(model, words))
+            self.start_timer()
+        return {"trials": trials}
+
+    def start_timer(self) -> None:
+        # faulthandler needs no lock of the interpreter's, so it also ends a hang in compiled code.
+        faulthandler.dump_traceback_later(self.job["time_limit"], file=self.stack, exit=True)
+
+    def _fit(self, module: ModuleType, words: list[str]) -> tuple[Player, dict[str, Any]]:
+        my_fit = getattr(module, "my_fit", None)
+        if not callable(my_fit):
+            raise MelbotError("the file defines no function my_fit")
+        self._begin("in my_fit")
+        peak_before, start = peak_bytes(), time.perf_counter()
+        model = my_fit(words, **self.job["options"])
+        seconds, rise = time.perf_counter() - start, peak_bytes() - peak_before
+        if not hasattr(model, "root"):
+            raise MelbotError(f"what it returned, of type {type(model).__name__}, has no root")
+        if not words or not all(isinstance(word, str) for word in words):
+            raise MelbotError("it changed the list of words, and left no list of words to play")
+        return model, {"seconds": seconds, "memory_bytes": rise}
+
+    def _pickle(self, model: Player) -> bytes:
+        self._begin("while pickling the model")
+        return pickle.dumps(model, pickle.HIGHEST_PROTOCOL)
+
+    def _play(self, model: Player, words: list[str]) -> dict[str, Any]:
+        """A round for each word. They are listed in the words' order, however they were played."""
+        terms = Terms(words, Melbot(), self.job["max_queries"], self.job["prefix_wins"])
+        order = list(range(len(words)))
+        if self.job["shuffle"]:
+            random.Random(0).shuffle(order)  # Or a model could count its way down the list.
+        self._begin("while playing")
+        rounds: dict[int, Round] = {}
+        asked: dict[str, list[int]] = {}
+        is_recorded = self.job["record"] and self.trial == 1
+        for index in order:
+            secret = words[index]
+            self.stage = f"in the round for {secret!r}"
+            if is_recorded:
+                rounds[index], asked[secret] = _recorded(terms, model, secret)
+            else:
+                rounds[index] = terms.play(model, secret)
+        return {"rounds": [rounds[index] for index in sorted(rounds)], "asked": asked}
+
+    def _import(self) -> ModuleType:
         self._begin("on import")
         return importlib.import_module(self.submit.stem)
 
     def _begin(self, stage: str) -> None:
         self.stage = stage
-        (self.folder / STAGE).write_text(stage, encoding="utf-8")
+        (self.folder / STAGE).write_text(self._place(), encoding="utf-8")
+
+    def _place(self) -> str:
+        return self.stage if self.trial == 1 else f"in trial {self.trial}, {self.stage}"
 
     def _line_of(self, error: BaseException) -> int | None:
         """The innermost line of the submission that was running."""
@@ -112,6 +166,48 @@ class _NoInput(io.RawIOBase):
 
     def readinto(self, buffer: object) -> int:
         raise EOFError("it reads standard input, and the grader gives it none")
+
+
+def timed_parts(job: dict[str, Any]) -> int:
+    """How many times over the job may take its time limit."""
+    return 2 * job["trials"] if job["step"] == "live" else 1
+
+
+def _recorded(terms: Terms, model: Player, secret: str) -> tuple[Round, list[int]]:
+    """A round, and the indices that the model asks until the secret itself is found."""
+    from melbot.evaluation.models import play_recorded  # Only now, since it loads numpy.
+
+    played, asked = play_recorded(terms, model, secret)
+    if played.won and terms.queries[asked[-1]] != secret:
+        try:
+            _, asked = play_recorded(replace(terms, prefix_wins=False), model, secret)
+        except Exception:  # A tree made for the course need not go on from a mask that is full.
+            asked = [*asked, -1]
+    return played, asked
+
+
+def _state(module: ModuleType) -> dict[str, tuple[int, int]]:
+    """The identity and size of each global, and of the attributes of those that the file defines.
+
+    That misses an item replaced in place, but costs nothing however large the values are.
+    """
+    values = dict(vars(module))
+    for name, value in vars(module).items():
+        kind = value if isinstance(value, type) else type(value)
+        if kind.__module__ == module.__name__:
+            values |= {f"{name}.{k}": v for k, v in getattr(value, "__dict__", {}).items()}
+    return {
+        name: (id(value), len(value) if isinstance(value, list | dict | set) else 0)
+        for name, value in values.items()
+        if not name.endswith("__")
+    }
+
+
+def seed_generators(seed: int) -> None:
+    import numpy as np
+
+    random.seed(seed)
+    np.random.seed(seed)
 
 
 def peak_bytes() -> int:
@@ -144,14 +240,16 @@ def _status_bytes(field: str) -> int:
 
 
 def main() -> None:
-    worker = Worker(Path(sys.argv.pop()))
-    sys.path.insert(0, str(worker.submit.parent))
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()))
-    with (worker.folder / STACK).open("w") as stack:
-        # faulthandler needs no lock of the interpreter's, so it also ends a hang in compiled code.
+    folder = Path(sys.argv.pop())
+    with (folder / STACK).open("w") as stack:
+        worker = Worker(folder, stack)
+        if worker.job["seed"] is not None:
+            seed_generators(worker.job["seed"])
+        sys.path.insert(0, str(worker.submit.parent))
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()))
         faulthandler.enable(stack)
-        faulthandler.dump_traceback_later(worker.job["time_limit"], file=stack, exit=True)
+        worker.start_timer()
         cap_memory(worker.job["memory"])
         result = worker.run() | {"peak_bytes": peak_bytes()}
-        (worker.folder / RESULT).write_text(json.dumps(result), encoding="utf-8")
+        (folder / RESULT).write_text(json.dumps(result), encoding="utf-8")
         os._exit(0)  # An ordinary exit would wait for any threads that the submission left.

@@ -1,0 +1,58 @@
+"""`melbot grade`, whose arguments are those of `eval/validate.py`."""
+
+import argparse
+from inspect import Parameter, Signature
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+import melbot
+from melbot.evaluation.grading.arguments import GRADING, Argument, make_parser
+
+
+def grade(context: typer.Context, **_shown_only: object) -> None:
+    """Grade submitted files or zips on the four figures, strictly or as the course does.
+
+    Examples:
+        melbot grade words.txt --submit mine.py -o model.json
+        melbot grade words.txt --submit class/ --passwords passwords.csv --course --csv
+        melbot grade --option lookahead=0 --json
+    """
+    from melbot.evaluation.grading.script import main
+
+    args = context.obj
+    if status := main(args, "melbot", None if args.submit else melbot.make_submission().encode()):
+        raise typer.Exit(status)
+
+
+class GradeCommand(TyperCommand):
+    """Typer shows the arguments, and argparse reads them: Typer has no `--submit A B C`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if set(args) & set(ctx.help_option_names):
+            return super().parse_args(ctx, ["--help"])
+        parser = make_parser(None, GRADING)
+        parser.error = ctx.fail  # type: ignore[method-assign]
+        ctx.obj = parser.parse_args(args)
+        return []
+
+
+def _parameter(argument: Argument) -> Parameter:
+    """The argument as Typer expects to find it in a command's signature."""
+    name, *aliases = argument.names
+    settings = argument.settings
+    metavar = settings.get("metavar", "") + "..." * (settings.get("nargs") == "+")
+    shown = {"metavar": metavar, "help": settings["help"], "show_default": False}
+    is_switch = settings.get("action") is argparse.BooleanOptionalAction
+    if name.startswith("-"):
+        info = typer.Option(f"{name}/--no-{name[2:]}" if is_switch else name, *aliases, **shown)
+    else:
+        info = typer.Argument(**shown)
+    annotation = Annotated[str | None, info] if metavar else Annotated[bool | None, info]
+    identifier = name.lstrip("-").replace("-", "_")
+    return Parameter(identifier, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+_CONTEXT = Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)
+grade.__signature__ = Signature([_CONTEXT, *map(_parameter, GRADING)])  # type: ignore[attr-defined]

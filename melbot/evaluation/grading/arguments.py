@@ -1,0 +1,155 @@
+"""The grader's arguments, stated once for `eval/validate.py` and `melbot grade`.
+
+argparse reads them for both, so that the script needs no library. Every `melbot` command imports
+this module, so it loads none of the grader.
+"""
+
+import argparse
+import ast
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from melbot.rules import Melbot
+
+TRIALS = 3
+COURSE_TRIALS = 5
+TIME_LIMIT = 120
+MEMORY = 4096
+
+
+class Argument:
+    """What `add_argument` takes."""
+
+    def __init__(self, *names: str, **settings: Any) -> None:
+        self.names = names
+        self.settings = settings
+
+
+def keyword(text: str) -> dict[str, Any]:
+    """One keyword for `my_fit`. A value that is neither JSON nor Python is a string.
+
+    >>> keyword("width=8"), keyword("lookahead=full"), keyword("verbose=False")
+    ({'width': 8}, {'lookahead': 'full'}, {'verbose': False})
+    """
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals or not key.isidentifier():
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as lookahead=0")
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            return {key: parse(value)}
+        except (ValueError, SyntaxError):
+            continue
+    return {key: value}
+
+
+def keywords(text: str) -> dict[str, Any]:
+    """Several keywords for `my_fit`, from a JSON object."""
+    try:
+        options = json.loads(text)
+    except ValueError:
+        options = None
+    if not isinstance(options, dict):
+        example = '{"lookahead": 0}'
+        raise argparse.ArgumentTypeError(f"{text!r} is not a JSON object, such as '{example}'")
+    return options
+
+
+WORDS = [
+    Argument(
+        "dictionary",
+        nargs="?",
+        default="english",
+        metavar="DICTIONARY",
+        help="A file of words, - for standard input, or a built-in list. By default, english.",
+    ),
+    Argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="Whether the dictionary's first line is a title or header.",
+    ),
+]
+LIMITS = [
+    Argument(
+        "--time-limit",
+        type=float,
+        default=TIME_LIMIT,
+        metavar="SECONDS",
+        help=f"For each call of my_fit, and for playing its model; by default {TIME_LIMIT}.",
+    ),
+    Argument(
+        "--memory",
+        type=float,
+        default=MEMORY,
+        metavar="MIB",
+        help=f"The memory cap of each process; by default {MEMORY}.",
+    ),
+]
+GRADING = [
+    *WORDS,
+    Argument(
+        "--submit",
+        action="extend",
+        nargs="+",
+        metavar="PATH",
+        help="Python files, zips, folders or wildcards, given after DICTIONARY. "
+        "By default, Melbot's own learner.",
+    ),
+    Argument("--passwords", metavar="FILE", help="A CSV of each zip's file name and password."),
+    Argument(
+        "--course",
+        action="store_true",
+        help="Grade as the course's script does: live models, one list, and mean figures.",
+    ),
+    Argument(
+        "--trials",
+        type=int,
+        metavar="N",
+        help=f"How often to call my_fit: by default {TRIALS}, or {COURSE_TRIALS} with --course.",
+    ),
+    Argument(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="Seed random and numpy's global generator, so that a grade can be repeated.",
+    ),
+    Argument(
+        "--max-queries",
+        "--limit",
+        type=int,
+        default=Melbot.max_queries,
+        metavar="N",
+        help=f"When the referee ends a round, by default {Melbot.max_queries}; my_fit is not told.",
+    ),
+    Argument(
+        "--prefix-wins", action="store_true", help="Let a query that starts with the secret win."
+    ),
+    Argument(
+        "--option",
+        dest="options",
+        action="append",
+        type=keyword,
+        metavar="KEY=VALUE",
+        help="A keyword for my_fit; may be repeated.",
+    ),
+    Argument(
+        "--options",
+        action="append",
+        type=keywords,
+        metavar="JSON",
+        help="Keywords for my_fit, as a JSON object.",
+    ),
+    *LIMITS,
+    Argument("--output", "-o", metavar="MODEL", help="Save one submission's tree as a model."),
+    Argument("--json", action="store_true", help="Print a line of JSON for each submission."),
+    Argument("--csv", action="store_true", help="Print a row of CSV for each submission."),
+]
+
+
+def make_parser(description: str | None, arguments: Iterable[Argument]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    for argument in arguments:
+        parser.add_argument(*argument.names, **argument.settings)
+    return parser
