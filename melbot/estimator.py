@@ -62,7 +62,7 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
 
     A tree knows only the words that it was fitted on, so tune it with `cv=QueryTree.cv`.
 
-    model_   the fitted `Model`, to save, export, evaluate or explore
+    model_   the fitted `Model`, for which the estimator itself may stand in any function
     tree_    its `Tree`
     proven_  whether the search proved that no tree has a lower total
 
@@ -131,15 +131,23 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         """
         from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
-        secrets = self._secrets(X)
-        visited = {secret: [0] for secret in self.model_.secrets}
-        for branch in all_branches(self.model_.problem, self.tree_):
-            for secret in branch.candidates:
-                visited[secret].append(branch.index)
-        paths = [visited[secret] for secret in secrets]
+        paths = self._visits(X)
         nodes, starts = np.concatenate(paths), np.cumsum([0, *map(len, paths)])
         shape = len(paths), len(self.tree_.queries)
         return csr_matrix((np.ones_like(nodes), nodes, starts), shape)
+
+    def apply(self, X: Iterable[str]) -> np.ndarray:
+        """[secret] The node of `tree_` where each round ends. A win may come before a leaf."""
+        return np.array([path[-1] for path in self._visits(X)])
+
+    def get_depth(self) -> int:
+        """The depth of the tree, which is the most queries that a round takes."""
+        return max(map(len, self._visits())) - 1
+
+    def get_n_leaves(self) -> int:
+        """How many nodes have no children."""
+        check_is_fitted(self)
+        return int((self.tree_.child_counts == 0).sum())
 
     def score(self, X: Iterable[str], y: object = None) -> float:
         """Minus the average queries, with 100 more for a lost round. Higher is better.
@@ -161,6 +169,15 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         return referee(
             model, secrets, queries=model.queries, rules=model.rules, max_queries=model.max_queries
         )
+
+    def _visits(self, X: Iterable[str] | None = None) -> list[list[int]]:
+        """[secret] The nodes of its round from the root on, for `X` or else for every secret."""
+        check_is_fitted(self)
+        visited = {secret: [0] for secret in self.model_.secrets}
+        for branch in all_branches(self.model_.problem, self.tree_):
+            for secret in branch.candidates:
+                visited[secret].append(branch.index)
+        return [visited[secret] for secret in (visited if X is None else self._secrets(X))]
 
     def _secrets(self, X: Iterable[str]) -> list[str]:
         check_is_fitted(self)

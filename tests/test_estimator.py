@@ -99,3 +99,18 @@ def test_unseen_words_and_unfitted_trees_are_refused(method):
 def test_bad_input_is_named(options, words, message):
     with pytest.raises(MelbotError, match=message):
         QueryTree(**options).fit(words)
+
+
+@pytest.mark.parametrize("max_queries", [None, 2])
+def test_depth_leaves_and_last_nodes_are_those_of_the_rounds(max_queries):
+    tree = QueryTree(max_queries=max_queries).fit(WORDS)
+    paths = {word: tree.model_.path(word) for word in WORDS}
+    assert tree.get_depth() == max(map(len, paths.values()))
+    ends = tree.apply(WORDS)
+    assert ends.tolist() == [row.nonzero()[0].max() for row in tree.decision_path(WORDS).toarray()]
+    passed = tree.decision_path(WORDS).toarray()
+    passed[range(len(WORDS)), ends] = 0
+    assert tree.get_n_leaves() == (~passed.any(axis=0)).sum()
+    for method in QueryTree().get_depth, QueryTree().get_n_leaves, lambda: QueryTree().apply(WORDS):
+        with pytest.raises(NotFittedError):
+            method()

@@ -6,6 +6,7 @@ from melbot.lazy import lazy_names
 
 if TYPE_CHECKING:
     from melbot.evaluation.comparison import Comparison, compare
+    from melbot.explore.nodes import node_table
     from melbot.explore.page import report_page
     from melbot.explore.plots import (
         plot_candidates,
@@ -25,6 +26,7 @@ __all__ = [
     "Splits",
     "compare",
     "explorer",
+    "node_table",
     "plot_candidates",
     "plot_lengths",
     "plot_path",
@@ -39,6 +41,7 @@ __getattr__ = lazy_names(
     __name__,
     {
         "evaluation.comparison": "Comparison compare",
+        "explore.nodes": "node_table",
         "explore.page": "report_page",
         "explore.plots": "plot_candidates plot_lengths plot_path "
         "plot_split plot_spread plot_tradeoff",

@@ -11,8 +11,8 @@ from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
 from melbot.evaluation import Figures, Score, evaluate
 from melbot.explore.extra import from_extra
-from melbot.explore.splits import Splits, as_splits
-from melbot.model.model import Model, ModelLike, as_model, forfeits
+from melbot.explore.splits import Splits
+from melbot.model.model import ModelLike, as_model, forfeits
 from melbot.model.outline import Branch, outline
 from melbot.problem import Position
 from melbot.text import counted, one_line
@@ -48,7 +48,7 @@ POINTS_PER_INCH = 72
 
 
 def plot_split(
-    splits: Splits | Model, query: str | None = None, *, top: int = 15, ax: "Axes | None" = None
+    splits: Splits | ModelLike, query: str | None = None, *, top: int = 15, ax: "Axes | None" = None
 ) -> "Axes":
     """The sizes of the `top` largest groups that `query`, by default the tree's choice, makes."""
     if not is_whole(top, 1, MAX_GROUPS):
@@ -161,6 +161,11 @@ def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axe
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set(text=label, **LITERAL)
     return _caption(ax, "Time against queries", "Training time (seconds)", "Average queries")
+
+
+def as_splits(place: Splits | ModelLike) -> Splits:
+    """A model stands for its largest node."""
+    return place if isinstance(place, Splits) else Splits(as_model(place))
 
 
 def average_by_length(score: Score) -> dict[int, float]:

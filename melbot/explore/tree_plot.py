@@ -6,7 +6,7 @@ It is laid out like text, from left to right: x counts monospaced letters, and y
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.cells import cell_len
 
@@ -14,8 +14,8 @@ from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
 from melbot.explore import plots
 from melbot.explore.plots import BLUE, GREY, INK, ORANGE, PALE, SKY, WORDS
-from melbot.explore.splits import Splits, as_splits
-from melbot.model import Model
+from melbot.explore.splits import Splits
+from melbot.model.model import ModelLike, has_ended
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -28,6 +28,20 @@ BEND = 4  # the letters over which an edge changes rows
 FRAME_INCHES = 0.3, 1.1  # the room around the axes
 
 
+class Kind(NamedTuple):
+    """What a box stands for, and its colours."""
+
+    meaning: str
+    face: str
+    edge: str
+    text: str
+
+
+WINS = Kind("can win at once", BLUE, BLUE, "white")
+SPLITS = Kind("asked only to split", "#FFF1D0", ORANGE, INK)
+LOST = Kind("the tree stops", "white", GREY, GREY)
+
+
 @dataclass(eq=False)
 class Box:
     """A node that is shown; or, without a query, a note on the groups that are not."""
@@ -36,7 +50,7 @@ class Box:
     response: str
     query: str
     size: int
-    wins: bool = False
+    kind: Kind = SPLITS
     children: list["Box"] = field(default_factory=list)
     row: float = 0
 
@@ -51,7 +65,7 @@ class Box:
 
 
 def plot_tree(
-    splits: Splits | Model, *, branches: Sequence[int] = (4, 3), ax: "Axes | None" = None
+    splits: Splits | ModelLike, *, branches: Sequence[int] = (4, 3), ax: "Axes | None" = None
 ) -> "Axes":
     """The tree from a position on, showing the `branches[i]` largest groups at its i-th level.
 
@@ -60,7 +74,7 @@ def plot_tree(
     """
     if not isinstance(branches, Sequence) or not all(is_whole(each, 1) for each in branches):
         raise bad_option("branches", branches, "a list of whole numbers from 1, such as [4, 3]")
-    splits = as_splits(splits)
+    splits = plots.as_splits(splits)
     top = _cut(splits, branches, 0, count())
     boxes = list(top.walk())
     columns, width = _columns(boxes)
@@ -72,6 +86,7 @@ def plot_tree(
         for child in box.children:
             _draw_edge(ax, box, child, columns, font_size, child.size / top.size)
     _frame(ax, splits, columns)
+    _key(ax, [WINS, SPLITS] + [LOST] * any(box.kind is LOST for box in boxes))
     ax.set(xlim=(-1, width - 1), ylim=(rows - 0.7, -0.7))
     return ax
 
@@ -79,8 +94,12 @@ def plot_tree(
 def _cut(splits: Splits, branches: Sequence[int], level: int, rows: Iterator[int]) -> Box:
     """The boxes from `splits` down. Each end takes the next row, and a parent the middle one."""
     response = one_line(splits.history[-1][1]) if level else ""
-    candidates, query = splits.candidates, splits.choice
-    box = Box(level, response, one_line(query), len(candidates), query in candidates)
+    candidates = splits.candidates
+    if has_ended(splits.model, candidates[0], splits.history):
+        return Box(level, response, "lost", len(candidates), LOST, row=_next_row(rows))
+    query = splits.choice
+    kind = WINS if query in candidates else SPLITS
+    box = Box(level, response, one_line(query), len(candidates), kind)
     if level < len(branches) and splits.queries_left > 1:
         groups = splits.groups()
         groups = groups[~groups["wins"]]
@@ -93,11 +112,15 @@ def _cut(splits: Splits, branches: Sequence[int], level: int, rows: Iterator[int
         if len(rest := groups[shown:]):
             size = int(rest["size"].sum())
             note = f"{size:,} in {counted(len(rest), 'more group')}"
-            box.children.append(Box(level + 1, note, "", size, row=next(rows)))
-    box.row = (box.children[0].row + box.children[-1].row) / 2 if box.children else next(rows)
-    if box.row >= MAX_ROWS:
-        raise MelbotError(f"branches makes a picture of more than the limit of {MAX_ROWS} rows")
+            box.children.append(Box(level + 1, note, "", size, row=_next_row(rows)))
+    box.row = (box.children[0].row + box.children[-1].row) / 2 if box.children else _next_row(rows)
     return box
+
+
+def _next_row(rows: Iterator[int]) -> int:
+    if (row := next(rows)) >= MAX_ROWS:
+        raise MelbotError(f"branches makes a picture of more than the limit of {MAX_ROWS} rows")
+    return row
 
 
 def _columns(boxes: list[Box]) -> tuple[list[tuple[int, int]], int]:
@@ -126,13 +149,13 @@ def _fitted_axes(ax: "Axes | None", needed: tuple[float, float]) -> tuple["Axes"
 
 def _draw_box(ax: "Axes", box: Box, column: tuple[int, int], font_size: float) -> None:
     if box.query:
-        frame = {"boxstyle": "round,pad=0.35", **_colours(box.wins)}
+        frame = {"boxstyle": "round,pad=0.35", **_colours(box.kind)}
         label = ax.text(column[0] + 0.5, box.row, box.label, va="center", bbox=frame, **WORDS)
-        label.set(color="white" if box.wins else INK, fontweight="bold", fontsize=font_size)
+        label.set(color=box.kind.text, fontweight="bold", fontsize=font_size)
 
 
-def _colours(wins: bool) -> dict[str, Any]:
-    return {"facecolor": BLUE if wins else "#FFF1D0", "edgecolor": BLUE if wins else ORANGE}
+def _colours(kind: Kind) -> dict[str, Any]:
+    return {"facecolor": kind.face, "edgecolor": kind.edge}
 
 
 def _draw_edge(
@@ -157,8 +180,6 @@ def _draw_edge(
 
 
 def _frame(ax: "Axes", splits: Splits, columns: list[tuple[int, int]]) -> None:
-    from matplotlib.patches import Patch
-
     first = len(splits.history) + 1
     turns = [f"query {first + level}" for level in range(len(columns))]
     ax.set_xticks([(left + right) / 2 for left, right in columns], turns, color=GREY)
@@ -168,14 +189,17 @@ def _frame(ax: "Axes", splits: Splits, columns: list[tuple[int, int]]) -> None:
     candidates = counted(len(splits.candidates), "candidate")
     title = f"{splits.model.rules.name}: {candidates} of {counted(splits.length, 'letter')}"
     ax.set_title(one_line(title), loc="left", pad=10, **plots.LITERAL)
-    kinds = {"can win at once": True, "asked only to split": False}
-    key = [Patch(label=label, **_colours(wins)) for label, wins in kinds.items()]
+
+
+def _key(ax: "Axes", kinds: list[Kind]) -> None:
+    from matplotlib.patches import Patch
+
     ax.legend(
-        handles=key,
+        handles=[Patch(label=kind.meaning, **_colours(kind)) for kind in kinds],
         title="Boxes: query (candidates). Edges: responses.",
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         borderaxespad=0,
-        ncols=2,
+        ncols=len(kinds),
         frameon=False,
     )

@@ -14,6 +14,7 @@ from melbot.model.model_file import Contents, model_json, read_model
 from melbot.model.replay import forfeit_index
 from melbot.problem import Position, Problem
 from melbot.rules import Rules
+from melbot.rules.base import History
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
 from melbot.text import counted
 
@@ -138,6 +139,11 @@ def asked_indices(model: Model, secret: str) -> list[int]:
 def forfeits(model: Model, secret: str) -> bool:
     """Whether this round ends in an index outside the list, which is charged the whole limit."""
     return asked_indices(model, secret)[-1] == forfeit_index(model.problem)
+
+
+def has_ended(model: Model, candidate: str, history: History) -> bool:
+    """Whether the tree plays this `history`, which `candidate` fits, and then asks no more."""
+    return model.path(candidate) == [query for query, _ in history]
 
 
 def query_at(model: Model, position: Position) -> str | None:

@@ -3,12 +3,13 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 
 import pytest
 
-from melbot import MelbotError, evaluate, export, fit, import_strategy
+from melbot import MelbotError, evaluate, export, fit, import_strategy, read_words
 from melbot.model.outline import outline
 from tests.rules.own_rules import Jotto
 
@@ -145,3 +146,33 @@ def test_nothing_is_skipped_or_guessed_in_silence(notice, saved):
 def test_a_faulty_strategy_is_refused_with_its_line(text, message, saved):
     with pytest.raises(MelbotError, match=f"saved.*{message}"):
         import_strategy(saved(text), rules="wordle-hard", queries=["chm"])
+
+
+@pytest.mark.parametrize("depth", [1, 2, 99])
+def test_a_depth_limit_keeps_the_top_of_the_tree(depth):
+    model = fit(read_words("english")[::30])
+
+    def depth_of(line):
+        return 1 + (len(line) - len(line.lstrip())) // 2
+
+    whole = export(model, "text").splitlines()
+    cut = export(model, "text", max_depth=depth)
+    top = [line for line in whole if depth_of(line) <= depth]
+    assert [line.split("  ... ")[0] for line in cut.splitlines()] == top
+    dot = export(model, "dot", max_depth=depth)
+    assert dot.count("style=bold") + dot.count("style=dashed") == len(top)
+    for text in cut, dot:
+        hidden = sum(map(int, re.findall(r"(\d+) groups? not shown", text)))
+        assert hidden == sum(depth_of(line) == depth + 1 for line in whole)
+
+
+def test_a_depth_limit_is_for_text_and_dot_only(command, tmp_path):
+    model = fit(["cat", "cot", "dog"])
+    model.save(file := tmp_path / "model.json")
+    with pytest.raises(MelbotError, match="max_depth must be a whole number"):
+        export(model, "text", max_depth=0)
+    shown = command("export", file, "--format", "text", "--max-depth", "1")
+    assert shown.out == "_ _ _  ask cat  (3 candidates)  ... 2 groups not shown\n"
+    for format in "csv", "tree", "html":
+        refused = command("export", file, "--format", format, "--max-depth", "1")
+        assert "a depth limit is for text and dot" in refused.err
