@@ -1,44 +1,60 @@
 """A notebook widget that walks a tree by clicking."""
 
+from functools import partial
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from melbot.core.errors import MelbotError
 from melbot.explore.extra import from_extra
-from melbot.explore.splits import Splits, as_splits
-from melbot.model import Model
+from melbot.explore.plots import as_splits
+from melbot.explore.splits import Cost, Splits
+from melbot.model.model import ModelLike, has_ended
 from melbot.tables import NO_MATH
 from melbot.text import counted, one_line
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 WORDS_SHOWN = 60
 QUERIES_SHOWN = 6
 GROUPS_SHOWN = 250
 
+# The second half of a double click would land on whichever button has just appeared in that place.
+# Only the browser knows when that was, so there a new button ignores the mouse while it fades in.
+STYLE = """<style>
+@keyframes melbot-appear { from { opacity: 0.3; pointer-events: none } to { pointer-events: none } }
+.melbot-responses button { animation: melbot-appear 0.5s }
+</style>"""
 
-def explorer(splits: Splits | Model) -> Any:
+
+def explorer(splits: Splits | ModelLike) -> Any:
     """An ipywidgets box: click a response to follow it, or type a word to ask that instead."""
     return Explorer(as_splits(splits)).box
 
 
 class Explorer:
-    """The controls, and the position and query that they show."""
+    """The controls, and the position and query that they show.
+
+    What is clicked is what is followed: a button keeps its one meaning for life, and a word counts
+    as it is typed, so that nothing changes when a click takes the focus from it.
+    """
 
     def __init__(self, splits: Splits) -> None:
         with from_extra("ipywidgets"):
             import ipywidgets as w
-        lengths = sorted(set(map(len, splits.model.secrets)))
-        self._splits = splits
-        self._new_button = w.Button
-        self._buttons: list[Any] = []
-        self._turns: list[tuple[str, str]] = []
+        lengths = splits.model.problem.lengths
+        self._new_button = partial(w.Button, layout=w.Layout(width="auto"), style=w.ButtonStyle())
+        self._retired: tuple[Any, ...] = ()
         self._length = w.Dropdown(description="Letters", options=lengths, value=splits.length)
         self._length.layout.width = "11em"
         self._back = w.Button(description="Back", tooltip="Take back the last turn")
-        self._word = w.Text(description="Ask instead", continuous_update=False)
+        self._word = w.Text(description="Ask instead")
         self._place, self._verdict, self._table = w.HTML(), w.HTML(), w.HTML()
         self._groups = w.Box(layout={"flex_flow": "row wrap"})
+        self._groups.add_class("melbot-responses")
         controls = w.Box([self._length, self._back, self._word], layout={"flex_flow": "row wrap"})
-        self.box = w.VBox([controls, self._place, self._verdict, self._groups, self._table])
+        style = w.HTML(STYLE, layout={"display": "none"})
+        self.box = w.VBox([style, controls, self._place, self._verdict, self._groups, self._table])
         self._length.observe(lambda change: self._start(change.new), "value")
         self._word.observe(lambda change: self._ask(change.new), "value")
         self._back.on_click(lambda _: self._take_back())
@@ -49,52 +65,59 @@ class Explorer:
 
     def _take_back(self) -> None:
         here = self._splits
-        self._go(Splits(here.model, here.history[:-1], length=here.length))
+        if here.history:
+            *earlier, (query, _) = here.history
+            before = Splits(here.model, earlier, length=here.length)
+            self._go(before, "" if query == before.choice else query)
 
-    def _follow(self, button: Any) -> None:
-        # A second click may arrive after the first has taken its button away.
-        if button in self._groups.children and not button.disabled:
-            self._go(self._splits.after(*self._turns[self._buttons.index(button)]))
+    def _follow(self, start: Splits, query: str, response: str, _button: object) -> None:
+        # A click may arrive after its button has gone: twice, or late.
+        here = self._splits
+        if here.length == start.length and here.history == start.history:
+            self._go(start.after(query, response))
 
-    def _go(self, splits: Splits) -> None:
-        self._splits = splits
+    def _go(self, splits: Splits, word: str = "") -> None:
+        self._splits, self._query = splits, ""
+        self._best = _best_queries(splits)
         self._back.disabled = not splits.history
         self._place.value = _describe(splits)
         self._word.placeholder = splits.choice
-        self._word.value = ""
-        self._ask("")
-        self._table.value = _best_queries(splits)
+        self._word.value = word
+        self._ask(word)
 
     def _ask(self, word: str) -> None:
-        splits = self._splits
+        """Show what comes of `word`, or while that may not be asked, of the choice."""
+        splits, refusal = self._splits, ""
         try:
             cost = splits.cost(word if word.strip() else splits.choice)
         except MelbotError as error:
-            self._verdict.value = _paragraph(f"Cannot ask that: {error}")
-            self._groups.children = ()
-            return
+            cost, refusal = splits.cost(splits.choice), _paragraph(f"Cannot ask that: {error}.")
         groups = splits.groups(cost.query)
-        asks = "The tree asks" if splits.on_tree else "Off the tree, the learner would ask"
-        verdict = f"{asks} {cost.query}: total {cost.total:,}" if not word.strip() else repr(cost)
-        step = "Click a response to follow it" if splits.queries_left > 1 else "No query is left"
-        if len(groups) > GROUPS_SHOWN:
-            step += f" (the largest {GROUPS_SHOWN} of {len(groups):,} groups are shown)"
-        self._verdict.value = _paragraph(f"{verdict}. {step}.")
-        self._offer(cost.query, groups[:GROUPS_SHOWN].to_dict("records"))
+        self._verdict.value = refusal + _paragraph(
+            f"{_verdict(splits, cost)}. {_next_step(splits, groups)}."
+        )
+        if cost.query != self._query:
+            self._query = cost.query
+            self._table.value = _table(splits, self._best, cost.query)
+            self._offer(groups[:GROUPS_SHOWN].to_dict("records"))
 
-    def _offer(self, query: str, groups: list[Any]) -> None:
-        """A button for each group. They are used again, since a kernel never frees a widget."""
-        while len(self._buttons) < len(groups):
-            self._buttons.append(self._new_button(layout={"width": "auto"}))
-            self._buttons[-1].on_click(self._follow)
-        self._turns = [(query, group["response"]) for group in groups]
-        for button, group in zip(self._buttons, groups, strict=False):
-            size = "wins" if group["wins"] else f"{group['size']:,}"
-            with button.hold_sync():
-                button.description = one_line(f"{group['response']} ({size})")
-                button.tooltip = _some_of(group["candidates"])
-                button.disabled = group["wins"] or self._splits.queries_left == 1
-        self._groups.children = self._buttons[: len(groups)]
+    def _offer(self, groups: list[Any]) -> None:
+        # A kernel frees only the widgets that are closed. The last ones may still get a click.
+        for button in self._retired:
+            button.close()
+        self._retired = self._groups.children
+        self._groups.children = [self._button(group) for group in groups]
+
+    def _button(self, group: Any) -> Any:
+        size = "wins" if group["wins"] else f"{group['size']:,}"
+        button = self._new_button(
+            description=one_line(f"{group['response']} ({size})"),
+            tooltip=_some_of(group["candidates"]),
+            disabled=group["wins"] or self._splits.queries_left == 1,
+        )
+        if not button.disabled:
+            button.on_click(partial(self._follow, self._splits, self._query, group["response"]))
+        return button
 
 
 def _describe(splits: Splits) -> str:
@@ -103,12 +126,42 @@ def _describe(splits: Splits) -> str:
     return _paragraph(f"Asked: {'; '.join(turns) or 'nothing yet'}") + _paragraph(candidates)
 
 
-def _best_queries(splits: Splits) -> str:
+def _verdict(splits: Splits, cost: Cost) -> str:
+    if cost.query != cost.choice:
+        return repr(cost)
+    if splits.on_tree:
+        asks = "The tree asks"
+    elif has_ended(splits.model, splits.candidates[0], splits.history):
+        asks = "The tree stops here, and loses the round. The learner would ask"
+    else:
+        asks = "Off the tree, the learner would ask"
+    return f"{asks} {cost.query}: total {cost.total:,}"
+
+
+def _next_step(splits: Splits, groups: "DataFrame") -> str:
+    if groups["wins"].all():
+        return f"That wins the round, in {counted(len(splits.history) + 1, 'query', 'queries')}"
+    step = "Click a response to follow it" if splits.queries_left > 1 else "No query is left"
+    if len(groups) > GROUPS_SHOWN:
+        step += f" (the largest {GROUPS_SHOWN} of {len(groups):,} groups are shown)"
+    return step
+
+
+def _best_queries(splits: Splits) -> list[str]:
     try:
-        best = splits.table(width=QUERIES_SHOWN - 1)[:QUERIES_SHOWN].reset_index()
-    except MelbotError as error:
-        return _paragraph(str(error))
-    table = best.to_html(index=False, border=0, justify="right", float_format="{:.3f}".format)
+        return list(splits.table(width=QUERIES_SHOWN - 1).index[:QUERIES_SHOWN])
+    except MelbotError:  # There are too many pairs to rank every query.
+        return []
+
+
+def _table(splits: Splits, best: list[str], query: str) -> str:
+    """The best queries, with the user's own word in its place among them."""
+    rows = splits.table([*best, query], width=QUERIES_SHOWN + 1)
+    if query != splits.choice:
+        rows = rows.rename(index={query: f"{query} (yours)"})
+    table = rows.reset_index().to_html(
+        index=False, border=0, justify="right", na_rep="", float_format="{:.3f}".format
+    )
     spaced = table.replace("<th>", '<th style="padding-left:1.2em">')
     return f'<div class="{NO_MATH}" style="text-align:right;overflow-x:auto">{spaced}</div>'
 

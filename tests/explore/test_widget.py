@@ -1,8 +1,11 @@
+import re
+
 import ipywidgets
 import pytest
 
-from melbot import Rules, evaluate, fit, read_words
-from melbot.explore import explorer
+from melbot import Rules, evaluate, fit, import_tree, read_words
+from melbot.explore import Splits, explorer
+from tests.model.sloppy import Scripted
 
 WORDS = ["bat", "cat", "cot", "dog", "hat", "goat", "mule"]
 
@@ -79,3 +82,63 @@ def test_a_model_shows_words_as_text():
     model = fit(["<script>a", "<script>b", "<script>c"], rules=Shouting(), first="<script>a")
     assert "<script>" not in model._repr_html_()
     assert "&lt;script&gt;a" in model._repr_html_()
+
+
+def responses(box):
+    return [each for each in parts(box, ipywidgets.Button) if each.description != "Back"]
+
+
+def test_a_button_that_has_gone_follows_nothing():
+    box = explorer(fit(read_words("english")[::20]))
+    first = responses(box)[0]
+    first.click()
+    once = text(box)
+    first.click()
+    assert text(box) == once and once.count("→") == 1
+
+
+def test_a_click_follows_the_response_that_it_was_on_whatever_was_typed_meanwhile():
+    box = explorer(fit(WORDS, first="cat"))
+    clicked = button(box, "c _ t")
+    parts(box, ipywidgets.Text)[0].value = "dog"
+    clicked.click()
+    assert "Asked: cat → c _ t<" in text(box)
+    assert "That wins the round, in 2 queries" in text(box) and "Click" not in text(box)
+
+
+def test_ones_own_word_has_a_row_and_outlives_back():
+    model = fit(read_words("english")[::20])
+    box = explorer(model)
+    (word,) = parts(box, ipywidgets.Text)
+    worst = Splits(model).table().index[-1]
+    assert worst not in box.children[-1].value
+    word.value = worst
+    assert re.search(rf"{worst} \(yours\).*>{Splits(model).cost(worst).total}<", text(box), re.S)
+    before = text(box)
+    responses(box)[0].click()
+    button(box, "Back").click()
+    assert (word.value, text(box)) == (worst, before)
+
+
+def test_an_unlisted_word_leaves_the_buttons():
+    box = explorer(fit(WORDS))
+    before = responses(box)
+    parts(box, ipywidgets.Text)[0].value = "emu"
+    assert responses(box) == before
+
+
+def test_old_buttons_are_closed():
+    box = explorer(fit(WORDS))
+    oldest = responses(box)
+    oldest[0].click()
+    button(box, "Back").click()
+    assert all(each.comm is None for each in oldest)
+
+
+@pytest.mark.parametrize(("script", "clicks"), [([1], 2), ([1, -1], 1), ([-1], 0)])
+def test_it_says_where_an_imported_tree_stops(script, clicks):
+    box = explorer(import_tree(Scripted(script), WORDS))
+    for _ in range(clicks):
+        assert "The tree asks cat" in text(box)
+        responses(box)[0].click()
+    assert "The tree stops here" in text(box)
