@@ -4,7 +4,7 @@ WORDS ?= english
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-slow lint notebook submit clean
+.PHONY: run test test-slow lint notebook notebook-outputs submit clean
 
 run: .venv/run.ready
 	$(BIN)/python eval/validate.py "$(WORDS)"
@@ -23,6 +23,9 @@ lint: .venv/dev.ready
 
 notebook: .venv/notebook.ready
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) notebooks
+
+notebook-outputs: .venv/dev.ready
+	$(BIN)/python tools/make_notebooks.py
 
 submit: .venv/run.ready
 	$(BIN)/python tools/make_submit.py

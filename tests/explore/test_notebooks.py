@@ -1,6 +1,13 @@
+import importlib.metadata
+import runpy
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
 import nbformat
 import pytest
-from nbclient import NotebookClient
+from IPython.core.inputtransformer2 import TransformerManager
+from nbclient.exceptions import CellExecutionError
 
 # What each notebook's prose claims, checked in its kernel after its last cell.
 CLAIMS = {
@@ -10,29 +17,113 @@ assert result.figures.win_rate == 1 and not result.warnings
     "explore_splits": """
 by_hand = tiny.table().loc["cat"]
 assert (by_hand.expected_size, round(by_hand.entropy, 2), by_hand.total) == (1.4, 1.92, 10)
-assert table.score.idxmin() != table.index[0] and splits.cost(table.index[0]).extra < 0
+assert not table.dropna(subset="total").sort_values("score").total.is_monotonic_increasing
 totals = [melbot.evaluate(tree).total for tree in (model, greedy, balanced)]
 assert totals[0] < totals[1] < totals[2]
-assert explore.Splits(balanced, length=5).groups()["size"][0] < splits.groups()["size"][0]
+def largest_groups(tree):
+    return explore.node_table(tree).query("depth == 2").groupby("parent")["size"].max().sum()
+assert largest_groups(balanced) < largest_groups(greedy)
+assert melbot.evaluate(ours).total < melbot.evaluate(yours).total == graded.figures.total
+assert not graded.warnings
 """,
     "wordle": """
 assert best.proven and best.lower_bound == best.total == melbot.evaluate(best.model).total
 assert best.total <= melbot.evaluate(model).total < melbot.evaluate(greedy).total
 """,
 }
+MAX_BYTES = 250_000
+
+
+@pytest.fixture
+def read(project):
+    return lambda name: nbformat.read(project / "notebooks" / f"{name}.ipynb", as_version=4)
+
+
+@pytest.fixture
+def tool(project, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    return SimpleNamespace(**runpy.run_path(str(project / "tools" / "make_notebooks.py")))
+
+
+def outputs_of(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def assert_fit_to_read(notebook, project):
+    text, outputs = nbformat.writes(notebook), outputs_of(notebook)
+    assert len(text) < MAX_BYTES
+    assert not any(path in text for path in (str(project), sys.prefix + "/", "/tmp/"))
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+    for output in outputs:
+        assert output.output_type != "error" and output.get("name") != "stderr"
+        if output.output_type == "execute_result":
+            assert "," not in output.data.get("text/plain", "").partition("(")[2]
 
 
 def test_every_notebook_is_run_here(project):
     assert {path.stem for path in (project / "notebooks").glob("*.ipynb")} == set(CLAIMS)
 
 
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_notebook_is_stored_with_its_outputs(name, read, project):
+    notebook = read(name)
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))
+    assert_fit_to_read(notebook, project)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CLAIMS)
-def test_a_notebook_runs_and_its_claims_hold(name, project, tmp_path, monkeypatch):
-    monkeypatch.delenv("MPLBACKEND", raising=False)
-    notebook = nbformat.read(project / "notebooks" / f"{name}.ipynb", as_version=4)
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+def test_a_notebook_runs_and_its_claims_hold(name, read, tool, project):
+    notebook = read(name)
     notebook.cells.append(nbformat.v4.new_code_cell(CLAIMS[name]))
-    NotebookClient(notebook, timeout=600).execute(cwd=tmp_path)
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert any("image/png" in output.get("data", {}) for output in outputs)
+    tool.run(notebook)
+    tool.trim(notebook)
+    assert_fit_to_read(notebook, project)
+
+
+@pytest.mark.slow
+def test_validation_finds_the_clones_files_and_names_a_missing_one(read, tool):
+    notebook = read("validation")
+    install, choose = [cell for cell in notebook.cells if cell.cell_type == "code"][:2]
+    sources = [
+        choose.source.replace('SUBMISSION = ""', 'SUBMISSION = "eval/dummy_submit.py"')
+        + "\nassert 'choose_query' in Path(submission).read_text()",
+        choose.source.replace('WORDS = "english"', 'WORDS = "missing.txt"'),
+    ]
+    notebook.cells = [install, *map(nbformat.v4.new_code_cell, sources)]
+    with pytest.raises(CellExecutionError, match=r"missing\.txt"):
+        tool.run(notebook)
+    assert "\n".join(outputs_of(notebook)[-1].traceback).strip().count("\n") == 0
+
+
+def test_timings_alone_are_no_reason_to_rewrite_a_notebook(tool):
+    def shown(text, tags=()):
+        output = nbformat.v4.new_output("stream", text=text)
+        cell = nbformat.v4.new_code_cell(outputs=[output], metadata={"tags": list(tags)})
+        return tool.without_timings(nbformat.v4.new_notebook(cells=[cell]))
+
+    assert shown("0.0614 s, 4.01") == shown("1.25 s, 4.01") != shown("1.25 s, 4.02")
+    assert shown("one", ["timed"]) == shown("another", ["timed"])
+
+
+@pytest.mark.parametrize(
+    ("cloned", "installed", "sources"),
+    [(True, False, ["./melbot"]), (False, False, ["uploaded.zip"]), (True, True, [])],
+)
+def test_on_colab_a_clones_folder_is_not_taken_for_the_package(
+    cloned, installed, sources, read, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    if cloned:
+        Path("melbot/eval").mkdir(parents=True)
+        Path("melbot/eval/dummy_submit.py").touch()
+    colab = SimpleNamespace(files=SimpleNamespace(upload=lambda: {"uploaded.zip": b""}))
+    monkeypatch.setitem(sys.modules, "google.colab", colab)
+    monkeypatch.setitem(sys.modules, "melbot", sys.modules["melbot"])
+    monkeypatch.setattr(importlib.metadata, "distributions", lambda name: [name] * installed)
+    given = []
+    shell = SimpleNamespace(run_line_magic=lambda *_: given.append(names["source"]))
+    names = {"get_ipython": lambda: shell}
+    exec(TransformerManager().transform_cell(read("validation").cells[1].source), names)
+    assert given == sources
