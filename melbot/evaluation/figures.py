@@ -183,6 +183,9 @@ class MeanFigures(Figures):
 
     def _rows(self) -> dict[str, str]:
         rows = super()._rows()
+        played = counted(len(self.rounds), "round")
+        rows["Pickle size"] = counted(round(self.pickle_bytes or 0, 1), "byte")
+        rows["Average queries"] = f"{self.average:.4f} ({round(self.total, 1):,} in {played})"
         if all(sorted(trial.rounds) == sorted(self.rounds) for trial in self.trials):
             return rows
         lost = sum(len(trial.lost) for trial in self.trials)

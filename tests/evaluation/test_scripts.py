@@ -112,6 +112,7 @@ def test_a_class_gets_a_row_each_and_a_failure_stops_nobody(script, submission):
         (["words.txt", "--trials=0"], "trials must be"),
         (["words.txt", "--submit", "."], "no Python file in ."),
         (["mine.py"], "put --submit before it"),
+        (["."], "put --submit before it"),
         (["words.txt", "--json", "--csv"], "not both"),
         (["words.txt", "--passwords", "absent.csv"], "cannot read absent.csv"),
         (["words.txt", "--passwords", "words.txt"], "no row with a file name and a password"),

@@ -71,7 +71,7 @@ def test_only_the_submission_counts_towards_the_limit(write_zip):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("method", METHODS[1:])
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
 def test_a_bomb_that_claims_to_be_small_is_not_inflated(write_zip, method):
     path = write_zip("a.zip", {"submit.py": bytes(300 << 20)}, "abc", method=method)
     declare(path, 100)
@@ -117,8 +117,9 @@ def test_a_zip_with_two_candidates_is_not_guessed_at(write_zip):
         "Zoé.zip,old\nZoé.zip,{}",
     ],
 )
-def test_the_passwords_are_read_as_people_save_them(tmp_path, write_zip, encoding, text):
-    (tmp_path / "keys.csv").write_bytes(f"{text}\nbob.zip,no".format("0é,;7").encode(encoding))
+def test_the_passwords_are_read_as_people_save_them(tmp_path, encoding, text):
+    saved = "0e\u0301,;7" if encoding == "utf-8" else "0é,;7"
+    (tmp_path / "keys.csv").write_bytes(f"{text}\nbob.zip,no".format(saved).encode(encoding))
     to_try = read_passwords(tmp_path / "keys.csv").to_try("class/Zoe\u0301.zip")
     assert "0é,;7" in to_try
     assert "no" not in to_try

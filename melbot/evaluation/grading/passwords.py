@@ -36,7 +36,8 @@ class Passwords:
         """What may be the password of the zip that has these names, each once."""
         places = [place for name in names for place in self._rows.get(_key(name), [])]
         cells = [cell for row, at in places for cell in (*row[at + 1 :], *row[:at])]
-        forms = (form for cell in cells if cell.strip() for form in (cell, cell.strip()))
+        # A space may be meant or stray, and a keyboard gives an accented letter as one character.
+        forms = [form for cell in cells for form in (cell, _composed(cell.strip())) if form.strip()]
         return list(dict.fromkeys(forms))
 
 
@@ -68,4 +69,8 @@ def _readings(line: str) -> list[list[str]]:
 def _key(name: str) -> str:
     """A name without what people write in several ways: its folders, its case and `.zip`."""
     last = PureWindowsPath(name.strip()).name  # This kind of path takes either slash.
-    return unicodedata.normalize("NFC", last).casefold().removesuffix(".zip")
+    return _composed(last).casefold().removesuffix(".zip")
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)

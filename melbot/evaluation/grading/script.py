@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
@@ -15,7 +16,7 @@ from melbot.files import check_writable
 from melbot.programs import FAILED, show, tell
 from melbot.tables import csv_text, labelled
 from melbot.text import counted, printable
-from melbot.words import read_words
+from melbot.words import BUILT_IN, read_words
 
 CSV_COLUMNS = [
     *("submission", "status", *CSV_FIGURES, "error", "line", "warnings"),
@@ -80,7 +81,8 @@ def _check(args: argparse.Namespace) -> None:
     if args.dictionary == args.passwords == "-":
         raise MelbotError("only one of the files can come from standard input")
     given = args.dictionary
-    if given.lower().endswith((".py", ".zip", "/", "\\")) and not args.submit:
+    is_folder = given not in BUILT_IN and os.path.isdir(given)  # noqa: PTH112, as Path may raise
+    if not args.submit and (is_folder or given.lower().endswith((".py", ".zip"))):
         raise MelbotError(f"{given} is no dictionary: to grade it, put --submit before it")
 
 
