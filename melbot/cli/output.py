@@ -2,7 +2,9 @@
 
 import json
 import sys
+import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,7 +40,8 @@ MAKERS = {
 
 
 def notice(message: str) -> None:
-    tell(f"note: {message}")
+    with suppress(OSError):  # The work goes on if nobody is left to read of it.
+        tell(f"note: {message}")
 
 
 def notice_stand_ins(model: "Model", first: str | None) -> None:
@@ -66,14 +69,29 @@ def save_and_report(
     more: dict[str, Any] | None = None,
     text: str = "",
 ) -> None:
-    """Save the model if asked to, then print its figures, with `more` of them or their `text`."""
-    if output is not None:
-        model.save(output)
+    """Save the model if asked to, and print its figures, with `more` of them or their `text`.
+
+    The failure of either does not hold up the other.
+    """
+    try:
+        if output is not None:
+            model.save(output)
+    except (MelbotError, OSError) as failure:
+        if not isinstance(failure, BrokenPipeError) or output != "-":  # `| head` wants no more.
+            with suppress(OSError):
+                _report(model, output, as_json, more, text)
+        raise
+    _report(model, output, as_json, more, text)
+
+
+def _report(
+    model: "Model", output: str | None, as_json: bool, more: dict[str, Any] | None, text: str
+) -> None:
     with working("Playing every round"):
         evaluation = melbot.evaluate(model)
     figures = {"rules": model.rules.name, "max_queries": model.max_queries, **evaluation.to_dict()}
     report = json.dumps(figures | (more or {})) if as_json else f"{evaluation}\n{text}".rstrip()
-    print(report, file=sys.stderr if output == "-" else sys.stdout)
+    print(report, file=sys.stderr if output == "-" else sys.stdout, flush=True)
 
 
 def ending(output: str) -> str:
@@ -103,3 +121,13 @@ def check_model_output(output: str | None, *inputs: str | None) -> None:
             f"cannot write {output}: a model file is JSON, so name it like model.json; "
             + MAKERS[ending(output)]
         )
+    if output is not None and output != "-" and not Path(output).exists():
+        _try_creating(output)
+
+
+def _try_creating(output: str) -> None:
+    """Permissions do not tell all: not to root, nor on a network's or a system's own folders."""
+    try:
+        tempfile.TemporaryFile(dir=Path(output).resolve().parent).close()
+    except OSError as error:
+        raise MelbotError(f"cannot write {output}: {error.strerror or error}") from error

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -20,7 +21,7 @@ from melbot.cli.output import (
     save_and_report,
 )
 from melbot.core.errors import MelbotError
-from melbot.programs import INTERRUPTED, tell
+from melbot.programs import run, tell
 from melbot.tables import labelled
 from melbot.words import normalize
 
@@ -36,6 +37,9 @@ Jobs = Annotated[
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+CheckpointFile = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Keep the work here, and resume from it.")
 ]
 Memory = Annotated[
     str, typer.Option(metavar="SIZE", help="The cap on table and cache: MiB, or such as 512M, 8G.")
@@ -57,9 +61,7 @@ def search(
     ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    checkpoint: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Keep the work here, and resume from it.")
-    ] = None,
+    checkpoint: CheckpointFile = None,
     memory: Memory = "2G",
     output: o.ModelOutput = None,
     as_json: o.Json = False,
@@ -75,7 +77,7 @@ def search(
 
     check_model_output(output, words, queries, checkpoint)
     inputs = read_inputs(words, rules, queries, length, header)
-    with leaving_promptly():
+    with ending() as stops:
         with reporting():
             result = run_search(
                 inputs.words,
@@ -90,12 +92,11 @@ def search(
                 checkpoint=checkpoint,
                 memory=parse_memory(memory),
             )
+        stops += filter(None, [result.stopped])
         notice_stand_ins(result.model, first)
         settled = result.proven or result.impossible
         advice = labelled({"Next": "" if exact or settled else TRY_EXACT})
         save_and_report(result.model, output, as_json, result.to_dict(), f"{result}\n{advice}")
-        if result.stopped == "interrupt":
-            raise typer.Exit(INTERRUPTED)
 
 
 @contextmanager
@@ -129,21 +130,40 @@ def parse_memory(text: str) -> int:
 
 
 @contextmanager
+def ending() -> Iterator[list[str]]:
+    """Yields a list for whatever stops the work, and exits with the status of the first.
+
+    SIGTERM and SIGHUP only add to it, so that a second one cannot cost the model.
+    """
+    from melbot.search.stopping import CAUSES, ENDINGS, catching
+
+    with catching(ENDINGS) as stops, leaving_promptly():
+        try:
+            yield stops
+        except OSError:
+            if "hangup" not in stops:  # or else the report had no terminal to go to
+                raise
+        sys.exit(next(filter(None, (CAUSES[stop].status for stop in stops)), 0))
+
+
+@contextmanager
 def leaving_promptly() -> Iterator[None]:
-    """Skip Python's shutdown if it would wait for the compiler, or pull LLVM from under it."""
+    """Skip Python's shutdown if it would pull LLVM from under the compiler, which cannot stop."""
     from melbot.search.workers import job_left_behind
 
-    status = None
     try:
         yield
-        status = 0
-    except (KeyboardInterrupt, typer.Exit):
-        status = INTERRUPTED
-        raise
-    finally:
-        if status is not None and job_left_behind():
-            sys.stdout.flush()
-            os._exit(status)
+    except BaseException as end:
+        if not job_left_behind():
+            raise
+        try:
+            run(partial(_raise, end))  # which says what there is to say, and finds the status
+        except SystemExit as stop:
+            os._exit(int(stop.code or 0))
+
+
+def _raise(end: BaseException) -> None:
+    raise end
 
 
 def openers(
@@ -162,6 +182,7 @@ def openers(
     exact: Exact = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    checkpoint: CheckpointFile = None,
     memory: Memory = "2G",
     as_json: o.Json = False,
 ) -> None:
@@ -170,14 +191,16 @@ def openers(
     Examples:
         melbot openers words.txt --length 8 --top 5
         melbot openers --rules wordle --first crane,slate,adieu --exact
+        melbot openers words.txt --top 50 --exact --checkpoint openers.json
     """
     from melbot.search import OpenersInterrupted, rank_openers
     from melbot.search.openers import openers_table
+    from melbot.search.stopping import CAUSES
 
     inputs = read_inputs(words, rules, queries, length, header)
     named = first and [normalize(word.strip()) for some in first for word in some.split(",")]
     stopped = None
-    with leaving_promptly():
+    with ending() as stops:
         try:
             with reporting():
                 openers = rank_openers(
@@ -190,14 +213,14 @@ def openers(
                     exact=exact,
                     jobs=jobs,
                     scheduler=scheduler,
+                    checkpoint=checkpoint,
                     memory=parse_memory(memory),
                 )
         except OpenersInterrupted as interrupt:
-            notice("stopped by Ctrl-C; only the openers that were finished are ranked")
-            openers, stopped = interrupt.openers, "interrupt"
+            openers, stopped = interrupt.openers, interrupt.stopped
+            stops.append(stopped)
+            notice(f"stopped {CAUSES[stopped].words}; only the finished openers are ranked")
         if as_json:
             print_json({"openers": [opener._asdict() for opener in openers], "stopped": stopped})
         elif openers:
             print(openers_table(openers).plain())
-        if stopped:
-            raise typer.Exit(INTERRUPTED)

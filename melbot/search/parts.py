@@ -4,13 +4,17 @@ A part is a position: the start of a round for one length or, under a given open
 positions that it leads to.
 """
 
+from typing import Any
+
 import numpy as np
 
 from melbot.problem import Position
+from melbot.search.checkpoint import Tried, Unsound, list_tried, read_tried, whole_numbers
 from melbot.search.engine import Paths, Ranking
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.results import Bounds
 from melbot.search.table import Table
+from melbot.search.verify import contradiction, is_strategy
 
 GREEDY = -1  # In place of a width, for a tree that the search did not find.
 
@@ -19,6 +23,7 @@ class Part:
     """Queries are indices into the problem's list, except in `at` and `rankings`.
 
     paths        [candidate] its queries from here on, in the best tree so far
+    charged      what that tree totals; `total` is the same, or LOST if it loses a round
     found        the width that found that tree, and the rank of its first query
     lower_bound  no tree that wins every round totals less; LOST if there is no such tree
     rankings     for each width, the first queries, each with the least that it can still total
@@ -27,14 +32,14 @@ class Part:
 
     def __init__(self, table: Table, position: Position, learnt: list[list[int]]) -> None:
         """It starts from the learner's tree, which asks `learnt[secret]` in a whole round."""
-        self.table, self.at = table, table.locate(position)
+        self.table, self.position, self.at = table, position, table.locate(position)
         self.secrets: list[int] = table.secrets[self.at.rows].tolist()
         self.adopt([learnt[s][len(position.history) :] for s in self.secrets], (GREEDY, 0))
         # One round may end with the first query. The others need two.
         winnable = min(len(self), 2) <= position.queries_left
         self.lower_bound = 2 * len(self) - 1 if winnable else LOST
         self.rankings: dict[int, Ranking] = {}
-        self.resumed: dict[int, dict[int, int]] = {}
+        self.resumed: Tried = {}
         self._raised: dict[int, np.ndarray] = {}
 
     def __len__(self) -> int:
@@ -51,7 +56,8 @@ class Part:
         self.paths, self.found = paths, found
         words, rounds = self.table.problem.secrets, zip(paths, self.secrets, strict=True)
         self.lost = [words[secret] for path, secret in rounds if path[-1:] != [secret]]
-        self.total = LOST if self.lost else sum(map(len, paths))
+        self.charged = sum(map(len, paths))
+        self.total = LOST if self.lost else self.charged
 
     def add_ranking(self, width: int, ranking: Ranking) -> None:
         known = self.resumed.pop(width, {})
@@ -86,8 +92,41 @@ class Part:
         self._raise(width, ranks, np.array(totals))
         self._update_bound()
 
-    def tried(self) -> dict[int, dict[int, int]]:
-        """For each width, the first queries that work has gone into, with their least totals."""
+    @property
+    def key(self) -> str:
+        """Its name in a checkpoint: its first secret."""
+        return str(self.secrets[0])
+
+    def state(self) -> dict[str, Any]:
+        """What a checkpoint keeps, as plain values."""
+        return {
+            "paths": self.paths,
+            "found": self.found,
+            "lower_bound": self.lower_bound,
+            "tried": [] if self.settled else list_tried(self._tried()),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Go on from `state`, if it can be true."""
+        problem = self.table.problem
+        name = f"the part that holds {problem.secrets[self.secrets[0]]!r}"
+        paths = [whole_numbers(path, below=len(problem.queries)) for path in state["paths"]]
+        by_secret = dict(zip(self.secrets, paths, strict=False))
+        if len(paths) != len(self) or not is_strategy(self.position, by_secret):
+            raise Unsound(f"the paths of {name} do not play its rounds")
+        width, rank = whole_numbers(state["found"], least=GREEDY)
+        fresh = self.paths, self.found, self.total
+        self.adopt(paths, (width, rank))
+        if fresh[2] < self.total:  # A later release's learner may start from a better tree.
+            self.adopt(*fresh[:2])
+        (self.lower_bound,) = whole_numbers([state["lower_bound"]])
+        self.resumed = read_tried(state["tried"], problem)
+        # Whatever bounds the tree's own first query bounds the tree.
+        own = [self.resumed.get(EXACT, {}).get(query, 0) for query in self.paths[0][:1]]
+        if not self.lost and max([self.lower_bound, *own]) > self.total:
+            raise Unsound(f"a bound of {name} is above its total, {self.total:,}")
+
+    def _tried(self) -> Tried:
         tried = dict(self.resumed)
         for width, (queries, totals, _) in self.rankings.items():
             raised = self._raised[width]
@@ -105,9 +144,11 @@ class Part:
         if EXACT in self.rankings:
             totals = self.rankings[EXACT].totals
             least = int(totals.min()) if len(totals) else LOST
-            if least > self.total:
-                raise RuntimeError(f"a bug: the bound {least} exceeds a known total, {self.total}")
             self.lower_bound = max(self.lower_bound, least)
+        if not self.lost and self.lower_bound > self.total:
+            raise contradiction(
+                f"a bound of {self.lower_bound:,} exceeds a known total, {self.total:,}"
+            )
 
 
 def make_parts(table: Table, learnt: list[list[int]], opened: bool) -> list[Part]:
@@ -120,7 +161,7 @@ def make_parts(table: Table, learnt: list[list[int]], opened: bool) -> list[Part
 
 def bounds_of(parts: list[Part], openings: int) -> Bounds:
     """The sum over `parts`, and over `openings` rounds in which the given opener is asked."""
-    totals = [sum(map(len, part.paths)) for part in parts]
+    totals = [part.charged for part in parts]
     # A lost round is charged only the limit, so a losing tree may total less than any that wins.
     bounds = map(min, totals, (part.lower_bound for part in parts))
     return Bounds(

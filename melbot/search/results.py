@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from melbot.model import Model
+from melbot.search.stopping import CAUSES
 from melbot.tables import TextTable, html_text, labelled, notebook_html
 from melbot.text import counted, one_line
-
-STOPPED_BY = {None: "", "time_limit": "by the time limit", "interrupt": "by Ctrl-C"}
 
 
 class Progress(NamedTuple):
@@ -60,7 +59,8 @@ class SearchResult(Bounds):
     """The best tree found, with bounds for the whole and for each length.
 
     first    the given opener. The bounds then hold only for trees that open with it.
-    stopped  "time_limit" or "interrupt", if the search was cut short
+    stopped  what cut the search short, if anything did: "time_limit", "interrupt", "terminated",
+             "hangup", "scheduler_lost", "workers_lost" or "out_of_memory"
     """
 
     model: Model
@@ -73,7 +73,7 @@ class SearchResult(Bounds):
             "Lower bound": f"{self.lower_bound:,}{self._among}",
             "Result": super().__str__() + self._among,
             "By length": self._by_length().plain() if len(self.lengths) > 1 else "",
-            "Stopped": STOPPED_BY[self.stopped],
+            "Stopped": CAUSES[self.stopped].words,
         }
         return labelled(lines)
 
@@ -99,7 +99,7 @@ class SearchResult(Bounds):
     def _verdict(self) -> str:
         """Whether the search ran to its end, what it found, and what that is worth."""
         ending = "Interrupted" if self.stopped == "interrupt" else "Stopped"
-        stop = f"{ending} {STOPPED_BY[self.stopped]}. " if self.stopped else ""
+        stop = f"{ending} {CAUSES[self.stopped].words}. " if self.stopped else ""
         worth = super().__str__()
         if self.lost:
             worth = f"{counted(len(self.lost), 'round')} lost: {worth}"

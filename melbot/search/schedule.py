@@ -7,7 +7,8 @@ import numpy as np
 
 from melbot.search.kernel.state import LOST
 from melbot.search.parts import Part
-from melbot.search.workers import Task, Workers
+from melbot.search.tasks import Task
+from melbot.search.workers import Workers
 
 MAX_BUNDLE = 1024
 SMALL_PART = 64
@@ -52,7 +53,7 @@ class ActivePart:
         budgets = np.minimum(self.part.budgets(self.width)[ranks], self.cap)
         ranking = self.part.rankings[self.width]
         tries = ranking._replace(queries=ranking.queries[ranks], totals=budgets)
-        return Task(self.part.at, self.width, tries, wants_paths=True)
+        return Task(self.part.at, self.width, tries)
 
     def _gap(self) -> int:
         return self.part.total - self.part.lower_bound

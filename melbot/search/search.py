@@ -3,6 +3,8 @@
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from functools import partial
 
 from melbot.core.checks import check_count
 from melbot.core.learner import learn
@@ -12,12 +14,14 @@ from melbot.model import Model
 from melbot.model.replay import tree_from_paths
 from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
-from melbot.search.checkpoint import Checkpoint, snapshot
+from melbot.search.checkpoint import SEARCH, Checkpoint, open_checkpoint
 from melbot.search.kernel.state import COMPILING, EXACT
 from melbot.search.parts import Part, bounds_of, make_parts
 from melbot.search.results import Bounds, Progress, SearchResult
 from melbot.search.schedule import run_pass
 from melbot.search.status import StatusLine, status_line
+from melbot.search.stopping import CTRL_C, ENDINGS, catching
+from melbot.search.verify import check_by_referee, check_round
 from melbot.search.workers import DEFAULT_MEMORY, Resources, Workers
 
 DEFAULT_WIDTH = 12
@@ -50,12 +54,15 @@ def search(
     width       How many of the most promising queries each node tries. By default 12, and up to
                 96 where that finds no tree that wins every round.
     exact       Then go on to try all that matter, which proves the result.
-    time_limit  Seconds after which to return the best tree so far, as Ctrl-C also does.
+    time_limit  Seconds after which to return the best tree so far. Compiling does not count.
     jobs        How many tasks run at once; by default one for each core.
     scheduler   The address of a Dask scheduler, to run them on its workers.
-    checkpoint  A file that keeps the work done, and from which it resumes.
+    checkpoint  A file that keeps the work done, and from which it resumes. One run holds it.
     memory      MiB for the response table and the caches, in each process.
     progress    Called with a `Progress` about ten times a second.
+
+    Ctrl-C, SIGTERM, SIGHUP and the loss of the workers also return the best tree so far, with the
+    cause in `stopped`. A program that should then end must look there.
     """
     if width is not None:
         check_count("width", width, MAX_WIDTH)
@@ -63,7 +70,8 @@ def search(
     problem = make_problem(
         words, rules=rules, queries=queries, length=length, max_queries=max_queries
     )
-    return Search(problem, first, width, bool(exact), resources, checkpoint).run(progress)
+    with catching(ENDINGS), open_checkpoint(checkpoint, SEARCH, problem, first) as saved:
+        return Search(problem, first, width, bool(exact), resources, saved).run(progress)
 
 
 class Search:
@@ -76,29 +84,35 @@ class Search:
         width: int | None,
         exact: bool,
         resources: Resources,
-        checkpoint: PathLike | None,
+        checkpoint: Checkpoint | None,
     ) -> None:
         self._start = time.perf_counter()
         self._problem, self._first, self._width, self._exact = problem, first, width, exact
         self._opened = first is not None
         opener = None if first is None else problem.query_index(first)
         self._workers = Workers(problem, () if opener is None else (opener,), resources)
-        self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint, problem, first)
+        self._checkpoint = checkpoint
         self._learnt = _learnt_paths(problem, opener)
         tables = self._workers.tables.values()
         parts = (part for table in tables for part in make_parts(table, self._learnt, self._opened))
         self._parts = sorted(parts, key=len)
         self._lock = threading.Lock()
         self._unsaved = True
-        if self._checkpoint:
-            self._checkpoint.restore(self._parts)
+        self._restore()
 
     def run(self, progress: Callable[[Progress], None] | None) -> SearchResult:
-        with status_line() as line, self._workers:
-            stopped = self._workers.supervise(self._improve, lambda: self._tick(line, progress))
-        self._save()
-        with self._lock:
-            return self._result(stopped)
+        self._workers.connect()
+        # From here on there is a tree to lose, even to a second Ctrl-C.
+        with catching(CTRL_C) as signals, status_line() as line:
+            try:
+                tick = partial(self._tick, line, progress)
+                stopped = self._workers.supervise(self._improve, tick, signals)
+            finally:
+                self._save()
+            with self._lock:
+                result = self._result(stopped)
+            check_by_referee(result.model, result.lengths)
+        return replace(result, stopped=signals[0]) if signals else result
 
     def _improve(self) -> None:
         # Ranking every first query gives each part its first true bound, and settles the easiest.
@@ -136,10 +150,17 @@ class Search:
         if progress:
             progress(now)
 
+    def _restore(self) -> None:
+        if self._checkpoint:
+            with self._checkpoint.restoring() as states:
+                for part in self._parts:
+                    if part.key in states:
+                        part.restore(states[part.key])
+
     def _save(self) -> None:
         if self._checkpoint:
             with self._lock:
-                states, self._unsaved = snapshot(self._parts), False
+                states, self._unsaved = {part.key: part.state() for part in self._parts}, False
             self._checkpoint.save(states)
 
     def _bounds(self, lengths: Collection[int]) -> Bounds:
@@ -177,4 +198,7 @@ def _learnt_paths(problem: Problem, opener: int | None) -> list[list[int]]:
         asked = level.queries[level.nodes.owner].tolist()
         for secret, query in zip(level.nodes.candidates.tolist(), asked, strict=True):
             paths[secret].append(query)
+    # The tables check every turn, but a search may end before it has made them.
+    for word, path in zip(problem.secrets, paths, strict=True) if problem.rules.restricts else ():
+        check_round(problem.rules, word, [problem.queries[query] for query in path])
     return paths

@@ -17,10 +17,19 @@ LOG_SECONDS = 5
 class Activity(Enum):
     SEARCHING = "Searching"
     COMPILING = "Compiling"
+    PREPARING = "Preparing the workers"
+    WAITING = "Waiting for workers"
 
 
 EXPLANATIONS = {
-    Activity.COMPILING: "compiling the search, which takes about 30 s; later runs use the cache",
+    Activity.COMPILING: (
+        "compiling the search, which can take a minute; later runs use the cache. "
+        "Any time limit starts once that is done"
+    ),
+    Activity.PREPARING: (
+        "the workers are loading or compiling the search. Any time limit starts once one is ready"
+    ),
+    Activity.WAITING: "waiting for workers: the cluster has none",
 }
 
 

@@ -10,7 +10,9 @@ from numpy.typing import DTypeLike
 from melbot.core.game import FastGame
 from melbot.core.letters import family_labels
 from melbot.problem import Position, Problem
+from melbot.rules.full_game import Hints
 from melbot.search.kernel.state import LANES
+from melbot.search.verify import forbidden_secret
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
 STEP_CELLS = 1 << 16
@@ -137,12 +139,21 @@ class FilledTable(Table):
         game = self.problem.game
         if not game.restricts:
             return np.zeros((0, 0), np.int32), np.zeros((0, 0), bool), np.zeros((0, 0), np.int64)
-        offered, revealed, kept = game.hints()
+        offered, revealed, kept = hints = game.hints()
+        self._check_candidates_stay_legal(hints)
         return (
             np.ascontiguousarray(offered[self.words], np.int32),
             np.ascontiguousarray(revealed[:, self.secrets]),
             self._bit_sets(kept[:, self.words]),
         )
+
+    def _check_candidates_stay_legal(self, hints: Hints) -> None:
+        barred = hints.revealed[:, self.secrets] & ~hints.kept[:, self.secrets]
+        for query, slot in np.argwhere(barred.any(axis=1)[hints.offered]).tolist():
+            for secret in self.secrets[barred[hints.offered[query, slot]]].tolist():
+                if secret != query:  # That round is over.
+                    words = self.problem.queries
+                    raise forbidden_secret(self.problem.rules, words[secret], words[query])
 
     def _bit_sets(self, chosen: np.ndarray) -> np.ndarray:
         """[set, word] 64 columns to a word, given `chosen[set, column]`."""

@@ -1,15 +1,13 @@
-"""Running tasks through joblib, on threads or a Dask cluster, until they end or must stop.
-
-`Workers` is the caller's side. `WorkerState` is what each process that runs tasks keeps for it.
-"""
+"""The caller's side of the workers: running tasks on them, until they end or must stop."""
 
 import os
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import joblib
 import numpy as np
@@ -18,20 +16,21 @@ from melbot.core.checks import bad_option, is_number, is_whole
 from melbot.core.errors import MelbotError
 from melbot.files import MIB
 from melbot.problem import Problem
-from melbot.search.engine import Cache, Engine, Paths, Ranking, Stopped
+from melbot.search.cluster import Cluster, find_cluster
+from melbot.search.engine import Ranking, Stopped
 from melbot.search.kernel.state import COMPILING, MAX_DEPTH, MAX_SECRETS
-from melbot.search.status import Activity
-from melbot.search.table import FilledTable, Table, TablePosition
+from melbot.search.status import LOG, Activity
+from melbot.search.stopping import Clock, CutShort
+from melbot.search.table import Table, TablePosition
+from melbot.search.tasks import Report, Task, WorkerSetup, end_search, prepare, state_for, work
 
 DEFAULT_MEMORY = 2048
 MAX_JOBS = 1024
 TICK_SECONDS = 0.1
 GRACE_SECONDS = 0.5
-CONNECT_SECONDS = 10
-# A task returns once this has passed, so that finished queries soon reach the checkpoint.
-TASK_SECONDS = 0.25
 
 Label = TypeVar("Label")
+Call = Callable[[], tuple[int, Report]]
 
 
 @dataclass(frozen=True)
@@ -52,50 +51,26 @@ class Resources:
             raise bad_option("memory", self.memory, "a whole number of MiB from 1")
 
 
-class WorkerSetup(NamedTuple):
-    """What all tasks of one search share. It is small: each process makes its own tables."""
-
-    search_id: str
-    problem: Problem
-    named: tuple[int, ...]
-    cache_bytes: int
-
-
-class Task(NamedTuple):
-    """Try these first queries at a position, each against its budget, until one comes in below."""
-
-    at: TablePosition
-    width: int
-    tries: Ranking
-    wants_paths: bool
-
-
-class Report(NamedTuple):
-    """A total or bound for each query done. With `paths`, the last of them came in under budget."""
-
-    totals: list[int]
-    paths: Paths | None
-    seconds: float
-
-
 class Workers:
-    """The workers of one search. As a context manager, it stops them all on the way out."""
+    """The workers of one search: joblib's, which are threads by default, or a cluster's.
+
+    Call `connect` and then `supervise`, whose job uses `rank` and `reports`.
+    """
 
     def __init__(self, problem: Problem, named: tuple[int, ...], resources: Resources) -> None:
         self.resources = resources
-        self._deadline = resources.time_limit and time.monotonic() + resources.time_limit
-        self._exits = ExitStack()
-        self._client: Any = None
-        lengths = sorted(set(map(len, problem.secrets)))
-        self.tables = {length: Table(problem, length, named) for length in lengths}
+        self.tables = {length: Table(problem, length, named) for length in problem.lengths}
         cache_bytes = _memory_left(problem, list(self.tables.values()), resources.memory)
         self._setup = WorkerSetup(os.urandom(16).hex(), problem, named, cache_bytes)
+        self._clock = Clock(resources.time_limit)
+        self._cluster: Cluster | None = None
+        # Each type of table has its own kernel. For those that are ready, a length that uses it.
+        self._kernels: dict[np.dtype, int] = {}
         self.stopping = threading.Event()
 
-    def __enter__(self) -> "Workers":
-        if self.resources.scheduler:
-            self._connect()
-        # Made in the caller's thread, where any `joblib.parallel_config` of theirs is in force.
+    def connect(self) -> None:
+        """For the caller's thread, where any `joblib.parallel_config` of theirs is in force."""
+        self._cluster = find_cluster(self.resources.scheduler)
         self._parallel = joblib.Parallel(
             self.resources.jobs or -1,
             prefer="threads",
@@ -103,21 +78,24 @@ class Workers:
             batch_size=1,
             pre_dispatch="n_jobs",
         )
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop()
-        self._exits.close()
 
     @property
     def activity(self) -> Activity:
-        return Activity.COMPILING if COMPILING.is_set() else Activity.SEARCHING
+        if COMPILING.is_set():
+            return Activity.COMPILING
+        return self._cluster.activity if self._cluster else Activity.SEARCHING
 
     def rank(self, at: TablePosition, width: int, budget: int) -> Ranking:
-        """`Engine.rank`, in this process."""
-        state = _state_for(self._setup, self._seconds_left())
+        """`Engine.rank`, in this process. It comes before any task for the same length."""
+        state = state_for(self._setup)
+        table = state.table(at.length)
+        if table.responses.dtype not in self._kernels:
+            self._clock.pause()
+            prepare(self._setup, [at.length])
+            self._kernels[table.responses.dtype] = at.length
+            self._clock.run()
         with state.engine() as engine:
-            return engine.rank(state.table(at.length), at, width, budget)
+            return engine.rank(table, at, width, budget)
 
     def reports(self, tasks: Iterator[tuple[Label, Task]]) -> Iterator[tuple[Label, Report]]:
         """Reports as they come, each with its task's label, which stays in this process.
@@ -126,68 +104,73 @@ class Workers:
         """
         labels: dict[int, Label] = {}
 
-        def calls() -> Iterator[Any]:
+        def calls() -> Iterator[Call]:
             for ticket, (label, task) in enumerate(tasks):
                 if self.stopping.is_set():
                     return
                 labels[ticket] = label
-                yield joblib.delayed(_work)(ticket, task, self._setup, self._seconds_left())
+                yield partial(work, ticket, task, self._setup, self._clock.seconds_left)
 
-        for ticket, report in self._parallel(calls()):
+        for ticket, report in self._run(calls()):
             yield labels.pop(ticket), report
         if self.stopping.is_set():
             raise Stopped
 
-    def supervise(self, job: Callable[[], None], tick: Callable[[], object]) -> str | None:
-        """Run `job`, calling `tick` meanwhile. Returns what cut it short, if anything did."""
-        thread = _JobThread(job)
-        thread.start()
-        stopped = self._watch(thread.done, tick)
-        self._stop()
-        thread.done.wait(GRACE_SECONDS)
-        if stopped or (failure := thread.failure) is None:
-            return stopped
-        if self._client is None or isinstance(failure, MelbotError):
-            raise failure
-        raise MelbotError(f"the cluster at {self.resources.scheduler} failed: {failure!r}")
+    def supervise(
+        self, job: Callable[[], None], tick: Callable[[], object], signals: list[str]
+    ) -> str | None:
+        """Run `job`, calling `tick` meanwhile. Returns what cut it short, if anything did.
 
-    def _watch(self, done: threading.Event, tick: Callable[[], object]) -> str | None:
+        `signals` is from `catching`. However this ends, it stops all the workers.
+        """
+        thread = _JobThread(job)
+        self._clock.run()
+        thread.start()
         try:
-            while not done.wait(TICK_SECONDS) and self._seconds_left() != 0:
+            stopped = self._watch(thread.done, tick, signals)
+        finally:
+            self._stop(thread.done)
+        return stopped or _cause_of(thread.failure)
+
+    def _run(self, calls: Iterator[Call]) -> Iterator[tuple[int, Report]]:
+        if self._cluster is None:
+            return self._parallel(joblib.delayed(call)() for call in calls)
+        jobs = None if self.resources.jobs == -1 else self.resources.jobs
+        preparation = partial(prepare, self._setup, list(self._kernels.values()))
+        return self._cluster.run(calls, preparation, jobs, self._clock)
+
+    def _watch(
+        self, done: threading.Event, tick: Callable[[], object], signals: list[str]
+    ) -> str | None:
+        try:
+            while not (done.wait(TICK_SECONDS) or signals or self._clock.expired):
                 tick()
         except KeyboardInterrupt:
             return "interrupt"
-        return "time_limit" if self._seconds_left() == 0 else None
+        if signals:
+            return signals[0]
+        return "time_limit" if self._clock.expired else None
 
-    def _seconds_left(self) -> float | None:
-        return max(self._deadline - time.monotonic(), 0) if self._deadline else None
-
-    def _stop(self) -> None:
-        if self.stopping.is_set():
-            return
+    def _stop(self, done: threading.Event) -> None:
         self.stopping.set()
-        _end_search(self._setup.search_id)
-        if self._client is not None:
-            with suppress(Exception):  # The cluster may be gone, and the result must not be.
-                stop_all = self._client.run
-                stop_all(_end_search, self._setup.search_id, on_error="ignore", callback_timeout=1)
+        end_search(self._setup.search_id)
+        if self._cluster:
+            self._cluster.broadcast(partial(end_search, self._setup.search_id))
+        done.wait(GRACE_SECONDS)  # for the last reports
+        if self._cluster:
+            self._cluster.close()
 
-    def _connect(self) -> None:
-        """Send joblib's tasks to the cluster."""
-        address = self.resources.scheduler
-        try:
-            from distributed import Client
-        except ImportError:
-            raise MelbotError(
-                'a scheduler needs Dask: run pip install ".[cluster]" in a clone'
-            ) from None
-        try:
-            self._client = self._exits.enter_context(Client(address, timeout=CONNECT_SECONDS))
-            self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except (OSError, ValueError, TimeoutError) as error:
-            self._exits.close()
-            raise MelbotError(f"cannot use the Dask scheduler at {address}: {error}") from None
-        self._exits.enter_context(joblib.parallel_config(backend="dask"))
+
+def _cause_of(failure: BaseException | None) -> str | None:
+    """A failure of the machines leaves the result standing. Any other is raised."""
+    if isinstance(failure, MemoryError):
+        return "out_of_memory"
+    if isinstance(failure, CutShort | BrokenExecutor):
+        LOG.warning("%s", failure)
+        return failure.cause if isinstance(failure, CutShort) else "workers_lost"
+    if failure:
+        raise failure
+    return None
 
 
 class _JobThread(threading.Thread):
@@ -226,97 +209,3 @@ def _memory_left(problem: Problem, tables: list[Table], memory: int) -> int:
     if (most := max(len(table.secrets) for table in tables)) > MAX_SECRETS:
         raise MelbotError(f"the search takes {MAX_SECRETS:,} secrets of a length, not {most:,}")
     return memory * MIB - needed
-
-
-class WorkerState:
-    """One search in one process: the tables and the cache, and an engine for each thread."""
-
-    def __init__(self, setup: WorkerSetup, seconds_left: float | None) -> None:
-        self._setup = setup
-        self._stop = np.zeros(1, np.int8)
-        self._tables: dict[int, FilledTable] = {}
-        self._cache = Cache(setup.cache_bytes)
-        self._filling = threading.Lock()
-        self._idle: list[Engine] = []
-        self._alarm = threading.Timer(min(seconds_left or 0, threading.TIMEOUT_MAX), self.stop)
-        self._alarm.daemon = True
-        if seconds_left is not None:
-            self._alarm.start()
-
-    def stop(self) -> None:
-        self._stop[0] = 1
-        self._alarm.cancel()
-
-    def table(self, length: int) -> FilledTable:
-        with self._filling:
-            if length not in self._tables:
-                problem, named = self._setup.problem, self._setup.named
-                self._tables[length] = FilledTable(problem, length, named, self._check_stop)
-        return self._tables[length]
-
-    @contextmanager
-    def engine(self) -> Iterator[Engine]:
-        try:
-            engine = self._idle.pop()
-        except IndexError:
-            engine = Engine(self._cache, self._stop)
-        try:
-            yield engine
-        finally:
-            self._idle.append(engine)
-
-    def _check_stop(self) -> None:
-        if self._stop[0]:
-            raise Stopped
-
-
-# A worker process outlives a search. It keeps the ids of those that ended, to refuse late tasks.
-_states: dict[str, WorkerState | None] = {}
-_registry = threading.Lock()
-
-
-def _state_for(setup: WorkerSetup, seconds_left: float | None) -> WorkerState:
-    with _registry:
-        if setup.search_id not in _states:
-            _states[setup.search_id] = WorkerState(setup, seconds_left)
-        found = _states[setup.search_id]
-    if found is None:
-        raise Stopped
-    return found
-
-
-def _end_search(search_id: str) -> None:
-    """Stop this process's work on a search, and free its memory."""
-    with _registry:
-        found, _states[search_id] = _states.get(search_id), None
-    if found is not None:
-        found.stop()
-
-
-def _work(
-    ticket: int, task: Task, setup: WorkerSetup, seconds_left: float | None
-) -> tuple[int, Report]:
-    start = time.monotonic()
-    totals: list[int] = []
-    paths = None
-    with suppress(Stopped):
-        state = _state_for(setup, seconds_left)
-        with state.engine() as engine:
-            paths = _attempt(task, state.table(task.at.length), engine, totals)
-    return ticket, Report(totals, paths, time.monotonic() - start)
-
-
-def _attempt(task: Task, table: FilledTable, engine: Engine, totals: list[int]) -> Paths | None:
-    """Appends to `totals` as it goes, so that a stop loses only the query in hand."""
-    until = time.monotonic() + TASK_SECONDS
-    queries, budgets = task.tries.queries, task.tries.totals
-    while len(totals) < len(queries) and (not totals or time.monotonic() < until):
-        rest = task.tries._replace(queries=queries[len(totals) :], totals=budgets[len(totals) :])
-        *earlier, last = engine.attempt(table, task.at, task.width, rest).tolist()
-        totals += earlier
-        if task.wants_paths and last < budgets[len(totals)]:
-            paths = engine.paths(table, task.at, task.width, int(queries[len(totals)]))
-            totals.append(last)
-            return paths
-        totals.append(last)
-    return None

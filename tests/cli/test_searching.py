@@ -1,5 +1,6 @@
 """The status line of a search, and how its commands end."""
 
+import errno
 import itertools
 import json
 import os
@@ -48,22 +49,67 @@ def test_the_result_is_printed_and_the_process_ends_though_the_job_lingers(melbo
     assert json.loads(ranked) == {"openers": [], "stopped": "interrupt"}
 
 
-@pytest.mark.parametrize("finished", [0, 1])
-def test_ctrl_c_keeps_the_openers_that_were_finished(melbot, monkeypatch, finished):
+@pytest.mark.parametrize(
+    ("finished", "sent", "expected_code", "stopped", "words"),
+    [
+        (0, signal.SIGINT, 130, "interrupt", "Ctrl-C"),
+        (1, signal.SIGINT, 130, "interrupt", "Ctrl-C"),
+        (1, signal.SIGTERM, 143, "terminated", "SIGTERM"),
+        (1, signal.SIGHUP, 129, "hangup", "SIGHUP"),
+    ],
+)
+def test_a_signal_keeps_the_openers_that_were_finished(
+    melbot, monkeypatch, finished, sent, expected_code, stopped, words
+):
     reports = Workers.reports
 
     def stall(workers, tasks):
         yield from reports(workers, itertools.islice(tasks, finished))
         workers.stopping.wait()
 
-    def press_ctrl_c(line, activity, figures):
+    def send(line, activity, figures):
         if figures.startswith(f"{finished} of"):
-            raise KeyboardInterrupt
+            signal.raise_signal(sent)
 
     command = "openers words.txt --length 4 --json --first dear"
     expected = json.loads(melbot(command)[1])["openers"][:finished]
     monkeypatch.setattr(Workers, "reports", stall)
-    monkeypatch.setattr(status.StatusLine, "update", press_ctrl_c)
+    monkeypatch.setattr(status.StatusLine, "update", send)
     code, out, err = melbot(f"{command},bear")
-    assert (code, json.loads(out)) == (130, {"openers": expected, "stopped": "interrupt"})
-    assert len(expected) == finished and "Ctrl-C" in err
+    assert (code, json.loads(out)) == (expected_code, {"openers": expected, "stopped": stopped})
+    assert len(expected) == finished and words in err
+
+
+WRITERS = ["fit words.txt", "search words.txt", "import paths.csv --rules melbot"]
+
+
+@pytest.mark.parametrize("line", WRITERS)
+def test_a_failed_write_does_not_withhold_the_figures(melbot, monkeypatch, line):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    melbot("export model.json -o paths.csv")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    code, out, err = melbot(f"{line} --json -o new.json")
+    assert (code, err) == (2, "error: cannot write new.json: No space left on device\n")
+    assert json.loads(out)["win_rate"] == 1
+
+
+@pytest.mark.parametrize("line", WRITERS)
+@pytest.mark.parametrize("place", ["missing/new.json", "/proc/new.json", "n" * 300])
+def test_a_bad_place_is_refused_before_the_work(melbot, line, place):
+    melbot("export model.json -o paths.csv")
+    code, out, err = melbot(f"{line} -o {place}")
+    assert (code, out) == (2, "") and f"cannot write {place}" in err
+
+
+def test_a_signal_while_saving_does_not_cost_the_model(melbot, folder, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(signal.SIGTERM))
+    code, out, _ = melbot("search words.txt -o new.json")
+    assert code == 143 and "Lower bound" in out and (folder / "new.json").exists()
+
+
+def test_openers_take_a_checkpoint(melbot, folder):
+    first = melbot("openers words.txt --checkpoint openers.json")
+    assert (folder / "openers.json").exists()
+    assert melbot("openers words.txt --checkpoint openers.json") == first

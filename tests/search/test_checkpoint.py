@@ -1,4 +1,6 @@
 import errno
+import hashlib
+import itertools
 import json
 import os
 import shutil
@@ -10,10 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from melbot import MelbotError, read_words
+from melbot import MelbotError, evaluate, read_words
 from melbot.problem import make_problem
-from melbot.search import search
-from melbot.search.checkpoint import Checkpoint
+from melbot.search import OpenersInterrupted, rank_openers, search
+from melbot.search.checkpoint import SEARCH, open_checkpoint
 from melbot.search.workers import Workers
 
 FEW = "able bake cake came cane care dare date fate gate hate lake lane late made make".split()  # noqa: SIM905
@@ -40,12 +42,14 @@ def finished(path):
 
 
 @pytest.mark.slow
-def test_a_killed_run_resumes_without_redoing_first_queries(tmp_path, tried):
+def test_a_killed_run_frees_its_checkpoint_and_no_first_query_is_redone(tmp_path, tried):
     path = tmp_path / "search.json"
     command = [sys.executable, "-m", "melbot", "search", "--length", "8", "--exact", "--jobs", "1"]
     with subprocess.Popen([*command, "--checkpoint", path], stderr=subprocess.DEVNULL) as run:
         while run.poll() is None and len(finished(path)) < 200:
             time.sleep(0.02)
+        with pytest.raises(MelbotError, match="in use by another run"):
+            search(FEW, checkpoint=path)
         run.kill()
     before = finished(path)
     assert len(before) >= 200
@@ -112,7 +116,7 @@ def test_a_checkpoint_that_cannot_be_saved_does_not_cost_the_tree(tmp_path, monk
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.warns(UserWarning, match="No space left on device; the search goes on"):
         assert search(FEW, exact=True, checkpoint=tmp_path / "search.json").proven
-    assert list(tmp_path.iterdir()) == []
+    assert {file.name for file in tmp_path.iterdir()} <= {"search.json.lock"}
 
 
 def test_another_file_is_not_overwritten(tmp_path):
@@ -141,8 +145,163 @@ def test_a_mutated_file_is_read_as_it_was_or_refused(project, tmp_path_factory, 
     )
     (path := tmp_path_factory.mktemp("mutated") / "search.json").write_bytes(content)
     try:
-        Checkpoint(path, make_problem(FEW), None)
+        with open_checkpoint(path, SEARCH, make_problem(FEW)):
+            pass
     except MelbotError as error:
         assert str(path) in str(error)
     else:
         assert json.loads(content) == json.loads(original.read_bytes())
+
+
+@pytest.mark.parametrize("run", [search, rank_openers])
+def test_a_second_run_is_refused_under_any_name_until_the_first_ends(tmp_path, run):
+    path, link = tmp_path / "search.json", tmp_path / "link.json"
+    link.symlink_to(path)
+    with open_checkpoint(path, SEARCH, make_problem(FEW)):
+        for name in (path, link):
+            with pytest.raises(MelbotError, match="in use by another run"):
+                run(FEW, checkpoint=name)
+    assert not path.exists()
+    run(FEW, checkpoint=link)
+    assert path.exists()
+
+
+def test_an_error_saves_the_work_and_frees_the_checkpoint(tmp_path, monkeypatch):
+    def fail(*_):
+        raise ZeroDivisionError
+
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Workers, "reports", fail)
+        search(FEW, checkpoint=(path := tmp_path / "search.json"))
+    assert json.loads(path.read_text())["parts"]["0"]["lower_bound"] > 2 * len(FEW) - 1
+    assert search(FEW, exact=True, checkpoint=path).proven
+
+
+def forge(path, fields):
+    """Write these fields with a checksum that fits them."""
+    content = json.dumps({key: fields[key] for key in ("inputs", "parts")}, sort_keys=True)
+    path.write_text(json.dumps(fields | {"sha256": hashlib.sha256(content.encode()).hexdigest()}))
+    return path
+
+
+@pytest.fixture(scope="module")
+def version_1(project):
+    return lambda: json.loads((project / "tests/fixtures/checkpoint-v1.json").read_text())
+
+
+@pytest.mark.parametrize(
+    ("field", "change", "message"),
+    [
+        ("lower_bound", lambda _: 99, "bound of the part that holds 'able' is above its total"),
+        ("tried", lambda _: [{"width": 0, "queries": [13], "totals": [99]}], "above its total"),
+        ("paths", lambda paths: paths[:-1], "do not play its rounds"),
+        ("paths", lambda paths: [path[:-1] for path in paths], "do not play its rounds"),
+        ("paths", lambda paths: [[*path, path[-1]] for path in paths], "do not play its rounds"),
+        ("paths", lambda paths: [[secret] for secret in range(len(paths))], "do not play"),
+        ("paths", lambda paths: [[99], *paths[1:]], "out of range"),
+        ("found", lambda _: [], "misshapen"),
+    ],
+)
+def test_a_valid_checksum_does_not_make_it_true(version_1, tmp_path, field, change, message):
+    fields = version_1()
+    fields["parts"]["0"][field] = change(fields["parts"]["0"][field])
+    before = (path := forge(tmp_path / "search.json", fields)).read_bytes()
+    with pytest.raises(MelbotError, match=f"search.json is damaged: .*{message}"):
+        search(FEW, exact=True, checkpoint=path)
+    assert path.read_bytes() == before
+
+
+def test_a_bound_that_a_later_tree_beats_is_no_proof(tmp_path, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    job = {"words": read_words("english"), "length": 5, "checkpoint": tmp_path / "search.json"}
+    with monkeypatch.context() as patch:
+        patch.setattr(Workers, "reports", fail)
+        learnt = search(**job).total
+    fields = json.loads(job["checkpoint"].read_text())
+    fields["parts"]["0"]["lower_bound"] = learnt - 1
+    forge(job["checkpoint"], fields)
+    with pytest.raises(MelbotError, match="exceeds a known total"):
+        search(**job)
+
+
+def places(value):
+    """Each container in a JSON value, with each of its keys."""
+    keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
+    return [place for key in keys for place in [(value, key), *places(value[key])]]
+
+
+@given(data=st.data())
+def test_any_content_is_refused_or_gives_a_true_total(version_1, tmp_path_factory, data):
+    fields = version_1()
+    spots = [spot for spot in places(fields) if type(spot[1]) is str] * 5 + places(fields)
+    container, key = spots[data.draw(st.integers(0, len(spots) - 1))]
+    container[key] = data.draw(st.sampled_from([None, -1, 3, 2**70, 1.5, "x", [], {}, [[]], True]))
+    path = forge(tmp_path_factory.mktemp("forged") / "search.json", fields)
+    try:
+        result = search(FEW, exact=True, checkpoint=path, jobs=1)
+    except MelbotError as error:
+        assert str(path) in str(error)
+    else:
+        assert result.total == evaluate(result.model).total == search(FEW, exact=True).total
+
+
+@pytest.mark.parametrize("limit", [1, 2, 3])
+@pytest.mark.parametrize("options", [{}, {"first": "able"}, {"rules": "wordle-hard"}])
+def test_trees_that_lose_rounds_resume_too(tmp_path, options, limit):
+    job = {"max_queries": limit, "checkpoint": tmp_path / "search.json", **options}
+    first, again = search(FEW, **job), search(FEW, **job)
+    assert first.lost and (again.total, again.lost) == (first.total, first.lost)
+
+
+def test_openers_resume_without_redoing_those_that_were_finished(tmp_path, tried, monkeypatch):
+    path, reports = tmp_path / "openers.json", Workers.reports
+
+    def two_and_stall(workers, tasks):
+        yield from reports(workers, itertools.islice(tasks, 2))
+        workers.stopping.wait()
+
+    def press_ctrl_c(done, count):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(OpenersInterrupted):
+        patch.setattr(Workers, "reports", two_and_stall)
+        rank_openers(FEW, top=2, checkpoint=path, progress=press_ctrl_c)
+    before = finished(path)
+    tried.clear()
+    resumed = rank_openers(FEW, top=2, checkpoint=path)
+    assert len(before) == 2 and len(tried) == 4 and not before.intersection(tried)
+    assert resumed == rank_openers(FEW, top=2)
+
+
+def test_an_opener_found_under_a_width_does_not_pass_for_proven(tmp_path, tried):
+    job = {"words": FEW, "first": ["able"], "checkpoint": tmp_path / "openers.json"}
+    for exact in (False, True, False, True):
+        assert rank_openers(**job, width=1, exact=exact)[0].proven == exact
+    assert tried == [(1, 0), (0, 0)]
+
+
+def test_the_openers_version_1_still_resumes(project, tmp_path, tried):
+    shutil.copy(project / "tests/fixtures/openers-checkpoint-v1.json", path := tmp_path / "o.json")
+    resumed = rank_openers(FEW, top=2, exact=True, checkpoint=path)
+    assert not tried and resumed == rank_openers(FEW, top=2, exact=True)
+
+
+@pytest.mark.parametrize("total", [0, 30, 241])
+def test_an_openers_total_that_no_tree_has_is_refused(project, tmp_path, total):
+    fields = json.loads((project / "tests/fixtures/openers-checkpoint-v1.json").read_text())
+    fields["parts"]["4"]["tried"][0]["totals"][0] = total
+    with pytest.raises(MelbotError, match="is damaged: no tree under"):
+        rank_openers(FEW, checkpoint=forge(tmp_path / "openers.json", fields))
+
+
+@pytest.mark.parametrize(
+    ("writer", "reader", "owner"),
+    [(search, rank_openers, "search"), (rank_openers, search, "openers")],
+)
+def test_one_commands_checkpoint_is_not_the_others(tmp_path, writer, reader, owner):
+    writer(FEW, checkpoint=tmp_path / "work.json")
+    with pytest.raises(MelbotError, match=f"is a checkpoint of `melbot {owner}`"):
+        reader(FEW, checkpoint=tmp_path / "work.json")

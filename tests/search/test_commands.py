@@ -36,29 +36,52 @@ def test_it_says_when_no_tree_can_win(command):
     assert "no tree can win every round (proven)" in done.out and "?ear" in done.out
 
 
-def test_ctrl_c_saves_the_best_tree(tmp_path):
+def wait_for(file, process):
+    while process.poll() is None and not file.exists():
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize(
+    ("sent", "status", "stopped"),
+    [(signal.SIGINT, 130, "interrupt"), (signal.SIGTERM, 143, "terminated")],
+)
+def test_a_signal_saves_the_best_tree(tmp_path, sent, status, stopped):
     model, checkpoint = tmp_path / "model.json", tmp_path / "search.json"
     command = [*MELBOT, "search", "--exact", "--json", "-o", model, "--checkpoint", checkpoint]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not checkpoint.exists():
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        wait_for(checkpoint, process)
+        process.send_signal(sent)
         out, err = process.communicate(timeout=60)
     figures = json.loads(out)
-    assert (process.returncode, figures["stopped"]) == (
-        130,
-        "interrupt",
-    ) and b"Traceback" not in err
+    assert (process.returncode, figures["stopped"]) == (status, stopped)
+    assert b"Traceback" not in err
     assert melbot.evaluate(melbot.load(model)).total == figures["total"]
 
 
+def test_the_model_outlives_its_terminal(tmp_path):
+    pexpect = pytest.importorskip("pexpect")
+    model = tmp_path / "model.json"
+    line = [*MELBOT[1:], "search", "--length", "4", "--exact", "-o", str(model)]
+    process = pexpect.spawn(MELBOT[0], line, env=os.environ | {"TERM": "xterm"}, timeout=60)
+    process.expect("best total")
+    process.ptyproc.fileobj.close()
+    process.kill(signal.SIGHUP)  # The terminal has sent one, and a shell would send another.
+    assert process.wait() == 129
+    assert not melbot.evaluate(melbot.load(model)).lost
+
+
 @pytest.mark.slow
-def test_a_time_limit_holds_even_while_compiling(tmp_path):
+def test_a_signal_does_not_wait_for_the_compiler(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    line = [*MELBOT, "search", "--length", "8", "--time-limit", "6", "--json"]
-    done = subprocess.run(line, capture_output=True, text=True, env=environment)
-    assert done.returncode == 0 and "compiling" in done.stderr
-    assert json.loads(done.stdout)["stopped"] == "time_limit"
+    line = [*MELBOT, "search", "--length", "8", "--time-limit", "1", "-o", tmp_path / "model.json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(line, env=environment, **pipes) as process:
+        assert any("time limit starts once" in note for note in process.stderr)
+        time.sleep(1.5)
+        process.terminate()
+        out, _ = process.communicate(timeout=60)
+    assert process.returncode == 143 and "by SIGTERM" in out
+    assert melbot.load(tmp_path / "model.json") and not list(tmp_path.rglob("*.nbc"))
 
 
 def test_named_openers_are_listed_best_first(command):

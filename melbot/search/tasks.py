@@ -1,0 +1,148 @@
+"""A worker's side of the search: a task, its report, and what a process keeps between tasks."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from melbot.problem import Problem
+from melbot.search.engine import Cache, Engine, Paths, Ranking, Stopped, prepare_kernel
+from melbot.search.table import FilledTable, TablePosition
+
+# A task returns once this has passed, so that finished queries soon reach the checkpoint.
+TASK_SECONDS = 0.25
+
+
+class WorkerSetup(NamedTuple):
+    """What all tasks of one search share. It is small: each process makes its own tables."""
+
+    search_id: str
+    problem: Problem
+    named: tuple[int, ...]
+    cache_bytes: int
+
+
+class Task(NamedTuple):
+    """Try these first queries at a position, each against its budget, until one comes in below."""
+
+    at: TablePosition
+    width: int
+    tries: Ranking
+
+
+class Report(NamedTuple):
+    """A total or bound for each query done. With `paths`, the last of them came in under budget."""
+
+    totals: list[int]
+    paths: Paths | None
+    seconds: float
+
+
+class WorkerState:
+    """One search in one process: the tables and the cache, and an engine for each thread."""
+
+    def __init__(self, setup: WorkerSetup) -> None:
+        self._setup = setup
+        self._stop = np.zeros(1, np.int8)
+        self._tables: dict[int, FilledTable] = {}
+        self._cache = Cache(setup.cache_bytes)
+        self._filling = threading.Lock()
+        self._idle: list[Engine] = []
+        self._alarm: threading.Timer | None = None
+
+    def stop(self) -> None:
+        self._stop[0] = 1
+        if self._alarm:
+            self._alarm.cancel()
+
+    def set_alarm(self, seconds: float | None) -> None:
+        """Keep the time limit here too, since the caller cannot reach every kind of worker."""
+        if seconds is not None and self._alarm is None:
+            alarm = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self.stop)
+            alarm.daemon, self._alarm = True, alarm
+            alarm.start()
+
+    def table(self, length: int) -> FilledTable:
+        with self._filling:
+            if length not in self._tables:
+                problem, named = self._setup.problem, self._setup.named
+                self._tables[length] = FilledTable(problem, length, named, self._check_stop)
+        return self._tables[length]
+
+    @contextmanager
+    def engine(self) -> Iterator[Engine]:
+        try:
+            engine = self._idle.pop()
+        except IndexError:
+            engine = Engine(self._cache, self._stop)
+        try:
+            yield engine
+        finally:
+            self._idle.append(engine)
+
+    def _check_stop(self) -> None:
+        if self._stop[0]:
+            raise Stopped
+
+
+# A worker process outlives a search. It keeps the ids of those that ended, to refuse late tasks.
+_states: dict[str, WorkerState | None] = {}
+_registry = threading.Lock()
+
+
+def state_for(setup: WorkerSetup) -> WorkerState:
+    with _registry:
+        if setup.search_id not in _states:
+            _states[setup.search_id] = WorkerState(setup)
+        found = _states[setup.search_id]
+    if found is None:
+        raise Stopped
+    return found
+
+
+def end_search(search_id: str) -> None:
+    """Stop this process's work on a search, and free its memory."""
+    with _registry:
+        found, _states[search_id] = _states.get(search_id), None
+    if found is not None:
+        found.stop()
+
+
+def prepare(setup: WorkerSetup, lengths: list[int]) -> None:
+    """Load or compile the kernels that the tables for these lengths need."""
+    with suppress(Stopped):
+        for length in lengths:
+            prepare_kernel(state_for(setup).table(length))
+
+
+def work(
+    ticket: int, task: Task, setup: WorkerSetup, seconds_left: float | None
+) -> tuple[int, Report]:
+    start = time.monotonic()
+    totals: list[int] = []
+    paths = None
+    with suppress(Stopped):
+        state = state_for(setup)
+        state.set_alarm(seconds_left)
+        with state.engine() as engine:
+            paths = _attempt(task, state.table(task.at.length), engine, totals)
+    return ticket, Report(totals, paths, time.monotonic() - start)
+
+
+def _attempt(task: Task, table: FilledTable, engine: Engine, totals: list[int]) -> Paths | None:
+    """Appends to `totals` as it goes, so that a stop loses only the query in hand."""
+    until = time.monotonic() + TASK_SECONDS
+    queries, budgets = task.tries.queries, task.tries.totals
+    while len(totals) < len(queries) and (not totals or time.monotonic() < until):
+        rest = task.tries._replace(queries=queries[len(totals) :], totals=budgets[len(totals) :])
+        *earlier, last = engine.attempt(table, task.at, task.width, rest).tolist()
+        totals += earlier
+        if last < budgets[len(totals)]:
+            paths = engine.paths(table, task.at, task.width, int(queries[len(totals)]))
+            totals.append(last)
+            return paths
+        totals.append(last)
+    return None
