@@ -11,7 +11,7 @@ earlier ones that share its response, and every figure of a split follows from t
 LLVM does not find these loops by itself, so they are written in LLVM's own portable vector types.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -36,14 +36,29 @@ def group_costs(max_size: int) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(costs)]).astype(np.int32)
 
 
+class Array(NamedTuple):
+    """An argument: its numba type, and its fields as LLVM values."""
+
+    kind: Any
+    fields: Any
+
+    @property
+    def bits(self) -> int:
+        return self.kind.dtype.bitwidth
+
+
 class Vectors:
-    """Emits LLVM instructions on `LANES` unsigned integers, for a call on (table, rows, output)."""
+    """Emits LLVM instructions on `LANES` unsigned integers, for a call on (table, rows, output).
+
+    Older LLVMs need to know what a pointer points to, and newer ones cannot be told. So numba works
+    out each address, and vectors come and go by `memcpy`, which LLVM turns into loads and stores.
+    """
 
     def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        self.builder = builder
+        self.context, self.builder = context, builder
         self.table, self.rows, self.output = (
-            context.make_array(signature.args[at])(context, builder, arguments[at])
-            for at in range(3)
+            Array(kind, context.make_array(kind)(context, builder, value))
+            for kind, value in zip(signature.args[:3], arguments[:3], strict=True)
         )
 
     def kind(self, bits: int) -> Any:
@@ -62,24 +77,35 @@ class Vectors:
         return cgutils.alloca_once_value(self.builder, self.constant(0, bits))
 
     def add_to(self, variable: Any, value: Any) -> None:
-        widened = self.builder.zext(value, variable.type.pointee)
-        self.builder.store(self.builder.add(self.builder.load(variable), widened), variable)
+        before = self.builder.load(variable)
+        after = self.builder.add(before, self.builder.zext(value, before.type))
+        self.builder.store(after, variable)
 
     def pick(self, comparison: str, a: Any, b: Any) -> Any:
         return self.builder.select(self.builder.icmp_unsigned(comparison, a, b), a, b)
 
-    def pointer(self, matrix: Any, row: Any, column: Any) -> Any:
-        """To `matrix[row, column : column + LANES]`."""
-        width = self.builder.extract_value(matrix.shape, 1)
-        offset = self.builder.add(self.builder.mul(row, width), column)
-        first = self.builder.gep(matrix.data, [offset])
-        return self.builder.bitcast(first, self.kind(first.type.pointee.width).as_pointer())
+    def address(self, array: Array, *index: Any) -> Any:
+        return cgutils.get_item_pointer(self.context, self.builder, *array, index)
+
+    def read(self, array: Array, *index: Any) -> Any:
+        """The `LANES` items from `array[index]` on."""
+        vector = self.variable(array.bits)
+        self.copy(vector, self.address(array, *index), array.bits)
+        return self.builder.load(vector)
+
+    def write(self, value: Any, array: Array, *index: Any) -> None:
+        widened = self.builder.zext(value, self.kind(array.bits))
+        vector = cgutils.alloca_once_value(self.builder, widened)
+        self.copy(self.address(array, *index), vector, array.bits)
+
+    def copy(self, target: Any, source: Any, bits: int) -> None:
+        cgutils.raw_memcpy(self.builder, target, source, cgutils.intp_t(LANES), bits // 8)
 
     def responses(self, index: Any, column: Any) -> Any:
         """Those of the candidate `rows[index]`."""
-        row = self.builder.load(self.builder.gep(self.rows.data, [index]))
-        pointer = self.pointer(self.table, self.builder.sext(row, column.type), column)
-        return self.builder.load(pointer, align=1)
+        address = self.address(self.rows, index)
+        row = self.context.unpack_value(self.builder, self.rows.kind.dtype, address)
+        return self.read(self.table, self.builder.sext(row, column.type), column)
 
     def count_equal(self, wanted: Any, end: Any, column: Any) -> Any:
         """How many of the candidates `rows[:end]` have the `wanted` response."""
@@ -102,7 +128,7 @@ def emit_ranks(context: Any, builder: Any, signature: Any, arguments: Any) -> An
     column, cap, place = arguments[3:]
     repeats, top_rank, capped = (vectors.variable() for _ in range(3))
     estimate, caps = vectors.variable(16), vectors.spread(cap, 8)
-    with cgutils.for_range(builder, vectors.rows.nitems) as candidate:
+    with cgutils.for_range(builder, vectors.rows.fields.nitems) as candidate:
         own = vectors.responses(candidate.index, column)
         rank = vectors.count_equal(own, candidate.index, column)
         vectors.add_to(repeats, vectors.pick("<", rank, vectors.constant(1)))
@@ -110,19 +136,17 @@ def emit_ranks(context: Any, builder: Any, signature: Any, arguments: Any) -> An
         vectors.add_to(estimate, vectors.rank_cost(rank))
         builder.store(vectors.pick(">", rank, builder.load(top_rank)), top_rank)
     for figure, variable in enumerate((repeats, top_rank, capped, estimate)):
-        target = vectors.pointer(vectors.output, column.type(figure), place)
-        builder.store(builder.zext(builder.load(variable), vectors.kind(32)), target, align=1)
+        vectors.write(builder.load(variable), vectors.output, column.type(figure), place)
     return context.get_dummy_value()
 
 
 def emit_count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     vectors = Vectors(context, builder, signature, arguments)
     column, code = arguments[3:]
-    codes = vectors.spread(code, vectors.table.data.type.pointee.width)
-    count = vectors.count_equal(codes, vectors.rows.nitems, column)
-    target = builder.bitcast(vectors.output.data, vectors.kind(32).as_pointer())
-    added = builder.add(builder.load(target, align=1), builder.zext(count, vectors.kind(32)))
-    builder.store(added, target, align=1)
+    codes = vectors.spread(code, vectors.table.bits)
+    count = vectors.count_equal(codes, vectors.rows.fields.nitems, column)
+    sizes = vectors.read(vectors.output, start := column.type(0))
+    vectors.write(builder.add(sizes, builder.zext(count, sizes.type)), vectors.output, start)
     return context.get_dummy_value()
 
 
