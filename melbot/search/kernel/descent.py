@@ -21,7 +21,7 @@ from melbot.search.kernel.bounds import (
 )
 from melbot.search.kernel.cache import identify, recall, remember
 from melbot.search.kernel.groups import split
-from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.legal import inherit_legal, restricts
 from melbot.search.kernel.queue import fill_queue, pop_query
 from melbot.search.kernel.small_cases import try_candidates
@@ -30,7 +30,7 @@ from melbot.search.kernel.state import LOST, TOP, Device, State
 from melbot.search.kernel.survey import least, survey
 
 
-@compiled
+@compiled_once
 def descend(s: State) -> None:
     """Try the queued queries of the top node, unless the search must halt."""
     depth = TOP

@@ -1,19 +1,13 @@
-"""The kernel's one door. It is compiled on first use, and then loaded from numba's cache."""
+"""The kernel's one door. It is compiled on first use, and then loaded from disk."""
 
-import zlib
-from pathlib import Path
-from typing import Any
-
-import numba
 import numpy as np
-from numba.core import event
 
 from melbot.search.kernel.bounds import count_unknowns, family_bound, reach_of, size_bound
 from melbot.search.kernel.descent import close_node, descend, glance, open_node
-from melbot.search.kernel.jit import OPTIONS, compiled
+from melbot.search.kernel.jit import compiled, entry_point
 from melbot.search.kernel.queue import FLOOR_BITS, fill_queue, pop_query
 from melbot.search.kernel.stack import must_halt, uses
-from melbot.search.kernel.state import COMPILING, LOST, TOP, Device, Job, State
+from melbot.search.kernel.state import LOST, TOP, Device, Job, State
 from melbot.search.kernel.survey import survey
 
 WORK_PER_CALL = 500_000_000
@@ -70,40 +64,9 @@ def solve(s: State) -> int:
     return 0
 
 
-def make_entry(source_digest: int) -> Any:
-    """numba's cache notices edits only to this file, but it does key on a closure's variables."""
-
-    def run(s: State, job: int, queries: np.ndarray, totals: np.ndarray) -> int:
-        _ = source_digest
-        count_unknowns(s, TOP)
-        if job == Job.RANK:
-            return rank(s, queries, totals)
-        return attempt(s, queries, totals) if job == Job.ATTEMPT else solve(s)
-
-    try:
-        return numba.njit(run, cache=True, **OPTIONS)
-    except RuntimeError:  # No folder for the cache is writable.
-        return numba.njit(run, **OPTIONS)
-
-
-def kernel_digest() -> int:
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return zlib.crc32(b"".join(source.read_bytes() for source in sources))
-
-
-run = make_entry(kernel_digest())
-
-
-class CompileWatcher(event.Listener):  # type: ignore[misc]
-    """Lets the search say why its first run is slow."""
-
-    def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"] is run:
-            COMPILING.set()
-
-    def on_end(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"] is run:
-            COMPILING.clear()
-
-
-event.register("numba:compile", CompileWatcher())
+@entry_point
+def run(s: State, job: int, queries: np.ndarray, totals: np.ndarray) -> int:
+    count_unknowns(s, TOP)
+    if job == Job.RANK:
+        return rank(s, queries, totals)
+    return attempt(s, queries, totals) if job == Job.ATTEMPT else solve(s)

@@ -1,23 +1,115 @@
-"""How the kernel is compiled."""
+"""How the kernel is compiled: as one unit, whose parts are ordinary Python functions.
 
+Left to itself, numba optimises each function and makes its machine code, and then does both again
+in each caller, all the way up. Here a part is only translated, into the unit of the entry point
+that reaches it, and LLVM optimises that unit once.
+"""
+
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+from numba import types
+from numba.core import compiler
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
+
+from melbot.search.kernel.machine_code import CodeStore
+from melbot.search.kernel.state import COMPILING
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The kernel allocates nothing. Counting references to its arrays would take most of its time.
-OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+
+def entry_point(function: Callable[..., Any]) -> Any:
+    """What Python calls. Its machine code is kept until a source in its package changes."""
+    dispatcher = numba.njit(
+        function,
+        pipeline_class=UnitCompiler,
+        nogil=True,
+        error_model="numpy",
+        no_cfunc_wrapper=True,
+        # The kernel allocates nothing. Counting references to arrays would take most of its time.
+        _nrt=False,
+    )
+    dispatcher._cache = CodeStore(function)
+    return dispatcher
 
 
 def compiled(function: Function) -> Function:
-    """A part of the kernel, which only other parts call."""
-    return numba.njit(
-        function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS
-    )
+    """A part of the kernel, which only other parts call, and without keywords or recursion.
+
+    LLVM copies it into each caller, since passing the state costs more than most parts do.
+    """
+    return _as_part(function, inline=True)
+
+
+def compiled_once(function: Function) -> Function:
+    """A large part that runs for long, so that a copy in each caller would only slow compiling."""
+    return _as_part(function, inline=False)
 
 
 def inlined(function: Function) -> Function:
     """A part that returns a view of an array, which without reference counts no call may do."""
     return numba.njit(function, inline="always")
+
+
+def _as_part(function: Function, inline: bool) -> Function:
+    def part(argument_types: tuple[Any, ...]) -> Any:
+        unit = cpu_target.target_context.active_code_library
+        # A constant argument is no reason for another version.
+        return unit.part(function, tuple(map(types.unliteral, argument_types)), inline)
+
+    def signature_for(*argument_types: Any) -> Any:
+        return part(argument_types).signature
+
+    def emit_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.call_internal(builder, part(signature.args).fndesc, signature, arguments)
+
+    signature_for.pysig = inspect.signature(function)  # type: ignore[attr-defined]
+    type_callable(function)(lambda _: signature_for)
+    lower_builtin(function, types.VarArg(types.Any))(emit_call)
+    return function
+
+
+class Unit(JITCodeLibrary):  # type: ignore[misc]
+    """The LLVM code of an entry point and of all its parts."""
+
+    def __init__(self, name: str, flags: Any) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+        self.enable_object_caching()
+        self._entry_flags = flags
+        self._parts: dict[Any, Any] = {}
+
+    def part(self, function: Any, argument_types: tuple[Any, ...], inline: bool) -> Any:
+        """The function's translation for those types, which is added on first use."""
+        if (function, argument_types) not in self._parts:
+            flags = self._entry_flags.copy()
+            flags.no_compile = flags.no_cpython_wrapper = True
+            flags.forceinline = inline
+            contexts = cpu_target.typing_context, cpu_target.target_context
+            self._parts[function, argument_types] = compiler.compile_extra(
+                *contexts, function, argument_types, None, flags, locals={}, library=self
+            )
+        return self._parts[function, argument_types]
+
+    def finalize(self) -> None:
+        # Told that nothing outside calls the parts, LLVM drops their unused copies and arguments.
+        for part in self._parts.values():
+            self.get_function(part.fndesc.mangled_name).linkage = "internal"
+        self._parts.clear()
+        super().finalize()
+
+
+class UnitCompiler(compiler.Compiler):  # type: ignore[misc]
+    """Compiles an entry point, with a new unit for its parts to find."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = Unit(function.__name__, self.state.flags)
+        COMPILING.set()
+        try:
+            with cpu_target.target_context.push_code_library(self.state.library):
+                return super().compile_extra(function)
+        finally:
+            COMPILING.clear()

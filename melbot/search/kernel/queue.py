@@ -11,7 +11,7 @@ from melbot.search.kernel.bounds import wins_after
 from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.legal import query_in
 from melbot.search.kernel.stack import candidates_of, contains, scramble
-from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, TOP, Reach, State
+from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, Reach, State
 from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 
 FLOOR_BITS = 16
@@ -47,7 +47,7 @@ def pop_query(s: State, depth: int) -> tuple[int, int]:
     entry = queue[0]
     node.queued -= 1
     queue[0] = queue[node.queued]
-    sift_down(queue, TOP, node.queued)
+    sift_down(queue, 0, node.queued)
     return entry >> FLOOR_BITS & QUERY_MASK, node.size + (entry & MAX_EXCESS)
 
 

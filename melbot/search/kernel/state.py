@@ -13,8 +13,7 @@ LOST = (1 << 24) - 1  # The total of a node that cannot win every round.
 MAX_SECRETS = 65_535  # Of one length, since a response must fit in 16 bits.
 MAX_DEPTH = 250  # With the most secrets, the highest total must stay below LOST.
 EXACT = 0  # The width that tries every query.
-# Index 0, but not as a literal, for which numba would compile each function a second time.
-TOP: int = np.int64(0)  # type: ignore[assignment]
+TOP = 0  # The depth of the node that a job is about.
 LANES = 128  # Queries compared at once. The table's width is a multiple of it.
 MAX_LANE_SIZE = 255  # The most candidates for which a rank fits in a byte. See `lanes.py`.
 MANY_UNKNOWNS = 16  # So many that two queries could win `MAX_SECRETS` rounds: no bound follows.

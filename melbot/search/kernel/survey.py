@@ -3,7 +3,7 @@
 import numpy as np
 
 from melbot.search.kernel.bounds import reach_of, size_bound
-from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.lanes import UNIT
 from melbot.search.kernel.legal import list_legal, restricts
 from melbot.search.kernel.stack import candidates_of, uses
@@ -11,7 +11,7 @@ from melbot.search.kernel.state import LANES, LOST, MAX_LANE_SIZE, Device, State
 from melbot.search.kernel.tally import CAPPED, ESTIMATE, REPEATS, TOP_RANK, tally
 
 
-@compiled
+@compiled_once
 def survey(s: State, depth: int) -> int:
     """Fill in `s.survey` and the node's floors, a column for each legal query. Returns how many."""
     node = s.nodes[depth]
