@@ -84,12 +84,20 @@ def _buckets(most_bytes: int) -> np.ndarray:
     return aligned_zeros(count, 2 * WAYS, np.int64).reshape(count, WAYS, 2)
 
 
+def _plain(array: np.ndarray, kind: type[np.generic]) -> np.ndarray:
+    """The array in the one form that the kernel takes. Any other would compile a second kernel.
+
+    numpy 1 on Windows makes integers of 32 bits, and arrays from other processes may be read-only.
+    """
+    return np.require(array, kind, ["C_CONTIGUOUS", "ALIGNED", "WRITEABLE"])
+
+
 class Engine:
     """Not for use by two threads at once. Setting `stop[0]` makes any job raise `Stopped`."""
 
     def __init__(self, cache: Cache, stop: np.ndarray, devices: int = Device.ALL) -> None:
         self._cache = cache
-        self._stop = stop
+        self._stop = stop.view(np.int8)
         self._control = np.zeros(1, CONTROL)
         self._control["devices"] = devices
         self._state: State | None = None
@@ -118,8 +126,8 @@ class Engine:
                 top[name] = most
             self._control["room"] = self._cache.room
             most = top["size"] * top["left"]
-            totals = np.minimum(tries.totals, most + 1)
-            done = self._run(Job.ATTEMPT, tries.queries.astype(np.int64), totals)
+            totals = np.minimum(_plain(tries.totals, np.int64), most + 1)
+            done = self._run(Job.ATTEMPT, _plain(tries.queries, np.int64), totals)
         return np.where(totals > most, LOST, totals)[:done]
 
     def paths(self, table: FilledTable, at: TablePosition, width: int, query: int) -> Paths:
@@ -178,12 +186,12 @@ class Engine:
             responses=table.responses,
             query_count=len(table.words),
             code_count=table.code_count,
-            hashes=table.hashes,
-            letters=table.letters,
-            families=table.families,
-            offered=table.offered,
-            revealed=table.revealed,
-            kept=table.kept,
+            hashes=_plain(table.hashes, np.int64),
+            letters=_plain(table.letters, np.int32),
+            families=_plain(table.families, np.int32),
+            offered=_plain(table.offered, np.int32),
+            revealed=_plain(table.revealed, np.bool_),
+            kept=_plain(table.kept, np.int64),
             cache=buckets,
             control=self._control,
             stop=self._stop,
