@@ -6,8 +6,9 @@ import shutil
 
 import pytest
 
-from melbot import Rules, fit, read_words
+from melbot import Rules, fit, import_tree, read_words
 from melbot.explore import report_page
+from tests.model.sloppy import WORDS, Scripted
 
 sync_api = pytest.importorskip("playwright.sync_api")
 expect = sync_api.expect
@@ -256,3 +257,12 @@ def test_all_text_is_large_enough_and_stands_out(show, scheme):
     for text, size, *colours in shown:
         darker, lighter = sorted(map(luminance, colours))
         assert size >= 12 and (lighter + 0.05) / (darker + 0.05) >= 4.5, text
+
+
+@pytest.mark.parametrize(
+    ("script", "charged"), [([1], "2 queries"), ([1, -1], "15 queries"), ([-1], "15 queries")]
+)
+def test_a_round_that_an_imported_tree_ends_early(show, script, charged):
+    page = show(import_tree(Scripted(script), WORDS))
+    look_up(page, "dog")
+    expect(page.locator("#found")).to_have_text(f"dog: lost, and charged {charged}")
