@@ -1,23 +1,32 @@
 #!/usr/bin/env python3
-"""Time `melbot search` on Wordle as a whole process, beside Alex Selby's solver in the same run.
+"""Time `melbot search` as a whole process: its first run, or beside another program in turns.
 
+    python eval/benchmark_search.py --compile
     python eval/benchmark_search.py answers.txt guesses.txt --first salet --peer theirs/wordle
+    python eval/benchmark_search.py answers.txt guesses.txt --against older/.venv/bin/melbot
 
-Run one search beforehand, so that the kernel is compiled.
+The lists are Wordle's, and the peer is Alex Selby's solver. Before a comparison, run one search
+with each Melbot, so that its kernel is compiled.
 The status is 1 if a program fails, and 2 for bad input.
 """
 
 import argparse
 import json
+import os
 import re
+import statistics
+import sys
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 
 from harness import MELBOT, Job, measure, ratio, show_table
 
 from melbot.programs import run_script
 
-HEADINGS = ["Job", "Total", "Proven", "Peer's", "Seconds", "--jobs 1", "Peer", "Ratio", "--jobs 1"]
+PEER = ["Job", "Total", "Proven", "Peer's", "Seconds", "--jobs 1", "Peer", "Ratio", "--jobs 1"]
+AGAINST = ["Job", "Total", "Other's", "CPU seconds", "Other", "Ratio"]
+COMPILE = ["numba", "First run, CPU seconds", "Second run", "Compiling"]
 
 
 def searches(first: str) -> dict[str, tuple[list[str], list[str]]]:
@@ -30,7 +39,7 @@ def searches(first: str) -> dict[str, tuple[list[str], list[str]]]:
     }
 
 
-def row(name: str, args: argparse.Namespace) -> list[str]:
+def peer_row(name: str, args: argparse.Namespace) -> list[str]:
     our_options, their_options = searches(args.first)[name]
     answers, guesses = str(args.answers.resolve()), str(args.guesses.resolve())
     ours = [*MELBOT, "search", answers, "--queries", guesses, "--json", *our_options]
@@ -46,18 +55,84 @@ def row(name: str, args: argparse.Namespace) -> list[str]:
     return [name, *results, *times, ratio(all_cores, peer), ratio(one, peer)]
 
 
-def main() -> int:
+def cpu_seconds(job: Job) -> float:
+    def spent() -> float:
+        return os.times().children_user + os.times().children_system
+
+    before = spent()
+    measure([job], 1)
+    return spent() - before
+
+
+def against_row(name: str, options: list[str], args: argparse.Namespace) -> list[str]:
+    """One thread of each Melbot. The ratio is the median of those between neighbouring runs."""
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = [
+            Job([*melbot, "search", *options, "--jobs", "1", "--json"], Path(folder, str(at)))
+            for at, melbot in enumerate([MELBOT, [str(args.against.absolute())]])
+        ]
+        rounds = [[cpu_seconds(job) for job in jobs] for _ in range(args.trials)]
+        totals = [str(json.loads(job.output.read_bytes())["total"]) for job in jobs]
+    times = [f"{statistics.median(runs):.2f}" for runs in zip(*rounds, strict=True)]
+    return [name, *totals, *times, f"{statistics.median(a / b for a, b in rounds):.2f}"]
+
+
+def own_searches(args: argparse.Namespace) -> dict[str, list[str]]:
+    lists = [str(args.answers.resolve()), "--queries", str(args.guesses.resolve())]
+    jobs = {name: [*lists, *options] for name, (options, _) in searches(args.first).items()}
+    if args.words:
+        jobs["words"] = [str(args.words.resolve())]
+        jobs["sevens"] = [*jobs["words"], "--length", "7", "--exact"]
+    return jobs
+
+
+def compile_row() -> list[str]:
+    """A tiny search with an empty cache, and then again."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["NUMBA_CACHE_DIR"] = folder
+        words = Path(folder, "words.txt")
+        words.write_text("bat\ncat\nhat\nmat\ncot\n")
+        job = Job([*MELBOT, "search", str(words), "--exact", "--jobs", "1"], Path(folder, "output"))
+        first, second = cpu_seconds(job), cpu_seconds(job)
+    return [version("numba"), *(f"{seconds:.1f}" for seconds in (first, second, first - second))]
+
+
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("answers", type=Path)
-    parser.add_argument("guesses", type=Path)
-    parser.add_argument("--peer", type=Path, required=True, help="the solver's executable")
+    parser.add_argument("answers", type=Path, nargs="?")
+    parser.add_argument("guesses", type=Path, nargs="?")
+    mode = parser.add_mutually_exclusive_group(required=True)
+    mode.add_argument("--compile", action="store_true", help="time the kernel's compilation")
+    mode.add_argument("--peer", type=Path, help="the solver's executable")
+    mode.add_argument("--against", type=Path, help="another version's `melbot` executable")
+    parser.add_argument("--words", type=Path, help="with --against: a list for Melbot's own game")
     parser.add_argument("--first", default="salet", help="the opener of the exact jobs")
-    parser.add_argument("--only", choices=searches(""), help="run one job, not all three")
+    parser.add_argument("--only", choices=[*searches(""), "words", "sevens"], help="run one job")
     parser.add_argument("--trials", type=int, choices=range(1, 100), default=5, metavar="N")
     args = parser.parse_args()
-    show_table(HEADINGS, (row(name, args) for name in searches("") if args.only in (None, name)))
+    if not args.compile and not args.guesses:
+        parser.error("a comparison needs the answers and the guesses")
+    if not args.peer and sys.platform == "win32":
+        parser.error("Windows does not report the CPU time of other processes")
+    if args.words and not args.against:
+        parser.error("--words goes with --against")
+    if args.only not in (None, *searches("")) and not args.words:
+        parser.error(f"--only {args.only} needs --words")
+    return args
+
+
+def main() -> int:
+    args = parse_arguments()
+    if args.compile:
+        show_table(COMPILE, [compile_row()])
+        return 0
+    jobs = {name: job for name, job in own_searches(args).items() if args.only in (None, name)}
+    if args.peer:
+        show_table(PEER, (peer_row(name, args) for name in jobs))
+    else:
+        show_table(AGAINST, (against_row(name, job, args) for name, job in jobs.items()))
     return 0
 
 
