@@ -4,6 +4,8 @@ This uses Dask's own client. Through joblib the number of tasks in flight is fix
 a cluster of one thread gets none.
 """
 
+import asyncio
+import logging
 import os
 import queue
 import time
@@ -160,7 +162,13 @@ def _connect(address: str) -> Any:
         raise MelbotError(
             'a scheduler needs Dask: run pip install ".[cluster]" in a clone'
         ) from None
+    logging.getLogger("distributed.client").addFilter(_is_no_cancellation)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TimeoutError) as error:
         raise MelbotError(f"cannot use the Dask scheduler at {address}: {error}") from None
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """Closing a client that is trying to reconnect makes Dask log a traceback, then or later."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
