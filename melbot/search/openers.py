@@ -149,7 +149,8 @@ class Contest:
         for query in self._named or promising:
             column = table.columns[[self._problem.game.stand_in(query, table.length)]]
             tries = ranking._replace(queries=column, totals=np.array([LOST]))
-            yield (table, query), Task(at, self._width, tries)
+            # Only a proof is replayed: under a width, that would be much of the work.
+            yield (table, query), Task(at, self._width, tries, wants_paths=self._width == EXACT)
 
     def _totals(self, table: Table) -> dict[int, int]:
         return self._tried[table.length].setdefault(self._width, {})
@@ -187,10 +188,10 @@ class Contest:
 
 
 def _replayed_total(table: Table, query: int, report: Report) -> int:
-    """The total that a worker reports, once its tree has been played by the rules' definition."""
+    """The total that a worker reports, once any tree that came with it has been played."""
     (total,) = report.totals
     if report.paths is None:
-        return LOST
+        return total
     words = table.words.tolist()
     paths = {words[row]: [words[column] for column in path] for row, path in report.paths.items()}
     wins = all(path[-1] == secret for secret, path in paths.items())

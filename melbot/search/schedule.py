@@ -53,7 +53,7 @@ class ActivePart:
         budgets = np.minimum(self.part.budgets(self.width)[ranks], self.cap)
         ranking = self.part.rankings[self.width]
         tries = ranking._replace(queries=ranking.queries[ranks], totals=budgets)
-        return Task(self.part.at, self.width, tries)
+        return Task(self.part.at, self.width, tries, wants_paths=True)
 
     def _gap(self) -> int:
         return self.part.total - self.part.lower_bound

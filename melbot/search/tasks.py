@@ -31,6 +31,7 @@ class Task(NamedTuple):
     at: TablePosition
     width: int
     tries: Ranking
+    wants_paths: bool
 
 
 class Report(NamedTuple):
@@ -140,7 +141,7 @@ def _attempt(task: Task, table: FilledTable, engine: Engine, totals: list[int]) 
         rest = task.tries._replace(queries=queries[len(totals) :], totals=budgets[len(totals) :])
         *earlier, last = engine.attempt(table, task.at, task.width, rest).tolist()
         totals += earlier
-        if last < budgets[len(totals)]:
+        if task.wants_paths and last < budgets[len(totals)]:
             paths = engine.paths(table, task.at, task.width, int(queries[len(totals)]))
             totals.append(last)
             return paths

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.refereeing import referee
+from melbot.evaluation.models import evaluate
 from melbot.model import Model
 from melbot.problem import Position
 from melbot.rules import Rules
@@ -36,13 +36,7 @@ def check_round(rules: Rules, secret: str, queries: Sequence[str]) -> None:
 
 def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> None:
     """Raise unless playing every round gives each length's total and lost rounds."""
-    score = referee(
-        model,
-        model.secrets,
-        queries=model.queries,
-        rules=model.rules,
-        max_queries=model.max_queries,
-    )
+    score = evaluate(model)
     totals, all_lost = score.by_length, sorted(score.lost)
     for length, bounds in lengths.items():
         lost = [secret for secret in all_lost if len(secret) == length]

@@ -77,8 +77,8 @@ def test_rules_that_change_their_answers_give_no_proof(monkeypatch):
         search(WORDS, rules=rules, exact=True)
 
 
-def test_an_openers_total_is_played_too(monkeypatch):
+def test_an_openers_proven_total_is_played_too(monkeypatch):
     attempt = Engine.attempt
     monkeypatch.setattr(Engine, "attempt", lambda *arguments: attempt(*arguments) - 1)
     with pytest.raises(MelbotError, match="when played"):
-        rank_openers(read_words("english"), length=12, top=1, jobs=1)
+        rank_openers(read_words("english"), length=12, top=1, exact=True, jobs=1)
