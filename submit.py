@@ -21,6 +21,35 @@ class MelbotError(ValueError):
 
 
 # ==================================================================================================
+# meter.py
+# Counting the learner's work. A clock would not give the same tree on every machine.
+# ==================================================================================================
+
+
+class OutOfWork(Exception):
+    """The work that was allowed has been done."""
+
+
+class Meter:
+    """Work is counted in pairs of query and candidate scored.
+
+    `watch` is often told what the learner is `doing`. If it returns true, optional work ends.
+    """
+
+    def __init__(self, watch: Callable[[str], object] | None = None) -> None:
+        self.work = 0
+        self.allowed: int | None = None
+        self.doing = ""
+        self._watch = watch
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        hurried = self._watch is not None and self._watch(self.doing)
+        if self.allowed is not None and (hurried or self.work > self.allowed):
+            raise OutOfWork
+
+
+# ==================================================================================================
 # masks.py
 # The Melbot response: a mask that shows the letters equal in position.
 # ==================================================================================================
@@ -129,6 +158,73 @@ def check_word(word: object, place: str) -> None:
 
 
 # ==================================================================================================
+# weights.py
+# How likely each secret is.
+# ==================================================================================================
+
+
+def weights_of(
+    secrets: Iterable[str], words: list[str], weights: Iterable[float] | Mapping[str, float]
+) -> list[float]:
+    """[secret] Its weight, given a mapping, or a sequence beside `words` whose duplicates add up.
+
+    >>> weights_of(["cat", "dog"], ["dog", "cat", "dog"], [1, 0.5, 2])
+    [0.5, 3]
+    """
+    # A pandas Series has `keys` too, and is a mapping only if those are words.
+    if hasattr(weights, "keys") and all(isinstance(key, str) for key in weights.keys()):  # noqa: SIM118
+        pairs = list(weights.items())  # type: ignore[union-attr]
+    elif isinstance(weights, (str, bytes, set)) or not hasattr(weights, "__iter__"):
+        raise MelbotError(f"weights must be a sequence or a mapping, not {type(weights).__name__}")
+    else:
+        values = list(weights)
+        if len(values) != len(words):
+            cause = f"{words[len(values)]!r} has no weight: " if len(values) < len(words) else ""
+            raise MelbotError(f"{cause}there are {len(values):,} weights for {len(words):,} words")
+        pairs = list(zip(words, values))
+    summed: dict[str, float | None] = dict.fromkeys(secrets)
+    for word, weight in pairs:
+        if word in summed:
+            summed[word] = (summed[word] or 0) + checked_weight(word, weight)
+    for word, weight in summed.items():
+        if weight is None:
+            raise MelbotError(f"{word!r} has no weight")
+    if not any(summed.values()):
+        raise MelbotError(f"the weight of {next(iter(summed))!r} is 0, as are all the others")
+    return [weight or 0 for weight in summed.values()]
+
+
+def checked_weight(word: str, weight: object) -> float:
+    number = plain_number(weight)
+    if number is None or not is_number(number) or number < 0:
+        raise MelbotError(f"the weight of {word!r} must be a finite number from 0, not {weight!r}")
+    return number
+
+
+def whole_weights(weights: Iterable[float], most: int) -> tuple[np.ndarray, bool]:
+    """Integers in the same proportions that sum to about `most` at most; and whether exactly so.
+
+    Sums of integers are the same on every machine. A weight above 0 stays above 0.
+
+    >>> whole_weights([0.25, 0.5, 0], 100)[0].tolist(), whole_weights([1e-9, 1], 100)[0].tolist()
+    ([1, 2, 0], [1, 100])
+    """
+    given = np.array(list(weights), float)
+    smallest, largest = given[given > 0].min(), given.max()
+    for scale in [1 / smallest, *(10**places for places in range(10))]:
+        if largest < 2**53 / float(scale):
+            whole = np.rint(given * scale).astype(np.int64)
+            if (np.abs(whole - given * scale) <= whole * 2.0**-50).all():
+                whole //= np.gcd.reduce(whole)
+                if sum(whole.tolist()) <= most:
+                    return whole, True
+    shares = np.rint(given / largest * 2**40).astype(np.int64)
+    return np.maximum(
+        np.rint(shares * (most / int(shares.sum()))).astype(np.int64), given > 0
+    ), False
+
+
+# ==================================================================================================
 # nodes.py
 # A batch of nodes, so that numpy can work on a whole level of the tree at once.
 # ==================================================================================================
@@ -168,20 +264,39 @@ class Nodes:
         """[count, node] Where the first `count` candidates stand; a small node repeats its last."""
         return self.starts + np.minimum(np.arange(count)[:, None], self.sizes - 1)
 
+    def hold(self, words: np.ndarray) -> np.ndarray:
+        """[rank, node] 1 where `words[rank, node]` is among the node's candidates, else 0."""
+        floors = np.arange(len(self), dtype=np.int64) << 32
+        held, sought = floors[self.owner] + self.candidates, (floors + words).T.copy()
+        return (held.take(held.searchsorted(sought), mode="clip") == sought).T.astype(np.intp)
+
+    def fingerprints(self) -> np.ndarray:
+        """[node] A hash of the candidates, and of the history where that matters."""
+        hashes = np.add.reduceat(scrambled(self.candidates), self.starts)
+        return hashes if self.history is None else hashes + scrambled(~self.history).sum(axis=1)
+
     def take(self, which: np.ndarray) -> Nodes:
         """The nodes with these indices, in this order, repeats included."""
         sizes = self.sizes[which]
         shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
         return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, self._history(which))
 
+    def sample(self, count: int) -> Nodes:
+        """The same nodes with at most `count` candidates each, evenly spaced."""
+        sizes = np.minimum(self.sizes, count)
+        owner = np.arange(len(self)).repeat(sizes)
+        place = np.arange(len(owner)) - (sizes.cumsum() - sizes)[owner]
+        slots = self.starts[owner] + place * self.sizes[owner] // sizes[owner]
+        return Nodes(self.candidates[slots], sizes, self.history)
+
     def cut(self, labels: np.ndarray) -> list[Nodes]:
         """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
         edges = [*run_starts(labels).tolist(), len(self)]
         if len(edges) == 2:
             return [self]
-        parts = np.split(self.candidates, self.starts[edges[1:-1]])
-        spans = map(slice, edges, edges[1:])
-        return [Nodes(part, self.sizes[at], self._history(at)) for part, at in zip(parts, spans)]
+        ends = [*self.starts[edges[:-1]].tolist(), len(self.candidates)]
+        spans = zip(map(slice, edges, edges[1:]), map(slice, ends, ends[1:]))
+        return [Nodes(self.candidates[s], self.sizes[at], self._history(at)) for at, s in spans]
 
     def portions(self, nodes: int) -> list[Nodes]:
         """The batch in parts of at most this many nodes."""
@@ -195,6 +310,13 @@ class Nodes:
 
     def _history(self, which: np.ndarray | slice) -> np.ndarray | None:
         return None if self.history is None else self.history[which]
+
+
+def scrambled(numbers: np.ndarray) -> np.ndarray:
+    """64 bits for each number, so mixed that the sums of different sets all but surely differ."""
+    bits = (2 * numbers + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    bits ^= bits >> np.uint64(29)
+    return bits * (bits | np.uint64(1))
 
 
 def run_starts(values: np.ndarray) -> np.ndarray:
@@ -231,20 +353,28 @@ class FastGame:
     lengths        [secret] what the player learns before the first query
     response_bits  every response is below 2 ** response_bits
     restricts      whether a response can make a query illegal
+
+    Where `candidates_split_well`, trials try no other word in a small node.
     """
 
     lengths: np.ndarray
     response_bits: int
     restricts = False
+    candidates_split_well = False
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         """[..., pair] The unsigned responses to `queries[..., pair]` for `secrets[pair]`."""
         raise NotImplementedError
 
+    def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        """[rank, candidate] Numbers that tell the responses to `queries[rank, node]` apart."""
+        return self.responses(queries.take(nodes.owner, axis=1), nodes.candidates)
+
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
         """[rank, node] Legal queries worth scoring exactly, a candidate among them.
 
-        Repeats do no harm. The list grows in proportion to `effort`, which starts at 1.
+        The list grows in proportion to `effort`, which starts at 1. A node with too few words for
+        it repeats one.
         """
         raise NotImplementedError
 
@@ -336,25 +466,42 @@ def trait_letters(letters: np.ndarray) -> np.ndarray:
     return letters.astype(np.uint8)
 
 
-def trait_counts(nodes: Nodes, traits: np.ndarray, trait_count: int) -> np.ndarray:
-    """[trait, node] How many candidates have each trait, given `traits[slot, candidate]`."""
-    cells = traits * len(nodes) + nodes.owner
-    return np.bincount(cells.ravel(), minlength=trait_count * len(nodes)).reshape(-1, len(nodes))
+def trait_cells(nodes: Nodes, traits: np.ndarray) -> np.ndarray:
+    """[slot, candidate] Flat indices into a table of [trait, node], given `traits[slot, word]`."""
+    cells = traits.take(nodes.candidates, axis=1).astype(np.intp)
+    cells *= len(nodes)
+    cells += nodes.owner
+    return cells
 
 
-def trait_worth(nodes: Nodes, counts: np.ndarray, slots: int) -> np.ndarray:
-    """[trait, node] What each trait tells, scaled so that `slots` of them fit in a score."""
-    worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * slots)).astype(np.uint16)
+def trait_worth(nodes: Nodes, cells: np.ndarray, trait_count: int) -> np.ndarray:
+    """[trait, node] What each trait tells, scaled so that a word's traits fit in a score."""
+    counts = np.bincount(cells.ravel(), minlength=trait_count * len(nodes)).reshape(-1, len(nodes))
+    worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * len(cells))).astype(np.uint16)
     return worth.take((counts * (SHARE_STEPS / nodes.sizes) + 0.5).astype(np.intp))
 
 
-def best_candidates(nodes: Nodes, traits: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
-    """[rank, node] The `count` candidates whose traits, `traits[slot, candidate]`, tell most."""
-    scores = worth.take(traits * len(nodes) + nodes.owner).sum(axis=0, dtype=np.int64)
+def best_candidates(nodes: Nodes, cells: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
+    """[rank, node] The `count` candidates whose traits tell most."""
+    scores = worth.take(cells).sum(axis=0, dtype=np.uint16)
     keys = (nodes.owner.astype(np.int64) * (TOP_SCORE + 1) + TOP_SCORE - scores) << 32
     keys |= nodes.candidates
     keys.sort()
     return keys[nodes.slots(count)] & 0xFFFFFFFF
+
+
+def most_typical(
+    pool: np.ndarray, secrets: np.ndarray, traits: np.ndarray, trait_count: int, count: int
+) -> np.ndarray:
+    """The `count` words of the pool whose traits are commonest among `secrets`, in their order.
+
+    A trait that no secret has is a wasted slot in any node, so the logarithm of the count suits.
+    """
+    counts = np.bincount(traits.take(secrets, axis=1).ravel(), minlength=trait_count)
+    worth = np.rint(64 * np.log2(counts + 1)).astype(np.int32)
+    keys = worth.take(traits.take(pool, axis=1)).sum(axis=0, dtype=np.int64) << 32
+    keys |= np.arange(len(pool))
+    return pool[keys >= np.partition(keys, -count)[-count]]
 
 
 def pool_scores(traits: np.ndarray, worth: np.ndarray) -> np.ndarray:
@@ -373,7 +520,7 @@ def pool_blocks(pool: np.ndarray, count: int) -> np.ndarray:
     fewest_places = -(-len(pool) // MAX_BLOCKS)
     places = min(max(len(pool) // (BLOCKS_PER_RANK * count), fewest_places), 1 << PLACE_BITS)
     blocks = max(-(-len(pool) // places), count)
-    return np.resize(pool, (blocks, places)).T.copy()
+    return pool.take(np.arange(blocks * places), mode="wrap").reshape(blocks, places).T.copy()
 
 
 def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
@@ -389,8 +536,8 @@ def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarr
     winners = keys.max(axis=0).reshape(block_count, -1).T.astype(np.uint32, order="C")
     winners <<= 16
     winners |= np.arange(block_count, dtype=np.uint32)
-    winners.sort(axis=1)
-    best = winners[:, : -count - 1 : -1].T
+    winners.partition(-count, axis=1)
+    best = np.sort(winners[:, -count:], axis=1)[:, ::-1].T
     return blocks[best >> 16 & (1 << PLACE_BITS) - 1, best & 0xFFFF]
 
 
@@ -408,14 +555,16 @@ def spread(pool: np.ndarray, count: int) -> np.ndarray:
 
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES = 4
+CANDIDATES = 3
 OTHERS = 8
-POOL = 2048
+POOL = 3072
 MAX_SCORES = 1 << 19
 
 
 class MaskGame(FastGame):
     """Responses are `mask_code`s. A word's traits are its letters, each in its position."""
+
+    candidates_split_well = True
 
     def __init__(self, queries: list[str], secret_count: int) -> None:
         lengths = word_lengths(queries)
@@ -425,19 +574,23 @@ class MaskGame(FastGame):
         # Secrets are padded with another value than queries, so that padding never matches.
         self._secrets = self._queries[:secret_count].copy()
         self._secrets[self._secrets == 0] = np.iinfo(self._secrets.dtype).max
-        self._trait_letters = trait_letters(self._queries)
-        self._alphabet = int(self._trait_letters.max()) + 1
+        letters = trait_letters(self._queries[:, : self.response_bits]).T
+        self._alphabet = int(letters.max()) + 1
+        self._traits = letters.astype(np.int16, order="C")
+        self._traits += np.arange(len(letters), dtype=np.int16)[:, None] * np.int16(self._alphabet)
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
         self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        columns = mask_bits(self.lengths.take(secrets).max(initial=1))
-        query_letters, secret_letters = self._cut_to(columns)
-        matches = query_letters.take(queries, axis=0) == secret_letters.take(secrets, axis=0)
-        codes = np.packbits(matches.ravel(), bitorder="little").view(f"<u{columns // 8}")
-        return codes.reshape(matches.shape[:-1])
+        query_letters, secret_letters = self._cut_to(self.lengths.take(secrets).max(initial=1))
+        return mask_codes(query_letters.take(queries, axis=0), secret_letters.take(secrets, axis=0))
+
+    def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        query_letters, secret_letters = self._cut_to(self.lengths.take(nodes.first()).max())
+        asked = query_letters.take(queries, axis=0).repeat(nodes.sizes, axis=1)
+        return mask_codes(asked, secret_letters.take(nodes.candidates, axis=0))
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
         most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), 16)
@@ -464,8 +617,9 @@ class MaskGame(FastGame):
         """
         return self._in_order[self._shared_prefix < length]
 
-    def _cut_to(self, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    def _cut_to(self, length: int) -> tuple[np.ndarray, np.ndarray]:
         """The first columns of the queries and secrets. Most work is on short words."""
+        columns = mask_bits(length)
         if columns not in self._cuts:
             self._cuts[columns] = (
                 self._queries[:, :columns].copy(),
@@ -475,24 +629,33 @@ class MaskGame(FastGame):
 
     def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
         length = int(self.lengths[nodes.candidates[0]])
-        traits = self._traits(nodes.candidates, length)
-        worth = trait_worth(nodes, trait_counts(nodes, traits, length * self._alphabet), length)
+        cells = trait_cells(nodes, self._traits[:length])
+        worth = trait_worth(nodes, cells, length * self._alphabet)
+        # With many more masks than candidates, the best of those are good enough for a trial.
+        if effort == 1 and 2 * int(nodes.sizes.max()) < 2**length:
+            return best_candidates(nodes, cells, worth, CANDIDATES + OTHERS)
         blocks, pool_traits = self._pool(length, effort)
-        candidates = best_candidates(nodes, traits, worth, CANDIDATES * effort)
+        candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
         others = best_of_pool(blocks, pool_scores(pool_traits, worth), OTHERS * effort)
         return np.concatenate([candidates, others])
 
-    def _traits(self, words: np.ndarray, length: int) -> np.ndarray:
-        """[position, word]"""
-        letters = self._trait_letters.take(words, axis=0)[:, :length]
-        return letters.T.astype(np.intp, order="C") + np.arange(length)[:, None] * self._alphabet
-
     def _pool(self, length: int, effort: int) -> tuple[np.ndarray, np.ndarray]:
+        """The words to shortlist from, in blocks, and their traits."""
         if (length, effort) not in self._pools:
-            pool = spread(self.distinct_queries(length), POOL * effort)
+            pool, traits = self.distinct_queries(length), self._traits[:length]
+            if len(pool) > POOL * effort:
+                secrets = (self.lengths == length).nonzero()[0]
+                pool = most_typical(pool, secrets, traits, length * self._alphabet, POOL * effort)
             blocks = pool_blocks(pool, OTHERS * effort)
-            self._pools[length, effort] = blocks, self._traits(blocks.ravel(), length)
+            self._pools[length, effort] = blocks, traits.take(blocks.ravel(), axis=1)
         return self._pools[length, effort]
+
+
+def mask_codes(queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+    """[...] The responses, given the letters of both as [..., position]."""
+    matches = queries == secrets
+    codes = np.packbits(matches.ravel(), bitorder="little").view(f"<u{matches.shape[-1] // 8}")
+    return codes.reshape(matches.shape[:-1])
 
 
 def mask_bits(length: int) -> int:
@@ -575,20 +738,17 @@ def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes
         responses  5 2 5 2 2
         keys       0|2  0|5 0|5  1|2 1|2    so node 0 has groups of 1 and 2, and node 1 one of 2
     """
-    asked = shortlist.take(nodes.owner, axis=1)
-    responses = game.responses(asked, nodes.candidates)
+    responses = game.responses_in(nodes, shortlist)
     keys = group_keys(nodes.owner, len(nodes), responses, game.response_bits)
     keys.sort(axis=1)
     group_starts = run_starts(keys)
     opens_trial = np.zeros(keys.shape, bool)
     opens_trial[:, nodes.starts] = True
     starts = opens_trial.take(group_starts).nonzero()[0]
-    won = np.zeros(shortlist.shape, np.intp)
-    rank, winner = np.divmod((asked == nodes.candidates).ravel().nonzero()[0], keys.shape[1])
-    won[rank, nodes.owner[winner]] = 1
-    spent = np.empty_like(won)
+    spent = np.empty(shortlist.shape, np.intp)
     spent[:] = nodes.sizes
-    return Outcomes(run_sizes(group_starts, keys.size), starts, won.ravel(), spent.ravel())
+    won = nodes.hold(shortlist).ravel()
+    return Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
 
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:
@@ -622,6 +782,10 @@ def stable_order(keys: np.ndarray) -> np.ndarray:
 
 
 UNIT = 1 << 16
+# A group's bits cost less than the pace suggests, as its secrets are also won on the way. These two
+# were fitted on three games and three languages, which hardly disagree on them.
+QUERY_SHARE = 0.5
+FREE_BITS = 0.3
 
 
 class Criterion:
@@ -639,17 +803,22 @@ class Criterion:
 
 
 class Queries(Criterion):
-    """The estimated average number of queries, from this one to the win."""
+    """The estimated average number of queries, from this one to the win.
+
+    A group of k totals at least 2k - 1. Each of its secrets has log2(k / 2) bits beyond that, which
+    are taken to come at the pace that the trial has shown so far. So the estimate suits any game.
+    """
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
-        k = self._sizes
-        estimate = 2 * k - 1 + 0.2 * k * np.maximum(self._log_sizes() - 1, 0)
-        self._total = np.rint(estimate * UNIT).astype(np.int64)
+        beyond = np.maximum(self._log_sizes() - 1, 0)
+        self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
 
     def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        to_come = outcomes.sum(self._total.take(outcomes.sizes)) / UNIT - outcomes.won
-        return (outcomes.spent + to_come) / node_sizes
+        bits = outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT
+        pace = (self._bits.take(node_sizes) / UNIT - bits) / outcomes.spent
+        floor = outcomes.spent + 2 * node_sizes - outcomes.groups() - outcomes.won
+        return (floor + QUERY_SHARE * bits / (pace + FREE_BITS)) / node_sizes
 
 
 class Entropy(Criterion):
@@ -722,11 +891,11 @@ CRITERIA: dict[str, type[Criterion]] = {
 
 DEFAULT_CRITERION = "queries"
 DEFAULT_LOOKAHEAD = 2
-DEFAULT_WIDTH = 4
+DEFAULT_WIDTH = None
 DEFAULT_BALANCE = 0.0
 DEFAULT_MAX_QUERIES = 15
 
-MAX_WIDTH = 100
+USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100
 
 
 class Settings:
@@ -736,20 +905,23 @@ class Settings:
         self,
         criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
         lookahead: int | str = DEFAULT_LOOKAHEAD,
-        width: int = DEFAULT_WIDTH,
+        width: int | None = DEFAULT_WIDTH,
         balance: float = DEFAULT_BALANCE,
         max_queries: int = DEFAULT_MAX_QUERIES,
     ) -> None:
         if not (callable(criterion) or (isinstance(criterion, str) and criterion in CRITERIA)):
             raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
-        if lookahead != "full" and not is_whole(lookahead, 0):
-            raise bad_option("lookahead", lookahead, '"full" or a whole number from 0')
+        if lookahead not in ("full", "deep") and not is_whole(lookahead, 0):
+            raise bad_option("lookahead", lookahead, '"full", "deep" or a whole number from 0')
+        self.deep = lookahead == "deep"
+        if width is None:
+            width = DEEP_WIDTH if self.deep else USUAL_WIDTH
         check_count("width", width, MAX_WIDTH)
         if not is_number(balance) or balance < 0:
             raise bad_option("balance", balance, "a finite number from 0")
         check_count("max_queries", max_queries)
         self.criterion = criterion
-        self.depth = None if lookahead == "full" else int(lookahead)
+        self.depth = None if isinstance(lookahead, str) else int(lookahead)
         self.width = int(width)
         self.balance = float(balance)
         self.max_queries = int(max_queries)
@@ -759,7 +931,7 @@ class Settings:
         own_name = getattr(self.criterion, "__name__", "own")
         return {
             "criterion": str(self.criterion) if isinstance(self.criterion, str) else own_name,
-            "lookahead": "full" if self.depth is None else self.depth,
+            "lookahead": ("deep" if self.deep else "full") if self.depth is None else self.depth,
             "width": self.width,
             "balance": self.balance,
             "max_queries": self.max_queries,
@@ -783,6 +955,26 @@ class Chooser:
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         """[node] The query to ask, when `queries_left` remain, this one included."""
         raise NotImplementedError
+
+
+class Remembering(Chooser):
+    """Asks another chooser once for each different node. Trials meet the same ones many times."""
+
+    def __init__(self, chooser: Chooser) -> None:
+        self._chooser = chooser
+        self._chosen: dict[int, int] = {}
+
+    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
+        queries, large = nodes.first(), (nodes.sizes > 2).nonzero()[0]
+        # More queries than candidates are of no use, so they make no different node.
+        left = np.minimum(nodes.sizes, min(queries_left, len(nodes.candidates))).astype(np.uint64)
+        keys = (nodes.fingerprints() + left)[large].tolist()
+        new = {key: node for key, node in zip(keys, large.tolist()) if key not in self._chosen}
+        if new:
+            chosen = self._chooser.choose(nodes.take(np.array([*new.values()])), queries_left)
+            self._chosen.update(zip(new, chosen.tolist()))
+        queries[large] = list(map(self._chosen.__getitem__, keys))
+        return queries
 
 
 def nodes_by_length(game: FastGame) -> Nodes:
@@ -827,6 +1019,10 @@ def trace(tops: int, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
 
 SMALL_NODE = 8
 MAX_PAIRS = 1 << 16
+# However small a batch is, handling it takes as long as scoring this many pairs.
+CALL_PAIRS = 20_000
+# And shortlisting for one node, this many.
+SHORTLIST_PAIRS = 1500
 
 
 class Scores:
@@ -853,18 +1049,22 @@ class Scores:
 
 
 class Greedy(Chooser):
-    """Asks the shortlisted query with the best score."""
+    """Asks the shortlisted query with the best score. The least `effort`, 1, is for trials."""
 
     def __init__(
-        self, game: FastGame, criterion: Criterion, balance: float, effort: int = 1
+        self, game: FastGame, criterion: Criterion, balance: float, effort: int, meter: Meter
     ) -> None:
         self.game = game
         self.criterion = criterion
         self.balance = balance
         self.effort = effort
+        self.meter = meter
+        self.scores_totals = isinstance(criterion, Queries) and not balance
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.obvious(nodes, queries_left)
+        if self.effort == 1 and self.game.candidates_split_well:
+            undecided = undecided[nodes.sizes[undecided] > min(SMALL_NODE, queries_left)]
         if len(undecided):
             scores = self.score_shortlist(nodes.take(undecided), queries_left, self.effort)
             queries[undecided] = scores.queries[scores.best()]
@@ -888,14 +1088,24 @@ class Greedy(Chooser):
         return queries, undecided.nonzero()[0]
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
-        return self.score(nodes, self.game.shortlist(nodes, effort), queries_left)
+        self.meter.spend(len(nodes) * SHORTLIST_PAIRS)
+        shortlist = self.game.shortlist(nodes, effort)
+        # Where a node has few candidates or legal words, its list is padded by repeating one.
+        padding = np.zeros(shortlist.shape, bool)
+        padding[1:] = shortlist[1:] == shortlist[:-1]
+        needed = ~padding.all(axis=1)
+        scores = self.score(nodes, shortlist[needed], queries_left)
+        scores.cost[padding[needed]] = np.inf
+        return scores
 
     def score(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> Scores:
         """Score `queries[rank, node]`."""
         figures, done = [], 0
         for part in nodes.batches(MAX_PAIRS // len(queries)):
-            figures.append(self._figures(part, queries[:, done : done + len(part)]))
-            done += len(part)
+            asked, done = queries[:, done : done + len(part)], done + len(part)
+            step = max(2 * MAX_PAIRS // len(part.candidates), 1)
+            rows = [self._figures(part, asked[at : at + step]) for at in range(0, len(asked), step)]
+            figures.append(np.concatenate(rows, axis=1))
         scores = Scores(queries, np.concatenate(figures, axis=2))
         # A query must split the node. If only one more can follow, each group is one round won.
         needed = scores.groups.max(axis=0) if queries_left == 2 else 2
@@ -904,6 +1114,7 @@ class Greedy(Chooser):
 
     def _figures(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
         """[figure, rank, node] The arrays of `Scores`."""
+        self.meter.spend(len(queries) * len(nodes.candidates) + CALL_PAIRS)
         outcomes = try_queries(self.game, nodes, queries)
         penalty = self._penalty(outcomes)
         cost = self.criterion(outcomes, outcomes.spent) + penalty
@@ -917,97 +1128,148 @@ class Greedy(Chooser):
 
 # ==================================================================================================
 # lookahead.py
-# Choosing each node's query by what greedy growth makes of its split.
+# Choosing each node's query by what further growth makes of its split.
 # ==================================================================================================
 
 
+MAX_TRIAL_CANDIDATES = 1 << 16
 # A large node repays a long shortlist: one unit of effort for so many candidates, within bounds.
-CANDIDATES_PER_EFFORT = 48
-MIN_EFFORT, MAX_EFFORT = 3, 12
+CANDIDATES_PER_EFFORT = 64
+MIN_EFFORT, MAX_EFFORT, WIDEST_EFFORT = 3, 9, 24
 # In a huge dictionary nearly all nodes are large. Effort times secrets stays below this, if it can.
 AFFORDABLE_EFFORT = 800_000
-MAX_TRIAL_CANDIDATES = 1 << 16
+# With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
+FEW_CANDIDATES = 4096
+# Traits misjudge some of the very best queries, so deep lookahead scores most words exactly.
+DEEP_EFFORT_PER_WIDTH, CAREFUL_EFFORT = 5, 8
+
+
+class Heat:
+    """A stage of a race: the `width` best queries so far are each grown on by `chooser`.
+
+    depth  for how many more levels; None is to the leaves
+    reach  how far behind the leader a query may be and still run: see `Trials.finalists`
+    """
+
+    def __init__(
+        self, width: int, chooser: Chooser, depth: int | None = None, reach: float = np.inf
+    ) -> None:
+        self.width = width
+        self.chooser = chooser
+        self.depth = depth
+        self.reach = reach
+
+
+class Trials:
+    """Queries in a race, node by node and best first. Each array is [trial].
+
+    floor    the least that it can total
+    penalty  its weighted share of the largest group
+    lost     the rounds that it lost in its last heat
+    score    the criterion there, with the penalty; before any heat, that of its own split
+    spent    the queries that it asked there
+    """
+
+    def __init__(self, node: np.ndarray, query: np.ndarray, figures: np.ndarray) -> None:
+        self.node = node
+        self.query = query
+        self.figures = figures
+        self.floor, self.penalty, self.lost, self.score, self.spent = figures
+
+    def take(self, which: np.ndarray) -> Trials:
+        return Trials(self.node[which], self.query[which], self.figures[:, which])
+
+    def ranked(self) -> Trials:
+        return self.take(np.lexsort((self.spent, self.score, self.lost, self.node)))
+
+    def finalists(self, heat: Heat, node_sizes: np.ndarray) -> Trials:
+        """Those that run in `heat`. A query that has no rival need not.
+
+        What a trial totals above its floor is uncertain by about the square root of that. One
+        that is more than `reach` times as far behind is given up, unless rounds are at stake.
+        """
+        leader = self.node.searchsorted(self.node)
+        running = np.arange(len(leader)) - leader < heat.width
+        if heat.reach < np.inf:
+            total = self.score * node_sizes[self.node]
+            doubt = np.sqrt(np.maximum(total - self.floor, 1))
+            running &= (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
+        return self.take(running & (np.bincount(self.node, running)[self.node] > 1))
 
 
 class Lookahead(Chooser):
-    """Grows the `width` best queries `depth` more levels, or to the leaves if that is None."""
+    """Races the best of a shortlist through `heats`, each narrower and more thorough."""
 
-    def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
+    def __init__(self, greedy: Greedy, effort: int, heats: list[Heat]) -> None:
         self.greedy = greedy
-        self.depth = depth
-        self.width = width
+        self.effort = effort
+        self.heats = heats
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.greedy.obvious(nodes, queries_left)
         if len(undecided):
-            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.width)
-            queries[undecided] = np.concatenate([self._best(part, queries_left) for part in parts])
+            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.heats[0].width)
+            queries[undecided] = np.concatenate([self.race(p, queries_left)[0] for p in parts])
         return queries
 
-    def judge(
-        self, trials: Nodes, queries: np.ndarray, queries_left: int
+    def race(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, list[Trials]]:
+        """[node] The query that wins; and the results of each heat."""
+        effort, heats = self._plan(nodes)
+        scores = self.greedy.score_shortlist(nodes, queries_left, effort)
+        queries = scores.queries[scores.best()]
+        trials = self._entrants(nodes, scores, queries_left, heats[0])
+        results = []
+        for heat in heats:
+            trials = trials.finalists(heat, nodes.sizes)
+            if not len(trials.node):
+                break
+            trials.figures[2:] = self._run(heat, nodes.take(trials.node), trials, queries_left)
+            results.append(trials := trials.ranked())
+            winners = run_starts(trials.node)
+            queries[trials.node[winners]] = trials.query[winners]
+        return queries, results
+
+    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+        return self.effort, self.heats
+
+    def _run(
+        self, heat: Heat, nodes: Nodes, trials: Trials, queries_left: int
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """[trial] After asking each query and growing on: rounds lost, score, queries spent."""
         game = self.greedy.game
-        levels = [Split(game, trials, queries)]
-        levels += grow(game, levels[0].children, self.greedy, queries_left - 1, self.depth)
-        spent, trial = trace(len(trials), levels)
+        levels = [Split(game, nodes, trials.query)]
+        levels += grow(game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
+        spent, trial = trace(len(nodes), levels)
         sizes = levels[-1].children.sizes
-        unfound = np.bincount(trial, sizes, len(trials)).astype(np.intp)
+        unfound = np.bincount(trial, sizes, len(nodes)).astype(np.intp)
         lost = unfound * (len(levels) == queries_left)
-        if self.depth is None:
-            return lost, spent / trials.sizes, spent
-        outcomes = frontier(trial, sizes, trials.sizes - unfound, spent)
-        return lost, self.greedy.criterion(outcomes, trials.sizes), spent
+        if heat.depth is None:
+            return lost, spent / nodes.sizes + trials.penalty, spent
+        outcomes = frontier(trial, sizes, nodes.sizes - unfound, spent)
+        return lost, self.greedy.criterion(outcomes, nodes.sizes) + trials.penalty, spent
 
-    def _best(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        scores = self.greedy.score_shortlist(nodes, queries_left, self._effort(nodes))
-        queries = scores.queries[scores.best()]
-        rank, node = self._contenders(nodes, scores, queries_left)
-        if len(node):
-            tried = scores.queries[rank, node]
-            lost, score, spent = self.judge(nodes.take(node), tried, queries_left)
-            order = np.lexsort((spent, score + scores.penalty[rank, node], lost, node))
-            winners = order[run_starts(node)]
-            queries[node[winners]] = tried[winners]
-        return queries
-
-    def _judges_by_total(self) -> bool:
-        by_total = self.depth is None or isinstance(self.greedy.criterion, Queries)
-        return by_total and not self.greedy.balance
-
-    def _effort(self, nodes: Nodes) -> int:
-        allowed = AFFORDABLE_EFFORT // len(self.greedy.game.lengths)
-        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, allowed, MAX_EFFORT)
-        return max(by_size, MIN_EFFORT, min(self.width - 1, 2 * MAX_EFFORT))
-
-    def _contenders(
-        self, nodes: Nodes, scores: Scores, queries_left: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The rank and node of each trial worth growing, node by node, best first."""
-        ranking = scores.ranking()[: 3 * self.width]
-        ranked = ranking, np.arange(len(nodes))
-        queries = scores.queries[ranked]
-        worthy = np.isfinite(scores.cost[ranked]) & ~repeats(self._fingerprints(nodes, queries))
-        worthy &= worthy.cumsum(axis=0) <= self.width
-        if self._judges_by_total():
-            # At best each group takes one query for its first secret and two for the others.
-            floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
+    def _entrants(self, nodes: Nodes, scores: Scores, queries_left: int, heat: Heat) -> Trials:
+        """The best queries by their own splits, less those that repeat one or cannot win."""
+        ranked = scores.ranking()[: 3 * heat.width], np.arange(len(nodes))
+        queries, cost = scores.queries[ranked], scores.cost[ranked]
+        worthy = np.isfinite(cost) & ~repeats(self._fingerprints(nodes, queries))
+        worthy &= worthy.cumsum(axis=0) <= heat.width
+        # At best each group takes one query for its first secret and two for the others.
+        floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
+        if self.greedy.scores_totals or (heat.depth is None and not self.greedy.balance):
             worthy[1:] &= floor[1:] < self._ceiling(nodes, queries[0], queries_left)
-        worthy &= worthy.sum(axis=0) > 1
         node, place = worthy.T.nonzero()
-        return ranking[place, node], node
+        figures = np.array([floor, scores.penalty[ranked], 0 * floor, cost, 0 * floor])
+        return Trials(node, queries[place, node], figures[:, place, node])
 
     def _fingerprints(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
         """[place, node] A hash that is equal for queries which tell the same and win the same."""
-        asked = queries.take(nodes.owner, axis=1)
-        responses = self.greedy.game.responses(asked, nodes.candidates).astype(np.uint64)
+        responses = self.greedy.game.responses_in(nodes, queries).astype(np.uint64)
         # A part of the response that all candidates share tells nothing, and cancels here.
-        responses -= responses.take(nodes.starts[nodes.owner], axis=1)
-        responses += asked == nodes.candidates
-        weights = (nodes.candidates + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-        weights ^= weights >> np.uint64(29)
-        return np.add.reduceat(responses * weights, nodes.starts, axis=1)
+        responses -= responses.take(nodes.starts, axis=1).repeat(nodes.sizes, axis=1)
+        responses *= scrambled(nodes.candidates)
+        won = scrambled(queries) * nodes.hold(queries).astype(np.uint64)
+        return np.add.reduceat(responses, nodes.starts, axis=1) + won
 
     def _ceiling(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> np.ndarray:
         """[node] The total if each group's candidates were asked in turn, where that wins."""
@@ -1015,6 +1277,32 @@ class Lookahead(Chooser):
         sizes = outcomes.sizes.astype(np.int64)
         total = nodes.sizes + outcomes.sum(sizes * (sizes + 1) // 2) - outcomes.won
         return np.where(outcomes.largest() < queries_left, total, np.inf)
+
+
+class QuickLookahead(Lookahead):
+    """One heat of greedy trials, which spends its time where that repays most."""
+
+    def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
+        reach = width / 4 if greedy.scores_totals else np.inf
+        super().__init__(greedy, MIN_EFFORT, [Heat(width, greedy, depth, reach)])
+
+    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+        heat = self.heats[0]
+        if len(nodes.candidates) <= FEW_CANDIDATES:
+            heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
+        allowed = AFFORDABLE_EFFORT // len(self.greedy.game.lengths)
+        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, allowed, MAX_EFFORT)
+        return max(by_size, self.effort, min(heat.width - 1, WIDEST_EFFORT)), [heat]
+
+
+class DeepLookahead(Lookahead):
+    """Greedy trials misjudge, so the best of them run again with a lookahead of their own."""
+
+    def __init__(self, greedy: Greedy, width: int) -> None:
+        quick = Remembering(greedy)
+        careful = Remembering(Lookahead(greedy, CAREFUL_EFFORT, [Heat(max(width // 4, 2), quick)]))
+        final = Heat(max(width // 3, 2), careful, reach=np.inf if greedy.balance else 1)
+        super().__init__(greedy, DEEP_EFFORT_PER_WIDTH * width, [Heat(width, quick), final])
 
 
 def repeats(values: np.ndarray) -> np.ndarray:
@@ -1040,11 +1328,24 @@ def frontier(trial: np.ndarray, sizes: np.ndarray, won: np.ndarray, spent: np.nd
 # ==================================================================================================
 
 
-# Work is counted in candidates times queries tried. A hopeless limit must not take for ever.
-RESCUE_WORK = 1_200_000
-RETRY_WORK = 60_000
-RETRY_WIDTHS = 16, 200
-WIDTH_BELOW = 12
+# The rescue may do this many times the work that the tree took. A few lost rounds can often all be
+# won, so then it may do the second figure over their number, if that is more, up to the third.
+WORK_SHARE = 1.5
+NEAR_WIN_SHARE = 40
+MAX_NEAR_WIN_WORK = 150_000_000
+# A tree that loses more than this share of its rounds is hopeless: no other will win them all.
+HOPELESS = 0.02
+# A retry races as many queries as this figure over the candidates, within the bounds.
+RETRY_PAIRS = 30_000
+RETRY_WIDTHS = 6, 100
+WIDTH_BELOW, EFFORT_BELOW = 6, 4
+
+
+class MostGroups(Entropy):
+    """Under a hopeless limit, each group that a query makes is about one more round won."""
+
+    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+        return super().__call__(outcomes, node_sizes) / 32 - outcomes.groups()
 
 
 class Graft(Chooser):
@@ -1068,72 +1369,124 @@ class Graft(Chooser):
 class Rescue:
     """Grows losing subtrees again with a far wider lookahead, and keeps what loses less."""
 
-    def __init__(self, game: FastGame, criterion: Criterion) -> None:
+    def __init__(self, game: FastGame, levels: list[Split], meter: Meter) -> None:
+        self.levels = levels
         self._game = game
-        self._greedy = Greedy(game, criterion, balance=0)
-        self._work_left = RESCUE_WORK
+        self._meter = meter
+        self._tree_work = meter.work
+        self._greedy = Greedy(game, Queries(len(game.lengths)), 0, 1, meter)
+        self._quick = Remembering(self._greedy)
+        self._below = Remembering(lookahead_below(self._greedy, self._quick))
+        self._ranked: dict[tuple[int, int], list[int]] = {}
 
-    def improve(self, levels: list[Split], top: int = 0) -> list[Split]:
-        """`levels`, which end at the limit, with fewer losses. Those above `top` stay as they are.
+    def run(self) -> None:
+        """Improve `levels` until nothing is lost or left to try. Raises `OutOfWork` before that."""
+        top, queries_left = self.levels[0].nodes, len(self.levels)
+        if self._lost() > max(HOPELESS * len(top.candidates), NEAR_WIN_SHARE):
+            self._meter.allowed = 1 << 62
+            greedy = Greedy(self._game, MostGroups(len(self._game.lengths)), 0, 1, self._meter)
+            chooser = lookahead_below(greedy, Remembering(greedy))
+            regrown = grow(self._game, top, chooser, queries_left)
+            self.levels = self._grafted(self.levels, np.arange(len(top)), regrown)
+        attempt = 0
+        while self._sweep(attempt):
+            attempt += 1
+
+    def _lost(self) -> int:
+        lost = len(self.levels[-1].children.candidates)
+        self._meter.doing = f"trying to win back {lost:,} lost rounds"
+        return lost
+
+    def _sweep(self, attempt: int) -> bool:
+        """Try each losing node's next query. Returns whether any had one left.
 
         The lowest subtrees come first: they are cheap, and often all that needs to change.
         """
-        for depth in reversed(range(top, len(levels) - 1)):
-            if not len(levels[-1].children):
-                break
-            lost, budget = lost_rounds(levels[depth:]), self._work_left // RETRY_WIDTHS[0]
-            losing = affordable(levels[depth].nodes, lost.nonzero()[0], budget)
-            if not len(losing):
-                break  # The losing nodes further up are larger still.
-            certain = self._certain_losses(levels[depth].nodes.take(losing), len(levels) - depth)
-            losing = losing[lost[losing] > certain]
-            if len(losing):
-                levels = levels[:depth] + self._retry(levels[depth:], losing, lost[losing])
+        tried = False
+        for depth in reversed(range(len(self.levels) - 1)):
+            if not (lost := self._lost()):
+                return False
+            self._meter.allowed = self._allowance(lost)
+            retried = self._retry(self.levels[depth:], attempt)
+            self.levels = self.levels[:depth] + (retried or self.levels[depth:])
+            tried |= bool(retried)
+        return tried
+
+    def _allowance(self, lost: int) -> int:
+        near_win = min(self._tree_work * NEAR_WIN_SHARE // lost, MAX_NEAR_WIN_WORK)
+        return self._tree_work + max(int(self._tree_work * WORK_SHARE), near_win)
+
+    def _retry(self, levels: list[Split], attempt: int) -> list[Split]:
+        """`levels` after another try at each top node that loses; nothing if there is none."""
+        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(levels)
+        losing = lost.nonzero()[0]
+        each = np.split(nodes.take(losing).candidates, nodes.sizes[losing].cumsum())[:-1]
+        losing = losing[lost[losing] > [self._game.certain_losses(c, queries_left) for c in each]]
+        if not len(losing):
+            return []
+        rankings = self._rankings(nodes.take(losing), queries_left)
+        losing = losing[[attempt < len(ranking) for ranking in rankings]]
+        if not len(losing):
+            return []
+        queries = np.array([ranking[attempt] for ranking in rankings if attempt < len(ranking)])
+        return self._grafted(
+            levels, losing, self._regrow(nodes.take(losing), queries, queries_left)
+        )
+
+    def _grafted(self, levels: list[Split], retried: np.ndarray, new: list[Split]) -> list[Split]:
+        """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
+        changed, nodes = np.zeros(len(self._game.lengths), bool), new[0].nodes
+        changed[nodes.candidates] = (lost_rounds(new) < lost_rounds(levels)[retried])[nodes.owner]
+        if not changed.any():
+            return levels
+        return grow(self._game, levels[0].nodes, Graft(levels, new, changed), len(levels))
+
+    def _regrow(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> list[Split]:
+        levels = [Split(self._game, nodes, queries)]
+        levels += grow(self._game, levels[0].children, self._below, queries_left - 1)
+        for depth in reversed(range(1, len(levels) - 1)):
+            if len(levels[-1].children):
+                levels[depth:] = self._retry(levels[depth:], 0) or levels[depth:]
         return levels
 
-    def _certain_losses(self, nodes: Nodes, queries_left: int) -> list[int]:
-        each = np.split(nodes.candidates, nodes.starts[1:])
-        return [self._game.certain_losses(candidates, queries_left) for candidates in each]
-
-    def _retry(self, levels: list[Split], losing: np.ndarray, lost: np.ndarray) -> list[Split]:
-        """`levels` after new tries at the top nodes `losing`, which lose `lost` rounds each."""
-        nodes, queries_left = levels[0].nodes, len(levels)
-        retried = nodes.take(losing)
-        regrown = self._regrow(retried, queries_left)
-        better = lost_rounds(regrown) < lost
-        if not better.any():
-            return levels
-        changed = np.zeros(len(self._game.lengths), bool)
-        changed[retried.candidates] = better[retried.owner]
-        return grow(self._game, nodes, Graft(levels, regrown, changed), queries_left)
-
-    def _regrow(self, nodes: Nodes, queries_left: int) -> list[Split]:
-        width = int(np.clip(RETRY_WORK // len(nodes.candidates), *RETRY_WIDTHS))
-        self._work_left -= width * len(nodes.candidates)
-        wide, narrow = (Lookahead(self._greedy, None, tries) for tries in (width, WIDTH_BELOW))
-        opening = Split(self._game, nodes, wide.choose(nodes, queries_left))
-        below = grow(self._game, opening.children, narrow, queries_left - 1)
-        return self.improve([opening, *below], top=1)
+    def _rankings(self, nodes: Nodes, queries_left: int) -> list[list[int]]:
+        """[node] Its queries, by the rounds that their trials lose and then by the total."""
+        keys = [(fingerprint, queries_left) for fingerprint in nodes.fingerprints().tolist()]
+        new = np.array([at for at, key in enumerate(keys) if key not in self._ranked], np.intp)
+        if len(new):
+            unranked = nodes.take(new)
+            width = int(np.clip(RETRY_PAIRS // len(unranked.candidates), *RETRY_WIDTHS))
+            lookahead = Lookahead(
+                self._greedy, min(width, WIDEST_EFFORT), [Heat(width, self._quick)]
+            )
+            best, results = lookahead.race(unranked, queries_left)
+            for node, at in enumerate(new.tolist()):
+                raced = [trials.query[trials.node == node].tolist() for trials in results]
+                self._ranked[keys[at]] = (raced and raced[0]) or [int(best[node])]
+        return [self._ranked[key] for key in keys]
 
 
-def rescue(game: FastGame, levels: list[Split]) -> list[Split]:
+def rescue(game: FastGame, levels: list[Split], meter: Meter) -> list[Split]:
     """`levels` with as few rounds lost as can be found, at as little cost to the total."""
-    for criterion in (Queries, ExpectedSize):
-        if levels and len(levels[-1].children):
-            levels = Rescue(game, criterion(len(game.lengths))).improve(levels)
-    return levels
+    if not levels or not len(levels[-1].children):
+        return levels
+    rescuer = Rescue(game, levels, meter)
+    try:  # noqa: SIM105 (the single file imports nothing but numpy)
+        rescuer.run()
+    except OutOfWork:
+        pass
+    meter.allowed = None
+    return rescuer.levels
+
+
+def lookahead_below(greedy: Greedy, trial_chooser: Chooser) -> Lookahead:
+    return Lookahead(greedy, EFFORT_BELOW, [Heat(WIDTH_BELOW, trial_chooser)])
 
 
 def lost_rounds(levels: list[Split]) -> np.ndarray:
     """[node of the first level] How many of its candidates are never won."""
     tops = len(levels[0].nodes)
     return np.bincount(trace(tops, levels)[1], levels[-1].children.sizes, tops)
-
-
-def affordable(nodes: Nodes, which: np.ndarray, budget: int) -> np.ndarray:
-    """The smallest of these nodes, as many as hold `budget` candidates, in their order."""
-    by_size = which[nodes.sizes[which].argsort(kind="stable")]
-    return np.sort(by_size[nodes.sizes[by_size].cumsum() <= budget])
 
 
 # ==================================================================================================
@@ -1409,34 +1762,45 @@ class Node:
 GREEDY_EFFORT = 8
 
 
-def make_chooser(game: FastGame, settings: Settings) -> Chooser:
-    criterion = settings.make_criterion(len(game.lengths))
-    if settings.depth == 0 or settings.width == 1:
-        return Greedy(game, criterion, settings.balance, GREEDY_EFFORT)
+def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
+    criterion, width = settings.make_criterion(len(game.lengths)), settings.width
+    if settings.depth == 0 or width == 1:
+        return Greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
+    if settings.deep:
+        return DeepLookahead(Greedy(game, criterion, settings.balance, 2, meter), width)
     # Trial growth is done many times over, so it makes do with short shortlists.
-    greedy = Greedy(game, criterion, settings.balance, effort=min(1 + settings.width // 7, 3))
-    return Lookahead(greedy, settings.depth, settings.width)
+    greedy = Greedy(game, criterion, settings.balance, min(1 + width // 7, 3), meter)
+    return QuickLookahead(greedy, settings.depth, width)
 
 
-def learn(game: FastGame, settings: Settings, first: int | None = None) -> list[Split]:
+def learn(
+    game: FastGame, settings: Settings, first: int | None = None, meter: Meter | None = None
+) -> list[Split]:
     """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
     nodes = nodes_by_length(game)
     lengths = game.lengths[nodes.first()].tolist()
     openers = None if first is None else np.array([game.stand_in(first, n) for n in lengths])
-    return learn_from(game, nodes, settings, settings.max_queries, openers)
+    return learn_from(game, nodes, settings, settings.max_queries, openers, meter or Meter())
 
 
 def learn_from(
-    game: FastGame, nodes: Nodes, settings: Settings, queries_left: int, openers: np.ndarray | None
+    game: FastGame,
+    nodes: Nodes,
+    settings: Settings,
+    queries_left: int,
+    openers: np.ndarray | None,
+    meter: Meter,
 ) -> list[Split]:
     """The levels from `nodes` down. Each node asks its query in `openers`, if those are given."""
     keep_freed_memory()
-    opening = []
-    if openers is not None:
-        opening = [Split(game, nodes, openers)]
-        nodes, queries_left = opening[0].children, queries_left - 1
-    levels = grow(game, nodes, make_chooser(game, settings), queries_left)
-    return opening + rescue(game, levels)
+    chooser, secrets = make_chooser(game, settings, meter), len(nodes.candidates)
+    levels = [] if openers is None else [Split(game, nodes, openers)]
+    fixed = len(levels)
+    while len(nodes := levels[-1].children if levels else nodes) and len(levels) < queries_left:
+        won = secrets - len(nodes.candidates)
+        meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
+        levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
+    return levels[:fixed] + rescue(game, levels[fixed:], meter)
 
 
 def keep_freed_memory() -> None:
@@ -1475,7 +1839,7 @@ def my_fit(
     *,
     criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
     lookahead: int | str = DEFAULT_LOOKAHEAD,
-    width: int = DEFAULT_WIDTH,
+    width: int | None = DEFAULT_WIDTH,
     balance: float = DEFAULT_BALANCE,
     max_queries: int = DEFAULT_MAX_QUERIES,
 ) -> Tree:
@@ -1487,8 +1851,9 @@ def my_fit(
                  "expected_size", "largest", "groups", or a function from an array of group
                  sizes, largest first, to a score. Lower is better.
     lookahead    How many more levels the best queries are grown before they are judged. 0 is
-                 greedy; "full" grows them to the leaves and judges by the true total.
-    width        How many queries are tried in that way at each node.
+                 greedy; "full" grows them to the leaves and judges by the true total; "deep"
+                 also looks ahead within those trials, and comes close to the optimum.
+    width        How many queries are tried in that way at each node: 4, or 32 if deep.
     balance      Adds this weight times the largest group's share of the node to each score.
     max_queries  The limit of a round. Winning within it comes before a low total.
 

@@ -38,20 +38,32 @@ def working(message: str = "") -> Iterator[Show]:
                 line(printable(text))
                 due = time.monotonic() + REDRAW_SECONDS
 
-        exits.callback(_showing.reset, _showing.set(show))
+        exits.enter_context(showing(show))
         if message:
             show(message)
         yield show
 
 
 @contextmanager
-def unwatched() -> Iterator[None]:
-    """Keeps the work within from showing anything."""
-    token = _showing.set(_ignore)
+def showing(show: Show) -> Iterator[None]:
+    """Hands the lines of the work within to `show`."""
+    token = _showing.set(show)
     try:
         yield
     finally:
         _showing.reset(token)
+
+
+def unwatched() -> AbstractContextManager[None]:
+    return showing(_ignore)
+
+
+@contextmanager
+def step(label: str) -> Iterator[None]:
+    """One step of longer work. What it shows comes after its `label`."""
+    with working() as show, showing(lambda text: show(f"{label}. {text}")):
+        show(label)
+        yield
 
 
 def _line() -> AbstractContextManager[Show]:

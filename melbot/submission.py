@@ -13,8 +13,10 @@ __all__ = ["make_submission"]
 # In the order of their imports: each part uses only those before it.
 PARTS = (
     "errors",
+    "meter",
     "masks",
     "checks",
+    "weights",
     "nodes",
     "game",
     "letters",
@@ -55,6 +57,8 @@ def make_submission(**options: Any) -> str:
     if callable(options.get("criterion")):
         raise MelbotError("a function cannot be baked into submit.py: give a criterion's name")
     defaults = Settings(**options).as_dict()
+    # The usual width stays open, so that it follows a `lookahead` that the caller passes.
+    defaults["width"] = options.get("width") and defaults["width"]
     constants = {f"DEFAULT_{name.upper()}": value for name, value in defaults.items()}
     return "\n\n".join([HEADER, *(_part(name, constants) for name in PARTS)])
 

@@ -43,7 +43,7 @@ def compare(
         _several("NAME", "queries, entropy, expected_size, largest, groups or FILE.py:FUNCTION."),
     ] = None,
     lookahead: Annotated[
-        Values, _several("N|full", "Levels grown before a query is judged; 0 is greedy.")
+        Values, _several("N|full|deep", "Levels grown before a query is judged; 0 is greedy.")
     ] = None,
     width: Annotated[Values, _several("N", "How many queries each node tries.")] = None,
     balance: Annotated[Values, _several("WEIGHT", "The penalty on uneven splits.")] = None,
@@ -100,8 +100,8 @@ def compare(
         time_limit=time_limit,
     )
     inputs = read_inputs(words, rules, queries, length, header)
-    with working("Comparing") as progress:
-        compared = run_comparison(inputs.words, **inputs.keywords(), **options, progress=progress)
+    with working("Comparing"):
+        compared = run_comparison(inputs.words, **inputs.keywords(), **options)
     write_text(output, compared.render(chosen.value))
 
     failed = [row for row in compared.rows if row.error]

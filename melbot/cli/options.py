@@ -87,7 +87,9 @@ Criterion = Annotated[
 Lookahead = Annotated[
     str | None,
     _option(
-        "--lookahead", metavar="N|full", help="Levels grown before a query is judged; 0 is greedy."
+        "--lookahead",
+        metavar="N|full|deep",
+        help="Levels grown before a query is judged. 0 is greedy; deep comes close to the optimum.",
     ),
 ]
 Width = Annotated[
@@ -105,9 +107,11 @@ def given(**options: Any) -> dict[str, Any]:
 
 
 def parse_lookahead(text: str | None) -> int | str | None:
-    if text is None or text == "full":
+    if text is None or text in ("full", "deep"):
         return text
     try:
         return int(text)
     except ValueError:
-        raise MelbotError(f"--lookahead must be full or a whole number, not {text!r}") from None
+        raise MelbotError(
+            f"--lookahead must be full, deep or a whole number, not {text!r}"
+        ) from None

@@ -9,7 +9,7 @@ from melbot.model import Model
 from melbot.model.fitting import fit_problem
 from melbot.play import Step
 from melbot.play.advice import Advice, commonest_first
-from melbot.play.game import draw, secrets_in_order, steps
+from melbot.play.game import draw, secrets_in_order, steps, steps_along
 from melbot.problem import Position, Problem
 from melbot.rules.notation import Notation
 from melbot.text import counted
@@ -31,7 +31,10 @@ def watch(
     number, secret = draw(secrets, game)
     start = Position(problem, len(secret))
     with terminal.working("Solving"):
-        played = steps(problem, _opening(start, words, solver, model), secret)
+        if model is None:
+            played = steps(problem, _opening(start, words, solver), secret)
+        else:
+            played = steps_along(problem, model.path(secret)[: problem.max_queries], secret)
     title = f"Game {number} of {len(secrets)} ({problem.rules.name}), solver: {solver}"
     terminal.say(title, bold=True)
     candidates = counted(len(start.candidates), "candidate")
@@ -39,7 +42,11 @@ def watch(
     show_round(terminal, problem.notation, words, played)
     won = f"Won in {queries(len(played))}."
     lost = f"Lost at the limit of {queries(len(played))}; --max-queries N raises it."
-    terminal.say(f"\n{won if played[-1].won else lost} The word was {secret}.", bold=True)
+    if len(played) < problem.max_queries:
+        lost = f"Lost: the tree stops after {queries(len(played))}."
+    terminal.say(
+        f"\n{won if played and played[-1].won else lost} The word was {secret}.", bold=True
+    )
 
 
 def show_round(terminal: Terminal, notation: Notation, words: WordList, steps: list[Step]) -> None:
@@ -55,11 +62,9 @@ def show_round(terminal: Terminal, notation: Notation, words: WordList, steps: l
             terminal.say(f"    {candidates_line(commonest_first(step.candidates, words))}")
 
 
-def _opening(start: Position, words: WordList, solver: str, model: Model | None) -> object:
+def _opening(start: Position, words: WordList, solver: str) -> object:
     """The node that asks the solver's first query."""
     problem, blank = start.problem, mask("", start.candidates[0])
-    if model is not None:
-        return model.root.get_child(blank)
     if solver in SOLVERS:
         return SOLVERS[solver](problem, words.by_frequency()).root.get_child(blank)
     if solver == "tree":

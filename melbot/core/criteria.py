@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 UNIT = 1 << 16
+# A group's bits cost less than the pace suggests, as its secrets are also won on the way. These two
+# were fitted on three games and three languages, which hardly disagree on them.
+QUERY_SHARE = 0.5
+FREE_BITS = 0.3
 
 
 class Criterion:
@@ -35,17 +39,22 @@ class Criterion:
 
 
 class Queries(Criterion):
-    """The estimated average number of queries, from this one to the win."""
+    """The estimated average number of queries, from this one to the win.
+
+    A group of k totals at least 2k - 1. Each of its secrets has log2(k / 2) bits beyond that, which
+    are taken to come at the pace that the trial has shown so far. So the estimate suits any game.
+    """
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
-        k = self._sizes
-        estimate = 2 * k - 1 + 0.2 * k * np.maximum(self._log_sizes() - 1, 0)
-        self._total = np.rint(estimate * UNIT).astype(np.int64)
+        beyond = np.maximum(self._log_sizes() - 1, 0)
+        self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
 
     def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        to_come = outcomes.sum(self._total.take(outcomes.sizes)) / UNIT - outcomes.won
-        return (outcomes.spent + to_come) / node_sizes
+        bits = outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT
+        pace = (self._bits.take(node_sizes) / UNIT - bits) / outcomes.spent
+        floor = outcomes.spent + 2 * node_sizes - outcomes.groups() - outcomes.won
+        return (floor + QUERY_SHARE * bits / (pace + FREE_BITS)) / node_sizes
 
 
 class Entropy(Criterion):

@@ -30,7 +30,7 @@ def my_fit(
     *,
     criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
     lookahead: int | str = DEFAULT_LOOKAHEAD,
-    width: int = DEFAULT_WIDTH,
+    width: int | None = DEFAULT_WIDTH,
     balance: float = DEFAULT_BALANCE,
     max_queries: int = DEFAULT_MAX_QUERIES,
 ) -> Tree:
@@ -41,8 +41,9 @@ def my_fit(
                  "expected_size", "largest", "groups", or a function from an array of group
                  sizes, largest first, to a score. Lower is better.
     lookahead    How many more levels the best queries are grown before they are judged. 0 is
-                 greedy; "full" grows them to the leaves and judges by the true total.
-    width        How many queries are tried in that way at each node.
+                 greedy; "full" grows them to the leaves and judges by the true total; "deep"
+                 also looks ahead within those trials, and comes close to the optimum.
+    width        How many queries are tried in that way at each node: 4, or 32 if deep.
     balance      Adds this weight times the largest group's share of the node to each score.
     max_queries  The limit of a round. Winning within it comes before a low total.
 

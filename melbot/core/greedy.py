@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from melbot.core.criteria import Criterion
+from melbot.core.criteria import Criterion, Queries
 from melbot.core.game import FastGame
 from melbot.core.grower import Chooser
+from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.splits import Outcomes, try_queries
 
 SMALL_NODE = 8
 MAX_PAIRS = 1 << 16
+# However small a batch is, handling it takes as long as scoring this many pairs.
+CALL_PAIRS = 20_000
+# And shortlisting for one node, this many.
+SHORTLIST_PAIRS = 1500
 
 
 class Scores:
@@ -38,18 +43,22 @@ class Scores:
 
 
 class Greedy(Chooser):
-    """Asks the shortlisted query with the best score."""
+    """Asks the shortlisted query with the best score. The least `effort`, 1, is for trials."""
 
     def __init__(
-        self, game: FastGame, criterion: Criterion, balance: float, effort: int = 1
+        self, game: FastGame, criterion: Criterion, balance: float, effort: int, meter: Meter
     ) -> None:
         self.game = game
         self.criterion = criterion
         self.balance = balance
         self.effort = effort
+        self.meter = meter
+        self.scores_totals = isinstance(criterion, Queries) and not balance
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.obvious(nodes, queries_left)
+        if self.effort == 1 and self.game.candidates_split_well:
+            undecided = undecided[nodes.sizes[undecided] > min(SMALL_NODE, queries_left)]
         if len(undecided):
             scores = self.score_shortlist(nodes.take(undecided), queries_left, self.effort)
             queries[undecided] = scores.queries[scores.best()]
@@ -73,14 +82,24 @@ class Greedy(Chooser):
         return queries, undecided.nonzero()[0]
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
-        return self.score(nodes, self.game.shortlist(nodes, effort), queries_left)
+        self.meter.spend(len(nodes) * SHORTLIST_PAIRS)
+        shortlist = self.game.shortlist(nodes, effort)
+        # Where a node has few candidates or legal words, its list is padded by repeating one.
+        padding = np.zeros(shortlist.shape, bool)
+        padding[1:] = shortlist[1:] == shortlist[:-1]
+        needed = ~padding.all(axis=1)
+        scores = self.score(nodes, shortlist[needed], queries_left)
+        scores.cost[padding[needed]] = np.inf
+        return scores
 
     def score(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> Scores:
         """Score `queries[rank, node]`."""
         figures, done = [], 0
         for part in nodes.batches(MAX_PAIRS // len(queries)):
-            figures.append(self._figures(part, queries[:, done : done + len(part)]))
-            done += len(part)
+            asked, done = queries[:, done : done + len(part)], done + len(part)
+            step = max(2 * MAX_PAIRS // len(part.candidates), 1)
+            rows = [self._figures(part, asked[at : at + step]) for at in range(0, len(asked), step)]
+            figures.append(np.concatenate(rows, axis=1))
         scores = Scores(queries, np.concatenate(figures, axis=2))
         # A query must split the node. If only one more can follow, each group is one round won.
         needed = scores.groups.max(axis=0) if queries_left == 2 else 2
@@ -89,6 +108,7 @@ class Greedy(Chooser):
 
     def _figures(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
         """[figure, rank, node] The arrays of `Scores`."""
+        self.meter.spend(len(queries) * len(nodes.candidates) + CALL_PAIRS)
         outcomes = try_queries(self.game, nodes, queries)
         penalty = self._penalty(outcomes)
         cost = self.criterion(outcomes, outcomes.spent) + penalty

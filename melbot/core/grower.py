@@ -17,6 +17,26 @@ class Chooser:
         raise NotImplementedError
 
 
+class Remembering(Chooser):
+    """Asks another chooser once for each different node. Trials meet the same ones many times."""
+
+    def __init__(self, chooser: Chooser) -> None:
+        self._chooser = chooser
+        self._chosen: dict[int, int] = {}
+
+    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
+        queries, large = nodes.first(), (nodes.sizes > 2).nonzero()[0]
+        # More queries than candidates are of no use, so they make no different node.
+        left = np.minimum(nodes.sizes, min(queries_left, len(nodes.candidates))).astype(np.uint64)
+        keys = (nodes.fingerprints() + left)[large].tolist()
+        new = {key: node for key, node in zip(keys, large.tolist()) if key not in self._chosen}
+        if new:
+            chosen = self._chooser.choose(nodes.take(np.array([*new.values()])), queries_left)
+            self._chosen.update(zip(new, chosen.tolist()))
+        queries[large] = list(map(self._chosen.__getitem__, keys))
+        return queries
+
+
 def nodes_by_length(game: FastGame) -> Nodes:
     """The first level: all secrets, told apart only by their length."""
     order = game.lengths.argsort(kind="stable")

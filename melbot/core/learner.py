@@ -6,8 +6,9 @@ import numpy as np
 
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
-from melbot.core.grower import Chooser, grow, nodes_by_length
-from melbot.core.lookahead import Lookahead
+from melbot.core.grower import Chooser, nodes_by_length
+from melbot.core.lookahead import DeepLookahead, QuickLookahead
+from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.rescue import rescue
 from melbot.core.settings import Settings
@@ -17,34 +18,45 @@ from melbot.core.tree import Tree
 GREEDY_EFFORT = 8
 
 
-def make_chooser(game: FastGame, settings: Settings) -> Chooser:
-    criterion = settings.make_criterion(len(game.lengths))
-    if settings.depth == 0 or settings.width == 1:
-        return Greedy(game, criterion, settings.balance, GREEDY_EFFORT)
+def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
+    criterion, width = settings.make_criterion(len(game.lengths)), settings.width
+    if settings.depth == 0 or width == 1:
+        return Greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
+    if settings.deep:
+        return DeepLookahead(Greedy(game, criterion, settings.balance, 2, meter), width)
     # Trial growth is done many times over, so it makes do with short shortlists.
-    greedy = Greedy(game, criterion, settings.balance, effort=min(1 + settings.width // 7, 3))
-    return Lookahead(greedy, settings.depth, settings.width)
+    greedy = Greedy(game, criterion, settings.balance, min(1 + width // 7, 3), meter)
+    return QuickLookahead(greedy, settings.depth, width)
 
 
-def learn(game: FastGame, settings: Settings, first: int | None = None) -> list[Split]:
+def learn(
+    game: FastGame, settings: Settings, first: int | None = None, meter: Meter | None = None
+) -> list[Split]:
     """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
     nodes = nodes_by_length(game)
     lengths = game.lengths[nodes.first()].tolist()
     openers = None if first is None else np.array([game.stand_in(first, n) for n in lengths])
-    return learn_from(game, nodes, settings, settings.max_queries, openers)
+    return learn_from(game, nodes, settings, settings.max_queries, openers, meter or Meter())
 
 
 def learn_from(
-    game: FastGame, nodes: Nodes, settings: Settings, queries_left: int, openers: np.ndarray | None
+    game: FastGame,
+    nodes: Nodes,
+    settings: Settings,
+    queries_left: int,
+    openers: np.ndarray | None,
+    meter: Meter,
 ) -> list[Split]:
     """The levels from `nodes` down. Each node asks its query in `openers`, if those are given."""
     keep_freed_memory()
-    opening = []
-    if openers is not None:
-        opening = [Split(game, nodes, openers)]
-        nodes, queries_left = opening[0].children, queries_left - 1
-    levels = grow(game, nodes, make_chooser(game, settings), queries_left)
-    return opening + rescue(game, levels)
+    chooser, secrets = make_chooser(game, settings, meter), len(nodes.candidates)
+    levels = [] if openers is None else [Split(game, nodes, openers)]
+    fixed = len(levels)
+    while len(nodes := levels[-1].children if levels else nodes) and len(levels) < queries_left:
+        won = secrets - len(nodes.candidates)
+        meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
+        levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
+    return levels[:fixed] + rescue(game, levels[fixed:], meter)
 
 
 def keep_freed_memory() -> None:

@@ -1,102 +1,152 @@
-"""Choosing each node's query by what greedy growth makes of its split."""
+"""Choosing each node's query by what further growth makes of its split."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from melbot.core.criteria import Queries
 from melbot.core.greedy import Greedy, Scores
-from melbot.core.grower import Chooser, grow, trace
-from melbot.core.nodes import Nodes, run_starts
+from melbot.core.grower import Chooser, Remembering, grow, trace
+from melbot.core.nodes import Nodes, run_starts, scrambled
 from melbot.core.splits import Outcomes, Split, try_queries
 
+MAX_TRIAL_CANDIDATES = 1 << 16
 # A large node repays a long shortlist: one unit of effort for so many candidates, within bounds.
-CANDIDATES_PER_EFFORT = 48
-MIN_EFFORT, MAX_EFFORT = 3, 12
+CANDIDATES_PER_EFFORT = 64
+MIN_EFFORT, MAX_EFFORT, WIDEST_EFFORT = 3, 9, 24
 # In a huge dictionary nearly all nodes are large. Effort times secrets stays below this, if it can.
 AFFORDABLE_EFFORT = 800_000
-MAX_TRIAL_CANDIDATES = 1 << 16
+# With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
+FEW_CANDIDATES = 4096
+# Traits misjudge some of the very best queries, so deep lookahead scores most words exactly.
+DEEP_EFFORT_PER_WIDTH, CAREFUL_EFFORT = 5, 8
+
+
+class Heat:
+    """A stage of a race: the `width` best queries so far are each grown on by `chooser`.
+
+    depth  for how many more levels; None is to the leaves
+    reach  how far behind the leader a query may be and still run: see `Trials.finalists`
+    """
+
+    def __init__(
+        self, width: int, chooser: Chooser, depth: int | None = None, reach: float = np.inf
+    ) -> None:
+        self.width = width
+        self.chooser = chooser
+        self.depth = depth
+        self.reach = reach
+
+
+class Trials:
+    """Queries in a race, node by node and best first. Each array is [trial].
+
+    floor    the least that it can total
+    penalty  its weighted share of the largest group
+    lost     the rounds that it lost in its last heat
+    score    the criterion there, with the penalty; before any heat, that of its own split
+    spent    the queries that it asked there
+    """
+
+    def __init__(self, node: np.ndarray, query: np.ndarray, figures: np.ndarray) -> None:
+        self.node = node
+        self.query = query
+        self.figures = figures
+        self.floor, self.penalty, self.lost, self.score, self.spent = figures
+
+    def take(self, which: np.ndarray) -> Trials:
+        return Trials(self.node[which], self.query[which], self.figures[:, which])
+
+    def ranked(self) -> Trials:
+        return self.take(np.lexsort((self.spent, self.score, self.lost, self.node)))
+
+    def finalists(self, heat: Heat, node_sizes: np.ndarray) -> Trials:
+        """Those that run in `heat`. A query that has no rival need not.
+
+        What a trial totals above its floor is uncertain by about the square root of that. One
+        that is more than `reach` times as far behind is given up, unless rounds are at stake.
+        """
+        leader = self.node.searchsorted(self.node)
+        running = np.arange(len(leader)) - leader < heat.width
+        if heat.reach < np.inf:
+            total = self.score * node_sizes[self.node]
+            doubt = np.sqrt(np.maximum(total - self.floor, 1))
+            running &= (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
+        return self.take(running & (np.bincount(self.node, running)[self.node] > 1))
 
 
 class Lookahead(Chooser):
-    """Grows the `width` best queries `depth` more levels, or to the leaves if that is None."""
+    """Races the best of a shortlist through `heats`, each narrower and more thorough."""
 
-    def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
+    def __init__(self, greedy: Greedy, effort: int, heats: list[Heat]) -> None:
         self.greedy = greedy
-        self.depth = depth
-        self.width = width
+        self.effort = effort
+        self.heats = heats
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.greedy.obvious(nodes, queries_left)
         if len(undecided):
-            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.width)
-            queries[undecided] = np.concatenate([self._best(part, queries_left) for part in parts])
+            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.heats[0].width)
+            queries[undecided] = np.concatenate([self.race(p, queries_left)[0] for p in parts])
         return queries
 
-    def judge(
-        self, trials: Nodes, queries: np.ndarray, queries_left: int
+    def race(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, list[Trials]]:
+        """[node] The query that wins; and the results of each heat."""
+        effort, heats = self._plan(nodes)
+        scores = self.greedy.score_shortlist(nodes, queries_left, effort)
+        queries = scores.queries[scores.best()]
+        trials = self._entrants(nodes, scores, queries_left, heats[0])
+        results = []
+        for heat in heats:
+            trials = trials.finalists(heat, nodes.sizes)
+            if not len(trials.node):
+                break
+            trials.figures[2:] = self._run(heat, nodes.take(trials.node), trials, queries_left)
+            results.append(trials := trials.ranked())
+            winners = run_starts(trials.node)
+            queries[trials.node[winners]] = trials.query[winners]
+        return queries, results
+
+    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+        return self.effort, self.heats
+
+    def _run(
+        self, heat: Heat, nodes: Nodes, trials: Trials, queries_left: int
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """[trial] After asking each query and growing on: rounds lost, score, queries spent."""
         game = self.greedy.game
-        levels = [Split(game, trials, queries)]
-        levels += grow(game, levels[0].children, self.greedy, queries_left - 1, self.depth)
-        spent, trial = trace(len(trials), levels)
+        levels = [Split(game, nodes, trials.query)]
+        levels += grow(game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
+        spent, trial = trace(len(nodes), levels)
         sizes = levels[-1].children.sizes
-        unfound = np.bincount(trial, sizes, len(trials)).astype(np.intp)
+        unfound = np.bincount(trial, sizes, len(nodes)).astype(np.intp)
         lost = unfound * (len(levels) == queries_left)
-        if self.depth is None:
-            return lost, spent / trials.sizes, spent
-        outcomes = frontier(trial, sizes, trials.sizes - unfound, spent)
-        return lost, self.greedy.criterion(outcomes, trials.sizes), spent
+        if heat.depth is None:
+            return lost, spent / nodes.sizes + trials.penalty, spent
+        outcomes = frontier(trial, sizes, nodes.sizes - unfound, spent)
+        return lost, self.greedy.criterion(outcomes, nodes.sizes) + trials.penalty, spent
 
-    def _best(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        scores = self.greedy.score_shortlist(nodes, queries_left, self._effort(nodes))
-        queries = scores.queries[scores.best()]
-        rank, node = self._contenders(nodes, scores, queries_left)
-        if len(node):
-            tried = scores.queries[rank, node]
-            lost, score, spent = self.judge(nodes.take(node), tried, queries_left)
-            order = np.lexsort((spent, score + scores.penalty[rank, node], lost, node))
-            winners = order[run_starts(node)]
-            queries[node[winners]] = tried[winners]
-        return queries
-
-    def _judges_by_total(self) -> bool:
-        by_total = self.depth is None or isinstance(self.greedy.criterion, Queries)
-        return by_total and not self.greedy.balance
-
-    def _effort(self, nodes: Nodes) -> int:
-        allowed = AFFORDABLE_EFFORT // len(self.greedy.game.lengths)
-        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, allowed, MAX_EFFORT)
-        return max(by_size, MIN_EFFORT, min(self.width - 1, 2 * MAX_EFFORT))
-
-    def _contenders(
-        self, nodes: Nodes, scores: Scores, queries_left: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The rank and node of each trial worth growing, node by node, best first."""
-        ranking = scores.ranking()[: 3 * self.width]
-        ranked = ranking, np.arange(len(nodes))
-        queries = scores.queries[ranked]
-        worthy = np.isfinite(scores.cost[ranked]) & ~repeats(self._fingerprints(nodes, queries))
-        worthy &= worthy.cumsum(axis=0) <= self.width
-        if self._judges_by_total():
-            # At best each group takes one query for its first secret and two for the others.
-            floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
+    def _entrants(self, nodes: Nodes, scores: Scores, queries_left: int, heat: Heat) -> Trials:
+        """The best queries by their own splits, less those that repeat one or cannot win."""
+        ranked = scores.ranking()[: 3 * heat.width], np.arange(len(nodes))
+        queries, cost = scores.queries[ranked], scores.cost[ranked]
+        worthy = np.isfinite(cost) & ~repeats(self._fingerprints(nodes, queries))
+        worthy &= worthy.cumsum(axis=0) <= heat.width
+        # At best each group takes one query for its first secret and two for the others.
+        floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
+        if self.greedy.scores_totals or (heat.depth is None and not self.greedy.balance):
             worthy[1:] &= floor[1:] < self._ceiling(nodes, queries[0], queries_left)
-        worthy &= worthy.sum(axis=0) > 1
         node, place = worthy.T.nonzero()
-        return ranking[place, node], node
+        figures = np.array([floor, scores.penalty[ranked], 0 * floor, cost, 0 * floor])
+        return Trials(node, queries[place, node], figures[:, place, node])
 
     def _fingerprints(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
         """[place, node] A hash that is equal for queries which tell the same and win the same."""
-        asked = queries.take(nodes.owner, axis=1)
-        responses = self.greedy.game.responses(asked, nodes.candidates).astype(np.uint64)
+        responses = self.greedy.game.responses_in(nodes, queries).astype(np.uint64)
         # A part of the response that all candidates share tells nothing, and cancels here.
-        responses -= responses.take(nodes.starts[nodes.owner], axis=1)
-        responses += asked == nodes.candidates
-        weights = (nodes.candidates + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-        weights ^= weights >> np.uint64(29)
-        return np.add.reduceat(responses * weights, nodes.starts, axis=1)
+        responses -= responses.take(nodes.starts, axis=1).repeat(nodes.sizes, axis=1)
+        responses *= scrambled(nodes.candidates)
+        won = scrambled(queries) * nodes.hold(queries).astype(np.uint64)
+        return np.add.reduceat(responses, nodes.starts, axis=1) + won
 
     def _ceiling(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> np.ndarray:
         """[node] The total if each group's candidates were asked in turn, where that wins."""
@@ -104,6 +154,32 @@ class Lookahead(Chooser):
         sizes = outcomes.sizes.astype(np.int64)
         total = nodes.sizes + outcomes.sum(sizes * (sizes + 1) // 2) - outcomes.won
         return np.where(outcomes.largest() < queries_left, total, np.inf)
+
+
+class QuickLookahead(Lookahead):
+    """One heat of greedy trials, which spends its time where that repays most."""
+
+    def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
+        reach = width / 4 if greedy.scores_totals else np.inf
+        super().__init__(greedy, MIN_EFFORT, [Heat(width, greedy, depth, reach)])
+
+    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+        heat = self.heats[0]
+        if len(nodes.candidates) <= FEW_CANDIDATES:
+            heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
+        allowed = AFFORDABLE_EFFORT // len(self.greedy.game.lengths)
+        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, allowed, MAX_EFFORT)
+        return max(by_size, self.effort, min(heat.width - 1, WIDEST_EFFORT)), [heat]
+
+
+class DeepLookahead(Lookahead):
+    """Greedy trials misjudge, so the best of them run again with a lookahead of their own."""
+
+    def __init__(self, greedy: Greedy, width: int) -> None:
+        quick = Remembering(greedy)
+        careful = Remembering(Lookahead(greedy, CAREFUL_EFFORT, [Heat(max(width // 4, 2), quick)]))
+        final = Heat(max(width // 3, 2), careful, reach=np.inf if greedy.balance else 1)
+        super().__init__(greedy, DEEP_EFFORT_PER_WIDTH * width, [Heat(width, quick), final])
 
 
 def repeats(values: np.ndarray) -> np.ndarray:

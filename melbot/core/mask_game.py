@@ -10,23 +10,25 @@ from melbot.core.nodes import Nodes
 from melbot.core.shortlist import (
     best_candidates,
     best_of_pool,
+    most_typical,
     pool_blocks,
     pool_scores,
-    spread,
-    trait_counts,
+    trait_cells,
     trait_letters,
     trait_worth,
 )
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES = 4
+CANDIDATES = 3
 OTHERS = 8
-POOL = 2048
+POOL = 3072
 MAX_SCORES = 1 << 19
 
 
 class MaskGame(FastGame):
     """Responses are `mask_code`s. A word's traits are its letters, each in its position."""
+
+    candidates_split_well = True
 
     def __init__(self, queries: list[str], secret_count: int) -> None:
         lengths = word_lengths(queries)
@@ -36,19 +38,23 @@ class MaskGame(FastGame):
         # Secrets are padded with another value than queries, so that padding never matches.
         self._secrets = self._queries[:secret_count].copy()
         self._secrets[self._secrets == 0] = np.iinfo(self._secrets.dtype).max
-        self._trait_letters = trait_letters(self._queries)
-        self._alphabet = int(self._trait_letters.max()) + 1
+        letters = trait_letters(self._queries[:, : self.response_bits]).T
+        self._alphabet = int(letters.max()) + 1
+        self._traits = letters.astype(np.int16, order="C")
+        self._traits += np.arange(len(letters), dtype=np.int16)[:, None] * np.int16(self._alphabet)
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
         self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        columns = mask_bits(self.lengths.take(secrets).max(initial=1))
-        query_letters, secret_letters = self._cut_to(columns)
-        matches = query_letters.take(queries, axis=0) == secret_letters.take(secrets, axis=0)
-        codes = np.packbits(matches.ravel(), bitorder="little").view(f"<u{columns // 8}")
-        return codes.reshape(matches.shape[:-1])
+        query_letters, secret_letters = self._cut_to(self.lengths.take(secrets).max(initial=1))
+        return mask_codes(query_letters.take(queries, axis=0), secret_letters.take(secrets, axis=0))
+
+    def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        query_letters, secret_letters = self._cut_to(self.lengths.take(nodes.first()).max())
+        asked = query_letters.take(queries, axis=0).repeat(nodes.sizes, axis=1)
+        return mask_codes(asked, secret_letters.take(nodes.candidates, axis=0))
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
         most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), 16)
@@ -75,8 +81,9 @@ class MaskGame(FastGame):
         """
         return self._in_order[self._shared_prefix < length]
 
-    def _cut_to(self, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    def _cut_to(self, length: int) -> tuple[np.ndarray, np.ndarray]:
         """The first columns of the queries and secrets. Most work is on short words."""
+        columns = mask_bits(length)
         if columns not in self._cuts:
             self._cuts[columns] = (
                 self._queries[:, :columns].copy(),
@@ -86,24 +93,33 @@ class MaskGame(FastGame):
 
     def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
         length = int(self.lengths[nodes.candidates[0]])
-        traits = self._traits(nodes.candidates, length)
-        worth = trait_worth(nodes, trait_counts(nodes, traits, length * self._alphabet), length)
+        cells = trait_cells(nodes, self._traits[:length])
+        worth = trait_worth(nodes, cells, length * self._alphabet)
+        # With many more masks than candidates, the best of those are good enough for a trial.
+        if effort == 1 and 2 * int(nodes.sizes.max()) < 2**length:
+            return best_candidates(nodes, cells, worth, CANDIDATES + OTHERS)
         blocks, pool_traits = self._pool(length, effort)
-        candidates = best_candidates(nodes, traits, worth, CANDIDATES * effort)
+        candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
         others = best_of_pool(blocks, pool_scores(pool_traits, worth), OTHERS * effort)
         return np.concatenate([candidates, others])
 
-    def _traits(self, words: np.ndarray, length: int) -> np.ndarray:
-        """[position, word]"""
-        letters = self._trait_letters.take(words, axis=0)[:, :length]
-        return letters.T.astype(np.intp, order="C") + np.arange(length)[:, None] * self._alphabet
-
     def _pool(self, length: int, effort: int) -> tuple[np.ndarray, np.ndarray]:
+        """The words to shortlist from, in blocks, and their traits."""
         if (length, effort) not in self._pools:
-            pool = spread(self.distinct_queries(length), POOL * effort)
+            pool, traits = self.distinct_queries(length), self._traits[:length]
+            if len(pool) > POOL * effort:
+                secrets = (self.lengths == length).nonzero()[0]
+                pool = most_typical(pool, secrets, traits, length * self._alphabet, POOL * effort)
             blocks = pool_blocks(pool, OTHERS * effort)
-            self._pools[length, effort] = blocks, self._traits(blocks.ravel(), length)
+            self._pools[length, effort] = blocks, traits.take(blocks.ravel(), axis=1)
         return self._pools[length, effort]
+
+
+def mask_codes(queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+    """[...] The responses, given the letters of both as [..., position]."""
+    matches = queries == secrets
+    codes = np.packbits(matches.ravel(), bitorder="little").view(f"<u{matches.shape[-1] // 8}")
+    return codes.reshape(matches.shape[:-1])
 
 
 def mask_bits(length: int) -> int:

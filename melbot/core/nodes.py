@@ -39,20 +39,39 @@ class Nodes:
         """[count, node] Where the first `count` candidates stand; a small node repeats its last."""
         return self.starts + np.minimum(np.arange(count)[:, None], self.sizes - 1)
 
+    def hold(self, words: np.ndarray) -> np.ndarray:
+        """[rank, node] 1 where `words[rank, node]` is among the node's candidates, else 0."""
+        floors = np.arange(len(self), dtype=np.int64) << 32
+        held, sought = floors[self.owner] + self.candidates, (floors + words).T.copy()
+        return (held.take(held.searchsorted(sought), mode="clip") == sought).T.astype(np.intp)
+
+    def fingerprints(self) -> np.ndarray:
+        """[node] A hash of the candidates, and of the history where that matters."""
+        hashes = np.add.reduceat(scrambled(self.candidates), self.starts)
+        return hashes if self.history is None else hashes + scrambled(~self.history).sum(axis=1)
+
     def take(self, which: np.ndarray) -> Nodes:
         """The nodes with these indices, in this order, repeats included."""
         sizes = self.sizes[which]
         shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
         return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, self._history(which))
 
+    def sample(self, count: int) -> Nodes:
+        """The same nodes with at most `count` candidates each, evenly spaced."""
+        sizes = np.minimum(self.sizes, count)
+        owner = np.arange(len(self)).repeat(sizes)
+        place = np.arange(len(owner)) - (sizes.cumsum() - sizes)[owner]
+        slots = self.starts[owner] + place * self.sizes[owner] // sizes[owner]
+        return Nodes(self.candidates[slots], sizes, self.history)
+
     def cut(self, labels: np.ndarray) -> list[Nodes]:
         """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
         edges = [*run_starts(labels).tolist(), len(self)]
         if len(edges) == 2:
             return [self]
-        parts = np.split(self.candidates, self.starts[edges[1:-1]])
-        spans = map(slice, edges, edges[1:])
-        return [Nodes(part, self.sizes[at], self._history(at)) for part, at in zip(parts, spans)]
+        ends = [*self.starts[edges[:-1]].tolist(), len(self.candidates)]
+        spans = zip(map(slice, edges, edges[1:]), map(slice, ends, ends[1:]))
+        return [Nodes(self.candidates[s], self.sizes[at], self._history(at)) for at, s in spans]
 
     def portions(self, nodes: int) -> list[Nodes]:
         """The batch in parts of at most this many nodes."""
@@ -66,6 +85,13 @@ class Nodes:
 
     def _history(self, which: np.ndarray | slice) -> np.ndarray | None:
         return None if self.history is None else self.history[which]
+
+
+def scrambled(numbers: np.ndarray) -> np.ndarray:
+    """64 bits for each number, so mixed that the sums of different sets all but surely differ."""
+    bits = (2 * numbers + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    bits ^= bits >> np.uint64(29)
+    return bits * (bits | np.uint64(1))
 
 
 def run_starts(values: np.ndarray) -> np.ndarray:

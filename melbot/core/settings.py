@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
 DEFAULT_CRITERION = "queries"
 DEFAULT_LOOKAHEAD = 2
-DEFAULT_WIDTH = 4
+DEFAULT_WIDTH = None
 DEFAULT_BALANCE = 0.0
 DEFAULT_MAX_QUERIES = 15
 
-MAX_WIDTH = 100
+USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100
 
 
 class Settings:
@@ -28,20 +28,23 @@ class Settings:
         self,
         criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
         lookahead: int | str = DEFAULT_LOOKAHEAD,
-        width: int = DEFAULT_WIDTH,
+        width: int | None = DEFAULT_WIDTH,
         balance: float = DEFAULT_BALANCE,
         max_queries: int = DEFAULT_MAX_QUERIES,
     ) -> None:
         if not (callable(criterion) or (isinstance(criterion, str) and criterion in CRITERIA)):
             raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
-        if lookahead != "full" and not is_whole(lookahead, 0):
-            raise bad_option("lookahead", lookahead, '"full" or a whole number from 0')
+        if lookahead not in ("full", "deep") and not is_whole(lookahead, 0):
+            raise bad_option("lookahead", lookahead, '"full", "deep" or a whole number from 0')
+        self.deep = lookahead == "deep"
+        if width is None:
+            width = DEEP_WIDTH if self.deep else USUAL_WIDTH
         check_count("width", width, MAX_WIDTH)
         if not is_number(balance) or balance < 0:
             raise bad_option("balance", balance, "a finite number from 0")
         check_count("max_queries", max_queries)
         self.criterion = criterion
-        self.depth = None if lookahead == "full" else int(lookahead)
+        self.depth = None if isinstance(lookahead, str) else int(lookahead)
         self.width = int(width)
         self.balance = float(balance)
         self.max_queries = int(max_queries)
@@ -51,7 +54,7 @@ class Settings:
         own_name = getattr(self.criterion, "__name__", "own")
         return {
             "criterion": str(self.criterion) if isinstance(self.criterion, str) else own_name,
-            "lookahead": "full" if self.depth is None else self.depth,
+            "lookahead": ("deep" if self.deep else "full") if self.depth is None else self.depth,
             "width": self.width,
             "balance": self.balance,
             "max_queries": self.max_queries,

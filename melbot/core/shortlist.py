@@ -38,25 +38,42 @@ def trait_letters(letters: np.ndarray) -> np.ndarray:
     return letters.astype(np.uint8)
 
 
-def trait_counts(nodes: Nodes, traits: np.ndarray, trait_count: int) -> np.ndarray:
-    """[trait, node] How many candidates have each trait, given `traits[slot, candidate]`."""
-    cells = traits * len(nodes) + nodes.owner
-    return np.bincount(cells.ravel(), minlength=trait_count * len(nodes)).reshape(-1, len(nodes))
+def trait_cells(nodes: Nodes, traits: np.ndarray) -> np.ndarray:
+    """[slot, candidate] Flat indices into a table of [trait, node], given `traits[slot, word]`."""
+    cells = traits.take(nodes.candidates, axis=1).astype(np.intp)
+    cells *= len(nodes)
+    cells += nodes.owner
+    return cells
 
 
-def trait_worth(nodes: Nodes, counts: np.ndarray, slots: int) -> np.ndarray:
-    """[trait, node] What each trait tells, scaled so that `slots` of them fit in a score."""
-    worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * slots)).astype(np.uint16)
+def trait_worth(nodes: Nodes, cells: np.ndarray, trait_count: int) -> np.ndarray:
+    """[trait, node] What each trait tells, scaled so that a word's traits fit in a score."""
+    counts = np.bincount(cells.ravel(), minlength=trait_count * len(nodes)).reshape(-1, len(nodes))
+    worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * len(cells))).astype(np.uint16)
     return worth.take((counts * (SHARE_STEPS / nodes.sizes) + 0.5).astype(np.intp))
 
 
-def best_candidates(nodes: Nodes, traits: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
-    """[rank, node] The `count` candidates whose traits, `traits[slot, candidate]`, tell most."""
-    scores = worth.take(traits * len(nodes) + nodes.owner).sum(axis=0, dtype=np.int64)
+def best_candidates(nodes: Nodes, cells: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
+    """[rank, node] The `count` candidates whose traits tell most."""
+    scores = worth.take(cells).sum(axis=0, dtype=np.uint16)
     keys = (nodes.owner.astype(np.int64) * (TOP_SCORE + 1) + TOP_SCORE - scores) << 32
     keys |= nodes.candidates
     keys.sort()
     return keys[nodes.slots(count)] & 0xFFFFFFFF
+
+
+def most_typical(
+    pool: np.ndarray, secrets: np.ndarray, traits: np.ndarray, trait_count: int, count: int
+) -> np.ndarray:
+    """The `count` words of the pool whose traits are commonest among `secrets`, in their order.
+
+    A trait that no secret has is a wasted slot in any node, so the logarithm of the count suits.
+    """
+    counts = np.bincount(traits.take(secrets, axis=1).ravel(), minlength=trait_count)
+    worth = np.rint(64 * np.log2(counts + 1)).astype(np.int32)
+    keys = worth.take(traits.take(pool, axis=1)).sum(axis=0, dtype=np.int64) << 32
+    keys |= np.arange(len(pool))
+    return pool[keys >= np.partition(keys, -count)[-count]]
 
 
 def pool_scores(traits: np.ndarray, worth: np.ndarray) -> np.ndarray:
@@ -75,7 +92,7 @@ def pool_blocks(pool: np.ndarray, count: int) -> np.ndarray:
     fewest_places = -(-len(pool) // MAX_BLOCKS)
     places = min(max(len(pool) // (BLOCKS_PER_RANK * count), fewest_places), 1 << PLACE_BITS)
     blocks = max(-(-len(pool) // places), count)
-    return np.resize(pool, (blocks, places)).T.copy()
+    return pool.take(np.arange(blocks * places), mode="wrap").reshape(blocks, places).T.copy()
 
 
 def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
@@ -91,8 +108,8 @@ def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarr
     winners = keys.max(axis=0).reshape(block_count, -1).T.astype(np.uint32, order="C")
     winners <<= 16
     winners |= np.arange(block_count, dtype=np.uint32)
-    winners.sort(axis=1)
-    best = winners[:, : -count - 1 : -1].T
+    winners.partition(-count, axis=1)
+    best = np.sort(winners[:, -count:], axis=1)[:, ::-1].T
     return blocks[best >> 16 & (1 << PLACE_BITS) - 1, best & 0xFFFF]
 
 

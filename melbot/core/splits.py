@@ -72,20 +72,17 @@ def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes
         responses  5 2 5 2 2
         keys       0|2  0|5 0|5  1|2 1|2    so node 0 has groups of 1 and 2, and node 1 one of 2
     """
-    asked = shortlist.take(nodes.owner, axis=1)
-    responses = game.responses(asked, nodes.candidates)
+    responses = game.responses_in(nodes, shortlist)
     keys = group_keys(nodes.owner, len(nodes), responses, game.response_bits)
     keys.sort(axis=1)
     group_starts = run_starts(keys)
     opens_trial = np.zeros(keys.shape, bool)
     opens_trial[:, nodes.starts] = True
     starts = opens_trial.take(group_starts).nonzero()[0]
-    won = np.zeros(shortlist.shape, np.intp)
-    rank, winner = np.divmod((asked == nodes.candidates).ravel().nonzero()[0], keys.shape[1])
-    won[rank, nodes.owner[winner]] = 1
-    spent = np.empty_like(won)
+    spent = np.empty(shortlist.shape, np.intp)
     spent[:] = nodes.sizes
-    return Outcomes(run_sizes(group_starts, keys.size), starts, won.ravel(), spent.ravel())
+    won = nodes.hold(shortlist).ravel()
+    return Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
 
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:

@@ -5,6 +5,7 @@ import json
 import math
 import statistics
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -31,6 +32,7 @@ from melbot.evaluation.solvers import SOLVERS
 from melbot.files import PathLike
 from melbot.model import Model, fit
 from melbot.problem import Problem, make_problem
+from melbot.progress import step, working
 from melbot.rules import Rules
 from melbot.tables import TextTable, csv_text, html_text, latex_text, markdown_text, notebook_html
 from melbot.text import counted, one_line
@@ -166,12 +168,13 @@ def compare(
     )
     learners = [Learner(problem, options) for options in grid]
     files = _submissions(submit, problem, words, limits)
-    progress("Warming up")
-    learners[0].fit()  # No trial should pay what only a process's first fit costs.
-    rows = [_row(grade, problem) for grade in race([*learners, *files], trials, progress)]
-    for solver in SOLVERS if solvers else ():
-        progress(f"Playing every round: {solver} solver")
-        rows.append(_solver_row(solver, problem, words))
+    with working():
+        with _step("Warming up", progress):
+            learners[0].fit()  # No trial should pay what only a process's first fit costs.
+        rows = [_row(grade, problem) for grade in race([*learners, *files], trials, progress)]
+        for solver in SOLVERS if solvers else ():
+            with _step(f"Playing every round: {solver} solver", progress):
+                rows.append(_solver_row(solver, problem, words))
     return Comparison(
         rules=problem.rules.name,
         secrets=len(problem.secrets),
@@ -220,8 +223,8 @@ def take_turns(
     """Interleave the trials, so that a busy spell on the machine slows every row alike."""
     check_count("trials", trials)
     for trial, strategy in itertools.product(range(1, trials + 1), strategies):
-        progress(f"Trial {trial} of {trials}: {strategy.name}")
-        strategy.run_trial()
+        with _step(f"Trial {trial} of {trials}: {strategy.name}", progress):
+            strategy.run_trial()
 
 
 def race(
@@ -231,9 +234,14 @@ def race(
     take_turns(strategies, trials, progress)
     rows = []
     for strategy in strategies:
-        progress(f"Playing every round: {strategy.name}")
-        rows.append(strategy.grade())
+        with _step(f"Playing every round: {strategy.name}", progress):
+            rows.append(strategy.grade())
     return rows
+
+
+def _step(label: str, progress: Progress) -> AbstractContextManager[None]:
+    progress(label)
+    return step(label)
 
 
 def _solver_row(solver: str, problem: Problem, words: WordList) -> Result:

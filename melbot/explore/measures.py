@@ -5,6 +5,7 @@ import numpy as np
 from melbot.core.criteria import Entropy, ExpectedSize
 from melbot.core.errors import MelbotError
 from melbot.core.greedy import Greedy
+from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.core.splits import try_queries
 from melbot.problem import Position
@@ -22,7 +23,7 @@ def measure(position: Position, queries: list[str], settings: Settings) -> dict[
             f"{MAX_PAIRS:,}: name the queries that you want, as in table(['some', 'words'])"
         )
     game, node = position.problem.game, position.node
-    greedy = Greedy(game, settings.make_criterion(size), settings.balance)
+    greedy = Greedy(game, settings.make_criterion(size), settings.balance, 1, Meter())
     unknown_bits, expected_size = Entropy(size), ExpectedSize(size)
 
     def columns(indices: np.ndarray) -> dict[str, np.ndarray]:

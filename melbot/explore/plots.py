@@ -165,7 +165,7 @@ def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axe
 
 def as_splits(place: Splits | ModelLike) -> Splits:
     """A model stands for its largest node."""
-    return place if isinstance(place, Splits) else Splits(as_model(place))
+    return place if isinstance(place, Splits) else Splits(place)
 
 
 def average_by_length(score: Score) -> dict[int, float]:

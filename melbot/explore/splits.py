@@ -12,7 +12,7 @@ from melbot.core.splits import Split
 from melbot.explore.extra import from_extra
 from melbot.explore.measures import measure
 from melbot.model import Model
-from melbot.model.model import as_model, query_at
+from melbot.model.model import ModelLike, as_model, forfeits, query_at
 from melbot.problem.history import find_position, legal_query
 from melbot.text import counted, one_line
 
@@ -66,9 +66,13 @@ class Splits:
     """
 
     def __init__(
-        self, model: Model, history: Iterable[tuple[str, str]] = (), *, length: int | None = None
+        self,
+        model: ModelLike,
+        history: Iterable[tuple[str, str]] = (),
+        *,
+        length: int | None = None,
     ) -> None:
-        self.model = as_model(model)
+        self.model = model = as_model(model)
         self._position = find_position(model.problem, history, length)
         self._settings = _learner_settings(model)
         self._outcomes: dict[str, Outcome] = {}
@@ -185,12 +189,11 @@ class Splits:
     def _tree_outcome(self) -> Outcome:
         paths = {secret: self.model.path(secret) for secret in self._position.candidates}
         losses = sum(path[-1] != secret for secret, path in paths.items())
-        return Outcome(losses, sum(len(path) - len(self.history) for path in paths.values()))
-
-
-def as_splits(place: Splits | Model) -> Splits:
-    """A model stands for its largest node."""
-    return place if isinstance(place, Splits) else Splits(place)
+        charged = [
+            self.model.max_queries if forfeits(self.model, secret) else len(path)
+            for secret, path in paths.items()
+        ]
+        return Outcome(losses, sum(charged) - len(paths) * len(self.history))
 
 
 def _outcome_of(levels: list[Split]) -> Outcome:

@@ -7,6 +7,7 @@ import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.learner import learn, to_tree
+from melbot.core.meter import Meter
 from melbot.core.settings import (
     DEFAULT_BALANCE,
     DEFAULT_CRITERION,
@@ -17,6 +18,7 @@ from melbot.core.settings import (
 from melbot.model.model import Model
 from melbot.model.outline import check_legal
 from melbot.problem import IllegalQuery, Problem, make_problem
+from melbot.progress import working
 from melbot.rules import Rules
 
 
@@ -30,7 +32,7 @@ def fit(
     max_queries: int | None = None,
     criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
     lookahead: int | str = DEFAULT_LOOKAHEAD,
-    width: int = DEFAULT_WIDTH,
+    width: int | None = DEFAULT_WIDTH,
     balance: float = DEFAULT_BALANCE,
 ) -> Model:
     """Learn a strategy that finds each of `words`.
@@ -55,7 +57,11 @@ def fit(
 
 def fit_problem(problem: Problem, settings: Settings, first: str | None = None) -> Model:
     start = time.perf_counter()
-    levels = learn(problem.game, settings, None if first is None else problem.query_index(first))
+    opener = None if first is None else problem.query_index(first)
+    with working() as show:
+        levels = learn(
+            problem.game, settings, opener, Meter(lambda doing: show(f"Learning: {doing}"))
+        )
     tree = to_tree(problem.game, levels)
     made_by = {"method": "fit", **settings.as_dict(), "first": first}
     model = Model(problem, tree, made_by, time.perf_counter() - start)

@@ -7,7 +7,7 @@ from functools import cached_property
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
 from melbot.model import Model
-from melbot.model.model import query_at
+from melbot.model.model import ModelLike, as_model, query_at
 from melbot.play.advice import commonest_first, suggest
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.problem import Position, make_problem
@@ -58,13 +58,14 @@ class Assistant:
     @classmethod
     def from_model(
         cls,
-        model: Model,
+        model: ModelLike,
         *,
         queries: Iterable[str] | None = None,
         length: int | None = None,
         max_queries: int | None = None,
     ) -> "Assistant":
         """An assistant that follows `model` for as long as the user does. `queries` adds words."""
+        model = as_model(model)
         assistant = cls(
             model.secrets,
             rules=model.rules,

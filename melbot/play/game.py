@@ -35,7 +35,12 @@ def step(position: Position, query: str, secret: str) -> Step:
 
 def steps(problem: Problem, opening: Any, secret: str) -> list[Step]:
     """The round of the player whose first node is `opening`."""
-    history = list(problem.play(opening, secret))
+    return steps_along(problem, [query for query, _ in problem.play(opening, secret)], secret)
+
+
+def steps_along(problem: Problem, path: list[str], secret: str) -> list[Step]:
+    """The round in which these queries are asked."""
+    history = [(query, problem.rules.respond(query, secret)) for query in path]
     positions = (Position(problem, len(secret), history[:turn]) for turn in range(len(history)))
     return [step(at, query, secret) for at, (query, _) in zip(positions, history, strict=True)]
 

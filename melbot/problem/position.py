@@ -8,6 +8,7 @@ import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.learner import learn_from, make_chooser
+from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
@@ -85,7 +86,7 @@ class Position:
         """
         secrets = tuple(self.candidates if secrets is None else secrets)
         queries = tuple(dict.fromkeys([*secrets, *self.legal_queries]))
-        return Problem(self.problem.rules, secrets, queries, self._horizon)
+        return Problem(self.problem.rules, secrets, queries, self._horizon, self._weights(secrets))
 
     def allows(self, query: str) -> bool:
         return all(self.problem.rules.allows(query, *turn) for turn in self.history)
@@ -102,14 +103,20 @@ class Position:
     def best_query(self, settings: Settings | None = None) -> str:
         """What the learner would ask here. Past the limit, it plays on as if it were far off."""
         settings = settings or Settings()
-        chosen = make_chooser(self.problem.game, settings).choose(self.node, self._horizon)
+        chosen = make_chooser(self.problem.game, settings, Meter()).choose(self.node, self._horizon)
         return self.problem.queries[chosen[0]]
 
     def grown(self, settings: Settings | None = None, first: str | None = None) -> list[Split]:
         """The levels of the subtree that the learner grows from here, asking `first` if given."""
         openers = None if first is None else np.array([self.problem.query_index(first)])
         game = self.problem.game
-        return learn_from(game, self.node, settings or Settings(), self._horizon, openers)
+        return learn_from(game, self.node, settings or Settings(), self._horizon, openers, Meter())
+
+    def _weights(self, secrets: Sequence[str]) -> tuple[float, ...] | None:
+        """None also where all that are left weigh nothing, and so are equally likely."""
+        weights, indices = self.problem.weights, self.problem.indices
+        left = weights and tuple(weights[indices[secret]] for secret in secrets)
+        return left if left and any(left) else None
 
     @property
     def _horizon(self) -> int:

@@ -1,6 +1,6 @@
 """What a learner is asked to solve: rules, words and a limit, checked against each other."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,11 +8,14 @@ from typing import Any
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_WORDS
+from melbot.core.weights import weights_of
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules, game_type, notation_of
 from melbot.rules.full_game import FullGame
 from melbot.rules.notation import Notation
 from melbot.text import counted
+
+Weights = Iterable[float] | Mapping[str, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +24,15 @@ class Problem:
 
     The learner gives a tie to the earlier word, so `make_problem` sorts both parts, and a model
     never depends on the order of a file. A problem that is not kept may have any order.
+
+    `weights` stand beside the secrets, as the user gave them. Without them all are equally likely.
     """
 
     rules: Rules
     secrets: tuple[str, ...]
     queries: tuple[str, ...]
     max_queries: int
+    weights: tuple[float, ...] | None = None
 
     @cached_property
     def game(self) -> FullGame:
@@ -73,7 +79,7 @@ class Problem:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached values are large, and quick to make again.
-        return Problem, (self.rules, self.secrets, self.queries, self.max_queries)
+        return Problem, (self.rules, self.secrets, self.queries, self.max_queries, self.weights)
 
 
 def make_problem(
@@ -83,13 +89,15 @@ def make_problem(
     queries: Iterable[str] | None = None,
     length: int | None = None,
     max_queries: int | None = None,
+    weights: Weights | None = None,
 ) -> Problem:
     """The problem of finding each of `words` that has `length` letters, or all of them.
 
     The words that `length` sets aside may still be asked, where the rules allow their length.
     """
     rules = as_rules(rules)
-    listed = set(checked_words(words))
+    words = checked_words(words)
+    listed = set(words)
     allowed = listed if queries is None else listed.union(checked_words(queries, "queries"))
     secrets = _of_length(listed, length)
     _check_lengths(secrets, rules)
@@ -100,7 +108,8 @@ def make_problem(
     if len(allowed) > MAX_WORDS:
         raise MelbotError(f"the lists hold {len(allowed):,} words; the limit is {MAX_WORDS:,}")
     others = sorted(allowed.difference(secrets))
-    return Problem(rules, tuple(secrets), (*secrets, *others), int(limit))
+    weighed = None if weights is None else tuple(weights_of(secrets, words, weights))
+    return Problem(rules, tuple(secrets), (*secrets, *others), int(limit), weighed)
 
 
 def _of_length(words: set[str], length: int | None) -> list[str]:

@@ -4,12 +4,15 @@ import hashlib
 import itertools
 import reprlib
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
+from melbot.core.criteria import Entropy
 from melbot.core.errors import MelbotError
+from melbot.core.greedy import Greedy
 from melbot.core.letters import word_lengths
+from melbot.core.lookahead import repeats
+from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.shortlist import spread
 from melbot.rules.base import Rules
@@ -19,9 +22,13 @@ from melbot.rules.full_game import FullGame, Hints
 MAX_PAIRS = 50_000_000
 MAX_LEGALITY_CHECKS = 50_000_000
 
-# Per unit of effort: the candidates and the other words shortlisted.
+# Per unit of effort: the candidates tried, and the queries shortlisted.
 CANDIDATES = 32
-OTHERS = 128
+SHORTLIST = 12
+# The words that are tried at every node, and the secrets that they are chosen on.
+POOL = 1536
+POOL_SAMPLE = 64
+NODES_AT_ONCE = 256
 
 UNKNOWN, WIN = 0, 1
 
@@ -34,17 +41,15 @@ def checked_response(response: object) -> str:
 
 def text_code(response: str) -> int:
     """Any response as the integer that trees store: a 64-bit digest, clear of the reserved two."""
-    return _digest(checked_response(response))
-
-
-@lru_cache(maxsize=1 << 16)
-def _digest(response: str) -> int:
-    digest = hashlib.blake2b(response.encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest, "little") | 2
+    text = checked_response(response).encode(errors="surrogatepass")
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little") | 2
 
 
 class OwnGame(FullGame):
-    """Responses are `text_code`s, each worked out when it is first needed."""
+    """Responses are `text_code`s, each worked out when it is first needed.
+
+    The table holds their numbers, in the order that they were met, as those are quicker to sort.
+    """
 
     response_bits = 64
     vectorised = False
@@ -58,34 +63,33 @@ class OwnGame(FullGame):
             )
         super().__init__(rules, queries, secret_count)
         self.lengths = word_lengths(queries[:secret_count])
-        self._table = np.zeros((len(queries), secret_count), np.uint64)
+        self._table = np.zeros((len(queries), secret_count), np.uint32)
         # A win is told apart even where another secret gets the same response, as an anagram may.
         np.fill_diagonal(self._table, WIN)
+        self._numbers: dict[str, int] = {}
+        self._codes = np.array([UNKNOWN, WIN], np.uint64)
+        self._pools: dict[int, np.ndarray] = {}
 
     @staticmethod
     def encoder(length: int | None = None) -> Callable[[str], int]:
         return text_code
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        cells = queries * len(self.lengths) + secrets
-        codes = self._table.take(cells)
-        if codes.all():
-            return codes
-        missing = np.unique(cells[codes == UNKNOWN])
-        pairs = (divmod(cell, len(self.lengths)) for cell in missing.tolist())
-        found = (text_code(self._respond(query, secret)) for query, secret in pairs)
-        self._table.put(missing, np.fromiter(found, np.uint64, len(missing)))
-        return self._table.take(cells)
+        numbers = self._numbered(queries, secrets)
+        if len(self._codes) < len(self._numbers) + 2:
+            new = itertools.islice(self._numbers, len(self._codes) - 2, None)
+            self._codes = np.append(self._codes, np.fromiter(map(text_code, new), np.uint64))
+        return self._codes.take(numbers)
+
+    def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        numbers = self._numbered(queries.take(nodes.owner, axis=1), nodes.candidates)
+        return numbers.astype(np.min_scalar_type(len(self._numbers) + 1))
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        """With nothing known of the game, a sample: some candidates, and words from all over."""
-        count = min(CANDIDATES * effort, int(nodes.sizes.max()))
-        spaced = np.arange(count)[:, None] * np.maximum(nodes.sizes, count) // count
-        candidates = nodes.candidates[nodes.starts + np.minimum(spaced, nodes.sizes - 1)]
-        if self.restricts:
-            return candidates
-        others = spread(np.arange(len(self.words)), OTHERS * effort)
-        return np.concatenate([candidates, others[:, None].repeat(len(nodes), axis=1)])
+        """The queries whose responses tell most, among a pool and some of the candidates."""
+        by_length = nodes.cut(self.lengths[nodes.first()])
+        parts = [part for alike in by_length for part in alike.portions(NODES_AT_ONCE)]
+        return np.vstack([np.hstack([self._best(part, effort) for part in parts]), nodes.first()])
 
     def hints(self) -> Hints:
         """One hint for each response to each query; hint 0 forbids nothing, and pads."""
@@ -118,6 +122,55 @@ class OwnGame(FullGame):
         for answers in itertools.chain(rows, [self.hints().kept] if self.restricts else []):
             digest.update(answers.astype(answers.dtype.newbyteorder("<")).tobytes())
         return [digest.hexdigest()]
+
+    def _best(self, nodes: Nodes, effort: int) -> np.ndarray:
+        """[rank, node] Of queries that split alike, as a symmetry makes many do, only one."""
+        sample = nodes.sample(CANDIDATES * effort)
+        queries = sample.candidates[sample.slots(int(sample.sizes.max()))]
+        # Only the candidates are sure to be legal.
+        if not self.restricts:
+            pool = self._pool(int(self.lengths[nodes.candidates[0]]))
+            queries = np.vstack([queries, pool[:, None].repeat(len(nodes), axis=1)])
+        unknown = self._unknown_bits(nodes, queries)
+        unknown[repeats(unknown)] = np.inf
+        places = np.minimum(
+            np.arange(SHORTLIST * effort)[:, None], np.isfinite(unknown).sum(axis=0) - 1
+        )
+        node = np.arange(len(nodes))
+        return queries[unknown.argsort(axis=0, kind="stable")[places, node], node]
+
+    def _pool(self, length: int) -> np.ndarray:
+        """The words that tell most about secrets of this length."""
+        if length not in self._pools:
+            pool = np.arange(len(self.words))
+            if len(pool) > POOL:
+                secrets = spread(np.flatnonzero(self.lengths == length), POOL_SAMPLE)
+                node = Nodes(secrets, np.array([len(secrets)]))
+                pool = self._unknown_bits(node, pool[:, None])[:, 0].argsort(kind="stable")[:POOL]
+            self._pools[length] = pool
+        return self._pools[length]
+
+    def _unknown_bits(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        """[rank, node] What each query leaves unknown; a little less for one that can win."""
+        greedy = Greedy(self, Entropy(int(nodes.sizes.max())), 0, 1, Meter())
+        scores = greedy.score(nodes, queries, len(self.lengths) + 2)
+        return scores.cost - scores.wins / nodes.sizes
+
+    def _numbered(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        cells = queries * len(self.lengths) + secrets
+        numbers = self._table.take(cells)
+        if numbers.all():
+            return numbers
+        missing = np.unique(cells[numbers == UNKNOWN])
+        asked, hidden = (
+            map(self.words.__getitem__, at.tolist()) for at in np.divmod(missing, len(self.lengths))
+        )
+        found = map(self._number, map(self.rules.respond, asked, hidden))
+        self._table.put(missing, np.fromiter(found, np.uint32, len(missing)))
+        return self._table.take(cells)
+
+    def _number(self, response: str) -> int:
+        return self._numbers.setdefault(checked_response(response), len(self._numbers) + 2)
 
     def _respond(self, query: int, secret: int) -> str:
         return self.rules.respond(self.words[query], self.words[secret])

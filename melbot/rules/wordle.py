@@ -17,7 +17,7 @@ from melbot.core.shortlist import (
     pool_blocks,
     pool_scores,
     spread,
-    trait_counts,
+    trait_cells,
     trait_worth,
 )
 from melbot.rules.base import History, Rules
@@ -211,6 +211,7 @@ class WordleGame(FullGame):
         self._letters = letter_matrix(queries, word_lengths(queries), length).T.copy()
         self._traits = word_traits(self._letters)
         self._trait_count = int(self._traits.max()) + 1
+        self._pools: dict[int, tuple[np.ndarray, np.ndarray]] = {}
 
     @staticmethod
     def can_play(rules: Rules) -> bool:
@@ -235,11 +236,9 @@ class WordleGame(FullGame):
         return codes
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        pool = spread(np.arange(self._letters.shape[1]), POOL * effort)
-        blocks = pool_blocks(pool, OTHERS * effort)
-        pool_traits = self._traits.take(blocks.ravel(), axis=1)
-        parts = nodes.portions(max(MAX_SCORES // max(blocks.size, self._trait_count), 16))
-        return np.hstack([self._shortlist(part, blocks, pool_traits, effort) for part in parts])
+        words = min(len(self.words), POOL * effort)
+        parts = nodes.portions(max(MAX_SCORES // max(words, self._trait_count), 16))
+        return np.hstack([self._shortlist(part, effort) for part in parts])
 
     def hints(self) -> Hints:
         return self._hints
@@ -257,29 +256,44 @@ class WordleGame(FullGame):
         kept[self._traits, np.arange(kept.shape[1])] = True
         return Hints(self._traits.T, kept[:, : len(self.lengths)], kept)
 
-    def _shortlist(
-        self, nodes: Nodes, blocks: np.ndarray, pool_traits: np.ndarray, effort: int
-    ) -> np.ndarray:
-        traits = self._traits.take(nodes.candidates, axis=1)
-        counts = trait_counts(nodes, traits, self._trait_count)
-        worth = trait_worth(nodes, counts, len(traits))
-        candidates = best_candidates(nodes, traits, worth, CANDIDATES * effort)
-        scores = pool_scores(pool_traits, worth)
+    def _shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
+        cells = trait_cells(nodes, self._traits)
+        worth = trait_worth(nodes, cells, self._trait_count)
+        candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
+        count = OTHERS * effort
         if nodes.history is None:
-            return np.concatenate([candidates, best_of_pool(blocks, scores, OTHERS * effort)])
-        revealed = self._revealed(nodes.history, nodes.first())
-        needed = revealed.sum(axis=0, dtype=np.uint8)
-        scores *= pool_scores(pool_traits, revealed) == needed
-        others = best_of_pool(blocks, scores, OTHERS * effort)
-        legal = revealed[self._traits[:, others], np.arange(len(nodes))].sum(axis=0) == needed
-        return np.concatenate([candidates, np.where(legal, others, candidates[0])])
+            if effort not in self._pools:
+                self._pools[effort] = self._pool(np.arange(len(self.words)), effort)
+            blocks, traits = self._pools[effort]
+            return np.vstack([candidates, best_of_pool(blocks, pool_scores(traits, worth), count)])
+        legal = self._legal(nodes.history, nodes.first())
+        blocks, traits = self._pool(np.flatnonzero(legal.any(axis=0)), effort)
+        scores = pool_scores(traits, worth) * legal.take(blocks.ravel(), axis=1).T
+        others = best_of_pool(blocks, np.ascontiguousarray(scores), count)
+        padded = np.where(legal[np.arange(len(nodes)), others], others, candidates[-1])
+        return np.vstack([candidates, padded])
 
-    def _revealed(self, history: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        """[trait, node] 1 where a query of `history[node]` shares a trait with `secrets[node]`."""
-        asked, held = np.zeros((2, self._trait_count, len(secrets)), np.uint8)
-        asked[self._traits[:, history.T], np.arange(len(secrets))] = 1
-        held[self._traits[:, secrets], np.arange(len(secrets))] = 1
-        return asked & held
+    def _pool(self, words: np.ndarray, effort: int) -> tuple[np.ndarray, np.ndarray]:
+        """The words to shortlist from, in blocks, and their traits."""
+        blocks = pool_blocks(spread(words, POOL * effort), OTHERS * effort)
+        return blocks, self._traits.take(blocks.ravel(), axis=1)
+
+    def _legal(self, history: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        """[node, word] Whether it has each trait that `history[node]` shares with the secret."""
+        asked = self._traits[:, history.T].reshape(-1, len(secrets))
+        revealed = (asked[:, None] == self._traits[:, secrets]).any(axis=1)
+        bits = np.bitwise_and.reduce(self._holders[np.where(revealed, asked, -1)], axis=0)
+        return np.unpackbits(bits, axis=1, count=len(self.words), bitorder="little").view(bool)
+
+    @cached_property
+    def _holders(self) -> np.ndarray:
+        """[trait, byte] A bit for each word that has the trait. A last row has them all."""
+        words = np.arange(len(self.words))
+        holders = np.zeros((self._trait_count + 1, len(words) // 8 + 1), np.uint8)
+        for bit in range(8):
+            holders[self._traits[:, bit::8], words[bit::8] // 8] |= 1 << bit
+        holders[-1] = 255
+        return holders
 
 
 def count_true(conditions: list[np.ndarray]) -> np.ndarray:

@@ -1,5 +1,6 @@
 """`search`: from the learner's tree to the best one that can be found or proven."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable
@@ -8,6 +9,7 @@ from functools import partial
 
 from melbot.core.checks import check_count
 from melbot.core.learner import learn
+from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.files import PathLike
 from melbot.model import Model
@@ -92,7 +94,7 @@ class Search:
         opener = None if first is None else problem.query_index(first)
         self._workers = Workers(problem, () if opener is None else (opener,), resources)
         self._checkpoint = checkpoint
-        self._learnt = _learnt_paths(problem, opener)
+        self._learnt = _learnt_paths(problem, opener, resources.time_limit)
         tables = self._workers.tables.values()
         parts = (part for table in tables for part in make_parts(table, self._learnt, self._opened))
         self._parts = sorted(parts, key=len)
@@ -191,10 +193,14 @@ class Search:
         return Model(self._problem, tree, settings, time.perf_counter() - self._start)
 
 
-def _learnt_paths(problem: Problem, opener: int | None) -> list[list[int]]:
-    """[secret] The queries that the learner's tree asks."""
+def _learnt_paths(
+    problem: Problem, opener: int | None, time_limit: float | None
+) -> list[list[int]]:
+    """[secret] The queries that the learner's tree asks. It stops winning back rounds in time."""
+    deadline = time.monotonic() + (time_limit or math.inf)
+    meter = Meter(lambda _: time.monotonic() > deadline)
     paths: list[list[int]] = [[] for _ in problem.secrets]
-    for level in learn(problem.game, Settings(max_queries=problem.max_queries), opener):
+    for level in learn(problem.game, Settings(max_queries=problem.max_queries), opener, meter):
         asked = level.queries[level.nodes.owner].tolist()
         for secret, query in zip(level.nodes.candidates.tolist(), asked, strict=True):
             paths[secret].append(query)

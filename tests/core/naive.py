@@ -1,4 +1,4 @@
-"""The game and the learner of docs/method.md, a word at a time, to hold the real ones to."""
+"""The game and the learner of docs/training.md, a word at a time, to hold the real ones to."""
 
 import math
 from collections import defaultdict
@@ -41,11 +41,16 @@ def groups(query, candidates):
     return list(by_response.values())
 
 
+def bits_beyond_one(k):
+    return k * round(max(math.log2(k) - 1, 0) * UNIT)
+
+
 def score(criterion, sizes, won, spent):
     count, everything = sum(sizes) + won, sizes + [1] * won
     if criterion == "queries":
-        estimates = (2 * k - 1 + 0.2 * k * max(math.log2(k) - 1, 0) for k in everything)
-        return (spent + (sum(round(e * UNIT) for e in estimates) / UNIT - won)) / count
+        bits = sum(map(bits_beyond_one, sizes)) / UNIT
+        pace = (bits_beyond_one(count) / UNIT - bits) / spent
+        return (spent + sum(2 * k - 1 for k in sizes) + 0.5 * bits / (pace + 0.3)) / count
     return {
         "entropy": sum(k * round(math.log2(k) * UNIT) for k in sizes) / UNIT / count,
         "expected_size": sum(k * k for k in everything) / count,

@@ -108,7 +108,7 @@ def test_the_limit_on_words():
 
 BAD_OPTIONS = {
     "criterion": ["gini", None, ["entropy"], lambda _: float("nan"), lambda _: "good"],
-    "lookahead": [-1, 1.5, "deep", None, True],
+    "lookahead": [-1, 1.5, "deeper", None, True],
     "width": [0, 101, 2.0, "4"],
     "balance": [-0.1, float("inf"), float("nan"), "1", 10**400],
     "max_queries": [0, 1.5, None, True],

@@ -80,6 +80,20 @@ def test_the_assistant_follows_the_tree_and_then_plays_on(tree):
         assert asked[: len(path)] == path and asked[-1] == secret
 
 
+def test_the_splits_total_is_the_referees(tree):
+    splits = explore.Splits(import_tree(tree, WORDS), length=3)
+    total = splits.cost(splits.choice).total
+    assert total == referee(tree, WORDS).by_length[3] or not splits.on_tree
+
+
+def test_solve_shows_every_round(tree, command, tmp_path):
+    import_tree(tree, WORDS).save(file := tmp_path / "model.json")
+    for secret in "cat", "dog":
+        shown = command("solve", secret, "--model", file)
+        assert shown.status == 0
+        assert ("Lost" in shown.out) == (secret in referee(tree, WORDS).lost)
+
+
 def test_each_row_of_the_node_table_is_what_the_rounds_show():
     model = fit(WORDS, max_queries=2)
     nodes, visits = explore.node_table(model), {}
@@ -103,6 +117,8 @@ def test_each_row_of_the_node_table_is_what_the_rounds_show():
     [
         lambda model: evaluate(model).total,
         export,
+        lambda model: repr(explore.Splits(model)),
+        lambda model: Assistant.from_model(model, length=3).suggestion,
         explore.report_page,
         lambda model: explore.node_table(model).to_csv(),
         lambda model: explore.explorer(model).children[-1].value,

@@ -52,7 +52,7 @@ def test_the_format_option_wins_over_the_outputs_name(run, tmp_path):
     [
         (["--width", "2,wide"], "--width must be a whole number, not 'wide'"),
         (["--balance", "1,"], "--balance must be a number, not ''"),
-        (["--lookahead", "far"], "--lookahead must be full or a whole number, not 'far'"),
+        (["--lookahead", "far"], "--lookahead must be full, deep or a whole number, not 'far'"),
         (["--json", "--format", "csv"], "give either --json or --format, not both"),
         (["-o", "absent/out.csv"], "cannot write absent/out.csv: its folder does not exist"),
     ],

@@ -57,14 +57,16 @@ def test_measures_agree_with_a_naive_count(model, monkeypatch):
         assert sorted(table.index) == sorted(legal)
         for row in table.itertuples():
             sizes = group_sizes(rules, row.Index, words)
-            estimates = [2 * k - 1 + 0.2 * k * max(math.log2(k / 2), 0) for k in sizes]
+            bits = sum(k * max(math.log2(k / 2), 0) for k in sizes)
+            pace = math.log2(max(n / 2, 1)) - bits / n
+            to_come = sum(2 * k - 1 for k in sizes) - row.candidate + 0.5 * bits / (pace + 0.3)
             assert row.chosen == (row.Index == model.path(words[0])[len(splits.history)])
             assert row.candidate == (row.Index in words)
             assert (row.groups, row.largest) == (len(sizes), max(sizes))
             entropy = sum(k / n * math.log2(n / k) for k in sizes)
             assert row.entropy == pytest.approx(entropy, abs=1e-5)
             assert row.expected_size == pytest.approx(sum(k * k for k in sizes) / n)
-            assert row.score == pytest.approx(1 + (sum(estimates) - row.candidate) / n, abs=1e-5)
+            assert row.score == pytest.approx(1 + to_come / n, rel=1e-4)
 
 
 def test_the_score_follows_the_models_settings(tmp_path):
