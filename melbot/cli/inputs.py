@@ -11,6 +11,7 @@ from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
 from melbot.text import counted
 from melbot.words import WordList, read_words
+from melbot.words.word_list import RANK_WEIGHT, english_ranks
 
 if TYPE_CHECKING:
     from melbot.model import Model
@@ -21,14 +22,21 @@ class Inputs(NamedTuple):
     rules: Rules
     queries: WordList | None
     length: int | None
+    weights: dict[str, float] | None = None
 
     def keywords(self) -> dict[str, Any]:
         """What `fit` and its like take after the words."""
-        return {"rules": self.rules, "queries": self.queries, "length": self.length}
+        game = {"rules": self.rules, "queries": self.queries, "length": self.length}
+        return game if self.weights is None else {**game, "weights": self.weights}
 
 
 def read_inputs(
-    words: str | None, rules: str, queries: str | None, length: int | None, header: bool | None
+    words: str | None,
+    rules: str,
+    queries: str | None,
+    length: int | None,
+    header: bool | None,
+    weighted: bool = False,
 ) -> Inputs:
     """The game that the options name. Its built-in lists stand in where they fit."""
     game = read_rules(rules)
@@ -36,7 +44,10 @@ def read_inputs(
     if words is None:
         words, queries = _built_in_lists(game, length, queries)
     secrets = read_list(words, header)
-    inputs = Inputs(secrets, game, None if queries is None else read_list(queries), length)
+    if secrets.counts is not None and not weighted:
+        notice(f"{secrets.name} has counts; with --weighted, its common words count for more")
+    weights = read_weights(secrets) if weighted else None
+    inputs = Inputs(secrets, game, None if queries is None else read_list(queries), length, weights)
     _notice_other_lengths(inputs)
     return inputs
 
@@ -51,6 +62,18 @@ def read_list(source: str, header: bool | None = None) -> WordList:
     for message in words.notices:
         notice(message)
     return words
+
+
+def read_weights(words: WordList) -> dict[str, float]:
+    """What --weighted makes of a list."""
+    if words.counts is None:
+        unranked = len(set(words).difference(english_ranks()))
+        notice(
+            f"{words.name} has no counts, so a word weighs {RANK_WEIGHT:,} divided by its rank in "
+            "the built-in English ranking"
+            + (f", which lacks {unranked:,} of them: those rank last" if unranked else "")
+        )
+    return words.weights()
 
 
 def read_model(path: str, rules: str | None = None) -> "Model":

@@ -19,6 +19,7 @@ def fit(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    weighted: o.Weighted = False,
     first: o.First = None,
     max_queries: o.MaxQueries = None,
     criterion: o.Criterion = None,
@@ -32,11 +33,12 @@ def fit(
 
     Examples:
         melbot fit words.txt -o model.json
+        melbot fit counts.csv --weighted
         melbot fit answers.txt --queries guesses.txt --rules wordle --first salet
         melbot fit --lookahead full --width 8 --json
     """
     check_model_output(output, words, queries)
-    inputs = read_inputs(words, rules, queries, length, header)
+    inputs = read_inputs(words, rules, queries, length, header, weighted)
     learner = o.given(
         first=first and normalize(first),
         max_queries=max_queries,

@@ -35,6 +35,10 @@ Header = Annotated[
     bool | None,
     flag("--header/--no-header", help="Whether the secrets' first line is a title or header."),
 ]
+Weighted = Annotated[
+    bool,
+    flag("--weighted", help="Common secrets are likelier: by the list's counts, or else by rank."),
+]
 First = Annotated[
     str | None, _option("--first", metavar="WORD", help="The query that opens every round.")
 ]

@@ -1,5 +1,6 @@
 """What a set of rounds adds up to, and the figures that players are compared by."""
 
+import math
 import statistics
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,6 +13,7 @@ from melbot.text import counted
 LOST_SHOWN = 20
 BAR_WIDTH = 30
 CSV_FIGURES = ["fit_seconds", "pickle_bytes", "total", "average", "win_rate", "worst", "lost_count"]
+WEIGHTED_FIGURES = ["weighted_total", "weighted_average"]
 # The figures that chance can move, with their labels and formats.
 RANGED = {
     "average": ("average queries", ".4f"),
@@ -36,14 +38,18 @@ class Round(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Score:
-    """Every round of a player, in the order of the secrets.
+    """Every round of a player, in the order of the secrets, and their `weights` if they have any.
 
     >>> score = Score((Round("bear", 1, True), Round("pear", 2, True), Round("tiger", 2, False)))
     >>> score.total, score.spread, score.by_length, score.lost
     (5, {1: 1, 2: 2}, {4: 3, 5: 2}, ['tiger'])
+    >>> score = Score(score.rounds, weights=(8, 1, 1))
+    >>> score.total, score.weighted_total, score.weighted_average
+    (5, 12, 1.2)
     """
 
     rounds: tuple[Round, ...]
+    weights: tuple[float, ...] | None = field(default=None, kw_only=True)
 
     @property
     def total(self) -> int:
@@ -54,6 +60,20 @@ class Score:
     def average(self) -> float:
         """The queries charged for the mean round."""
         return self.total / len(self.rounds)
+
+    @property
+    def weighted_total(self) -> float | None:
+        """The sum of weight times queries, whole if the weights are. None without weights."""
+        if self.weights is None:
+            return None
+        pairs = zip(self.weights, self.rounds, strict=True)
+        return _sum([weight * played.queries for weight, played in pairs])
+
+    @property
+    def weighted_average(self) -> float | None:
+        """The queries to expect when the secret is drawn by the weights. None without weights."""
+        total = self.weighted_total
+        return None if total is None else total / _sum(self.weights or ())
 
     @property
     def win_rate(self) -> float:
@@ -84,10 +104,16 @@ class Score:
         return dict(sorted(totals.items()))
 
     def __repr__(self) -> str:
+        weighted = f" weighted {self.weighted_average:.4f}," if self.weights else ""
         return (
             f"<{type(self).__name__} of {counted(len(self.rounds), 'round')}: total {self.total:,},"
-            f" average {self.average:.4f}, worst {self.worst}, {len(self.lost):,} lost>"
+            f" average {self.average:.4f},{weighted} worst {self.worst}, {len(self.lost):,} lost>"
         )
+
+
+def _sum(numbers: Sequence[float]) -> float:
+    """Exact for whole numbers, and for others the same in any order."""
+    return sum(numbers) if all(isinstance(n, int) for n in numbers) else math.fsum(numbers)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -119,6 +145,7 @@ class Figures(Score):
             "secrets": len(self.rounds),
             "total": self.total,
             "average": self.average,
+            **{figure: getattr(self, figure) for figure in WEIGHTED_FIGURES if self.weights},
             "win_rate": self.win_rate,
             "worst": self.worst,
             "spread": {str(queries): count for queries, count in self.spread.items()},
@@ -135,11 +162,18 @@ class Figures(Score):
             "Training time": "" if self.fit_seconds is None else f"{seconds(self.fit_seconds)} s",
             "Pickle size": "" if self.pickle_bytes is None else counted(self.pickle_bytes, "byte"),
             "Average queries": f"{self.average:.4f} ({self.total:,} in {played})",
+            **self._weighted_row(),
             "Win rate": format_win_rate(len(lost), len(self.rounds)),
             "Worst case": counted(self.worst, "query", "queries"),
             "Spread": _bars(self.spread),
             "Lost words": _first_of(lost),
         }
+
+    def _weighted_row(self) -> dict[str, str]:
+        if self.weights is None:
+            return {}
+        total, mass = format_weight(self.weighted_total or 0), format_weight(_sum(self.weights))
+        return {"Weighted average": f"{self.weighted_average:.4f} ({total} for a weight of {mass})"}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -260,6 +294,15 @@ def seconds(duration: float) -> str:
     ('0.0614', '1,234.57')
     """
     return f"{duration:,.{4 if duration < 1 else 2}f}"
+
+
+def format_weight(weight: float) -> str:
+    """A weight or a weighted total: in full if it is whole, or else without the rounding's noise.
+
+    >>> format_weight(10**13), format_weight(0.1 + 0.2)
+    ('10,000,000,000,000', '0.3')
+    """
+    return f"{weight:,}" if isinstance(weight, int) else f"{weight:,.12g}"
 
 
 def format_win_rate(lost: int, rounds: int) -> str:

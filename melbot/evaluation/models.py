@@ -14,12 +14,13 @@ from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
+from melbot.core.weights import weights_of
 from melbot.evaluation.figures import Figures, Round
 from melbot.evaluation.refereeing import Player, PlayerNode, Terms, referee
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model
 from melbot.model.played import model_from_asked
-from melbot.problem import Problem
+from melbot.problem import Problem, Weights
 from melbot.rules import Melbot
 from melbot.tables import labelled
 from melbot.text import counted
@@ -51,14 +52,20 @@ class Evaluation(Figures):
         return f"{super().__str__()}\n{families}".rstrip()
 
 
-def evaluate(model: ModelLike) -> Evaluation:
+def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
     """Play every secret once, and report the four figures.
+
+    The weighted figures go by the model's own weights, or else by `weights`: a mapping from the
+    secrets, or a sequence beside `model.secrets`, which are sorted.
 
     >>> from melbot import fit
     >>> evaluate(fit(["bear", "dear", "fear"], max_queries=2)).families
     (Family(pattern='?ear', words=('bear', 'dear', 'fear')),)
     """
     model = as_model(model)
+    weighed = model.problem.weights
+    if weights is not None:
+        weighed = tuple(weights_of(model.secrets, list(model.secrets), weights))
     score = referee(
         model,
         model.secrets,
@@ -69,6 +76,7 @@ def evaluate(model: ModelLike) -> Evaluation:
     families = _families(model.secrets, set(score.lost))[:MAX_FAMILIES]
     return Evaluation(
         score.rounds,
+        weights=weighed,
         fit_seconds=model.fit_seconds,
         pickle_bytes=len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
         families=tuple(family for family in families if _is_hopeless(model.problem, family)),

@@ -17,7 +17,7 @@ from melbot.core.settings import (
 )
 from melbot.model.model import Model
 from melbot.model.outline import check_legal
-from melbot.problem import IllegalQuery, Problem, make_problem
+from melbot.problem import IllegalQuery, Problem, Weights, make_problem
 from melbot.progress import working
 from melbot.rules import Rules
 
@@ -28,6 +28,7 @@ def fit(
     rules: str | Rules = "melbot",
     queries: Iterable[str] | None = None,
     length: int | None = None,
+    weights: Weights | None = None,
     first: str | None = None,
     max_queries: int | None = None,
     criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
@@ -40,6 +41,7 @@ def fit(
     rules        "melbot", "wordle", "wordle-hard", or your own `Rules`.
     queries      More words that may be asked. The secrets always may.
     length       Take only the words of this length as secrets.
+    weights      How likely each word is: a sequence beside `words`, or a mapping from them.
     first        The query that opens every round.
     max_queries  The limit of a round; by default that of the rules.
 
@@ -49,7 +51,7 @@ def fit(
     ['chm', 'bat']
     """
     problem = make_problem(
-        words, rules=rules, queries=queries, length=length, max_queries=max_queries
+        words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
     )
     settings = Settings(criterion, lookahead, width, balance, problem.max_queries)
     return fit_problem(problem, settings, first)

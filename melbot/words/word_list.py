@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import overload
 
 from melbot.core.checks import checked_words
+from melbot.core.errors import MelbotError
 from melbot.text import counted
 
 BUILT_IN = ("english", "wordle-answers", "wordle-guesses")
 DATA = Path(__file__).with_name("data")  # `tools/make_word_lists.py` makes these files.
+# The weight of the commonest English word. It is large, so that all the others' can be whole.
+RANK_WEIGHT = 1_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,13 +21,15 @@ class WordList(Sequence[str]):
     """Distinct words in the order of their file, usable wherever a sequence of words is.
 
     `notices` says what was dropped or guessed on the way, for the caller to show.
-    `counts[i]` is how often `words[i]` occurs, if the file said.
+    `counts[i]` is how often `words[i]` occurs, if the file said. Where it gave none for some
+    words, those are `uncounted`, and stand at 0.
     """
 
     words: tuple[str, ...]
     name: str = "the word list"
     notices: tuple[str, ...] = ()
     counts: tuple[float, ...] | None = None
+    uncounted: tuple[str, ...] = ()
 
     def by_frequency(self) -> list[str]:
         """The words, commonest first: by their counts, or else by the built-in English ranking.
@@ -39,6 +44,24 @@ class WordList(Sequence[str]):
             return [self.words[at] for at in order]
         ranks = english_ranks()
         return sorted(self.words, key=lambda word: ranks.get(word, len(ranks)))
+
+    def weights(self) -> dict[str, float]:
+        """Each word's count. Without counts, Zipf's law: a million over the word's English rank.
+
+        Words that the built-in ranking lacks share the rank after its last.
+
+        >>> WordList(("the", "and", "qoph")).weights()
+        {'the': 1000000, 'and': 333333, 'qoph': 12}
+        """
+        if self.counts is None:
+            ranks = english_ranks()
+            return {word: RANK_WEIGHT // (ranks.get(word, len(ranks)) + 1) for word in self}
+        if self.uncounted:
+            raise MelbotError(
+                f"{self.name}: {self.uncounted[0]!r} has no count to weigh it by; "
+                "write 0 for a word that is never expected"
+            )
+        return dict(zip(self.words, self.counts, strict=True))
 
     @overload
     def __getitem__(self, index: int) -> str: ...
