@@ -40,11 +40,11 @@ class Meter:
         self.work = 0
         self.allowed: int | None = None
         self.doing = ""
-        self._watch = watch
+        self.watch = watch
 
     def spend(self, work: int) -> None:
         self.work += work
-        hurried = self._watch is not None and self._watch(self.doing)
+        hurried = self.watch is not None and self.watch(self.doing)
         if self.allowed is not None and (hurried or self.work > self.allowed):
             raise OutOfWork
 
@@ -264,10 +264,14 @@ class Nodes:
         """[count, node] Where the first `count` candidates stand; a small node repeats its last."""
         return self.starts + np.minimum(np.arange(count)[:, None], self.sizes - 1)
 
+    def keys(self, labels: np.ndarray | None = None) -> np.ndarray:
+        """[candidate] Its node, or that node's label, and itself, as one integer. These ascend."""
+        owner = self.owner if labels is None else labels[self.owner]
+        return owner.astype(np.int64) << 32 | self.candidates
+
     def hold(self, words: np.ndarray) -> np.ndarray:
         """[rank, node] 1 where `words[rank, node]` is among the node's candidates, else 0."""
-        floors = np.arange(len(self), dtype=np.int64) << 32
-        held, sought = floors[self.owner] + self.candidates, (floors + words).T.copy()
+        held, sought = self.keys(), (np.arange(len(self), dtype=np.int64) << 32 | words).T.copy()
         return (held.take(held.searchsorted(sought), mode="clip") == sought).T.astype(np.intp)
 
     def fingerprints(self) -> np.ndarray:
@@ -344,6 +348,10 @@ def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
 # ==================================================================================================
 
 
+# About what all weights sum to. Each fits the low half of a 64-bit key.
+MAX_MASS = 1 << 31
+
+
 class FastGame:
     """Rules applied to word lists, with words and responses as integers.
 
@@ -353,6 +361,7 @@ class FastGame:
     lengths        [secret] what the player learns before the first query
     response_bits  every response is below 2 ** response_bits
     restricts      whether a response can make a query illegal
+    weights        [secret] how likely each is, as a positive integer; None if all are alike
 
     Where `candidates_split_well`, trials try no other word in a small node.
     """
@@ -360,7 +369,33 @@ class FastGame:
     lengths: np.ndarray
     response_bits: int
     restricts = False
+    weights: np.ndarray | None = None
     candidates_split_well = False
+
+    def weigh(self, weights: Iterable[float]) -> None:
+        """Make the secrets this likely. One that weighs nothing gets the least weight there is."""
+        whole = whole_weights(weights, MAX_MASS // 2)[0]
+        scaled = np.maximum(whole * (MAX_MASS // int(whole.sum())), 1)
+        self.weights = scaled if whole.min() < whole.max() else None
+
+    def unweighted(self) -> FastGame:
+        """The same game with all secrets alike."""
+        game = object.__new__(type(self))
+        vars(game).update(vars(self), weights=None)
+        return game
+
+    def masses(self, nodes: Nodes) -> np.ndarray:
+        """[node] The weight of its candidates together."""
+        if self.weights is None or not len(nodes):
+            return nodes.sizes
+        return np.add.reduceat(self.weights[nodes.candidates], nodes.starts)
+
+    def likeliest(self, nodes: Nodes, count: int = 1) -> np.ndarray:
+        """[rank, node] The heaviest candidates; of equals, the first."""
+        if self.weights is None:
+            return nodes.candidates[nodes.slots(count)]
+        keys = (nodes.owner.astype(np.int64) << 32) - self.weights[nodes.candidates]
+        return nodes.candidates[keys.argsort(kind="stable")[nodes.slots(count)]]
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         """[..., pair] The unsigned responses to `queries[..., pair]` for `secrets[pair]`."""
@@ -474,11 +509,17 @@ def trait_cells(nodes: Nodes, traits: np.ndarray) -> np.ndarray:
     return cells
 
 
-def trait_worth(nodes: Nodes, cells: np.ndarray, trait_count: int) -> np.ndarray:
+def trait_worth(
+    nodes: Nodes, cells: np.ndarray, trait_count: int, weights: np.ndarray | None
+) -> np.ndarray:
     """[trait, node] What each trait tells, scaled so that a word's traits fit in a score."""
-    counts = np.bincount(cells.ravel(), minlength=trait_count * len(nodes)).reshape(-1, len(nodes))
+    each, masses = None, nodes.sizes
+    if weights is not None:
+        own = weights[nodes.candidates].astype(float)
+        each, masses = np.tile(own, len(cells)), np.add.reduceat(own, nodes.starts)
+    counts = np.bincount(cells.ravel(), each, trait_count * len(nodes)).reshape(-1, len(nodes))
     worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * len(cells))).astype(np.uint16)
-    return worth.take((counts * (SHARE_STEPS / nodes.sizes) + 0.5).astype(np.intp))
+    return worth.take((counts * (SHARE_STEPS / masses) + 0.5).astype(np.intp))
 
 
 def best_candidates(nodes: Nodes, cells: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
@@ -630,7 +671,7 @@ class MaskGame(FastGame):
     def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
         length = int(self.lengths[nodes.candidates[0]])
         cells = trait_cells(nodes, self._traits[:length])
-        worth = trait_worth(nodes, cells, length * self._alphabet)
+        worth = trait_worth(nodes, cells, length * self._alphabet, self.weights)
         # With many more masks than candidates, the best of those are good enough for a trial.
         if effort == 1 and 2 * int(nodes.sizes.max()) < 2**length:
             return best_candidates(nodes, cells, worth, CANDIDATES + OTHERS)
@@ -700,21 +741,29 @@ class Split:
 
 
 class Outcomes:
-    """The group sizes that many trials end with. A secret already won is a group of one.
+    """The groups that many trials end with. A secret already won is a group of one.
 
-    sizes   [group] trial after trial
-    starts  [trial] where its groups begin
-    won     [trial] how many of its groups need no further query
-    spent   [trial] the queries asked so far, summed over its secrets
+    sizes     [group] trial after trial
+    starts    [trial] where its groups begin
+    won       [trial] the weight of its secrets that need no further query
+    spent     [trial] the queries asked so far, times the weight of the secrets that asked them
+    masses    [group] the weight of its secrets together
+    heaviest  [group] that of its likeliest secret; None where every secret weighs 1
     """
 
     def __init__(
         self, sizes: np.ndarray, starts: np.ndarray, won: np.ndarray, spent: np.ndarray
     ) -> None:
-        self.sizes = sizes
+        self.sizes = self.masses = sizes
         self.starts = starts
         self.won = won
         self.spent = spent
+        self.heaviest: np.ndarray | None = None
+
+    def floor(self, node_masses: np.ndarray) -> np.ndarray:
+        """[trial] The total if each group wins its likeliest secret next, and the others after."""
+        next_ = self.groups() if self.heaviest is None else self.sum(self.heaviest)
+        return self.spent + 2 * node_masses - next_ - self.won
 
     def groups(self) -> np.ndarray:
         """[trial] The number of groups."""
@@ -740,15 +789,33 @@ def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes
     """
     responses = game.responses_in(nodes, shortlist)
     keys = group_keys(nodes.owner, len(nodes), responses, game.response_bits)
-    keys.sort(axis=1)
+    if game.weights is None:
+        keys.sort(axis=1)
+    else:
+        keys, weights = sorted_with(keys, game.weights[nodes.candidates])
     group_starts = run_starts(keys)
     opens_trial = np.zeros(keys.shape, bool)
     opens_trial[:, nodes.starts] = True
     starts = opens_trial.take(group_starts).nonzero()[0]
-    spent = np.empty(shortlist.shape, np.intp)
-    spent[:] = nodes.sizes
-    won = nodes.hold(shortlist).ravel()
-    return Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
+    spent, won = np.empty(shortlist.shape, np.int64), nodes.hold(shortlist).ravel()
+    spent[:] = game.masses(nodes)
+    outcomes = Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
+    if game.weights is not None:
+        outcomes.won = won * game.weights.take(shortlist.ravel(), mode="clip")
+        ends = group_starts + outcomes.sizes - 1
+        outcomes.heaviest = weights.take(ends).astype(np.int64)
+        outcomes.masses = np.diff(weights.cumsum(dtype=np.int64).take(ends), prepend=0)
+    return outcomes
+
+
+def sorted_with(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row of `keys` sorted, and `weights[column]` with them, ascending among equal keys."""
+    if keys.itemsize > 4:
+        keys = np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
+    halves = np.empty((*keys.shape, 2), "<u4")
+    halves[..., 0], halves[..., 1] = weights, keys
+    halves.view("<u8")[..., 0].sort(axis=1)
+    return halves[..., 1].copy(), halves[..., 0].ravel()
 
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:
@@ -774,7 +841,7 @@ def stable_order(keys: np.ndarray) -> np.ndarray:
 
 # ==================================================================================================
 # criteria.py
-# Criteria: how bad a split is, judged by its group sizes. Lower is better.
+# Criteria: how bad a split is, judged by its groups. Lower is better.
 #
 # Floating-point logarithms and sums differ between machines, so each term is rounded to an integer
 # before it is summed. That keeps the tree the same everywhere.
@@ -786,6 +853,8 @@ UNIT = 1 << 16
 # were fitted on three games and three languages, which hardly disagree on them.
 QUERY_SHARE = 0.5
 FREE_BITS = 0.3
+# With weights they cost less still, as the heavy secrets of a group are won first.
+WEIGHTED_SHARE = 0.4
 
 
 class Criterion:
@@ -794,8 +863,8 @@ class Criterion:
     def __init__(self, max_size: int) -> None:
         self._sizes = np.arange(max_size + 1, dtype=np.int64)
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        """[trial] The scores, given `node_sizes[trial]`."""
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        """[trial] The scores, given the weight of each trial's node, by default its size."""
         raise NotImplementedError
 
     def _log_sizes(self) -> np.ndarray:
@@ -805,51 +874,67 @@ class Criterion:
 class Queries(Criterion):
     """The estimated average number of queries, from this one to the win.
 
-    A group of k totals at least 2k - 1. Each of its secrets has log2(k / 2) bits beyond that, which
-    are taken to come at the pace that the trial has shown so far. So the estimate suits any game.
+    A group of k totals at least its floor, 2k - 1. Each of its secrets has log2(k / 2) bits beyond
+    that, which are taken to come at the pace that the trial has shown so far. So the estimate suits
+    any game. With weights, the bits fall on the secrets other than the likeliest.
     """
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
         beyond = np.maximum(self._log_sizes() - 1, 0)
         self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
+        self._bits_each = self._bits // np.maximum(self._sizes - 1, 1)
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        bits = outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT
-        pace = (self._bits.take(node_sizes) / UNIT - bits) / outcomes.spent
-        floor = outcomes.spent + 2 * node_sizes - outcomes.groups() - outcomes.won
-        return (floor + QUERY_SHARE * bits / (pace + FREE_BITS)) / node_sizes
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        before, after = self._bits_left(outcomes, node_masses)
+        pace = (before / UNIT - after / UNIT) / outcomes.spent
+        share = QUERY_SHARE if outcomes.heaviest is None else WEIGHTED_SHARE
+        beyond = share * (after / UNIT) / (pace + FREE_BITS)
+        return (outcomes.floor(node_masses) + beyond) / node_masses
+
+    def _bits_left(
+        self, outcomes: Outcomes, node_masses: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """[trial] In its node, and in its groups."""
+        if outcomes.heaviest is None:
+            return self._bits.take(node_masses), outcomes.sum(self._bits.take(outcomes.sizes))
+        others = node_masses - np.maximum.reduceat(outcomes.heaviest, outcomes.starts)
+        in_groups = (outcomes.masses - outcomes.heaviest) * self._bits_each.take(outcomes.sizes)
+        return others * self._bits_each.take(outcomes.sum(outcomes.sizes)), outcomes.sum(in_groups)
 
 
 class Entropy(Criterion):
-    """The bits still unknown, on average."""
+    """The bits still unknown, on average. With weights, minus the bits that have been told."""
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
-        self._bits = self._sizes * np.rint(self._log_sizes() * UNIT).astype(np.int64)
+        self._bits = times_log(np.maximum(self._sizes, 1))
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        return outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT / node_sizes
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        if outcomes.heaviest is None:
+            return outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT / node_masses
+        told = times_log(node_masses) - outcomes.sum(times_log(outcomes.masses))
+        return -told / UNIT / node_masses
 
 
 class ExpectedSize(Criterion):
     """The size of the secret's group, on average."""
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        return outcomes.sum(outcomes.sizes.astype(np.int64) ** 2) / node_sizes
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        return outcomes.sum(outcomes.sizes.astype(np.int64) * outcomes.masses) / node_masses
 
 
 class Largest(Criterion):
     """The size of the largest group."""
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         return outcomes.largest().astype(float)
 
 
 class Groups(Criterion):
     """Minus the number of groups."""
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         return -outcomes.groups().astype(float)
 
 
@@ -860,7 +945,7 @@ class OwnCriterion(Criterion):
         self._function = function
         self._scores: dict[tuple[int, ...], float] = {}
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         sizes, starts = outcomes.sizes.tolist(), outcomes.starts.tolist()
         splits = (sizes[a:b] for a, b in zip(starts, [*starts[1:], len(sizes)]))
         return np.array([self._score(tuple(sorted(split, reverse=True))) for split in splits])
@@ -872,6 +957,11 @@ class OwnCriterion(Criterion):
                 raise MelbotError(f"criterion must return a finite number, but gave {score!r}")
             self._scores[sizes] = float(score)
         return self._scores[sizes]
+
+
+def times_log(counts: np.ndarray) -> np.ndarray:
+    """Each count times its base-2 logarithm, in whole `UNIT`s."""
+    return counts * np.rint(np.log2(counts) * UNIT).astype(np.int64)
 
 
 CRITERIA: dict[str, type[Criterion]] = {
@@ -960,12 +1050,13 @@ class Chooser:
 class Remembering(Chooser):
     """Asks another chooser once for each different node. Trials meet the same ones many times."""
 
-    def __init__(self, chooser: Chooser) -> None:
+    def __init__(self, game: FastGame, chooser: Chooser) -> None:
+        self._game = game
         self._chooser = chooser
         self._chosen: dict[int, int] = {}
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, large = nodes.first(), (nodes.sizes > 2).nonzero()[0]
+        queries, large = self._game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
         # More queries than candidates are of no use, so they make no different node.
         left = np.minimum(nodes.sizes, min(queries_left, len(nodes.candidates))).astype(np.uint64)
         keys = (nodes.fingerprints() + left)[large].tolist()
@@ -998,15 +1089,16 @@ def grow(
     return levels
 
 
-def trace(tops: int, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
-    """Follow `levels` down from their `tops` first nodes.
+def trace(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
+    """Follow `levels` down from their top nodes.
 
-    Returns the queries asked under each of those, summed over its secrets; and, for each node
+    Returns the queries asked under each of those, times their secrets' weights; and, for each node
     that is left at the bottom, the top node that it descends from.
     """
+    tops = len(levels[0].nodes)
     total, top = np.zeros(tops), np.arange(tops)
     for level in levels:
-        total += np.bincount(top, level.nodes.sizes, tops)
+        total += np.bincount(top, game.masses(level.nodes), tops)
         top = top[level.parents]
     return total, top
 
@@ -1031,15 +1123,16 @@ class Scores:
     cost     the criterion plus the penalty; infinite for a query that must not be asked
     penalty  the weighted share of the largest group
     groups   the number of groups, the win included
-    wins     1 for a candidate, else 0
+    wins     the weight of the query if it is a candidate, else 0
+    floor    the least that the node can total after it
     """
 
     def __init__(self, queries: np.ndarray, figures: np.ndarray) -> None:
         self.queries = queries
-        self.cost, self.penalty, self.groups, self.wins = figures
+        self.cost, self.penalty, self.groups, self.wins, self.floor = figures
 
     def ranking(self) -> np.ndarray:
-        """[place, node] Ranks from best to worst. Ties go to a candidate, then by rank."""
+        """[place, node] Ranks from best to worst. Ties go to the likelier win, then by rank."""
         return np.lexsort((-self.wins, self.cost), axis=0)
 
     def best(self) -> tuple[np.ndarray, np.ndarray]:
@@ -1073,10 +1166,10 @@ class Greedy(Chooser):
     def obvious(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
         """[node] A candidate to ask; and the nodes where another query might be better.
 
-        With one or two candidates, or one query left, any candidate will do. In a small node a
+        With one or two candidates, or one query left, the likeliest will do. In a small node a
         candidate often tells all the others apart, and then no shortlist is needed.
         """
-        queries = nodes.first()
+        queries = self.game.likeliest(nodes)[0]
         undecided = (nodes.sizes > 2) & (queries_left > 1)
         small = (undecided & (nodes.sizes <= SMALL_NODE)).nonzero()[0]
         if len(small):
@@ -1084,12 +1177,15 @@ class Greedy(Chooser):
             scores = self.score(few, few.candidates[few.slots(few.sizes.max())], queries_left)
             best = scores.best()
             queries[small] = scores.queries[best]
-            undecided[small] = scores.groups[best] < few.sizes - (queries_left > 2)
+            apart = scores.groups[best] >= few.sizes - (queries_left > 2)
+            undecided[small] = ~apart | (scores.floor[best] > 2 * self.game.masses(few))
         return queries, undecided.nonzero()[0]
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
         self.meter.spend(len(nodes) * SHORTLIST_PAIRS)
         shortlist = self.game.shortlist(nodes, effort)
+        if self.game.weights is not None:
+            shortlist = np.vstack([self.game.likeliest(nodes, effort), shortlist])
         # Where a node has few candidates or legal words, its list is padded by repeating one.
         padding = np.zeros(shortlist.shape, bool)
         padding[1:] = shortlist[1:] == shortlist[:-1]
@@ -1116,14 +1212,15 @@ class Greedy(Chooser):
         """[figure, rank, node] The arrays of `Scores`."""
         self.meter.spend(len(queries) * len(nodes.candidates) + CALL_PAIRS)
         outcomes = try_queries(self.game, nodes, queries)
-        penalty = self._penalty(outcomes)
+        penalty = self.penalty(outcomes)
         cost = self.criterion(outcomes, outcomes.spent) + penalty
-        return np.array([cost, penalty, outcomes.groups(), outcomes.won]).reshape(4, *queries.shape)
+        figures = cost, penalty, outcomes.groups(), outcomes.won, outcomes.floor(outcomes.spent)
+        return np.array(figures).reshape(len(figures), *queries.shape)
 
-    def _penalty(self, outcomes: Outcomes) -> np.ndarray:
+    def penalty(self, outcomes: Outcomes) -> np.ndarray:
         if not self.balance:
             return np.zeros(len(outcomes.spent))
-        return self.balance * (outcomes.largest() / outcomes.spent)
+        return self.balance * (outcomes.largest() / outcomes.sum(outcomes.sizes))
 
 
 # ==================================================================================================
@@ -1163,7 +1260,7 @@ class Heat:
 class Trials:
     """Queries in a race, node by node and best first. Each array is [trial].
 
-    floor    the least that it can total
+    floor    the least that it can average
     penalty  its weighted share of the largest group
     lost     the rounds that it lost in its last heat
     score    the criterion there, with the penalty; before any heat, that of its own split
@@ -1191,19 +1288,23 @@ class Trials:
         leader = self.node.searchsorted(self.node)
         running = np.arange(len(leader)) - leader < heat.width
         if heat.reach < np.inf:
-            total = self.score * node_sizes[self.node]
-            doubt = np.sqrt(np.maximum(total - self.floor, 1))
+            total, floor = np.array([self.score, self.floor]) * node_sizes[self.node]
+            doubt = np.sqrt(np.maximum(total - floor, 1))
             running &= (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
         return self.take(running & (np.bincount(self.node, running)[self.node] > 1))
 
 
 class Lookahead(Chooser):
-    """Races the best of a shortlist through `heats`, each narrower and more thorough."""
+    """Races the best of a shortlist through `heats`, each narrower and more thorough.
+
+    If `log` is set to a list, each batch of nodes goes there with the results of its heats.
+    """
 
     def __init__(self, greedy: Greedy, effort: int, heats: list[Heat]) -> None:
         self.greedy = greedy
         self.effort = effort
         self.heats = heats
+        self.log: list[tuple[Nodes, list[Trials]]] | None = None
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.greedy.obvious(nodes, queries_left)
@@ -1227,6 +1328,8 @@ class Lookahead(Chooser):
             results.append(trials := trials.ranked())
             winners = run_starts(trials.node)
             queries[trials.node[winners]] = trials.query[winners]
+        if self.log is not None:
+            self.log.append((nodes, results))
         return queries, results
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
@@ -1239,14 +1342,13 @@ class Lookahead(Chooser):
         game = self.greedy.game
         levels = [Split(game, nodes, trials.query)]
         levels += grow(game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
-        spent, trial = trace(len(nodes), levels)
-        sizes = levels[-1].children.sizes
-        unfound = np.bincount(trial, sizes, len(nodes)).astype(np.intp)
-        lost = unfound * (len(levels) == queries_left)
+        spent, trial = trace(game, levels)
+        left, masses = levels[-1].children, game.masses(nodes)
+        lost = np.bincount(trial, left.sizes, len(nodes)) * (len(levels) == queries_left)
         if heat.depth is None:
-            return lost, spent / nodes.sizes + trials.penalty, spent
-        outcomes = frontier(trial, sizes, nodes.sizes - unfound, spent)
-        return lost, self.greedy.criterion(outcomes, nodes.sizes) + trials.penalty, spent
+            return lost, spent / masses + trials.penalty, spent
+        outcomes = frontier(game, nodes, left, trial, spent)
+        return lost, self.greedy.criterion(outcomes, masses) + trials.penalty, spent
 
     def _entrants(self, nodes: Nodes, scores: Scores, queries_left: int, heat: Heat) -> Trials:
         """The best queries by their own splits, less those that repeat one or cannot win."""
@@ -1254,11 +1356,11 @@ class Lookahead(Chooser):
         queries, cost = scores.queries[ranked], scores.cost[ranked]
         worthy = np.isfinite(cost) & ~repeats(self._fingerprints(nodes, queries))
         worthy &= worthy.cumsum(axis=0) <= heat.width
-        # At best each group takes one query for its first secret and two for the others.
-        floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
+        floor = scores.floor[ranked]
         if self.greedy.scores_totals or (heat.depth is None and not self.greedy.balance):
             worthy[1:] &= floor[1:] < self._ceiling(nodes, queries[0], queries_left)
         node, place = worthy.T.nonzero()
+        floor /= self.greedy.game.masses(nodes)
         figures = np.array([floor, scores.penalty[ranked], 0 * floor, cost, 0 * floor])
         return Trials(node, queries[place, node], figures[:, place, node])
 
@@ -1274,8 +1376,8 @@ class Lookahead(Chooser):
     def _ceiling(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> np.ndarray:
         """[node] The total if each group's candidates were asked in turn, where that wins."""
         outcomes = try_queries(self.greedy.game, nodes, queries[None])
-        sizes = outcomes.sizes.astype(np.int64)
-        total = nodes.sizes + outcomes.sum(sizes * (sizes + 1) // 2) - outcomes.won
+        in_turn = outcomes.masses.astype(np.int64) * (outcomes.sizes + 1) // 2
+        total = outcomes.spent + outcomes.sum(in_turn) - outcomes.won
         return np.where(outcomes.largest() < queries_left, total, np.inf)
 
 
@@ -1299,8 +1401,10 @@ class DeepLookahead(Lookahead):
     """Greedy trials misjudge, so the best of them run again with a lookahead of their own."""
 
     def __init__(self, greedy: Greedy, width: int) -> None:
-        quick = Remembering(greedy)
-        careful = Remembering(Lookahead(greedy, CAREFUL_EFFORT, [Heat(max(width // 4, 2), quick)]))
+        quick = Remembering(greedy.game, greedy)
+        careful = Remembering(
+            greedy.game, Lookahead(greedy, CAREFUL_EFFORT, [Heat(max(width // 4, 2), quick)])
+        )
         final = Heat(max(width // 3, 2), careful, reach=np.inf if greedy.balance else 1)
         super().__init__(greedy, DEEP_EFFORT_PER_WIDTH * width, [Heat(width, quick), final])
 
@@ -1314,12 +1418,23 @@ def repeats(values: np.ndarray) -> np.ndarray:
     return repeated
 
 
-def frontier(trial: np.ndarray, sizes: np.ndarray, won: np.ndarray, spent: np.ndarray) -> Outcomes:
-    """Outcomes from the groups that remain, `trial[group]` and `sizes[group]`, and `won[trial]`."""
-    trial = np.concatenate([trial, np.arange(len(won)).repeat(won)])
-    sizes = np.concatenate([sizes, np.ones(won.sum(), np.intp)])
-    order = trial.argsort(kind="stable")
-    return Outcomes(sizes[order], run_starts(trial[order]), won, spent)
+def frontier(
+    game: FastGame, trials: Nodes, left: Nodes, trial: np.ndarray, spent: np.ndarray
+) -> Outcomes:
+    """The outcomes of `trials` that have these groups `left`, each of them from `trial[group]`."""
+    won = trials.sizes - np.bincount(trial, left.sizes, len(trials)).astype(np.intp)
+    owner = np.concatenate([trial, np.arange(len(trials)).repeat(won)])
+    order = owner.argsort(kind="stable")
+    sizes = np.concatenate([left.sizes, np.ones(won.sum(), np.intp)])
+    outcomes = Outcomes(sizes[order], run_starts(owner[order]), won, spent)
+    if game.weights is not None:
+        is_won = np.ones(len(trials.candidates), bool)
+        is_won[trials.keys().searchsorted(left.keys(trial))] = False
+        wins = game.weights[trials.candidates[is_won]]
+        outcomes.won = np.bincount(trials.owner[is_won], wins, len(trials))
+        outcomes.masses = np.concatenate([game.masses(left), wins])[order]
+        outcomes.heaviest = np.concatenate([game.weights[game.likeliest(left)[0]], wins])[order]
+    return outcomes
 
 
 # ==================================================================================================
@@ -1351,13 +1466,17 @@ class MostGroups(Entropy):
 class Graft(Chooser):
     """Repeats the `old` levels, but the `new` ones for the secrets marked in `changed`."""
 
-    def __init__(self, old: list[Split], new: list[Split], changed: np.ndarray) -> None:
+    def __init__(
+        self, game: FastGame, old: list[Split], new: list[Split], changed: np.ndarray
+    ) -> None:
+        self._game = game
         self._plans = iter(old), iter(new)
         self._changed = changed
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         old, new = (self._query_by_secret(next(plan, None)) for plan in self._plans)
-        return np.where(self._changed, new, old)[nodes.first()]
+        planned = np.where(self._changed, new, old)[nodes.first()]
+        return np.where(nodes.sizes > 2, planned, self._game.likeliest(nodes)[0])
 
     def _query_by_secret(self, level: Split | None) -> np.ndarray:
         queries = np.zeros(len(self._changed), np.intp)
@@ -1375,8 +1494,8 @@ class Rescue:
         self._meter = meter
         self._tree_work = meter.work
         self._greedy = Greedy(game, Queries(len(game.lengths)), 0, 1, meter)
-        self._quick = Remembering(self._greedy)
-        self._below = Remembering(lookahead_below(self._greedy, self._quick))
+        self._quick = Remembering(game, self._greedy)
+        self._below = Remembering(game, lookahead_below(self._greedy, self._quick))
         self._ranked: dict[tuple[int, int], list[int]] = {}
 
     def run(self) -> None:
@@ -1385,9 +1504,9 @@ class Rescue:
         if self._lost() > max(HOPELESS * len(top.candidates), NEAR_WIN_SHARE):
             self._meter.allowed = 1 << 62
             greedy = Greedy(self._game, MostGroups(len(self._game.lengths)), 0, 1, self._meter)
-            chooser = lookahead_below(greedy, Remembering(greedy))
+            chooser = lookahead_below(greedy, Remembering(self._game, greedy))
             regrown = grow(self._game, top, chooser, queries_left)
-            self.levels = self._grafted(self.levels, np.arange(len(top)), regrown)
+            self.levels = grafted(self._game, self.levels, np.arange(len(top)), regrown)
         attempt = 0
         while self._sweep(attempt):
             attempt += 1
@@ -1418,7 +1537,7 @@ class Rescue:
 
     def _retry(self, levels: list[Split], attempt: int) -> list[Split]:
         """`levels` after another try at each top node that loses; nothing if there is none."""
-        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(levels)
+        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(self._game, levels)
         losing = lost.nonzero()[0]
         each = np.split(nodes.take(losing).candidates, nodes.sizes[losing].cumsum())[:-1]
         losing = losing[lost[losing] > [self._game.certain_losses(c, queries_left) for c in each]]
@@ -1429,17 +1548,9 @@ class Rescue:
         if not len(losing):
             return []
         queries = np.array([ranking[attempt] for ranking in rankings if attempt < len(ranking)])
-        return self._grafted(
-            levels, losing, self._regrow(nodes.take(losing), queries, queries_left)
+        return grafted(
+            self._game, levels, losing, self._regrow(nodes.take(losing), queries, queries_left)
         )
-
-    def _grafted(self, levels: list[Split], retried: np.ndarray, new: list[Split]) -> list[Split]:
-        """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
-        changed, nodes = np.zeros(len(self._game.lengths), bool), new[0].nodes
-        changed[nodes.candidates] = (lost_rounds(new) < lost_rounds(levels)[retried])[nodes.owner]
-        if not changed.any():
-            return levels
-        return grow(self._game, levels[0].nodes, Graft(levels, new, changed), len(levels))
 
     def _regrow(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> list[Split]:
         levels = [Split(self._game, nodes, queries)]
@@ -1479,14 +1590,26 @@ def rescue(game: FastGame, levels: list[Split], meter: Meter) -> list[Split]:
     return rescuer.levels
 
 
+def grafted(
+    game: FastGame, levels: list[Split], retried: np.ndarray, new: list[Split]
+) -> list[Split]:
+    """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
+    changed, nodes = np.zeros(len(game.lengths), bool), new[0].nodes
+    changed[nodes.candidates] = (lost_rounds(game, new) < lost_rounds(game, levels)[retried])[
+        nodes.owner
+    ]
+    if not changed.any():
+        return levels
+    return grow(game, levels[0].nodes, Graft(game, levels, new, changed), len(levels))
+
+
 def lookahead_below(greedy: Greedy, trial_chooser: Chooser) -> Lookahead:
     return Lookahead(greedy, EFFORT_BELOW, [Heat(WIDTH_BELOW, trial_chooser)])
 
 
-def lost_rounds(levels: list[Split]) -> np.ndarray:
+def lost_rounds(game: FastGame, levels: list[Split]) -> np.ndarray:
     """[node of the first level] How many of its candidates are never won."""
-    tops = len(levels[0].nodes)
-    return np.bincount(trace(tops, levels)[1], levels[-1].children.sizes, tops)
+    return np.bincount(trace(game, levels)[1], levels[-1].children.sizes, len(levels[0].nodes))
 
 
 # ==================================================================================================
@@ -1800,7 +1923,13 @@ def learn_from(
         won = secrets - len(nodes.candidates)
         meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
         levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
-    return levels[:fixed] + rescue(game, levels[fixed:], meter)
+    opening, levels = levels[:fixed], rescue(game, levels[fixed:], meter)
+    if game.weights is not None and levels and len(levels[-1].children):
+        # Haste for the heavy secrets may be what loses the light ones.
+        top, alike = levels[0].nodes, game.unweighted()
+        plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
+        levels = grafted(game, levels, np.arange(len(top)), plain)
+    return opening + levels
 
 
 def keep_freed_memory() -> None:
@@ -1842,6 +1971,7 @@ def my_fit(
     width: int | None = DEFAULT_WIDTH,
     balance: float = DEFAULT_BALANCE,
     max_queries: int = DEFAULT_MAX_QUERIES,
+    weights: Iterable[float] | Mapping[str, float] | None = None,
 ) -> Tree:
     #  Non Editable Region Ending  #
     """Learn a tree that plays Melbot on `words`. Its queries are indices into that list.
@@ -1856,6 +1986,8 @@ def my_fit(
     width        How many queries are tried in that way at each node: 4, or 32 if deep.
     balance      Adds this weight times the largest group's share of the node to each score.
     max_queries  The limit of a round. Winning within it comes before a low total.
+    weights      How likely each word is: numbers beside the words, or a mapping from them. The
+                 total then counts each secret's queries times its weight.
 
     >>> words = ["cat", "cot", "dog"]
     >>> node = my_fit(words).root.get_child("_ _ _")
@@ -1863,8 +1995,11 @@ def my_fit(
     ('cat', 'cot')
     """
     settings = Settings(criterion, lookahead, width, balance, max_queries)
-    distinct, indices = first_occurrences(checked_words(words))
+    words = checked_words(words)
+    distinct, indices = first_occurrences(words)
     game = MaskGame(distinct, len(distinct))
+    if weights is not None:
+        game.weigh(weights_of(distinct, words, weights))
     levels = learn(game, settings)
     if verbose:
         print_levels(levels)

@@ -1,4 +1,4 @@
-"""Criteria: how bad a split is, judged by its group sizes. Lower is better.
+"""Criteria: how bad a split is, judged by its groups. Lower is better.
 
 Floating-point logarithms and sums differ between machines, so each term is rounded to an integer
 before it is summed. That keeps the tree the same everywhere.
@@ -22,6 +22,8 @@ UNIT = 1 << 16
 # were fitted on three games and three languages, which hardly disagree on them.
 QUERY_SHARE = 0.5
 FREE_BITS = 0.3
+# With weights they cost less still, as the heavy secrets of a group are won first.
+WEIGHTED_SHARE = 0.4
 
 
 class Criterion:
@@ -30,8 +32,8 @@ class Criterion:
     def __init__(self, max_size: int) -> None:
         self._sizes = np.arange(max_size + 1, dtype=np.int64)
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        """[trial] The scores, given `node_sizes[trial]`."""
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        """[trial] The scores, given the weight of each trial's node, by default its size."""
         raise NotImplementedError
 
     def _log_sizes(self) -> np.ndarray:
@@ -41,51 +43,67 @@ class Criterion:
 class Queries(Criterion):
     """The estimated average number of queries, from this one to the win.
 
-    A group of k totals at least 2k - 1. Each of its secrets has log2(k / 2) bits beyond that, which
-    are taken to come at the pace that the trial has shown so far. So the estimate suits any game.
+    A group of k totals at least its floor, 2k - 1. Each of its secrets has log2(k / 2) bits beyond
+    that, which are taken to come at the pace that the trial has shown so far. So the estimate suits
+    any game. With weights, the bits fall on the secrets other than the likeliest.
     """
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
         beyond = np.maximum(self._log_sizes() - 1, 0)
         self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
+        self._bits_each = self._bits // np.maximum(self._sizes - 1, 1)
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        bits = outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT
-        pace = (self._bits.take(node_sizes) / UNIT - bits) / outcomes.spent
-        floor = outcomes.spent + 2 * node_sizes - outcomes.groups() - outcomes.won
-        return (floor + QUERY_SHARE * bits / (pace + FREE_BITS)) / node_sizes
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        before, after = self._bits_left(outcomes, node_masses)
+        pace = (before / UNIT - after / UNIT) / outcomes.spent
+        share = QUERY_SHARE if outcomes.heaviest is None else WEIGHTED_SHARE
+        beyond = share * (after / UNIT) / (pace + FREE_BITS)
+        return (outcomes.floor(node_masses) + beyond) / node_masses
+
+    def _bits_left(
+        self, outcomes: Outcomes, node_masses: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """[trial] In its node, and in its groups."""
+        if outcomes.heaviest is None:
+            return self._bits.take(node_masses), outcomes.sum(self._bits.take(outcomes.sizes))
+        others = node_masses - np.maximum.reduceat(outcomes.heaviest, outcomes.starts)
+        in_groups = (outcomes.masses - outcomes.heaviest) * self._bits_each.take(outcomes.sizes)
+        return others * self._bits_each.take(outcomes.sum(outcomes.sizes)), outcomes.sum(in_groups)
 
 
 class Entropy(Criterion):
-    """The bits still unknown, on average."""
+    """The bits still unknown, on average. With weights, minus the bits that have been told."""
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
-        self._bits = self._sizes * np.rint(self._log_sizes() * UNIT).astype(np.int64)
+        self._bits = times_log(np.maximum(self._sizes, 1))
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        return outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT / node_sizes
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        if outcomes.heaviest is None:
+            return outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT / node_masses
+        told = times_log(node_masses) - outcomes.sum(times_log(outcomes.masses))
+        return -told / UNIT / node_masses
 
 
 class ExpectedSize(Criterion):
     """The size of the secret's group, on average."""
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        return outcomes.sum(outcomes.sizes.astype(np.int64) ** 2) / node_sizes
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        return outcomes.sum(outcomes.sizes.astype(np.int64) * outcomes.masses) / node_masses
 
 
 class Largest(Criterion):
     """The size of the largest group."""
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         return outcomes.largest().astype(float)
 
 
 class Groups(Criterion):
     """Minus the number of groups."""
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         return -outcomes.groups().astype(float)
 
 
@@ -96,7 +114,7 @@ class OwnCriterion(Criterion):
         self._function = function
         self._scores: dict[tuple[int, ...], float] = {}
 
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
+    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         sizes, starts = outcomes.sizes.tolist(), outcomes.starts.tolist()
         splits = (sizes[a:b] for a, b in zip(starts, [*starts[1:], len(sizes)]))
         return np.array([self._score(tuple(sorted(split, reverse=True))) for split in splits])
@@ -108,6 +126,11 @@ class OwnCriterion(Criterion):
                 raise MelbotError(f"criterion must return a finite number, but gave {score!r}")
             self._scores[sizes] = float(score)
         return self._scores[sizes]
+
+
+def times_log(counts: np.ndarray) -> np.ndarray:
+    """Each count times its base-2 logarithm, in whole `UNIT`s."""
+    return counts * np.rint(np.log2(counts) * UNIT).astype(np.int64)
 
 
 CRITERIA: dict[str, type[Criterion]] = {

@@ -19,9 +19,10 @@ from melbot.core.settings import (
 )
 from melbot.core.splits import Split
 from melbot.core.tree import Tree
+from melbot.core.weights import weights_of
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Mapping
 
 
 def my_fit(
@@ -33,6 +34,7 @@ def my_fit(
     width: int | None = DEFAULT_WIDTH,
     balance: float = DEFAULT_BALANCE,
     max_queries: int = DEFAULT_MAX_QUERIES,
+    weights: Iterable[float] | Mapping[str, float] | None = None,
 ) -> Tree:
     """Learn a tree that plays Melbot on `words`. Its queries are indices into that list.
 
@@ -46,6 +48,8 @@ def my_fit(
     width        How many queries are tried in that way at each node: 4, or 32 if deep.
     balance      Adds this weight times the largest group's share of the node to each score.
     max_queries  The limit of a round. Winning within it comes before a low total.
+    weights      How likely each word is: numbers beside the words, or a mapping from them. The
+                 total then counts each secret's queries times its weight.
 
     >>> words = ["cat", "cot", "dog"]
     >>> node = my_fit(words).root.get_child("_ _ _")
@@ -53,8 +57,11 @@ def my_fit(
     ('cat', 'cot')
     """
     settings = Settings(criterion, lookahead, width, balance, max_queries)
-    distinct, indices = first_occurrences(checked_words(words))
+    words = checked_words(words)
+    distinct, indices = first_occurrences(words)
     game = MaskGame(distinct, len(distinct))
+    if weights is not None:
+        game.weigh(weights_of(distinct, words, weights))
     levels = learn(game, settings)
     if verbose:
         print_levels(levels)

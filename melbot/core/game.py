@@ -2,9 +2,18 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from melbot.core.nodes import Nodes
+from melbot.core.weights import whole_weights
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+# About what all weights sum to. Each fits the low half of a 64-bit key.
+MAX_MASS = 1 << 31
 
 
 class FastGame:
@@ -16,6 +25,7 @@ class FastGame:
     lengths        [secret] what the player learns before the first query
     response_bits  every response is below 2 ** response_bits
     restricts      whether a response can make a query illegal
+    weights        [secret] how likely each is, as a positive integer; None if all are alike
 
     Where `candidates_split_well`, trials try no other word in a small node.
     """
@@ -23,7 +33,33 @@ class FastGame:
     lengths: np.ndarray
     response_bits: int
     restricts = False
+    weights: np.ndarray | None = None
     candidates_split_well = False
+
+    def weigh(self, weights: Iterable[float]) -> None:
+        """Make the secrets this likely. One that weighs nothing gets the least weight there is."""
+        whole = whole_weights(weights, MAX_MASS // 2)[0]
+        scaled = np.maximum(whole * (MAX_MASS // int(whole.sum())), 1)
+        self.weights = scaled if whole.min() < whole.max() else None
+
+    def unweighted(self) -> FastGame:
+        """The same game with all secrets alike."""
+        game = object.__new__(type(self))
+        vars(game).update(vars(self), weights=None)
+        return game
+
+    def masses(self, nodes: Nodes) -> np.ndarray:
+        """[node] The weight of its candidates together."""
+        if self.weights is None or not len(nodes):
+            return nodes.sizes
+        return np.add.reduceat(self.weights[nodes.candidates], nodes.starts)
+
+    def likeliest(self, nodes: Nodes, count: int = 1) -> np.ndarray:
+        """[rank, node] The heaviest candidates; of equals, the first."""
+        if self.weights is None:
+            return nodes.candidates[nodes.slots(count)]
+        keys = (nodes.owner.astype(np.int64) << 32) - self.weights[nodes.candidates]
+        return nodes.candidates[keys.argsort(kind="stable")[nodes.slots(count)]]
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         """[..., pair] The unsigned responses to `queries[..., pair]` for `secrets[pair]`."""

@@ -25,15 +25,16 @@ class Scores:
     cost     the criterion plus the penalty; infinite for a query that must not be asked
     penalty  the weighted share of the largest group
     groups   the number of groups, the win included
-    wins     1 for a candidate, else 0
+    wins     the weight of the query if it is a candidate, else 0
+    floor    the least that the node can total after it
     """
 
     def __init__(self, queries: np.ndarray, figures: np.ndarray) -> None:
         self.queries = queries
-        self.cost, self.penalty, self.groups, self.wins = figures
+        self.cost, self.penalty, self.groups, self.wins, self.floor = figures
 
     def ranking(self) -> np.ndarray:
-        """[place, node] Ranks from best to worst. Ties go to a candidate, then by rank."""
+        """[place, node] Ranks from best to worst. Ties go to the likelier win, then by rank."""
         return np.lexsort((-self.wins, self.cost), axis=0)
 
     def best(self) -> tuple[np.ndarray, np.ndarray]:
@@ -67,10 +68,10 @@ class Greedy(Chooser):
     def obvious(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
         """[node] A candidate to ask; and the nodes where another query might be better.
 
-        With one or two candidates, or one query left, any candidate will do. In a small node a
+        With one or two candidates, or one query left, the likeliest will do. In a small node a
         candidate often tells all the others apart, and then no shortlist is needed.
         """
-        queries = nodes.first()
+        queries = self.game.likeliest(nodes)[0]
         undecided = (nodes.sizes > 2) & (queries_left > 1)
         small = (undecided & (nodes.sizes <= SMALL_NODE)).nonzero()[0]
         if len(small):
@@ -78,12 +79,15 @@ class Greedy(Chooser):
             scores = self.score(few, few.candidates[few.slots(few.sizes.max())], queries_left)
             best = scores.best()
             queries[small] = scores.queries[best]
-            undecided[small] = scores.groups[best] < few.sizes - (queries_left > 2)
+            apart = scores.groups[best] >= few.sizes - (queries_left > 2)
+            undecided[small] = ~apart | (scores.floor[best] > 2 * self.game.masses(few))
         return queries, undecided.nonzero()[0]
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
         self.meter.spend(len(nodes) * SHORTLIST_PAIRS)
         shortlist = self.game.shortlist(nodes, effort)
+        if self.game.weights is not None:
+            shortlist = np.vstack([self.game.likeliest(nodes, effort), shortlist])
         # Where a node has few candidates or legal words, its list is padded by repeating one.
         padding = np.zeros(shortlist.shape, bool)
         padding[1:] = shortlist[1:] == shortlist[:-1]
@@ -110,11 +114,12 @@ class Greedy(Chooser):
         """[figure, rank, node] The arrays of `Scores`."""
         self.meter.spend(len(queries) * len(nodes.candidates) + CALL_PAIRS)
         outcomes = try_queries(self.game, nodes, queries)
-        penalty = self._penalty(outcomes)
+        penalty = self.penalty(outcomes)
         cost = self.criterion(outcomes, outcomes.spent) + penalty
-        return np.array([cost, penalty, outcomes.groups(), outcomes.won]).reshape(4, *queries.shape)
+        figures = cost, penalty, outcomes.groups(), outcomes.won, outcomes.floor(outcomes.spent)
+        return np.array(figures).reshape(len(figures), *queries.shape)
 
-    def _penalty(self, outcomes: Outcomes) -> np.ndarray:
+    def penalty(self, outcomes: Outcomes) -> np.ndarray:
         if not self.balance:
             return np.zeros(len(outcomes.spent))
-        return self.balance * (outcomes.largest() / outcomes.spent)
+        return self.balance * (outcomes.largest() / outcomes.sum(outcomes.sizes))

@@ -20,12 +20,13 @@ class Chooser:
 class Remembering(Chooser):
     """Asks another chooser once for each different node. Trials meet the same ones many times."""
 
-    def __init__(self, chooser: Chooser) -> None:
+    def __init__(self, game: FastGame, chooser: Chooser) -> None:
+        self._game = game
         self._chooser = chooser
         self._chosen: dict[int, int] = {}
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, large = nodes.first(), (nodes.sizes > 2).nonzero()[0]
+        queries, large = self._game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
         # More queries than candidates are of no use, so they make no different node.
         left = np.minimum(nodes.sizes, min(queries_left, len(nodes.candidates))).astype(np.uint64)
         keys = (nodes.fingerprints() + left)[large].tolist()
@@ -58,14 +59,15 @@ def grow(
     return levels
 
 
-def trace(tops: int, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
-    """Follow `levels` down from their `tops` first nodes.
+def trace(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
+    """Follow `levels` down from their top nodes.
 
-    Returns the queries asked under each of those, summed over its secrets; and, for each node
+    Returns the queries asked under each of those, times their secrets' weights; and, for each node
     that is left at the bottom, the top node that it descends from.
     """
+    tops = len(levels[0].nodes)
     total, top = np.zeros(tops), np.arange(tops)
     for level in levels:
-        total += np.bincount(top, level.nodes.sizes, tops)
+        total += np.bincount(top, game.masses(level.nodes), tops)
         top = top[level.parents]
     return total, top

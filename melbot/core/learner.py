@@ -10,7 +10,7 @@ from melbot.core.grower import Chooser, nodes_by_length
 from melbot.core.lookahead import DeepLookahead, QuickLookahead
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
-from melbot.core.rescue import rescue
+from melbot.core.rescue import grafted, rescue
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.core.tree import Tree
@@ -56,7 +56,13 @@ def learn_from(
         won = secrets - len(nodes.candidates)
         meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
         levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
-    return levels[:fixed] + rescue(game, levels[fixed:], meter)
+    opening, levels = levels[:fixed], rescue(game, levels[fixed:], meter)
+    if game.weights is not None and levels and len(levels[-1].children):
+        # Haste for the heavy secrets may be what loses the light ones.
+        top, alike = levels[0].nodes, game.unweighted()
+        plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
+        levels = grafted(game, levels, np.arange(len(top)), plain)
+    return opening + levels
 
 
 def keep_freed_memory() -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy, Scores
 from melbot.core.grower import Chooser, Remembering, grow, trace
 from melbot.core.nodes import Nodes, run_starts, scrambled
@@ -40,7 +41,7 @@ class Heat:
 class Trials:
     """Queries in a race, node by node and best first. Each array is [trial].
 
-    floor    the least that it can total
+    floor    the least that it can average
     penalty  its weighted share of the largest group
     lost     the rounds that it lost in its last heat
     score    the criterion there, with the penalty; before any heat, that of its own split
@@ -68,19 +69,23 @@ class Trials:
         leader = self.node.searchsorted(self.node)
         running = np.arange(len(leader)) - leader < heat.width
         if heat.reach < np.inf:
-            total = self.score * node_sizes[self.node]
-            doubt = np.sqrt(np.maximum(total - self.floor, 1))
+            total, floor = np.array([self.score, self.floor]) * node_sizes[self.node]
+            doubt = np.sqrt(np.maximum(total - floor, 1))
             running &= (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
         return self.take(running & (np.bincount(self.node, running)[self.node] > 1))
 
 
 class Lookahead(Chooser):
-    """Races the best of a shortlist through `heats`, each narrower and more thorough."""
+    """Races the best of a shortlist through `heats`, each narrower and more thorough.
+
+    If `log` is set to a list, each batch of nodes goes there with the results of its heats.
+    """
 
     def __init__(self, greedy: Greedy, effort: int, heats: list[Heat]) -> None:
         self.greedy = greedy
         self.effort = effort
         self.heats = heats
+        self.log: list[tuple[Nodes, list[Trials]]] | None = None
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.greedy.obvious(nodes, queries_left)
@@ -104,6 +109,8 @@ class Lookahead(Chooser):
             results.append(trials := trials.ranked())
             winners = run_starts(trials.node)
             queries[trials.node[winners]] = trials.query[winners]
+        if self.log is not None:
+            self.log.append((nodes, results))
         return queries, results
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
@@ -116,14 +123,13 @@ class Lookahead(Chooser):
         game = self.greedy.game
         levels = [Split(game, nodes, trials.query)]
         levels += grow(game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
-        spent, trial = trace(len(nodes), levels)
-        sizes = levels[-1].children.sizes
-        unfound = np.bincount(trial, sizes, len(nodes)).astype(np.intp)
-        lost = unfound * (len(levels) == queries_left)
+        spent, trial = trace(game, levels)
+        left, masses = levels[-1].children, game.masses(nodes)
+        lost = np.bincount(trial, left.sizes, len(nodes)) * (len(levels) == queries_left)
         if heat.depth is None:
-            return lost, spent / nodes.sizes + trials.penalty, spent
-        outcomes = frontier(trial, sizes, nodes.sizes - unfound, spent)
-        return lost, self.greedy.criterion(outcomes, nodes.sizes) + trials.penalty, spent
+            return lost, spent / masses + trials.penalty, spent
+        outcomes = frontier(game, nodes, left, trial, spent)
+        return lost, self.greedy.criterion(outcomes, masses) + trials.penalty, spent
 
     def _entrants(self, nodes: Nodes, scores: Scores, queries_left: int, heat: Heat) -> Trials:
         """The best queries by their own splits, less those that repeat one or cannot win."""
@@ -131,11 +137,11 @@ class Lookahead(Chooser):
         queries, cost = scores.queries[ranked], scores.cost[ranked]
         worthy = np.isfinite(cost) & ~repeats(self._fingerprints(nodes, queries))
         worthy &= worthy.cumsum(axis=0) <= heat.width
-        # At best each group takes one query for its first secret and two for the others.
-        floor = 3 * nodes.sizes - scores.groups[ranked] - scores.wins[ranked]
+        floor = scores.floor[ranked]
         if self.greedy.scores_totals or (heat.depth is None and not self.greedy.balance):
             worthy[1:] &= floor[1:] < self._ceiling(nodes, queries[0], queries_left)
         node, place = worthy.T.nonzero()
+        floor /= self.greedy.game.masses(nodes)
         figures = np.array([floor, scores.penalty[ranked], 0 * floor, cost, 0 * floor])
         return Trials(node, queries[place, node], figures[:, place, node])
 
@@ -151,8 +157,8 @@ class Lookahead(Chooser):
     def _ceiling(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> np.ndarray:
         """[node] The total if each group's candidates were asked in turn, where that wins."""
         outcomes = try_queries(self.greedy.game, nodes, queries[None])
-        sizes = outcomes.sizes.astype(np.int64)
-        total = nodes.sizes + outcomes.sum(sizes * (sizes + 1) // 2) - outcomes.won
+        in_turn = outcomes.masses.astype(np.int64) * (outcomes.sizes + 1) // 2
+        total = outcomes.spent + outcomes.sum(in_turn) - outcomes.won
         return np.where(outcomes.largest() < queries_left, total, np.inf)
 
 
@@ -176,8 +182,10 @@ class DeepLookahead(Lookahead):
     """Greedy trials misjudge, so the best of them run again with a lookahead of their own."""
 
     def __init__(self, greedy: Greedy, width: int) -> None:
-        quick = Remembering(greedy)
-        careful = Remembering(Lookahead(greedy, CAREFUL_EFFORT, [Heat(max(width // 4, 2), quick)]))
+        quick = Remembering(greedy.game, greedy)
+        careful = Remembering(
+            greedy.game, Lookahead(greedy, CAREFUL_EFFORT, [Heat(max(width // 4, 2), quick)])
+        )
         final = Heat(max(width // 3, 2), careful, reach=np.inf if greedy.balance else 1)
         super().__init__(greedy, DEEP_EFFORT_PER_WIDTH * width, [Heat(width, quick), final])
 
@@ -191,9 +199,20 @@ def repeats(values: np.ndarray) -> np.ndarray:
     return repeated
 
 
-def frontier(trial: np.ndarray, sizes: np.ndarray, won: np.ndarray, spent: np.ndarray) -> Outcomes:
-    """Outcomes from the groups that remain, `trial[group]` and `sizes[group]`, and `won[trial]`."""
-    trial = np.concatenate([trial, np.arange(len(won)).repeat(won)])
-    sizes = np.concatenate([sizes, np.ones(won.sum(), np.intp)])
-    order = trial.argsort(kind="stable")
-    return Outcomes(sizes[order], run_starts(trial[order]), won, spent)
+def frontier(
+    game: FastGame, trials: Nodes, left: Nodes, trial: np.ndarray, spent: np.ndarray
+) -> Outcomes:
+    """The outcomes of `trials` that have these groups `left`, each of them from `trial[group]`."""
+    won = trials.sizes - np.bincount(trial, left.sizes, len(trials)).astype(np.intp)
+    owner = np.concatenate([trial, np.arange(len(trials)).repeat(won)])
+    order = owner.argsort(kind="stable")
+    sizes = np.concatenate([left.sizes, np.ones(won.sum(), np.intp)])
+    outcomes = Outcomes(sizes[order], run_starts(owner[order]), won, spent)
+    if game.weights is not None:
+        is_won = np.ones(len(trials.candidates), bool)
+        is_won[trials.keys().searchsorted(left.keys(trial))] = False
+        wins = game.weights[trials.candidates[is_won]]
+        outcomes.won = np.bincount(trials.owner[is_won], wins, len(trials))
+        outcomes.masses = np.concatenate([game.masses(left), wins])[order]
+        outcomes.heaviest = np.concatenate([game.weights[game.likeliest(left)[0]], wins])[order]
+    return outcomes

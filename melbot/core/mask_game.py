@@ -94,7 +94,7 @@ class MaskGame(FastGame):
     def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
         length = int(self.lengths[nodes.candidates[0]])
         cells = trait_cells(nodes, self._traits[:length])
-        worth = trait_worth(nodes, cells, length * self._alphabet)
+        worth = trait_worth(nodes, cells, length * self._alphabet, self.weights)
         # With many more masks than candidates, the best of those are good enough for a trial.
         if effort == 1 and 2 * int(nodes.sizes.max()) < 2**length:
             return best_candidates(nodes, cells, worth, CANDIDATES + OTHERS)

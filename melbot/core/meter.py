@@ -22,10 +22,10 @@ class Meter:
         self.work = 0
         self.allowed: int | None = None
         self.doing = ""
-        self._watch = watch
+        self.watch = watch
 
     def spend(self, work: int) -> None:
         self.work += work
-        hurried = self._watch is not None and self._watch(self.doing)
+        hurried = self.watch is not None and self.watch(self.doing)
         if self.allowed is not None and (hurried or self.work > self.allowed):
             raise OutOfWork

@@ -39,10 +39,14 @@ class Nodes:
         """[count, node] Where the first `count` candidates stand; a small node repeats its last."""
         return self.starts + np.minimum(np.arange(count)[:, None], self.sizes - 1)
 
+    def keys(self, labels: np.ndarray | None = None) -> np.ndarray:
+        """[candidate] Its node, or that node's label, and itself, as one integer. These ascend."""
+        owner = self.owner if labels is None else labels[self.owner]
+        return owner.astype(np.int64) << 32 | self.candidates
+
     def hold(self, words: np.ndarray) -> np.ndarray:
         """[rank, node] 1 where `words[rank, node]` is among the node's candidates, else 0."""
-        floors = np.arange(len(self), dtype=np.int64) << 32
-        held, sought = floors[self.owner] + self.candidates, (floors + words).T.copy()
+        held, sought = self.keys(), (np.arange(len(self), dtype=np.int64) << 32 | words).T.copy()
         return (held.take(held.searchsorted(sought), mode="clip") == sought).T.astype(np.intp)
 
     def fingerprints(self) -> np.ndarray:

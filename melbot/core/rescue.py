@@ -36,13 +36,17 @@ class MostGroups(Entropy):
 class Graft(Chooser):
     """Repeats the `old` levels, but the `new` ones for the secrets marked in `changed`."""
 
-    def __init__(self, old: list[Split], new: list[Split], changed: np.ndarray) -> None:
+    def __init__(
+        self, game: FastGame, old: list[Split], new: list[Split], changed: np.ndarray
+    ) -> None:
+        self._game = game
         self._plans = iter(old), iter(new)
         self._changed = changed
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         old, new = (self._query_by_secret(next(plan, None)) for plan in self._plans)
-        return np.where(self._changed, new, old)[nodes.first()]
+        planned = np.where(self._changed, new, old)[nodes.first()]
+        return np.where(nodes.sizes > 2, planned, self._game.likeliest(nodes)[0])
 
     def _query_by_secret(self, level: Split | None) -> np.ndarray:
         queries = np.zeros(len(self._changed), np.intp)
@@ -60,8 +64,8 @@ class Rescue:
         self._meter = meter
         self._tree_work = meter.work
         self._greedy = Greedy(game, Queries(len(game.lengths)), 0, 1, meter)
-        self._quick = Remembering(self._greedy)
-        self._below = Remembering(lookahead_below(self._greedy, self._quick))
+        self._quick = Remembering(game, self._greedy)
+        self._below = Remembering(game, lookahead_below(self._greedy, self._quick))
         self._ranked: dict[tuple[int, int], list[int]] = {}
 
     def run(self) -> None:
@@ -70,9 +74,9 @@ class Rescue:
         if self._lost() > max(HOPELESS * len(top.candidates), NEAR_WIN_SHARE):
             self._meter.allowed = 1 << 62
             greedy = Greedy(self._game, MostGroups(len(self._game.lengths)), 0, 1, self._meter)
-            chooser = lookahead_below(greedy, Remembering(greedy))
+            chooser = lookahead_below(greedy, Remembering(self._game, greedy))
             regrown = grow(self._game, top, chooser, queries_left)
-            self.levels = self._grafted(self.levels, np.arange(len(top)), regrown)
+            self.levels = grafted(self._game, self.levels, np.arange(len(top)), regrown)
         attempt = 0
         while self._sweep(attempt):
             attempt += 1
@@ -103,7 +107,7 @@ class Rescue:
 
     def _retry(self, levels: list[Split], attempt: int) -> list[Split]:
         """`levels` after another try at each top node that loses; nothing if there is none."""
-        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(levels)
+        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(self._game, levels)
         losing = lost.nonzero()[0]
         each = np.split(nodes.take(losing).candidates, nodes.sizes[losing].cumsum())[:-1]
         losing = losing[lost[losing] > [self._game.certain_losses(c, queries_left) for c in each]]
@@ -114,17 +118,9 @@ class Rescue:
         if not len(losing):
             return []
         queries = np.array([ranking[attempt] for ranking in rankings if attempt < len(ranking)])
-        return self._grafted(
-            levels, losing, self._regrow(nodes.take(losing), queries, queries_left)
+        return grafted(
+            self._game, levels, losing, self._regrow(nodes.take(losing), queries, queries_left)
         )
-
-    def _grafted(self, levels: list[Split], retried: np.ndarray, new: list[Split]) -> list[Split]:
-        """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
-        changed, nodes = np.zeros(len(self._game.lengths), bool), new[0].nodes
-        changed[nodes.candidates] = (lost_rounds(new) < lost_rounds(levels)[retried])[nodes.owner]
-        if not changed.any():
-            return levels
-        return grow(self._game, levels[0].nodes, Graft(levels, new, changed), len(levels))
 
     def _regrow(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> list[Split]:
         levels = [Split(self._game, nodes, queries)]
@@ -164,11 +160,23 @@ def rescue(game: FastGame, levels: list[Split], meter: Meter) -> list[Split]:
     return rescuer.levels
 
 
+def grafted(
+    game: FastGame, levels: list[Split], retried: np.ndarray, new: list[Split]
+) -> list[Split]:
+    """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
+    changed, nodes = np.zeros(len(game.lengths), bool), new[0].nodes
+    changed[nodes.candidates] = (lost_rounds(game, new) < lost_rounds(game, levels)[retried])[
+        nodes.owner
+    ]
+    if not changed.any():
+        return levels
+    return grow(game, levels[0].nodes, Graft(game, levels, new, changed), len(levels))
+
+
 def lookahead_below(greedy: Greedy, trial_chooser: Chooser) -> Lookahead:
     return Lookahead(greedy, EFFORT_BELOW, [Heat(WIDTH_BELOW, trial_chooser)])
 
 
-def lost_rounds(levels: list[Split]) -> np.ndarray:
+def lost_rounds(game: FastGame, levels: list[Split]) -> np.ndarray:
     """[node of the first level] How many of its candidates are never won."""
-    tops = len(levels[0].nodes)
-    return np.bincount(trace(tops, levels)[1], levels[-1].children.sizes, tops)
+    return np.bincount(trace(game, levels)[1], levels[-1].children.sizes, len(levels[0].nodes))

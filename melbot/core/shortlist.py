@@ -46,11 +46,17 @@ def trait_cells(nodes: Nodes, traits: np.ndarray) -> np.ndarray:
     return cells
 
 
-def trait_worth(nodes: Nodes, cells: np.ndarray, trait_count: int) -> np.ndarray:
+def trait_worth(
+    nodes: Nodes, cells: np.ndarray, trait_count: int, weights: np.ndarray | None
+) -> np.ndarray:
     """[trait, node] What each trait tells, scaled so that a word's traits fit in a score."""
-    counts = np.bincount(cells.ravel(), minlength=trait_count * len(nodes)).reshape(-1, len(nodes))
+    each, masses = None, nodes.sizes
+    if weights is not None:
+        own = weights[nodes.candidates].astype(float)
+        each, masses = np.tile(own, len(cells)), np.add.reduceat(own, nodes.starts)
+    counts = np.bincount(cells.ravel(), each, trait_count * len(nodes)).reshape(-1, len(nodes))
     worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * len(cells))).astype(np.uint16)
-    return worth.take((counts * (SHARE_STEPS / nodes.sizes) + 0.5).astype(np.intp))
+    return worth.take((counts * (SHARE_STEPS / masses) + 0.5).astype(np.intp))
 
 
 def best_candidates(nodes: Nodes, cells: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:

@@ -34,21 +34,29 @@ class Split:
 
 
 class Outcomes:
-    """The group sizes that many trials end with. A secret already won is a group of one.
+    """The groups that many trials end with. A secret already won is a group of one.
 
-    sizes   [group] trial after trial
-    starts  [trial] where its groups begin
-    won     [trial] how many of its groups need no further query
-    spent   [trial] the queries asked so far, summed over its secrets
+    sizes     [group] trial after trial
+    starts    [trial] where its groups begin
+    won       [trial] the weight of its secrets that need no further query
+    spent     [trial] the queries asked so far, times the weight of the secrets that asked them
+    masses    [group] the weight of its secrets together
+    heaviest  [group] that of its likeliest secret; None where every secret weighs 1
     """
 
     def __init__(
         self, sizes: np.ndarray, starts: np.ndarray, won: np.ndarray, spent: np.ndarray
     ) -> None:
-        self.sizes = sizes
+        self.sizes = self.masses = sizes
         self.starts = starts
         self.won = won
         self.spent = spent
+        self.heaviest: np.ndarray | None = None
+
+    def floor(self, node_masses: np.ndarray) -> np.ndarray:
+        """[trial] The total if each group wins its likeliest secret next, and the others after."""
+        next_ = self.groups() if self.heaviest is None else self.sum(self.heaviest)
+        return self.spent + 2 * node_masses - next_ - self.won
 
     def groups(self) -> np.ndarray:
         """[trial] The number of groups."""
@@ -74,15 +82,33 @@ def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes
     """
     responses = game.responses_in(nodes, shortlist)
     keys = group_keys(nodes.owner, len(nodes), responses, game.response_bits)
-    keys.sort(axis=1)
+    if game.weights is None:
+        keys.sort(axis=1)
+    else:
+        keys, weights = sorted_with(keys, game.weights[nodes.candidates])
     group_starts = run_starts(keys)
     opens_trial = np.zeros(keys.shape, bool)
     opens_trial[:, nodes.starts] = True
     starts = opens_trial.take(group_starts).nonzero()[0]
-    spent = np.empty(shortlist.shape, np.intp)
-    spent[:] = nodes.sizes
-    won = nodes.hold(shortlist).ravel()
-    return Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
+    spent, won = np.empty(shortlist.shape, np.int64), nodes.hold(shortlist).ravel()
+    spent[:] = game.masses(nodes)
+    outcomes = Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
+    if game.weights is not None:
+        outcomes.won = won * game.weights.take(shortlist.ravel(), mode="clip")
+        ends = group_starts + outcomes.sizes - 1
+        outcomes.heaviest = weights.take(ends).astype(np.int64)
+        outcomes.masses = np.diff(weights.cumsum(dtype=np.int64).take(ends), prepend=0)
+    return outcomes
+
+
+def sorted_with(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row of `keys` sorted, and `weights[column]` with them, ascending among equal keys."""
+    if keys.itemsize > 4:
+        keys = np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
+    halves = np.empty((*keys.shape, 2), "<u4")
+    halves[..., 0], halves[..., 1] = weights, keys
+    halves.view("<u8")[..., 0].sort(axis=1)
+    return halves[..., 1].copy(), halves[..., 0].ravel()
 
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:

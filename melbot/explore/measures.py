@@ -24,21 +24,26 @@ def measure(position: Position, queries: list[str], settings: Settings) -> dict[
         )
     game, node = position.problem.game, position.node
     greedy = Greedy(game, settings.make_criterion(size), settings.balance, 1, Meter())
+    mass = game.masses(node)
     unknown_bits, expected_size = Entropy(size), ExpectedSize(size)
 
     def columns(indices: np.ndarray) -> dict[str, np.ndarray]:
         outcomes = try_queries(game, node, indices[:, None])
         groups, score = outcomes.groups(), greedy.criterion(outcomes, outcomes.spent)
-        if settings.balance:
-            score += greedy.score(node, indices[:, None], position.queries_left).penalty[:, 0]
+        told = -unknown_bits(outcomes, mass) + (np.log2(size) if game.weights is None else 0)
+        chances = {
+            "probability": outcomes.won / mass,
+            "likeliest_group": np.maximum.reduceat(outcomes.masses, outcomes.starts) / mass,
+        }
         return {
             "candidate": outcomes.won.astype(bool),
             # The criterion rounds its terms, which must not make a useless query tell something.
-            "entropy": np.where(groups > 1, np.log2(size) - unknown_bits(outcomes, node.sizes), 0),
+            "entropy": np.where(groups > 1, told, 0),
             "groups": groups,
             "largest": outcomes.largest(),
-            "expected_size": expected_size(outcomes, node.sizes),
-            "score": score,
+            "expected_size": expected_size(outcomes, mass),
+            **(chances if position.problem.weights else {}),
+            "score": score + greedy.penalty(outcomes),
         }
 
     indices = np.array([position.problem.indices[query] for query in queries])

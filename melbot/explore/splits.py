@@ -1,6 +1,7 @@
 """What can be asked at one position of a round, and what comes of it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +26,7 @@ class Outcome(NamedTuple):
 
     losses: int
     total: int
+    weighted_total: float
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -33,6 +35,9 @@ class Cost:
 
     total, losses        the queries asked from here on, this one included, and the rounds lost
     extra, extra_losses  how many more those are than after `choice`; negative where fewer
+
+    For a model with weights, `weighted_total` and `weighted_extra` count each query times the
+    weight of its secret.
     """
 
     query: str
@@ -41,9 +46,13 @@ class Cost:
     losses: int
     extra: int
     extra_losses: int
+    weighted_total: float | None = None
+    weighted_extra: float | None = None
 
     def __repr__(self) -> str:
         text = f"{self.query}: total {self.total:,} ({self.extra:+,} against {self.choice})"
+        if self.weighted_total is not None:
+            text += f", weighted {self.weighted_total:,.12g} ({self.weighted_extra:+,.12g})"
         if self.losses or self.extra_losses:
             text += f", {counted(self.losses, 'round')} lost ({self.extra_losses:+,})"
         return one_line(text)
@@ -75,6 +84,7 @@ class Splits:
         self.model = model = as_model(model)
         self._position = find_position(model.problem, history, length)
         self._settings = _learner_settings(model)
+        self._weights = model.problem.weights
         self._outcomes: dict[str, Outcome] = {}
 
     @property
@@ -118,6 +128,10 @@ class Splits:
         expected_size      the size of the secret's group, on average
         score              the model's criterion plus its balance penalty; lower is better
         total, losses      as in `cost`, for the choice and the `width` best other scores
+
+        With weights, `entropy`, `expected_size` and `score` go by them, the rows are in the order
+        of `weighted_total`, and there are two more columns: the `probability` that the query
+        wins at once, and that of its `likeliest_group`.
         """
         with from_extra("pandas"):
             import pandas as pd
@@ -128,14 +142,18 @@ class Splits:
         table.insert(0, "chosen", table.index == self.choice)
         table = table.sort_values(["score", "candidate"], ascending=[True, False])
         tried = [self.choice, *table.index[~table["chosen"]][:width]]
-        outcomes = pd.DataFrame(map(self._outcome, tried), index=tried, dtype="Int64")
-        table = table.join(outcomes[["total", "losses"]]).rename_axis("query")
-        return table.sort_values(["losses", "total", "chosen"], ascending=[True, True, False])
+        outcomes = pd.DataFrame(map(self._outcome, tried), index=tried)
+        table = table.join(outcomes[["total", "losses"]].astype("Int64")).rename_axis("query")
+        total = "weighted_total" if self._weights else "total"
+        if self._weights:
+            table[total] = outcomes[total]
+        return table.sort_values(["losses", total, "chosen"], ascending=[True, True, False])
 
     def groups(self, query: str | None = None) -> "DataFrame":
         """The groups that `query`, by default the choice, makes: a row for each, largest first.
 
-        A candidate that is asked is a group of its own, the one that `wins`.
+        A candidate that is asked is a group of its own, the one that `wins`. With weights each
+        has its `probability`, and the likeliest comes first.
         """
         with from_extra("pandas"):
             import pandas as pd
@@ -146,6 +164,14 @@ class Splits:
             rows.append((self.model.rules.respond(query, query), 1, True, [query]))
         rows.sort(key=lambda row: (-row[1], row[2], row[0]))
         groups = pd.DataFrame(rows, columns=["response", "size", "wins", "candidates"])
+        if self._weights:
+            masses = groups["candidates"].map(self._mass)
+            # Where all that are left weigh nothing, they are equally likely.
+            masses = masses if masses.any() else groups["size"]
+            groups.insert(2, "probability", masses / masses.sum())
+            groups = groups.sort_values(
+                "probability", ascending=False, kind="stable", ignore_index=True
+            )
         groups.attrs["query"] = query
         return groups
 
@@ -160,6 +186,8 @@ class Splits:
             losses=asked.losses,
             extra=asked.total - chosen.total,
             extra_losses=asked.losses - chosen.losses,
+            weighted_total=asked.weighted_total if self._weights else None,
+            weighted_extra=asked.weighted_total - chosen.weighted_total if self._weights else None,
         )
 
     def __repr__(self) -> str:
@@ -180,25 +208,33 @@ class Splits:
     def _outcome(self, query: str) -> Outcome:
         if query not in self._outcomes:
             if query != self.choice:
-                outcome = _outcome_of(self._position.grown(self._settings, query))
+                outcome = self._outcome_of(self._position.grown(self._settings, query))
             else:
-                outcome = self._tree_outcome() if self.on_tree else _outcome_of(self._regrown)
+                outcome = self._tree_outcome() if self.on_tree else self._outcome_of(self._regrown)
             self._outcomes[query] = outcome
         return self._outcomes[query]
 
     def _tree_outcome(self) -> Outcome:
         paths = {secret: self.model.path(secret) for secret in self._position.candidates}
         losses = sum(path[-1] != secret for secret, path in paths.items())
-        charged = [
-            self.model.max_queries if forfeits(self.model, secret) else len(path)
+        charged = {
+            secret: self.model.max_queries if forfeits(self.model, secret) else len(path)
             for secret, path in paths.items()
-        ]
-        return Outcome(losses, sum(charged) - len(paths) * len(self.history))
+        }
+        return self._summed(losses, {s: count - len(self.history) for s, count in charged.items()})
 
+    def _outcome_of(self, levels: list[Split]) -> Outcome:
+        asked = (secret for level in levels for secret in level.nodes.candidates.tolist())
+        counts = Counter(map(self.model.secrets.__getitem__, asked))
+        return self._summed(len(levels[-1].children.candidates), counts)
 
-def _outcome_of(levels: list[Split]) -> Outcome:
-    total = sum(len(level.nodes.candidates) for level in levels)
-    return Outcome(len(levels[-1].children.candidates), total)
+    def _summed(self, losses: int, queries: Mapping[str, int]) -> Outcome:
+        weighted = sum(count * self._mass([secret]) for secret, count in queries.items())
+        return Outcome(losses, sum(queries.values()), weighted)
+
+    def _mass(self, secrets: Iterable[str]) -> float:
+        weights, indices = self._weights, self.model.problem.indices
+        return sum(weights[indices[secret]] for secret in secrets) if weights else 0
 
 
 def _learner_settings(model: Model) -> Settings:

@@ -154,7 +154,7 @@ class OwnGame(FullGame):
         """[rank, node] What each query leaves unknown; a little less for one that can win."""
         greedy = Greedy(self, Entropy(int(nodes.sizes.max())), 0, 1, Meter())
         scores = greedy.score(nodes, queries, len(self.lengths) + 2)
-        return scores.cost - scores.wins / nodes.sizes
+        return scores.cost - scores.wins / self.masses(nodes)
 
     def _numbered(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         cells = queries * len(self.lengths) + secrets

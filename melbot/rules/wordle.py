@@ -258,7 +258,7 @@ class WordleGame(FullGame):
 
     def _shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
         cells = trait_cells(nodes, self._traits)
-        worth = trait_worth(nodes, cells, self._trait_count)
+        worth = trait_worth(nodes, cells, self._trait_count, self.weights)
         candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
         count = OTHERS * effort
         if nodes.history is None:

@@ -121,3 +121,15 @@ def test_a_perverse_criterion_still_wins_every_round():
     words = small_list(1)
     tree = my_fit(words, criterion=lambda sizes: len(sizes), max_queries=100)
     assert naive.lost(tree, words) == []
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_deep_finds_the_least_total_of_a_small_list(seed):
+    words = small_list(seed, size=30)
+    assert naive.total(my_fit(words, lookahead="deep"), words) == best_possible(words, 8)[1]
+
+
+@pytest.mark.parametrize("options", [{"width": 2}, {"balance": 1}, {"criterion": "entropy"}])
+def test_deep_takes_the_other_options(options):
+    words = small_list(0, size=200)
+    assert naive.lost(my_fit(words, lookahead="deep", **options), words) == []

@@ -69,6 +69,13 @@ def test_defaults_are_baked_in(tmp_path):
     assert baked(words).__getstate__() != my_fit(words).__getstate__()
 
 
+def test_deep_is_baked_in_with_the_width_that_suits_it(tmp_path):
+    (tmp_path / "deep.py").write_text(make_submission(lookahead="deep"), encoding="utf-8")
+    baked, words = runpy.run_path(str(tmp_path / "deep.py"))["my_fit"], read_words("english")[:500]
+    assert baked(words).__getstate__() == my_fit(words, lookahead="deep", width=32).__getstate__()
+    assert baked(words, lookahead=2).__getstate__() == my_fit(words).__getstate__()
+
+
 @pytest.mark.parametrize("options", [{"criterion": max}, {"criterion": "x'"}, {"width": 0}])
 def test_bad_defaults_are_refused(options):
     with pytest.raises(MelbotError):
@@ -93,15 +100,16 @@ def graded(shared, name, **options):
         ("course.txt", {"lookahead": 0}, 20_540),
         ("course.txt", {"lookahead": "full", "width": 8}, 20_400),
         ("course.txt", {"max_queries": 11}, 20_500),
-        ("es.txt", {}, 20_962),
-        ("it.txt", {}, 20_293),
-        ("five-letter.txt", {}, 31_560),
+        ("course.txt", {"lookahead": "deep"}, 20_378),
+        ("es.txt", {}, 20_907),
+        ("it.txt", {}, 20_213),
+        ("five-letter.txt", {}, 31_488),
     ],
 )
 def test_totals_on_the_reference_lists(shared, name, options, at_most):
     total, size = graded(shared, name, **options)
     assert total <= at_most
-    assert size <= 16_000
+    assert size <= (13_000 if name == "course.txt" else 16_000)
 
 
 def test_lookahead_helps_entropy_on_the_course_list(shared):
