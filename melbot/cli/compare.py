@@ -15,7 +15,7 @@ from melbot.programs import tell
 from melbot.progress import working
 
 
-class Format(str, Enum):
+class TableFormat(str, Enum):
     table = "table"
     csv = "csv"
     markdown = "markdown"
@@ -67,7 +67,7 @@ def compare(
         typer.Option(metavar="SECONDS", help="For each trial of a submission; by default 120."),
     ] = None,
     format: Annotated[
-        Format | None,
+        TableFormat | None,
         typer.Option(
             "--format",
             metavar="FORMAT",
@@ -106,19 +106,19 @@ def compare(
 
     failed = [row for row in compared.rows if row.error]
     # A table on the screen has given the errors already.
-    if output != "-" or chosen is not Format.table:
+    if output != "-" or chosen is not TableFormat.table:
         for row in failed:
             tell(f"error: {row.name}: {row.error}")
     if failed:
         raise typer.Exit(1)
 
 
-def choose_format(format: Format | None, as_json: bool, output: str) -> Format:
-    if as_json and format not in (None, Format.json):
+def choose_format(format: TableFormat | None, as_json: bool, output: str) -> TableFormat:
+    if as_json and format not in (None, TableFormat.json):
         raise MelbotError("give either --json or --format, not both")
     if as_json:
-        return Format.json
-    return format or Format(format_of(output, ENDINGS, "table"))
+        return TableFormat.json
+    return format or TableFormat(format_of(output, ENDINGS, "table"))
 
 
 def parse_values(given: Values, parse: Callable[[str], Any], rule: str = "") -> list[Any] | None:

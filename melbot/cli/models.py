@@ -24,7 +24,7 @@ def evaluate(model: o.ModelFile, rules: o.ModelRules = None, as_json: o.Json = F
     save_and_report(read_model(model, rules), None, as_json)
 
 
-class Format(str, Enum):
+class ExportFormat(str, Enum):
     csv = "csv"
     text = "text"
     dot = "dot"
@@ -35,7 +35,7 @@ class Format(str, Enum):
 def export(
     model: o.ModelFile,
     format: Annotated[
-        Format | None,
+        ExportFormat | None,
         typer.Option(help="By default, as the output's name ends; csv if it has no ending."),
     ] = None,
     max_depth: Annotated[

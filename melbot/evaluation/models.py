@@ -1,11 +1,10 @@
 """Models before the referee: their figures, why they must lose, and the model of any tree."""
 
-import operator
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,8 +14,8 @@ from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
 from melbot.core.weights import weights_of
-from melbot.evaluation.figures import Figures, Round
-from melbot.evaluation.refereeing import Player, PlayerNode, Terms, referee
+from melbot.evaluation.figures import Figures
+from melbot.evaluation.refereeing import Player, Terms, play_recorded, referee
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model
 from melbot.model.played import model_from_asked
@@ -111,36 +110,6 @@ def import_tree(tree: Player, words: Iterable[str], *, max_queries: int | None =
                 ". Is `words` the list that it was fitted on, in the same order?"
             ) from error
     return model_from_asked(words, asked, limit)
-
-
-def play_recorded(terms: Terms, player: Player, secret: str) -> tuple[Round, list[int]]:
-    """A round, and every index that the player gave in it."""
-    answers: list[SupportsIndex] = []
-    played = terms.play(_Recorded(player, answers), secret)
-    return played, list(map(operator.index, answers))
-
-
-@dataclass
-class _Recorded:
-    """Stands between the referee and a player or its node, and notes the answers."""
-
-    inner: Any
-    answers: list[SupportsIndex]
-
-    @property
-    def root(self) -> PlayerNode:
-        return _Recorded(self.inner.root, self.answers)
-
-    @property
-    def is_leaf(self) -> bool:
-        return self.inner.is_leaf
-
-    def get_child(self, response: str) -> PlayerNode:
-        return _Recorded(self.inner.get_child(response), self.answers)
-
-    def get_query(self) -> SupportsIndex:
-        self.answers.append(self.inner.get_query())
-        return self.answers[-1]
 
 
 def _families(secrets: tuple[str, ...], lost: set[str]) -> list[Family]:

@@ -4,7 +4,7 @@ import operator
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, SupportsIndex
+from typing import Any, Protocol, SupportsIndex
 
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
@@ -99,3 +99,33 @@ class Terms:
 
     def _is_legal(self, query: str, history: list[tuple[str, str]]) -> bool:
         return not self.rules.restricts or all(self.rules.allows(query, *turn) for turn in history)
+
+
+def play_recorded(terms: Terms, player: Player, secret: str) -> tuple[Round, list[int]]:
+    """A round, and every index that the player gave in it."""
+    answers: list[SupportsIndex] = []
+    played = terms.play(_Recorded(player, answers), secret)
+    return played, list(map(operator.index, answers))
+
+
+@dataclass
+class _Recorded:
+    """Stands between the referee and a player or its node, and notes the answers."""
+
+    inner: Any
+    answers: list[SupportsIndex]
+
+    @property
+    def root(self) -> PlayerNode:
+        return _Recorded(self.inner.root, self.answers)
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.inner.is_leaf
+
+    def get_child(self, response: str) -> PlayerNode:
+        return _Recorded(self.inner.get_child(response), self.answers)
+
+    def get_query(self) -> SupportsIndex:
+        self.answers.append(self.inner.get_query())
+        return self.answers[-1]

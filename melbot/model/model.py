@@ -11,7 +11,6 @@ from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, model_json, read_model
-from melbot.model.replay import forfeit_index
 from melbot.problem import Position, Problem
 from melbot.rules import Rules
 from melbot.rules.base import History
@@ -68,8 +67,7 @@ class Model:
 
     def path(self, secret: str) -> list[str]:
         """The queries that the tree asks for `secret`. The last is the secret, unless it loses."""
-        outside = forfeit_index(self.problem)
-        return [self.queries[index] for index in asked_indices(self, secret) if index != outside]
+        return self.problem.path(_opening(self, secret), secret)
 
     def save(self, path: PathLike) -> None:
         """Write the model file, whole or not at all."""
@@ -123,22 +121,19 @@ def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
     return Model(*read_model(path, rules))
 
 
+def _opening(model: Model, secret: str) -> Node:
+    model.problem.secret_index(secret)  # Only a secret is sure to have a node for its length.
+    return model.root.get_child(mask("", secret))
+
+
 def asked_indices(model: Model, secret: str) -> list[int]:
-    """What the tree answers the referee in this round. A leaf that misses is asked once more."""
-    ends = model.problem.secret_index(secret), forfeit_index(model.problem)
-    node = model.root.get_child(mask("", secret))
-    asked = [node.get_query()]
-    while asked[-1] not in ends and len(asked) < model.max_queries:
-        if node.is_leaf:
-            return [*asked, asked[-1]]
-        node = node.get_child(model.rules.respond(model.queries[asked[-1]], secret))
-        asked.append(node.get_query())
-    return asked
+    """What the tree answers the referee in this round."""
+    return model.problem.play(_opening(model, secret), secret)
 
 
 def forfeits(model: Model, secret: str) -> bool:
     """Whether this round ends in an index outside the list, which is charged the whole limit."""
-    return asked_indices(model, secret)[-1] == forfeit_index(model.problem)
+    return asked_indices(model, secret)[-1] == model.problem.forfeit_index
 
 
 def has_ended(model: Model, candidate: str, history: History) -> bool:

@@ -14,7 +14,7 @@ from melbot.core.learner import to_tree
 from melbot.core.tree import Tree
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.outline import check_legal
-from melbot.model.replay import ends_early, forfeit_index, stored_levels
+from melbot.model.replay import ends_early, stored_levels
 from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
@@ -134,7 +134,7 @@ def _problem(fields: dict[str, Any], rules: Rules) -> Problem:
 def _tree(fields: dict[str, Any], problem: Problem) -> Tree:
     """Grow the tree again from its queries alone. It must come out as it was stored."""
     stored = {name: _list(fields, name, int) for name in TREE_ARRAYS}
-    if not all(0 <= query <= forfeit_index(problem) for query in stored["queries"]):
+    if not all(0 <= query <= problem.forfeit_index for query in stored["queries"]):
         raise _damaged("the tree asks a word that is not in its lists")
     queries, has_children = np.array(stored["queries"], np.intp), map(bool, stored["child_counts"])
     with _as_damage():

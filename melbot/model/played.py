@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from melbot.core.errors import MelbotError
 from melbot.model.model import Model, asked_indices
-from melbot.model.replay import forfeit_index, tree_from_paths
+from melbot.model.replay import tree_from_paths
 from melbot.problem import Problem, make_problem
 
 
@@ -15,7 +15,7 @@ def model_from_asked(
     """The Melbot model that plays these rounds, and is charged the same for each.
 
     `asked[secret]` is all that `get_query` returned in that round: indices into `words`, or at
-    the end one outside them. `melbot.evaluation.models.play_recorded` gives it.
+    the end one outside them. The referee's `play_recorded` gives it.
 
     >>> asked = {"cat": [1], "cot": [1, 1], "dog": [1, 1]}
     >>> model_from_asked(["dog", "cat", "cot"], asked).path("dog")
@@ -23,7 +23,7 @@ def model_from_asked(
     """
     problem = make_problem(words, max_queries=max_queries)
     own = dict(enumerate(problem.indices[word] for word in words))
-    outside = forfeit_index(problem)
+    outside = problem.forfeit_index
     rounds = [[own.get(index, outside) for index in asked[secret]] for secret in problem.secrets]
     # A root that is a leaf ends each round after one query. In a `Tree`, only the limit can.
     if max(map(len, rounds)) == 1 and any(r[0] not in (s, outside) for s, r in enumerate(rounds)):
@@ -47,7 +47,7 @@ def model_from_rounds(problem: Problem, rounds: Sequence[list[int]], method: str
 
 def _nodes_visited(problem: Problem, secret: int, asked: list[int]) -> list[int]:
     """The query of each node on the way. A leaf that does not win is asked once more."""
-    if asked[-1] in (secret, forfeit_index(problem)) or len(asked) == problem.max_queries:
+    if asked[-1] in (secret, problem.forfeit_index) or len(asked) == problem.max_queries:
         return asked
     if asked[-2:-1] != asked[-1:]:
         raise MelbotError(
@@ -58,7 +58,7 @@ def _nodes_visited(problem: Problem, secret: int, asked: list[int]) -> list[int]
 
 
 def _listed(problem: Problem, asked: Iterable[int]) -> str:
-    outside = forfeit_index(problem)
+    outside = problem.forfeit_index
     return ", ".join(
         "an index outside the list" if index == outside else repr(problem.queries[index])
         for index in asked

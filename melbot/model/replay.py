@@ -20,11 +20,6 @@ from melbot.problem import Problem
 Choices = Callable[[Nodes, int], tuple[np.ndarray, np.ndarray]]
 
 
-def forfeit_index(problem: Problem) -> int:
-    """What a tree stores for any index outside the list."""
-    return len(problem.queries)
-
-
 def stored_levels(problem: Problem, queries: np.ndarray, child_counts: np.ndarray) -> list[Split]:
     """The levels of the `Tree` with these arrays, which stand in the order that they are needed."""
     end = 1
@@ -54,7 +49,7 @@ def tree_from_paths(problem: Problem, paths: Sequence[Sequence[int]]) -> Tree:
 def ends_early(problem: Problem, tree: Tree) -> bool:
     """Whether the tree forfeits a round, or loses one at a leaf before the limit."""
     levels = stored_levels(problem, tree.queries, tree.child_counts)
-    return forfeit_index(problem) in tree.queries or any(
+    return problem.forfeit_index in tree.queries or any(
         _misses(level) > len(level.children.candidates)
         for level in levels[: problem.max_queries - 1]
     )
@@ -69,7 +64,7 @@ def _replay(problem: Problem, choices: Choices) -> list[Split]:
     nodes = nodes_by_length(problem.game)
     while len(nodes) and len(levels) < problem.max_queries:
         queries, leaves = choices(nodes, len(levels) + 1)
-        inner = (~leaves & (queries != forfeit_index(problem))).nonzero()[0]
+        inner = (~leaves & (queries != problem.forfeit_index)).nonzero()[0]
         level = Split(problem.game, nodes.take(inner), queries[inner])
         # The leaves are not split, but belong to the level.
         level.nodes, level.queries, level.parents = nodes, queries, inner[level.parents]

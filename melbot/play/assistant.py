@@ -141,19 +141,21 @@ class Assistant:
             return False
         query, response = self.history[-1]
         is_own = len(query) == self.length and response == self.rules.respond(query, query)
-        return is_own and not self._state.position.candidates
+        return is_own and not self._findings.position.candidates
 
     @property
     def widened(self) -> bool:
         """Whether no secret fits, so that the candidates come from the wider list of queries."""
-        return not self._state.among_secrets.candidates and bool(self._state.position.candidates)
+        return not self._findings.among_secrets.candidates and bool(
+            self._findings.position.candidates
+        )
 
     @property
     def candidates(self) -> list[str]:
         """The words that fit every response, commonest first."""
         if self.solved:
             return [self.history[-1][0]]
-        return commonest_first(self._state.position.candidates, self._ranked)
+        return commonest_first(self._findings.position.candidates, self._ranked)
 
     @property
     def follows_model(self) -> bool:
@@ -163,37 +165,37 @@ class Assistant:
     @property
     def suggestion(self) -> str | None:
         """What to ask next; None once the round is solved, or when nothing fits."""
-        state = self._state
-        if state.suggestion is None and state.position.candidates:
-            state.suggestion = self._model_query() or suggest(state.position, self._ranked)
-        return state.suggestion
+        found = self._findings
+        if found.suggestion is None and found.position.candidates:
+            found.suggestion = self._model_query() or suggest(found.position, self._ranked)
+        return found.suggestion
 
     @property
     def corrections(self) -> list[Correction]:
         """When nothing fits, the likeliest slips, up to three."""
         if self.candidates:
             return []
-        if self._state.corrections is None:
+        if self._findings.corrections is None:
             ranked = dict.fromkeys([*self._words.by_frequency(), *self._wider.by_frequency()])
             words = [word for word in ranked if len(word) == self.length]
             found = likely_corrections(self.rules, self.history, words, self._words)
-            self._state.corrections = found
-        return list(self._state.corrections)
+            self._findings.corrections = found
+        return list(self._findings.corrections)
 
     @property
     def _ranked(self) -> WordList:
         return self._wider if self.widened else self._words
 
     @cached_property
-    def _state(self) -> "_State":
-        return _State(Position(self._problem, known_length(self.length), self.history))
+    def _findings(self) -> "_Findings":
+        return _Findings(Position(self._problem, known_length(self.length), self.history))
 
     def _set_history(self, history: tuple[tuple[str, str], ...]) -> None:
         self._history = history
-        vars(self).pop("_state", None)
+        vars(self).pop("_findings", None)
 
     def _model_query(self) -> str | None:
-        among_secrets = self._state.among_secrets
+        among_secrets = self._findings.among_secrets
         return None if self._model is None else query_at(self._model, among_secrets)
 
     def _check_length(self, length: int) -> None:
@@ -203,7 +205,7 @@ class Assistant:
             raise MelbotError(f"no word in the list has {counted(length, 'letter')}")
 
 
-class _State:
+class _Findings:
     """What has been worked out from one history."""
 
     def __init__(self, among_secrets: Position) -> None:

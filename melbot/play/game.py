@@ -35,7 +35,7 @@ def step(position: Position, query: str, secret: str) -> Step:
 
 def steps(problem: Problem, opening: Any, secret: str) -> list[Step]:
     """The round of the player whose first node is `opening`."""
-    return steps_along(problem, [query for query, _ in problem.play(opening, secret)], secret)
+    return steps_along(problem, problem.path(opening, secret), secret)
 
 
 def steps_along(problem: Problem, path: list[str], secret: str) -> list[Step]:

@@ -1,6 +1,6 @@
 """What a learner is asked to solve: rules, words and a limit, checked against each other."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -52,6 +52,11 @@ class Problem:
         """Each query's index, which for a secret is its index as a secret too."""
         return {word: index for index, word in enumerate(self.queries)}
 
+    @property
+    def forfeit_index(self) -> int:
+        """What a tree stores for any index outside the list."""
+        return len(self.queries)
+
     def query_index(self, word: str) -> int:
         if not isinstance(word, str) or word not in self.indices:
             raise MelbotError(
@@ -65,17 +70,26 @@ class Problem:
             raise MelbotError(f"{word!r} is not among the {counted(count, 'secret')}")
         return self.indices[word]
 
-    def play(self, node: Any, secret: str) -> Iterator[tuple[str, str]]:
-        """The turns of a round, up to the win or the limit, from the `node` that opens it.
+    def play(self, node: Any, secret: str) -> list[int]:
+        """The indices asked in a round, as the referee hears them, from the `node` that opens it.
 
         The node is a tree's, or any other with the grader's protocol. It sees only responses.
+        Short of the win and the limit, a round ends at a leaf, which is asked once more, or in a
+        forfeit.
         """
-        for left in reversed(range(self.max_queries)):
-            query = self.queries[node.get_query()]
-            yield query, (response := self.rules.respond(query, secret))
-            if query == secret or node.is_leaf or not left:
-                return
-            node = node.get_child(response)
+        ends = self.secret_index(secret), self.forfeit_index
+        asked = [node.get_query()]
+        while asked[-1] not in ends and len(asked) < self.max_queries:
+            if node.is_leaf:
+                return [*asked, asked[-1]]
+            node = node.get_child(self.rules.respond(self.queries[asked[-1]], secret))
+            asked.append(node.get_query())
+        return asked
+
+    def path(self, node: Any, secret: str) -> list[str]:
+        """The words asked in that round."""
+        asked = self.play(node, secret)
+        return [self.queries[index] for index in asked if index != self.forfeit_index]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached values are large, and quick to make again.

@@ -21,7 +21,7 @@ from typing import Any, TextIO
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Round
-from melbot.evaluation.refereeing import Player, Terms
+from melbot.evaluation.refereeing import Player, Terms, play_recorded
 from melbot.files import MIB
 from melbot.rules import Melbot
 
@@ -175,8 +175,6 @@ def timed_parts(job: dict[str, Any]) -> int:
 
 def _recorded(terms: Terms, model: Player, secret: str) -> tuple[Round, list[int]]:
     """A round, and the indices that the model asks until the secret itself is found."""
-    from melbot.evaluation.models import play_recorded  # Only now, since it loads numpy.
-
     played, asked = play_recorded(terms, model, secret)
     if played.won and terms.queries[asked[-1]] != secret:
         try:
