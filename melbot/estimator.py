@@ -1,5 +1,6 @@
 """Melbot's learners as a scikit-learn estimator."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -8,10 +9,12 @@ import numpy as np
 from melbot.core.checks import bad_option, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.settings import DEFAULT_BALANCE, DEFAULT_CRITERION, DEFAULT_LOOKAHEAD
+from melbot.core.weights import weights_of
 from melbot.evaluation import Score, referee
 from melbot.explore.extra import missing_extra
 from melbot.model import fit
 from melbot.model.outline import all_branches
+from melbot.problem import Weights
 from melbot.rules import Rules
 from melbot.text import counted
 
@@ -104,18 +107,26 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         self.time_limit = time_limit
         self.jobs = jobs
 
-    def fit(self, X: Iterable[str], y: object = None) -> "QueryTree":
-        """Learn a tree for the words `X`: a list, an array, or a table of one column."""
+    def fit(
+        self, X: Iterable[str], y: object = None, sample_weight: Weights | None = None
+    ) -> "QueryTree":
+        """Learn a tree for the words `X`: a list, an array, or a table of one column.
+
+        `sample_weight` says how likely each word is, as `weights` does in `melbot.fit`.
+        """
         if self.learner not in list(LEARNER_OPTIONS):
             raise bad_option("learner", self.learner, '"fit" or "search"')
         names = *GAME_OPTIONS, *LEARNER_OPTIONS[self.learner]
         options = {name: value for name in names if (value := getattr(self, name)) is not None}
+        if sample_weight is not None:
+            options["weights"] = sample_weight
         if self.learner == "fit":
             self.model_, self.proven_ = fit(_words(X), **options), False
         else:
             from melbot.search import search
 
             result = search(_words(X), **options)
+            _pass_on(result.stopped)
             self.model_, self.proven_ = result.model, result.proven
         self.tree_ = self.model_.tree
         return self
@@ -149,14 +160,23 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return int((self.tree_.child_counts == 0).sum())
 
-    def score(self, X: Iterable[str], y: object = None) -> float:
+    def score(
+        self, X: Iterable[str], y: object = None, sample_weight: Weights | None = None
+    ) -> float:
         """Minus the average queries, with 100 more for a lost round. Higher is better.
 
-        The words that `length` sets aside in `fit` are set aside here too.
+        The words that `length` sets aside in `fit` are set aside here too. With `sample_weight`
+        the average is weighted, but a lost round costs as much whatever its weight.
         """
         words = _words(X)
-        score = self._play([word for word in words if len(word) == self.length] or words)
-        return -(score.total + LOSS_PENALTY * len(score.lost)) / len(score.rounds)
+        secrets = [word for word in words if len(word) == self.length] or words
+        score = self._play(secrets)
+        penalty = LOSS_PENALTY * len(score.lost)
+        if sample_weight is None:
+            return -(score.total + penalty) / len(secrets)
+        weights = tuple(weights_of(secrets, words, sample_weight))
+        average = Score(tuple(dict.fromkeys(score.rounds)), weights=weights).weighted_average or 0
+        return -(average + penalty / len(secrets))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -189,6 +209,19 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
                 "in a grid search or cross-validation pass cv=QueryTree.cv"
             )
         return words
+
+
+def _pass_on(stopped: str | None) -> None:
+    """End as the signal that the search caught would have, or else a grid search would go on."""
+    from melbot.search.stopping import CAUSES, CTRL_C, ENDINGS
+
+    if stopped in CTRL_C.values():
+        raise KeyboardInterrupt
+    if stopped in ENDINGS.values():
+        raise SystemExit(CAUSES[stopped].status)
+    if CAUSES[stopped].status:
+        cause = CAUSES[stopped].words
+        warnings.warn(f"the search stopped {cause}; the tree is its best so far", stacklevel=3)
 
 
 def _words(samples: Any) -> list[str]:

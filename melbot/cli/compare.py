@@ -37,6 +37,7 @@ def compare(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    weighted: o.Weighted = False,
     max_queries: o.MaxQueries = None,
     criterion: Annotated[
         Values,
@@ -99,7 +100,7 @@ def compare(
         trials=trials,
         time_limit=time_limit,
     )
-    inputs = read_inputs(words, rules, queries, length, header)
+    inputs = read_inputs(words, rules, queries, length, header, weighted)
     with working("Comparing"):
         compared = run_comparison(inputs.words, **inputs.keywords(), **options)
     write_text(output, compared.render(chosen.value))

@@ -81,6 +81,20 @@ def read_model(path: str, rules: str | None = None) -> "Model":
         return melbot.load(path, rules=None if rules is None else read_rules(rules))
 
 
+def weighted_model(model: "Model", counts: str | None = None) -> "Model":
+    """`model` under the weights of that list; or else its own, or else those of the ranking."""
+    from melbot.model.model import reweighed
+
+    if counts is None and model.weights:
+        return model
+    words = WordList(model.secrets, "the model") if counts is None else read_list(counts)
+    weights = read_weights(words)
+    try:
+        return reweighed(model, weights)
+    except MelbotError as error:
+        raise MelbotError(f"{words.name}: {error}") from None
+
+
 def keep_input_free(*sources: str | None) -> None:
     if "-" in sources:
         raise MelbotError("the prompt reads standard input, so give the list or model as a file")

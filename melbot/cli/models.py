@@ -8,20 +8,32 @@ import typer
 
 import melbot
 from melbot.cli import options as o
-from melbot.cli.inputs import check_one_stdin, read_list, read_model, read_rules
+from melbot.cli.inputs import check_one_stdin, read_list, read_model, read_rules, weighted_model
 from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_report
 from melbot.files import check_writable, write_text
 from melbot.progress import working
 
 
-def evaluate(model: o.ModelFile, rules: o.ModelRules = None, as_json: o.Json = False) -> None:
+def evaluate(
+    model: o.ModelFile,
+    rules: o.ModelRules = None,
+    weighted: o.Weighted = False,
+    counts: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Weigh the secrets by this list's counts.")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
     """Play every secret of a model: the four figures, the spread, and what is lost.
 
     Examples:
         melbot evaluate model.json
-        melbot evaluate model.json --json
+        melbot evaluate model.json --counts counts.csv --json
     """
-    save_and_report(read_model(model, rules), None, as_json)
+    check_one_stdin(model, counts)
+    loaded = read_model(model, rules)
+    if weighted or counts is not None:
+        loaded = weighted_model(loaded, counts)
+    save_and_report(loaded, None, as_json)
 
 
 class ExportFormat(str, Enum):

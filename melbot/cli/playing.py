@@ -7,7 +7,14 @@ import typer
 
 import melbot
 from melbot.cli import options as o
-from melbot.cli.inputs import keep_input_free, read_inputs, read_list, read_model, read_rules
+from melbot.cli.inputs import (
+    keep_input_free,
+    read_inputs,
+    read_list,
+    read_model,
+    read_rules,
+    weighted_model,
+)
 from melbot.cli.output import notice, print_json
 from melbot.console.terminal import Terminal
 from melbot.core.errors import MelbotError
@@ -36,6 +43,7 @@ def play(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    weighted: o.Weighted = False,
     game: o.GameNumber = None,
     max_queries: o.MaxQueries = None,
     plain: o.Plain = False,
@@ -51,7 +59,7 @@ def play(
     from melbot.play import Game
 
     keep_input_free(words, queries)
-    inputs = read_inputs(words, rules, queries, length, header)
+    inputs = read_inputs(words, rules, queries, length, header, weighted)
     started = Game(inputs.words, **inputs.keywords(), max_queries=max_queries, number=game)
     PlayPrompt(started, Terminal(plain)).run()
 
@@ -63,6 +71,7 @@ def assist(
     queries: o.Queries = None,
     length: SecretLength = None,
     header: o.Header = None,
+    weighted: o.Weighted = False,
     model: o.SavedModel = None,
     max_queries: o.MaxQueries = None,
     plain: o.Plain = False,
@@ -73,6 +82,7 @@ def assist(
     Examples:
         melbot assist --rules wordle
         melbot assist --rules wordle crane=BYBBG --json
+        melbot assist --words counts.csv --weighted
         melbot assist --length 8 --model model.json
     """
     from melbot.console.assisting import AssistPrompt, advice, tell_turn, trouble
@@ -82,16 +92,20 @@ def assist(
         keep_input_free(words, queries, model)
     terminal = Terminal(plain or as_json)
     if model is None:
-        inputs = read_inputs(words, rules or "melbot", queries, length, header)
+        inputs = read_inputs(words, rules or "melbot", queries, length, header, weighted)
         assistant = Assistant(inputs.words, **inputs.keywords(), max_queries=max_queries)
     elif words is not None:
         raise MelbotError("a model has its own secrets: leave out --words, or --model")
     else:
         with terminal.working("Reading the model"):
             saved = melbot.load(model, rules=None if rules is None else read_rules(rules))
+        saved = weighted_model(saved) if weighted else saved
         more = None if queries is None else read_list(queries)
         assistant = Assistant.from_model(
-            saved, queries=more, length=length, max_queries=max_queries
+            weighted_model(saved) if weighted else saved,
+            queries=more,
+            length=length,
+            max_queries=max_queries,
         )
     for turn in turns or ():
         for warning in tell_turn(assistant, turn):
@@ -122,6 +136,7 @@ def solve(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    weighted: o.Weighted = False,
     max_queries: o.MaxQueries = None,
     plain: o.Plain = False,
 ) -> None:
@@ -139,7 +154,7 @@ def solve(
     if word is not None and game is not None:
         raise MelbotError("give the secret as WORD or as --game N, not both")
     if model is None:
-        inputs = read_inputs(words, rules or "melbot", queries, length, header)
+        inputs = read_inputs(words, rules or "melbot", queries, length, header, weighted)
         problem = make_problem(inputs.words, **inputs.keywords(), max_queries=max_queries)
         listed, name, saved = inputs.words, (solver or SolverName.hints).value, None
     elif solver not in (None, SolverName.tree) or {words, queries, length, max_queries} != {None}:
@@ -149,6 +164,7 @@ def solve(
         )
     else:
         saved = read_model(model, rules)
+        saved = weighted_model(saved) if weighted else saved
         problem, listed, name = saved.problem, WordList(saved.secrets), model
     watch(
         Terminal(plain, prompts=False), problem, listed, name, saved, game if word is None else word

@@ -2,7 +2,7 @@
 
 import re
 
-from melbot.console.board import board, candidates_line, first_of, queries
+from melbot.console.board import board, candidates_line, first_of, queries, with_chances
 from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
 from melbot.play import Assistant, Correction
@@ -42,7 +42,8 @@ class AssistPrompt:
                 self.say(HELP)
                 return self.show_notation()
             case ["list"]:
-                return self.say(" ".join(assistant.candidates) or "Nothing fits.")
+                listed = with_chances(assistant.candidates, assistant.chances)
+                return self.say(" ".join(listed) or "Nothing fits.")
             case ["undo"]:
                 self.say("Took back {}={}".format(*assistant.undo()))
             case ["new"]:
@@ -111,7 +112,7 @@ class AssistPrompt:
         elif self.followed_model and not assistant.follows_model:
             self.say("The model's tree does not go this way, so the query is worked out afresh.")
         self.followed_model = assistant.follows_model
-        self.say(candidates_line(assistant.candidates))
+        self.say(candidates_line(assistant.candidates, assistant.chances))
         with self.terminal.working("Thinking"):
             suggestion = assistant.suggestion or ""
         remarks = [
@@ -140,7 +141,8 @@ def advice(assistant: Assistant) -> dict[str, object]:
     """What `--json` prints."""
     names = "suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"
     corrections = [correction._asdict() for correction in assistant.corrections]
-    return {name: getattr(assistant, name) for name in names} | {"corrections": corrections}
+    answer = {name: getattr(assistant, name) for name in names} | {"corrections": corrections}
+    return answer if (chances := assistant.chances) is None else answer | {"chances": chances}
 
 
 def split_turn(line: str) -> tuple[str, str] | None:

@@ -1,8 +1,9 @@
 """Showing rounds. What colour says, the text always says too."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from melbot.console.terminal import Terminal
+from melbot.evaluation.figures import format_chance
 from melbot.rules.base import History
 from melbot.rules.notation import Notation
 from melbot.tables import screen_width
@@ -37,8 +38,12 @@ def first_of(words: Sequence[str], most: int = WORDS_SHOWN) -> str:
     return f"{', '.join(words[:most])} and {len(words) - most:,} more"
 
 
-def candidates_line(candidates: Sequence[str]) -> str:
-    return f"{counted(len(candidates), 'candidate')}: {first_of(candidates)}"
+def with_chances(words: Sequence[str], chances: Mapping[str, float] | None) -> Sequence[str]:
+    return [f"{word} ({format_chance(chances[word])})" for word in words] if chances else words
+
+
+def candidates_line(candidates: Sequence[str], chances: Mapping[str, float] | None) -> str:
+    return f"{counted(len(candidates), 'candidate')}: {first_of(with_chances(candidates, chances))}"
 
 
 def _coloured(terminal: Terminal, notation: Notation, query: str, response: str) -> str:

@@ -8,10 +8,9 @@ from melbot.evaluation.solvers import SOLVERS
 from melbot.model import Model
 from melbot.model.fitting import fit_problem
 from melbot.play import Step
-from melbot.play.advice import Advice, commonest_first
+from melbot.play.advice import Advice, likeliest_first
 from melbot.play.game import draw, secrets_in_order, steps, steps_along
 from melbot.problem import Position, Problem
-from melbot.rules.notation import Notation
 from melbot.text import counted
 from melbot.words import WordList, normalize
 
@@ -28,7 +27,7 @@ def watch(
     secrets = secrets_in_order(words, problem)
     if isinstance(game, str):
         game = secrets.index(problem.secrets[problem.secret_index(normalize(game.strip()))]) + 1
-    number, secret = draw(secrets, game)
+    number, secret = draw(problem, secrets, game)
     start = Position(problem, len(secret))
     with terminal.working("Solving"):
         if model is None:
@@ -39,7 +38,7 @@ def watch(
     terminal.say(title, bold=True)
     candidates = counted(len(start.candidates), "candidate")
     terminal.say(f"The secret has {counted(len(secret), 'letter')}: {candidates}.")
-    show_round(terminal, problem.notation, words, played)
+    show_round(terminal, problem, words, played)
     won = f"Won in {queries(len(played))}."
     lost = f"Lost at the limit of {queries(len(played))}; --max-queries N raises it."
     if len(played) < problem.max_queries:
@@ -49,8 +48,9 @@ def watch(
     )
 
 
-def show_round(terminal: Terminal, notation: Notation, words: WordList, steps: list[Step]) -> None:
+def show_round(terminal: Terminal, problem: Problem, words: WordList, steps: list[Step]) -> None:
     """Each step, with what is known after it."""
+    notation = problem.notation
     if notation.legend:
         terminal.say(notation.legend)
     history = [(step.query, step.response) for step in steps]
@@ -59,7 +59,9 @@ def show_round(terminal: Terminal, notation: Notation, words: WordList, steps: l
         print(f"\n{line}")
         if not step.won:
             terminal.say(f"    Known: {'; '.join(notation.known(history[:turn], step.candidates))}")
-            terminal.say(f"    {candidates_line(commonest_first(step.candidates, words))}")
+            left = likeliest_first(step.candidates, problem, words)
+            chances = problem.chances(left) if problem.weights else None
+            terminal.say(f"    {candidates_line(left, chances)}")
 
 
 def _opening(start: Position, words: WordList, solver: str) -> object:

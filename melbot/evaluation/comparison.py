@@ -17,11 +17,14 @@ from melbot.core.errors import MelbotError
 from melbot.core.settings import Settings
 from melbot.evaluation.figures import (
     CSV_FIGURES,
+    WEIGHTED_FIGURES,
     Figures,
     Result,
     csv_line,
+    format_weight,
     format_win_rate,
     seconds,
+    weighed,
 )
 from melbot.evaluation.grading.grader import TRIALS, Grade, Submission
 from melbot.evaluation.grading.processes import Limits
@@ -31,7 +34,7 @@ from melbot.evaluation.refereeing import referee
 from melbot.evaluation.solvers import SOLVERS
 from melbot.files import PathLike
 from melbot.model import Model, fit
-from melbot.problem import Problem, make_problem
+from melbot.problem import Problem, Weights, make_problem
 from melbot.progress import step, working
 from melbot.rules import Rules
 from melbot.tables import TextTable, csv_text, html_text, latex_text, markdown_text, notebook_html
@@ -51,6 +54,7 @@ STANDARD: list[Options] = [
 ]
 FORMATS = ("table", "csv", "markdown", "latex", "json")
 HEADINGS = ["Strategy", "Time (s)", "Size (B)", "Average", "Total", "Worst", "Win rate"]
+WEIGHTED_HEADINGS = ["Weighted average", "Weighted total"]
 CSV_SETTINGS = ["criterion", "lookahead", "width", "balance"]
 CSV_COLUMNS = ["name", "kind", "status", *CSV_SETTINGS, *CSV_FIGURES, "error", "warnings"]
 
@@ -71,7 +75,8 @@ class Comparison:
         if format == "json":
             return json.dumps(self.to_dict()) + "\n"
         if format == "csv":
-            return csv_text([CSV_COLUMNS]) + "".join(csv_line(r, CSV_COLUMNS) for r in self.rows)
+            columns = CSV_COLUMNS + WEIGHTED_FIGURES * self._is_weighted
+            return csv_text([columns]) + "".join(csv_line(row, columns) for row in self.rows)
         table, notes = self._table(), self._notes()
         if format == "markdown":
             paragraphs = [table.markdown(), *map(markdown_text, notes)]
@@ -92,13 +97,20 @@ class Comparison:
         caption, *notes = (f"<p>{html_text(t)}</p>" for t in (self._caption(), *self._notes()))
         return notebook_html(caption, self._table().html(), *notes)
 
+    @property
+    def _is_weighted(self) -> bool:
+        return any(row.figures and row.figures.weights for row in self.rows)
+
     def _caption(self) -> str:
         secrets = counted(self.secrets, "secret")
         limit = counted(self.max_queries, "query", "queries")
         return one_line(f"{secrets}, {self.rules} rules, at most {limit} a round")
 
     def _table(self) -> TextTable:
-        return TextTable(HEADINGS, [[row.name, *_cells(row.figures)] for row in self.rows])
+        headings = HEADINGS + WEIGHTED_HEADINGS * self._is_weighted
+        failed = ["failed", *["-"] * (len(headings) - 2)]
+        rows = [[row.name, *(_cells(row.figures) if row.figures else failed)] for row in self.rows]
+        return TextTable(headings, rows)
 
     def _notes(self) -> list[str]:
         """What does not fit in a cell. A label comes first, so that no name can start a line."""
@@ -110,10 +122,8 @@ class Comparison:
         ]
 
 
-def _cells(figures: Figures | None) -> list[str]:
-    if figures is None:
-        return ["failed", *["-"] * (len(HEADINGS) - 2)]
-    return [
+def _cells(figures: Figures) -> list[str]:
+    cells = [
         "-" if figures.fit_seconds is None else seconds(figures.fit_seconds),
         "-" if figures.pickle_bytes is None else f"{figures.pickle_bytes:,}",
         f"{figures.average:.4f}",
@@ -121,6 +131,9 @@ def _cells(figures: Figures | None) -> list[str]:
         str(figures.worst),
         format_win_rate(len(figures.lost), len(figures.rounds)).partition(" ")[0],
     ]
+    if (total := figures.weighted_total) is not None:
+        cells += [f"{figures.weighted_average:.4f}", format_weight(total)]
+    return cells
 
 
 def compare(
@@ -129,6 +142,7 @@ def compare(
     rules: str | Rules = "melbot",
     queries: Iterable[str] | None = None,
     length: int | None = None,
+    weights: Weights | None = None,
     max_queries: int | None = None,
     criterion: CriterionOption | Iterable[CriterionOption] | None = None,
     lookahead: int | str | Iterable[int | str] | None = None,
@@ -152,7 +166,8 @@ def compare(
     time_limit  The seconds that a submission has for each trial, and for playing.
     progress    Is told what is about to be done, in a few words.
 
-    The other options are those of `fit`.
+    The other options are those of `fit`. Every row is scored by the `weights`, though a
+    submission is not told them.
 
     >>> comparison = compare(["bat", "cat", "hat", "cot"], lookahead=[0, "full"])
     >>> [(row.name, row.figures.total) for row in comparison.rows][:3]
@@ -164,7 +179,7 @@ def compare(
     if not isinstance(words, WordList):
         words = WordList(tuple(checked_words(words)))
     problem = make_problem(
-        words, rules=rules, queries=queries, length=length, max_queries=max_queries
+        words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
     )
     learners = [Learner(problem, options) for options in grid]
     files = _submissions(submit, problem, words, limits)
@@ -179,7 +194,7 @@ def compare(
         rules=problem.rules.name,
         secrets=len(problem.secrets),
         max_queries=problem.max_queries,
-        rows=tuple(rows),
+        rows=tuple(_weighed(row, problem) for row in rows),
     )
 
 
@@ -201,6 +216,7 @@ class Learner:
             problem.secrets,
             rules=problem.rules,
             queries=problem.queries[len(problem.secrets) :] or None,
+            weights=problem.weights,
             max_queries=problem.max_queries,
             **self._options,
         )
@@ -284,6 +300,13 @@ def _row(grade: Result, problem: Problem) -> Result:
         error=grade.error,
         warnings=warnings,
     )
+
+
+def _weighed(row: Result, problem: Problem) -> Result:
+    if row.figures is None or problem.weights is None:
+        return row
+    weights = dict(zip(problem.secrets, problem.weights, strict=True))
+    return replace(row, figures=weighed(row.figures, weights))
 
 
 def _combinations(**options: object) -> list[Options]:

@@ -3,8 +3,8 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from melbot.tables import csv_text, labelled
@@ -204,6 +204,10 @@ class MeanFigures(Figures):
         return _mean(self.trials, "average")
 
     @property
+    def weighted_total(self) -> float | None:
+        return None if self.weights is None else _mean(self.trials, "weighted_total")
+
+    @property
     def win_rate(self) -> float:
         return _mean(self.trials, "win_rate")
 
@@ -231,6 +235,13 @@ class MeanFigures(Figures):
 def _mean(trials: Sequence[Figures], figure: str) -> Any:
     """Exact, so that equal trials give their own figure, and whole where it can be."""
     return statistics.mean(getattr(trial, figure) for trial in trials)
+
+
+def weighed(figures: Figures, weights: Mapping[str, float]) -> Figures:
+    """The same rounds, in every trial, with these weights for their secrets."""
+    if isinstance(figures, MeanFigures):
+        figures = replace(figures, trials=tuple(weighed(each, weights) for each in figures.trials))
+    return replace(figures, weights=tuple(weights[played.secret] for played in figures.rounds))
 
 
 def ranges(trials: Sequence[Figures]) -> dict[str, float]:
@@ -303,6 +314,17 @@ def format_weight(weight: float) -> str:
     ('10,000,000,000,000', '0.3')
     """
     return f"{weight:,}" if isinstance(weight, int) else f"{weight:,.12g}"
+
+
+def format_chance(chance: float) -> str:
+    """A probability, which reads as 0% or 100% only if it is.
+
+    >>> [format_chance(chance) for chance in (0, 1e-6, 0.25, 0.99999, 1)]
+    ['0%', '<0.1%', '25.0%', '>99.9%', '100%']
+    """
+    if chance == 0 or math.isclose(chance, 1, rel_tol=1e-14):
+        return f"{chance:.0%}"
+    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
 def format_win_rate(lost: int, rounds: int) -> str:

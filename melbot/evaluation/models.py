@@ -13,11 +13,10 @@ from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
-from melbot.core.weights import weights_of
 from melbot.evaluation.figures import Figures
 from melbot.evaluation.refereeing import Player, Terms, play_recorded, referee
 from melbot.model import Model
-from melbot.model.model import ModelLike, as_model
+from melbot.model.model import ModelLike, as_model, reweighed
 from melbot.model.played import model_from_asked
 from melbot.problem import Problem, Weights
 from melbot.rules import Melbot
@@ -61,10 +60,7 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
     >>> evaluate(fit(["bear", "dear", "fear"], max_queries=2)).families
     (Family(pattern='?ear', words=('bear', 'dear', 'fear')),)
     """
-    model = as_model(model)
-    weighed = model.problem.weights
-    if weights is not None:
-        weighed = tuple(weights_of(model.secrets, list(model.secrets), weights))
+    model = as_model(model) if weights is None else reweighed(as_model(model), weights)
     score = referee(
         model,
         model.secrets,
@@ -75,7 +71,7 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
     families = _families(model.secrets, set(score.lost))[:MAX_FAMILIES]
     return Evaluation(
         score.rounds,
-        weights=weighed,
+        weights=model.weights,
         fit_seconds=model.fit_seconds,
         pickle_bytes=len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
         families=tuple(family for family in families if _is_hopeless(model.problem, family)),

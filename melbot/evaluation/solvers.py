@@ -24,7 +24,7 @@ class Solver(ABC):
     """A player whose nodes are made when a round first reaches them, and then remembered.
 
     `ranking` holds words, commonest first. Those that it lacks come last, in the problem's order.
-    The player's indices refer to `queries`.
+    Among the secrets, weights come before it. The player's indices refer to `queries`.
     """
 
     def __init__(self, problem: Problem, ranking: Iterable[str]) -> None:
@@ -32,7 +32,9 @@ class Solver(ABC):
         self.queries = problem.queries
         listed = [problem.indices[word] for word in ranking if word in problem.indices]
         self._ranked = np.array(list(dict.fromkeys([*listed, *range(len(problem.queries))])))
-        self.root = Root(self, self._ranked[self._ranked < len(problem.secrets)])
+        secrets = [problem.secrets[at] for at in self._ranked.tolist() if at < len(problem.secrets)]
+        likeliest = problem.heaviest_first(secrets)
+        self.root = Root(self, np.array([problem.indices[secret] for secret in likeliest]))
 
     @abstractmethod
     def _choose(self, candidates: np.ndarray, history: History) -> int:

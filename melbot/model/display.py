@@ -19,13 +19,15 @@ def model_html(problem: Problem, tree: Tree, settings: Mapping[str, object]) -> 
     limit = counted(problem.max_queries, "query", "queries")
     title = f"Model for {problem.rules.name}: {counted(len(problem.secrets), 'secret')}"
     made_by = ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
-    rows = [_figures(str(len(each.candidates[0])), each.query, [each]) for each in openings]
+    parts = [(str(len(each.candidates[0])), each.query, [each]) for each in openings]
     if len(openings) > 1:
-        rows.append(_figures("All", "", openings))
+        parts.append(("All", "", openings))
+    headings = [*HEADINGS, "Weighted average"] if problem.weights else HEADINGS
+    rows = [[*_figures(*part), *_weighted_figures(problem, part[-1])] for part in parts]
     top = "".join(_folded(opening, BRANCHES) for opening in openings)
     return notebook_html(
         f"<p><b>{html_text(title)}</b>, at most {limit} a round<br>{html_text(made_by)}</p>",
-        TextTable(HEADINGS, rows, left=(2,)).html(),
+        TextTable(headings, rows, left=(2,)).html(),
         f"<details><summary>The top of the tree</summary>{top}</details>",
     )
 
@@ -38,6 +40,14 @@ def _figures(letters: str, query: str, openings: list[Branch]) -> list[str]:
     lost = sum(len(branch.lost) for branch in branches)
     average = f"{total / secrets:.3f}"
     return [letters, f"{secrets:,}", query, f"{total:,}", average, str(worst), f"{lost:,}"]
+
+
+def _weighted_figures(problem: Problem, openings: list[Branch]) -> list[str]:
+    if problem.weights is None:
+        return []
+    mass = sum(problem.weight_of(opening.candidates) for opening in openings)
+    total = sum(branch.weighted_spent(problem) for each in openings for branch in each.walk())
+    return [f"{total / mass:.3f}" if mass else "-"]
 
 
 def _folded(branch: Branch, branches: tuple[int, ...]) -> str:

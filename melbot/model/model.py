@@ -2,22 +2,25 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
+from melbot.core.weights import weights_of
 from melbot.files import PathLike, write_text
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, model_json, read_model
-from melbot.problem import Position, Problem
+from melbot.problem import Position, Problem, Weights
 from melbot.rules import Rules
 from melbot.rules.base import History
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
 from melbot.text import counted
 
-PICKLE_VERSION = 1
+# Version 2 holds weights. It is written only then, so that older releases read the rest.
+PICKLE_VERSION = 2
 # No word holds an underscore, so it can stand between words.
 SEPARATOR = "_"
 
@@ -50,6 +53,11 @@ class Model:
     def secrets(self) -> tuple[str, ...]:
         """The words that the tree finds, sorted."""
         return self.problem.secrets
+
+    @property
+    def weights(self) -> tuple[float, ...] | None:
+        """How likely each of the `secrets` is, if the model was made with weights."""
+        return self.problem.weights
 
     @property
     def queries(self) -> tuple[str, ...]:
@@ -86,7 +94,7 @@ class Model:
         """Plain values and the packed tree. Built-in rules go by name, the user's as they are."""
         rules = self.rules
         is_built_in = type(rules) is type(BUILT_IN_RULES.get(rules.name)) and not vars(rules)
-        return PICKLE_VERSION, {
+        fields = {
             "rules": rules.name if is_built_in else rules,
             "max_queries": self.max_queries,
             "settings": json.dumps(self.settings),
@@ -95,13 +103,16 @@ class Model:
             "secret_count": len(self.secrets),
             "tree": self.tree,
         }
+        return (1, fields) if self.weights is None else (2, {**fields, "weights": self.weights})
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
-        check_version("model", state[0], PICKLE_VERSION)
-        fields = state[1]
+        version, fields = state
+        if version != 1:
+            check_version("model", version, PICKLE_VERSION)
         queries = tuple(fields["queries"].split(SEPARATOR))
         secrets = queries[: fields["secret_count"]]
-        problem = Problem(as_rules(fields["rules"]), secrets, queries, fields["max_queries"])
+        rules, weights = as_rules(fields["rules"]), fields.get("weights")
+        problem = Problem(rules, secrets, queries, fields["max_queries"], weights)
         settings = json.loads(fields["settings"])
         Model.__init__(self, problem, fields["tree"], settings, fields["fit_seconds"])
 
@@ -119,6 +130,13 @@ ModelLike = Model | Fitted
 def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
     """Read a model file. One for a game of your own needs its `rules`, as files hold no code."""
     return Model(*read_model(path, rules))
+
+
+def reweighed(model: Model, weights: Weights) -> Model:
+    """The same tree under these weights: a mapping, or a sequence beside the model's secrets."""
+    weighed = tuple(weights_of(model.secrets, list(model.secrets), weights))
+    problem = replace(model.problem, weights=weighed)
+    return Model(problem, model.tree, model.settings, model.fit_seconds)
 
 
 def _opening(model: Model, secret: str) -> Node:

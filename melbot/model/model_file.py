@@ -21,7 +21,8 @@ from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.words.decoding import decode
 
 FORMAT = "melbot-model"
-# Version 2 lets a round end early. It is written only then, so that older releases read the rest.
+# Version 2 holds weights, and lets a round end early. It is written only where one of those is
+# needed, so that older releases read the rest.
 VERSION = 2
 MAX_BYTES = 512 * MIB
 TREE_ARRAYS = ("queries", "responses", "child_counts")
@@ -47,6 +48,7 @@ def model_json(model: Contents) -> str:
         "settings": model.settings,
         "fit_seconds": model.fit_seconds,
         "secrets": problem.secrets,
+        **({} if problem.weights is None else {"weights": problem.weights}),
         "other_queries": problem.queries[len(problem.secrets) :],
         "tree": {name: getattr(model.tree, name).tolist() for name in TREE_ARRAYS},
     }
@@ -55,7 +57,7 @@ def model_json(model: Contents) -> str:
 
 
 def _version_needed(problem: Problem, tree: Tree) -> int:
-    return 2 if ends_early(problem, tree) else 1
+    return 2 if problem.weights or ends_early(problem, tree) else 1
 
 
 def _json(value: object) -> str:
@@ -122,9 +124,12 @@ def _rules(name: str, given: str | Rules | None) -> Rules:
 def _problem(fields: dict[str, Any], rules: Rules) -> Problem:
     secrets, others = _list(fields, "secrets", str), _list(fields, "other_queries", str)
     max_queries = _field(fields, "max_queries", int)
+    weights = _field(fields, "weights", list) if "weights" in fields else None
+    if weights is not None and fields["version"] < 2:
+        raise _damaged('format version 1 has no "weights"')
     with _as_damage():
         problem = make_problem(
-            secrets, rules=rules, queries=others or None, max_queries=max_queries
+            secrets, rules=rules, queries=others or None, max_queries=max_queries, weights=weights
         )
     if problem.queries != (*secrets, *others):
         raise _damaged("its words are repeated, out of order or of the wrong length")

@@ -41,6 +41,11 @@ class Branch:
         """Its share of the total: a query for each candidate, and what a loss costs beyond."""
         return len(self.candidates) + len(self.lost) * (self.charged - self.depth)
 
+    def weighted_spent(self, problem: Problem) -> float:
+        """Its share of the weighted total."""
+        beyond = self.charged - self.depth
+        return problem.weight_of(self.candidates) + problem.weight_of(self.lost) * beyond
+
     def walk(self) -> Iterator["Branch"]:
         """This branch and all below it, depth first, siblings by response."""
         stack = [self]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from melbot.core.settings import Settings
-from melbot.problem import Position
+from melbot.problem import Position, Problem
 from melbot.rules.built_in import game_type
 from melbot.words import WordList
 
@@ -43,12 +43,13 @@ class Advice:
 
 def suggest(position: Position, words: WordList) -> str:
     """What to ask where a candidate is left. `words` tells which candidates are common."""
-    candidates, rules = commonest_first(position.candidates, words), position.problem.rules
+    problem, rules = position.problem, position.problem.rules
+    candidates = likeliest_first(position.candidates, problem, words)
     if len(candidates) <= 2 or position.queries_left == 1:
         return candidates[0]
     vectorised = game_type(rules).vectorised
-    sample = candidates if vectorised else candidates[:: len(candidates) // OWN_RULES_SAMPLE + 1]
-    # The learner gives a tie to the earlier word, which here is the commoner.
+    sample = candidates if vectorised else _sample(candidates, problem)
+    # The learner gives a tie to the earlier word, which here is the likelier.
     rest = Position(position.rest(sample), position.length)
     can_grow = position.queries_left > 0 and len(candidates) <= MOST_TO_GROW
     if vectorised and rules.restricts and can_grow:
@@ -57,6 +58,13 @@ def suggest(position: Position, words: WordList) -> str:
     return rest.best_query(THOROUGH if vectorised else None)
 
 
-def commonest_first(some: Iterable[str], words: WordList) -> list[str]:
-    chosen = set(some)
-    return [word for word in words.by_frequency() if word in chosen]
+def _sample(candidates: list[str], problem: Problem) -> list[str]:
+    """Spread evenly; but with weights the heaviest, none of which another could stand for."""
+    step = 1 if problem.weights else len(candidates) // OWN_RULES_SAMPLE + 1
+    return candidates[::step][:OWN_RULES_SAMPLE]
+
+
+def likeliest_first(candidates: Iterable[str], problem: Problem, words: WordList) -> list[str]:
+    """By their weights, and then by how common they are."""
+    chosen = set(candidates)
+    return problem.heaviest_first(word for word in words.by_frequency() if word in chosen)

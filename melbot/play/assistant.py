@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from melbot.core.checks import bad_option, is_whole
+from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, query_at
-from melbot.play.advice import commonest_first, suggest
+from melbot.play.advice import likeliest_first, suggest
 from melbot.play.corrections import Correction, likely_corrections
-from melbot.problem import Position, make_problem
+from melbot.problem import Position, Weights, make_problem
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.rules.notation import known_length
@@ -40,17 +40,20 @@ class Assistant:
         rules: str | Rules = "melbot",
         queries: Iterable[str] | None = None,
         length: int | None = None,
+        weights: Weights | None = None,
         max_queries: int | None = None,
     ) -> None:
         self.rules = as_rules(rules)
-        self._words = as_word_list(words)
+        listed = words if isinstance(words, WordList) else checked_words(words)
+        self._words = as_word_list(listed)
         self._wider = self._words if queries is None else as_word_list(queries)
         self._problem = make_problem(
-            self._words,
+            listed,
             rules=self.rules,
             queries=self._wider,
             length=length if self.rules.one_length else None,
             max_queries=max_queries,
+            weights=weights,
         )
         self._model: Model | None = None
         self.start(length)
@@ -71,6 +74,7 @@ class Assistant:
             rules=model.rules,
             queries=[*model.queries, *(() if queries is None else as_word_list(queries))],
             length=length,
+            weights=model.weights,
             max_queries=model.max_queries if max_queries is None else max_queries,
         )
         assistant._model = model
@@ -152,10 +156,20 @@ class Assistant:
 
     @property
     def candidates(self) -> list[str]:
-        """The words that fit every response, commonest first."""
+        """The words that fit every response, likeliest first."""
         if self.solved:
             return [self.history[-1][0]]
-        return commonest_first(self._findings.position.candidates, self._ranked)
+        position = self._findings.position
+        return likeliest_first(position.candidates, position.problem, self._ranked)
+
+    @property
+    def chances(self) -> dict[str, float] | None:
+        """How likely each candidate is. None without weights, which the wider list lacks too."""
+        if self._problem.weights is None or self.widened:
+            return None
+        if self.solved:
+            return dict.fromkeys(self.candidates, 1.0)
+        return self._problem.chances(self.candidates)
 
     @property
     def follows_model(self) -> bool:
@@ -219,5 +233,5 @@ class _Findings:
         narrow = self.among_secrets
         if narrow.candidates:
             return narrow
-        wide = replace(narrow.problem, secrets=narrow.problem.queries)
+        wide = replace(narrow.problem, secrets=narrow.problem.queries, weights=None)
         return Position(wide, narrow.length, narrow.history)

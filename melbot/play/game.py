@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from melbot.core.checks import is_whole
+from melbot.core.checks import checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.play.advice import Advice
-from melbot.problem import Position, Problem, make_problem
+from melbot.problem import Position, Problem, Weights, make_problem
 from melbot.rules import Rules
 from melbot.words import WordList
 from melbot.words.word_list import as_word_list
@@ -49,7 +49,7 @@ class Game:
     """Keeps a secret, and answers queries. The arguments are those of `fit`.
 
     `number` is the secret's position among the secrets as they were given, from 1. By default it
-    is drawn at random.
+    is drawn at random, by the `weights` if there are any.
 
     >>> game = Game(["pear", "bear", "plum"], number=2)
     >>> game.ask("pear"), game.ask("Bear"), game.won
@@ -63,12 +63,19 @@ class Game:
         rules: str | Rules = "melbot",
         queries: Iterable[str] | None = None,
         length: int | None = None,
+        weights: Weights | None = None,
         max_queries: int | None = None,
         number: int | None = None,
     ) -> None:
-        self._words = as_word_list(words)
+        listed = words if isinstance(words, WordList) else checked_words(words)
+        self._words = as_word_list(listed)
         self._problem = make_problem(
-            self._words, rules=rules, queries=queries, length=length, max_queries=max_queries
+            listed,
+            rules=rules,
+            queries=queries,
+            length=length,
+            max_queries=max_queries,
+            weights=weights,
         )
         self.rules = self._problem.rules
         self.secrets = secrets_in_order(self._words, self._problem)
@@ -76,7 +83,7 @@ class Game:
 
     def start(self, number: int | None = None) -> None:
         """Begin the game of this number, or a random one."""
-        self.number, self.secret = draw(self.secrets, number)
+        self.number, self.secret = draw(self._problem, self.secrets, number)
         self._visited = [Advice(Position(self._problem, len(self.secret)), self._words)]
         self._given_up = False
 
@@ -155,9 +162,12 @@ def secrets_in_order(words: WordList, problem: Problem) -> tuple[str, ...]:
     return tuple(word for word in words if word in secrets)
 
 
-def draw(secrets: tuple[str, ...], number: int | None) -> tuple[int, str]:
-    """The number and the secret of that game, or of a random one."""
-    if number is None:
+def draw(problem: Problem, secrets: tuple[str, ...], number: int | None) -> tuple[int, str]:
+    """The number and the secret of that game, or of one drawn by the problem's weights."""
+    if number is None and problem.weights:
+        chances = list(problem.chances(secrets).values())
+        [number] = random.choices(range(1, len(secrets) + 1), chances)
+    elif number is None:
         number = random.randint(1, len(secrets))
     if not is_whole(number, 1, len(secrets)):
         raise MelbotError(f"there is no game {number!r}: they run from 1 to {len(secrets)}")

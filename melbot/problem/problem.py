@@ -1,6 +1,6 @@
 """What a learner is asked to solve: rules, words and a limit, checked against each other."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -69,6 +69,24 @@ class Problem:
         if not isinstance(word, str) or self.indices.get(word, count) >= count:
             raise MelbotError(f"{word!r} is not among the {counted(count, 'secret')}")
         return self.indices[word]
+
+    def weight_of(self, secrets: Iterable[str]) -> float:
+        """What these secrets weigh together. Without weights, each weighs 1."""
+        return sum(self.weights[self.indices[word]] if self.weights else 1 for word in secrets)
+
+    def chances(self, candidates: Sequence[str]) -> dict[str, float]:
+        """How likely each is, if one of them is the secret. Equally, if they all weigh nothing."""
+        mass = self.weight_of(candidates)
+        return {
+            word: self.weight_of([word]) / mass if mass else 1 / len(candidates)
+            for word in candidates
+        }
+
+    def heaviest_first(self, secrets: Iterable[str]) -> list[str]:
+        """Secrets of equal weight keep their order."""
+        if self.weights is None:
+            return list(secrets)
+        return sorted(secrets, key=lambda word: -self.weight_of([word]))
 
     def play(self, node: Any, secret: str) -> list[int]:
         """The indices asked in a round, as the referee hears them, from the `node` that opens it.

@@ -30,6 +30,7 @@ class Entries:
         self._skip_invalid = skip_invalid
         self._words: list[str] = []
         self._counts: list[float] = []
+        self._uncounted: list[str] = []
         self._skipped = 0
         self._first_skipped = ""
 
@@ -42,6 +43,12 @@ class Entries:
         self._words.append(word)
         if count is not None:
             self._counts.append(count)
+
+    def add_uncounted(self, place: int, entry: str) -> None:
+        """Take an entry that lacks the count that others in its file have."""
+        self.add(place, entry, 0)
+        if word := as_word(entry):
+            self._uncounted.append(word)
 
     def add_clean(self, words: list[str]) -> None:
         """Take words that are known to be valid and normalized."""
@@ -83,7 +90,9 @@ class Entries:
         for word, count in zip(self._words, self._counts, strict=False):
             totals[word] += count
         counts = tuple(totals.values()) if self._counts else None
-        return WordList(tuple(totals), self.name, tuple(self._notices), counts)
+        return WordList(
+            tuple(totals), self.name, tuple(self._notices), counts, tuple(self._uncounted)
+        )
 
     def _note_duplicates(self, distinct: dict[str, float]) -> None:
         # The two agree up to the first duplicate.

@@ -76,5 +76,5 @@ def _word_and_count(item: Any) -> tuple[Any, Any]:
         fields = {label(key): value for key, value in item.items()}
         words = (fields[key] for key in sorted(fields, key="word".__ne__) if key in WORD_LABELS)
         counts = (fields[key] for key in fields if any(part in key for part in COUNT_LABELS))
-        return next(words, None), next(counts, None)
+        return next(words, None), next(counts, fields.get("weight"))
     return item, None

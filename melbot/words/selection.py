@@ -43,7 +43,8 @@ def _folded(word_list: WordList) -> WordList:
             merged.append(bare)
         totals[bare] = totals.get(bare, 0) + count
     counts = None if word_list.counts is None else tuple(totals.values())
-    folded = replace(word_list, words=tuple(totals), counts=counts)
+    uncounted = tuple(map(without_accents, word_list.uncounted))
+    folded = replace(word_list, words=tuple(totals), counts=counts, uncounted=uncounted)
     if not merged:
         return folded
     duplicates = counted(len(merged), "duplicate")
@@ -83,7 +84,9 @@ def _keeping(word_list: WordList, words: list[str]) -> WordList:
     if word_list.counts is None:
         return replace(word_list, words=tuple(words))
     count_of = dict(zip(word_list.words, word_list.counts, strict=True))
-    return replace(word_list, words=tuple(words), counts=tuple(count_of[word] for word in words))
+    counts = tuple(count_of[word] for word in words)
+    uncounted = tuple(filter(set(words).__contains__, word_list.uncounted))
+    return replace(word_list, words=tuple(words), counts=counts, uncounted=uncounted)
 
 
 def _noting(word_list: WordList, notice: str) -> WordList:

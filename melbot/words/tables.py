@@ -85,7 +85,9 @@ def add_records(records: list[Record], entries: Entries) -> None:
         counts.pop()
     for (place, word, cell), count in zip(records, counts, strict=False):
         if count is None:
-            entries.refuse(place, f"{shown(cell)} is not a count")
+            entries.refuse(place, f"{shown(cell)} is not a count for {quoted(word.strip())}")
+        elif cell in _EMPTY:
+            entries.add_uncounted(place, word)
         else:
             entries.add(place, word, count)
     if empty := [place for place, _, cell in records if cell in _EMPTY]:
