@@ -102,10 +102,7 @@ def assist(
         saved = weighted_model(saved) if weighted else saved
         more = None if queries is None else read_list(queries)
         assistant = Assistant.from_model(
-            weighted_model(saved) if weighted else saved,
-            queries=more,
-            length=length,
-            max_queries=max_queries,
+            saved, queries=more, length=length, max_queries=max_queries
         )
     for turn in turns or ():
         for warning in tell_turn(assistant, turn):

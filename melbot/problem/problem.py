@@ -36,7 +36,10 @@ class Problem:
 
     @cached_property
     def game(self) -> FullGame:
-        return game_type(self.rules)(self.rules, list(self.queries), len(self.secrets))
+        game = game_type(self.rules)(self.rules, list(self.queries), len(self.secrets))
+        if self.weights is not None:
+            game.weigh(self.weights)
+        return game
 
     @cached_property
     def notation(self) -> Notation:
