@@ -1297,14 +1297,14 @@ class Trials:
 class Lookahead(Chooser):
     """Races the best of a shortlist through `heats`, each narrower and more thorough.
 
-    If `log` is set to a list, each batch of nodes goes there with the results of its heats.
+    If `log` is set to a list, each batch goes there with its queries left and its heats' results.
     """
 
     def __init__(self, greedy: Greedy, effort: int, heats: list[Heat]) -> None:
         self.greedy = greedy
         self.effort = effort
         self.heats = heats
-        self.log: list[tuple[Nodes, list[Trials]]] | None = None
+        self.log: list[tuple[Nodes, int, list[Trials]]] | None = None
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.greedy.obvious(nodes, queries_left)
@@ -1329,7 +1329,7 @@ class Lookahead(Chooser):
             winners = run_starts(trials.node)
             queries[trials.node[winners]] = trials.query[winners]
         if self.log is not None:
-            self.log.append((nodes, results))
+            self.log.append((nodes, queries_left, results))
         return queries, results
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:

@@ -1,5 +1,7 @@
 """What can be asked at one position of a round, and what comes of it."""
 
+import math
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,12 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from melbot.core.checks import bad_option, checked_words, is_whole
-from melbot.core.criteria import CRITERIA
-from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.explore.extra import from_extra
 from melbot.explore.measures import measure
-from melbot.model import Model
+from melbot.explore.reasons import Reason, learner_settings, lost_criterion, reason
 from melbot.model.model import ModelLike, as_model, forfeits, query_at
 from melbot.problem.history import find_position, legal_query
 from melbot.text import counted, one_line
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class Outcome(NamedTuple):
+class Ending(NamedTuple):
     """How the candidates' rounds end, counted from a position on. Lower is better."""
 
     losses: int
@@ -83,9 +83,9 @@ class Splits:
     ) -> None:
         self.model = model = as_model(model)
         self._position = find_position(model.problem, history, length)
-        self._settings = _learner_settings(model)
+        self._settings = learner_settings(model)
         self._weights = model.problem.weights
-        self._outcomes: dict[str, Outcome] = {}
+        self._outcomes: dict[str, Ending] = {}
 
     @property
     def history(self) -> tuple[tuple[str, str], ...]:
@@ -115,6 +115,11 @@ class Splits:
         asked = query_at(self.model, self._position)
         return asked or self.model.queries[self._regrown[0].queries[0]]
 
+    @property
+    def why(self) -> str:
+        """What decided the `choice`, in a sentence or two."""
+        return one_line(self._reason.text)
+
     def after(self, query: str, response: str) -> "Splits":
         """The position one turn later."""
         return Splits(self.model, [*self.history, (query, response)], length=self.length)
@@ -128,6 +133,8 @@ class Splits:
         expected_size      the size of the secret's group, on average
         score              the model's criterion plus its balance penalty; lower is better
         total, losses      as in `cost`, for the choice and the `width` best other scores
+        tried, lookahead   whether the learner grew it further here, and the score that it got
+                           there, which is what decided; infinite if it was not tried
 
         With weights, `entropy`, `expected_size` and `score` go by them, the rows are in the order
         of `weighted_total`, and there are two more columns: the `probability` that the query
@@ -137,6 +144,8 @@ class Splits:
             import pandas as pd
         if not is_whole(width, 0):
             raise bad_option("width", width, "a whole number from 0")
+        if notice := lost_criterion(self.model):
+            warnings.warn(one_line(notice), stacklevel=2)
         words = list(dict.fromkeys([self.choice, *self._legal(queries)]))
         table = pd.DataFrame(measure(self._position, words, self._settings), index=words)
         table.insert(0, "chosen", table.index == self.choice)
@@ -147,6 +156,9 @@ class Splits:
         total = "weighted_total" if self._weights else "total"
         if self._weights:
             table[total] = outcomes[total]
+        raced = {trial.query: trial.score for trial in self._reason.trials}
+        table["tried"] = table.index.isin(raced)
+        table["lookahead"] = [raced.get(query, math.inf) for query in table.index]
         return table.sort_values(["losses", total, "chosen"], ascending=[True, True, False])
 
     def groups(self, query: str | None = None) -> "DataFrame":
@@ -197,6 +209,10 @@ class Splits:
         return one_line(f"<Splits of {candidates} of {letters}: {asks} {self.choice}>")
 
     @cached_property
+    def _reason(self) -> Reason:
+        return reason(self.model, self._position, self.choice, self.on_tree)
+
+    @cached_property
     def _regrown(self) -> list[Split]:
         return self._position.grown(self._settings)
 
@@ -205,7 +221,7 @@ class Splits:
             return self._position.legal_queries
         return [legal_query(self._position, word) for word in checked_words(queries, "queries")]
 
-    def _outcome(self, query: str) -> Outcome:
+    def _outcome(self, query: str) -> Ending:
         if query not in self._outcomes:
             if query != self.choice:
                 outcome = self._outcome_of(self._position.grown(self._settings, query))
@@ -214,7 +230,7 @@ class Splits:
             self._outcomes[query] = outcome
         return self._outcomes[query]
 
-    def _tree_outcome(self) -> Outcome:
+    def _tree_outcome(self) -> Ending:
         paths = {secret: self.model.path(secret) for secret in self._position.candidates}
         losses = sum(path[-1] != secret for secret, path in paths.items())
         charged = {
@@ -223,24 +239,15 @@ class Splits:
         }
         return self._summed(losses, {s: count - len(self.history) for s, count in charged.items()})
 
-    def _outcome_of(self, levels: list[Split]) -> Outcome:
+    def _outcome_of(self, levels: list[Split]) -> Ending:
         asked = (secret for level in levels for secret in level.nodes.candidates.tolist())
         counts = Counter(map(self.model.secrets.__getitem__, asked))
         return self._summed(len(levels[-1].children.candidates), counts)
 
-    def _summed(self, losses: int, queries: Mapping[str, int]) -> Outcome:
+    def _summed(self, losses: int, queries: Mapping[str, int]) -> Ending:
         weighted = sum(count * self._mass([secret]) for secret, count in queries.items())
-        return Outcome(losses, sum(queries.values()), weighted)
+        return Ending(losses, sum(queries.values()), weighted)
 
     def _mass(self, secrets: Iterable[str]) -> float:
         weights, indices = self._weights, self.model.problem.indices
         return sum(weights[indices[secret]] for secret in secrets) if weights else 0
-
-
-def _learner_settings(model: Model) -> Settings:
-    """The options that `model` was fitted with, or the defaults where it does not hold them."""
-    made_by = model.settings if model.settings.get("method") == "fit" else {}
-    names = ["lookahead", "width", "balance"]
-    if made_by.get("criterion") in list(CRITERIA):
-        names.append("criterion")
-    return Settings(**{name: made_by[name] for name in names if name in made_by})

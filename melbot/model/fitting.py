@@ -67,6 +67,8 @@ def fit_problem(problem: Problem, settings: Settings, first: str | None = None) 
     tree = to_tree(problem.game, levels)
     made_by = {"method": "fit", **settings.as_dict(), "first": first}
     model = Model(problem, tree, made_by, time.perf_counter() - start)
+    if callable(settings.criterion):
+        model.criterion, model.settings["own_criterion"] = settings.criterion, True
     # Under the user's own restrictions the learner asks candidates only, and takes those on trust.
     if not problem.game.vectorised:
         try:

@@ -1,7 +1,7 @@
 """A tree together with the words and rules that give it meaning."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
@@ -44,6 +44,8 @@ class Model:
         self.tree = tree
         self.settings = dict(settings)
         self.fit_seconds = fit_seconds
+        # The user's own function, which neither a file nor a pickle keeps.
+        self.criterion: Callable[..., float] | None = None
 
     @property
     def rules(self) -> Rules:

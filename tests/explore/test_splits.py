@@ -2,12 +2,14 @@ import math
 from collections import Counter
 from functools import cache
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from melbot import MelbotError, evaluate, fit, load, read_words
+from melbot import MelbotError, evaluate, fit, import_tree, load, my_fit, read_words
 from melbot.explore import Splits, measures
+from melbot.model.outline import positions
 from tests.rules.own_rules import Jotto
 
 
@@ -178,3 +180,76 @@ def test_a_table_beyond_the_limit_is_refused(monkeypatch):
     with pytest.raises(MelbotError, match="the limit is 1,000"):
         splits.table()
     assert set(splits.table(FIVE[:2]).index) == {splits.choice, *FIVE[:2]}
+
+
+def test_the_table_shows_the_race_that_overturned_the_scores():
+    words = ["bank", "bulb", "burn", "bust", "muck", "neck", "rack", "rock"]
+    splits = Splits(fit(words, lookahead="full"))
+    table = splits.table(width=8)
+    raced = table[table["tried"]]
+    assert table.loc["bulb", "score"] == table.loc["rack", "score"]
+    assert (raced["lookahead"] * 8).round()[["bulb", "rack"]].tolist() == [18, 19]
+    assert (table.loc[~table["tried"], "lookahead"] == math.inf).all()
+    assert f"grew {len(raced)} queries to the leaves. There {splits.choice} " in splits.why
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"lookahead": 0}, {"lookahead": "deep"}, {"first": "about"}, {"criterion": np.max}],
+    ids=str,
+)
+def test_every_choice_of_a_tree_is_explained_by_the_score_that_decided(options):
+    model = fit([*read_words("english")[:400], "about"], **options)
+    raced = 0
+    for branch, position in positions(model.problem, model.tree):
+        splits = Splits(model, position.history, length=position.length)
+        assert "would not give" not in splits.why
+        if "grew" in splits.why and len(branch.candidates) > 8:
+            table = splits.table(width=0)
+            assert table.loc[splits.choice, "lookahead"] == table["lookahead"].min()
+            raced += 1
+    assert bool(raced) == (options.get("lookahead") != 0)
+
+
+def test_a_rescued_choice_and_a_foreign_tree_say_that_no_score_decided():
+    words = [word for word in read_words("english") if len(word) == 4]
+    tight = fit(words, max_queries=10)
+    places = [position for _, position in positions(tight.problem, tight.tree)]
+    assert any(
+        "win back" in Splits(tight, at.history).why for at in places if len(at.candidates) > 8
+    )
+    assert "did not grow" in Splits(import_tree(my_fit(FIVE), FIVE)).why
+
+
+def test_the_score_is_that_of_ones_own_function_while_it_is_at_hand(tmp_path):
+    def entropy(sizes):
+        return float(sizes[0] * 100 + len(sizes))
+
+    model = fit(FIVE, criterion=entropy)
+    table = Splits(model).table(width=0)
+    assert table["score"].tolist() == (table["largest"] * 100 + table["groups"]).tolist()
+    model.save(tmp_path / "model.json")
+    loaded = Splits(load(tmp_path / "model.json"))
+    with pytest.warns(UserWarning, match="function entropy, which a saved model does not keep"):
+        scores = loaded.table(width=0)["score"]
+    assert scores.to_dict() == Splits(fit(FIVE)).table(width=0)["score"].to_dict()
+    assert "does not keep" in loaded.why
+
+
+def test_weights_show_as_probabilities_and_weighted_totals():
+    weights = {word: at**3 for at, word in enumerate(FIVE[:60])}
+    model, mass = fit(weights, weights=weights), sum(weights.values())
+    splits = Splits(model)
+    groups, table = splits.groups(), splits.table(width=3)
+    chances = [sum(map(weights.get, group)) / mass for group in groups["candidates"]]
+    assert groups["probability"].tolist() == pytest.approx(chances) == sorted(chances)[::-1]
+    chosen = table.loc[splits.choice]
+    assert chosen["probability"] == pytest.approx(weights[splits.choice] / mass, abs=1e-6)
+    assert chosen["likeliest_group"] == pytest.approx(chances[0], abs=1e-6)
+    assert chosen["entropy"] == pytest.approx(
+        -sum(p * math.log2(p) for p in chances if p), abs=1e-3
+    )
+    total = sum(weight * len(model.path(word)) for word, weight in weights.items())
+    assert chosen["weighted_total"] == total
+    cost = splits.cost(FIVE[0])
+    assert cost.weighted_extra == cost.weighted_total - total > 0

@@ -1,0 +1,143 @@
+"""Why the learner asks what it asks: found by running it again, and watching its races."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from melbot.core.criteria import CRITERIA
+from melbot.core.grower import grow, nodes_by_length
+from melbot.core.learner import make_chooser
+from melbot.core.lookahead import Lookahead
+from melbot.core.meter import Meter
+from melbot.core.nodes import Nodes
+from melbot.core.settings import Settings
+from melbot.core.splits import Split
+from melbot.model import Model
+from melbot.problem import Position, Problem
+from melbot.text import counted
+
+
+class Trial(NamedTuple):
+    """How a query fared in the last heat that it ran."""
+
+    query: str
+    lost: int
+    score: float
+
+
+class Reason(NamedTuple):
+    text: str
+    trials: list[Trial]
+
+
+# For each node that had a race, under its fingerprint and the queries left: the trials, best first.
+Races = dict[tuple[int, int], list[Trial]]
+_races_of_models: "WeakKeyDictionary[Model, Races]" = WeakKeyDictionary()
+
+
+def learner_settings(model: Model) -> Settings:
+    """The options that `model` was fitted with, or the defaults where it does not hold them."""
+    made_by = model.settings if model.settings.get("method") == "fit" else {}
+    names = ["lookahead", "width", "balance"]
+    options = {name: made_by[name] for name in names if name in made_by}
+    if "criterion" in made_by and not lost_criterion(model):
+        options["criterion"] = model.criterion or made_by["criterion"]
+    return Settings(**options)
+
+
+def lost_criterion(model: Model) -> str | None:
+    """A notice if the model was fitted with a function that is no longer at hand."""
+    name = model.settings.get("criterion", "queries")
+    is_own = model.settings.get("own_criterion") or name not in list(CRITERIA)
+    if not is_own or model.criterion:
+        return None
+    return (
+        f"This model was fitted with the function {name}, which a saved model does not keep, so "
+        "scores and regrown subtrees here are those of the default criterion, queries"
+    )
+
+
+def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reason:
+    """Why `choice` is asked in `position`."""
+    if on_tree and model.settings.get("method") != "fit":
+        return Reason("The learner did not grow this tree, so none of its scores decided.", [])
+    if on_tree and not position.history and model.settings.get("first"):
+        return Reason(f"{choice} was given as the first query.", [])
+    if on_tree and (notice := lost_criterion(model)):
+        return Reason(f"{notice}.", [])
+    settings, node, left = learner_settings(model), position.node, position.queries_left
+    races = _races_on_tree(model) if on_tree else _races(model.problem, settings, node, left, 1)
+    trials = races.get((int(node.fingerprints()[0]), left), [])
+    if trials and trials[0].query == choice:
+        return Reason(_race_in_words(trials, settings), trials)
+    if not trials and (text := _without_race(position, settings, choice)):
+        return Reason(text, [])
+    return Reason(
+        f"The scores alone would not give {choice}. It was chosen to win back lost rounds, or by "
+        "another release of the learner.",
+        trials,
+    )
+
+
+def _races_on_tree(model: Model) -> Races:
+    """A race depends a little on the nodes beside it, so the whole tree is grown as it was."""
+    if model not in _races_of_models:
+        problem, left = model.problem, model.max_queries
+        nodes = nodes_by_length(problem.game)
+        if model.settings.get("first"):
+            openers = model.tree.queries[1 : len(nodes) + 1].astype(np.intp)
+            nodes, left = Split(problem.game, nodes, openers).children, left - 1
+        _races_of_models[model] = _races(problem, learner_settings(model), nodes, left, left)
+    return _races_of_models[model]
+
+
+def _races(problem: Problem, settings: Settings, nodes: Nodes, left: int, levels: int) -> Races:
+    chooser = make_chooser(problem.game, settings, Meter())
+    if not isinstance(chooser, Lookahead):
+        return {}
+    chooser.log = []
+    grow(problem.game, nodes, chooser, left, levels)
+    races: Races = {}
+    for batch, queries_left, heats in chooser.log:
+        keys = [(fingerprint, queries_left) for fingerprint in batch.fingerprints().tolist()]
+        # Those that ran a later heat stand before those that were left behind.
+        for heat in reversed(heats):
+            for at, query, lost, score in zip(
+                heat.node, heat.query, heat.lost, heat.score, strict=True
+            ):
+                trials, word = races.setdefault(keys[at], []), problem.queries[query]
+                if all(trial.query != word for trial in trials):
+                    trials.append(Trial(word, int(lost), float(score)))
+    return races
+
+
+def _race_in_words(trials: list[Trial], settings: Settings) -> str:
+    winner, second = trials[:2]
+    depth = settings.depth
+    grown = "to the leaves" if depth is None else f"for {counted(depth, 'more level')}"
+    if winner.lost < second.lost:
+        won = f"lost the fewest rounds, {winner.lost} against {second.lost} for {second.query}"
+    elif winner.score == second.score:
+        won = f"tied with {second.query} at {winner.score:.4f}, and stood first"
+    else:
+        won = f"scored best, {winner.score:.4f} against {second.score:.4f} for {second.query}"
+    tried = counted(len(trials), "query", "queries")
+    return f"The learner grew {tried} {grown}. There {winner.query} {won}."
+
+
+def _without_race(position: Position, settings: Settings, choice: str) -> str | None:
+    """Which rule gives `choice`, if one does."""
+    problem, left = position.problem, position.queries_left
+    chooser = make_chooser(problem.game, settings, Meter())
+    if not isinstance(chooser, Lookahead):
+        is_best = position.best_query(settings) == choice
+        return f"With no lookahead, {choice} scores best on the shortlist." if is_best else None
+    queries, undecided = chooser.greedy.obvious(position.node, left)
+    if len(undecided):
+        return f"{choice} scores best on the shortlist, and no rival came close enough to be tried."
+    if problem.queries[queries[0]] != choice:
+        return None
+    if len(position.candidates) <= 2 or left == 1:
+        return "No query does better here than the likeliest candidate, or the first of equals."
+    return f"{choice} can win, and tells the others apart so well that no other word does better."
