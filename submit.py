@@ -759,6 +759,7 @@ class Outcomes:
         self.won = won
         self.spent = spent
         self.heaviest: np.ndarray | None = None
+        self._groups = run_sizes(starts, len(sizes))
 
     def floor(self, node_masses: np.ndarray) -> np.ndarray:
         """[trial] The total if each group wins its likeliest secret next, and the others after."""
@@ -767,7 +768,7 @@ class Outcomes:
 
     def groups(self) -> np.ndarray:
         """[trial] The number of groups."""
-        return run_sizes(self.starts, len(self.sizes))
+        return self._groups
 
     def largest(self) -> np.ndarray:
         """[trial] The size of the largest group."""
@@ -887,9 +888,10 @@ class Queries(Criterion):
 
     def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         before, after = self._bits_left(outcomes, node_masses)
-        pace = (before / UNIT - after / UNIT) / outcomes.spent
+        after = after / UNIT
+        pace = (before / UNIT - after) / outcomes.spent
         share = QUERY_SHARE if outcomes.heaviest is None else WEIGHTED_SHARE
-        beyond = share * (after / UNIT) / (pace + FREE_BITS)
+        beyond = share * after / (pace + FREE_BITS)
         return (outcomes.floor(node_masses) + beyond) / node_masses
 
     def _bits_left(
@@ -1231,8 +1233,8 @@ class Greedy(Chooser):
 
 MAX_TRIAL_CANDIDATES = 1 << 16
 # A large node repays a long shortlist: one unit of effort for so many candidates, within bounds.
-CANDIDATES_PER_EFFORT = 64
-MIN_EFFORT, MAX_EFFORT, WIDEST_EFFORT = 3, 9, 24
+CANDIDATES_PER_EFFORT = 80
+MIN_EFFORT, MAX_EFFORT, WIDEST_EFFORT = 3, 8, 24
 # In a huge dictionary nearly all nodes are large. Effort times secrets stays below this, if it can.
 AFFORDABLE_EFFORT = 800_000
 # With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
@@ -1352,7 +1354,7 @@ class Lookahead(Chooser):
 
     def _entrants(self, nodes: Nodes, scores: Scores, queries_left: int, heat: Heat) -> Trials:
         """The best queries by their own splits, less those that repeat one or cannot win."""
-        ranked = scores.ranking()[: 3 * heat.width], np.arange(len(nodes))
+        ranked = scores.ranking()[: 2 * heat.width], np.arange(len(nodes))
         queries, cost = scores.queries[ranked], scores.cost[ranked]
         worthy = np.isfinite(cost) & ~repeats(self._fingerprints(nodes, queries))
         worthy &= worthy.cumsum(axis=0) <= heat.width
@@ -1394,7 +1396,7 @@ class QuickLookahead(Lookahead):
             heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
         allowed = AFFORDABLE_EFFORT // len(self.greedy.game.lengths)
         by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, allowed, MAX_EFFORT)
-        return max(by_size, self.effort, min(heat.width - 1, WIDEST_EFFORT)), [heat]
+        return max(by_size, self.effort, min(2 * heat.width // 3, WIDEST_EFFORT)), [heat]
 
 
 class DeepLookahead(Lookahead):

@@ -50,26 +50,40 @@ __all__ = ["Node", "Tree", "my_fit"]
 RULE = "# " + "=" * 98
 REGION_START = "# Non Editable Region Starting #"
 REGION_END = "#  Non Editable Region Ending  #"
+COURSE_ENTRY = f"""\
+{"#" * 32}
+{REGION_START}
+{"#" * 32}
+def my_fit( words, verbose = False ):
+{"#" * 32}
+{REGION_END}
+{"#" * 32}
+    return fit_tree(words, verbose)
+"""
 
 
-def make_submission(**options: Any) -> str:
-    """The text of a `submit.py` whose `my_fit` has these keyword options as its defaults."""
+def make_submission(*, course: bool = False, **options: Any) -> str:
+    """The text of a `submit.py` whose `my_fit` has these keyword options as its defaults.
+
+    With `course`, `my_fit` stands exactly as in the course's skeleton, and so takes no options.
+    """
     if callable(options.get("criterion")):
         raise MelbotError("a function cannot be baked into submit.py: give a criterion's name")
     defaults = Settings(**options).as_dict()
     # The usual width stays open, so that it follows a `lookahead` that the caller passes.
     defaults["width"] = options.get("width") and defaults["width"]
     constants = {f"DEFAULT_{name.upper()}": value for name, value in defaults.items()}
-    return "\n\n".join([HEADER, *(_part(name, constants) for name in PARTS)])
+    parts = [_part(name, constants, course) for name in PARTS]
+    return "\n\n".join([HEADER, *parts, *[COURSE_ENTRY] * bool(course)])
 
 
-def _part(name: str, constants: dict[str, object]) -> str:
+def _part(name: str, constants: dict[str, object], course: bool) -> str:
     """A module under a banner made of its docstring, without its imports."""
     source = (files("melbot.core") / f"{name}.py").read_text(encoding="utf-8")
     module = ast.parse(source)
     lines = source.splitlines()
     # From the bottom up, so that the line numbers still to come stay true.
-    for start, end, replacement in sorted(_edits(module, constants), reverse=True):
+    for start, end, replacement in sorted(_edits(module, constants, course), reverse=True):
         lines[start:end] = replacement
     preamble = [statement for statement in module.body[1:] if _is_import(statement)]
     body = "\n".join(lines[(preamble or module.body[:1])[-1].end_lineno :]).strip()
@@ -88,7 +102,7 @@ def _is_import(statement: ast.stmt) -> bool:
 
 
 def _edits(
-    module: ast.Module, constants: dict[str, object]
+    module: ast.Module, constants: dict[str, object], course: bool
 ) -> Iterator[tuple[int, int, list[str]]]:
     """Slices of lines and what replaces them: the defaults, and the comments the course wants."""
     for statement in module.body:
@@ -96,6 +110,8 @@ def _edits(
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)]) if name in constants:
                 yield line, line + 1, [f"{name} = {constants[name]!r}".replace("'", '"')]
+            case ast.FunctionDef(name="my_fit") if course:
+                yield line, line + 1, ["def fit_tree("]
             case ast.FunctionDef(name="my_fit", body=[docstring, *_]):
                 yield line, line, [REGION_START]
                 yield docstring.lineno - 1, docstring.lineno - 1, [f"    {REGION_END}"]

@@ -1,5 +1,7 @@
 """The commands that run the learner."""
 
+from typing import Annotated
+
 import melbot
 from melbot.cli import options as o
 from melbot.cli.inputs import read_criterion, read_inputs
@@ -59,13 +61,16 @@ def submission(
     width: o.Width = None,
     balance: o.Balance = None,
     max_queries: o.MaxQueries = None,
+    course: Annotated[
+        bool, o.flag("--course", help="Keep my_fit's line exactly as in the course's skeleton.")
+    ] = False,
     output: o.Output = "-",
 ) -> None:
     """Write a single-file submit.py, with these options as the defaults of its my_fit.
 
     Examples:
         melbot submission -o submit.py
-        melbot submission --lookahead full --width 8 -o submit.py
+        melbot submission --lookahead deep --course -o submit.py
     """
     defaults = o.given(
         criterion=criterion and read_criterion(criterion),
@@ -74,4 +79,4 @@ def submission(
         balance=balance,
         max_queries=max_queries,
     )
-    write_text(output, melbot.make_submission(**defaults))
+    write_text(output, melbot.make_submission(course=course, **defaults))

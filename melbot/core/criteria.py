@@ -56,9 +56,10 @@ class Queries(Criterion):
 
     def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         before, after = self._bits_left(outcomes, node_masses)
-        pace = (before / UNIT - after / UNIT) / outcomes.spent
+        after = after / UNIT
+        pace = (before / UNIT - after) / outcomes.spent
         share = QUERY_SHARE if outcomes.heaviest is None else WEIGHTED_SHARE
-        beyond = share * (after / UNIT) / (pace + FREE_BITS)
+        beyond = share * after / (pace + FREE_BITS)
         return (outcomes.floor(node_masses) + beyond) / node_masses
 
     def _bits_left(

@@ -12,8 +12,8 @@ from melbot.core.splits import Outcomes, Split, try_queries
 
 MAX_TRIAL_CANDIDATES = 1 << 16
 # A large node repays a long shortlist: one unit of effort for so many candidates, within bounds.
-CANDIDATES_PER_EFFORT = 64
-MIN_EFFORT, MAX_EFFORT, WIDEST_EFFORT = 3, 9, 24
+CANDIDATES_PER_EFFORT = 80
+MIN_EFFORT, MAX_EFFORT, WIDEST_EFFORT = 3, 8, 24
 # In a huge dictionary nearly all nodes are large. Effort times secrets stays below this, if it can.
 AFFORDABLE_EFFORT = 800_000
 # With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
@@ -133,7 +133,7 @@ class Lookahead(Chooser):
 
     def _entrants(self, nodes: Nodes, scores: Scores, queries_left: int, heat: Heat) -> Trials:
         """The best queries by their own splits, less those that repeat one or cannot win."""
-        ranked = scores.ranking()[: 3 * heat.width], np.arange(len(nodes))
+        ranked = scores.ranking()[: 2 * heat.width], np.arange(len(nodes))
         queries, cost = scores.queries[ranked], scores.cost[ranked]
         worthy = np.isfinite(cost) & ~repeats(self._fingerprints(nodes, queries))
         worthy &= worthy.cumsum(axis=0) <= heat.width
@@ -175,7 +175,7 @@ class QuickLookahead(Lookahead):
             heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
         allowed = AFFORDABLE_EFFORT // len(self.greedy.game.lengths)
         by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, allowed, MAX_EFFORT)
-        return max(by_size, self.effort, min(heat.width - 1, WIDEST_EFFORT)), [heat]
+        return max(by_size, self.effort, min(2 * heat.width // 3, WIDEST_EFFORT)), [heat]
 
 
 class DeepLookahead(Lookahead):

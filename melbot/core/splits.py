@@ -52,6 +52,7 @@ class Outcomes:
         self.won = won
         self.spent = spent
         self.heaviest: np.ndarray | None = None
+        self._groups = run_sizes(starts, len(sizes))
 
     def floor(self, node_masses: np.ndarray) -> np.ndarray:
         """[trial] The total if each group wins its likeliest secret next, and the others after."""
@@ -60,7 +61,7 @@ class Outcomes:
 
     def groups(self) -> np.ndarray:
         """[trial] The number of groups."""
-        return run_sizes(self.starts, len(self.sizes))
+        return self._groups
 
     def largest(self) -> np.ndarray:
         """[trial] The size of the largest group."""

@@ -54,6 +54,17 @@ def test_the_course_comments_surround_the_signature(source):
     assert signature.endswith(") -> Tree:\n")
 
 
+def test_the_courses_region_is_left_untouched(command, tmp_path):
+    assert command("submission", "--course", "--lookahead", 0, "-o", tmp_path / "s.py").status == 0
+    lines, rule = (tmp_path / "s.py").read_text(encoding="utf-8").splitlines(), "#" * 32
+    at = lines.index("def my_fit( words, verbose = False ):")
+    assert lines[at - 3 : at] == [rule, "# Non Editable Region Starting #", rule]
+    assert lines[at + 1 : at + 4] == [rule, "#  Non Editable Region Ending  #", rule]
+    assert sum("Non Editable" in line or "def my_fit" in line for line in lines) == 3
+    baked, words = runpy.run_path(str(tmp_path / "s.py"))["my_fit"], read_words("english")[:500]
+    assert baked(words).__getstate__() == my_fit(words, lookahead=0).__getstate__()
+
+
 def test_it_learns_the_tree_of_the_package():
     words = read_words("english")
     assert submit.my_fit(words).__getstate__() == my_fit(words).__getstate__()
