@@ -1,3 +1,6 @@
+import importlib
+from types import SimpleNamespace
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -114,3 +117,45 @@ def test_depth_leaves_and_last_nodes_are_those_of_the_rounds(max_queries):
     for method in QueryTree().get_depth, QueryTree().get_n_leaves, lambda: QueryTree().apply(WORDS):
         with pytest.raises(NotFittedError):
             method()
+
+
+def test_sample_weight_is_that_of_fit_and_of_the_score():
+    words, weights = ["bear", "dear", "fear", "dear", "at"], np.array([1, 2, 4, 3, 50])
+    tree = QueryTree(length=4).fit(words, sample_weight=weights)
+    assert tree.predict(words[:3]).tolist() == [3, 1, 2]
+    assert tree.score(words, sample_weight=weights) == -(3 + 5 + 8) / 10
+    assert tree.score(words) == -7 / 4
+    found = GridSearchCV(tree, {"lookahead": [0, 1]}, cv=QueryTree.cv)
+    assert found.fit(words, sample_weight=weights).best_estimator_.model_.weights == (1, 5, 4)
+
+
+def test_a_lost_round_counts_against_the_score_though_it_weighs_nothing():
+    words, weights = ["bear", "dear"], [0, 1]
+    tree = QueryTree(max_queries=1).fit(words, sample_weight=weights)
+    assert tree.score(words, sample_weight=weights) == -(1 + 100 / 2)
+
+
+@pytest.fixture
+def stopped_by(monkeypatch):
+    def stop(cause):
+        result = SimpleNamespace(model=fit(FIVE), proven=False, stopped=cause)
+        package = importlib.import_module("melbot.search")
+        monkeypatch.setattr(package, "search", lambda *_, **__: result)
+        return QueryTree(learner="search")
+
+    return stop
+
+
+@pytest.mark.parametrize(
+    ("cause", "raised"),
+    [("interrupt", KeyboardInterrupt), ("terminated", SystemExit), ("hangup", SystemExit)],
+)
+def test_a_signal_ends_a_grid_search(stopped_by, cause, raised):
+    with pytest.raises(raised):
+        GridSearchCV(stopped_by(cause), {"width": [1, 2]}, cv=QueryTree.cv).fit(FIVE)
+
+
+def test_other_stops_keep_the_best_tree(stopped_by):
+    assert stopped_by("time_limit").fit(FIVE).score(FIVE) < 0
+    with pytest.warns(UserWarning, match="want of memory"):
+        assert not stopped_by("out_of_memory").fit(FIVE).proven_

@@ -1,5 +1,6 @@
 """A whole tree as a pandas table."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from melbot.explore.extra import from_extra
@@ -21,6 +22,11 @@ def node_table(model: ModelLike) -> "DataFrame":
     children          how many nodes follow it
     total, losses     the queries charged from here on, over all candidates; and the rounds lost
 
+    A model with weights has two more columns:
+
+    probability       the chance that a round comes here
+    weighted_total    as `total`, with each candidate's queries times its weight
+
     >>> from melbot import fit
     >>> nodes = node_table(fit(["cat", "cot", "dog"]))
     >>> nodes["query"].tolist(), nodes["total"].tolist()
@@ -33,13 +39,24 @@ def node_table(model: ModelLike) -> "DataFrame":
     root = Branch(0, "", "", 0, 0, list(model.secrets), openings)
     branches = sorted(root.walk(), key=lambda branch: branch.index)
     parents = [-1] + [branch.index for branch in branches for _ in branch.children]
-    totals = [0] + [branch.spent for branch in branches[1:]]
-    losses = [len(branch.lost) for branch in branches]
-    for node in range(len(branches) - 1, 0, -1):
-        totals[parents[node]] += totals[node]
-        losses[parents[node]] += losses[node]
+    totals = _summed_up([0] + [branch.spent for branch in branches[1:]], parents)
+    losses = _summed_up([len(branch.lost) for branch in branches], parents)
     rows = [
         (parent, b.depth, b.response, b.query, len(b.candidates), b.wins, len(b.children), *below)
         for b, parent, *below in zip(branches, parents, totals, losses, strict=True)
     ]
-    return pd.DataFrame(rows, columns=list(COLUMNS)).rename_axis("node")
+    table = pd.DataFrame(rows, columns=list(COLUMNS)).rename_axis("node")
+    if model.weights:
+        masses = [model.problem.weight_of(branch.candidates) for branch in branches]
+        spent = [0] + [branch.weighted_spent(model.problem) for branch in branches[1:]]
+        table["probability"] = [mass / masses[0] for mass in masses]
+        table["weighted_total"] = _summed_up(spent, parents)
+    return table
+
+
+def _summed_up(own: Sequence[float], parents: list[int]) -> list[float]:
+    """[node] Its own figure, with those of all the nodes below it."""
+    sums = list(own)
+    for node in range(len(sums) - 1, 0, -1):
+        sums[parents[node]] += sums[node]
+    return sums

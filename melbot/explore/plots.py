@@ -1,6 +1,7 @@
 """Charts of splits, rounds and comparisons. Each draws on `ax`, or a new figure, and returns it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
@@ -10,20 +11,25 @@ from rich.cells import cell_len
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
 from melbot.evaluation import Figures, Score, evaluate
+from melbot.evaluation.figures import format_chance
 from melbot.explore.extra import from_extra
 from melbot.explore.splits import Splits
 from melbot.model.model import ModelLike, as_model, forfeits
 from melbot.model.outline import Branch, outline
-from melbot.problem import Position
+from melbot.problem import Position, Problem
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pandas import DataFrame
 
     from melbot.evaluation.comparison import Comparison
 
 MAX_GROUPS = 200
+ROW_INCHES = 0.26
 BAR_FONT_SIZE = 9
+# Where there are weights, a plain bar and a weighted one of this width share each place.
+PAIRED = 0.42
 # One more than there are colours, so that a pair of the two takes long to come round again.
 MARKERS = "osD^vPX"
 
@@ -50,21 +56,45 @@ POINTS_PER_INCH = 72
 def plot_split(
     splits: Splits | ModelLike, query: str | None = None, *, top: int = 15, ax: "Axes | None" = None
 ) -> "Axes":
-    """The sizes of the `top` largest groups that `query`, by default the tree's choice, makes."""
+    """The sizes of the `top` largest groups that `query`, by default the tree's choice, makes.
+
+    With weights it shows the likeliest groups, each with its probability beside its size.
+    """
     if not is_whole(top, 1, MAX_GROUPS):
         raise bad_option("top", top, f"a whole number from 1 to {MAX_GROUPS}")
-    groups = as_splits(splits).groups(query)
+    splits = as_splits(splits)
+    groups, weighted = splits.groups(query), bool(splits.model.weights)
     shown, rest = groups[:top], groups[top:]
-    ax = _row_axes(ax, [one_line(response) for response in shown["response"]])
-    bars = ax.barh(range(len(shown)), shown["size"], color=np.where(shown["wins"], ORANGE, BLUE))
+    ax = _row_axes(ax, list(map(one_line, shown["response"])), 0.36 if weighted else ROW_INCHES)
     sizes = zip(shown["size"], shown["wins"], strict=True)
-    ax.bar_label(bars, ["1, the win" if wins else f"{size:,}" for size, wins in sizes], padding=3)
+    labels = ["1, the win" if wins else f"{size:,}" for size, wins in sizes]
+    colours = np.where(shown["wins"], ORANGE, BLUE)
+    if weighted:
+        _sizes_and_chances(ax, shown, groups["size"].sum(), labels, colours)
+    else:
+        ax.bar_label(ax.barh(range(len(shown)), shown["size"], color=colours), labels, padding=3)
+        _whole_ticks(ax, "x")
     ax.margins(x=0.2)
-    _whole_ticks(ax, "x")
     made = f"{counted(groups['size'].sum(), 'candidate')} in {counted(len(groups), 'group')}"
     unseen = f" (not shown: {rest['size'].sum():,} in {counted(len(rest), 'group')})"
     title = one_line(f"{groups.attrs['query']}: {made}")
-    return _caption(ax, title, "Candidates" + unseen * bool(len(rest)), "Response")
+    measure = "Share" if weighted else "Candidates"
+    return _caption(ax, title, measure + unseen * bool(len(rest)), "Response")
+
+
+def _sizes_and_chances(
+    ax: "Axes", groups: "DataFrame", candidates: int, sizes: list[str], colours: np.ndarray
+) -> None:
+    from matplotlib.patches import Patch
+
+    rows, chances = np.arange(len(groups)), groups["probability"]
+    bars = ax.barh(rows - PAIRED / 2, groups["size"] / candidates, PAIRED, color=colours)
+    ax.bar_label(bars, sizes, padding=3, fontsize=BAR_FONT_SIZE)
+    bars = ax.barh(rows + PAIRED / 2, chances, PAIRED, color=GREEN)
+    ax.bar_label(bars, list(map(format_chance, chances)), padding=3, fontsize=BAR_FONT_SIZE)
+    _percent_ticks(ax.xaxis)
+    key = [Patch(color=BLUE, label="Candidates"), Patch(color=GREEN, label="Probability")]
+    _legend_beside(ax, handles=key)
 
 
 def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes":
@@ -73,15 +103,27 @@ def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes
     queries, rounds = list(score.spread), np.array(list(score.spread.values()))
     losses = Counter(each.queries for each in score.rounds if not each.won)
     lost = np.array([losses[count] for count in queries])
-    bars = ax.bar(queries, rounds - lost, color=BLUE, label="Won")
+    places, width = _places(queries, score)
+    bars = ax.bar(places, rounds - lost, width, color=BLUE, label="Won")
     if losses:
-        bars = ax.bar(queries, lost, bottom=rounds - lost, color=ORANGE, hatch="//", label="Lost")
-        ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-    ax.set_ylim(0, rounds.max() * 1.22)
+        bars = ax.bar(
+            places, lost, width, bottom=rounds - lost, color=ORANGE, hatch="//", label="Lost"
+        )
     _tick_each(ax, queries)
-    _label_bars(ax, bars, [f"{count:,}" for count in rounds])
-    _whole_ticks(ax, "y")
+    _label_bars(ax, bars, [f"{count:,}" for count in rounds], score)
     title = f"{counted(len(score.rounds), 'round')}, {score.average:.3f} queries on average"
+    tallest = rounds.max()
+    if score.weights:
+        # A chance is drawn as so many of the rounds, which puts both on one scale.
+        chances = chances_by(score, [played.queries for played in score.rounds])
+        expected = [chances[count] * len(score.rounds) for count in queries]
+        bars = ax.bar(places + width, expected, width, color=GREEN, label="Probability")
+        _label_bars(ax, bars, [format_chance(chances[count]) for count in queries], score)
+        title, tallest = f"{title}, {score.weighted_average:.3f} weighted", max(tallest, *expected)
+    if losses or score.weights:
+        _legend_beside(ax)
+    ax.set_ylim(0, tallest * (1.3 if score.weights else 1.22))
+    _whole_ticks(ax, "y")
     return _caption(ax, title, "Queries in the round", "Rounds")
 
 
@@ -90,21 +132,33 @@ def plot_lengths(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axe
     score, ax = _score(played), axes(ax)
     averages = average_by_length(score)
     lengths = list(averages)
-    bars = ax.bar(lengths, list(averages.values()), color=BLUE)
+    places, width = _places(lengths, score)
+    bars = ax.bar(places, list(averages.values()), width, color=BLUE, label="Plain")
     ax.margins(y=0.18)
     _tick_each(ax, lengths)
-    _label_bars(ax, bars, [f"{average:.2f}" for average in averages.values()])
+    _label_bars(ax, bars, [f"{average:.2f}" for average in averages.values()], score)
+    if score.weights:
+        weighted = weighted_average_by_length(score)
+        places = np.array(list(weighted)) + width / 2
+        bars = ax.bar(places, list(weighted.values()), width, color=GREEN, label="Weighted")
+        _label_bars(ax, bars, [f"{average:.2f}" for average in weighted.values()], score)
+        _legend_beside(ax)
     return _caption(ax, "Queries by word length", "Letters in the secret", "Average queries")
 
 
 def plot_candidates(model: ModelLike, *, ax: "Axes | None" = None) -> "Axes":
     """How many candidates are left by depth, in the rounds that go on: at most, and on average."""
     model = as_model(model)
-    levels = sizes_by_depth(outline(model.problem, model.tree))
+    openings = outline(model.problem, model.tree)
+    levels = sizes_by_depth(openings)
     asked = list(range(len(levels)))
     ax = axes(ax)
     ax.plot(asked, list(map(max, levels)), "s--", color=VERMILION, label="At most")
     ax.plot(asked, list(map(average_size, levels)), "o-", color=BLUE, label="On average")
+    if model.weights:
+        ax.plot(
+            weighted_sizes(model.problem, openings), "D-", color=GREEN, label="Weighted average"
+        )
     ax.set(yscale="log", ylim=(0.8, 1.5 * max(levels[0])))
     _log_ticks(ax.yaxis)
     _tick_each(ax, asked)
@@ -113,32 +167,41 @@ def plot_candidates(model: ModelLike, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Axes":
-    """One round: each query, its response, and how many candidates there were before it."""
+    """One round: each query, its response, and how many candidates there were before it.
+
+    With weights, it also gives the chance that the secret had among them.
+    """
     model = as_model(model)
     path = model.path(secret)
-    position, sizes = Position(model.problem, len(secret)), []
+    position, left = Position(model.problem, len(secret)), []
     for query in path:
-        sizes.append(len(position.candidates))
+        left.append(position.candidates)
         position = position.after(query, model.rules.respond(query, secret))
     turns = [one_line(" → ".join(turn)) for turn in position.history]
     colours = [ORANGE if query == secret else BLUE for query in path]
     end = "won in" if secret in path else "lost after"
     if forfeits(model, secret):
         turns.append("(an index outside the list)")
-        sizes.append(len(position.candidates))
+        left.append(position.candidates)
         colours.append(GREY)
         end = "forfeited after"
+    sizes, axis = list(map(len, left)), "Candidates before the query"
+    labels = [f"{size:,}" for size in sizes]
+    if model.weights:
+        chances = [format_chance(model.problem.chances(words)[secret]) for words in left]
+        labels = [f"{size} ({chance})" for size, chance in zip(labels, chances, strict=True)]
+        axis += " (the secret's chance)"
     ax = _row_axes(ax, turns)
     bars = ax.barh(range(len(turns)), sizes, color=colours)
-    ax.bar_label(bars, [f"{size:,}" for size in sizes], padding=3)
-    ax.set(xscale="log", xlim=(0.7, 3 * sizes[0]))
+    ax.bar_label(bars, labels, padding=3)
+    ax.set(xscale="log", xlim=(0.7, (10 if model.weights else 3) * sizes[0]))
     _log_ticks(ax.xaxis)
     title = one_line(f"{secret}: {end} {counted(len(path), 'query', 'queries')}")
-    return _caption(ax, title, "Candidates before the query", "Turn")
+    return _caption(ax, title, axis, "Turn")
 
 
 def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axes":
-    """Training time against average queries, for the rows of a `compare`."""
+    """Training time against average queries, weighted if they were, for the rows of a `compare`."""
     rows = comparison.rows
     times = [row.figures.fit_seconds for row in rows if row.figures and row.figures.fit_seconds]
     if not times:
@@ -148,7 +211,8 @@ def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axe
     points = []
     for row, marker, colour in zip(rows, cycle(MARKERS), cycle(PALETTE)):
         if (figures := row.figures) and figures.fit_seconds:
-            points += ax.plot(figures.fit_seconds, figures.average, marker, color=colour, ms=8)
+            average = figures.weighted_average or figures.average
+            points += ax.plot(figures.fit_seconds, average, marker, color=colour, ms=8)
         else:
             points += ax.plot([], [], linestyle="none")
     ax.set(xscale="log", xlim=(min(times) / 2.5, max(times) * 2.5))
@@ -160,12 +224,36 @@ def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axe
     legend.set_frame_on(False)
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set(text=label, **LITERAL)
-    return _caption(ax, "Time against queries", "Training time (seconds)", "Average queries")
+    weighted = any(row.figures and row.figures.weights for row in rows)
+    measure = "Weighted average queries" if weighted else "Average queries"
+    return _caption(ax, "Time against queries", "Training time (seconds)", measure)
 
 
 def as_splits(place: Splits | ModelLike) -> Splits:
     """A model stands for its largest node."""
     return place if isinstance(place, Splits) else Splits(place)
+
+
+def chances_by(score: Score, kinds: Iterable[Any]) -> dict[Any, float]:
+    """The probability of each kind of round, given the kind of each round of a weighted score."""
+    masses: dict[Any, float] = defaultdict(int)
+    for kind, weight in zip(kinds, score.weights or (), strict=True):
+        masses[kind] += weight
+    whole = sum(masses.values())
+    return {kind: mass / whole for kind, mass in masses.items()}
+
+
+def weighted_average_by_length(score: Score) -> dict[int, float]:
+    """A length whose secrets all weigh nothing has none."""
+    chances = chances_by(score, [(len(played.secret), played.queries) for played in score.rounds])
+    averages = {}
+    for length in score.by_length:
+        spread = {
+            queries: chance for (at, queries), chance in chances.items() if at == length and chance
+        }
+        if spread:
+            averages[length] = float(np.average(list(spread), weights=list(spread.values())))
+    return averages
 
 
 def average_by_length(score: Score) -> dict[int, float]:
@@ -175,11 +263,25 @@ def average_by_length(score: Score) -> dict[int, float]:
 
 def sizes_by_depth(openings: list[Branch]) -> list[list[int]]:
     """The number of candidates at each node, level by level."""
-    sizes, level = [], openings
-    while level:
-        sizes.append([len(branch.candidates) for branch in level])
-        level = [child for branch in level for child in branch.children.values()]
+    return [[len(branch.candidates) for branch in level] for level in _levels(openings)]
+
+
+def weighted_sizes(problem: Problem, openings: list[Branch]) -> list[float]:
+    """The candidates to expect at each level, as deep as rounds of any weight go."""
+    sizes = []
+    for level in _levels(openings):
+        masses = [float(problem.weight_of(branch.candidates)) for branch in level]
+        if any(masses):
+            sizes.append(
+                float(np.average([len(each.candidates) for each in level], weights=masses))
+            )
     return sizes
+
+
+def _levels(level: list[Branch]) -> Iterator[list[Branch]]:
+    while level:
+        yield level
+        level = [child for branch in level for child in branch.children.values()]
 
 
 def average_size(sizes: list[int]) -> float:
@@ -203,10 +305,10 @@ def room(ax: "Axes") -> tuple[float, float]:
     return box.width * points_per_pixel, box.height * points_per_pixel
 
 
-def _row_axes(ax: "Axes | None", labels: list[str]) -> "Axes":
+def _row_axes(ax: "Axes | None", labels: list[str], row_inches: float = ROW_INCHES) -> "Axes":
     """Axes with a labelled row for each bar, from the top down."""
     label_inches = max(map(cell_len, labels)) * 10 * LETTER_WIDTH / POINTS_PER_INCH
-    ax = axes(ax, (5.5 + label_inches, 1.4 + 0.26 * len(labels)))
+    ax = axes(ax, (5.5 + label_inches, 1.4 + row_inches * len(labels)))
     ax.set_yticks(range(len(labels)), labels, **WORDS)
     ax.set_ylim(len(labels) - 0.4, -0.6)
     return ax
@@ -220,6 +322,21 @@ def _caption(ax: "Axes", title: str, x: str, y: str) -> "Axes":
 
 def _whole_ticks(ax: "Axes", axis: Any) -> None:
     ax.locator_params(axis=axis, integer=True, min_n_ticks=1)
+
+
+def _percent_ticks(axis: Any) -> None:
+    from matplotlib.ticker import PercentFormatter
+
+    axis.set_major_formatter(PercentFormatter(1))
+
+
+def _legend_beside(ax: "Axes", **options: Any) -> None:
+    ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), **options)
+
+
+def _places(ticks: list[int], score: Score) -> tuple[np.ndarray, float]:
+    """Where the plain bars stand, and their width. They leave room for the weighted ones."""
+    return (np.array(ticks) - PAIRED / 2, PAIRED) if score.weights else (np.array(ticks), 0.8)
 
 
 def _log_ticks(axis: Any) -> None:
@@ -244,11 +361,11 @@ def _remark(figures: Figures | None) -> str:
     return f" ({len(figures.lost):,} lost)" if figures.lost else ""
 
 
-def _label_bars(ax: "Axes", bars: Any, labels: list[str]) -> None:
+def _label_bars(ax: "Axes", bars: Any, labels: list[str], score: Score) -> None:
     """Figures above upright bars, turned on their side where they would run into each other."""
     left, right = ax.get_xlim()
     needed = max(map(len, labels)) * LETTER_WIDTH * BAR_FONT_SIZE
-    crowded = needed > room(ax)[0] / (right - left)
+    crowded = needed > room(ax)[0] / (right - left) * (PAIRED if score.weights else 1)
     ax.bar_label(bars, labels, padding=3, fontsize=BAR_FONT_SIZE, rotation=90 if crowded else 0)
 
 

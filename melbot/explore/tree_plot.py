@@ -3,15 +3,17 @@
 It is laid out like text, from left to right: x counts monospaced letters, and y counts rows.
 """
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, count
+from itertools import accumulate, chain, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.cells import cell_len
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
+from melbot.evaluation.figures import format_chance
 from melbot.explore import plots
 from melbot.explore.plots import BLUE, GREY, INK, ORANGE, PALE, SKY, WORDS
 from melbot.explore.splits import Splits
@@ -44,24 +46,32 @@ LOST = Kind("the tree stops", "white", GREY, GREY)
 
 @dataclass(eq=False)
 class Box:
-    """A node that is shown; or, without a query, a note on the groups that are not."""
+    """A node that is shown; or, without a query, a note on the groups that are not.
+
+    `chance` is that of coming here from the top box, if the model has weights.
+    """
 
     level: int
     response: str
     query: str
     size: int
+    chance: float | None
     kind: Kind = SPLITS
     children: list["Box"] = field(default_factory=list)
     row: float = 0
 
     @property
     def label(self) -> str:
-        return f"{self.query} ({self.size:,})" if self.query else ""
+        return f"{self.query} ({self.size:,}{_beside(self.chance)})" if self.query else ""
 
     def walk(self) -> Iterator["Box"]:
         yield self
         for child in self.children:
             yield from child.walk()
+
+
+def _beside(chance: float | None) -> str:
+    return "" if chance is None else f", {format_chance(chance)}"
 
 
 def plot_tree(
@@ -70,12 +80,13 @@ def plot_tree(
     """The tree from a position on, showing the `branches[i]` largest groups at its i-th level.
 
     Each box holds a query and the number of candidates, and each edge a response. On your own
-    `ax`, the text shrinks to fit.
+    `ax`, the text shrinks to fit. With weights it shows the likeliest groups, and their chances.
     """
     if not isinstance(branches, Sequence) or not all(is_whole(each, 1) for each in branches):
         raise bad_option("branches", branches, "a list of whole numbers from 1, such as [4, 3]")
     splits = plots.as_splits(splits)
-    top = _cut(splits, branches, 0, count())
+    chances = splits.model.problem.chances(splits.candidates) if splits.model.weights else None
+    top = _cut(splits, branches, 0, count(), chances)
     boxes = list(top.walk())
     columns, width = _columns(boxes)
     rows = max(box.row for box in boxes) + 1.4
@@ -84,22 +95,30 @@ def plot_tree(
     for box in boxes:
         _draw_box(ax, box, columns[box.level], font_size)
         for child in box.children:
-            _draw_edge(ax, box, child, columns, font_size, child.size / top.size)
+            share = child.size / top.size if child.chance is None else child.chance
+            _draw_edge(ax, box, child, columns, font_size, share)
     _frame(ax, splits, columns)
-    _key(ax, [WINS, SPLITS] + [LOST] * any(box.kind is LOST for box in boxes))
+    _key(ax, [WINS, SPLITS] + [LOST] * any(box.kind is LOST for box in boxes), bool(chances))
     ax.set(xlim=(-1, width - 1), ylim=(rows - 0.7, -0.7))
     return ax
 
 
-def _cut(splits: Splits, branches: Sequence[int], level: int, rows: Iterator[int]) -> Box:
+def _cut(
+    splits: Splits,
+    branches: Sequence[int],
+    level: int,
+    rows: Iterator[int],
+    chances: dict[str, float] | None,
+) -> Box:
     """The boxes from `splits` down. Each end takes the next row, and a parent the middle one."""
     response = one_line(splits.history[-1][1]) if level else ""
     candidates = splits.candidates
+    chance = _chance(candidates, chances)
     if has_ended(splits.model, candidates[0], splits.history):
-        return Box(level, response, "lost", len(candidates), LOST, row=_next_row(rows))
+        return Box(level, response, "lost", len(candidates), chance, LOST, row=_next_row(rows))
     query = splits.choice
     kind = WINS if query in candidates else SPLITS
-    box = Box(level, response, one_line(query), len(candidates), kind)
+    box = Box(level, response, one_line(query), len(candidates), chance, kind)
     if level < len(branches) and splits.queries_left > 1:
         groups = splits.groups()
         groups = groups[~groups["wins"]]
@@ -108,13 +127,20 @@ def _cut(splits: Splits, branches: Sequence[int], level: int, rows: Iterator[int
             len(groups) == branches[level] + 1 and level + 1 == len(branches)
         )
         for response in groups["response"][:shown]:
-            box.children.append(_cut(splits.after(query, response), branches, level + 1, rows))
+            box.children.append(
+                _cut(splits.after(query, response), branches, level + 1, rows, chances)
+            )
         if len(rest := groups[shown:]):
             size = int(rest["size"].sum())
-            note = f"{size:,} in {counted(len(rest), 'more group')}"
-            box.children.append(Box(level + 1, note, "", size, row=_next_row(rows)))
+            chance = _chance(chain.from_iterable(rest["candidates"]), chances)
+            note = f"{size:,} in {counted(len(rest), 'more group')}{_beside(chance)}"
+            box.children.append(Box(level + 1, note, "", size, chance, row=_next_row(rows)))
     box.row = (box.children[0].row + box.children[-1].row) / 2 if box.children else _next_row(rows)
     return box
+
+
+def _chance(words: Iterable[str], chances: dict[str, float] | None) -> float | None:
+    return None if chances is None else math.fsum(chances[word] for word in words)
 
 
 def _next_row(rows: Iterator[int]) -> int:
@@ -161,7 +187,7 @@ def _colours(kind: Kind) -> dict[str, Any]:
 def _draw_edge(
     ax: "Axes", box: Box, child: Box, columns: list[tuple[int, int]], font_size: float, share: float
 ) -> None:
-    """A curve that is thicker the more candidates follow it, with the response written on it."""
+    """A curve that is thicker the more rounds follow it, with the response written on it."""
     from matplotlib.patches import PathPatch
     from matplotlib.path import Path
 
@@ -191,12 +217,12 @@ def _frame(ax: "Axes", splits: Splits, columns: list[tuple[int, int]]) -> None:
     ax.set_title(one_line(title), loc="left", pad=10, **plots.LITERAL)
 
 
-def _key(ax: "Axes", kinds: list[Kind]) -> None:
+def _key(ax: "Axes", kinds: list[Kind], weighted: bool) -> None:
     from matplotlib.patches import Patch
 
     ax.legend(
         handles=[Patch(label=kind.meaning, **_colours(kind)) for kind in kinds],
-        title="Boxes: query (candidates). Edges: responses.",
+        title=f"Boxes: query (candidates{', probability' * weighted}). Edges: responses.",
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         borderaxespad=0,

@@ -5,6 +5,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from melbot.core.errors import MelbotError
+from melbot.evaluation.figures import format_chance, format_weight
 from melbot.explore.extra import from_extra
 from melbot.explore.plots import as_splits
 from melbot.explore.splits import Cost, Splits
@@ -110,9 +111,11 @@ class Explorer:
 
     def _button(self, group: Any) -> Any:
         size = "wins" if group["wins"] else f"{group['size']:,}"
+        if self._splits.model.weights:
+            size += f", {format_chance(group['probability'])}"
         button = self._new_button(
             description=one_line(f"{group['response']} ({size})"),
-            tooltip=_some_of(group["candidates"]),
+            tooltip=_some_of(self._splits.model.problem.heaviest_first(group["candidates"])),
             disabled=group["wins"] or self._splits.queries_left == 1,
         )
         if not button.disabled:
@@ -122,8 +125,17 @@ class Explorer:
 
 def _describe(splits: Splits) -> str:
     turns = [f"{query} → {response}" for query, response in splits.history]
-    candidates = f"{counted(len(splits.candidates), 'candidate')}: {_some_of(splits.candidates)}"
+    candidates = f"{counted(len(splits.candidates), 'candidate')}: {_some_of(_listed(splits))}"
     return _paragraph(f"Asked: {'; '.join(turns) or 'nothing yet'}") + _paragraph(candidates)
+
+
+def _listed(splits: Splits) -> list[str]:
+    """The candidates; with weights the likeliest first, each with its chance."""
+    problem = splits.model.problem
+    if problem.weights is None:
+        return splits.candidates
+    chances = problem.chances(problem.heaviest_first(splits.candidates))
+    return [f"{word} ({format_chance(chance)})" for word, chance in chances.items()]
 
 
 def _verdict(splits: Splits, cost: Cost) -> str:
@@ -135,7 +147,10 @@ def _verdict(splits: Splits, cost: Cost) -> str:
         asks = "The tree stops here, and loses the round. The learner would ask"
     else:
         asks = "Off the tree, the learner would ask"
-    return f"{asks} {cost.query}: total {cost.total:,}"
+    verdict = f"{asks} {cost.query}: total {cost.total:,}"
+    if cost.weighted_total is not None:
+        verdict += f", weighted {format_weight(cost.weighted_total)}"
+    return verdict
 
 
 def _next_step(splits: Splits, groups: "DataFrame") -> str:
@@ -143,7 +158,8 @@ def _next_step(splits: Splits, groups: "DataFrame") -> str:
         return f"That wins the round, in {counted(len(splits.history) + 1, 'query', 'queries')}"
     step = "Click a response to follow it" if splits.queries_left > 1 else "No query is left"
     if len(groups) > GROUPS_SHOWN:
-        step += f" (the largest {GROUPS_SHOWN} of {len(groups):,} groups are shown)"
+        first = "likeliest" if splits.model.weights else "largest"
+        step += f" (the {first} {GROUPS_SHOWN} of {len(groups):,} groups are shown)"
     return step
 
 
@@ -159,8 +175,14 @@ def _table(splits: Splits, best: list[str], query: str) -> str:
     rows = splits.table([*best, query], width=QUERIES_SHOWN + 1)
     if query != splits.choice:
         rows = rows.rename(index={query: f"{query} (yours)"})
+    formatters: dict[str, Any] = {"weighted_total": format_weight}
     table = rows.reset_index().to_html(
-        index=False, border=0, justify="right", na_rep="", float_format="{:.3f}".format
+        index=False,
+        border=0,
+        justify="right",
+        na_rep="",
+        float_format="{:.3f}".format,
+        formatters=formatters,
     )
     spaced = table.replace("<th>", '<th style="padding-left:1.2em">')
     return f'<div class="{NO_MATH}" style="text-align:right;overflow-x:auto">{spaced}</div>'

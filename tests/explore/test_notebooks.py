@@ -26,6 +26,14 @@ assert largest_groups(balanced) < largest_groups(greedy)
 assert melbot.evaluate(ours).total < melbot.evaluate(yours).total == graded.figures.total
 assert not graded.warnings
 """,
+    "weights": """
+assert tiny.path("wight")[:3] == ["night", "light", "fight"]
+before, after = (melbot.evaluate(tree, weights=weights) for tree in (plain, weighted))
+assert before.total < after.total and after.weighted_total < before.weighted_total
+assert not after.lost and abs(before.weighted_average - before.average) < 0.15
+assert gains.weighted.iloc[0] < gains.plain.iloc[0] and gains.weighted.iloc[4] > gains.plain.iloc[4]
+assert not splits.groups()["size"][:8].is_monotonic_decreasing
+""",
     "wordle": """
 assert best.proven and best.lower_bound == best.total == melbot.evaluate(best.model).total
 assert best.total <= melbot.evaluate(model).total < melbot.evaluate(greedy).total

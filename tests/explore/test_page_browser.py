@@ -266,3 +266,16 @@ def test_a_round_that_an_imported_tree_ends_early(show, script, charged):
     page = show(import_tree(Scripted(script), WORDS))
     look_up(page, "dog")
     expect(page.locator("#found")).to_have_text(f"dog: lost, and charged {charged}")
+
+
+def test_weights_show_as_chances(show):
+    counts = {"bear": 1, "dear": 3, "wear": 10, "mule": 6}
+    page = show(fit(counts, weights=counts, first="wear"))
+    assert texts(page, ".figures .value")[:2] == ["2.0000", "1.5500"]
+    assert "2.00 queries on average (1.55 weighted)" in page.locator("#outlook").inner_text()
+    chances = ["✓ won, 50.0%", "1 candidate, 30.0%", "2 candidates, 20.0%"]
+    assert texts(page, ".choice > .standing") == chances
+    page.locator(".choice").last.click()
+    assert texts(page, "#candidates .chip") == ["dear 75.0%", "bear 25.0%"]
+    page.set_viewport_size({"width": 320, "height": 640})
+    assert page.evaluate(STICKING_OUT) == []

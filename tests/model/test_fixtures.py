@@ -1,4 +1,4 @@
-"""Files that version 1.0 wrote. They must load for ever, so never write them again."""
+"""Files of each format version. They must load for ever, so never write them again."""
 
 import pickle
 from itertools import accumulate
@@ -7,7 +7,7 @@ import joblib
 import pytest
 from sklearn.base import clone
 
-from melbot import Node, export, import_strategy, load
+from melbot import Node, evaluate, export, import_strategy, load
 from melbot.rules import Wordle
 from melbot.words import WordList
 from tests.core import naive
@@ -60,6 +60,7 @@ def test_a_pickled_model(stored):
     model = pickle.loads((stored / "model-v1.pickle").read_bytes())
     assert (model.rules.name, model.max_queries, paths(model)) == ("wordle-hard", 6, HARD_PATHS)
     assert model.settings["first"] == "bulk"
+    assert model.weights is None and evaluate(model).weighted_total is None
 
 
 def test_model_files(stored):
@@ -81,6 +82,8 @@ def test_dumped_estimators(stored):
     wordle = joblib.load(stored / "estimator-wordle.joblib")
     assert (type(wordle.rules), paths(wordle.model_)) == (Wordle, HARD_PATHS)
     assert wordle.queries == WordList(("bulk", "tusk"), "guesses", ("a notice",), (3.0, 1.0))
+    assert wordle.queries.weights() == {"bulk": 3, "tusk": 1}
+    assert wordle.score(WORDS[:2], sample_weight=[1, 3]) == -2
     assert clone(wordle).fit(WORDS[:-1]).model_.path("bulb") == ["bulk", "bulb"]
 
 
@@ -104,3 +107,35 @@ def test_pickled_nodes(stored, game, words, responses, asked):
     node = pickle.loads((stored / f"node-{game}.pickle").read_bytes())
     nodes = accumulate(responses, Node.get_child, initial=node)
     assert [words[each.get_query()] for each in nodes] == asked.split()
+
+
+@pytest.mark.parametrize("name", ["weighted-v2.json", "model-v2.pickle"])
+def test_models_with_weights(stored, name):
+    file = stored / name
+    model = load(file) if file.suffix == ".json" else pickle.loads(file.read_bytes())
+    weights = dict(zip(model.secrets, model.weights, strict=True))
+    assert [weights[word] for word in WORDS] == [1, 0, 2.5, 10**11, 3, 1, 40, 1, 7, 2]
+    assert paths(model) == {
+        "at": "at",
+        "bank": "bust bank",
+        "bulb": "bust bulb",
+        "burn": "bust bulb burn",
+        "bust": "bust",
+        "café": "bust rack café",
+        "muck": "bust muck",
+        "neck": "bust rack neck",
+        "rack": "bust rack",
+        "rock": "bust rack rock",
+    }
+
+
+def test_a_model_file_whose_rounds_end_early(stored):
+    model = load(stored / "ends-early-v2.json")
+    assert paths(model) == {
+        "at": "dog cot cot",
+        "bat": "cat bat",
+        "cat": "cat",
+        "cot": "cat bat bat",
+        "dog": "cat cat",
+    }
+    assert [played.queries for played in evaluate(model).rounds] == [3, 2, 1, 3, 6]

@@ -16,8 +16,15 @@ from jinja2 import Environment, StrictUndefined, Template
 
 from melbot import __version__
 from melbot.evaluation import Round, Score, evaluate
-from melbot.evaluation.figures import format_win_rate, seconds
-from melbot.explore.plots import average_by_length, average_size, sizes_by_depth
+from melbot.evaluation.figures import format_chance, format_weight, format_win_rate, seconds
+from melbot.explore.plots import (
+    average_by_length,
+    average_size,
+    chances_by,
+    sizes_by_depth,
+    weighted_average_by_length,
+    weighted_sizes,
+)
 from melbot.model.model import Model, ModelLike, as_model
 from melbot.model.outline import Branch, outline
 from melbot.text import counted, one_line
@@ -40,6 +47,7 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
         spread=_spread(played),
         candidates_left=dict(enumerate(map(average_size, sizes_by_depth(openings)), 1)),
         averages=average_by_length(played),
+        weighted=_weighted_charts(model, played, openings) if model.weights else None,
         data=_tree_data(model, openings, played.rounds),
         version=__version__,
         style=_asset("page.css"),
@@ -52,8 +60,8 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
 def _template() -> Template:
     environment = Environment(autoescape=True, finalize=_visible, undefined=StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    helpers = {"counted": counted, "seconds": seconds, "format_win_rate": format_win_rate}
-    return environment.from_string(_asset("page.html"), helpers)
+    helpers = counted, seconds, format_chance, format_weight, format_win_rate
+    return environment.from_string(_asset("page.html"), {each.__name__: each for each in helpers})
 
 
 def _visible(value: object) -> object:
@@ -74,6 +82,16 @@ def _spread(score: Score) -> dict[int | str, int]:
     return spread
 
 
+def _weighted_charts(model: Model, score: Score, openings: list[Branch]) -> dict[str, Any]:
+    """The same charts, for a secret that is drawn by the weights."""
+    chances = chances_by(score, [each.queries if each.won else "lost" for each in score.rounds])
+    return {
+        "spread": {queries: chances.get(queries, 0) for queries in _spread(score)},
+        "candidates_left": dict(enumerate(weighted_sizes(model.problem, openings), 1)),
+        "averages": weighted_average_by_length(score),
+    }
+
+
 def _tree_data(model: Model, openings: list[Branch], rounds: Iterable[Round]) -> dict[str, Any]:
     """The JSON for the script, in which all text is fit to be shown.
 
@@ -81,6 +99,7 @@ def _tree_data(model: Model, openings: list[Branch], rounds: Iterable[Round]) ->
             responses to it are the lengths. A node without a query is where rounds end.
     rounds  [secret, queries charged, won, the node where it ends] for each secret
     tiles   how to draw responses, or None for plain text
+    weights one for each round, if the model has any
     """
     notation = model.problem.notation
     # A letter that has to be spelt out does not fit on a tile.
@@ -101,7 +120,8 @@ def _tree_data(model: Model, openings: list[Branch], rounds: Iterable[Round]) ->
                 ends.update(dict.fromkeys(secrets, len(nodes)))
                 nodes.append((ancestors[-1], shown(last_response), None))
     played = [(one_line(secret), queries, won, ends[secret]) for secret, queries, won in rounds]
-    return {"nodes": nodes, "rounds": played, "tiles": tiles}
+    data = {"nodes": nodes, "rounds": played, "tiles": tiles}
+    return data if model.weights is None else {**data, "weights": model.weights}
 
 
 def _endings(model: Model, branch: Branch) -> list[tuple[str, list[str]]]:

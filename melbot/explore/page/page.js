@@ -11,17 +11,20 @@ const data = JSON.parse(byId("data").textContent);
 // The tree
 
 const nodes = data.nodes.map(([, response, query], id) => (
-  { id, response, query, parent: null, children: [], rounds: [] }
+  { id, response, query, parent: null, children: [], rounds: [], weight: 0 }
 ));
 data.nodes.forEach(([parent], id) => {
   nodes[id].parent = nodes[parent] ?? null;
   nodes[parent]?.children.push(nodes[id]);
 });
-const rounds = data.rounds.map(([secret, queries, won, end]) => (
-  { secret, queries, won, end: nodes[end] }
+const rounds = data.rounds.map(([secret, queries, won, end], at) => (
+  { secret, queries, won, end: nodes[end], weight: data.weights?.[at] ?? 1 }
 ));
-for (const round of rounds) {
-  for (let node = round.end; node; node = node.parent) node.rounds.push(round);
+for (const round of [...rounds].sort((a, b) => b.weight - a.weight)) {
+  for (let node = round.end; node; node = node.parent) {
+    node.rounds.push(round);
+    node.weight += round.weight;
+  }
 }
 const roundOf = new Map(rounds.map((round) => [round.secret, round]));
 const root = nodes[0];
@@ -29,6 +32,10 @@ const start = root.children.length === 1 ? root.children[0] : root;
 
 const isEnd = (node) => node.children.length === 0;
 const lostIn = (node) => node.rounds.filter((round) => !round.won);
+
+/** The chance of a child or a round of `node`. Candidates that all weigh nothing are equally likely. */
+const chanceOf = (part, node) =>
+  node.weight ? part.weight / node.weight : (part.rounds?.length ?? 1) / node.rounds.length;
 
 function pathTo(node) {
   const path = [node];
@@ -57,6 +64,11 @@ const number = (count) => count.toLocaleString("en");
 const counted = (count, singular, plural = `${singular}s`) =>
   `${number(count)} ${count === 1 ? singular : plural}`;
 const queries = (count) => counted(count, "query", "queries");
+
+function percent(chance) {
+  if (chance === 0 || chance === 1) return `${chance * 100}%`;
+  return chance < 0.001 ? "<0.1%" : chance > 0.999 ? ">99.9%" : `${(chance * 100).toFixed(1)}%`;
+}
 
 function tile(cell, letter) {
   const look = data.tiles.key.find(([known]) => known === cell)?.[1] ?? data.tiles.other;
@@ -100,8 +112,10 @@ function growingList(className, items, draw, atOnce) {
   return [list, more];
 }
 
-function secretList(listed) {
-  const draw = ({ secret, end }) => button("chip", () => go(end), word(secret));
+function secretList(listed, node) {
+  const chance = (round) =>
+    data.weights ? [" ", element("span", "chance", percent(chanceOf(round, node)))] : [];
+  const draw = (round) => button("chip", () => go(round.end), word(round.secret), ...chance(round));
   return growingList("words", listed, draw, WORDS_AT_ONCE);
 }
 
@@ -149,19 +163,24 @@ function outlook(node) {
   const total = node.rounds.reduce((sum, round) => sum + round.queries, 0);
   const worst = node.rounds.reduce((most, round) => Math.max(most, round.queries), 0);
   const lost = lostIn(node).length;
+  const expected = node.rounds.reduce((sum, round) => sum + round.queries * chanceOf(round, node), 0);
+  const weighted = data.weights ? `(${expected.toFixed(2)} weighted) ` : "";
   return (
     `Rounds that come this way take ${(total / node.rounds.length).toFixed(2)} queries on average ` +
-    `and ${worst} at worst${lost ? `, with ${number(lost)} lost` : ""}. ` +
+    `${weighted}and ${worst} at worst${lost ? `, with ${number(lost)} lost` : ""}. ` +
     `${counted(node.children.length, node === root ? "length" : "response")} can follow:`
   );
 }
 
-function choice(node, largest) {
+function choice(node, likeliest) {
   const next = element("span", "next", ...whatFollows(node));
   const lost = isEnd(node) ? 0 : lostIn(node).length;
   if (lost) next.append(" ", element("span", "standing lost", `✗ ${number(lost)} lost`));
-  const row = button("row choice", () => go(node), response(node), next, standing(node));
-  row.style.setProperty("--share", node.rounds.length / largest);
+  const chance = chanceOf(node, node.parent);
+  const stands = standing(node);
+  if (data.weights) stands.append(`, ${percent(chance)}`);
+  const row = button("row choice", () => go(node), response(node), next, stands);
+  row.style.setProperty("--share", chance / likeliest);
   row.dataset.node = node.id;
   return row;
 }
@@ -170,24 +189,24 @@ function whatFollows(node) {
   return isEnd(node) ? [named(node.rounds)] : ["ask ", word(node.query)];
 }
 
-/** The win first, then the largest groups. The lengths keep their order. */
+/** The win first, then the likeliest groups. The lengths keep their order. */
 function choicesAt(node) {
-  const rank = (child) => (isEnd(child) && child.rounds[0].won ? Infinity : child.rounds.length);
+  const rank = (child) => (isEnd(child) && child.rounds[0].won ? Infinity : chanceOf(child, node));
   return node === root ? node.children : [...node.children].sort((a, b) => rank(b) - rank(a));
 }
 
 function drawPosition(wanted) {
   const choices = choicesAt(current);
-  const largest = choices.reduce((most, node) => Math.max(most, node.rounds.length), 0);
+  const likeliest = choices.reduce((most, node) => Math.max(most, chanceOf(node, current)), 0);
   const atOnce = Math.max(ROWS_AT_ONCE, choices.indexOf(wanted) + 1);
   byId("heading").replaceChildren(...heading(current));
   byId("outlook").textContent = outlook(current);
   byId("responses").replaceChildren(
-    ...growingList("rows", choices, (node) => choice(node, largest), atOnce),
+    ...growingList("rows", choices, (node) => choice(node, likeliest), atOnce),
   );
   const [summary, list] = byId("candidates").children;
   summary.textContent = `The ${counted(current.rounds.length, "candidate")}`;
-  list.replaceChildren(...secretList(current.rounds));
+  list.replaceChildren(...secretList(current.rounds, current));
   byId("candidates").hidden = current.rounds.length === 1;
 }
 
@@ -269,7 +288,7 @@ window.addEventListener("hashchange", followAddress);
 for (const [cell, , meaning] of data.tiles?.key ?? []) {
   byId("key").append(element("li", "", tile(cell), meaning));
 }
-byId("lost")?.append(...secretList(lostIn(root)));
+byId("lost")?.append(...secretList(lostIn(root), root));
 byId("tree").hidden = false;
 followAddress();
 if (current !== start) byId("tree").scrollIntoView();
