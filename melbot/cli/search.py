@@ -52,6 +52,7 @@ def search(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    weighted: o.Weighted = False,
     first: o.First = None,
     max_queries: o.MaxQueries = None,
     width: Width = None,
@@ -70,13 +71,14 @@ def search(
 
     Examples:
         melbot search words.txt -o model.json
+        melbot search counts.csv --weighted
         melbot search --rules wordle --first salet --exact
         melbot search words.txt --exact --time-limit 600 --checkpoint search.json
     """
     from melbot.search import search as run_search
 
     check_model_output(output, words, queries, checkpoint)
-    inputs = read_inputs(words, rules, queries, length, header)
+    inputs = read_inputs(words, rules, queries, length, header, weighted)
     with ending() as stops:
         with reporting():
             result = run_search(
@@ -172,6 +174,7 @@ def openers(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    weighted: o.Weighted = False,
     first: Annotated[
         list[str] | None,
         typer.Option(metavar="WORD", help="Rank these openers: repeat it, or use commas."),
@@ -197,7 +200,7 @@ def openers(
     from melbot.search.openers import openers_table
     from melbot.search.stopping import CAUSES
 
-    inputs = read_inputs(words, rules, queries, length, header)
+    inputs = read_inputs(words, rules, queries, length, header, weighted)
     named = first and [normalize(word.strip()) for some in first for word in some.split(",")]
     stopped = None
     with ending() as stops:

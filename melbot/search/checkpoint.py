@@ -16,10 +16,13 @@ from melbot.core.checks import is_whole
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, check_writable, read_bytes, write_text
 from melbot.problem import Problem
+from melbot.search.kernel.state import LOST
+from melbot.search.scale import Scale
 
 SEARCH, OPENERS = "melbot-checkpoint", "melbot-openers-checkpoint"
 COMMANDS = {SEARCH: "search", OPENERS: "openers"}
-VERSION = 1
+PLAIN_VERSION, WEIGHTED_VERSION = 1, 2
+PLAIN_LOST = (1 << 24) - 1  # What stands for LOST in a file without weights.
 MAX_BYTES = 512 * MIB
 # Saving waits until the last save is this many times as long ago as it took.
 PATIENCE = 10
@@ -58,8 +61,12 @@ class Checkpoint:
 
     def save(self, parts: dict[str, Any]) -> None:
         start = time.monotonic()
-        content = {"inputs": self._inputs, "parts": parts}
-        fields = {"format": self._kind, "version": VERSION, "sha256": _digest(content), **content}
+        inputs, version = dict(self._inputs), WEIGHTED_VERSION
+        if inputs["weights"] is None:  # Then any release can read the file.
+            del inputs["weights"]
+            version = PLAIN_VERSION
+        content = {"inputs": inputs, "parts": parts}
+        fields = {"format": self._kind, "version": version, "sha256": _digest(content), **content}
         try:
             write_text(self._path, json.dumps(fields, separators=(",", ":")) + "\n")
         except MelbotError as error:
@@ -79,8 +86,8 @@ class Checkpoint:
             raise self._refusal("is not a checkpoint, or is damaged")
         if fields["format"] != self._kind:
             raise self._refusal(f"is a checkpoint of `melbot {COMMANDS[fields['format']]}`")
-        if fields.get("version") != VERSION:
-            raise self._refusal(f"is not in format version {VERSION}, and may need a newer Melbot")
+        if fields.get("version") not in (PLAIN_VERSION, WEIGHTED_VERSION):
+            raise self._refusal("is not in format version 1 or 2, and may need a newer Melbot")
         inputs, parts = fields.get("inputs"), fields.get("parts")
         # A changed bound would turn into a false proof, and nothing else could notice.
         if fields.get("sha256") != _digest({"inputs": inputs, "parts": parts}):
@@ -128,9 +135,22 @@ def _locked(path: Path) -> ExitStack:
     return held
 
 
-def list_tried(tried: Tried) -> list[dict[str, Any]]:
+def stored_total(total: int, problem: Problem) -> int:
+    return min(total, PLAIN_LOST) if problem.weights is None else total
+
+
+def read_totals(values: Any, problem: Problem) -> list[int]:
+    lost = stored_total(LOST, problem)
+    return [total if total < lost else LOST for total in whole_numbers(values)]
+
+
+def list_tried(tried: Tried, problem: Problem) -> list[dict[str, Any]]:
     return [
-        {"width": width, "queries": list(totals), "totals": list(totals.values())}
+        {
+            "width": width,
+            "queries": list(totals),
+            "totals": [stored_total(total, problem) for total in totals.values()],
+        }
         for width, totals in tried.items()
     ]
 
@@ -140,7 +160,7 @@ def read_tried(listed: list[dict[str, Any]], problem: Problem) -> Tried:
     for some in listed:
         queries = whole_numbers(some["queries"], below=len(problem.queries))
         (width,) = whole_numbers([some["width"]])
-        tried[width] = dict(zip(queries, whole_numbers(some["totals"]), strict=True))
+        tried[width] = dict(zip(queries, read_totals(some["totals"], problem), strict=True))
     return tried
 
 
@@ -158,7 +178,15 @@ def _describe(problem: Problem, first: str | None) -> dict[str, Any]:
         "queries": _digest(problem.queries),
         "max_queries": problem.max_queries,
         "first": first,
+        "weights": None if problem.weights is None else _digest_weights(problem),
     }
+
+
+def _digest_weights(problem: Problem) -> str:
+    """The saved totals are under the whole weights, so those must be the same too."""
+    wholes = (Scale(problem, length).whole for length in problem.lengths)
+    given = list(map(float, problem.weights or ()))
+    return _digest([given, [whole.tolist() for whole in wholes if whole is not None]])
 
 
 def _digest(content: object) -> str:

@@ -125,7 +125,7 @@ class Engine:
             for name, most in tries.reach._asdict().items():
                 top[name] = most
             self._control["room"] = self._cache.room
-            most = top["size"] * top["left"]
+            most = top["mass"] * top["left"]
             totals = np.minimum(_plain(tries.totals, np.int64), most + 1)
             done = self._run(Job.ATTEMPT, _plain(tries.queries, np.int64), totals)
         return np.where(totals > most, LOST, totals)[:done]
@@ -162,10 +162,11 @@ class Engine:
         state.control["width"] = width
         state.nodes[0] = 0
         top = state.nodes[0]
-        top["size"], top["left"], top["query"] = size, left, -1
+        mass = size if table.weights is None else int(table.weights[at.rows].sum())
+        top["size"], top["mass"], top["left"], top["query"] = size, mass, left, -1
         top["branching"] = top["ruled_out"] = top["within_three"] = size
         top["unknowns"] = MANY_UNKNOWNS
-        top["budget"] = min(budget, size * left + 1)
+        top["budget"] = min(budget, mass * left + 1)
         state.candidates[0, :size] = at.rows
         if table.offered.size:
             state.legal[0] = table.legal(at)
@@ -182,10 +183,13 @@ class Engine:
     def _new_state(self, table: FilledTable, buckets: np.ndarray) -> State:
         secrets = len(table.secrets)
         depths = min(table.problem.max_queries, secrets) + 3
+        codes = max(256, secrets)
+        weights = None if table.weights is None else _plain(table.weights, np.int64)
         return State(
             responses=table.responses,
             query_count=len(table.words),
             code_count=table.code_count,
+            weights=weights,
             hashes=_plain(table.hashes, np.int64),
             letters=_plain(table.letters, np.int32),
             families=_plain(table.families, np.int32),
@@ -202,11 +206,14 @@ class Engine:
             queue=np.zeros((depths, table.width), np.int64),
             floors=np.zeros((depths, table.width), np.int32),
             by_size=np.zeros((depths, secrets + 1), np.int32),
-            survey=aligned_zeros(4, table.width, np.int32),
+            survey=aligned_zeros(4 if weights is None else 5, table.width, np.int32),
+            surveyed=np.zeros(table.width, np.int32),
+            loads=None if weights is None else np.zeros((secrets, 2), np.int32),
+            by_response=np.zeros(codes, np.int64),
             columns=np.zeros(table.width, np.int32),
             tile=aligned_zeros(MAX_LANE_SIZE, LANES, table.responses.dtype),
             sizes=np.zeros(LANES, np.int32),
-            counts=np.zeros(max(256, secrets, table.families.max(initial=0) + 1), np.int32),
+            counts=np.zeros(max(codes, table.families.max(initial=0) + 1), np.int32),
             spare=np.zeros(secrets + depths, np.int32),
         )
 

@@ -1,5 +1,6 @@
 """Ranking first queries by the best tree found under each."""
 
+import math
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -8,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from melbot.core.checks import check_count, checked_words
+from melbot.evaluation.figures import format_weight
 from melbot.files import PathLike
-from melbot.problem import Position, Problem, make_problem
+from melbot.problem import Position, Problem, Weights, make_problem
 from melbot.rules import Rules
 from melbot.search.checkpoint import (
     OPENERS,
@@ -19,8 +21,10 @@ from melbot.search.checkpoint import (
     list_tried,
     open_checkpoint,
     read_tried,
+    whole_numbers,
 )
 from melbot.search.kernel.state import EXACT, LOST
+from melbot.search.scale import weighted_sum
 from melbot.search.search import DEFAULT_WIDTH, MAX_WIDTH
 from melbot.search.status import StatusLine, status_line
 from melbot.search.stopping import CTRL_C, ENDINGS, catching
@@ -44,13 +48,30 @@ class Opener(NamedTuple):
     proven: bool
 
 
+class WeightedOpener(NamedTuple):
+    """An `Opener` under weights. `total` and `average` are the plain figures of its tree.
+
+    The tree and the rank go by `weighted_total`, and `proven` is of that: if `rounded`, under the
+    weights as the search rounded them. `weighted_average` is None too for a length that weighs 0.
+    """
+
+    length: int
+    query: str
+    total: int | None
+    average: float | None
+    proven: bool
+    weighted_total: float | None
+    weighted_average: float | None
+    rounded: bool
+
+
 class OpenersInterrupted(KeyboardInterrupt):
     """`rank_openers` was cut short. `openers` is the ranking of those that were finished.
 
     `stopped` is the cause, as in a `SearchResult`.
     """
 
-    def __init__(self, openers: list[Opener], stopped: str = "interrupt") -> None:
+    def __init__(self, openers: list[Any], stopped: str = "interrupt") -> None:
         super().__init__()
         self.openers = openers
         self.stopped = stopped
@@ -62,6 +83,7 @@ def rank_openers(
     rules: str | Rules = "melbot",
     queries: Iterable[str] | None = None,
     length: int | None = None,
+    weights: Weights | None = None,
     max_queries: int | None = None,
     first: Iterable[str] | None = None,
     top: int = 10,
@@ -72,8 +94,10 @@ def rank_openers(
     checkpoint: PathLike | None = None,
     memory: int = DEFAULT_MEMORY,
     progress: Callable[[int, int], None] | None = None,
-) -> list[Opener]:
+) -> list[Any]:
     """For each length, the `top` best promising openers, or all in `first`, best first.
+
+    Each is an `Opener`, or with `weights` a `WeightedOpener`.
 
     With `exact`, each total is the least possible for its opener. `progress` is called with how
     many openers are done and how many there are. The other options are those of `search`. Ctrl-C,
@@ -85,7 +109,7 @@ def rank_openers(
     resources = Resources(jobs, scheduler, memory)
     check_count("top", top, MAX_WIDTH)
     problem = make_problem(
-        words, rules=rules, queries=queries, length=length, max_queries=max_queries
+        words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
     )
     names = [] if first is None else dict.fromkeys(checked_words(first, "first"))
     named = tuple(map(problem.query_index, names))
@@ -111,11 +135,13 @@ class Contest:
         self._entrants: list[tuple[Table, int]] = []
         # For each length. It keeps what earlier runs found at other widths, or for other openers.
         self._tried: dict[int, Tried] = {length: {} for length in problem.lengths}
+        # With weights, for each length, width and opener: the queries in each row's round.
+        self._rounds: dict[tuple[int, int, int], list[int]] = {}
         self._lock = threading.Lock()
         self._unsaved = True
         self._restore()
 
-    def run(self, progress: Callable[[int, int], None] | None) -> list[Opener]:
+    def run(self, progress: Callable[[int, int], None] | None) -> list[Any]:
         self._workers.connect()
         with catching(CTRL_C) as signals, status_line() as line:
             try:
@@ -123,7 +149,8 @@ class Contest:
                 stopped = self._workers.supervise(self._search, tick, signals)
             finally:
                 self._save()
-        ranked = sorted(self._finished(), key=lambda opener: (opener.total or LOST, opener.query))
+        with self._lock:
+            ranked = sorted((self._opener(*entrant) for entrant in self._finished()), key=_merit)
         by_length = ([o for o in ranked if o.length == length] for length in self._tried)
         openers = [o for some in by_length for o in (some if self._named else some[: self._top])]
         if stopped := signals[0] if signals else stopped:
@@ -140,33 +167,46 @@ class Contest:
                 total = _replayed_total(table, query, report)
                 with self._lock:
                     self._totals(table)[query], self._unsaved = total, True
+                    if report.paths and self._problem.weights:
+                        rounds = [len(report.paths[row]) for row in sorted(report.paths)]
+                        self._rounds[table.length, self._width, query] = rounds
 
     def _tasks(self, table: Table) -> Iterator[tuple[tuple[Table, int], Task]]:
         """A search under each opener of one length, with no budget to cut it short."""
         at = table.locate(Position(self._problem, table.length))
         ranking = self._workers.rank(at, OVERSAMPLING * self._top, LOST)
+        # Under a width a tree is much of the work. Only with weights does it add to the figures.
+        wants_paths = self._width == EXACT or self._problem.weights is not None
         promising = table.words[ranking.queries].tolist() or [int(table.secrets[0])]
         for query in self._named or promising:
             column = table.columns[[self._problem.game.stand_in(query, table.length)]]
             tries = ranking._replace(queries=column, totals=np.array([LOST]))
-            # Only a proof is replayed: under a width, that would be much of the work.
-            yield (table, query), Task(at, self._width, tries, wants_paths=self._width == EXACT)
+            yield (table, query), Task(at, self._width, tries, wants_paths)
 
     def _totals(self, table: Table) -> dict[int, int]:
         return self._tried[table.length].setdefault(self._width, {})
 
-    def _finished(self) -> list[Opener]:
-        with self._lock:
-            return [
-                _opener(table, query, total, proven=self._width == EXACT)
-                for table, query in self._entrants
-                if (total := self._totals(table).get(query))
-            ]
+    def _finished(self) -> list[tuple[Table, int]]:
+        return [(table, query) for table, query in self._entrants if query in self._totals(table)]
+
+    def _opener(self, table: Table, query: int) -> Opener | WeightedOpener:
+        rounds = self._rounds.get((table.length, self._width, query))
+        total = sum(rounds) if rounds else self._totals(table)[query]
+        least, average = (total, total / len(table.secrets)) if total < LOST else (None, None)
+        word, proven = self._problem.queries[query], self._width == EXACT
+        opener = Opener(table.length, word, least, average, proven)
+        if self._problem.weights is None:
+            return opener
+        given = table.scale.given
+        weighted = weighted_sum(given, rounds) if rounds else None
+        mean = weighted / weighted_sum(given, [1] * len(given)) if weighted else None
+        return WeightedOpener(*opener, weighted, mean, table.scale.rounded)
 
     def _tick(self, line: StatusLine, progress: Callable[[int, int], None] | None) -> None:
         if self._checkpoint and self._checkpoint.due and self._unsaved:
             self._save()
-        done, count = len(self._finished()), len(self._entrants)
+        with self._lock:
+            done, count = len(self._finished()), len(self._entrants)
         standing = f"{done:,} of {count:,} openers done" if count else "choosing the openers"
         line.update(self._workers.activity, standing)
         if progress:
@@ -178,11 +218,31 @@ class Contest:
                 for length, table in self._workers.tables.items():
                     if str(length) in states:
                         self._tried[length] = _checked(table, states[str(length)]["tried"])
+                        if self._problem.weights:
+                            self._restore_rounds(table, states[str(length)]["tried"])
+
+    def _restore_rounds(self, table: Table, listed: list[dict[str, Any]]) -> None:
+        rows = np.arange(len(table.secrets))
+        for some in listed:
+            totals = self._tried[table.length][some["width"]]
+            for query, rounds in zip(some["queries"], some["rounds"], strict=True):
+                if totals[query] < LOST:
+                    whole_numbers(rounds, below=self._problem.max_queries + 1, least=1)
+                    if len(rounds) != len(rows) or table.weigh(rows, rounds) != totals[query]:
+                        opener = self._problem.queries[query]
+                        raise Unsound(f"the rounds under {opener!r} do not add up to its total")
+                    self._rounds[table.length, some["width"], query] = rounds
+
+    def _state(self, length: int) -> dict[str, Any]:
+        listed = list_tried(self._tried[length], self._problem)
+        for some in listed if self._problem.weights else ():
+            some["rounds"] = [self._rounds.get((length, some["width"], q)) for q in some["queries"]]
+        return {"tried": listed}
 
     def _save(self) -> None:
         if self._checkpoint:
             with self._lock:
-                states = {str(n): {"tried": list_tried(tried)} for n, tried in self._tried.items()}
+                states = {str(length): self._state(length) for length in self._tried}
                 self._unsaved = False
             self._checkpoint.save(states)
 
@@ -196,7 +256,8 @@ def _replayed_total(table: Table, query: int, report: Report) -> int:
     paths = {words[row]: [words[column] for column in path] for row, path in report.paths.items()}
     wins = all(path[-1] == secret for secret, path in paths.items())
     is_legal = is_strategy(Position(table.problem, table.length), paths)
-    if not (wins and is_legal and sum(map(len, paths.values())) == total):
+    played = table.weigh(np.array(list(report.paths)), map(len, paths.values()))
+    if not (wins and is_legal and played == total):
         opener = table.problem.queries[query]
         raise contradiction(f"the tree under {opener!r} does not total {total:,} when played")
     return total
@@ -204,26 +265,45 @@ def _replayed_total(table: Table, query: int, report: Report) -> int:
 
 def _checked(table: Table, listed: list[dict[str, Any]]) -> Tried:
     """A checkpoint's totals for one length, if they can be true."""
-    tried, rounds = read_tried(listed, table.problem), len(table.secrets)
+    tried, rows = read_tried(listed, table.problem), np.arange(len(table.secrets))
+    fewest, most = (
+        table.least_total(rows),
+        table.weigh(rows, [table.problem.max_queries] * len(rows)),
+    )
     for totals in tried.values():
         for query, total in totals.items():
-            least = max(2 * rounds - 1, tried.get(EXACT, {}).get(query, 0))
-            if total < least or rounds * table.problem.max_queries < total < LOST:
+            least = max(fewest, tried.get(EXACT, {}).get(query, 0))
+            if total < least or most < total < LOST:
                 raise Unsound(f"no tree under {table.problem.queries[query]!r} totals {total:,}")
     return tried
 
 
-def _opener(table: Table, query: int, total: int, proven: bool) -> Opener:
-    least, average = (total, total / len(table.secrets)) if total < LOST else (None, None)
-    return Opener(table.length, table.problem.queries[query], least, average, proven)
+def _merit(opener: Opener | WeightedOpener) -> tuple[float, str]:
+    total = opener.weighted_total if isinstance(opener, WeightedOpener) else opener.total
+    return math.inf if total is None else total, opener.query
 
 
-def openers_table(openers: list[Opener]) -> TextTable:
-    rows = [(str(opener.length), opener.query, *_outcome(opener)) for opener in openers]
-    return TextTable(("length", "opener", "total", "average", ""), rows, left=(1, 4))
+def openers_table(openers: list[Opener] | list[WeightedOpener]) -> TextTable:
+    figures = ["total", "average"]
+    if any(isinstance(opener, WeightedOpener) for opener in openers):
+        figures += ["weighted_total", "weighted_average"]
+    rows = [
+        (str(opener.length), opener.query, *(_cell(opener, f) for f in figures), _outcome(opener))
+        for opener in openers
+    ]
+    headings = "length", "opener", *(figure.replace("_", " ") for figure in figures), ""
+    return TextTable(headings, rows, left=(1, len(headings) - 1))
 
 
-def _outcome(opener: Opener) -> tuple[str, str, str]:
+def _cell(opener: Opener | WeightedOpener, figure: str) -> str:
+    if (value := getattr(opener, figure)) is None:
+        return ""
+    return f"{value:.4f}" if figure.endswith("average") else format_weight(value)
+
+
+def _outcome(opener: Opener | WeightedOpener) -> str:
     if opener.total is None:
-        return "", "", f"no tree {'can win' if opener.proven else 'found that wins'} every round"
-    return f"{opener.total:,}", f"{opener.average:.4f}", "proven" if opener.proven else ""
+        return f"no tree {'can win' if opener.proven else 'found that wins'} every round"
+    if opener.proven and isinstance(opener, WeightedOpener):
+        return f"proven for {'the rounded' if opener.rounded else 'these'} weights"
+    return "proven" if opener.proven else ""

@@ -9,10 +9,19 @@ from typing import Any
 import numpy as np
 
 from melbot.problem import Position
-from melbot.search.checkpoint import Tried, Unsound, list_tried, read_tried, whole_numbers
+from melbot.search.checkpoint import (
+    Tried,
+    Unsound,
+    list_tried,
+    read_totals,
+    read_tried,
+    stored_total,
+    whole_numbers,
+)
 from melbot.search.engine import Paths, Ranking
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.results import Bounds
+from melbot.search.scale import weighted_sum
 from melbot.search.table import Table
 from melbot.search.verify import contradiction, is_strategy
 
@@ -21,6 +30,8 @@ GREEDY = -1  # In place of a width, for a tree that the search did not find.
 
 class Part:
     """Queries are indices into the problem's list, except in `at` and `rankings`.
+
+    Totals are under the table's whole weights.
 
     paths        [candidate] its queries from here on, in the best tree so far
     charged      what that tree totals; `total` is the same, or LOST if it loses a round
@@ -37,7 +48,7 @@ class Part:
         self.adopt([learnt[s][len(position.history) :] for s in self.secrets], (GREEDY, 0))
         # One round may end with the first query. The others need two.
         winnable = min(len(self), 2) <= position.queries_left
-        self.lower_bound = 2 * len(self) - 1 if winnable else LOST
+        self.lower_bound = table.least_total(self.at.rows) if winnable else LOST
         self.rankings: dict[int, Ranking] = {}
         self.resumed: Tried = {}
         self._raised: dict[int, np.ndarray] = {}
@@ -56,7 +67,7 @@ class Part:
         self.paths, self.found = paths, found
         words, rounds = self.table.problem.secrets, zip(paths, self.secrets, strict=True)
         self.lost = [words[secret] for path, secret in rounds if path[-1:] != [secret]]
-        self.charged = sum(map(len, paths))
+        self.charged = self.table.weigh(self.at.rows, map(len, paths))
         self.total = LOST if self.lost else self.charged
 
     def add_ranking(self, width: int, ranking: Ranking) -> None:
@@ -99,11 +110,12 @@ class Part:
 
     def state(self) -> dict[str, Any]:
         """What a checkpoint keeps, as plain values."""
+        problem = self.table.problem
         return {
             "paths": self.paths,
             "found": self.found,
-            "lower_bound": self.lower_bound,
-            "tried": [] if self.settled else list_tried(self._tried()),
+            "lower_bound": stored_total(self.lower_bound, problem),
+            "tried": [] if self.settled else list_tried(self._tried(), problem),
         }
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -119,7 +131,7 @@ class Part:
         self.adopt(paths, (width, rank))
         if fresh[2] < self.total:  # A later release's learner may start from a better tree.
             self.adopt(*fresh[:2])
-        (self.lower_bound,) = whole_numbers([state["lower_bound"]])
+        (self.lower_bound,) = read_totals([state["lower_bound"]], problem)
         self.resumed = read_tried(state["tried"], problem)
         # Whatever bounds the tree's own first query bounds the tree.
         own = [self.resumed.get(EXACT, {}).get(query, 0) for query in self.paths[0][:1]]
@@ -159,14 +171,29 @@ def make_parts(table: Table, learnt: list[list[int]], opened: bool) -> list[Part
     return [Part(table, position, learnt) for position in positions]
 
 
-def bounds_of(parts: list[Part], openings: int) -> Bounds:
-    """The sum over `parts`, and over `openings` rounds in which the given opener is asked."""
-    totals = [part.charged for part in parts]
+def bounds_of(table: Table, parts: list[Part], opened: bool) -> Bounds:
+    """The sum over the parts of one length, and over the given opener if they are `opened`."""
+    queries = np.full(len(table.secrets), int(opened))
+    for part in parts:
+        queries[part.at.rows] += list(map(len, part.paths))
+    openings = table.weigh(np.arange(len(queries)), [opened] * len(queries))
+    charged = openings + sum(part.charged for part in parts)
     # A lost round is charged only the limit, so a losing tree may total less than any that wins.
-    bounds = map(min, totals, (part.lower_bound for part in parts))
+    bound = openings + sum(min(part.charged, part.lower_bound) for part in parts)
+    lost = sorted(word for part in parts for word in part.lost)
+    impossible = any(part.lower_bound >= LOST for part in parts)
+    if table.problem.weights is None:
+        return Bounds(charged, bound, lost, impossible)
+    scale, closed = table.scale, bound == charged
+    weighted = weighted_sum(scale.given, queries.tolist())
+    # Fractions may differ in their last digit, which must not show as a gap.
+    least = weighted if closed and not scale.rounded else min(scale.bound(bound), weighted)
     return Bounds(
-        total=openings + sum(totals),
-        lower_bound=openings + sum(bounds),
-        lost=sorted(word for part in parts for word in part.lost),
-        impossible=any(part.lower_bound >= LOST for part in parts),
+        int(queries.sum()),
+        least,
+        lost,
+        impossible,
+        weighted_total=weighted,
+        rounded=scale.rounded,
+        _closed=closed,
     )

@@ -1,9 +1,12 @@
 """What a search reports, as figures and in words. Pickles name this module."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
+from melbot.evaluation.figures import format_weight
 from melbot.model import Model
+from melbot.search.scale import weighted_sum
 from melbot.search.stopping import CAUSES
 from melbot.tables import TextTable, html_text, labelled, notebook_html
 from melbot.text import counted, one_line
@@ -20,38 +23,92 @@ class Progress(NamedTuple):
         return f"best total {self.total:,}, lower bound {self.lower_bound:,}"
 
 
+class WeightedProgress(NamedTuple):
+    """`Progress` for a search with weights, where `lower_bound` is on `weighted_total`."""
+
+    total: int
+    lower_bound: float
+    compiling: bool
+    weighted_total: float
+
+    def __str__(self) -> str:
+        best, bound = map(format_weight, (self.weighted_total, self.lower_bound))
+        return f"best weighted total {best}, lower bound {bound}"
+
+
 @dataclass(frozen=True)
 class Bounds:
     """A tree's total on some secrets, and how far from the best it can be.
 
-    lower_bound  no tree that wins every round totals less
-    lost         the secrets of the rounds that it loses, each charged the limit in `total`
-    impossible   whether it is proven that no tree wins every round
+    lower_bound     no tree that wins every round totals less; with weights, in `weighted_total`
+    lost            the secrets of the rounds that it loses, each charged the limit
+    impossible      whether it is proven that no tree wins every round
+    weighted_total  the sum of weight times queries, or None without weights
+    rounded         whether the search had to round the weights. `proven` is then for the rounded
+                    ones, while `lower_bound` still holds for those given.
     """
 
     total: int
-    lower_bound: int
+    lower_bound: float
     lost: list[str]
     impossible: bool
+    # Older pickles lack these, and get the defaults from the class.
+    _: KW_ONLY
+    weighted_total: float | None = None
+    rounded: bool = False
+    _closed: bool = field(default=False, repr=False)  # Under the whole weights, no gap is left.
 
     @property
     def proven(self) -> bool:
         """Whether the tree wins every round, and no tree that does so totals less."""
-        return self.total == self.lower_bound and not self.lost
+        closed = self.total == self.lower_bound if self.weighted_total is None else self._closed
+        return closed and not self.lost
 
     def __str__(self) -> str:
         if self.impossible:
             return "no tree can win every round (proven)"
         if self.lost:
             return "no tree found that wins every round (not proven impossible)"
-        if self.proven:
-            return "proven optimal"
-        return f"at most {counted(self.total - self.lower_bound, 'query', 'queries')} from optimal"
+        if self.weighted_total is None:
+            gap = counted(self.total - int(self.lower_bound), "query", "queries")
+            return "proven optimal" if self.proven else f"at most {gap} from optimal"
+        above = (
+            f"at most {_gap(self.weighted_total - self.lower_bound)} above the least weighted total"
+        )
+        if self.proven and self.rounded:
+            return f"proven optimal for the rounded weights; for those given, {above}"
+        return "proven optimal for these weights" if self.proven else above
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            name: getattr(self, name) for name in ("total", "lower_bound", "proven", "impossible")
+        names = "total", "lower_bound", "proven", "impossible"
+        figures = {name: getattr(self, name) for name in names}
+        if self.weighted_total is None:
+            return figures
+        return figures | {
+            "weighted_total": self.weighted_total,
+            "bound_of": "weighted_total",
+            "rounded": self.rounded,
         }
+
+
+def _gap(gap: float) -> str:
+    """A difference of fractions has few true digits."""
+    return format_weight(gap if isinstance(gap, int) else float(f"{gap:.4g}"))
+
+
+def sum_of(lengths: Collection[Bounds]) -> Bounds:
+    def added(figures: list[Any]) -> Any:
+        return None if None in figures else weighted_sum(figures, [1] * len(figures))
+
+    return Bounds(
+        sum(bounds.total for bounds in lengths),
+        added([bounds.lower_bound for bounds in lengths]),
+        sorted(word for bounds in lengths for word in bounds.lost),
+        any(bounds.impossible for bounds in lengths),
+        weighted_total=added([bounds.weighted_total for bounds in lengths]),
+        rounded=any(bounds.rounded for bounds in lengths),
+        _closed=all(bounds._closed for bounds in lengths),
+    )
 
 
 @dataclass(frozen=True)
@@ -69,8 +126,9 @@ class SearchResult(Bounds):
     stopped: str | None
 
     def __str__(self) -> str:
+        of = "" if self.weighted_total is None else " for the weighted total"
         lines = {
-            "Lower bound": f"{self.lower_bound:,}{self._among}",
+            "Lower bound": f"{format_weight(self.lower_bound)}{of}{self._among}",
             "Result": super().__str__() + self._among,
             "By length": self._by_length().plain() if len(self.lengths) > 1 else "",
             "Stopped": CAUSES[self.stopped].words,
@@ -98,18 +156,29 @@ class SearchResult(Bounds):
 
     def _verdict(self) -> str:
         """Whether the search ran to its end, what it found, and what that is worth."""
-        ending = "Interrupted" if self.stopped == "interrupt" else "Stopped"
-        stop = f"{ending} {CAUSES[self.stopped].words}. " if self.stopped else ""
+        stop = f"Stopped {CAUSES[self.stopped].words}. " if self.stopped else ""
+        if self.stopped == "interrupt":  # In a notebook that is a button, not Ctrl-C.
+            stop = "Interrupted. "
         worth = super().__str__()
         if self.lost:
             worth = f"{counted(len(self.lost), 'round')} lost: {worth}"
         elif not self.proven:
-            worth = f"not proven: {worth} (lower bound {self.lower_bound:,})"
-        return f"{stop}Total {self.total:,}, {worth}{self._among}."
+            worth = f"not proven: {worth} (lower bound {format_weight(self.lower_bound)})"
+        total = f"Total {self.total:,}"
+        if self.weighted_total is not None:
+            total = f"Weighted total {format_weight(self.weighted_total)} (plain {self.total:,})"
+        return f"{stop}{total}, {worth}{self._among}."
 
     def _by_length(self) -> TextTable:
+        columns = {"total": "total", "bound": "lower_bound"}
+        if self.weighted_total is not None:
+            columns = {"total": "total", "weighted": "weighted_total", "its bound": "lower_bound"}
         rows = [
-            (str(length), f"{bounds.total:,}", f"{bounds.lower_bound:,}", str(bounds))
+            (
+                str(length),
+                *(format_weight(getattr(bounds, name)) for name in columns.values()),
+                str(bounds),
+            )
             for length, bounds in self.lengths.items()
         ]
-        return TextTable(("length", "total", "bound", ""), rows, left=(3,))
+        return TextTable(("length", *columns, ""), rows, left=(1 + len(columns),))

@@ -3,9 +3,10 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from melbot.core.checks import check_count
 from melbot.core.learner import learn
@@ -14,12 +15,12 @@ from melbot.core.settings import Settings
 from melbot.files import PathLike
 from melbot.model import Model
 from melbot.model.replay import tree_from_paths
-from melbot.problem import Problem, make_problem
+from melbot.problem import Problem, Weights, make_problem
 from melbot.rules import Rules
 from melbot.search.checkpoint import SEARCH, Checkpoint, open_checkpoint
 from melbot.search.kernel.state import COMPILING, EXACT
 from melbot.search.parts import Part, bounds_of, make_parts
-from melbot.search.results import Bounds, Progress, SearchResult
+from melbot.search.results import Bounds, Progress, SearchResult, WeightedProgress, sum_of
 from melbot.search.schedule import run_pass
 from melbot.search.status import StatusLine, status_line
 from melbot.search.stopping import CTRL_C, ENDINGS, catching
@@ -40,6 +41,7 @@ def search(
     rules: str | Rules = "melbot",
     queries: Iterable[str] | None = None,
     length: int | None = None,
+    weights: Weights | None = None,
     first: str | None = None,
     max_queries: int | None = None,
     width: int | None = None,
@@ -49,9 +51,11 @@ def search(
     scheduler: str | None = None,
     checkpoint: PathLike | None = None,
     memory: int = DEFAULT_MEMORY,
-    progress: Callable[[Progress], None] | None = None,
+    progress: Callable[[Any], None] | None = None,
 ) -> SearchResult:
     """Find the tree with the lowest total that wins every round. The inputs are those of `fit`.
+
+    With `weights` it is the lowest weighted total, and the bound and the proof are of that.
 
     width       How many of the most promising queries each node tries. By default 12, and up to
                 96 where that finds no tree that wins every round.
@@ -61,7 +65,8 @@ def search(
     scheduler   The address of a Dask scheduler, to run them on its workers.
     checkpoint  A file that keeps the work done, and from which it resumes. One run holds it.
     memory      MiB for the response table and the caches, in each process.
-    progress    Called with a `Progress` about ten times a second.
+    progress    Called with a `Progress` about ten times a second. With weights, that has
+                `weighted_total` too.
 
     Ctrl-C, SIGTERM, SIGHUP and the loss of the workers also return the best tree so far, with the
     cause in `stopped`. A program that should then end must look there.
@@ -70,7 +75,7 @@ def search(
         check_count("width", width, MAX_WIDTH)
     resources = Resources(jobs, scheduler, memory, time_limit)
     problem = make_problem(
-        words, rules=rules, queries=queries, length=length, max_queries=max_queries
+        words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
     )
     with catching(ENDINGS), open_checkpoint(checkpoint, SEARCH, problem, first) as saved:
         return Search(problem, first, width, bool(exact), resources, saved).run(progress)
@@ -102,7 +107,7 @@ class Search:
         self._unsaved = True
         self._restore()
 
-    def run(self, progress: Callable[[Progress], None] | None) -> SearchResult:
+    def run(self, progress: Callable[[Any], None] | None) -> SearchResult:
         self._workers.connect()
         # From here on there is a tree to lose, even to a second Ctrl-C.
         with catching(CTRL_C) as signals, status_line() as line:
@@ -113,6 +118,7 @@ class Search:
                 self._save()
             with self._lock:
                 result = self._result(stopped)
+            self._check_learnt_rounds()
             check_by_referee(result.model, result.lengths)
         return replace(result, stopped=signals[0]) if signals else result
 
@@ -142,15 +148,28 @@ class Search:
         for _ in run_pass(self._workers, self._rank(width, parts), width, climbs, self._lock):
             self._unsaved = True
 
-    def _tick(self, line: StatusLine, progress: Callable[[Progress], None] | None) -> None:
+    def _tick(self, line: StatusLine, progress: Callable[[Any], None] | None) -> None:
         if self._checkpoint and self._checkpoint.due and self._unsaved:
             self._save()
         with self._lock:
-            whole = self._bounds(self._workers.tables)
-        now = Progress(whole.total, whole.lower_bound, COMPILING.is_set())
+            whole = sum_of(self._bounds().values())
+        now: Progress | WeightedProgress
+        if whole.weighted_total is None:
+            now = Progress(whole.total, int(whole.lower_bound), COMPILING.is_set())
+        else:
+            now = WeightedProgress(
+                whole.total, whole.lower_bound, COMPILING.is_set(), whole.weighted_total
+            )
         line.update(self._workers.activity, str(now))
         if progress:
             progress(now)
+
+    def _check_learnt_rounds(self) -> None:
+        """A filled table has checked every turn, but a search may end without making one."""
+        problem = self._problem
+        for word, path in zip(problem.secrets, self._learnt, strict=True):
+            if problem.rules.restricts and len(word) not in self._workers.filled:
+                check_round(problem.rules, word, [problem.queries[query] for query in path])
 
     def _restore(self) -> None:
         if self._checkpoint:
@@ -165,14 +184,15 @@ class Search:
                 states, self._unsaved = {part.key: part.state() for part in self._parts}, False
             self._checkpoint.save(states)
 
-    def _bounds(self, lengths: Collection[int]) -> Bounds:
-        parts = [part for part in self._parts if part.table.length in lengths]
-        rounds = sum(len(self._workers.tables[length].secrets) for length in lengths)
-        return bounds_of(parts, openings=rounds if self._opened else 0)
+    def _bounds(self) -> dict[int, Bounds]:
+        return {
+            length: bounds_of(table, [p for p in self._parts if p.table is table], self._opened)
+            for length, table in self._workers.tables.items()
+        }
 
     def _result(self, stopped: str | None) -> SearchResult:
-        lengths = {length: self._bounds([length]) for length in self._workers.tables}
-        whole = self._bounds(lengths)
+        lengths = self._bounds()
+        whole = sum_of(lengths.values())
         return SearchResult(
             **vars(whole), model=self._model(), lengths=lengths, first=self._first, stopped=stopped
         )
@@ -204,7 +224,4 @@ def _learnt_paths(
         asked = level.queries[level.nodes.owner].tolist()
         for secret, query in zip(level.nodes.candidates.tolist(), asked, strict=True):
             paths[secret].append(query)
-    # The tables check every turn, but a search may end before it has made them.
-    for word, path in zip(problem.secrets, paths, strict=True) if problem.rules.restricts else ():
-        check_round(problem.rules, word, [problem.queries[query] for query in path])
     return paths

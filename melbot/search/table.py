@@ -1,7 +1,7 @@
 """The response table for the secrets of one length: all that the kernel knows of a game."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from melbot.core.letters import family_labels
 from melbot.problem import Position, Problem
 from melbot.rules.full_game import Hints
 from melbot.search.kernel.state import LANES
+from melbot.search.scale import Scale, weighted_sum
 from melbot.search.verify import forbidden_secret
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
@@ -30,6 +31,7 @@ class TablePosition(NamedTuple):
 class Table:
     """Rows are the secrets of one length, and the first columns ask the same words.
 
+    weights  [row] whole numbers, heaviest first; or None where all secrets weigh the same
     words    [column] the index in the problem's queries of the word that the column asks
     columns  [query] the reverse, or -1 for a query that is left out
 
@@ -39,7 +41,8 @@ class Table:
     def __init__(self, problem: Problem, length: int, named: Sequence[int] = ()) -> None:
         self.problem = problem
         self.length = length
-        self.secrets = np.flatnonzero(problem.game.lengths == length)
+        self.scale = Scale(problem, length)
+        self.secrets, self.weights = np.array(self.scale.secrets), self.scale.whole
         is_other = np.zeros(len(problem.queries), bool)
         is_other[problem.game.distinct_queries(length)] = is_other[list(named)] = True
         is_other[self.secrets] = False
@@ -55,9 +58,20 @@ class Table:
         narrow = self._bits <= 8 or len(self.secrets) <= 256
         return len(self.secrets) * self.width * (1 if narrow else 2)
 
+    def weigh(self, rows: np.ndarray, queries: Iterable[int]) -> int:
+        """The total that the search minimises, if the rounds of these rows take so many queries."""
+        if self.weights is None:
+            return sum(queries)
+        return int(weighted_sum(self.weights[rows].tolist(), queries))
+
+    def least_total(self, rows: np.ndarray) -> int:
+        """One round may end with the first query. The others need two."""
+        return self.weigh(rows, [1] + [2] * (len(rows) - 1))
+
     def locate(self, position: Position) -> TablePosition:
         indices = self.problem.indices
         rows = self.columns[[indices[word] for word in position.candidates]]
+        rows.sort()
         asked = tuple(int(self.columns[indices[query]]) for query, _ in position.history)
         return TablePosition(self.length, rows, asked)
 

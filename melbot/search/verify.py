@@ -1,5 +1,6 @@
 """Holding what the search believes to the rules' own definition, so that no proof is false."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from melbot.core.errors import MelbotError
@@ -8,6 +9,7 @@ from melbot.model import Model
 from melbot.problem import Position
 from melbot.rules import Rules
 from melbot.search.results import Bounds
+from melbot.search.scale import weighted_sum
 from melbot.text import quoted
 
 
@@ -35,7 +37,7 @@ def check_round(rules: Rules, secret: str, queries: Sequence[str]) -> None:
 
 
 def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> None:
-    """Raise unless playing every round gives each length's total and lost rounds."""
+    """Raise unless playing every round gives each length's totals and lost rounds."""
     score = evaluate(model)
     totals, all_lost = score.by_length, sorted(score.lost)
     for length, bounds in lengths.items():
@@ -45,6 +47,16 @@ def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> None:
                 f"for length {length} the search counts {bounds.total:,} queries and "
                 f"{len(bounds.lost):,} lost, but the referee {totals[length]:,} and {len(lost):,}"
             )
+        if score.weights and bounds.weighted_total is not None:
+            asked = (played.queries * (len(played.secret) == length) for played in score.rounds)
+            weighted = weighted_sum(score.weights, asked)
+            if weighted != bounds.weighted_total and not (
+                isinstance(weighted, float) and math.isclose(weighted, bounds.weighted_total)
+            ):
+                raise contradiction(
+                    f"for length {length} the search has a weighted total of "
+                    f"{bounds.weighted_total:,}, but the referee {weighted:,}"
+                )
 
 
 def is_strategy(start: Position, paths: Mapping[int, Sequence[int]]) -> bool:

@@ -66,6 +66,7 @@ class Workers:
         self._cluster: Cluster | None = None
         # Each type of table has its own kernel. For those that are ready, a length that uses it.
         self._kernels: dict[np.dtype, int] = {}
+        self.filled: set[int] = set()  # The lengths whose tables this process has filled.
         self.stopping = threading.Event()
 
     def connect(self) -> None:
@@ -89,6 +90,7 @@ class Workers:
         """`Engine.rank`, in this process. It comes before any task for the same length."""
         state = state_for(self._setup)
         table = state.table(at.length)
+        self.filled.add(at.length)
         if table.responses.dtype not in self._kernels:
             self._clock.pause()
             prepare(self._setup, [at.length])

@@ -196,7 +196,7 @@ def test_the_table_shows_the_race_that_overturned_the_scores():
 @pytest.mark.parametrize(
     "options",
     [{}, {"lookahead": 0}, {"lookahead": "deep"}, {"first": "about"}, {"criterion": np.max}],
-    ids=str,
+    ids=["default", "greedy", "deep", "first", "own"],
 )
 def test_every_choice_of_a_tree_is_explained_by_the_score_that_decided(options):
     model = fit([*read_words("english")[:400], "about"], **options)

@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from melbot.rules.built_in import as_rules
 from melbot.search import search
 from tests.rules.own_rules import Jotto
 
@@ -37,19 +38,38 @@ def random_words():
     return make
 
 
+@pytest.fixture
+def case(own_rules, random_words):
+    def make(game, seed):
+        rng = random.Random(seed)
+        rules = own_rules.get(game) or as_rules(game)
+        lengths = rng.choice(
+            [(2,), (3,), (3,), (4,)] if rules.one_length else [(3,), (2, 3), (3, 9)]
+        )
+        letters = "abcdefg"[: rng.randint(3, 7)]
+        secrets = random_words(seed, rng.randint(3, 16), lengths, letters)
+        if seed % 3 == 0:
+            family = {letter + secrets[0][1:] for letter in "abcdefg"[: rng.randint(3, 7)]}
+            secrets = sorted(family.union(secrets))
+        queries = random_words(-seed - 1, rng.randint(1, 8), lengths, letters)
+        return rules, secrets, queries, rng.choice([1, 2, 3, 3, 4, 4, 5, 7])
+
+    return make
+
+
 @pytest.fixture(scope="session")
 def brute_force():
     """The least total for each length, straight from the rules; None where a round must be lost."""
 
-    def least_totals(rules, secrets, queries, max_queries, first=None):
-        respond = cache(rules.respond)
+    def least_totals(rules, secrets, queries, max_queries, first=None, weights=None):
+        respond, weights = cache(rules.respond), weights or dict.fromkeys(secrets, 1)
 
         def total_of(query, candidates, legal, left):
             groups = {}
             for secret in candidates:
                 if secret != query:
                     groups.setdefault(respond(query, secret), []).append(secret)
-            return len(candidates) + sum(
+            return sum(map(weights.get, candidates)) + sum(
                 least(tuple(group), still_legal(legal, query, response), left - 1)
                 for response, group in groups.items()
             )
@@ -63,7 +83,7 @@ def brute_force():
             if left == 0:
                 return float("inf")
             if len(candidates) == 1:
-                return 1
+                return weights[candidates[0]]
             return min(total_of(query, candidates, legal, left) for query in legal)
 
         everything, totals = tuple(sorted({*secrets, *queries})), {}

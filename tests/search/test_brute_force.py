@@ -8,7 +8,6 @@ import pytest
 
 from melbot import evaluate
 from melbot.problem import Position, make_problem
-from melbot.rules.built_in import as_rules
 from melbot.search import engine, rank_openers, search
 from melbot.search.engine import Cache, Engine
 from melbot.search.kernel.state import EXACT, LOST, Device
@@ -18,28 +17,9 @@ GAMES = ["melbot", "wordle", "wordle-hard", "jotto", "strict-jotto"]
 DEVICES = [Device.ALL, 0] + [Device.ALL ^ device for device in Device if device != Device.ALL]
 
 
-@pytest.fixture
-def case(own_rules, random_words):
-    def make(game, seed):
-        rng = random.Random(seed)
-        rules = own_rules.get(game) or as_rules(game)
-        lengths = rng.choice(
-            [(2,), (3,), (3,), (4,)] if rules.one_length else [(3,), (2, 3), (3, 9)]
-        )
-        letters = "abcdefg"[: rng.randint(3, 7)]
-        secrets = random_words(seed, rng.randint(3, 16), lengths, letters)
-        if seed % 3 == 0:
-            family = {letter + secrets[0][1:] for letter in "abcdefg"[: rng.randint(3, 7)]}
-            secrets = sorted(family.union(secrets))
-        queries = random_words(-seed - 1, rng.randint(1, 8), lengths, letters)
-        return rules, secrets, queries, rng.choice([1, 2, 3, 3, 4, 4, 5, 7])
-
-    return make
-
-
 def kernel_total(table, devices, cache=None):
     if len(table.secrets) == 1:
-        return 1
+        return table.least_total(np.arange(1))
     engine = Engine(cache or Cache(1 << 16), np.zeros(1, np.int8), devices)
     at = table.locate(Position(table.problem, table.length))
     ranking, best = engine.rank(table, at, EXACT), LOST

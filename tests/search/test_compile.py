@@ -48,7 +48,7 @@ def test_other_integers_and_layouts_need_no_other_kernel(game):
 
 
 def measure(table, rows, survey, sizes):
-    lanes.rank_lanes(table, rows, survey, 3, 2, 1)
+    lanes.rank_lanes(table, rows, survey, 3, 2, 1, None)
     lanes.count_lanes(table, rows, sizes, 3, table[0, 0])
 
 

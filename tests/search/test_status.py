@@ -73,7 +73,7 @@ def test_the_line_has_a_clock_and_explains_a_wait_once(monkeypatch, caplog):
         ),
         (
             {"lower_bound": 12, "stopped": "interrupt"},
-            "Interrupted by Ctrl-C. Total 13, not proven",
+            "Interrupted. Total 13, not proven",
         ),
         ({"lower_bound": 12, "stopped": "time_limit"}, "Stopped by the time limit. Total 13, not"),
         ({"lost": ["mat"], "impossible": True}, "1 round lost: no tree can win every round"),

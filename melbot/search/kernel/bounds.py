@@ -1,7 +1,7 @@
 """Lower bounds on a node's total.
 
-The total is the sum, over each turn t, of the rounds that are still going at turn t. So each bound
-counts such rounds, and bounds combine by taking the largest count for each turn.
+The total is the sum, over each turn t, of what the rounds weigh that are still going at turn t. So
+each bound weighs such rounds, and bounds combine by taking the largest figure for each turn.
 
 Under masks, t queries win at most t ** d rounds among words that differ in only d positions, their
 *unknowns*. By induction: a response that shows k of those leaves d - k, so the groups yield at most
@@ -21,6 +21,7 @@ from melbot.search.kernel.state import (
     Reach,
     State,
 )
+from melbot.search.kernel.weights import lightest, weight_of
 
 NO_FAMILIES = np.zeros(0, np.int32)
 # [unknowns, queries] The most rounds won. A bound looks up to two queries past the deepest node.
@@ -73,18 +74,26 @@ def wins_after(reach: Reach, asked: int, won: int) -> int:
 
 @compiled
 def size_bound(size: int, left: int, reach: Reach) -> int:
-    return turn_bound(size, left, reach, NO_FAMILIES)
+    """The bound for any `size` candidates that weigh 1 each."""
+    total = won = 0
+    for asked in range(left + 1):
+        if won >= size:
+            return total
+        total += size - won
+        won = wins_after(reach, asked + 1, won)
+    return LOST
 
 
 @compiled
-def turn_bound(size: int, left: int, reach: Reach, going: np.ndarray) -> int:
-    """The bound for `size` candidates, of which `going[t]` are known to outlast t queries."""
+def turn_bound(s: State, depth: int, going: np.ndarray) -> int:
+    """The node's bound, given that rounds which weigh `going[t]` outlast t queries."""
+    node, reach = s.nodes[depth], reach_of(s, depth)
     total = won = 0
-    for asked in range(left + 1):
-        rounds = max(size - won, going[asked] if asked < len(going) else 0)
-        if rounds <= 0:
+    for asked in range(node.left + 1):
+        known = going[asked] if asked < len(going) else 0
+        if won >= node.size and not known:
             return total
-        total += rounds
+        total += max(lightest(s, s.weights, depth, node.size - won), known)
         won = wins_after(reach, asked + 1, won)
     return LOST
 
@@ -110,10 +119,10 @@ def family_bound(s: State, depth: int) -> int:
         for family in s.families[secret]:
             members[family] = 0
     going[:] = 0
-    for family in chosen:
+    for place, family in enumerate(chosen):
         for asked in range(min(members[family], node.left) + 1):
-            going[asked] += 1
+            going[asked] += weight_of(s.weights, candidates[place])
         members[family] += family > 0
     for family in chosen:
         members[family] = 0
-    return turn_bound(node.size, node.left, reach_of(s, depth), going)
+    return turn_bound(s, depth, going)

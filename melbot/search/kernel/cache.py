@@ -16,6 +16,7 @@ CHECK, FACTS = range(2)
 SOLVED_AT = LOST.bit_length()
 QUERY_AT = SOLVED_AT + 1
 SIZE_AT = QUERY_AT + QUERY_BITS
+LARGE = (1 << 63 - SIZE_AT) - 1  # Larger nodes than this are all as well worth keeping.
 
 
 @compiled
@@ -63,6 +64,6 @@ def remember(s: State, depth: int) -> None:
         if bucket[way, FACTS] < bucket[chosen, FACTS]:
             chosen = way
     s.control[0].stores += bucket[chosen, CHECK] ^ bucket[chosen, FACTS] != node.check
-    facts = node.size << SIZE_AT | max(node.query, 0) << QUERY_AT | node.solved << SOLVED_AT
-    bucket[chosen, FACTS] = facts | node.total
-    bucket[chosen, CHECK] = (facts | node.total) ^ node.check
+    facts = min(node.size, LARGE) << SIZE_AT | max(node.query, 0) << QUERY_AT
+    facts |= node.solved << SOLVED_AT | node.total
+    bucket[chosen, FACTS], bucket[chosen, CHECK] = facts, facts ^ node.check

@@ -13,11 +13,11 @@ group exactly. So few queries reach the third round.
 """
 
 from melbot.search.kernel.bounds import (
+    NO_FAMILIES,
     count_unknowns,
     family_bound,
     has_unknowns,
-    reach_of,
-    size_bound,
+    turn_bound,
 )
 from melbot.search.kernel.cache import identify, recall, remember
 from melbot.search.kernel.groups import split
@@ -28,6 +28,7 @@ from melbot.search.kernel.small_cases import try_candidates
 from melbot.search.kernel.stack import must_halt, uses
 from melbot.search.kernel.state import LOST, TOP, Device, State
 from melbot.search.kernel.survey import least, survey
+from melbot.search.kernel.weights import lightest
 
 
 @compiled_once
@@ -57,7 +58,7 @@ def glance(s: State, depth: int) -> None:
         return
     if uses(s, Device.FAMILIES) and s.families.shape[1]:
         node.total = max(node.total, family_bound(s, depth))
-    if uses(s, Device.SMALL_CASES) and node.total <= 2 * node.size:
+    if uses(s, Device.SMALL_CASES) and node.total <= 2 * node.mass:
         try_candidates(s, depth)
         remember(s, depth)
 
@@ -73,7 +74,7 @@ def open_node(s: State, depth: int) -> bool:
     count = survey(s, depth)
     if s.stop[0]:
         return True
-    node.total = max(node.total, least(s.floors[depth, :count]))
+    node.total = max(node.total, least(s.surveyed[:count]))
     node.trying, node.groups, node.group = -1, 0, 0
     if node.total >= node.budget:
         close_node(s, depth)
@@ -87,7 +88,7 @@ def close_node(s: State, depth: int) -> None:
     node = s.nodes[depth]
     node.solved = node.query >= 0
     node.total = max(node.total, node.budget)
-    if node.total > node.size * node.left:
+    if node.total > node.mass * node.left:
         node.total = LOST
     remember(s, depth)
 
@@ -115,14 +116,14 @@ def bound_by_unknowns(s: State, depth: int) -> None:
     child = s.nodes[depth + 1]
     for place in range(s.nodes[depth].groups):
         enter_group(s, depth, place)
-        child.total = max(child.total, size_bound(child.size, child.left, reach_of(s, depth + 1)))
+        child.total = max(child.total, turn_bound(s, depth + 1, NO_FAMILIES))
         report(s, depth + 1)
 
 
 @compiled
 def glance_at_groups(s: State, depth: int) -> None:
     node = s.nodes[depth]
-    node.weight = 0
+    node.doubt = 0
     for place in range(node.groups - 1, -1, -1):
         if node.sum >= node.budget:
             return
@@ -131,14 +132,14 @@ def glance_at_groups(s: State, depth: int) -> None:
         report(s, depth + 1)
         group = s.groups[depth, place]
         if not group.solved and uses(s, Device.SHARES):
-            node.weight += weight(group.size)
+            node.doubt += doubt_in(s, depth + 1)
     node.group = 0
 
 
 @compiled
-def weight(size: int) -> int:
-    """Roughly how far above its bound the total of a group lies."""
-    return size - 2
+def doubt_in(s: State, depth: int) -> int:
+    """Roughly how far above its bound the node's total lies."""
+    return lightest(s, s.weights, depth, s.nodes[depth].size - 2)
 
 
 @compiled
@@ -152,13 +153,14 @@ def next_group(s: State, depth: int) -> bool:
             continue
         enter_group(s, depth, node.group)
         short = node.budget - node.sum
-        if node.weight:
-            short = -(-short * weight(group.size) // node.weight)
-            node.weight -= weight(group.size)
+        if node.doubt:
+            doubt = doubt_in(s, depth + 1)
+            short = -(-short * doubt // node.doubt)
+            node.doubt -= doubt
             # After the last share, the groups come round again.
-            node.group = node.group if node.weight else 0
+            node.group = node.group if node.doubt else 0
         child = s.nodes[depth + 1]
-        child.budget = min(group.total + short, child.size * child.left + 1)
+        child.budget = min(group.total + short, child.mass * child.left + 1)
         return True
     return False
 
@@ -167,6 +169,7 @@ def next_group(s: State, depth: int) -> bool:
 def enter_group(s: State, depth: int, place: int) -> None:
     node, group, child = s.nodes[depth], s.groups[depth, place], s.nodes[depth + 1]
     child.start, child.size, child.left = group.start, group.size, node.left - 1
+    child.mass = lightest(s, s.weights, depth + 1, group.size)
     child.total, child.solved, child.query = group.total, False, -1
     child.branching, child.ruled_out = node.branching, node.ruled_out
     child.within_three, child.unknowns = node.within_three, node.unknowns

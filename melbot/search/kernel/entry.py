@@ -5,7 +5,7 @@ import numpy as np
 from melbot.search.kernel.bounds import count_unknowns, family_bound, reach_of, size_bound
 from melbot.search.kernel.descent import close_node, descend, glance, open_node
 from melbot.search.kernel.jit import compiled, entry_point
-from melbot.search.kernel.queue import FLOOR_BITS, fill_queue, pop_query
+from melbot.search.kernel.queue import fill_queue, pop_query
 from melbot.search.kernel.stack import must_halt, uses
 from melbot.search.kernel.state import LOST, TOP, Device, Job, State
 from melbot.search.kernel.survey import survey
@@ -41,7 +41,7 @@ def attempt(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
         s.by_size[TOP, size] = size_bound(size, node.left - 1, reach_of(s, TOP))
     for place in range(len(queries)):
         node.budget, node.trying, node.queued = totals[place], -1, 1
-        s.queue[TOP, 0] = queries[place] << FLOOR_BITS
+        s.queue[TOP, 0], s.floors[TOP, queries[place]] = queries[place], 0
         node.sum = node.budget
         descend(s)
         if must_halt(s):

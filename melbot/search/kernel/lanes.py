@@ -8,6 +8,8 @@ earlier ones that share its response, and every figure of a split follows from t
     responses  7 3 7 7 3
     ranks      0 0 1 2 1    3 repeats, so 5 - 3 groups; the largest has 2 + 1 candidates
 
+Candidates come heaviest first, so a rank also says how early in its group a candidate can be won.
+
 LLVM does not find these loops by itself, so they are written in LLVM's own portable vector types.
 """
 
@@ -20,6 +22,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from melbot.search.kernel.state import LANES
+from melbot.search.kernel.weights import SHARE, WEIGHT
 
 UNIT = 16  # Estimates are in sixteenths of a query.
 
@@ -56,10 +59,10 @@ class Vectors:
 
     def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         self.context, self.builder = context, builder
-        self.table, self.rows, self.output = (
-            Array(kind, context.make_array(kind)(context, builder, value))
-            for kind, value in zip(signature.args[:3], arguments[:3], strict=True)
-        )
+        self.table, self.rows, self.output = map(self.array, signature.args[:3], arguments[:3])
+
+    def array(self, kind: Any, value: Any) -> Array:
+        return Array(kind, self.context.make_array(kind)(self.context, self.builder, value))
 
     def kind(self, bits: int) -> Any:
         return ir.VectorType(ir.IntType(bits), LANES)
@@ -87,6 +90,14 @@ class Vectors:
     def address(self, array: Array, *index: Any) -> Any:
         return cgutils.get_item_pointer(self.context, self.builder, *array, index)
 
+    def item(self, array: Array, *index: Any) -> Any:
+        address = self.address(array, *index)
+        return self.context.unpack_value(self.builder, array.kind.dtype, address)
+
+    def times(self, vector: Any, number: Any) -> Any:
+        """In 32 bits."""
+        return self.builder.mul(self.builder.zext(vector, self.kind(32)), self.spread(number, 32))
+
     def read(self, array: Array, *index: Any) -> Any:
         """The `LANES` items from `array[index]` on."""
         vector = self.variable(array.bits)
@@ -103,8 +114,7 @@ class Vectors:
 
     def responses(self, index: Any, column: Any) -> Any:
         """Those of the candidate `rows[index]`."""
-        address = self.address(self.rows, index)
-        row = self.context.unpack_value(self.builder, self.rows.kind.dtype, address)
+        row = self.item(self.rows, index)
         return self.read(self.table, self.builder.sext(row, column.type), column)
 
     def count_equal(self, wanted: Any, end: Any, column: Any) -> Any:
@@ -125,17 +135,28 @@ class Vectors:
 
 def emit_ranks(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     vectors = Vectors(context, builder, signature, arguments)
-    column, cap, place = arguments[3:]
+    column, cap, place = arguments[3:6]
+    weighted = signature.args[6] != types.none
     repeats, top_rank, capped = (vectors.variable() for _ in range(3))
-    estimate, caps = vectors.variable(16), vectors.spread(cap, 8)
+    estimate, excess = vectors.variable(32 if weighted else 16), vectors.variable(32)
+    caps = vectors.spread(cap, 8)
     with cgutils.for_range(builder, vectors.rows.fields.nitems) as candidate:
         own = vectors.responses(candidate.index, column)
         rank = vectors.count_equal(own, candidate.index, column)
-        vectors.add_to(repeats, vectors.pick("<", rank, vectors.constant(1)))
+        repeat, cost = vectors.pick("<", rank, vectors.constant(1)), vectors.rank_cost(rank)
+        if weighted:
+            loads = vectors.array(signature.args[6], arguments[6])
+            weight, share = (
+                vectors.item(loads, candidate.index, column.type(load)) for load in (WEIGHT, SHARE)
+            )
+            beyond_cap = builder.zext(builder.icmp_unsigned(">=", rank, caps), repeat.type)
+            vectors.add_to(excess, vectors.times(builder.add(repeat, beyond_cap), weight))
+            cost = vectors.times(cost, share)
+        vectors.add_to(repeats, repeat)
         vectors.add_to(capped, builder.icmp_unsigned("<", rank, caps))
-        vectors.add_to(estimate, vectors.rank_cost(rank))
+        vectors.add_to(estimate, cost)
         builder.store(vectors.pick(">", rank, builder.load(top_rank)), top_rank)
-    for figure, variable in enumerate((repeats, top_rank, capped, estimate)):
+    for figure, variable in enumerate([repeats, top_rank, capped, estimate] + [excess] * weighted):
         vectors.write(builder.load(variable), vectors.output, column.type(figure), place)
     return context.get_dummy_value()
 
@@ -151,13 +172,13 @@ def emit_count(context: Any, builder: Any, signature: Any, arguments: Any) -> An
 
 
 def _rank_lanes(
-    _: Any, table: Any, rows: Any, survey: Any, column: Any, cap: Any, place: Any
+    _: Any, table: Any, rows: Any, survey: Any, column: Any, cap: Any, place: Any, loads: Any
 ) -> Any:
     """Measure how the `LANES` columns of `table` from `column` on split up to 255 of its `rows`.
 
     Writes each figure of `tally.py` to `survey[figure, place : place + LANES]`.
     """
-    return types.void(table, rows, survey, types.int64, types.int64, types.int64), emit_ranks
+    return types.void(table, rows, survey, *[types.int64] * 3, loads), emit_ranks
 
 
 def _count_lanes(_: Any, table: Any, rows: Any, sizes: Any, column: Any, code: Any) -> Any:

@@ -1,6 +1,6 @@
 """The queries that a node will try, best estimate first.
 
-An entry packs the estimate above the column of the survey, so ties go to the earlier query. The
+An entry packs the estimate above the query, so ties go to the earlier query. The
 order depends on the node alone, never on its budget or the cache. That is why the search finds the
 same tree however its work is divided.
 """
@@ -14,14 +14,11 @@ from melbot.search.kernel.stack import candidates_of, contains, scramble
 from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, Reach, State
 from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 
-FLOOR_BITS = 16
-MAX_EXCESS = (1 << FLOOR_BITS) - 1
-
 
 @compiled
 def fill_queue(s: State, depth: int, count: int) -> None:
     """Queue the queries that might come in under budget: of all, or of the `width` best."""
-    node, queue, floors = s.nodes[depth], s.queue[depth], s.floors[depth]
+    node, queue, floors = s.nodes[depth], s.queue[depth], s.surveyed
     if s.control[0].width == EXACT:
         node.queued = 0
         for column in range(count):
@@ -36,19 +33,21 @@ def fill_queue(s: State, depth: int, count: int) -> None:
 
 @compiled
 def entry_for(s: State, depth: int, column: int) -> int:
-    estimate = int(s.survey[ESTIMATE, column]) << QUERY_BITS | query_in(s, column)
-    return estimate << FLOOR_BITS | min(s.floors[depth, column] - s.nodes[depth].size, MAX_EXCESS)
+    """The query's entry. Its floor is put by, since the next survey will overwrite this one."""
+    query = query_in(s, column)
+    s.floors[depth, query] = s.surveyed[column]
+    return np.int64(s.survey[ESTIMATE, column]) << QUERY_BITS | query  # type: ignore[return-value]
 
 
 @compiled
 def pop_query(s: State, depth: int) -> tuple[int, int]:
     """The next query, and its floor."""
     node, queue = s.nodes[depth], s.queue[depth]
-    entry = queue[0]
+    query = queue[0] & QUERY_MASK
     node.queued -= 1
     queue[0] = queue[node.queued]
     sift_down(queue, 0, node.queued)
-    return entry >> FLOOR_BITS & QUERY_MASK, node.size + (entry & MAX_EXCESS)
+    return query, s.floors[depth, query]
 
 
 @compiled
@@ -84,7 +83,7 @@ def pick_best(s: State, depth: int, count: int, width: int) -> int:
             place -= 1
         queue[place], splits[place] = entry, split
         if picked == width:
-            to_beat = queue[picked - 1] >> QUERY_BITS + FLOOR_BITS
+            to_beat = queue[picked - 1] >> QUERY_BITS
     return picked
 
 

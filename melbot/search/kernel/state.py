@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-LOST = (1 << 24) - 1  # The total of a node that cannot win every round.
+LOST = (1 << 30) - 1  # The total of a node that cannot win every round. Two fit in an int32.
 MAX_SECRETS = 65_535  # Of one length, since a response must fit in 16 bits.
-MAX_DEPTH = 250  # With the most secrets, the highest total must stay below LOST.
+MAX_DEPTH = 250  # With the most secrets, an unweighted total fits the 24 bits of a checkpoint.
 EXACT = 0  # The width that tries every query.
 TOP = 0  # The depth of the node that a job is about.
 LANES = 128  # Queries compared at once. The table's width is a multiple of it.
@@ -76,6 +76,7 @@ CONTROL = record(
 NODE = record(
     "start",  # Its candidates are candidates[depth, start : start + size].
     "size",
+    "mass",  # What they weigh together.
     "place",  # Which of its parent's groups it is.
     "left",  # Queries left, this node's included.
     "budget",  # Only a total below this is of interest. It falls as better queries are found.
@@ -90,10 +91,10 @@ NODE = record(
     "unknowns",
     "queued",  # Queries still to try.
     "trying",  # The query being tried, or -1.
-    "sum",  # Its total so far: the size, plus the bounds of its groups.
+    "sum",  # Its total so far: the mass, plus the bounds of its groups.
     "groups",  # How many of those are not solved at sight.
     "group",  # The next to look at.
-    "weight",  # While the shortfall is being shared out: the weight of the groups still to come.
+    "doubt",  # While the shortfall is being shared out: the doubt in the groups still to come.
 )
 
 GROUP = record("start", "size", "total", "solved")
@@ -103,6 +104,7 @@ class State(NamedTuple):
     """The arrays of one search. Their axes:
 
     responses   [secret, query]  codes below `code_count`, comparable only within a column
+    weights     [secret]         descending, or None; see `weights.py`
     hashes      [secret, 2]      random numbers, whose sums identify a set of secrets
     letters     [secret, place]  none unless the responses are masks
     families    [secret, layer]  the families that the secret belongs to, or 0
@@ -120,12 +122,15 @@ class State(NamedTuple):
     legal       [depth, word]    a bit for each query that the node may ask
     groups      [depth, group]   GROUP, for the query being tried; smallest first
     queue       [depth, place]   a heap of the queries to try, each packed with its estimate
-    floors      [depth, query]   a lower bound on the total if the node asks the query
-    by_size     [depth, size]    a lower bound on the total of any group of that size
+    floors      [depth, query]   for those, a lower bound on the total if the node asks the query
+    by_size     [depth, size]    a lower bound on the unweighted total of any group of that size
 
     Scratch space, which means nothing between calls:
 
     survey      [figure, column] see `tally.py`
+    surveyed    [column]         the floor of each query in the survey
+    loads       [place, 2]       the weight and the share of each candidate surveyed, or None
+    by_response [response]       with weights, a lower bound on the total of each group of a split
     columns     [column]         the queries being surveyed, where not all are legal
     tile        [place, lane]    a strip of the table, cut down to those
     sizes       [lane]           the size of one group for each query of a strip
@@ -136,6 +141,7 @@ class State(NamedTuple):
     responses: np.ndarray
     query_count: int
     code_count: int
+    weights: np.ndarray | None
     hashes: np.ndarray
     letters: np.ndarray
     families: np.ndarray
@@ -153,6 +159,9 @@ class State(NamedTuple):
     floors: np.ndarray
     by_size: np.ndarray
     survey: np.ndarray
+    surveyed: np.ndarray
+    loads: np.ndarray | None
+    by_response: np.ndarray
     columns: np.ndarray
     tile: np.ndarray
     sizes: np.ndarray

@@ -7,21 +7,23 @@ from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.lanes import UNIT
 from melbot.search.kernel.legal import list_legal, restricts
 from melbot.search.kernel.stack import candidates_of, uses
-from melbot.search.kernel.state import LANES, LOST, MAX_LANE_SIZE, Device, State
-from melbot.search.kernel.tally import CAPPED, ESTIMATE, REPEATS, TOP_RANK, tally
+from melbot.search.kernel.state import LANES, LOST, Device, State
+from melbot.search.kernel.tally import CAPPED, ESTIMATE, EXCESS, REPEATS, TOP_RANK, tally
+from melbot.search.kernel.weights import lightest, list_loads, share_at, weight_of
 
 
 @compiled_once
 def survey(s: State, depth: int) -> int:
-    """Fill in `s.survey` and the node's floors, a column for each legal query. Returns how many."""
+    """Fill in `s.survey` and `s.surveyed`, a column for each legal query. Returns how many."""
     node = s.nodes[depth]
     count = list_legal(s, depth) if restricts(s) else s.query_count
     # Two more queries win no more of a group than this. It comes from the parent, so it is known.
     cap = node.branching
+    list_loads(s, s.loads, depth)
     for first in range(0, count, LANES):
         if s.stop[0]:
             return count
-        tally(s, candidates_of(s, depth), first, min(first + LANES, count), min(cap, MAX_LANE_SIZE))
+        tally(s, candidates_of(s, depth), first, min(first + LANES, count), cap)
     s.control[0].work += count * (2 + node.size * min(node.size + 32, 400) // 128)
     if uses(s, Device.SIZE_BOUNDS):
         measure_reach(s, depth, count)
@@ -50,8 +52,7 @@ def most(values: np.ndarray) -> int:
 @compiled
 def measure_reach(s: State, depth: int, count: int) -> None:
     node = s.nodes[depth]
-    if node.branching <= MAX_LANE_SIZE:
-        node.within_three = min(node.within_three, most(s.survey[CAPPED, :count]))
+    node.within_three = min(node.within_three, most(s.survey[CAPPED, :count]))
     node.branching = node.size - least(s.survey[REPEATS, :count])
     node.ruled_out = node.size - 1 - least(s.survey[TOP_RANK, :count])
 
@@ -69,25 +70,33 @@ def set_floors(s: State, depth: int, count: int, cap: int) -> None:
     """A group of k takes 2k - 1 queries, and one more for each candidate beyond `cap`.
 
     The survey knows the size of the largest group, so that gets its full bound by size instead.
+    Each query that this adds costs the least weight or more.
     """
-    size, floors, by_top_rank = s.nodes[depth].size, s.floors[depth], s.spare
-    repeats, top_ranks, capped = s.survey[REPEATS], s.survey[TOP_RANK], s.survey[CAPPED]
-    counted = cap <= MAX_LANE_SIZE
+    node, floors, by_top_rank, top_ranks = s.nodes[depth], s.surveyed, s.spare, s.survey[TOP_RANK]
+    size, least_weight = node.size, lightest(s, s.weights, depth, 1)
     for k in range(1, size + 1):
-        plain = 2 * k - 1 + counted * max(k - cap, 0)
-        by_top_rank[k - 1] = 2 * size + s.by_size[depth, k] - plain
+        added = s.by_size[depth, k] - (2 * k - 1 + max(k - cap, 0))
+        winnable = s.by_size[depth, k] < LOST
+        by_top_rank[k - 1] = 2 * node.mass + (added * least_weight if winnable else LOST)
     for column in range(count):
-        beyond_cap = counted * (size - capped[column])
-        floors[column] = by_top_rank[np.uint32(top_ranks[column])] + repeats[column] + beyond_cap
+        largest = by_top_rank[np.uint32(top_ranks[column])]
+        floors[column] = largest + excess(s, s.weights, size, column)
+
+
+@compiled
+def excess(s: State, weights: np.ndarray | None, size: int, column: int) -> int:
+    if weights is None:
+        return s.survey[REPEATS, column] + size - s.survey[CAPPED, column]
+    return s.survey[EXCESS, column]
 
 
 @compiled
 def credit_wins(s: State, depth: int, count: int) -> None:
     """A candidate that is asked needs no second query for itself."""
     column = 0
-    for secret in candidates_of(s, depth):
+    for place, secret in enumerate(candidates_of(s, depth)):
         while restricts(s) and column < count - 1 and s.columns[column] < secret:
             column += 1
         winning = column if restricts(s) else secret
-        s.floors[depth, winning] -= 1
-        s.survey[ESTIMATE, winning] -= UNIT
+        s.surveyed[winning] -= weight_of(s.weights, secret)
+        s.survey[ESTIMATE, winning] -= UNIT * share_at(s.loads, place)

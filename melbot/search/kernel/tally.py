@@ -6,6 +6,10 @@ REPEATS   the candidates, less the groups
 TOP_RANK  the size of the largest group, less one
 CAPPED    the candidates, counting no more than `cap` in each group
 ESTIMATE  what the groups are expected to cost beyond one query for each candidate
+
+With weights, each candidate counts in the estimate by its share, and there is one more figure:
+
+EXCESS    what the repeats weigh, plus what the candidates beyond `cap` in each group weigh
 """
 
 import numpy as np
@@ -15,26 +19,29 @@ from melbot.search.kernel.lanes import count_lanes, group_costs, rank_lanes
 from melbot.search.kernel.legal import query_in, restricts
 from melbot.search.kernel.stack import count_groups, uses
 from melbot.search.kernel.state import LANES, MAX_LANE_SIZE, MAX_SECRETS, Device, State
+from melbot.search.kernel.weights import SHARE, WEIGHT
 
-REPEATS, TOP_RANK, CAPPED, ESTIMATE = range(4)
+REPEATS, TOP_RANK, CAPPED, ESTIMATE, EXCESS = range(5)
 
 GROUP_COSTS = group_costs(MAX_SECRETS)
+RANK_COSTS = np.diff(GROUP_COSTS)
 TILE_ROWS = np.arange(MAX_LANE_SIZE, dtype=np.int32)
 
 
 @compiled
 def tally(s: State, candidates: np.ndarray, first: int, end: int, cap: int) -> None:
-    """The strip is columns `first` to `end` of the survey. `cap` fits in a byte."""
+    """The strip is columns `first` to `end` of the survey."""
     size, vectors = len(candidates), uses(s, Device.VECTORS)
-    if vectors and s.code_count <= min(size // 2 - 16, 128) and not restricts(s):
+    few_codes = s.code_count <= min(size // 2 - 16, 128)
+    if vectors and few_codes and not restricts(s) and s.loads is None:
         tally_by_code(s, candidates, first, cap)
     elif size > MAX_LANE_SIZE or not vectors:
         tally_singly(s, candidates, first, end, cap)
     elif restricts(s):
         fill_tile(s, candidates, first, end)
-        rank_lanes(s.tile, TILE_ROWS[:size], s.survey, 0, cap, first)
+        rank_lanes(s.tile, TILE_ROWS[:size], s.survey, 0, min(cap, size), first, s.loads)
     else:
-        rank_lanes(s.responses, candidates, s.survey, first, cap, first)
+        rank_lanes(s.responses, candidates, s.survey, first, min(cap, size), first, s.loads)
 
 
 @compiled
@@ -89,3 +96,21 @@ def tally_singly(s: State, candidates: np.ndarray, first: int, end: int, cap: in
         s.survey[TOP_RANK, column] = largest - 1
         s.survey[CAPPED, column] = capped
         s.survey[ESTIMATE, column] = estimate
+        weigh_singly(s, s.loads, candidates, column, cap)
+
+
+@compiled
+def weigh_singly(
+    s: State, loads: np.ndarray | None, candidates: np.ndarray, column: int, cap: int
+) -> None:
+    if loads is not None:
+        query, estimate, excess = np.uint32(query_in(s, column)), 0, 0
+        for place in range(len(candidates)):
+            response = s.responses[np.uint32(candidates[place]), query]
+            rank = np.uint32(s.counts[response])
+            s.counts[response] = rank + 1
+            estimate += RANK_COSTS[rank] * loads[place, SHARE]
+            excess += (int(rank > 0) + int(rank >= cap)) * loads[place, WEIGHT]
+        for response in s.spare[: len(candidates) - s.survey[REPEATS, column]]:
+            s.counts[response] = 0
+        s.survey[ESTIMATE, column], s.survey[EXCESS, column] = estimate, excess
