@@ -7,7 +7,10 @@ from melbot.rules.base import Rules
 from melbot.rules.melbot import Melbot
 
 if TYPE_CHECKING:
+    from melbot.rules.mastermind import Mastermind
     from melbot.rules.wordle import HardWordle, Wordle
 
-__all__ = ["HardWordle", "Melbot", "Rules", "Wordle"]
-__getattr__ = lazy_names(__name__, {"rules.wordle": "HardWordle Wordle"})
+__all__ = ["HardWordle", "Mastermind", "Melbot", "Rules", "Wordle"]
+__getattr__ = lazy_names(
+    __name__, {"rules.mastermind": "Mastermind", "rules.wordle": "HardWordle Wordle"}
+)

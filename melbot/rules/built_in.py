@@ -10,6 +10,7 @@ from melbot.core.errors import MelbotError
 from melbot.rules.base import Rules
 from melbot.rules.full_game import FullGame
 from melbot.rules.masks import Masks, MelbotGame
+from melbot.rules.mastermind import Mastermind, MastermindGame, Pegs
 from melbot.rules.melbot import Melbot
 from melbot.rules.notation import Notation
 from melbot.rules.own_game import OwnGame
@@ -30,6 +31,7 @@ GAMES = [
     BuiltIn(Melbot(), Masks, MelbotGame, "english"),
     BuiltIn(Wordle(), Marks, WordleGame, "wordle-answers", "wordle-guesses"),
     BuiltIn(HardWordle(), HardMarks, WordleGame, "wordle-answers", "wordle-guesses"),
+    BuiltIn(Mastermind(), Pegs, MastermindGame, "codes-4x6"),
 ]
 BUILT_IN_RULES = {game.rules.name: game.rules for game in GAMES}
 

@@ -7,16 +7,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from melbot.core.criteria import Entropy
 from melbot.core.errors import MelbotError
-from melbot.core.greedy import Greedy
 from melbot.core.letters import word_lengths
-from melbot.core.lookahead import repeats
-from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.shortlist import spread
 from melbot.rules.base import Rules
 from melbot.rules.full_game import FullGame, Hints
+from melbot.rules.sampling import most_telling, unknown_bits
 
 # Both count calls of the user's Python methods, which take about a microsecond each.
 MAX_PAIRS = 50_000_000
@@ -124,20 +121,13 @@ class OwnGame(FullGame):
         return [digest.hexdigest()]
 
     def _best(self, nodes: Nodes, effort: int) -> np.ndarray:
-        """[rank, node] Of queries that split alike, as a symmetry makes many do, only one."""
         sample = nodes.sample(CANDIDATES * effort)
         queries = sample.candidates[sample.slots(int(sample.sizes.max()))]
         # Only the candidates are sure to be legal.
         if not self.restricts:
             pool = self._pool(int(self.lengths[nodes.candidates[0]]))
             queries = np.vstack([queries, pool[:, None].repeat(len(nodes), axis=1)])
-        unknown = self._unknown_bits(nodes, queries)
-        unknown[repeats(unknown)] = np.inf
-        places = np.minimum(
-            np.arange(SHORTLIST * effort)[:, None], np.isfinite(unknown).sum(axis=0) - 1
-        )
-        node = np.arange(len(nodes))
-        return queries[unknown.argsort(axis=0, kind="stable")[places, node], node]
+        return most_telling(self, nodes, queries, SHORTLIST * effort)
 
     def _pool(self, length: int) -> np.ndarray:
         """The words that tell most about secrets of this length."""
@@ -146,15 +136,9 @@ class OwnGame(FullGame):
             if len(pool) > POOL:
                 secrets = spread(np.flatnonzero(self.lengths == length), POOL_SAMPLE)
                 node = Nodes(secrets, np.array([len(secrets)]))
-                pool = self._unknown_bits(node, pool[:, None])[:, 0].argsort(kind="stable")[:POOL]
+                pool = unknown_bits(self, node, pool[:, None])[:, 0].argsort(kind="stable")[:POOL]
             self._pools[length] = pool
         return self._pools[length]
-
-    def _unknown_bits(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
-        """[rank, node] What each query leaves unknown; a little less for one that can win."""
-        greedy = Greedy(self, Entropy(int(nodes.sizes.max())), 0, 1, Meter())
-        scores = greedy.score(nodes, queries, len(self.lengths) + 2)
-        return scores.cost - scores.wins / self.masses(nodes)
 
     def _numbered(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         cells = queries * len(self.lengths) + secrets

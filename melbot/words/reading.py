@@ -10,7 +10,7 @@ from melbot.words.entries import Entries
 from melbot.words.json_lists import json_text, read_json
 from melbot.words.plain import Lines, content_lines, read_plain, skip_title
 from melbot.words.tables import find_layout, read_table
-from melbot.words.word_list import BUILT_IN, WordList, built_in_words
+from melbot.words.word_list import BUILT_IN, WordList, built_in_words, is_built_in
 
 MAX_BYTES = 64 * MIB
 
@@ -18,8 +18,9 @@ MAX_BYTES = 64 * MIB
 def read_words(
     source: PathLike, *, header: bool | None = None, skip_invalid: bool = False
 ) -> WordList:
-    """The words of a file, of standard input (`"-"`), or of a list named in `BUILT_IN`.
+    """The words of a file, of standard input (`"-"`), or of a built-in list.
 
+    Those are named in `BUILT_IN`, or like `"codes-4x6"`: all rows of 4 pegs in 6 colours.
     A built-in name wins over a file of that name; `"./english"` or a `Path` means the file.
     `header` says whether the first line is a title or header; by default its shape decides.
     `skip_invalid` passes over entries that are not words, which otherwise raise `MelbotError`.
@@ -28,7 +29,7 @@ def read_words(
     >>> read_words("english")
     <WordList 'english': 5,500 words>
     """
-    if isinstance(source, str) and source in BUILT_IN:
+    if is_built_in(source):
         return _built_in(source)
     name = source_name(source)
     text, notices = decode(_content(source), name)
@@ -52,7 +53,8 @@ def _content(source: PathLike) -> bytes:
     except MelbotError as error:
         # Perhaps a name was misspelt.
         if isinstance(error.__cause__, FileNotFoundError) and not Path(source).suffix:
-            raise MelbotError(f"{error}; the built-in lists are {', '.join(BUILT_IN)}") from error
+            names = f"{', '.join(BUILT_IN)}, and codes such as codes-4x6"
+            raise MelbotError(f"{error}; the built-in lists are {names}") from error
         raise
 
 

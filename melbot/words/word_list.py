@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import overload
+from typing import TypeGuard, overload
 
 from melbot.core.checks import checked_words
 from melbot.core.errors import MelbotError
 from melbot.text import counted
+from melbot.words.codes import CODES, codes
 
 BUILT_IN = ("english", "wordle-answers", "wordle-guesses")
 DATA = Path(__file__).with_name("data")  # `tools/make_word_lists.py` makes these files.
@@ -94,8 +95,16 @@ def as_word_list(words: Iterable[str]) -> WordList:
     return WordList(tuple(dict.fromkeys(checked_words(words))))
 
 
-@cache
+def is_built_in(name: object) -> TypeGuard[str]:
+    return isinstance(name, str) and (name in BUILT_IN or bool(CODES.fullmatch(name)))
+
+
 def built_in_words(name: str) -> tuple[str, ...]:
+    return codes(name) if CODES.fullmatch(name) else _shipped(name)
+
+
+@cache
+def _shipped(name: str) -> tuple[str, ...]:
     return tuple((DATA / f"{name}.txt").read_text(encoding="utf-8").split())
 
 

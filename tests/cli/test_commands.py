@@ -169,7 +169,7 @@ def test_a_mistake_in_own_rules_is_traced_to_its_line(melbot, folder, mistake):
         ("fit - --queries -", "only one of the files"),
         ("import - --rules melbot --queries -", "only one of the files"),
         ("fit words.txt --rules wordle", "--length N"),
-        ("fit words.txt --rules chess", "--rules must be melbot, wordle, wordle-hard or FILE.py"),
+        ("fit words.txt --rules chess", "--rules must be melbot, wordle, wordle-hard, "),
         ("fit words.txt --rules missing.py:Game", "missing.py"),
         ("fit words.txt --lookahead far", "--lookahead must be"),
         ("fit words.txt --width many", "--width"),

@@ -78,7 +78,7 @@ class TooStrict(Jotto):
 @pytest.mark.parametrize(
     ("rules", "message"),
     [
-        ("jotto", "rules must be melbot, wordle, wordle-hard or an instance"),
+        ("jotto", "rules must be melbot, wordle, wordle-hard, .* or an instance"),
         (Jotto, "an instance of Rules"),
         (Nameless(), "Nameless needs a `name`"),
         (Impostor(), "Impostor needs a `name` of its own"),

@@ -12,7 +12,7 @@ from melbot import MelbotError
 from melbot.core.grower import nodes_by_length
 from melbot.core.splits import Split
 from melbot.problem import make_problem
-from melbot.rules import HardWordle, Melbot, Wordle, own_game
+from melbot.rules import HardWordle, Mastermind, Melbot, Wordle, own_game
 from melbot.rules.built_in import game_type
 from melbot.rules.own_game import OwnGame
 from tests.rules.own_rules import Jotto, KeepTheInitial
@@ -37,7 +37,9 @@ def table(game, queries, secret_count):
     return game.responses(np.arange(len(queries))[:, None], np.arange(secret_count)).tolist()
 
 
-@pytest.mark.parametrize("rules", [Melbot(), Wordle(), Jotto(), *RESTRICTING], ids=repr)
+@pytest.mark.parametrize(
+    "rules", [Melbot(), Wordle(), Mastermind(), Jotto(), *RESTRICTING], ids=repr
+)
 @given(lists())
 def test_responses_are_those_of_the_rules_and_a_win_is_like_no_other(rules, words):
     queries, count = words

@@ -1,0 +1,29 @@
+"""Shortlisting queries by their responses, for games in which no trait of a word foretells them."""
+
+import numpy as np
+
+from melbot.core.criteria import Entropy
+from melbot.core.game import FastGame
+from melbot.core.greedy import Greedy
+from melbot.core.lookahead import repeats
+from melbot.core.meter import Meter
+from melbot.core.nodes import Nodes
+
+
+def most_telling(game: FastGame, nodes: Nodes, queries: np.ndarray, count: int) -> np.ndarray:
+    """[rank, node] The best `count` of `queries[rank, node]`.
+
+    Of queries that split alike, as a symmetry makes many do, it takes only one.
+    """
+    unknown = unknown_bits(game, nodes, queries)
+    unknown[repeats(unknown)] = np.inf
+    places = np.minimum(np.arange(count)[:, None], np.isfinite(unknown).sum(axis=0) - 1)
+    node = np.arange(len(nodes))
+    return queries[unknown.argsort(axis=0, kind="stable")[places, node], node]
+
+
+def unknown_bits(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+    """[rank, node] What each query leaves unknown; a little less for one that can win."""
+    greedy = Greedy(game, Entropy(int(nodes.sizes.max())), 0, 1, Meter())
+    scores = greedy.score(nodes, queries, len(game.lengths) + 2)
+    return scores.cost - scores.wins / game.masses(nodes)
