@@ -110,7 +110,7 @@ def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes
             places, lost, width, bottom=rounds - lost, color=ORANGE, hatch="//", label="Lost"
         )
     _tick_each(ax, queries)
-    _label_bars(ax, bars, [f"{count:,}" for count in rounds], score)
+    labels = {bars: [f"{count:,}" for count in rounds]}
     title = f"{counted(len(score.rounds), 'round')}, {score.average:.3f} queries on average"
     tallest = rounds.max()
     if score.weights:
@@ -118,8 +118,9 @@ def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes
         chances = chances_by(score, [played.queries for played in score.rounds])
         expected = [chances[count] * len(score.rounds) for count in queries]
         bars = ax.bar(places + width, expected, width, color=GREEN, label="Probability")
-        _label_bars(ax, bars, [format_chance(chances[count]) for count in queries], score)
+        labels[bars] = [format_chance(chances[count]) for count in queries]
         title, tallest = f"{title}, {score.weighted_average:.3f} weighted", max(tallest, *expected)
+    _label_bars(ax, labels)
     if losses or score.weights:
         _legend_beside(ax)
     ax.set_ylim(0, tallest * (1.3 if score.weights else 1.22))
@@ -136,13 +137,14 @@ def plot_lengths(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axe
     bars = ax.bar(places, list(averages.values()), width, color=BLUE, label="Plain")
     ax.margins(y=0.18)
     _tick_each(ax, lengths)
-    _label_bars(ax, bars, [f"{average:.2f}" for average in averages.values()], score)
+    labels = {bars: [f"{average:.2f}" for average in averages.values()]}
     if score.weights:
         weighted = weighted_average_by_length(score)
         places = np.array(list(weighted)) + width / 2
         bars = ax.bar(places, list(weighted.values()), width, color=GREEN, label="Weighted")
-        _label_bars(ax, bars, [f"{average:.2f}" for average in weighted.values()], score)
+        labels[bars] = [f"{average:.2f}" for average in weighted.values()]
         _legend_beside(ax)
+    _label_bars(ax, labels)
     return _caption(ax, "Queries by word length", "Letters in the secret", "Average queries")
 
 
@@ -361,12 +363,14 @@ def _remark(figures: Figures | None) -> str:
     return f" ({len(figures.lost):,} lost)" if figures.lost else ""
 
 
-def _label_bars(ax: "Axes", bars: Any, labels: list[str], score: Score) -> None:
-    """Figures above upright bars, turned on their side where they would run into each other."""
+def _label_bars(ax: "Axes", labels: dict[Any, list[str]]) -> None:
+    """Figures above each set of upright bars. All turn on their side if any two would touch."""
     left, right = ax.get_xlim()
-    needed = max(map(len, labels)) * LETTER_WIDTH * BAR_FONT_SIZE
-    crowded = needed > room(ax)[0] / (right - left) * (PAIRED if score.weights else 1)
-    ax.bar_label(bars, labels, padding=3, fontsize=BAR_FONT_SIZE, rotation=90 if crowded else 0)
+    longest = max(len(label) for texts in labels.values() for label in texts)
+    place = room(ax)[0] / (right - left) * (PAIRED if len(labels) > 1 else 1)
+    rotation = 90 if longest * LETTER_WIDTH * BAR_FONT_SIZE > place else 0
+    for bars, texts in labels.items():
+        ax.bar_label(bars, texts, padding=3, fontsize=BAR_FONT_SIZE, rotation=rotation)
 
 
 def _tick_each(ax: "Axes", places: list[int]) -> None:

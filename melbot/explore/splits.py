@@ -177,7 +177,7 @@ class Splits:
         rows.sort(key=lambda row: (-row[1], row[2], row[0]))
         groups = pd.DataFrame(rows, columns=["response", "size", "wins", "candidates"])
         if self._weights:
-            masses = groups["candidates"].map(self._mass)
+            masses = groups["candidates"].map(self.model.problem.weight_of)
             # Where all that are left weigh nothing, they are equally likely.
             masses = masses if masses.any() else groups["size"]
             groups.insert(2, "probability", masses / masses.sum())
@@ -245,9 +245,6 @@ class Splits:
         return self._summed(len(levels[-1].children.candidates), counts)
 
     def _summed(self, losses: int, queries: Mapping[str, int]) -> Ending:
-        weighted = sum(count * self._mass([secret]) for secret, count in queries.items())
+        weigh = self.model.problem.weight_of
+        weighted = sum(count * weigh([secret]) for secret, count in queries.items())
         return Ending(losses, sum(queries.values()), weighted)
-
-    def _mass(self, secrets: Iterable[str]) -> float:
-        weights, indices = self._weights, self.model.problem.indices
-        return sum(weights[indices[secret]] for secret in secrets) if weights else 0

@@ -1,5 +1,6 @@
 """A notebook widget that walks a tree by clicking."""
 
+import math
 from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -50,12 +51,13 @@ class Explorer:
         self._length.layout.width = "11em"
         self._back = w.Button(description="Back", tooltip="Take back the last turn")
         self._word = w.Text(description="Ask instead")
-        self._place, self._verdict, self._table = w.HTML(), w.HTML(), w.HTML()
+        self._place, self._verdict, self._why, self._table = (w.HTML() for _ in range(4))
         self._groups = w.Box(layout={"flex_flow": "row wrap"})
         self._groups.add_class("melbot-responses")
         controls = w.Box([self._length, self._back, self._word], layout={"flex_flow": "row wrap"})
         style = w.HTML(STYLE, layout={"display": "none"})
-        self.box = w.VBox([style, controls, self._place, self._verdict, self._groups, self._table])
+        shown = self._place, self._verdict, self._groups, self._why, self._table
+        self.box = w.VBox([style, controls, *shown])
         self._length.observe(lambda change: self._start(change.new), "value")
         self._word.observe(lambda change: self._ask(change.new), "value")
         self._back.on_click(lambda _: self._take_back())
@@ -82,6 +84,7 @@ class Explorer:
         self._best = _best_queries(splits)
         self._back.disabled = not splits.history
         self._place.value = _describe(splits)
+        self._why.value = _paragraph(f"Why {splits.choice}? {splits.why}")
         self._word.placeholder = splits.choice
         self._word.value = word
         self._ask(word)
@@ -175,6 +178,9 @@ def _table(splits: Splits, best: list[str], query: str) -> str:
     rows = splits.table([*best, query], width=QUERIES_SHOWN + 1)
     if query != splits.choice:
         rows = rows.rename(index={query: f"{query} (yours)"})
+    rows["lookahead"] = rows["lookahead"].replace(math.inf, math.nan)
+    if not rows.pop("tried").any():
+        del rows["lookahead"]
     formatters: dict[str, Any] = {"weighted_total": format_weight}
     table = rows.reset_index().to_html(
         index=False,

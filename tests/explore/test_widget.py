@@ -120,6 +120,17 @@ def test_ones_own_word_has_a_row_and_outlives_back():
     assert (word.value, text(box)) == (worst, before)
 
 
+def test_it_says_why_and_gives_only_the_tried_a_lookahead():
+    model = fit(read_words("english")[::4], length=5, lookahead="full", width=3)
+    splits, box = Splits(model), explorer(model)
+    assert f"Why {splits.choice}? {splits.why}" in text(box)
+    shown = dict(re.findall(r"<tr>\s*<td>(\w+)</td>.*?<td>([^<]*)</td>\s*</tr>", text(box), re.S))
+    scores = splits.table(shown).query("tried")["lookahead"]
+    assert 0 < len(scores) < len(shown)
+    assert {q: cell for q, cell in shown.items() if cell} == dict(scores.map("{:.3f}".format))
+    assert "lookahead</th>" not in text(explorer(fit(WORDS, lookahead=0)))
+
+
 def test_an_unlisted_word_leaves_the_buttons():
     box = explorer(fit(WORDS))
     before = responses(box)
