@@ -37,6 +37,8 @@ def compare(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     weighted: o.Weighted = False,
     max_queries: o.MaxQueries = None,
     criterion: Annotated[
@@ -100,7 +102,7 @@ def compare(
         trials=trials,
         time_limit=time_limit,
     )
-    inputs = read_inputs(words, rules, queries, length, header, weighted)
+    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
     with working("Comparing"):
         compared = run_comparison(inputs.words, **inputs.keywords(), **options)
     write_text(output, compared.render(chosen.value))

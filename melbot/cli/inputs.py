@@ -11,6 +11,7 @@ from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
 from melbot.text import counted
 from melbot.words import WordList, read_words
+from melbot.words.letters import PLAIN, Alphabet
 from melbot.words.word_list import RANK_WEIGHT, english_ranks
 
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ class Inputs(NamedTuple):
         game = {"rules": self.rules, "queries": self.queries, "length": self.length}
         return game if self.weights is None else {**game, "weights": self.weights}
 
+    def spell(self, word: str) -> str:
+        """A word of the command line, as the lists spell it."""
+        return self.words.alphabet.spell(word.strip())
+
 
 def read_inputs(
     words: str | None,
@@ -37,17 +42,20 @@ def read_inputs(
     length: int | None,
     header: bool | None,
     weighted: bool = False,
+    language: str | None = None,
+    symbols: bool = False,
 ) -> Inputs:
     """The game that the options name. Its built-in lists stand in where they fit."""
-    game = read_rules(rules)
+    game, alphabet = read_rules(rules), Alphabet(language, symbols)
     check_one_stdin(words, queries)
     if words is None:
         words, queries = _built_in_lists(game, length, queries)
-    secrets = read_list(words, header)
+    secrets = read_list(words, header, alphabet)
     if secrets.counts is not None and not weighted:
         notice(f"{secrets.name} has counts; with --weighted, its common words count for more")
     weights = read_weights(secrets) if weighted else None
-    inputs = Inputs(secrets, game, None if queries is None else read_list(queries), length, weights)
+    more = None if queries is None else read_list(queries, alphabet=alphabet)
+    inputs = Inputs(secrets, game, more, length, weights)
     _notice_other_lengths(inputs)
     return inputs
 
@@ -57,8 +65,8 @@ def check_one_stdin(*sources: str | None) -> None:
         raise MelbotError("only one of the files can come from standard input")
 
 
-def read_list(source: str, header: bool | None = None) -> WordList:
-    words = read_words(source, header=header)
+def read_list(source: str, header: bool | None = None, alphabet: Alphabet = PLAIN) -> WordList:
+    words = read_words(source, header=header, language=alphabet.language, symbols=alphabet.symbols)
     for message in words.notices:
         notice(message)
     return words
@@ -87,7 +95,9 @@ def weighted_model(model: "Model", counts: str | None = None) -> "Model":
 
     if counts is None and model.weights:
         return model
-    words = WordList(model.secrets, "the model") if counts is None else read_list(counts)
+    words = WordList(model.secrets, "the model")
+    if counts is not None:
+        words = read_list(counts, alphabet=model.problem.alphabet)
     weights = read_weights(words)
     try:
         return reweighed(model, weights)

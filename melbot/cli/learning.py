@@ -12,7 +12,6 @@ from melbot.cli.output import (
 )
 from melbot.files import write_text
 from melbot.progress import working
-from melbot.words import normalize
 
 
 def fit(
@@ -21,6 +20,8 @@ def fit(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     weighted: o.Weighted = False,
     first: o.First = None,
     max_queries: o.MaxQueries = None,
@@ -40,9 +41,9 @@ def fit(
         melbot fit --lookahead full --width 8 --json
     """
     check_model_output(output, words, queries)
-    inputs = read_inputs(words, rules, queries, length, header, weighted)
+    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
     learner = o.given(
-        first=first and normalize(first),
+        first=first and inputs.spell(first),
         max_queries=max_queries,
         criterion=criterion and read_criterion(criterion),
         lookahead=o.parse_lookahead(lookahead),

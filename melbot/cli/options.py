@@ -35,6 +35,11 @@ Header = Annotated[
     bool | None,
     flag("--header/--no-header", help="Whether the secrets' first line is a title or header."),
 ]
+Language = Annotated[
+    str | None,
+    _option("--language", metavar="CODE", help="What a letter is, by a code such as tr, el or ko."),
+]
+Symbols = Annotated[bool, flag("--symbols", help="Digits and signs are letters too: 12+35=47.")]
 Weighted = Annotated[
     bool,
     flag("--weighted", help="Common secrets are likelier: by the list's counts, or else by rank."),

@@ -15,7 +15,6 @@ from melbot.files import check_writable
 from melbot.programs import tell
 from melbot.progress import working
 from melbot.text import counted
-from melbot.words import normalize
 
 if TYPE_CHECKING:
     from melbot.model import Model
@@ -48,7 +47,7 @@ def notice_stand_ins(model: "Model", first: str | None) -> None:
     """Say for which lengths a secret that `first` extends opens the rounds in its place."""
     if first is None:
         return
-    first = normalize(first)
+    first = model.problem.spelt(first)
     for length in model.problem.lengths:
         opener = model.queries[model.root.get_child(mask("", "x" * length)).get_query()]
         if opener != first and first.startswith(opener):

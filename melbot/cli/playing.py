@@ -43,6 +43,8 @@ def play(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     weighted: o.Weighted = False,
     game: o.GameNumber = None,
     max_queries: o.MaxQueries = None,
@@ -59,7 +61,7 @@ def play(
     from melbot.play import Game
 
     keep_input_free(words, queries)
-    inputs = read_inputs(words, rules, queries, length, header, weighted)
+    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
     started = Game(inputs.words, **inputs.keywords(), max_queries=max_queries, number=game)
     PlayPrompt(started, Terminal(plain)).run()
 
@@ -71,6 +73,8 @@ def assist(
     queries: o.Queries = None,
     length: SecretLength = None,
     header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     weighted: o.Weighted = False,
     model: o.SavedModel = None,
     max_queries: o.MaxQueries = None,
@@ -92,7 +96,9 @@ def assist(
         keep_input_free(words, queries, model)
     terminal = Terminal(plain or as_json)
     if model is None:
-        inputs = read_inputs(words, rules or "melbot", queries, length, header, weighted)
+        inputs = read_inputs(
+            words, rules or "melbot", queries, length, header, weighted, language, symbols
+        )
         assistant = Assistant(inputs.words, **inputs.keywords(), max_queries=max_queries)
     elif words is not None:
         raise MelbotError("a model has its own secrets: leave out --words, or --model")
@@ -133,6 +139,8 @@ def solve(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     weighted: o.Weighted = False,
     max_queries: o.MaxQueries = None,
     plain: o.Plain = False,
@@ -151,7 +159,9 @@ def solve(
     if word is not None and game is not None:
         raise MelbotError("give the secret as WORD or as --game N, not both")
     if model is None:
-        inputs = read_inputs(words, rules or "melbot", queries, length, header, weighted)
+        inputs = read_inputs(
+            words, rules or "melbot", queries, length, header, weighted, language, symbols
+        )
         problem = make_problem(inputs.words, **inputs.keywords(), max_queries=max_queries)
         listed, name, saved = inputs.words, (solver or SolverName.hints).value, None
     elif solver not in (None, SolverName.tree) or {words, queries, length, max_queries} != {None}:

@@ -23,7 +23,6 @@ from melbot.cli.output import (
 from melbot.core.errors import MelbotError
 from melbot.programs import run, tell
 from melbot.tables import labelled
-from melbot.words import normalize
 
 TRY_EXACT = "--exact goes on to a proof; without it the bound is loose"
 
@@ -52,6 +51,8 @@ def search(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     weighted: o.Weighted = False,
     first: o.First = None,
     max_queries: o.MaxQueries = None,
@@ -78,13 +79,13 @@ def search(
     from melbot.search import search as run_search
 
     check_model_output(output, words, queries, checkpoint)
-    inputs = read_inputs(words, rules, queries, length, header, weighted)
+    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
     with ending() as stops:
         with reporting():
             result = run_search(
                 inputs.words,
                 **inputs.keywords(),
-                first=first and normalize(first),
+                first=first and inputs.spell(first),
                 max_queries=max_queries,
                 width=width,
                 exact=exact,
@@ -174,6 +175,8 @@ def openers(
     queries: o.Queries = None,
     length: o.Length = None,
     header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     weighted: o.Weighted = False,
     first: Annotated[
         list[str] | None,
@@ -200,8 +203,8 @@ def openers(
     from melbot.search.openers import openers_table
     from melbot.search.stopping import CAUSES
 
-    inputs = read_inputs(words, rules, queries, length, header, weighted)
-    named = first and [normalize(word.strip()) for some in first for word in some.split(",")]
+    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
+    named = first and [inputs.spell(word) for some in first for word in some.split(",")]
     stopped = None
     with ending() as stops:
         try:

@@ -28,6 +28,8 @@ def words(
         bool, o.flag("--skip-invalid", help="Pass over entries that are not words.")
     ] = False,
     header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     output: o.Output = "-",
 ) -> None:
     """Make a clean word list: UTF-8, lower case, one word to a line, no duplicates.
@@ -38,7 +40,9 @@ def words(
     """
     check_writable(output)
     lengths = None if length is None else parse_lengths(length)
-    listed = read_words(source, header=header, skip_invalid=skip_invalid)
+    listed = read_words(
+        source, header=header, skip_invalid=skip_invalid, language=language, symbols=symbols
+    )
     listed = select_words(listed, length=lengths, top=top, fold_accents=fold_accents)
     for message in listed.notices:
         notice(message)

@@ -12,7 +12,7 @@ from melbot.play.advice import Advice, likeliest_first
 from melbot.play.game import draw, secrets_in_order, steps, steps_along
 from melbot.problem import Position, Problem
 from melbot.text import counted
-from melbot.words import WordList, normalize
+from melbot.words import WordList
 
 
 def watch(
@@ -26,7 +26,7 @@ def watch(
     """`solver` names the `model`, if one is given. `game` is a number, a secret, or any game."""
     secrets = secrets_in_order(words, problem)
     if isinstance(game, str):
-        game = secrets.index(problem.secrets[problem.secret_index(normalize(game.strip()))]) + 1
+        game = secrets.index(problem.secrets[problem.secret_index(problem.spelt(game))]) + 1
     number, secret = draw(problem, secrets, game)
     start = Position(problem, len(secret))
     with terminal.working("Solving"):

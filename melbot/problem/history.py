@@ -8,7 +8,6 @@ from melbot.core.errors import MelbotError
 from melbot.problem.position import Position
 from melbot.problem.problem import Problem
 from melbot.text import counted
-from melbot.words import normalize
 
 EXAMPLES_SHOWN = 3
 
@@ -39,9 +38,7 @@ def find_position(
 def legal_query(position: Position, word: str) -> str:
     """`word` as the list spells it, if it may be asked here."""
     problem = position.problem
-    if isinstance(word, str) and word not in problem.indices:
-        word = normalize(word.strip())
-    query = problem.queries[problem.query_index(word)]
+    query = problem.queries[problem.query_index(problem.spelt(word))]
     position.check_legal(query)
     return query
 

@@ -86,7 +86,8 @@ class Position:
         """
         secrets = tuple(self.candidates if secrets is None else secrets)
         queries = tuple(dict.fromkeys([*secrets, *self.legal_queries]))
-        return Problem(self.problem.rules, secrets, queries, self._horizon, self._weights(secrets))
+        rules, alphabet = self.problem.rules, self.problem.alphabet
+        return Problem(rules, secrets, queries, self._horizon, self._weights(secrets), alphabet)
 
     def allows(self, query: str) -> bool:
         return all(self.problem.rules.allows(query, *turn) for turn in self.history)

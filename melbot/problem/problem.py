@@ -1,7 +1,7 @@
 """What a learner is asked to solve: rules, words and a limit, checked against each other."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,8 @@ from melbot.rules.built_in import as_rules, game_type, notation_of
 from melbot.rules.full_game import FullGame
 from melbot.rules.notation import Notation
 from melbot.text import counted
+from melbot.words.letters import PLAIN, Alphabet
+from melbot.words.word_list import alphabet_of
 
 Weights = Iterable[float] | Mapping[str, float]
 
@@ -26,6 +28,7 @@ class Problem:
     never depends on the order of a file. A problem that is not kept may have any order.
 
     `weights` stand beside the secrets, as the user gave them. Without them all are equally likely.
+    The `alphabet` is that of the list of secrets, and spells whatever is typed.
     """
 
     rules: Rules
@@ -33,6 +36,7 @@ class Problem:
     queries: tuple[str, ...]
     max_queries: int
     weights: tuple[float, ...] | None = None
+    alphabet: Alphabet = PLAIN
 
     @cached_property
     def game(self) -> FullGame:
@@ -43,7 +47,7 @@ class Problem:
 
     @cached_property
     def notation(self) -> Notation:
-        return notation_of(self.rules)
+        return notation_of(self.rules, self.alphabet)
 
     @cached_property
     def lengths(self) -> list[int]:
@@ -59,6 +63,12 @@ class Problem:
     def forfeit_index(self) -> int:
         """What a tree stores for any index outside the list."""
         return len(self.queries)
+
+    def spelt(self, word: str) -> str:
+        """A word as someone typed it, in the spelling of the lists."""
+        if not isinstance(word, str) or word in self.indices:
+            return word
+        return self.alphabet.spell(word.strip())
 
     def query_index(self, word: str) -> int:
         if not isinstance(word, str) or word not in self.indices:
@@ -114,7 +124,7 @@ class Problem:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached values are large, and quick to make again.
-        return Problem, (self.rules, self.secrets, self.queries, self.max_queries, self.weights)
+        return Problem, tuple(getattr(self, field.name) for field in fields(self))
 
 
 def make_problem(
@@ -130,7 +140,7 @@ def make_problem(
 
     The words that `length` sets aside may still be asked, where the rules allow their length.
     """
-    rules = as_rules(rules)
+    rules, alphabet = as_rules(rules), alphabet_of(words)
     words = checked_words(words)
     listed = set(words)
     allowed = listed if queries is None else listed.union(checked_words(queries, "queries"))
@@ -144,7 +154,7 @@ def make_problem(
         raise MelbotError(f"the lists hold {len(allowed):,} words; the limit is {MAX_WORDS:,}")
     others = sorted(allowed.difference(secrets))
     weighed = None if weights is None else tuple(weights_of(secrets, words, weights))
-    return Problem(rules, tuple(secrets), (*secrets, *others), int(limit), weighed)
+    return Problem(rules, tuple(secrets), (*secrets, *others), int(limit), weighed, alphabet)
 
 
 def _of_length(words: set[str], length: int | None) -> list[str]:

@@ -15,6 +15,7 @@ from melbot.rules.melbot import Melbot
 from melbot.rules.notation import Notation
 from melbot.rules.own_game import OwnGame
 from melbot.rules.wordle import HardMarks, HardWordle, Marks, Wordle, WordleGame
+from melbot.words.letters import PLAIN, Alphabet
 
 
 class BuiltIn(NamedTuple):
@@ -53,10 +54,10 @@ def as_rules(rules: str | Rules) -> Rules:
     return rules
 
 
-def notation_of(rules: Rules) -> Notation:
+def notation_of(rules: Rules, alphabet: Alphabet = PLAIN) -> Notation:
     alike = [game for game in GAMES if type(game.rules).respond is type(rules).respond]
     same = [game for game in alike if _plays_as(rules, game.rules)]
-    return (same or alike)[0].notation(rules) if alike else Notation(rules)
+    return (same or alike)[0].notation(rules, alphabet) if alike else Notation(rules, alphabet)
 
 
 def game_type(rules: Rules) -> type[FullGame]:

@@ -13,7 +13,6 @@ from melbot.rules.full_game import FullGame
 from melbot.rules.notation import PADDING, Notation
 from melbot.rules.wordle import typed_marks
 from melbot.text import counted, quoted
-from melbot.words.letters import normalize
 
 HIDDEN = "_-.?*"
 
@@ -36,9 +35,10 @@ class Masks(Notation):
     }
 
     def read_response(self, text: str, query: str, length: int | None, words: Iterable[str]) -> str:
-        cells = normalize(PADDING.sub("", text))
+        cells = self.alphabet.spell(PADDING.sub("", text))
+        hidden = "_" if self.alphabet.symbols else HIDDEN  # The others are letters then.
         for at, cell in enumerate(cells):
-            if cell not in HIDDEN and cell.casefold() != query[at : at + 1].casefold():
+            if cell not in hidden and cell.casefold() != query[at : at + 1].casefold():
                 expected = f"_ or {query[at]}" if at < len(query) else "_"
                 advice = "; Wordle's marks need --rules wordle" if typed_marks(text) else ""
                 raise MelbotError(
@@ -52,7 +52,7 @@ class Masks(Notation):
                 f"{quoted(text)} has {counted(len(cells), 'position')}, "
                 f"but the secret has {counted(length, 'letter')}"
             )
-        return mask(query, "".join("_" if c in HIDDEN else query[at] for at, c in enumerate(cells)))
+        return mask(query, "".join("_" if c in hidden else query[at] for at, c in enumerate(cells)))
 
     def secret_length(self, response: str) -> int:
         return len(mask_cells(response))

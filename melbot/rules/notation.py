@@ -8,7 +8,7 @@ from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS
 from melbot.rules.base import History, Rules
 from melbot.text import counted, one_line, quoted
-from melbot.words.letters import is_letter, normalize
+from melbot.words.letters import PLAIN, Alphabet
 
 # Spaces, commas and quotes, and the invisible characters that come along with pasted text.
 PADDING = re.compile("[\\s,'\"`\u200b\ufe0e\ufe0f\ufeff]")
@@ -28,17 +28,17 @@ class Notation:
     legend = intro = typing = ""
     tiles: ClassVar[dict[str, Any] | None] = None
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, alphabet: Alphabet = PLAIN) -> None:
         self.rules = rules
+        self.alphabet = alphabet
 
     def read_query(self, text: str, length: int | None) -> str:
         """The word that `text` spells, if it has the shape of a query for such a secret."""
-        query, shown = normalize(text.strip()), quoted(text)
+        query, shown = self.alphabet.spell(text.strip()), quoted(text)
         if not query:
             raise MelbotError("the query is empty")
-        for character in query:
-            if not is_letter(character):
-                raise MelbotError(f"{shown} is not a word: {character!r} is no letter")
+        if fault := self.alphabet.fault(query):
+            raise MelbotError(f"{shown} is not a word: {fault}")
         if self.rules.one_length and len(query) != length:
             raise MelbotError(f"{shown} has {counted(len(query), 'letter')}, not {length}")
         if len(query) > MAX_LETTERS:
@@ -51,7 +51,8 @@ class Notation:
         responses = sorted({self.rules.respond(query, w) for w in words if len(w) == length})
         if text.strip() in responses:
             return text.strip()
-        alike = [response for response in responses if bare(response) == bare(text)]
+        typed = bare(text), bare(self.alphabet.spell(text))
+        alike = [response for response in responses if bare(response) in typed]
         if len(alike) != 1:
             some = ", ".join(map(quoted, (alike or responses)[:EXAMPLES_SHOWN]))
             raise MelbotError(f"no word answers {query} with {quoted(text)}; some do with {some}")

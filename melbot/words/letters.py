@@ -1,12 +1,129 @@
-"""What a word is, and the one spelling that lists and typed queries share."""
+"""What a letter is, and the one spelling that lists and typed queries share."""
 
+import re
 import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cache
 
+from melbot.core.checks import bad_option
+from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS
+from melbot.words.languages import LANGUAGES
 
+QUOTES = "\"'‘’‚“”„«»`"
+SEPARATORS = ",;|，、،"
+# The signs that files and prompts need for themselves, so that no option makes letters of them.
+_RESERVED = {
+    "_": "stands for a hidden letter",
+    "#": "starts a comment",
+    **dict.fromkeys(SEPARATORS, "separates words"),
+    **dict.fromkeys(QUOTES, "quotes words"),
+    **dict.fromkeys("[]{}", "encloses a list"),
+}
+# Catalan's dot, and the non-joiner of Persian and the Indic scripts. Anywhere else they are slips.
+_JOINER = re.compile("(?<=[lL])·(?=[lL])|(?<=[\u0600-\u0dff])\u200c(?=[\u0600-\u0dff])")
 # Unicode has no decomposition for a stroke through a letter.
 _STROKES = str.maketrans("øłđħŧ", "oldht")
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """What a letter is. A word list has one, and hands it on to its problem and its model.
+
+    language  a code of `LANGUAGES`, in any of the ways that `language_code` takes
+    symbols   whether digits and signs are letters too
+
+    >>> Alphabet("tr").spell("SINIR"), Alphabet("el").spell("ΛΟΓΟΣ"), Alphabet("ko").spell("사람")
+    ('sınır', 'λογοσ', 'ㅅㅏㄹㅏㅁ')
+    >>> Alphabet().is_word("12+35=47"), Alphabet(symbols=True).is_word("12+35=47")
+    (False, True)
+    """
+
+    language: str | None = None
+    symbols: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.symbols, bool):
+            raise bad_option("symbols", self.symbols, "True or False")
+        if self.language is not None:
+            object.__setattr__(self, "language", language_code(self.language))
+
+    def spell(self, text: str) -> str:
+        """`text` in lower case and composed, with one character for each form of a letter."""
+        if self.language is None:
+            return normalize(text)
+        language = LANGUAGES[self.language]
+        composed = unicodedata.normalize("NFC", text)
+        return language.respell(normalize(composed.translate(language.capitals)))
+
+    def is_word(self, text: str) -> bool:
+        return 0 < len(text) <= MAX_LETTERS and (text.isalpha() or self._stranger(text) is None)
+
+    def fault(self, text: str) -> str | None:
+        """Why some character of `text` can be in no word, if one cannot.
+
+        >>> Alphabet().fault("r2d2")
+        "'2' is no letter without --symbols"
+        """
+        character = self._stranger(text)
+        if character is None:
+            return None
+        fault = f"{character!r} is no letter"
+        if self.symbols and character in _RESERVED:
+            return f"{fault}, even with --symbols: it {_RESERVED[character]}"
+        if Alphabet(symbols=True).is_word(text):
+            return f"{fault} without --symbols"
+        return fault
+
+    def without_accents(self, word: str) -> str:
+        """`word` with bare letters, but for those that the language counts as its own.
+
+        >>> Alphabet("fi").without_accents("välités")
+        'välites'
+        """
+        own = self.language and LANGUAGES[self.language].own
+        if not own:
+            return without_accents(word)
+        runs = re.split(f"([{own}])", word)
+        return "".join(run if run in own else without_accents(run) for run in runs)
+
+    def _stranger(self, text: str) -> str | None:
+        """The first character that is no letter."""
+        others = (c for c in _JOINER.sub("", text) if not _is_letter(c, self.symbols))
+        return next(others, None)
+
+
+PLAIN = Alphabet()
+
+
+def language_code(text: str) -> str:
+    """The code of the language that a tag or a locale names.
+
+    >>> language_code("fi-FI"), language_code("TR"), language_code("el_GR.UTF-8")
+    ('fi', 'tr', 'el')
+    """
+    code = re.split("[-_.]", text.strip().lower())[0] if isinstance(text, str) else None
+    if code is None or code not in LANGUAGES:
+        raise MelbotError(
+            f"the language must be one of {', '.join(sorted(LANGUAGES))}, not {text!r}; "
+            "for any other, leave it out"
+        )
+    return code
+
+
+def language_advice(characters: Collection[str]) -> list[str]:
+    """What to tell someone who names no language, and whose list has these characters.
+
+    >>> language_advice("ΛΟΓΟΣ")
+    ['looks Greek: with --language el, σ and ς are one letter']
+    """
+    text = "".join(characters)
+    return [
+        f"looks {language.name}: with --language {code}, {language.effect}"
+        for code, language in LANGUAGES.items()
+        if language.signs and re.search(f"[{language.signs}]", text)
+    ]
 
 
 def normalize(word: str) -> str:
@@ -25,15 +142,16 @@ def normalize(word: str) -> str:
 def is_word(text: str) -> bool:
     """Whether `text` is 1 to 64 letters, a letter being any Unicode letter or mark.
 
-    >>> is_word("किताब"), is_word("don't"), is_word("")
-    (True, False, False)
+    >>> is_word("किताब"), is_word("cel·la"), is_word("don't"), is_word("")
+    (True, True, False, False)
     """
-    return 0 < len(text) <= MAX_LETTERS and (text.isalpha() or all(map(is_letter, text)))
+    return PLAIN.is_word(text)
 
 
 @cache
-def is_letter(character: str) -> bool:
-    return unicodedata.category(character)[0] in "LM"
+def _is_letter(character: str, symbols: bool) -> bool:
+    kinds = "LMNPS" if symbols else "LM"  # Letters and marks; numbers, punctuation and symbols.
+    return unicodedata.category(character)[0] in kinds and character not in _RESERVED
 
 
 def without_accents(word: str) -> str:

@@ -4,22 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from melbot.core.masks import MAX_LETTERS
 from melbot.text import counted, quoted
 from melbot.words.entries import MAX_ENTRIES, Entries, as_word, unquoted
-from melbot.words.letters import normalize
+from melbot.words.letters import SEPARATORS, Alphabet
 
 WORD_LABELS = frozenset(
     {"word", "words", "wordlist", "dictionary", "vocabulary", "term", "token", "lemma"}
     | {"answer", "answers", "guess", "guesses", "palabra", "mot", "wort", "parola", "palavra"}
 )
 
-_SEPARATORS = ",;|，、،"
-_SEPARATOR = re.compile(rf"[\s{_SEPARATORS}]+")
+_SEPARATOR = re.compile(rf"[\s{SEPARATORS}]+")
 # After a letter `#` is no comment: `c#` must not turn into the word `c`.
-_COMMENT = re.compile(rf'(?:^"?|[\s{_SEPARATORS}])#')
-_IN_QUOTES = re.compile(rf'(?<![^\s{_SEPARATORS}])" *([^\s"]+) *"')
-_FILLER = f' \t"{_SEPARATORS}'
+_COMMENT = re.compile(rf'(?:^"?|[\s{SEPARATORS}])#')
+_IN_QUOTES = re.compile(rf'(?<![^\s{SEPARATORS}])" *([^\s"]+) *"')
+_FILLER = f' \t"{SEPARATORS}'
 # Enough lines to tell a file's shape, and enough of a line to tell its own.
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 2000
@@ -59,7 +57,7 @@ def content_lines(text: str) -> Lines:
 
 
 def read_plain(lines: Lines, entries: Entries) -> None:
-    if _read_clean(lines, entries):
+    if entries.add_clean(lines.texts):
         return
     one_to_a_line = _mostly_single(lines.sample())
     split, size = [], 0
@@ -68,7 +66,7 @@ def read_plain(lines: Lines, entries: Entries) -> None:
         size += len(found)
         entries.check_size(size, "entries")
         if one_to_a_line and len(found) > 1:
-            if all(map(as_word, found)):
+            if all(as_word(entry, entries.alphabet) for entry in found):
                 split.append(number)  # `ice cream` may not have been meant as two words.
             else:
                 found = [line]  # Skipping `<<<<<<< HEAD` must not leave `head` behind.
@@ -79,17 +77,6 @@ def read_plain(lines: Lines, entries: Entries) -> None:
             f"split {counted(len(split), 'line')} into several words, "
             f"the first being line {split[0]}"
         )
-
-
-def _read_clean(lines: Lines, entries: Entries) -> bool:
-    """Take the usual list, with nothing but a word on each line, in bulk. False for any other."""
-    if not all(map(str.isalpha, lines.texts)):
-        return False
-    words = list(map(normalize, lines.texts))
-    if max(map(len, words), default=0) > MAX_LETTERS:
-        return False
-    entries.add_clean(words)
-    return True
 
 
 def _split_entries(line: str) -> list[str]:
@@ -114,7 +101,7 @@ def skip_title(lines: Lines, entries: Entries, header: bool | None) -> Lines:
     """The lines of a plain list without its title, and the rule or column name under that."""
     if header is False or not lines.texts:
         return lines
-    if not (header or _is_title(lines)):
+    if not (header or _is_title(lines, entries.alphabet)):
         if _could_be_title(lines.sample()):
             first = quoted(lines.texts[0].strip())
             entries.note(f"kept line {lines.numbers[0]}, {first}; --header drops it as a title")
@@ -138,7 +125,7 @@ def label(cell: str) -> str:
     return unquoted(cell).lower()
 
 
-def _is_title(lines: Lines) -> bool:
+def _is_title(lines: Lines, alphabet: Alphabet) -> bool:
     """Whether the shape of the first line differs from that of the rest."""
     sample = lines.sample()
     if len(sample) < 2:
@@ -146,7 +133,7 @@ def _is_title(lines: Lines) -> bool:
     first, *rest = map(_split_entries, sample)
     if len(sample[0]) < len(lines.texts[0]):
         return False  # No title is that long.
-    if not all(map(as_word, first)):
+    if not all(as_word(entry, alphabet) for entry in first):
         return True
     if len(first) > 1 and _mostly_single(sample[1:]) and not _is_wrapped(first, rest):
         return True

@@ -1,6 +1,7 @@
 """The one reader of word lists: it finds a file's format, and hands the file to that format."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
@@ -8,6 +9,7 @@ from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.words.decoding import decode
 from melbot.words.entries import Entries
 from melbot.words.json_lists import json_text, read_json
+from melbot.words.letters import Alphabet
 from melbot.words.plain import Lines, content_lines, read_plain, skip_title
 from melbot.words.tables import find_layout, read_table
 from melbot.words.word_list import BUILT_IN, WordList, built_in_words, is_built_in
@@ -16,7 +18,12 @@ MAX_BYTES = 64 * MIB
 
 
 def read_words(
-    source: PathLike, *, header: bool | None = None, skip_invalid: bool = False
+    source: PathLike,
+    *,
+    header: bool | None = None,
+    skip_invalid: bool = False,
+    language: str | None = None,
+    symbols: bool = False,
 ) -> WordList:
     """The words of a file, of standard input (`"-"`), or of a built-in list.
 
@@ -24,16 +31,18 @@ def read_words(
     A built-in name wins over a file of that name; `"./english"` or a `Path` means the file.
     `header` says whether the first line is a title or header; by default its shape decides.
     `skip_invalid` passes over entries that are not words, which otherwise raise `MelbotError`.
+    `language`, such as `"tr"`, says what a letter is; with `symbols`, digits and signs are too.
     Whatever was dropped or guessed is in the result's `notices`.
 
     >>> read_words("english")
     <WordList 'english': 5,500 words>
     """
+    alphabet = Alphabet(language, symbols)
     if is_built_in(source):
-        return _built_in(source)
+        return replace(_built_in(source), alphabet=alphabet)
     name = source_name(source)
     text, notices = decode(_content(source), name)
-    entries = Entries(name, os.fspath(source), notices, skip_invalid)
+    entries = Entries(name, os.fspath(source), notices, skip_invalid, alphabet)
     entries.check_size(text.count("\n") + (not text.endswith("\n")), "lines")
     if document := json_text(text):
         read_json(document, entries)
@@ -59,7 +68,7 @@ def _content(source: PathLike) -> bytes:
 
 
 def _read_lines(lines: Lines, entries: Entries, header: bool | None) -> None:
-    if layout := find_layout(lines, header):
+    if layout := find_layout(lines, header, entries.alphabet):
         read_table(lines, layout, entries, header)
     else:
         read_plain(skip_title(lines, entries, header), entries)

@@ -6,7 +6,6 @@ from itertools import repeat
 from melbot.core.checks import bad_option, check_count, is_whole
 from melbot.core.errors import MelbotError
 from melbot.text import counted
-from melbot.words.letters import without_accents
 from melbot.words.word_list import WordList, english_ranks
 
 
@@ -37,6 +36,7 @@ def select_words(
 def _folded(word_list: WordList) -> WordList:
     totals: dict[str, float] = {}
     merged = []
+    without_accents = word_list.alphabet.without_accents
     for word, count in zip(word_list, word_list.counts or repeat(0), strict=False):
         bare = without_accents(word)
         if bare in totals:
@@ -48,7 +48,9 @@ def _folded(word_list: WordList) -> WordList:
     if not merged:
         return folded
     duplicates = counted(len(merged), "duplicate")
-    return _noting(folded, f"dropped {duplicates} left by folding accents, such as {merged[0]!r}")
+    notice = f"dropped {duplicates} left by folding accents, such as {merged[0]!r}"
+    advice = "" if word_list.alphabet.language else "; --language keeps a language's own letters"
+    return _noting(folded, notice + advice)
 
 
 def _length_range(length: int | tuple[int, int]) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from melbot.text import counted, quoted
 from melbot.words.entries import Entries, as_word, shown, unquoted
+from melbot.words.letters import Alphabet
 from melbot.words.plain import WORD_LABELS, Lines, label, without_heading
 
 COUNT_LABELS = ("count", "freq", "occurrence")
@@ -45,13 +46,13 @@ class Layout(NamedTuple):
         return f"{words}, and counts from column {self.count_column + 1}"
 
 
-def find_layout(lines: Lines, header: bool | None) -> Layout | None:
+def find_layout(lines: Lines, header: bool | None, alphabet: Alphabet) -> Layout | None:
     """The layout of `lines`, if most of them are rows of a table."""
     sample = lines.sample()
     for delimiter in _DELIMITERS:
         rows = [_cells(line, delimiter) for line in sample]
-        layout = _with_numbers(rows, delimiter, header) or _with_names(rows, delimiter, header)
-        if layout:
+        layout = _with_numbers(rows, delimiter, header, alphabet)
+        if layout := layout or _with_names(rows, delimiter, header):
             return layout
     return None
 
@@ -165,9 +166,13 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return cells
 
 
-def _with_numbers(rows: list[list[str]], delimiter: str, header: bool | None) -> Layout | None:
+def _with_numbers(
+    rows: list[list[str]], delimiter: str, header: bool | None, alphabet: Alphabet
+) -> Layout | None:
     """The layout of a table that shows itself by rows of a word and a number."""
-    data = [at for at, row in enumerate(rows) if _is_data(row) and not (header and at == 0)]
+    data = [
+        at for at, row in enumerate(rows) if _is_data(row, alphabet) and not (header and at == 0)
+    ]
     if not data or data[0] > _MAX_HEADING_LINES or 2 * len(data) <= len(rows) - data[0]:
         return None
     if sum(len(row) == 1 for row in rows) > len(data):
@@ -177,7 +182,9 @@ def _with_numbers(rows: list[list[str]], delimiter: str, header: bool | None) ->
     body = [rows[at] for at in data]
     width = Counter(map(len, body)).most_common(1)[0][0]
     columns = list(zip(*(row for row in body if len(row) == width), strict=True))
-    word = _word_column(columns, names[:width])
+    if len(names) != width and _is_grid_of_numbers(columns):
+        return None
+    word = _word_column(columns, names[:width], alphabet)
     count = _count_column(columns, names[:width], word)
     return Layout(delimiter, heading_lines, max(width, len(names)), word, count)
 
@@ -193,8 +200,15 @@ def _with_names(rows: list[list[str]], delimiter: str, header: bool | None) -> L
     return None if word is None else Layout(delimiter, 1, len(names), word, None)
 
 
-def _is_data(row: list[str]) -> bool:
-    return any(_is_numeric(unquoted(cell)) for cell in row) and any(map(as_word, row))
+def _is_data(row: list[str], alphabet: Alphabet) -> bool:
+    has_number = len(row) > 1 and any(_is_numeric(unquoted(cell)) for cell in row)
+    return has_number and any(as_word(cell, alphabet) for cell in row)
+
+
+def _is_grid_of_numbers(columns: list[tuple[str, ...]]) -> bool:
+    """Where numbers are words, counts show only as a second column, of other lengths."""
+    cells = [unquoted(cell) for column in columns for cell in column]
+    return all(map(_is_numeric, cells)) and (len(columns) > 2 or len(set(map(len, cells))) == 1)
 
 
 def _heading_lines(rows: list[list[str]], header: bool | None) -> int:
@@ -208,12 +222,15 @@ def _heading_lines(rows: list[list[str]], header: bool | None) -> int:
     return wordy[-1] + 1 if wordy else int(bool(header))
 
 
-def _word_column(columns: list[tuple[str, ...]], names: list[str]) -> int:
-    """The column with a fitting name, or else the first that is mostly words."""
+def _word_column(columns: list[tuple[str, ...]], names: list[str], alphabet: Alphabet) -> int:
+    """The column with a fitting name, or else the first that is mostly words, if not numbers."""
 
-    def fit(at: int) -> tuple[bool, bool, int]:
-        mostly_words = 2 * sum(as_word(cell) is not None for cell in columns[at]) > len(columns[at])
-        return mostly_words, at < len(names) and names[at] in WORD_LABELS, -at
+    def fit(at: int) -> tuple[bool, ...]:
+        cells, name = columns[at], names[at] if at < len(names) else ""
+        mostly_words = 2 * sum(as_word(cell, alphabet) is not None for cell in cells) > len(cells)
+        numbers = all(_is_numeric(unquoted(cell)) for cell in cells)
+        counts = numbers and any(part in name for part in COUNT_LABELS)
+        return mostly_words, name in WORD_LABELS, not numbers, not counts
 
     return max(range(len(columns)), key=fit)
 
@@ -228,7 +245,7 @@ def _count_column(columns: list[tuple[str, ...]], names: list[str], word: int) -
         is_index = (at < len(names) and names[at] in _INDEX_LABELS) or (
             at < word and _numbers_rows(cells)
         )
-        if 2 * sum(map(_is_numeric, cells)) > len(cells) and not is_index:
+        if 2 * sum(map(_is_numeric, cells)) > len(cells) and not is_index and at != word:
             return at
     return None
 

@@ -10,6 +10,7 @@ from melbot.core.checks import checked_words
 from melbot.core.errors import MelbotError
 from melbot.text import counted
 from melbot.words.codes import CODES, codes
+from melbot.words.letters import PLAIN, Alphabet
 
 BUILT_IN = ("english", "wordle-answers", "wordle-guesses")
 DATA = Path(__file__).with_name("data")  # `tools/make_word_lists.py` makes these files.
@@ -23,7 +24,7 @@ class WordList(Sequence[str]):
 
     `notices` says what was dropped or guessed on the way, for the caller to show.
     `counts[i]` is how often `words[i]` occurs, if the file said. Where it gave none for some
-    words, those are `uncounted`, and stand at 0.
+    words, those are `uncounted`, and stand at 0. The `alphabet` says what a letter is.
     """
 
     words: tuple[str, ...]
@@ -31,6 +32,7 @@ class WordList(Sequence[str]):
     notices: tuple[str, ...] = ()
     counts: tuple[float, ...] | None = None
     uncounted: tuple[str, ...] = ()
+    alphabet: Alphabet = PLAIN
 
     def by_frequency(self) -> list[str]:
         """The words, commonest first: by their counts, or else by the built-in English ranking.
@@ -86,6 +88,10 @@ class WordList(Sequence[str]):
     @cached_property
     def _members(self) -> frozenset[str]:
         return frozenset(self.words)
+
+
+def alphabet_of(words: object) -> Alphabet:
+    return words.alphabet if isinstance(words, WordList) else PLAIN
 
 
 def as_word_list(words: Iterable[str]) -> WordList:

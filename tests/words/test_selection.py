@@ -34,7 +34,8 @@ def test_top_comes_after_folding_and_length():
     chosen = select_words(COUNTED, length=3, top=2, fold_accents=True)
     assert (chosen.words, chosen.counts) == (("ano", "sol"), (9, 7))
     assert chosen.notices == (
-        "the word list: dropped 1 duplicate left by folding accents, such as 'ano'",
+        "the word list: dropped 1 duplicate left by folding accents, such as 'ano'; "
+        "--language keeps a language's own letters",
     )
 
 
