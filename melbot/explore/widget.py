@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 WORDS_SHOWN = 60
 QUERIES_SHOWN = 6
 GROUPS_SHOWN = 250
+# With weights these would push the columns that decide out of sight.
+UNWEIGHTED = ["candidate", "largest", "expected_size", "total"]
+FORMATS: dict[str, Any] = {
+    "probability": format_chance,
+    "likeliest_group": format_chance,
+    "weighted_total": format_weight,
+}
 
 # The second half of a double click would land on whichever button has just appeared in that place.
 # Only the browser knows when that was, so there a new button ignores the mouse while it fades in.
@@ -181,14 +188,15 @@ def _table(splits: Splits, best: list[str], query: str) -> str:
     rows["lookahead"] = rows["lookahead"].replace(math.inf, math.nan)
     if not rows.pop("tried").any():
         del rows["lookahead"]
-    formatters: dict[str, Any] = {"weighted_total": format_weight}
+    if splits.model.weights:
+        rows = rows.drop(columns=UNWEIGHTED)
     table = rows.reset_index().to_html(
         index=False,
         border=0,
         justify="right",
         na_rep="",
         float_format="{:.3f}".format,
-        formatters=formatters,
+        formatters=FORMATS,
     )
     spaced = table.replace("<th>", '<th style="padding-left:1.2em">')
     return f'<div class="{NO_MATH}" style="text-align:right;overflow-x:auto">{spaced}</div>'
