@@ -117,9 +117,9 @@ def _built_in_lists(
 
     game = ancestor(rules)
     if length and game.rules.one_length and (own := len(read_words(game.secrets)[0])) != length:
-        name = type(game.rules).__name__
-        notice(f"{name}'s built-in lists have {own} letters, so the secrets are from english")
-        return "english", queries
+        name, other = type(game.rules).__name__, game.any_length.format(length=length)
+        notice(f"{name}'s built-in lists have {own} letters, so the secrets are from {other}")
+        return other, queries
     return game.secrets, queries or game.queries
 
 

@@ -9,8 +9,14 @@ from melbot.rules.melbot import Melbot
 if TYPE_CHECKING:
     from melbot.rules.mastermind import Mastermind
     from melbot.rules.wordle import HardWordle, Wordle
+    from melbot.rules.wordle_ultra import UltraWordle
 
-__all__ = ["HardWordle", "Mastermind", "Melbot", "Rules", "Wordle"]
+__all__ = ["HardWordle", "Mastermind", "Melbot", "Rules", "UltraWordle", "Wordle"]
 __getattr__ = lazy_names(
-    __name__, {"rules.mastermind": "Mastermind", "rules.wordle": "HardWordle Wordle"}
+    __name__,
+    {
+        "rules.mastermind": "Mastermind",
+        "rules.wordle": "HardWordle Wordle",
+        "rules.wordle_ultra": "UltraWordle",
+    },
 )

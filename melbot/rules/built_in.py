@@ -15,24 +15,30 @@ from melbot.rules.melbot import Melbot
 from melbot.rules.notation import Notation
 from melbot.rules.own_game import OwnGame
 from melbot.rules.wordle import HardMarks, HardWordle, Marks, Wordle, WordleGame
+from melbot.rules.wordle_ultra import UltraMarks, UltraWordle, UltraWordleGame
 from melbot.words.letters import PLAIN, Alphabet
 
 
 class BuiltIn(NamedTuple):
-    """A game, with the built-in lists that it plays when the user gives none."""
+    """A game, with the built-in lists that it plays when the user gives none.
+
+    `any_length` stands in for the `secrets` where the user asks for a length that those lack.
+    """
 
     rules: Rules
     notation: type[Notation]
     game: type[FullGame]
     secrets: str
     queries: str | None = None
+    any_length: str = "english"
 
 
 GAMES = [
     BuiltIn(Melbot(), Masks, MelbotGame, "english"),
     BuiltIn(Wordle(), Marks, WordleGame, "wordle-answers", "wordle-guesses"),
     BuiltIn(HardWordle(), HardMarks, WordleGame, "wordle-answers", "wordle-guesses"),
-    BuiltIn(Mastermind(), Pegs, MastermindGame, "codes-4x6"),
+    BuiltIn(UltraWordle(), UltraMarks, UltraWordleGame, "wordle-answers", "wordle-guesses"),
+    BuiltIn(Mastermind(), Pegs, MastermindGame, "codes-4x6", any_length="codes-{length}x6"),
 ]
 BUILT_IN_RULES = {game.rules.name: game.rules for game in GAMES}
 

@@ -94,8 +94,8 @@ def broken_hint(query: str, earlier_query: str, response: str) -> str | None:
             return f"letter {at + 1} must be {letter}"
     coloured = [letter for letter, mark in marked if mark != GREY]
     for letter in coloured:
-        if query.count(letter) < (times := coloured.count(letter)):
-            return f"it must contain {letter}" + (f" {times} times" if times > 1 else "")
+        if query.count(letter) < (least := coloured.count(letter)):
+            return f"it must contain {letter}" + (f" {least} times" if least > 1 else "")
     return None
 
 
@@ -166,7 +166,7 @@ class Marks(Notation):
             missed = {at + 1 for at, (asked, _) in cells if asked == letter and at not in greens}
             if count > placed.count(letter) or (missed and letter not in capped):
                 where = f" (not at {', '.join(map(str, sorted(missed)))})" if missed else ""
-                facts.append(f"has {letter}{_times(count, letter in capped)}{where}")
+                facts.append(has_fact(letter, count, letter in capped) + where)
         done = [letter for letter in sorted(capped) if at_least[letter] == placed.count(letter)]
         facts += [f"no other {letter}" for letter in done if letter in placed]
         absent = [letter for letter in done if letter not in placed]
@@ -188,11 +188,15 @@ def typed_marks(text: str) -> str | None:
     return None
 
 
-def _times(count: int, exactly: bool) -> str:
-    if count == 1:
-        return " once" if exactly else ""
-    times = "twice" if count == 2 else f"{count} times"
-    return f" {times}" if exactly else f" at least {times}"
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def has_fact(letter: str, count: int, exactly: bool) -> str:
+    """That the secret has `letter` so many times, or at least so many."""
+    if exactly:
+        return f"has {letter} {times(count)}"
+    return f"has {letter}" + (f" at least {times(count)}" if count > 1 else "")
 
 
 class WordleGame(FullGame):
@@ -252,9 +256,14 @@ class WordleGame(FullGame):
 
     @cached_property
     def _hints(self) -> Hints:
-        kept = np.zeros((self._trait_count, self._traits.shape[1]), bool)
-        kept[self._traits, np.arange(kept.shape[1])] = True
+        kept = self._has_trait()
         return Hints(self._traits.T, kept[:, : len(self.lengths)], kept)
+
+    def _has_trait(self) -> np.ndarray:
+        """[trait, word]"""
+        has = np.zeros((self._trait_count, len(self.words)), bool)
+        has[self._traits, np.arange(len(self.words))] = True
+        return has
 
     def _shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
         cells = trait_cells(nodes, self._traits)
@@ -279,11 +288,15 @@ class WordleGame(FullGame):
         return blocks, self._traits.take(blocks.ravel(), axis=1)
 
     def _legal(self, history: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        """[node, word] Whether it has each trait that `history[node]` shares with the secret."""
+        """[node, word] Whether it keeps the hints that `history[node]` gave about the secret."""
         asked = self._traits[:, history.T].reshape(-1, len(secrets))
-        revealed = (asked[:, None] == self._traits[:, secrets]).any(axis=1)
-        bits = np.bitwise_and.reduce(self._holders[np.where(revealed, asked, -1)], axis=0)
+        shared = (asked[:, None] == self._traits[:, secrets]).any(axis=1)
+        bits = np.bitwise_and.reduce(self._keepers(asked, shared), axis=0)
         return np.unpackbits(bits, axis=1, count=len(self.words), bitorder="little").view(bool)
+
+    def _keepers(self, asked: np.ndarray, shared: np.ndarray) -> np.ndarray:
+        """[..., byte] A bit for each word that is legal once a trait is found `shared` or not."""
+        return self._holders[np.where(shared, asked, -1)]
 
     @cached_property
     def _holders(self) -> np.ndarray:

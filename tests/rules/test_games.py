@@ -12,12 +12,12 @@ from melbot import MelbotError
 from melbot.core.grower import nodes_by_length
 from melbot.core.splits import Split
 from melbot.problem import make_problem
-from melbot.rules import HardWordle, Mastermind, Melbot, Wordle, own_game
+from melbot.rules import HardWordle, Mastermind, Melbot, UltraWordle, Wordle, own_game
 from melbot.rules.built_in import game_type
 from melbot.rules.own_game import OwnGame
 from tests.rules.own_rules import Jotto, KeepTheInitial
 
-RESTRICTING = [HardWordle(), KeepTheInitial()]
+RESTRICTING = [HardWordle(), UltraWordle(), KeepTheInitial()]
 
 
 def make_game(rules, queries, secret_count):

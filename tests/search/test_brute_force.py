@@ -13,7 +13,7 @@ from melbot.search.engine import Cache, Engine
 from melbot.search.kernel.state import EXACT, LOST, Device
 from melbot.search.table import FilledTable, TablePosition
 
-GAMES = ["melbot", "wordle", "wordle-hard", "jotto", "strict-jotto"]
+GAMES = ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", "jotto", "strict-jotto"]
 DEVICES = [Device.ALL, 0] + [Device.ALL ^ device for device in Device if device != Device.ALL]
 
 

@@ -1,0 +1,67 @@
+"""Wordle's ultra-hard mode: the rules, why they refuse a query, and the fast game."""
+
+from functools import cached_property
+
+import numpy as np
+
+from melbot.rules.full_game import Hints
+from melbot.rules.wordle import GREEN, GREY, Marks, Wordle, WordleGame, broken_hint, times
+
+
+class UltraWordle(Wordle):
+    """Wordle in which each query fits all that is known, as if it could be the secret.
+
+    >>> [UltraWordle().allows(query, "tarse", "BGBBY") for query in ("panel", "pagle")]
+    [True, False]
+    """
+
+    name = "wordle-ultra"
+
+    def allows(self, query: str, earlier_query: str, response: str) -> bool:
+        return len(query) == len(earlier_query) and self.respond(earlier_query, query) == response
+
+
+class UltraMarks(Marks):
+    def refusal(self, query: str, earlier_query: str, response: str, cited: str) -> str:
+        fact = broken_fact(query, earlier_query, response)
+        return f"{query} breaks ultra-hard mode: after {earlier_query} scored {cited}, {fact}"
+
+
+def broken_fact(query: str, earlier_query: str, response: str) -> str:
+    """Why ultra-hard mode forbids `query`.
+
+    >>> broken_fact("pagle", "tarse", "BGBBY"), broken_fact("panes", "tarse", "BGBBY")
+    ('letter 5 must not be e', 'it must not contain s')
+    """
+    if hint := broken_hint(query, earlier_query, response):
+        return hint
+    marked = list(zip(earlier_query, response, strict=True))
+    coloured = [letter for letter, mark in marked if mark != GREY]
+    for letter, mark in marked:
+        if mark == GREY and query.count(letter) > (most := coloured.count(letter)):
+            if not most:
+                return f"it must not contain {letter}"
+            return f"it must contain {letter} only {times(most)}"
+    for at, (letter, mark) in enumerate(marked):
+        if mark != GREEN and query[at : at + 1] == letter:
+            return f"letter {at + 1} must not be {letter}"
+    return "no word could be the secret"
+
+
+class UltraWordleGame(WordleGame):
+    """A response tells, of each trait of the query, whether the secret has it, and no more.
+
+    So there are two hints for each trait: "has it", as in hard mode, and "lacks it".
+    """
+
+    @cached_property
+    def _hints(self) -> Hints:
+        has = self._has_trait()
+        kept = np.vstack([has, ~has])
+        offered = np.vstack([self._traits, self._traits + len(has)]).T
+        return Hints(offered, kept[:, : len(self.lengths)], kept)
+
+    def _keepers(self, asked: np.ndarray, shared: np.ndarray) -> np.ndarray:
+        holders = self._holders[asked]
+        holders[~shared] ^= 255
+        return holders
