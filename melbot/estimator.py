@@ -17,6 +17,7 @@ from melbot.model.outline import all_branches
 from melbot.problem import Weights
 from melbot.rules import Rules
 from melbot.text import counted
+from melbot.words.word_list import alphabet_of
 
 try:
     from sklearn.base import BaseEstimator
@@ -120,6 +121,7 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         options = {name: value for name in names if (value := getattr(self, name)) is not None}
         if sample_weight is not None:
             options["weights"] = sample_weight
+        options |= alphabet_of(X).options()
         if self.learner == "fit":
             self.model_, self.proven_ = fit(_words(X), **options), False
         else:

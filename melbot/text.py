@@ -1,6 +1,9 @@
 """Keeping users' text as text, wherever it is shown."""
 
 MAX_QUOTED = 40
+_FORMULA_SIGNS = "=", "+", "-", "@"
+# A line break, and the zero-width non-joiner, which is part of the spelling of Persian words.
+_HARMLESS = "\n\u200c"
 
 
 def printable(text: str) -> str:
@@ -9,7 +12,7 @@ def printable(text: str) -> str:
     >>> printable("red\x1b[31m")
     'red\\x1b[31m'
     """
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] for c in text)
 
 
 def one_line(text: str) -> str:
@@ -28,7 +31,12 @@ def quoted(text: str) -> str:
 
 def spreadsheet_cell(text: str) -> str:
     """`text`, marked with an apostrophe if a spreadsheet would take it for a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return "'" + text if text.lstrip().startswith(_FORMULA_SIGNS) else text
+
+
+def from_spreadsheet(cell: str) -> str:
+    """The text that `spreadsheet_cell` was given."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_SIGNS) else cell
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:

@@ -30,10 +30,6 @@ class Inputs(NamedTuple):
         game = {"rules": self.rules, "queries": self.queries, "length": self.length}
         return game if self.weights is None else {**game, "weights": self.weights}
 
-    def spell(self, word: str) -> str:
-        """A word of the command line, as the lists spell it."""
-        return self.words.alphabet.spell(word.strip())
-
 
 def read_inputs(
     words: str | None,
@@ -66,7 +62,7 @@ def check_one_stdin(*sources: str | None) -> None:
 
 
 def read_list(source: str, header: bool | None = None, alphabet: Alphabet = PLAIN) -> WordList:
-    words = read_words(source, header=header, language=alphabet.language, symbols=alphabet.symbols)
+    words = read_words(source, header=header, **alphabet.options())
     for message in words.notices:
         notice(message)
     return words
@@ -84,9 +80,14 @@ def read_weights(words: WordList) -> dict[str, float]:
     return words.weights()
 
 
-def read_model(path: str, rules: str | None = None) -> "Model":
+def read_model(
+    path: str, rules: str | None = None, language: str | None = None, symbols: bool = False
+) -> "Model":
+    from melbot.model.model import relettered
+
     with working("Reading the model"):
-        return melbot.load(path, rules=None if rules is None else read_rules(rules))
+        model = melbot.load(path, rules=None if rules is None else read_rules(rules))
+    return relettered(model, language, symbols)
 
 
 def weighted_model(model: "Model", counts: str | None = None) -> "Model":

@@ -43,7 +43,7 @@ def fit(
     check_model_output(output, words, queries)
     inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
     learner = o.given(
-        first=first and inputs.spell(first),
+        first=first,
         max_queries=max_queries,
         criterion=criterion and read_criterion(criterion),
         lookahead=o.parse_lookahead(lookahead),

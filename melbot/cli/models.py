@@ -12,6 +12,7 @@ from melbot.cli.inputs import check_one_stdin, read_list, read_model, read_rules
 from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_report
 from melbot.files import check_writable, write_text
 from melbot.progress import working
+from melbot.words.letters import Alphabet
 
 
 def evaluate(
@@ -21,6 +22,8 @@ def evaluate(
     counts: Annotated[
         str | None, typer.Option(metavar="FILE", help="Weigh the secrets by this list's counts.")
     ] = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     as_json: o.Json = False,
 ) -> None:
     """Play every secret of a model: the four figures, the spread, and what is lost.
@@ -30,7 +33,7 @@ def evaluate(
         melbot evaluate model.json --counts counts.csv --json
     """
     check_one_stdin(model, counts)
-    loaded = read_model(model, rules)
+    loaded = read_model(model, rules, language, symbols)
     if weighted or counts is not None:
         loaded = weighted_model(loaded, counts)
     save_and_report(loaded, None, as_json)
@@ -89,6 +92,8 @@ def import_(
         str | None,
         typer.Option(metavar="FILE", help="The only words, besides the secrets, that it may ask."),
     ] = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
     max_queries: o.MaxQueries = None,
     output: o.ModelOutput = None,
     as_json: o.Json = False,
@@ -101,7 +106,10 @@ def import_(
     """
     check_model_output(output, file, queries)
     check_one_stdin(file, queries)
-    game, allowed = read_rules(rules), None if queries is None else read_list(queries)
+    game, alphabet = read_rules(rules), Alphabet(language, symbols)
+    allowed = None if queries is None else read_list(queries, alphabet=alphabet)
     with working("Checking"):
-        model = melbot.import_strategy(file, rules=game, queries=allowed, max_queries=max_queries)
+        model = melbot.import_strategy(
+            file, rules=game, queries=allowed, max_queries=max_queries, **alphabet.options()
+        )
     save_and_report(model, output, as_json)

@@ -90,6 +90,7 @@ def assist(
         melbot assist --length 8 --model model.json
     """
     from melbot.console.assisting import AssistPrompt, advice, tell_turn, trouble
+    from melbot.model.model import relettered
     from melbot.play import Assistant
 
     if not as_json:
@@ -105,8 +106,9 @@ def assist(
     else:
         with terminal.working("Reading the model"):
             saved = melbot.load(model, rules=None if rules is None else read_rules(rules))
+        saved = relettered(saved, language, symbols)
         saved = weighted_model(saved) if weighted else saved
-        more = None if queries is None else read_list(queries)
+        more = None if queries is None else read_list(queries, alphabet=saved.problem.alphabet)
         assistant = Assistant.from_model(
             saved, queries=more, length=length, max_queries=max_queries
         )
@@ -170,7 +172,7 @@ def solve(
             "--solver, --words, --queries, --length and --max-queries"
         )
     else:
-        saved = read_model(model, rules)
+        saved = read_model(model, rules, language, symbols)
         saved = weighted_model(saved) if weighted else saved
         problem, listed, name = saved.problem, WordList(saved.secrets), model
     watch(

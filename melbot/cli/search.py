@@ -85,7 +85,7 @@ def search(
             result = run_search(
                 inputs.words,
                 **inputs.keywords(),
-                first=first and inputs.spell(first),
+                first=first,
                 max_queries=max_queries,
                 width=width,
                 exact=exact,
@@ -204,7 +204,7 @@ def openers(
     from melbot.search.stopping import CAUSES
 
     inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
-    named = first and [inputs.spell(word) for some in first for word in some.split(",")]
+    named = first and [word for some in first for word in some.split(",")]
     stopped = None
     with ending() as stops:
         try:

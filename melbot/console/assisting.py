@@ -5,10 +5,10 @@ import re
 from melbot.console.board import board, candidates_line, first_of, queries, with_chances
 from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
+from melbot.core.masks import MAX_LETTERS
 from melbot.play import Assistant, Correction
 from melbot.rules.built_in import notation_of
 from melbot.text import counted, quoted
-from melbot.words import is_word
 
 HELP = """\
 RESPONSE        you asked the suggestion, and got this
@@ -18,6 +18,7 @@ fix [N]         when nothing fits, take the first correction, or the Nth
 list            show all the candidates
 new [LENGTH]    start another round
 quit            leave; so do Ctrl-C and Ctrl-D"""
+TURN_GAP = re.compile(r"\s*=\s*|\s+")
 LENGTH_USAGE = "give the secret's length as a number, such as 8"
 
 
@@ -54,7 +55,7 @@ class AssistPrompt:
                 self.fix(1)
             case ["fix", number] if number.isdecimal() and assistant.corrections:
                 self.fix(whole_number(number, "fix takes a correction's number: fix 2"))
-            case _ if assistant.length is None and not split_turn(line):
+            case _ if assistant.length is None and not split_turn(assistant, line):
                 assistant.start(read_length(line))
             case _:
                 self.tell(line)
@@ -62,7 +63,7 @@ class AssistPrompt:
 
     def tell(self, line: str) -> None:
         """Take `line` for the response to the suggestion, or else for a query and its response."""
-        assistant, turn = self.assistant, split_turn(line)
+        assistant, turn = self.assistant, split_turn(self.assistant, line)
         suggestion = assistant.length and assistant.suggestion
         if assistant.solved:
             raise MelbotError("this round is over: type new, undo or quit")
@@ -73,7 +74,7 @@ class AssistPrompt:
         except MelbotError as error:
             if turn is None:
                 advice = f". If you asked that word, type {line}=RESPONSE"
-                is_query = assistant.is_listed(line.lower())
+                is_query = assistant.is_listed(line)
                 raise MelbotError(f"{error}{advice if is_query else ''}") from None
             assistant.tell(*turn)
         for message in unlisted(assistant):
@@ -127,11 +128,11 @@ class AssistPrompt:
 
 def tell_turn(assistant: Assistant, turn: str) -> list[str]:
     """Take an argument of the form QUERY=RESPONSE, and return the warnings that it calls for."""
-    query, equals, response = turn.partition("=")
-    if not equals:
+    parts = split_turn(assistant, turn) if "=" in turn else None
+    if parts is None:
         raise MelbotError(f"{quoted(turn)} is not QUERY=RESPONSE; quote a response that has spaces")
     try:
-        assistant.tell(query, response)
+        assistant.tell(*parts)
     except MelbotError as error:
         raise MelbotError(f"in {quoted(turn)}: {error}") from None
     return unlisted(assistant)
@@ -145,17 +146,43 @@ def advice(assistant: Assistant) -> dict[str, object]:
     return answer if (chances := assistant.chances) is None else answer | {"chances": chances}
 
 
-def split_turn(line: str) -> tuple[str, str] | None:
+def split_turn(assistant: Assistant, line: str) -> tuple[str, str] | None:
     """The query and the response, if `line` has the shape of both.
 
-    >>> split_turn("crane = b y b b g"), split_turn("crane _o__#"), split_turn("b y b b g")
-    (('crane', 'b y b b g'), ('crane', '_o__#'), None)
+    >>> wordle = Assistant(["crane"], rules="wordle")
+    >>> [split_turn(wordle, line) for line in ("crane = b y b b g", "crane _o__#", "b y b b g")]
+    [('crane', 'b y b b g'), ('crane', '_o__#'), None]
     """
+    alphabet = assistant.alphabet
+    if alphabet.symbols:
+        return _split_among_symbols(assistant, line)
     query, equals, response = line.partition("=")
     if equals:
         return query.strip(), response.strip()
     query, *rest = re.split(r"[\s:]+", line, maxsplit=1)
-    return (query, rest[0]) if rest and len(query) > 1 and is_word(query) else None
+    spelt = alphabet.spell(query)
+    return (query, rest[0]) if rest and len(spelt) > 1 and alphabet.is_word(spelt) else None
+
+
+def _split_among_symbols(assistant: Assistant, line: str) -> tuple[str, str] | None:
+    """Here a query may hold an = too. It ends where it is listed, or as long as the secret.
+
+    >>> _split_among_symbols(Assistant(["1+2=3"], symbols=True), "1+2=3=1+_=_")
+    ('1+2=3', '1+_=_')
+    """
+    if assistant.is_listed(line):
+        return None
+    line = line.strip()
+    # No query holds a space or a hidden letter, so it ends before the first.
+    reach = min(len(re.split(r"[\s_]", line)[0]), MAX_LETTERS)
+    gaps = (TURN_GAP.match(line, end) for end in range(reach, 0, -1))
+    turns = [(line[: gap.start()], line[gap.end() :]) for gap in gaps if gap]
+    turns = [turn for turn in turns if len(turn[0]) > 1 or assistant.is_listed(turn[0])]
+    return max(
+        turns,
+        key=lambda turn: (assistant.is_listed(turn[0]), len(turn[0]) == assistant.length),
+        default=None,
+    )
 
 
 def read_length(line: str) -> int:

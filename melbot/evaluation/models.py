@@ -16,12 +16,13 @@ from melbot.core.splits import try_queries
 from melbot.evaluation.figures import Figures
 from melbot.evaluation.refereeing import Player, Terms, play_recorded, referee
 from melbot.model import Model
-from melbot.model.model import ModelLike, as_model, reweighed
+from melbot.model.model import ModelLike, as_model, relettered, reweighed
 from melbot.model.played import model_from_asked
 from melbot.problem import Problem, Weights
 from melbot.rules import Melbot
 from melbot.tables import labelled
 from melbot.text import counted
+from melbot.words.word_list import alphabet_of
 
 # Each family is tried against every query, so only the largest are looked at.
 MAX_FAMILIES = 20
@@ -93,7 +94,7 @@ def import_tree(tree: Player, words: Iterable[str], *, max_queries: int | None =
         raise MelbotError(
             f"expected a tree with a `root`, as my_fit returns, not a {type(tree).__name__}"
         )
-    words, rules = checked_words(words), Melbot()
+    alphabet, words, rules = alphabet_of(words), checked_words(words), Melbot()
     limit = rules.max_queries if max_queries is None else max_queries
     terms = Terms(queries=words, rules=rules, max_queries=limit, prefix_wins=False)
     asked = {}
@@ -105,7 +106,7 @@ def import_tree(tree: Player, words: Iterable[str], *, max_queries: int | None =
                 f"the tree failed in the round for {secret!r} with {type(error).__name__}: {error}"
                 ". Is `words` the list that it was fitted on, in the same order?"
             ) from error
-    return model_from_asked(words, asked, limit)
+    return relettered(model_from_asked(words, asked, limit), alphabet.language, alphabet.symbols)
 
 
 def _families(secrets: tuple[str, ...], lost: set[str]) -> list[Family]:

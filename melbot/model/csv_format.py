@@ -8,7 +8,8 @@ from melbot.core.errors import MelbotError
 from melbot.model.model import Model, forfeits
 from melbot.model.rows import LineError, StatedRound, is_remark, word_on
 from melbot.tables import csv_text
-from melbot.words import is_word, normalize
+from melbot.text import from_spreadsheet
+from melbot.words.letters import Alphabet
 
 DELIMITERS = ",;\t"
 MAX_TITLE_ROWS = 10
@@ -29,17 +30,20 @@ def write_csv(model: Model) -> str:
     return csv_text([header, *([s, *path] for s, path in zip(model.secrets, paths, strict=True))])
 
 
-def read_csv(text: str) -> tuple[list[StatedRound], list[str]]:
+def read_csv(text: str, alphabet: Alphabet) -> tuple[list[StatedRound], list[str]]:
     """The rows, and a notice for each line or column skipped, other than our own header."""
     records, notices = _in_named_columns(_records(text))
     records = [(line, filled) for line, cells in records if (filled := list(filter(None, cells)))]
-    headings = _heading_count([cells for _, cells in records[: MAX_TITLE_ROWS + 1]])
+    headings = _heading_count([cells for _, cells in records[: MAX_TITLE_ROWS + 1]], alphabet)
     notices += [
         f"line {line}: skipped {reprlib.repr(' '.join(cells))} as a title or header"
         for line, cells in records[:headings]
         if not _is_header(cells)
     ]
-    words = [(line, [word_on(line, cell) for cell in cells]) for line, cells in records[headings:]]
+    words = [
+        (line, [word_on(line, cell, alphabet) for cell in cells])
+        for line, cells in records[headings:]
+    ]
     return [StatedRound(line, secret, queries) for line, (secret, *queries) in words], notices
 
 
@@ -72,16 +76,18 @@ def _records(text: str) -> list[Record]:
     lines = ["" if is_remark(line) else line for line in text.split("\n")]
     reader = csv.reader(lines, delimiter=max(DELIMITERS, key=text.count), skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        rows = [
+            (reader.line_num, [from_spreadsheet(cell.strip()) for cell in row]) for row in reader
+        ]
     except csv.Error as error:
         raise LineError(reader.line_num, f"not valid CSV: {error}") from None
     return [(line, cells) for line, cells in rows if any(cells)]
 
 
-def _heading_count(rows: list[list[str]]) -> int:
+def _heading_count(rows: list[list[str]], alphabet: Alphabet) -> int:
     """How many rows stand above the strategy. The header may be missing, or have titles above."""
     for count, cells in enumerate(rows, 1):
-        if _is_path(cells):
+        if _is_path(cells, alphabet):
             return min(count - 1, 1)
         if _is_header(cells):
             return count
@@ -89,9 +95,12 @@ def _heading_count(rows: list[list[str]]) -> int:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return len(cells) > 1 and all(re.fullmatch(r"\D*\d+", cell) for cell in cells[1:])
+    """A name, and then numbered ones. A round of numbers has one for its secret too."""
+    numbered = [re.fullmatch(r"\D*\d+", cell) is not None for cell in cells]
+    return len(cells) > 1 and not numbered[0] and all(numbered[1:])
 
 
-def _is_path(cells: list[str]) -> bool:
-    words = [normalize(cell) for cell in cells]
-    return len(words) > 1 and words[0] in words[1:] and all(map(is_word, words))
+def _is_path(cells: list[str], alphabet: Alphabet) -> bool:
+    """Symbols count even where they are no letters, so that their round is not just skipped."""
+    words, widest = list(map(alphabet.spell, cells)), alphabet.given(None, symbols=True)
+    return len(words) > 1 and words[0] in words[1:] and all(map(widest.is_word, words))

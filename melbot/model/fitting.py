@@ -29,6 +29,8 @@ def fit(
     queries: Iterable[str] | None = None,
     length: int | None = None,
     weights: Weights | None = None,
+    language: str | None = None,
+    symbols: bool = False,
     first: str | None = None,
     max_queries: int | None = None,
     criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
@@ -42,6 +44,8 @@ def fit(
     queries      More words that may be asked. The secrets always may.
     length       Take only the words of this length as secrets.
     weights      How likely each word is: a sequence beside `words`, or a mapping from them.
+    language     What a letter is, such as "tr"; by default, as `read_words` was told for `words`.
+    symbols      Whether digits and signs are letters too; by default likewise.
     first        The query that opens every round.
     max_queries  The limit of a round; by default that of the rules.
 
@@ -51,7 +55,14 @@ def fit(
     ['chm', 'bat']
     """
     problem = make_problem(
-        words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
+        words,
+        rules=rules,
+        queries=queries,
+        length=length,
+        max_queries=max_queries,
+        weights=weights,
+        language=language,
+        symbols=symbols,
     )
     settings = Settings(criterion, lookahead, width, balance, problem.max_queries)
     return fit_problem(problem, settings, first)
@@ -59,6 +70,7 @@ def fit(
 
 def fit_problem(problem: Problem, settings: Settings, first: str | None = None) -> Model:
     start = time.perf_counter()
+    first = first and problem.spelt(first)
     opener = None if first is None else problem.query_index(first)
     with working() as show:
         levels = learn(

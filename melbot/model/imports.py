@@ -16,8 +16,8 @@ from melbot.problem import IllegalQuery, Position, Problem, make_problem
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.rules.own_game import checked_response
-from melbot.words import normalize
 from melbot.words.decoding import decode
+from melbot.words.word_list import alphabet_of
 
 MAX_BYTES = 256 * MIB
 
@@ -36,16 +36,21 @@ def import_strategy(
     rules: str | Rules,
     queries: Iterable[str] | None = None,
     max_queries: int | None = None,
+    language: str | None = None,
+    symbols: bool = False,
 ) -> Model:
     """The model of a `csv` or `tree` strategy, once it has proved legal and consistent.
 
     With `queries`, it may ask only those and its secrets. What was skipped or guessed in reading
-    the file comes as a warning.
+    the file comes as a warning. `language` and `symbols` are those of `read_words`.
     """
     name, rules = source_name(path), as_rules(rules)
+    alphabet = alphabet_of(queries).given(language, symbols)
     text, notices = decode(read_bytes(path, MAX_BYTES), name)
     try:
-        rows, skipped = (read_tree(text), []) if is_tree(text) else read_csv(text)
+        rows, skipped = (
+            (read_tree(text, alphabet), []) if is_tree(text) else read_csv(text, alphabet)
+        )
         _check_secrets(rows, rules)
         asked = {query for row in rows for query in row.queries}
         problem = make_problem(
@@ -53,6 +58,7 @@ def import_strategy(
             rules=rules,
             queries=asked if queries is None else queries,
             max_queries=max_queries,
+            **alphabet.options(),
         )
         _check_rounds(rows, problem)
         rounds = [
@@ -98,7 +104,7 @@ def _check_rounds(rows: list[StatedRound], problem: Problem) -> None:
             if other != query:
                 cause = f"asks {query} where line {line}, after the same responses, asks {other}"
                 raise LineError(row.line, cause)
-            response = _response(row, turn, problem.rules)
+            response = _response(row, turn, problem)
             history.append((query, response))
 
 
@@ -123,10 +129,11 @@ def _check_ending(row: StatedRound, max_queries: int) -> None:
         )
 
 
-def _response(row: StatedRound, turn: int, rules: Rules) -> str:
+def _response(row: StatedRound, turn: int, problem: Problem) -> str:
     """The true response, which the file must state if it states one."""
+    rules, spell = problem.rules, problem.alphabet.spell
     response = checked_response(rules.respond(row.queries[turn], row.secret))
-    if row.responses and normalize(row.responses[turn]) != normalize(compact(response)):
+    if row.responses and spell(row.responses[turn]) != spell(compact(response)):
         raise LineError(
             row.line,
             f"under {rules.name}, {row.queries[turn]} scores {compact(response)} against "

@@ -9,17 +9,18 @@ from typing import Any, Protocol
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
-from melbot.core.weights import weights_of
 from melbot.files import PathLike, write_text
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, model_json, read_model
 from melbot.problem import Position, Problem, Weights
+from melbot.problem.problem import weights_for
 from melbot.rules import Rules
 from melbot.rules.base import History
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
 from melbot.text import counted
+from melbot.words.letters import Alphabet
 
-# Version 2 holds weights. It is written only then, so that older releases read the rest.
+# Version 2 holds weights or an alphabet. It is written only then, so older releases read the rest.
 PICKLE_VERSION = 2
 # No word holds an underscore, so it can stand between words.
 SEPARATOR = "_"
@@ -70,6 +71,16 @@ class Model:
     def max_queries(self) -> int:
         return self.problem.max_queries
 
+    @property
+    def language(self) -> str | None:
+        """The code of the language whose letters it has, if it was made for one."""
+        return self.problem.alphabet.language
+
+    @property
+    def symbols(self) -> bool:
+        """Whether it takes digits and signs for letters."""
+        return self.problem.alphabet.symbols
+
     @cached_property
     def root(self) -> Node:
         """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
@@ -77,6 +88,7 @@ class Model:
 
     def path(self, secret: str) -> list[str]:
         """The queries that the tree asks for `secret`. The last is the secret, unless it loses."""
+        secret = self.problem.spelt(secret)
         return self.problem.path(_opening(self, secret), secret)
 
     def save(self, path: PathLike) -> None:
@@ -105,7 +117,10 @@ class Model:
             "secret_count": len(self.secrets),
             "tree": self.tree,
         }
-        return (1, fields) if self.weights is None else (2, {**fields, "weights": self.weights})
+        later = self.problem.alphabet.options()
+        if self.weights is not None:
+            later["weights"] = self.weights
+        return 2 if later else 1, fields | later
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
         version, fields = state
@@ -114,7 +129,8 @@ class Model:
         queries = tuple(fields["queries"].split(SEPARATOR))
         secrets = queries[: fields["secret_count"]]
         rules, weights = as_rules(fields["rules"]), fields.get("weights")
-        problem = Problem(rules, secrets, queries, fields["max_queries"], weights)
+        alphabet = Alphabet(fields.get("language"), fields.get("symbols", False))
+        problem = Problem(rules, secrets, queries, fields["max_queries"], weights, alphabet)
         settings = json.loads(fields["settings"])
         Model.__init__(self, problem, fields["tree"], settings, fields["fit_seconds"])
 
@@ -136,8 +152,26 @@ def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
 
 def reweighed(model: Model, weights: Weights) -> Model:
     """The same tree under these weights: a mapping, or a sequence beside the model's secrets."""
-    weighed = tuple(weights_of(model.secrets, list(model.secrets), weights))
+    weighed = weights_for(model.secrets, list(model.secrets), weights, model.problem.alphabet)
     problem = replace(model.problem, weights=weighed)
+    return Model(problem, model.tree, model.settings, model.fit_seconds)
+
+
+def relettered(model: Model, language: str | None, symbols: bool) -> Model:
+    """The same tree for someone who names a language or symbols, if its words bear that."""
+    own = model.problem.alphabet
+    alphabet = own.given(language, symbols)
+    if alphabet == own:
+        return model
+    if own.language not in (None, alphabet.language):
+        raise MelbotError(f"the model is for the language {own.language}, not {alphabet.language}")
+    for word in model.queries:
+        if alphabet.spell(word) != word:
+            raise MelbotError(
+                f"the model has {word!r} where these options spell {alphabet.spell(word)!r}: "
+                "make it again with them"
+            )
+    problem = replace(model.problem, alphabet=alphabet)
     return Model(problem, model.tree, model.settings, model.fit_seconds)
 
 

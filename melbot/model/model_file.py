@@ -4,6 +4,7 @@ import json
 import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,12 +20,14 @@ from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.words.decoding import decode
+from melbot.words.letters import PLAIN, Alphabet
 
 FORMAT = "melbot-model"
-# Version 2 holds weights, and lets a round end early. It is written only where one of those is
-# needed, so that older releases read the rest.
+# Version 2 holds weights and an alphabet, and lets a round end early. It is written only where one
+# of those is needed, so that older releases read the rest.
 VERSION = 2
 MAX_BYTES = 512 * MIB
+LATER_FIELDS = ("weights", "language", "symbols")
 TREE_ARRAYS = ("queries", "responses", "child_counts")
 
 
@@ -44,6 +47,7 @@ def model_json(model: Contents) -> str:
         "format": FORMAT,
         "version": _version_needed(problem, model.tree),
         "rules": problem.rules.name,
+        **problem.alphabet.options(),
         "max_queries": problem.max_queries,
         "settings": model.settings,
         "fit_seconds": model.fit_seconds,
@@ -57,7 +61,7 @@ def model_json(model: Contents) -> str:
 
 
 def _version_needed(problem: Problem, tree: Tree) -> int:
-    return 2 if problem.weights or ends_early(problem, tree) else 1
+    return 2 if problem.weights or problem.alphabet != PLAIN or ends_early(problem, tree) else 1
 
 
 def _json(value: object) -> str:
@@ -125,15 +129,17 @@ def _problem(fields: dict[str, Any], rules: Rules) -> Problem:
     secrets, others = _list(fields, "secrets", str), _list(fields, "other_queries", str)
     max_queries = _field(fields, "max_queries", int)
     weights = _field(fields, "weights", list) if "weights" in fields else None
-    if weights is not None and fields["version"] < 2:
-        raise _damaged('format version 1 has no "weights"')
+    for name in LATER_FIELDS if fields["version"] < 2 else ():
+        if name in fields:
+            raise _damaged(f'format version 1 has no "{name}"')
     with _as_damage():
+        alphabet = Alphabet(fields.get("language"), fields.get("symbols", False))
         problem = make_problem(
             secrets, rules=rules, queries=others or None, max_queries=max_queries, weights=weights
         )
     if problem.queries != (*secrets, *others):
         raise _damaged("its words are repeated, out of order or of the wrong length")
-    return problem
+    return replace(problem, alphabet=alphabet)
 
 
 def _tree(fields: dict[str, Any], problem: Problem) -> Tree:

@@ -4,7 +4,7 @@ import reprlib
 from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
-from melbot.words import is_word, normalize
+from melbot.words.letters import Alphabet
 
 
 class StatedRound(NamedTuple):
@@ -28,8 +28,9 @@ class LineError(MelbotError):
         super().__init__(f"line {line}: {cause}")
 
 
-def word_on(line: int, text: str) -> str:
-    word = normalize(text.strip())
-    if not is_word(word):
-        raise LineError(line, f"{reprlib.repr(text)} is not a word")
+def word_on(line: int, text: str, alphabet: Alphabet) -> str:
+    word = alphabet.spell(text.strip())
+    if not alphabet.is_word(word):
+        fault = alphabet.fault(word)
+        raise LineError(line, f"{reprlib.repr(text)} is not a word{f': {fault}' if fault else ''}")
     return word

@@ -16,6 +16,7 @@ from melbot.core.errors import MelbotError
 from melbot.model.model import Model
 from melbot.model.rows import LineError, StatedRound, is_remark, word_on
 from melbot.text import one_line
+from melbot.words.letters import Alphabet, is_word
 
 # A response that itself ends in a digit is set off from the number by a colon.
 NUMBERED_RESPONSE = re.compile(r"(.*?):?([0-9]{1,9})")
@@ -58,13 +59,21 @@ def _fields(model: Model, secret: str) -> list[str]:
 
 
 def is_tree(text: str) -> bool:
-    """Whether most of the first lines end in a number. In a CSV only the header does."""
-    ends = [own[-1] for _, own in islice(_lines(text), LINES_SAMPLED)]
-    numbered = [end for end in ends if NUMBERED_RESPONSE.fullmatch(end) and "query_" not in end]
-    return 2 * len(numbered) > len(ends)
+    """Whether most of the first lines end in a number. In a CSV of letters only the header does."""
+    lines = [own for _, own in islice(_lines(text), LINES_SAMPLED)]
+    if not lines or any("query_" in own[-1] for own in lines):
+        return False
+    numbered = sum(NUMBERED_RESPONSE.fullmatch(own[-1]) is not None for own in lines)
+    # Words of symbols may end in numbers too, but those do not count the turns.
+    return 2 * numbered > len(lines) and (is_word(lines[0][0]) or _opens_round(lines[0]))
 
 
-def read_tree(text: str) -> list[StatedRound]:
+def _opens_round(own: list[str]) -> bool:
+    match = len(own) > 1 and NUMBERED_RESPONSE.fullmatch(own[1])
+    return bool(match and match[1] and match[2] == "1")
+
+
+def read_tree(text: str, alphabet: Alphabet) -> list[StatedRound]:
     rows: list[StatedRound] = []
     queries: list[str] = []
     responses: list[str] = []
@@ -73,7 +82,7 @@ def read_tree(text: str) -> list[StatedRound]:
         queries, responses = queries[: (blanks + 1) // 2], responses[: blanks // 2]
         for field in own:
             if len(queries) == len(responses):
-                queries.append(word_on(line, field))
+                queries.append(word_on(line, field, alphabet))
             else:
                 responses.append(_response(line, field, len(queries)))
         rows.append(StatedRound(line, queries[-1], queries, responses))

@@ -16,7 +16,7 @@ from melbot.rules.built_in import as_rules
 from melbot.rules.notation import known_length
 from melbot.text import counted
 from melbot.words import WordList
-from melbot.words.word_list import as_word_list
+from melbot.words.word_list import alphabet_of, as_word_list, in_alphabet
 
 
 class Assistant:
@@ -42,11 +42,16 @@ class Assistant:
         length: int | None = None,
         weights: Weights | None = None,
         max_queries: int | None = None,
+        language: str | None = None,
+        symbols: bool = False,
     ) -> None:
         self.rules = as_rules(rules)
         listed = words if isinstance(words, WordList) else checked_words(words)
-        self._words = as_word_list(listed)
-        self._wider = self._words if queries is None else as_word_list(queries)
+        self.alphabet = alphabet = alphabet_of(words).given(language, symbols)
+        self._words = in_alphabet(as_word_list(listed), alphabet)
+        self._wider = (
+            self._words if queries is None else in_alphabet(as_word_list(queries), alphabet)
+        )
         self._problem = make_problem(
             listed,
             rules=self.rules,
@@ -54,6 +59,7 @@ class Assistant:
             length=length if self.rules.one_length else None,
             max_queries=max_queries,
             weights=weights,
+            **alphabet.options(),
         )
         self._model: Model | None = None
         self.start(length)
@@ -76,6 +82,7 @@ class Assistant:
             length=length,
             weights=model.weights,
             max_queries=model.max_queries if max_queries is None else max_queries,
+            **model.problem.alphabet.options(),
         )
         assistant._model = model
         return assistant
@@ -136,7 +143,7 @@ class Assistant:
 
     def is_listed(self, word: str) -> bool:
         """Whether `word` is among the secrets or the queries."""
-        return word in self._problem.indices
+        return self._problem.spelt(word) in self._problem.indices
 
     @property
     def solved(self) -> bool:

@@ -11,7 +11,7 @@ from melbot.play.advice import Advice
 from melbot.problem import Position, Problem, Weights, make_problem
 from melbot.rules import Rules
 from melbot.words import WordList
-from melbot.words.word_list import as_word_list
+from melbot.words.word_list import as_word_list, in_alphabet
 
 
 class Step(NamedTuple):
@@ -66,9 +66,10 @@ class Game:
         weights: Weights | None = None,
         max_queries: int | None = None,
         number: int | None = None,
+        language: str | None = None,
+        symbols: bool = False,
     ) -> None:
         listed = words if isinstance(words, WordList) else checked_words(words)
-        self._words = as_word_list(listed)
         self._problem = make_problem(
             listed,
             rules=rules,
@@ -76,7 +77,10 @@ class Game:
             length=length,
             max_queries=max_queries,
             weights=weights,
+            language=language,
+            symbols=symbols,
         )
+        self._words = in_alphabet(as_word_list(listed), self._problem.alphabet)
         self.rules = self._problem.rules
         self.secrets = secrets_in_order(self._words, self._problem)
         self.start(number)
@@ -119,7 +123,7 @@ class Game:
 
     def is_listed(self, word: str) -> bool:
         """Whether `word` is among the secrets or the queries."""
-        return word in self._problem.indices
+        return self._problem.spelt(word) in self._problem.indices
 
     @property
     def history(self) -> tuple[tuple[str, str], ...]:
@@ -133,7 +137,7 @@ class Game:
     @property
     def unused_letters(self) -> list[str]:
         """The letters of the lists that no query has had yet."""
-        return sorted(self._alphabet.difference(*(query for query, _ in self.history)))
+        return sorted(self._letters.difference(*(query for query, _ in self.history)))
 
     @property
     def won(self) -> bool:
@@ -144,7 +148,7 @@ class Game:
         return self.won or self._given_up or not self.queries_left
 
     @cached_property
-    def _alphabet(self) -> set[str]:
+    def _letters(self) -> set[str]:
         return set("".join(self._problem.queries))
 
     @property

@@ -135,15 +135,18 @@ def make_problem(
     length: int | None = None,
     max_queries: int | None = None,
     weights: Weights | None = None,
+    language: str | None = None,
+    symbols: bool = False,
 ) -> Problem:
     """The problem of finding each of `words` that has `length` letters, or all of them.
 
     The words that `length` sets aside may still be asked, where the rules allow their length.
+    `language` and `symbols` add to the alphabet that a `WordList` brings along.
     """
-    rules, alphabet = as_rules(rules), alphabet_of(words)
-    words = checked_words(words)
+    rules, alphabet = as_rules(rules), alphabet_of(words).given(language, symbols)
+    words = _spelt(words, "words", alphabet)
     listed = set(words)
-    allowed = listed if queries is None else listed.union(checked_words(queries, "queries"))
+    allowed = listed if queries is None else listed.union(_spelt(queries, "queries", alphabet))
     secrets = _of_length(listed, length)
     _check_lengths(secrets, rules)
     if rules.one_length:
@@ -153,8 +156,25 @@ def make_problem(
     if len(allowed) > MAX_WORDS:
         raise MelbotError(f"the lists hold {len(allowed):,} words; the limit is {MAX_WORDS:,}")
     others = sorted(allowed.difference(secrets))
-    weighed = None if weights is None else tuple(weights_of(secrets, words, weights))
+    weighed = None if weights is None else weights_for(secrets, words, weights, alphabet)
     return Problem(rules, tuple(secrets), (*secrets, *others), int(limit), weighed, alphabet)
+
+
+def weights_for(
+    secrets: Sequence[str], words: list[str], weights: Weights, alphabet: Alphabet
+) -> tuple[float, ...]:
+    """The weights of the `secrets`. The keys of a mapping are spelt as the words were."""
+    if alphabet != PLAIN and isinstance(weights, Mapping):
+        words, weights = _spelt(weights, "weights", alphabet), list(weights.values())
+    return tuple(weights_of(secrets, words, weights))
+
+
+def _spelt(words: Iterable[str], name: str, alphabet: Alphabet) -> list[str]:
+    """Without a language or symbols, a program's words are taken as they are."""
+    checked = checked_words(words, name)
+    if alphabet in (PLAIN, alphabet_of(words)):
+        return checked
+    return checked_words(map(alphabet.spell, checked), name)
 
 
 def _of_length(words: set[str], length: int | None) -> list[str]:

@@ -111,7 +111,9 @@ def rank_openers(
     problem = make_problem(
         words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
     )
-    names = [] if first is None else dict.fromkeys(checked_words(first, "first"))
+    names = (
+        [] if first is None else dict.fromkeys(map(problem.spelt, checked_words(first, "first")))
+    )
     named = tuple(map(problem.query_index, names))
     workers = Workers(problem, named, resources)
     with catching(ENDINGS), open_checkpoint(checkpoint, OPENERS, problem) as saved:

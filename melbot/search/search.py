@@ -42,6 +42,8 @@ def search(
     queries: Iterable[str] | None = None,
     length: int | None = None,
     weights: Weights | None = None,
+    language: str | None = None,
+    symbols: bool = False,
     first: str | None = None,
     max_queries: int | None = None,
     width: int | None = None,
@@ -75,8 +77,16 @@ def search(
         check_count("width", width, MAX_WIDTH)
     resources = Resources(jobs, scheduler, memory, time_limit)
     problem = make_problem(
-        words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
+        words,
+        rules=rules,
+        queries=queries,
+        length=length,
+        max_queries=max_queries,
+        weights=weights,
+        language=language,
+        symbols=symbols,
     )
+    first = first and problem.spelt(first)
     with catching(ENDINGS), open_checkpoint(checkpoint, SEARCH, problem, first) as saved:
         return Search(problem, first, width, bool(exact), resources, saved).run(progress)
 

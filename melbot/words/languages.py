@@ -1,5 +1,6 @@
 """Where a language's letters are not simply Unicode's, by ISO 639-1 code."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -30,7 +31,7 @@ def _same(forms: str, letters: str, dropped: str = "") -> Callable[[str], str]:
 
 def _one_dot(word: str) -> str:
     """Most programs put İ in lower case as an i with a second dot."""
-    return word.replace("i\u0307", "i")
+    return re.sub("i\u0307+", "i", word)
 
 
 def _jamo(word: str) -> str:
@@ -58,7 +59,7 @@ _DOTLESS = str.maketrans("I", "ı")
 LANGUAGES = {
     "az": Language("Azerbaijani", "çğöşü", _DOTLESS, _one_dot),
     "bs": Language("Bosnian", "čćđšž"),
-    "ca": Language("Catalan", "ç", respell=lambda word: word.replace("ŀ", "l·")),
+    "ca": Language("Catalan", "ç", respell=lambda word: word.replace("ŀl", "l·l")),
     "cs": Language("Czech", "čďěňřšťůžáéíóúý"),
     "da": Language("Danish", "øå"),
     "de": Language("German", "äöü"),

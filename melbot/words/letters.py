@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
+from typing import Any
 
 from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
@@ -49,13 +50,21 @@ class Alphabet:
         if self.language is not None:
             object.__setattr__(self, "language", language_code(self.language))
 
+    def given(self, language: str | None, symbols: bool) -> "Alphabet":
+        """This one, but for the options that someone gave."""
+        return Alphabet(self.language if language is None else language, symbols or self.symbols)
+
+    def options(self) -> dict[str, Any]:
+        """What sets it apart from the plain one, as keywords and as the fields of a file."""
+        return {name: value for name, value in asdict(self).items() if value}
+
     def spell(self, text: str) -> str:
         """`text` in lower case and composed, with one character for each form of a letter."""
         if self.language is None:
             return normalize(text)
         language = LANGUAGES[self.language]
         composed = unicodedata.normalize("NFC", text)
-        return language.respell(normalize(composed.translate(language.capitals)))
+        return normalize(language.respell(normalize(composed.translate(language.capitals))))
 
     def is_word(self, text: str) -> bool:
         return 0 < len(text) <= MAX_LETTERS and (text.isalpha() or self._stranger(text) is None)

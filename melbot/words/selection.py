@@ -1,12 +1,12 @@
 """Making a smaller or plainer list out of a word list."""
 
+from collections import Counter
 from dataclasses import replace
-from itertools import repeat
 
 from melbot.core.checks import bad_option, check_count, is_whole
 from melbot.core.errors import MelbotError
 from melbot.text import counted
-from melbot.words.word_list import WordList, english_ranks
+from melbot.words.word_list import WordList, english_ranks, respelt
 
 
 def select_words(
@@ -34,21 +34,13 @@ def select_words(
 
 
 def _folded(word_list: WordList) -> WordList:
-    totals: dict[str, float] = {}
-    merged = []
-    without_accents = word_list.alphabet.without_accents
-    for word, count in zip(word_list, word_list.counts or repeat(0), strict=False):
-        bare = without_accents(word)
-        if bare in totals:
-            merged.append(bare)
-        totals[bare] = totals.get(bare, 0) + count
-    counts = None if word_list.counts is None else tuple(totals.values())
-    uncounted = tuple(map(without_accents, word_list.uncounted))
-    folded = replace(word_list, words=tuple(totals), counts=counts, uncounted=uncounted)
-    if not merged:
+    folded = respelt(word_list, word_list.alphabet.without_accents)
+    if len(folded) == len(word_list):
         return folded
-    duplicates = counted(len(merged), "duplicate")
-    notice = f"dropped {duplicates} left by folding accents, such as {merged[0]!r}"
+    copies = Counter(map(word_list.alphabet.without_accents, word_list))
+    example = next(word for word in folded if copies[word] > 1)
+    duplicates = counted(len(word_list) - len(folded), "duplicate")
+    notice = f"dropped {duplicates} left by folding accents, such as {example!r}"
     advice = "" if word_list.alphabet.language else "; --language keeps a language's own letters"
     return _noting(folded, notice + advice)
 

@@ -1,8 +1,9 @@
 """A list of distinct words, and the lists that ship with Melbot."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import TypeGuard, overload
 
@@ -92,6 +93,22 @@ class WordList(Sequence[str]):
 
 def alphabet_of(words: object) -> Alphabet:
     return words.alphabet if isinstance(words, WordList) else PLAIN
+
+
+def respelt(word_list: WordList, spell: Callable[[str], str]) -> WordList:
+    """Each word in another spelling. Those that become equal are merged, with their counts."""
+    totals: dict[str, float] = {}
+    for word, count in zip(map(spell, word_list), word_list.counts or repeat(0), strict=False):
+        totals[word] = totals.get(word, 0) + count
+    counts = None if word_list.counts is None else tuple(totals.values())
+    uncounted = tuple(map(spell, word_list.uncounted))
+    return replace(word_list, words=tuple(totals), counts=counts, uncounted=uncounted)
+
+
+def in_alphabet(word_list: WordList, alphabet: Alphabet) -> WordList:
+    if alphabet in (PLAIN, word_list.alphabet):
+        return word_list
+    return replace(respelt(word_list, alphabet.spell), alphabet=alphabet)
 
 
 def as_word_list(words: Iterable[str]) -> WordList:

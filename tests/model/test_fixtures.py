@@ -139,3 +139,12 @@ def test_a_model_file_whose_rounds_end_early(stored):
         "dog": "cat cat",
     }
     assert [played.queries for played in evaluate(model).rounds] == [3, 2, 1, 3, 6]
+
+
+@pytest.mark.parametrize("name", ["alphabet-v2.json", "alphabet-v2.pickle"])
+def test_models_with_a_language_and_symbols(stored, name):
+    file = stored / name
+    model = load(file) if file.suffix == ".json" else pickle.loads(file.read_bytes())
+    assert (model.language, model.symbols) == ("tr", True)
+    assert model.secrets == ("4x4", "kadın", "sinir", "sınır")
+    assert model.path("SİNİR") == ["sınır", "sinir"]

@@ -68,6 +68,10 @@ WORDS = [
         action=argparse.BooleanOptionalAction,
         help="Whether the dictionary's first line is a title or header.",
     ),
+    Argument(
+        "--language", metavar="CODE", help="What a letter is, by a code such as tr, el or ko."
+    ),
+    Argument("--symbols", action="store_true", help="Digits and signs are letters too: 12+35=47."),
 ]
 LIMITS = [
     Argument(

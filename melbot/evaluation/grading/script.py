@@ -56,13 +56,15 @@ def main(args: argparse.Namespace, own_name: str, own_source: bytes | None = Non
         if result.error:
             status = FAILED
         elif args.output is not None:
-            _save_model(submission, result.trials[0], args.output)
+            _save_model(submission, result.trials[0], args)
     return status
 
 
 def read_dictionary(args: argparse.Namespace) -> tuple[list[str], str]:
     """The words that the command line names, and a description of them."""
-    words = read_words(args.dictionary, header=args.header)
+    words = read_words(
+        args.dictionary, header=args.header, language=args.language, symbols=args.symbols
+    )
     for notice in words.notices:
         tell(notice)
     return list(words), printable(f"{words.name} ({counted(len(words), 'word')})")
@@ -108,15 +110,17 @@ def _report(result: Grade, args: argparse.Namespace, heading: str) -> None:
         tell(f"{result.submission} failed: {result.error}")
 
 
-def _save_model(submission: Submission, first_trial: Figures, output: str) -> None:
+def _save_model(submission: Submission, first_trial: Figures, args: argparse.Namespace) -> None:
     from melbot.evaluation.models import evaluate
+    from melbot.model.model import relettered
     from melbot.model.played import model_from_asked
 
+    output = args.output
     words = [played.secret for played in first_trial.rounds]  # In the order that my_fit left.
     try:
         model = model_from_asked(words, submission.asked, submission.max_queries)
     except MelbotError as error:
         raise MelbotError(f"cannot save {output}: {error}") from error
-    model.save(output)
+    relettered(model, args.language, args.symbols).save(output)
     if (total := evaluate(model).total) != first_trial.total:
         tell(f"in {output} only the secret itself wins, so its total is {total:,}")
