@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from melbot.text import counted, quoted
@@ -182,7 +183,7 @@ def _with_numbers(
     body = [rows[at] for at in data]
     width = Counter(map(len, body)).most_common(1)[0][0]
     columns = list(zip(*(row for row in body if len(row) == width), strict=True))
-    if len(names) != width and _is_grid_of_numbers(columns):
+    if alphabet.symbols and _is_grid(columns, names):
         return None
     word = _word_column(columns, names[:width], alphabet)
     count = _count_column(columns, names[:width], word)
@@ -205,10 +206,15 @@ def _is_data(row: list[str], alphabet: Alphabet) -> bool:
     return has_number and any(as_word(cell, alphabet) for cell in row)
 
 
-def _is_grid_of_numbers(columns: list[tuple[str, ...]]) -> bool:
-    """Where numbers are words, counts show only as a second column, of other lengths."""
-    cells = [unquoted(cell) for column in columns for cell in column]
-    return all(map(_is_numeric, cells)) and (len(columns) > 2 or len(set(map(len, cells))) == 1)
+def _is_grid(columns: list[tuple[str, ...]], names: list[str]) -> bool:
+    """Numbers may be words. They are counts under a header, or as one of two unlike columns."""
+    if any(name in WORD_LABELS or _names_counts(name) for name in names):
+        return False
+    return len(columns) > 2 or len({len(unquoted(cell)) for cell in chain(*columns)}) == 1
+
+
+def _names_counts(name: str) -> bool:
+    return any(part in name for part in COUNT_LABELS)
 
 
 def _heading_lines(rows: list[list[str]], header: bool | None) -> int:
@@ -229,8 +235,7 @@ def _word_column(columns: list[tuple[str, ...]], names: list[str], alphabet: Alp
         cells, name = columns[at], names[at] if at < len(names) else ""
         mostly_words = 2 * sum(as_word(cell, alphabet) is not None for cell in cells) > len(cells)
         numbers = all(_is_numeric(unquoted(cell)) for cell in cells)
-        counts = numbers and any(part in name for part in COUNT_LABELS)
-        return mostly_words, name in WORD_LABELS, not numbers, not counts
+        return mostly_words, name in WORD_LABELS, not numbers, not (numbers and _names_counts(name))
 
     return max(range(len(columns)), key=fit)
 
@@ -238,7 +243,7 @@ def _word_column(columns: list[tuple[str, ...]], names: list[str], alphabet: Alp
 def _count_column(columns: list[tuple[str, ...]], names: list[str], word: int) -> int | None:
     """The column with a fitting name, or else the first of numbers that do not number the rows."""
     for at, name in enumerate(names):
-        if at != word and any(part in name for part in COUNT_LABELS):
+        if at != word and _names_counts(name):
             return at
     for at, column in enumerate(columns):
         cells = [unquoted(cell) for cell in column]

@@ -90,7 +90,7 @@ def test_equations_are_played_exported_and_imported(melbot):
         ("wordle", "12+35=47=GBGGBGGG"),
         ("wordle", "12+35=47 20220222"),
         ("wordle", "12+35=47 = g b g g b g g g"),
-        ("wordle", "13+34=47=GBGGBGGG"),
+        ("wordle", "12+34=47=GBGGBGGG"),
         ("melbot", "12+35=47=1_+3_=47"),
         ("melbot", "12+35=47 1 _ + 3 _ = 4 7"),
         ("melbot", "11+36=48=11+36=4_"),
