@@ -1,7 +1,6 @@
 """The commands that take a strategy: to play it, write it out or read it in."""
 
 from enum import Enum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +9,7 @@ import melbot
 from melbot.cli import options as o
 from melbot.cli.inputs import check_one_stdin, read_list, read_model, read_rules, weighted_model
 from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_report
+from melbot.core.errors import MelbotError
 from melbot.files import check_writable, write_text
 from melbot.progress import working
 from melbot.words.letters import Alphabet
@@ -57,6 +57,9 @@ def export(
         int | None,
         typer.Option(min=1, metavar="N", help="In text and dot, show N queries of each round."),
     ] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="In html, the page's title.")
+    ] = None,
     rules: o.ModelRules = None,
     output: o.Output = "-",
 ) -> None:
@@ -64,7 +67,7 @@ def export(
 
     Examples:
         melbot export model.json --format csv -o paths.csv
-        melbot export model.json --format html -o report.html
+        melbot export model.json --title "My strategy" -o report.html
         melbot export model.json --format dot --max-depth 2 | dot -Tsvg > tree.svg
     """
     from melbot.model.exports import check_depth
@@ -72,12 +75,14 @@ def export(
     check_writable(output, inputs=[model])
     name = format.value if format else format_of(output, EXPORTS, "csv")
     check_depth(name, max_depth)
+    if title is not None and name != "html":
+        raise MelbotError(f"{name} has no title: --title is for --format html")
     loaded = read_model(model, rules)
     with working("Exporting"):
         if name == "html":
             from melbot.explore import report_page
 
-            text = report_page(loaded, title=None if model == "-" else Path(model).name)
+            text = report_page(loaded, title=title)
         else:
             text = melbot.export(loaded, name, max_depth=max_depth)
     write_text(output, text)

@@ -27,11 +27,17 @@ class Masks(Notation):
     """
 
     intro = "Ask words of any length. The letters in the right place are shown."
+    about = (
+        "A query may have any length, and its response shows the secret's letters "
+        "that it has in the right place."
+    )
     typing = "Write a mask with _ for each hidden letter, with or without spaces: vi_la___"
     tiles: ClassVar[dict[str, Any]] = {
         "key": [["a", "hit", "a letter in the right place"], ["_", "miss", "still hidden"]],
         "other": "hit",
         "lettered": False,
+        "taps": ["_", None],
+        "spellings": [dict.fromkeys(HIDDEN, "_")],
     }
 
     def read_response(self, text: str, query: str, length: int | None, words: Iterable[str]) -> str:

@@ -20,12 +20,15 @@ class Notation:
 
     legend  what the signs that `show` gives stand for
     intro   what to tell a player before the first round
+    about   how the game answers, for a reader of the report page who has never played it
     typing  how to type a response
     tiles   how the report page draws `cells`: a tile for each, with the look that `key` gives
             its character, or else `other`. With `lettered`, a tile shows the query's letter too.
+            A tap takes a tile through the cells in `taps`, where None is the query's letter.
+            Each of the `spellings` is a way to type them: the cell that each sign stands for.
     """
 
-    legend = intro = typing = ""
+    legend = intro = about = typing = ""
     tiles: ClassVar[dict[str, Any] | None] = None
 
     def __init__(self, rules: Rules, alphabet: Alphabet = PLAIN) -> None:
@@ -67,7 +70,7 @@ class Notation:
         return one_line(response)
 
     def cells(self, response: str) -> str:
-        """A response with one character for each of its `tiles`."""
+        """A response with one character for each of its `tiles`, which `read_response` takes."""
         return one_line(response)
 
     def looks(self, query: str, response: str) -> list[str | None]:

@@ -37,6 +37,10 @@ SPELLINGS = [
     ("0", "1", "2"),
     ("⬛⬜", "🟨🟦", "🟩🟧"),
 ]
+MEANINGS = [
+    {sign: mark for mark, signs in zip(MARKS, spelling, strict=True) for sign in signs}
+    for spelling in SPELLINGS
+]
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
 CANDIDATES = 12
@@ -124,6 +128,10 @@ class Marks(Notation):
     """
 
     intro = legend = "Marks: # right place, o elsewhere, _ absent."
+    about = (
+        "The response marks each letter of the query: green (G) if it is in the right place, "
+        "yellow (Y) if the secret has it elsewhere, and grey (B) if not."
+    )
     typing = "Write absent, elsewhere, right place as BYG, _o#, /|+, 012 or pasted squares."
     tiles: ClassVar[dict[str, Any]] = {
         "key": [
@@ -133,6 +141,8 @@ class Marks(Notation):
         ],
         "other": "miss",
         "lettered": True,
+        "taps": list(MARKS),
+        "spellings": MEANINGS,
     }
 
     def read_response(self, text: str, query: str, length: int | None, words: Iterable[str]) -> str:
@@ -174,6 +184,8 @@ class Marks(Notation):
 
 
 class HardMarks(Marks):
+    about = f"{Marks.about} Later queries must keep the greens in place and use the yellows."
+
     def refusal(self, query: str, earlier_query: str, response: str, cited: str) -> str:
         hint = broken_hint(query, earlier_query, response)
         return f"{query} breaks hard mode: after {earlier_query} scored {cited}, {hint}"
@@ -181,8 +193,7 @@ class HardMarks(Marks):
 
 def typed_marks(text: str) -> str | None:
     signs = bare(unicodedata.normalize("NFKC", text))
-    for spelling in SPELLINGS:
-        meaning = {sign: mark for mark, some in zip(MARKS, spelling, strict=True) for sign in some}
+    for meaning in MEANINGS:
         if meaning.keys() >= set(signs):
             return "".join(meaning[sign] for sign in signs)
     return None

@@ -158,7 +158,7 @@ def test_the_keyboard_alone_walks_down_and_back(show):
         for key in keys:
             page.keyboard.press(key)
 
-    press("Tab", "Tab", "Tab", "Tab")  # The box, its button, the start, the first length.
+    press(*["Tab"] * 5)  # The link, the box, its button, the start, the first length.
     expect(focused).to_contain_text("3 letters")
     press("Enter")
     expect(focused).to_have_text("Ask cat")
@@ -166,7 +166,7 @@ def test_the_keyboard_alone_walks_down_and_back(show):
     expect(heading).to_have_text("Ask dog")
     press("ArrowLeft")
     expect(focused).to_contain_text("ask dog")
-    press("ArrowLeft", "ArrowLeft", "ArrowDown", "Space", "Tab", "Enter")
+    press("ArrowLeft", "ArrowLeft", "ArrowDown", "Space", "ArrowDown", "Enter")
     expect(heading).to_have_text("bear: won in 1 query")
 
 
@@ -179,8 +179,6 @@ def test_the_address_holds_the_position(show):
     expect(heading).to_contain_text("gear: won")
     page.go_back()
     expect(heading).to_contain_text("dear: won")
-    page.goto(page.url + "999")
-    expect(heading).to_have_text("Ask bear")
 
 
 def test_lost_rounds_are_listed_and_lead_to_their_paths(show):

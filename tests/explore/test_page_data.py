@@ -88,8 +88,13 @@ def test_text_stays_text_without_a_script():
     assert data_of(page)["rounds"][0][0] == "</script>a"
 
 
-def test_the_command_titles_the_page_with_the_files_name(command, tmp_path, monkeypatch):
+def test_the_command_takes_a_title(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    fit(WORDS).save("a&b.json")
-    assert command("export", "a&b.json", "-o", "report.html").status == 0
-    assert "<h1>a&amp;b.json</h1>" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    fit(WORDS).save("model.json")
+    page = command("export", "model.json", "--format", "html").out
+    assert "<h1>A strategy for melbot</h1>" in page and "model.json" not in page
+    assert command("export", "model.json", "--title", "a&b", "-o", "report.html").status == 0
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<title>a&amp;b</title>" in page and "<h1>a&amp;b</h1>" in page
+    refused = command("export", "model.json", "--title", "a&b")
+    assert refused.status and "--title is for --format html" in refused.err

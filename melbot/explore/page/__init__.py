@@ -1,13 +1,11 @@
 """The report page: one HTML file with a model's figures, its charts and its tree.
 
-`page.html` lays out what can be read without a script, and `page.js` walks the tree. Every round is
-played here, so the script knows no game.
+`page.html` lays out what can be read without a script, and the `scripts` walk the tree.
 """
 
 import base64
 import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -15,8 +13,9 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined, Template
 
 from melbot import __version__
-from melbot.evaluation import Round, Score, evaluate
+from melbot.evaluation import Score, evaluate
 from melbot.evaluation.figures import format_chance, format_weight, format_win_rate, seconds
+from melbot.explore.page.data import loss_note, script_data
 from melbot.explore.plots import (
     average_by_length,
     average_size,
@@ -39,16 +38,18 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
     """
     model = as_model(model)
     played, openings = evaluate(model), outline(model.problem, model.tree)
-    script = _asset("page.js")
+    script = _script()
     return _template().render(
         title=title or f"A strategy for {model.rules.name}",
         model=model,
         played=played,
+        openings=openings,
+        loss_note=loss_note(model, played),
         spread=_spread(played),
         candidates_left=dict(enumerate(map(average_size, sizes_by_depth(openings)), 1)),
         averages=average_by_length(played),
         weighted=_weighted_charts(model, played, openings) if model.weights else None,
-        data=_tree_data(model, openings, played.rounds),
+        data=script_data(model, openings, played),
         version=__version__,
         style=_asset("page.css"),
         script=script,
@@ -73,6 +74,14 @@ def _asset(name: str) -> str:
     return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
 
+def _script() -> str:
+    """The scripts as one, each after those that it needs as it loads."""
+    basics = "tree", "notation", "pieces"
+    jobs = "position", "entry", "assist", "links", "look_up", "moving"
+    parts = (_asset(f"scripts/{name}.js") for name in (*basics, *jobs, "main"))
+    return "\n".join(['"use strict";', *parts])
+
+
 def _spread(score: Score) -> dict[int | str, int]:
     """The rounds won with each number of queries, and then the lost ones."""
     won = Counter(played.queries for played in score.rounds if played.won)
@@ -90,45 +99,3 @@ def _weighted_charts(model: Model, score: Score, openings: list[Branch]) -> dict
         "candidates_left": dict(enumerate(weighted_sizes(model.problem, openings), 1)),
         "averages": weighted_average_by_length(score),
     }
-
-
-def _tree_data(model: Model, openings: list[Branch], rounds: Iterable[Round]) -> dict[str, Any]:
-    """The JSON for the script, in which all text is fit to be shown.
-
-    nodes   [parent, response, query] for each node, after its parent. Node 0 is the start, and the
-            responses to it are the lengths. A node without a query is where rounds end.
-    rounds  [secret, queries charged, won, the node where it ends] for each secret
-    tiles   how to draw responses, or None for plain text
-    weights one for each round, if the model has any
-    """
-    notation = model.problem.notation
-    # A letter that has to be spelt out does not fit on a tile.
-    tiles = notation.tiles if all(map(str.isprintable, model.queries)) else None
-    shown = notation.cells if tiles else one_line
-    nodes: list[tuple[int | None, str | None, str | None]] = [(None, None, None)]
-    ends: dict[str, int] = {}
-    for opening in openings:
-        ancestors, length = [0], counted(len(opening.candidates[0]), "letter")
-        for branch in opening.walk():
-            ancestors[branch.depth :] = [len(nodes)]
-            response = length if branch is opening else shown(branch.response)
-            nodes.append((ancestors[-2], response, one_line(branch.query) or None))
-            if not branch.query:
-                ends.update(dict.fromkeys(branch.lost, ancestors[-1]))
-                continue
-            for last_response, secrets in _endings(model, branch):
-                ends.update(dict.fromkeys(secrets, len(nodes)))
-                nodes.append((ancestors[-1], shown(last_response), None))
-    played = [(one_line(secret), queries, won, ends[secret]) for secret, queries, won in rounds]
-    data = {"nodes": nodes, "rounds": played, "tiles": tiles}
-    return data if model.weights is None else {**data, "weights": model.weights}
-
-
-def _endings(model: Model, branch: Branch) -> list[tuple[str, list[str]]]:
-    """The responses that end a round here, each with its secrets: the win, then the losses."""
-    respond, query = model.rules.respond, branch.query
-    lost = defaultdict(list)
-    for secret in branch.lost:
-        lost[respond(query, secret)].append(secret)
-    won = [(respond(query, query), [query])] if branch.wins else []
-    return won + sorted(lost.items())

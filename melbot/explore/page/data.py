@@ -1,0 +1,94 @@
+"""What the page's script is told. Every round is played here, so the script knows no game."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from melbot.evaluation import Score
+from melbot.model.model import Model
+from melbot.model.outline import Branch
+from melbot.rules.built_in import BUILT_IN_RULES, ancestor
+from melbot.rules.notation import PADDING
+from melbot.text import counted, one_line
+from melbot.words import read_words
+
+
+def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str, Any]:
+    """The JSON for the script, in which all text is fit to be shown.
+
+    nodes    [parent, response, query] for each node, after its parent. Node 0 is the start, and the
+             responses to it are the lengths. A node without a query is where rounds end. Old links
+             go by these numbers, so the order must stay.
+    rounds   [secret, queries charged, won, the node where it ends] for each secret
+    weights  one for each round, if the model has any
+    tiles    how to draw and enter responses, or None for plain text
+    typing   how to type a response
+    padding  a pattern for what does not count in a typed response
+    assist   the options with which `melbot assist` plays this game
+    """
+    notation = model.problem.notation
+    # A letter that has to be spelt out does not fit on a tile.
+    tiles = notation.tiles if all(map(str.isprintable, model.queries)) else None
+    shown = notation.cells if tiles else one_line
+    nodes: list[tuple[int | None, str | None, str | None]] = [(None, None, None)]
+    ends: dict[str, int] = {}
+    for opening in openings:
+        ancestors, length = [0], counted(len(opening.candidates[0]), "letter")
+        for branch in opening.walk():
+            ancestors[branch.depth :] = [len(nodes)]
+            response = length if branch is opening else shown(branch.response)
+            nodes.append((ancestors[-2], response, one_line(branch.query) or None))
+            if not branch.query:
+                ends.update(dict.fromkeys(branch.lost, ancestors[-1]))
+                continue
+            for last_response, secrets in _endings(model, branch):
+                ends.update(dict.fromkeys(secrets, len(nodes)))
+                nodes.append((ancestors[-1], shown(last_response), None))
+    rounds = [(one_line(word), queries, won, ends[word]) for word, queries, won in score.rounds]
+    data = {
+        "nodes": nodes,
+        "rounds": rounds,
+        "max_queries": model.max_queries,
+        "loss_note": loss_note(model, score),
+        "tiles": tiles,
+        "typing": notation.typing if tiles is notation.tiles else "",
+        "padding": PADDING.pattern,
+        "assist": _assist_options(model),
+    }
+    return data if model.weights is None else {**data, "weights": model.weights}
+
+
+def loss_note(model: Model, score: Score) -> str:
+    """What the lost rounds add to an average or a worst case; nothing if there are none."""
+    charged = {played.queries for played in score.rounds if not played.won}
+    if not charged:
+        return ""
+    # An imported tree may give up early, which the referee charges less.
+    at_most = "" if charged == {model.max_queries} else "at most "
+    return f"A loss counts as {at_most}the limit, {counted(model.max_queries, 'query', 'queries')}."
+
+
+def _endings(model: Model, branch: Branch) -> list[tuple[str, list[str]]]:
+    """The responses that end a round here, each with its secrets: the win, then the losses."""
+    respond, query = model.rules.respond, branch.query
+    lost = defaultdict(list)
+    for secret in branch.lost:
+        lost[respond(query, secret)].append(secret)
+    won = [(respond(query, query), [query])] if branch.wins else []
+    return won + sorted(lost.items())
+
+
+def _assist_options(model: Model) -> list[str]:
+    """A model does not know the files that it came from, so FILE stands for those it needs."""
+    rules = model.rules
+    own = f"FILE.py:{type(rules).__name__}"
+    options = ["--rules", rules.name if rules.name in BUILT_IN_RULES else own]
+    if not _letters(model.secrets) <= _letters(read_words(ancestor(rules).secrets)):
+        options += ["--words", "FILE"]
+    if model.max_queries != rules.max_queries:
+        options += ["--max-queries", str(model.max_queries)]
+    return options
+
+
+def _letters(words: Iterable[str]) -> set[str]:
+    return set("".join(words))

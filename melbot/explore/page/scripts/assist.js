@@ -1,0 +1,40 @@
+// Where the tree has nothing more to ask: the `melbot assist` command that goes on with the round.
+
+/** Whether the round is neither won nor at its limit, though the tree ends here. */
+function needsAssistant(node) {
+  if (isOffList(node)) return !showsWin(node);
+  return isEnd(node) && !node.rounds[0].won && turnsTo(node).length < data.max_queries;
+}
+
+/** One argument, as a POSIX shell needs it. */
+function shellQuoted(text) {
+  // zsh expands a leading =.
+  const plain = /^(?!=)[\p{L}\p{M}\p{N}_=+,.:/-]+$/u.test(text);
+  return plain ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+function assistCommand(node) {
+  const turns = turnsTo(node).map((turn) => turn.join("="));
+  const endOfOptions = turns.some((turn) => turn.startsWith("-")) ? ["--"] : [];
+  const options = [...data.assist, "--length", `${lengthAt(node)}`, ...endOfOptions];
+  return ["melbot", "assist", ...options, ...turns].map(shellQuoted);
+}
+
+function drawAssist(node) {
+  byId("assist").hidden = !needsAssistant(node);
+  // Each argument is a piece of its own, so that lines break between them.
+  const pieces = byId("assist").hidden ? [] : assistCommand(node).map((text) => element("bdi", "", text));
+  byId("command").replaceChildren(...pieces.flatMap((piece) => [" ", piece]).slice(1));
+  byId("copy").textContent = "Copy";
+}
+
+async function copyCommand() {
+  getSelection().selectAllChildren(byId("command"));
+  try {
+    await navigator.clipboard.writeText(byId("command").textContent);
+    byId("copy").textContent = "Copied";
+  } catch {
+    // Browsers keep the clipboard from frames, and from pages that came over plain HTTP.
+    byId("copy").textContent = "Selected: copy it yourself";
+  }
+}

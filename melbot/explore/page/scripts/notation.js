@@ -1,0 +1,62 @@
+// Reading what people type, by the game's `Notation`. A tile's content is a cell, as it is there.
+
+/** Something that the reader typed, or a link, is wrong. The message is for the reader. */
+class Slip extends Error {}
+
+const PADDING = new RegExp(data.padding, "gu");
+
+const folded = (text) => text.trim().toLowerCase().normalize("NFC");
+const bare = (text) => folded(text.replace(PADDING, ""));
+
+const keyOf = (cell) => data.tiles.key.find(([known]) => known === cell);
+const lookOf = (cell) => keyOf(cell)?.[1] ?? data.tiles.other;
+
+/** [tile] The cells that it can show in a response to the node's query, in the order of taps. */
+function cellChoices(node) {
+  const letters = [...node.query];
+  const choicesFor = (letter) => data.tiles.taps.map((cell) => cell ?? letter).filter(Boolean);
+  return Array.from({ length: lengthAt(node) }, (_, at) => choicesFor(letters[at]));
+}
+
+/** The cells that `text` spells, which may be only the first few; or null if it spells none. */
+function typedCells(text, node) {
+  const choices = cellChoices(node);
+  // Phones type three dots as one sign, and some keyboards have wide forms of the others.
+  const plain = (sign) => (node.query.includes(sign) ? sign : [...sign.normalize("NFKC")]);
+  const signs = [...bare(text)].flatMap(plain);
+  const read = (spelling) => signs.map((sign, at) => (
+    spelling[sign] ?? choices[at]?.find((cell) => cell === sign)
+  ));
+  return data.tiles.spellings.map(read).find((cells) => cells.every(Boolean)) ?? null;
+}
+
+function readCells(text, node) {
+  const cells = typedCells(text, node);
+  const length = lengthAt(node);
+  if (!cells) throw new Slip(`“${text}” is not a response to ${node.query}.`);
+  if (cells.length !== length) {
+    throw new Slip(`“${text}” fills ${counted(cells.length, "tile")}, not ${length}.`);
+  }
+  return cells.join("");
+}
+
+/** Without tiles, any text may be a response. Case and spaces count only where they must. */
+function readText(text, node) {
+  const responses = node.children.map((child) => child.response);
+  if (responses.includes(text)) return text;
+  const alike = responses.filter((response) => bare(response) === bare(text));
+  if (alike.length > 1) throw new Slip(`“${text}” could be “${alike.join("” or “")}”.`);
+  // It may end up in a command, where such a character could steer the terminal.
+  if (/\p{C}/u.test(alike[0] ?? text)) throw new Slip("The response has an invisible character.");
+  return alike[0] ?? text.trim();
+}
+
+/** The response to the node's query that `text` is. Throws a `Slip` if it is none. */
+const readResponse = (text, node) => (data.tiles ? readCells : readText)(text, node);
+
+/** Whether the response that led to a node shows that the query was the secret. */
+function showsWin({ parent, response }) {
+  const cells = [...response];
+  const whole = data.tiles && cells.length === [...parent.query].length;
+  return whole && cells.every((cell) => lookOf(cell) === "hit");
+}
