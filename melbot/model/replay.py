@@ -4,6 +4,7 @@ Our learners play on until the win or the limit. Someone else's tree may end a r
 leaf, or by a forfeit, which is a node whose index lies outside the list of queries.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -44,6 +45,16 @@ def tree_from_paths(problem: Problem, paths: Sequence[Sequence[int]]) -> Tree:
         return np.array(queries), longest <= depth
 
     return to_tree(problem.game, _replay(problem, follow_first))
+
+
+def paths_of(levels: list[Split]) -> dict[int, list[int]]:
+    """The queries that these levels ask for each candidate of the first."""
+    paths = defaultdict(list)
+    for level in levels:
+        asked = level.queries[level.nodes.owner].tolist()
+        for secret, query in zip(level.nodes.candidates.tolist(), asked, strict=True):
+            paths[secret].append(query)
+    return paths
 
 
 def ends_early(problem: Problem, tree: Tree) -> bool:

@@ -17,7 +17,7 @@ from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, check_writable, read_bytes, write_text
 from melbot.problem import Problem
 from melbot.search.kernel.state import LOST
-from melbot.search.scale import Scale
+from melbot.search.table import Table
 
 SEARCH, OPENERS = "melbot-checkpoint", "melbot-openers-checkpoint"
 COMMANDS = {SEARCH: "search", OPENERS: "openers"}
@@ -60,13 +60,15 @@ class Checkpoint:
             raise self._refusal("is damaged: a field is missing or misshapen") from error
 
     def save(self, parts: dict[str, Any]) -> None:
+        """Parts that this run has no use for stay, since one with other settings may."""
         start = time.monotonic()
+        self._saved = self._saved | parts
         inputs, version = dict(self._inputs), WEIGHTED_VERSION
         if inputs["weights"] is None:  # Then any release can read the file.
             del inputs["weights"]
             version = PLAIN_VERSION
-        content = {"inputs": inputs, "parts": parts}
-        fields = {"format": self._kind, "version": version, "sha256": _digest(content), **content}
+        content = {"inputs": inputs, "parts": self._saved}
+        fields = {"format": self._kind, "version": version, "sha256": digest(content), **content}
         try:
             write_text(self._path, json.dumps(fields, separators=(",", ":")) + "\n")
         except MelbotError as error:
@@ -90,7 +92,7 @@ class Checkpoint:
             raise self._refusal("is not in format version 1 or 2, and may need a newer Melbot")
         inputs, parts = fields.get("inputs"), fields.get("parts")
         # A changed bound would turn into a false proof, and nothing else could notice.
-        if fields.get("sha256") != _digest({"inputs": inputs, "parts": parts}):
+        if fields.get("sha256") != digest({"inputs": inputs, "parts": parts}):
             raise self._refusal("is damaged: its checksum does not match")
         if not (isinstance(inputs, dict) and isinstance(parts, dict)):
             raise self._refusal("is damaged: a field is missing or misshapen")
@@ -173,9 +175,9 @@ def whole_numbers(values: Any, below: int = 1 << 31, least: int = 0) -> list[int
 def _describe(problem: Problem, first: str | None) -> dict[str, Any]:
     """All that the saved work depends on. To a file that lacks one of these, it was None."""
     return {
-        "rules": [problem.rules.name, _digest(problem.game.digests())],
-        "secrets": _digest(problem.secrets),
-        "queries": _digest(problem.queries),
+        "rules": [problem.rules.name, digest(problem.game.digests())],
+        "secrets": digest(problem.secrets),
+        "queries": digest(problem.queries),
         "max_queries": problem.max_queries,
         "first": first,
         "weights": None if problem.weights is None else _digest_weights(problem),
@@ -184,10 +186,10 @@ def _describe(problem: Problem, first: str | None) -> dict[str, Any]:
 
 def _digest_weights(problem: Problem) -> str:
     """The saved totals are under the whole weights, so those must be the same too."""
-    wholes = (Scale(problem, length).whole for length in problem.lengths)
+    wholes = (Table(problem, length).weights for length in problem.lengths)
     given = list(map(float, problem.weights or ()))
-    return _digest([given, [whole.tolist() for whole in wholes if whole is not None]])
+    return digest([given, [whole.tolist() for whole in wholes if whole is not None]])
 
 
-def _digest(content: object) -> str:
+def digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -110,7 +110,7 @@ class Engine:
         top = self._prepare(table, at, width, budget)
         count = self._run(Job.RANK, queries, floors)
         reach = Reach(*(int(top[name]) for name in Reach._fields))
-        return Ranking(queries[:count], floors[:count], reach)
+        return Ranking(queries[:count].copy(), floors[:count].copy(), reach)
 
     def attempt(
         self, table: FilledTable, at: TablePosition, width: int, tries: Ranking
@@ -158,7 +158,7 @@ class Engine:
         self._state = self._state._replace(cache=buckets)
         state, size = self._state, len(at.rows)
         # One more than the candidates leaves room for a named opener that splits nothing.
-        left = min(table.problem.max_queries - len(at.asked), size + 1)
+        left = min(at.left, size + 1)
         state.control["width"] = width
         state.nodes[0] = 0
         top = state.nodes[0]
@@ -222,4 +222,4 @@ def prepare_kernel(table: FilledTable) -> None:
     """Load or compile the kernel that the table needs. `COMPILING` is set while it compiles."""
     stopped = Engine(Cache(0), np.ones(1, np.int8))
     with suppress(Stopped):
-        stopped.rank(table, TablePosition(table.length, np.arange(1)), width=1)
+        stopped.rank(table, TablePosition(table.scope, np.arange(1), 1), width=1)

@@ -24,8 +24,8 @@ from melbot.search.checkpoint import (
     whole_numbers,
 )
 from melbot.search.kernel.state import EXACT, LOST
+from melbot.search.passes import DEFAULT_WIDTH, MAX_WIDTH
 from melbot.search.scale import weighted_sum
-from melbot.search.search import DEFAULT_WIDTH, MAX_WIDTH
 from melbot.search.status import StatusLine, status_line
 from melbot.search.stopping import CTRL_C, ENDINGS, catching
 from melbot.search.table import Table
@@ -115,9 +115,9 @@ def rank_openers(
         [] if first is None else dict.fromkeys(map(problem.spelt, checked_words(first, "first")))
     )
     named = tuple(map(problem.query_index, names))
-    workers = Workers(problem, named, resources)
     with catching(ENDINGS), open_checkpoint(checkpoint, OPENERS, problem) as saved:
-        return Contest(problem, workers, named, top, EXACT if exact else width, saved).run(progress)
+        contest = Contest(problem, resources, named, top, EXACT if exact else width, saved)
+        return contest.run(progress)
 
 
 class Contest:
@@ -126,13 +126,17 @@ class Contest:
     def __init__(
         self,
         problem: Problem,
-        workers: Workers,
+        resources: Resources,
         named: tuple[int, ...],
         top: int,
         width: int,
         checkpoint: Checkpoint | None,
     ) -> None:
-        self._problem, self._workers, self._checkpoint = problem, workers, checkpoint
+        self._problem, self._checkpoint = problem, checkpoint
+        self._tables = [Table(problem, length, named) for length in problem.lengths]
+        self._workers = Workers(problem, self._tables, resources)
+        for table in self._tables:
+            self._workers.memory.check(table)
         self._named, self._top, self._width = named, top, width
         self._entrants: list[tuple[Table, int]] = []
         # For each length. It keeps what earlier runs found at other widths, or for other openers.
@@ -160,7 +164,7 @@ class Contest:
         return openers
 
     def _search(self) -> None:
-        tasks = dict(task for table in self._workers.tables.values() for task in self._tasks(table))
+        tasks = dict(task for table in self._tables for task in self._tasks(table))
         with self._lock:
             self._entrants = list(tasks)
             left = [((t, q), task) for (t, q), task in tasks.items() if q not in self._totals(t)]
@@ -181,8 +185,8 @@ class Contest:
         wants_paths = self._width == EXACT or self._problem.weights is not None
         promising = table.words[ranking.queries].tolist() or [int(table.secrets[0])]
         for query in self._named or promising:
-            column = table.columns[[self._problem.game.stand_in(query, table.length)]]
-            tries = ranking._replace(queries=column, totals=np.array([LOST]))
+            column = table.column_of(self._problem.game.stand_in(query, table.length))
+            tries = ranking._replace(queries=np.array([column]), totals=np.array([LOST]))
             yield (table, query), Task(at, self._width, tries, wants_paths)
 
     def _totals(self, table: Table) -> dict[int, int]:
@@ -217,11 +221,11 @@ class Contest:
     def _restore(self) -> None:
         if self._checkpoint:
             with self._checkpoint.restoring() as states:
-                for length, table in self._workers.tables.items():
-                    if str(length) in states:
-                        self._tried[length] = _checked(table, states[str(length)]["tried"])
+                for table in self._tables:
+                    if (key := str(table.length)) in states:
+                        self._tried[table.length] = _checked(table, states[key]["tried"])
                         if self._problem.weights:
-                            self._restore_rounds(table, states[str(length)]["tried"])
+                            self._restore_rounds(table, states[key]["tried"])
 
     def _restore_rounds(self, table: Table, listed: list[dict[str, Any]]) -> None:
         rows = np.arange(len(table.secrets))
@@ -258,7 +262,7 @@ def _replayed_total(table: Table, query: int, report: Report) -> int:
     paths = {words[row]: [words[column] for column in path] for row, path in report.paths.items()}
     wins = all(path[-1] == secret for secret, path in paths.items())
     is_legal = is_strategy(Position(table.problem, table.length), paths)
-    played = table.weigh(np.array(list(report.paths)), map(len, paths.values()))
+    played = table.weigh(np.array(list(report.paths)), list(map(len, paths.values())))
     if not (wins and is_legal and played == total):
         opener = table.problem.queries[query]
         raise contradiction(f"the tree under {opener!r} does not total {total:,} when played")
@@ -268,10 +272,7 @@ def _replayed_total(table: Table, query: int, report: Report) -> int:
 def _checked(table: Table, listed: list[dict[str, Any]]) -> Tried:
     """A checkpoint's totals for one length, if they can be true."""
     tried, rows = read_tried(listed, table.problem), np.arange(len(table.secrets))
-    fewest, most = (
-        table.least_total(rows),
-        table.weigh(rows, [table.problem.max_queries] * len(rows)),
-    )
+    fewest, most = table.least_total(rows), table.weigh(rows, table.problem.max_queries)
     for totals in tried.values():
         for query, total in totals.items():
             least = max(fewest, tried.get(EXACT, {}).get(query, 0))

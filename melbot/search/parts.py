@@ -1,9 +1,13 @@
 """The independent parts of a search, and all that is known of each.
 
-A part is a position: the start of a round for one length or, under a given opener, one of the
-positions that it leads to.
+A part is a position, such as the start of a round for one length, or one that a given opener
+leads to.
 """
 
+from collections.abc import Callable
+from functools import cached_property
+from itertools import compress
+from operator import not_
 from typing import Any
 
 import numpy as np
@@ -12,6 +16,7 @@ from melbot.problem import Position
 from melbot.search.checkpoint import (
     Tried,
     Unsound,
+    digest,
     list_tried,
     read_totals,
     read_tried,
@@ -20,8 +25,6 @@ from melbot.search.checkpoint import (
 )
 from melbot.search.engine import Paths, Ranking
 from melbot.search.kernel.state import EXACT, LOST
-from melbot.search.results import Bounds
-from melbot.search.scale import weighted_sum
 from melbot.search.table import Table
 from melbot.search.verify import contradiction, is_strategy
 
@@ -34,6 +37,7 @@ class Part:
     Totals are under the table's whole weights.
 
     paths        [candidate] its queries from here on, in the best tree so far
+    rounds       [candidate] how many those are; for a round that is lost, all that are left
     charged      what that tree totals; `total` is the same, or LOST if it loses a round
     found        the width that found that tree, and the rank of its first query
     lower_bound  no tree that wins every round totals less; LOST if there is no such tree
@@ -41,11 +45,11 @@ class Part:
     resumed      for each width not ranked yet, those totals as a checkpoint had them
     """
 
-    def __init__(self, table: Table, position: Position, learnt: list[list[int]]) -> None:
-        """It starts from the learner's tree, which asks `learnt[secret]` in a whole round."""
+    def __init__(self, table: Table, position: Position, known: Callable[[int], list[int]]) -> None:
+        """It starts from a tree that asks `known(secret)` from here on."""
         self.table, self.position, self.at = table, position, table.locate(position)
         self.secrets: list[int] = table.secrets[self.at.rows].tolist()
-        self.adopt([learnt[s][len(position.history) :] for s in self.secrets], (GREEDY, 0))
+        self.adopt([known(secret)[: self.at.left] for secret in self.secrets], (GREEDY, 0))
         # One round may end with the first query. The others need two.
         winnable = min(len(self), 2) <= position.queries_left
         self.lower_bound = table.least_total(self.at.rows) if winnable else LOST
@@ -63,11 +67,22 @@ class Part:
             return not self.open_ranks(EXACT).any()
         return self.lower_bound >= self.total and EXACT not in self.resumed
 
+    @property
+    def searched(self) -> bool:
+        """Whether the best tree so far is one that the search found."""
+        return self.found[0] != GREEDY
+
+    @property
+    def impossible(self) -> bool:
+        """Whether it is proven that no tree wins every round."""
+        return self.lower_bound >= LOST and not self.table.scope.narrow
+
     def adopt(self, paths: list[list[int]], found: tuple[int, int]) -> None:
         self.paths, self.found = paths, found
-        words, rounds = self.table.problem.secrets, zip(paths, self.secrets, strict=True)
-        self.lost = [words[secret] for path, secret in rounds if path[-1:] != [secret]]
-        self.charged = self.table.weigh(self.at.rows, map(len, paths))
+        won = [path[-1:] == [secret] for path, secret in zip(paths, self.secrets, strict=True)]
+        self.lost = [self.table.problem.secrets[s] for s in compress(self.secrets, map(not_, won))]
+        self.rounds = np.where(won, list(map(len, paths)), self.at.left)
+        self.charged = self.table.weigh(self.at.rows, self.rounds)
         self.total = LOST if self.lost else self.charged
 
     def add_ranking(self, width: int, ranking: Ranking) -> None:
@@ -103,10 +118,16 @@ class Part:
         self._raise(width, ranks, np.array(totals))
         self._update_bound()
 
-    @property
+    @cached_property
     def key(self) -> str:
-        """Its name in a checkpoint: its first secret."""
-        return str(self.secrets[0])
+        """Its name in a checkpoint: its first secret, and whatever else sets it apart."""
+        table, limit = self.table, self.position.problem.max_queries
+        key = str(self.secrets[0])
+        if limit != table.problem.max_queries:
+            key += f" within {limit}"
+        if table.scope.narrow:
+            key += f" among {digest([table.scope, table.words.tolist()])[:16]}"
+        return key
 
     def state(self) -> dict[str, Any]:
         """What a checkpoint keeps, as plain values."""
@@ -161,39 +182,3 @@ class Part:
             raise contradiction(
                 f"a bound of {self.lower_bound:,} exceeds a known total, {self.total:,}"
             )
-
-
-def make_parts(table: Table, learnt: list[list[int]], opened: bool) -> list[Part]:
-    """The parts of one length. If `opened`, they keep the first query of the learner's tree."""
-    start = Position(table.problem, table.length)
-    opener = table.problem.queries[learnt[table.secrets[0]][0]]
-    positions = start.split(opener).values() if opened else [start]
-    return [Part(table, position, learnt) for position in positions]
-
-
-def bounds_of(table: Table, parts: list[Part], opened: bool) -> Bounds:
-    """The sum over the parts of one length, and over the given opener if they are `opened`."""
-    queries = np.full(len(table.secrets), int(opened))
-    for part in parts:
-        queries[part.at.rows] += list(map(len, part.paths))
-    openings = table.weigh(np.arange(len(queries)), [opened] * len(queries))
-    charged = openings + sum(part.charged for part in parts)
-    # A lost round is charged only the limit, so a losing tree may total less than any that wins.
-    bound = openings + sum(min(part.charged, part.lower_bound) for part in parts)
-    lost = sorted(word for part in parts for word in part.lost)
-    impossible = any(part.lower_bound >= LOST for part in parts)
-    if table.problem.weights is None:
-        return Bounds(charged, bound, lost, impossible)
-    scale, closed = table.scale, bound == charged
-    weighted = weighted_sum(scale.given, queries.tolist())
-    # Fractions may differ in their last digit, which must not show as a gap.
-    least = weighted if closed and not scale.rounded else min(scale.bound(bound), weighted)
-    return Bounds(
-        int(queries.sum()),
-        least,
-        lost,
-        impossible,
-        weighted_total=weighted,
-        rounded=scale.rounded,
-        _closed=closed,
-    )

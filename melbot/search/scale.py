@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -22,7 +22,7 @@ def weighted_sum(weights: Iterable[float], queries: Iterable[int]) -> float:
 
 
 class Scale:
-    """The weights of one length. Lengths are independent, so each gets all the precision there is.
+    """The weights of one table. Tables are independent, so each gets all the precision there is.
 
     secrets  heaviest first
     given    their weights; 1 each in a problem that has none
@@ -31,16 +31,16 @@ class Scale:
     rounded  whether the proportions are only nearly the same
     """
 
-    def __init__(self, problem: Problem, length: int) -> None:
-        weights = problem.weights or (1,) * len(problem.secrets)
-        secrets = np.flatnonzero(problem.game.lengths == length).tolist()
-        self.secrets: list[int] = sorted(secrets, key=weights.__getitem__, reverse=True)
-        self.given = [weights[secret] for secret in self.secrets]
+    def __init__(self, problem: Problem, secrets: Sequence[int]) -> None:
+        weights = problem.weights
+        weight_of = weights.__getitem__ if weights else lambda _: 1
+        self.secrets = sorted(secrets, key=weight_of, reverse=True)
+        self.given: list[float] = list(map(weight_of, self.secrets))
         self.whole: np.ndarray | None = None
         self.rounded = False
         self._unit, self._least_error = Fraction(self.given[0]), Fraction()
         self._is_whole = isinstance(sum(self.given), int)
-        if len(set(weights)) > 1:
+        if weights and any(weight != weights[0] for weight in weights):
             self.whole = np.zeros(len(secrets), np.int64)
             if any(self.given):
                 # Each query of a round parts some candidates, except perhaps a given opener.

@@ -28,7 +28,7 @@ class ActivePart:
         self.width = width
         self.held = np.zeros(len(part.rankings[width].queries), bool)
         self.seconds = 0.0
-        self._mass = max(part.table.weigh(part.at.rows, [1] * len(part)), 1)
+        self._mass = max(part.table.weigh(part.at.rows, 1), 1)
         self._climbs = climbs and part.total < LOST and len(part) >= SMALL_PART
         self._step = max(self._gap() // 16, 1)
         self._step_began = self._last_step_took = 0.0

@@ -1,7 +1,6 @@
 """`search`: from the learner's tree to the best one that can be found or proven."""
 
 import math
-import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -14,25 +13,20 @@ from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.files import PathLike
 from melbot.model import Model
-from melbot.model.replay import tree_from_paths
+from melbot.model.replay import paths_of, tree_from_paths
 from melbot.problem import Problem, Weights, make_problem
 from melbot.rules import Rules
 from melbot.search.checkpoint import SEARCH, Checkpoint, open_checkpoint
-from melbot.search.kernel.state import COMPILING, EXACT
-from melbot.search.parts import Part, bounds_of, make_parts
-from melbot.search.results import Bounds, Progress, SearchResult, WeightedProgress, sum_of
-from melbot.search.schedule import run_pass
+from melbot.search.draft import Draft
+from melbot.search.kernel.state import COMPILING
+from melbot.search.parts import Part
+from melbot.search.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
+from melbot.search.results import Progress, SearchResult, WeightedProgress, sum_of
 from melbot.search.status import StatusLine, status_line
 from melbot.search.stopping import CTRL_C, ENDINGS, catching
+from melbot.search.table import Table
 from melbot.search.verify import check_by_referee, check_round
 from melbot.search.workers import DEFAULT_MEMORY, Resources, Workers
-
-DEFAULT_WIDTH = 12
-MAX_WIDTH = 100_000
-# A quick pass first gives the wider ones a tight budget, and a time limit something to return.
-FIRST_WIDTH = 4
-# The queries that win every round often look poor. A width that finds no such tree fails quickly.
-WIDTHS_TO_WIN = 24, 48, 96
 
 
 def search(
@@ -92,7 +86,7 @@ def search(
 
 
 class Search:
-    """Holds the parts. A background thread improves them, and the caller's thread reports them."""
+    """Holds the draft. A background thread improves it, and the caller's thread reports it."""
 
     def __init__(
         self,
@@ -105,17 +99,16 @@ class Search:
     ) -> None:
         self._start = time.perf_counter()
         self._problem, self._first, self._width, self._exact = problem, first, width, exact
-        self._opened = first is not None
         opener = None if first is None else problem.query_index(first)
-        self._workers = Workers(problem, () if opener is None else (opener,), resources)
-        self._checkpoint = checkpoint
+        named = () if opener is None else (opener,)
+        tables = [Table(problem, length, named) for length in problem.lengths]
+        self._workers = Workers(problem, tables, resources)
+        self._passes = Passes(self._workers, width)
+        self._checkpoint, self._saved_reports = checkpoint, -1
         self._learnt = _learnt_paths(problem, opener, resources.time_limit)
-        tables = self._workers.tables.values()
-        parts = (part for table in tables for part in make_parts(table, self._learnt, self._opened))
-        self._parts = sorted(parts, key=len)
-        self._lock = threading.Lock()
-        self._unsaved = True
-        self._restore()
+        memory, limit = self._workers.memory, problem.max_queries
+        self._parts: list[Part] = []
+        self._draft = self._resumed(Draft(tables, memory, self._learnt, limit, bool(named)))
 
     def run(self, progress: Callable[[Any], None] | None) -> SearchResult:
         self._workers.connect()
@@ -126,43 +119,29 @@ class Search:
                 stopped = self._workers.supervise(self._improve, tick, signals)
             finally:
                 self._save()
-            with self._lock:
+            with self._passes.lock:
                 result = self._result(stopped)
             self._check_learnt_rounds()
             check_by_referee(result.model, result.lengths)
         return replace(result, stopped=signals[0]) if signals else result
 
     def _improve(self) -> None:
-        # Ranking every first query gives each part its first true bound, and settles the easiest.
-        self._rank(EXACT, self._parts)
-        widest = self._width or DEFAULT_WIDTH
-        for width in sorted({min(widest, FIRST_WIDTH), min(widest, DEFAULT_WIDTH), widest}):
-            self._pass(width, self._parts)
-        for width in WIDTHS_TO_WIN if self._width is None else ():
-            self._pass(width, [part for part in self._parts if part.lost])
+        parts = self._draft.parts
+        self._passes.improve(parts)
+        hopeless = {part.table for part in parts if part.impossible}
+        # One part that cannot win every round settles its length, and small ones show it soonest.
+        for part in sorted(parts, key=len):
+            if part.table not in hopeless:
+                self._passes.win(part, self._exact)
+                hopeless.update([part.table] * part.impossible)
         if self._exact:
-            self._pass(EXACT, self._parts)
-
-    def _rank(self, width: int, parts: list[Part]) -> list[Part]:
-        """The parts that are not settled, each with its first queries ranked for this width."""
-        for part in parts:
-            if not part.settled and width not in part.rankings:
-                # One above the total keeps a resumed search's ties in the list.
-                ranking = self._workers.rank(part.at, width, part.total + 1)
-                with self._lock:
-                    part.add_ranking(width, ranking)
-        return [part for part in parts if not part.settled]
-
-    def _pass(self, width: int, parts: list[Part]) -> None:
-        climbs = width == EXACT and self._workers.resources.time_limit is not None
-        for _ in run_pass(self._workers, self._rank(width, parts), width, climbs, self._lock):
-            self._unsaved = True
+            self._passes.prove([part for part in parts if part.table not in hopeless])
 
     def _tick(self, line: StatusLine, progress: Callable[[Any], None] | None) -> None:
-        if self._checkpoint and self._checkpoint.due and self._unsaved:
+        if self._checkpoint and self._checkpoint.due and self._passes.reports > self._saved_reports:
             self._save()
-        with self._lock:
-            whole = sum_of(self._bounds().values())
+        with self._passes.lock:
+            whole = sum_of(self._draft.bounds().values())
         now: Progress | WeightedProgress
         if whole.weighted_total is None:
             now = Progress(whole.total, int(whole.lower_bound), COMPILING.is_set())
@@ -177,41 +156,37 @@ class Search:
     def _check_learnt_rounds(self) -> None:
         """A filled table has checked every turn, but a search may end without making one."""
         problem = self._problem
+        checked = {scope.length for scope in self._workers.filled if not scope.narrow}
         for word, path in zip(problem.secrets, self._learnt, strict=True):
-            if problem.rules.restricts and len(word) not in self._workers.filled:
+            if problem.rules.restricts and len(word) not in checked:
                 check_round(problem.rules, word, [problem.queries[query] for query in path])
 
-    def _restore(self) -> None:
+    def _resumed(self, draft: Draft) -> Draft:
+        """`draft`, with what the checkpoint knows of its parts. They are saved from now on."""
         if self._checkpoint:
             with self._checkpoint.restoring() as states:
-                for part in self._parts:
+                for part in draft.parts if states else ():
                     if part.key in states:
                         part.restore(states[part.key])
+            with self._passes.lock:
+                self._parts += draft.parts
+        return draft
 
     def _save(self) -> None:
         if self._checkpoint:
-            with self._lock:
-                states, self._unsaved = {part.key: part.state() for part in self._parts}, False
+            with self._passes.lock:
+                self._saved_reports = self._passes.reports
+                states = {part.key: part.state() for part in self._parts}
             self._checkpoint.save(states)
 
-    def _bounds(self) -> dict[int, Bounds]:
-        return {
-            length: bounds_of(table, [p for p in self._parts if p.table is table], self._opened)
-            for length, table in self._workers.tables.items()
-        }
-
     def _result(self, stopped: str | None) -> SearchResult:
-        lengths = self._bounds()
+        lengths = self._draft.bounds()
         whole = sum_of(lengths.values())
         return SearchResult(
             **vars(whole), model=self._model(), lengths=lengths, first=self._first, stopped=stopped
         )
 
     def _model(self) -> Model:
-        paths = [path[: self._opened] for path in self._learnt]
-        for part in self._parts:
-            for secret, path in zip(part.secrets, part.paths, strict=True):
-                paths[secret] += path
         settings = {
             "method": "search",
             "width": int(self._width or DEFAULT_WIDTH),
@@ -219,7 +194,7 @@ class Search:
             "max_queries": self._problem.max_queries,
             "first": self._first,
         }
-        tree = tree_from_paths(self._problem, paths)
+        tree = tree_from_paths(self._problem, self._draft.paths())
         return Model(self._problem, tree, settings, time.perf_counter() - self._start)
 
 
@@ -229,9 +204,5 @@ def _learnt_paths(
     """[secret] The queries that the learner's tree asks. It stops winning back rounds in time."""
     deadline = time.monotonic() + (time_limit or math.inf)
     meter = Meter(lambda _: time.monotonic() > deadline)
-    paths: list[list[int]] = [[] for _ in problem.secrets]
-    for level in learn(problem.game, Settings(max_queries=problem.max_queries), opener, meter):
-        asked = level.queries[level.nodes.owner].tolist()
-        for secret, query in zip(level.nodes.candidates.tolist(), asked, strict=True):
-            paths[secret].append(query)
-    return paths
+    paths = paths_of(learn(problem.game, Settings(max_queries=problem.max_queries), opener, meter))
+    return [paths[secret] for secret in range(len(problem.secrets))]

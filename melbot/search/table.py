@@ -1,99 +1,163 @@
-"""The response table for the secrets of one length: all that the kernel knows of a game."""
+"""The response table for secrets of one length: all that the kernel knows of a game."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from melbot.core.game import FastGame
 from melbot.core.letters import family_labels
+from melbot.core.nodes import Nodes
 from melbot.problem import Position, Problem
 from melbot.rules.full_game import Hints
 from melbot.search.kernel.state import LANES
+from melbot.search.results import Bounds
 from melbot.search.scale import Scale, weighted_sum
 from melbot.search.verify import forbidden_secret
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
 STEP_CELLS = 1 << 16
 CACHE_LINE = 64
+# The queries in a narrow table besides its secrets, and the effort that shortlists as many.
+NARROW_COLUMNS = 4096
+NARROW_EFFORT = 512
+
+
+class Scope(NamedTuple):
+    """Which table: enough for any process to make it from the problem.
+
+    named    queries that get a column even where another would do
+    secrets  its rows, unless those are all the secrets of the length
+    narrow   whether only promising queries get a column, which makes its bounds worthless. The
+             secrets are then those of one position, and `named` are the queries that lead there.
+    """
+
+    length: int
+    named: tuple[int, ...] = ()
+    secrets: tuple[int, ...] = ()
+    narrow: bool = False
 
 
 class TablePosition(NamedTuple):
-    """A position in the table for `length`: its candidates' rows, and the columns asked so far."""
+    """A position in a table: its candidates' rows, the queries left, and the columns asked."""
 
-    length: int
+    scope: Scope
     rows: np.ndarray
+    left: int
     asked: tuple[int, ...] = ()
 
 
 class Table:
-    """Rows are the secrets of one length, and the first columns ask the same words.
+    """Rows are secrets of one length, and the first columns ask the same words.
 
+    secrets  [row] its index in the problem
     weights  [row] whole numbers, heaviest first; or None where all secrets weigh the same
-    words    [column] the index in the problem's queries of the word that the column asks
-    columns  [query] the reverse, or -1 for a query that is left out
 
-    It is cheap, as it holds no responses. `named` queries get a column even where another would do.
+    It is cheap, as it holds no responses. The arguments after the problem are those of `Scope`.
     """
 
-    def __init__(self, problem: Problem, length: int, named: Sequence[int] = ()) -> None:
-        self.problem = problem
-        self.length = length
-        self.scale = Scale(problem, length)
+    def __init__(self, problem: Problem, *scope: Any) -> None:
+        self.problem, self.scope = problem, Scope(*scope)
+        self.length = self.scope.length
+        secrets = self.scope.secrets or np.flatnonzero(problem.game.lengths == self.length).tolist()
+        self.scale = Scale(problem, secrets)
         self.secrets, self.weights = np.array(self.scale.secrets), self.scale.whole
-        is_other = np.zeros(len(problem.queries), bool)
-        is_other[problem.game.distinct_queries(length)] = is_other[list(named)] = True
+        self._rows = {problem.secrets[secret]: row for row, secret in enumerate(self.scale.secrets)}
+        self._bits = problem.game.code_bits(self.length)
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """[column] The index in the problem's queries of the word that it asks."""
+        is_other = np.zeros(len(self.problem.queries), bool)
+        is_other[self._other_queries()] = is_other[list(self.scope.named)] = True
         is_other[self.secrets] = False
-        self.words = np.concatenate([self.secrets, np.flatnonzero(is_other)])
-        self.columns = np.full(len(problem.queries), -1)
-        self.columns[self.words] = np.arange(len(self.words))
-        self.width = -(-len(self.words) // LANES) * LANES
-        self._bits = problem.game.code_bits(length)
+        return np.concatenate([self.secrets, np.flatnonzero(is_other)])
 
     @property
+    def width(self) -> int:
+        """The columns, with the padding that fills the last strip."""
+        return _in_strips(len(self.words))
+
+    @cached_property
     def size(self) -> int:
         """The most bytes that the responses can take."""
-        narrow = self._bits <= 8 or len(self.secrets) <= 256
-        return len(self.secrets) * self.width * (1 if narrow else 2)
+        rows, named = len(self.secrets), len(self.scope.named)
+        width = _in_strips(rows + named + NARROW_COLUMNS) if self.scope.narrow else self.width
+        return rows * width * (1 if self._bits <= 8 or rows <= 256 else 2)
 
-    def weigh(self, rows: np.ndarray, queries: Iterable[int]) -> int:
+    def rows_of(self, position: Position) -> np.ndarray:
+        return np.array([self._rows[word] for word in position.candidates])
+
+    def column_of(self, query: int) -> int:
+        """It must have one, as a named query does."""
+        return int(np.flatnonzero(self.words == query)[0])
+
+    def weigh(self, rows: np.ndarray, queries: np.ndarray | list[int] | int) -> int:
         """The total that the search minimises, if the rounds of these rows take so many queries."""
-        if self.weights is None:
-            return sum(queries)
-        return int(weighted_sum(self.weights[rows].tolist(), queries))
+        weights = np.ones(len(rows), np.int64) if self.weights is None else self.weights[rows]
+        return int((weights * queries).sum())
 
     def least_total(self, rows: np.ndarray) -> int:
-        """One round may end with the first query. The others need two."""
-        return self.weigh(rows, [1] + [2] * (len(rows) - 1))
+        """A tree wins one round at each node, and no node has more children than responses."""
+        turns: list[int] = []
+        for turn in range(len(rows)):
+            turns += [turn + 1] * min(2 ** (self._bits * turn), len(rows) - len(turns))
+            if len(turns) == len(rows):
+                break
+        return self.weigh(rows, turns)
+
+    def bounds(
+        self, rows: np.ndarray, rounds: np.ndarray, bound: int, lost: list[str], impossible: bool
+    ) -> Bounds:
+        """The figures of a tree whose rounds take so many queries, given a bound on `weigh`."""
+        charged = self.weigh(rows, rounds)
+        # A lost round is charged only the limit, so a losing tree may total less than the bound.
+        bound = min(bound, charged)
+        if self.problem.weights is None:
+            return Bounds(charged, bound, sorted(lost), impossible)
+        scale, closed = self.scale, bound == charged
+        weighted = weighted_sum(map(scale.given.__getitem__, rows.tolist()), rounds.tolist())
+        # Fractions may differ in their last digit, which must not show as a gap.
+        least = weighted if closed and not scale.rounded else min(scale.bound(bound), weighted)
+        figures = int(rounds.sum()), least, sorted(lost), impossible
+        return Bounds(*figures, weighted_total=weighted, rounded=scale.rounded, _closed=closed)
 
     def locate(self, position: Position) -> TablePosition:
-        indices = self.problem.indices
-        rows = self.columns[[indices[word] for word in position.candidates]]
-        rows.sort()
-        asked = tuple(int(self.columns[indices[query]]) for query, _ in position.history)
-        return TablePosition(self.length, rows, asked)
+        """Where the rules restrict queries, those of its history must be among the named."""
+        history = position.history if self.problem.rules.restricts else ()
+        asked = tuple(self.column_of(self.problem.query_index(query)) for query, _ in history)
+        return TablePosition(
+            self.scope, np.sort(self.rows_of(position)), position.queries_left, asked
+        )
+
+    def _other_queries(self) -> np.ndarray:
+        game = self.problem.game
+        queries = game.distinct_queries(self.length)
+        if not self.scope.narrow or len(queries) <= NARROW_COLUMNS:
+            return queries
+        node = Nodes(np.array(self.scope.secrets), np.array([len(self.secrets)]))
+        if game.restricts:
+            node.history = np.array([self.scope.named], np.intp)
+        return game.shortlist(node, NARROW_EFFORT)[-NARROW_COLUMNS:, 0]
 
 
 class FilledTable(Table):
     """With the arrays that `State` describes. `check_stop` is called often, and may raise."""
 
     def __init__(
-        self,
-        problem: Problem,
-        length: int,
-        named: Sequence[int] = (),
-        check_stop: Callable[[], None] = lambda: None,
+        self, problem: Problem, *scope: Any, check_stop: Callable[[], None] = lambda: None
     ) -> None:
-        super().__init__(problem, length, named)
+        super().__init__(problem, *scope)
         # With few codes the kernel is faster.
         plain = self._bits <= self.problem.game.dense_bits
         fill = self._plain_responses if plain else self._numbered_responses
         self.responses = fill(self.problem.game, check_stop)
         self.code_count = int(self.responses.max()) + 1
-        # The length and the words seed the hashes, so that tables can share a cache.
-        random = np.random.default_rng([self.length, len(self.words)])
+        # What tells a table from the others seeds its hashes, so that they can share a cache.
+        random = np.random.default_rng([self.length, *self.scope.named, *self.scope.secrets])
         self.hashes = random.integers(-(2**63), 2**63, (len(self.secrets), 2))
         self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
         self.families = self._families()
@@ -106,8 +170,8 @@ class FilledTable(Table):
         for row, response in zip(at.rows.tolist(), responses, strict=True):
             if row != column:
                 groups[response].append(row)
-        asked = *at.asked, column
-        return [TablePosition(self.length, np.array(rows), asked) for rows in groups.values()]
+        below = at._replace(left=at.left - 1, asked=(*at.asked, column))
+        return [below._replace(rows=np.array(rows)) for rows in groups.values()]
 
     def legal(self, at: TablePosition) -> np.ndarray:
         """`Position.legal_queries`, read off the hints: a bit for each column."""
@@ -182,6 +246,10 @@ def aligned_zeros(rows: int, columns: int, kind: DTypeLike) -> np.ndarray:
     memory = np.zeros(size + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + size].view(kind).reshape(rows, columns)
+
+
+def _in_strips(columns: int) -> int:
+    return -(-columns // LANES) * LANES
 
 
 def _steps(count: int, step: int) -> list[slice]:

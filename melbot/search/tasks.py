@@ -10,7 +10,7 @@ import numpy as np
 
 from melbot.problem import Problem
 from melbot.search.engine import Cache, Engine, Paths, Ranking, Stopped, prepare_kernel
-from melbot.search.table import FilledTable, TablePosition
+from melbot.search.table import FilledTable, Scope, Table, TablePosition
 
 # A task returns once this has passed, so that finished queries soon reach the checkpoint.
 TASK_SECONDS = 0.25
@@ -21,7 +21,7 @@ class WorkerSetup(NamedTuple):
 
     search_id: str
     problem: Problem
-    named: tuple[int, ...]
+    table_bytes: int
     cache_bytes: int
 
 
@@ -48,7 +48,8 @@ class WorkerState:
     def __init__(self, setup: WorkerSetup) -> None:
         self._setup = setup
         self._stop = np.zeros(1, np.int8)
-        self._tables: dict[int, FilledTable] = {}
+        self._tables: dict[Scope, FilledTable] = {}  # The one used last stands last.
+        self._table_bytes = 0
         self._cache = Cache(setup.cache_bytes)
         self._filling = threading.Lock()
         self._idle: list[Engine] = []
@@ -66,12 +67,11 @@ class WorkerState:
             alarm.daemon, self._alarm = True, alarm
             alarm.start()
 
-    def table(self, length: int) -> FilledTable:
+    def table(self, scope: Scope) -> FilledTable:
         with self._filling:
-            if length not in self._tables:
-                problem, named = self._setup.problem, self._setup.named
-                self._tables[length] = FilledTable(problem, length, named, self._check_stop)
-        return self._tables[length]
+            table = self._tables.pop(scope) if scope in self._tables else self._fill(scope)
+            self._tables[scope] = table
+        return table
 
     @contextmanager
     def engine(self) -> Iterator[Engine]:
@@ -83,6 +83,16 @@ class WorkerState:
             yield engine
         finally:
             self._idle.append(engine)
+
+    def _fill(self, scope: Scope) -> FilledTable:
+        problem = self._setup.problem
+        size = Table(problem, *scope).size
+        while self._tables and self._table_bytes + size > self._setup.table_bytes:
+            self._table_bytes -= self._tables.pop(next(iter(self._tables))).size
+            self._idle.clear()  # An engine holds on to its last table.
+        table = FilledTable(problem, *scope, check_stop=self._check_stop)
+        self._table_bytes += size
+        return table
 
     def _check_stop(self) -> None:
         if self._stop[0]:
@@ -112,11 +122,11 @@ def end_search(search_id: str) -> None:
         found.stop()
 
 
-def prepare(setup: WorkerSetup, lengths: list[int]) -> None:
-    """Load or compile the kernels that the tables for these lengths need."""
+def prepare(setup: WorkerSetup, scopes: list[Scope]) -> None:
+    """Load or compile the kernels that these tables need."""
     with suppress(Stopped):
-        for length in lengths:
-            prepare_kernel(state_for(setup).table(length))
+        for scope in scopes:
+            prepare_kernel(state_for(setup).table(scope))
 
 
 def work(
@@ -129,7 +139,7 @@ def work(
         state = state_for(setup)
         state.set_alarm(seconds_left)
         with state.engine() as engine:
-            paths = _attempt(task, state.table(task.at.length), engine, totals)
+            paths = _attempt(task, state.table(task.at.scope), engine, totals)
     return ticket, Report(totals, paths, time.monotonic() - start)
 
 

@@ -14,14 +14,14 @@ import numpy as np
 
 from melbot.core.checks import bad_option, is_number, is_whole
 from melbot.core.errors import MelbotError
-from melbot.files import MIB
 from melbot.problem import Problem
 from melbot.search.cluster import Cluster, find_cluster
 from melbot.search.engine import Ranking, Stopped
-from melbot.search.kernel.state import COMPILING, MAX_DEPTH, MAX_SECRETS
+from melbot.search.kernel.state import COMPILING, MAX_DEPTH
+from melbot.search.memory import Memory
 from melbot.search.status import LOG, Activity
 from melbot.search.stopping import Clock, CutShort
-from melbot.search.table import Table, TablePosition
+from melbot.search.table import Scope, Table, TablePosition
 from melbot.search.tasks import Report, Task, WorkerSetup, end_search, prepare, state_for, work
 
 DEFAULT_MEMORY = 2048
@@ -37,9 +37,9 @@ Call = Callable[[], tuple[int, Report]]
 class Resources:
     """What the workers may use. `search` says what each means."""
 
-    jobs: int | None
-    scheduler: str | None
-    memory: int
+    jobs: int | None = None
+    scheduler: str | None = None
+    memory: int = DEFAULT_MEMORY
     time_limit: float | None = None
 
     def __post_init__(self) -> None:
@@ -57,16 +57,18 @@ class Workers:
     Call `connect` and then `supervise`, whose job uses `rank` and `reports`.
     """
 
-    def __init__(self, problem: Problem, named: tuple[int, ...], resources: Resources) -> None:
+    def __init__(self, problem: Problem, tables: list[Table], resources: Resources) -> None:
+        if min(limit := problem.max_queries, len(problem.secrets)) > MAX_DEPTH:
+            raise MelbotError(f"the search takes max_queries up to {MAX_DEPTH}, not {limit}")
         self.resources = resources
-        self.tables = {length: Table(problem, length, named) for length in problem.lengths}
-        cache_bytes = _memory_left(problem, list(self.tables.values()), resources.memory)
-        self._setup = WorkerSetup(os.urandom(16).hex(), problem, named, cache_bytes)
+        self.memory = Memory(resources.memory, tables)
+        sizes = self.memory.table_bytes, self.memory.cache_bytes
+        self._setup = WorkerSetup(os.urandom(16).hex(), problem, *sizes)
         self._clock = Clock(resources.time_limit)
         self._cluster: Cluster | None = None
-        # Each type of table has its own kernel. For those that are ready, a length that uses it.
-        self._kernels: dict[np.dtype, int] = {}
-        self.filled: set[int] = set()  # The lengths whose tables this process has filled.
+        # Each type of table has its own kernel. For those that are ready, a table that uses it.
+        self._kernels: dict[np.dtype, Scope] = {}
+        self.filled: set[Scope] = set()  # The tables that this process has filled.
         self.stopping = threading.Event()
 
     def connect(self) -> None:
@@ -87,14 +89,14 @@ class Workers:
         return self._cluster.activity if self._cluster else Activity.SEARCHING
 
     def rank(self, at: TablePosition, width: int, budget: int) -> Ranking:
-        """`Engine.rank`, in this process. It comes before any task for the same length."""
+        """`Engine.rank`, in this process. It comes before any task for the same table."""
         state = state_for(self._setup)
-        table = state.table(at.length)
-        self.filled.add(at.length)
+        table = state.table(at.scope)
+        self.filled.add(at.scope)
         if table.responses.dtype not in self._kernels:
             self._clock.pause()
-            prepare(self._setup, [at.length])
-            self._kernels[table.responses.dtype] = at.length
+            prepare(self._setup, [at.scope])
+            self._kernels[table.responses.dtype] = at.scope
             self._clock.run()
         with state.engine() as engine:
             return engine.rank(table, at, width, budget)
@@ -195,19 +197,3 @@ class _JobThread(threading.Thread):
 def job_left_behind() -> bool:
     """Whether a search has returned while its job still runs, as it does in the compiler."""
     return any(isinstance(t, _JobThread) and not t.done.is_set() for t in threading.enumerate())
-
-
-def _memory_left(problem: Problem, tables: list[Table], memory: int) -> int:
-    """The bytes that remain for the cache, once the problem has proved to fit."""
-    limit = problem.max_queries
-    if min(limit, len(problem.secrets)) > MAX_DEPTH:
-        raise MelbotError(f"the search takes max_queries up to {MAX_DEPTH}, not {limit}")
-    needed = sum(table.size for table in tables)
-    if needed > memory * MIB:
-        raise MelbotError(
-            f"the response table needs {-(-needed // MIB):,} MiB, and the cap is {memory:,} MiB: "
-            "raise --memory, or use fewer words (--length N takes one length)"
-        )
-    if (most := max(len(table.secrets) for table in tables)) > MAX_SECRETS:
-        raise MelbotError(f"the search takes {MAX_SECRETS:,} secrets of a length, not {most:,}")
-    return memory * MIB - needed

@@ -137,7 +137,7 @@ def test_vectors_rank_queries_as_counting_does(game, length, letters, kind, rand
     table = FilledTable(make_problem(random_words(1, 900, (length,), letters), rules=game), length)
     assert table.responses.dtype == kind
     for size in (3, 64, 255, 256, 600):
-        at, stop = TablePosition(length, np.arange(size)), np.zeros(1, np.int8)
+        at, stop = TablePosition(table.scope, np.arange(size), 15), np.zeros(1, np.int8)
         with_vectors, without = (
             Engine(Cache(0), stop, devices).rank(table, at, EXACT)
             for devices in (Device.ALL, Device.ALL ^ Device.VECTORS)

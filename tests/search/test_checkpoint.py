@@ -16,6 +16,7 @@ from melbot import MelbotError, evaluate, read_words
 from melbot.problem import make_problem
 from melbot.search import OpenersInterrupted, rank_openers, search
 from melbot.search.checkpoint import SEARCH, open_checkpoint
+from melbot.search.table import Table
 from melbot.search.workers import Workers
 
 FEW = "able bake cake came cane care dare date fate gate hate lake lane late made make".split()  # noqa: SIM905
@@ -24,15 +25,20 @@ FEW = "able bake cake came cane care dare date fate gate hate lake lane late mad
 @pytest.fixture
 def tried(monkeypatch):
     """The (width, first query) of all that gets handed to a worker."""
-    handed, reports = [], Workers.reports
+    handed, problems, reports, start = [], [], Workers.reports, Workers.__init__
 
-    def noted(workers, tasks):
+    def started(workers, problem, *arguments):
+        problems.append(problem)
+        start(workers, problem, *arguments)
+
+    def noted(tasks):
         for label, task in tasks:
-            words = workers.tables[task.at.length].words[task.tries.queries]
+            words = Table(problems[-1], *task.at.scope).words[task.tries.queries]
             handed.extend((task.width, query) for query in words.tolist())
             yield label, task
 
-    monkeypatch.setattr(Workers, "reports", lambda self, tasks: reports(self, noted(self, tasks)))
+    monkeypatch.setattr(Workers, "reports", lambda self, tasks: reports(self, noted(tasks)))
+    monkeypatch.setattr(Workers, "__init__", started)
     return handed
 
 
@@ -215,7 +221,7 @@ def test_a_bound_that_a_later_tree_beats_is_no_proof(tmp_path, monkeypatch):
     def fail(*_):
         raise MemoryError
 
-    job = {"words": read_words("english"), "length": 5, "checkpoint": tmp_path / "search.json"}
+    job = {"words": read_words("english"), "length": 7, "checkpoint": tmp_path / "search.json"}
     with monkeypatch.context() as patch:
         patch.setattr(Workers, "reports", fail)
         learnt = search(**job).total

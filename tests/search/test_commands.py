@@ -114,7 +114,7 @@ def test_results_in_words(command, tmp_path):
     ("arguments", "message"),
     [
         (["search", "--memory", "lots"], "--memory must be"),
-        (["search", "--memory", "1M"], "MiB"),
+        (["openers", "--memory", "1M"], "MiB"),
         (["search", "--checkpoint", "same.json", "-o", "same.json"], "same.json"),
         pytest.param(
             ["search", "--scheduler", "nonsense://"],

@@ -21,7 +21,10 @@ WORDS = ["bat", "cat", "hat", "mat", "cot", "cut", "hut"]
 
 
 def best_total(table, kind=np.int64):
-    engine, at = Engine(Cache(0), np.zeros(1, bool)), TablePosition(3, np.arange(7, dtype=kind))
+    engine, at = (
+        Engine(Cache(0), np.zeros(1, bool)),
+        TablePosition(table.scope, np.arange(7, dtype=kind), 15),
+    )
     queries, totals, reach = ranking = engine.rank(table, at, EXACT)
     tries = ranking._make((queries[:1].astype(kind), totals[:1].astype(kind) + 99, reach))
     return engine.attempt(table, at, EXACT, tries)[0]

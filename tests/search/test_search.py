@@ -91,9 +91,9 @@ def test_a_family_beyond_the_limit_is_proven_impossible():
 
 
 def test_it_widens_to_win_rounds_that_the_learner_loses():
-    words = read_words("wordle-answers")
-    assert search(words, rules="wordle-hard", width=4).lost
-    assert not evaluate(search(words, rules="wordle-hard").model).lost
+    job = {"words": read_words("wordle-answers"), "rules": "wordle-hard", "first": "eerie"}
+    assert search(**job, width=12).lost
+    assert not evaluate(search(**job).model).lost
 
 
 def test_openers_are_ranked_by_what_the_search_finds_under_them():
@@ -121,7 +121,6 @@ def test_a_second_process_runs_from_the_compile_cache():
         ({"time_limit": float("nan")}, "time_limit must be"),
         ({"jobs": 0}, "jobs must be"),
         ({"memory": "2G"}, "memory must be"),
-        ({"memory": 2}, r"needs \d+ MiB, and the cap is 2 MiB"),
         ({"first": "zzzz"}, "'zzzz' is not among"),
         ({"max_queries": 251}, "up to 250"),
     ],

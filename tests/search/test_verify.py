@@ -58,7 +58,7 @@ def test_a_total_that_the_referee_does_not_confirm_is_an_error(monkeypatch):
 
     def miscount(part, *tree):
         adopt(part, *tree)
-        part.charged -= 1
+        part.rounds[-1] -= 1
 
     monkeypatch.setattr(Part, "adopt", miscount)
     with pytest.raises(MelbotError, match=r"counts 9 queries and 0 lost, but the referee 10 and 0"):

@@ -128,7 +128,7 @@ def test_vectors_weigh_queries_as_counting_does(game, random_words):
     words = random_words(1, 900, (4,), "abcdefgh")
     table = FilledTable(make_problem(words, rules=game, weights=draw(words, 0)), 4)
     for size in (3, 64, 255, 256, 600):
-        at, stop = TablePosition(4, np.arange(size)), np.zeros(1, np.int8)
+        at, stop = TablePosition(table.scope, np.arange(size), 15), np.zeros(1, np.int8)
         with_vectors, without = (
             Engine(Cache(0), stop, devices).rank(table, at, EXACT)
             for devices in (Device.ALL, Device.ALL ^ Device.VECTORS)
@@ -184,7 +184,7 @@ def test_progress_has_both_totals(monkeypatch):
 
 
 def test_a_weighted_total_that_the_referee_does_not_confirm_is_an_error(monkeypatch):
-    monkeypatch.setattr("melbot.search.parts.weighted_sum", lambda *_: 7)
+    monkeypatch.setattr("melbot.search.table.weighted_sum", lambda *_: 7)
     with pytest.raises(MelbotError, match="weighted total of 7, but the referee"):
         search(FEW, weights=SQUARES)
 

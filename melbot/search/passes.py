@@ -1,0 +1,78 @@
+"""Improving parts in passes, each wider than the last, and the last of all a proof."""
+
+import threading
+from collections.abc import Iterator
+
+from melbot.search.kernel.state import EXACT
+from melbot.search.parts import Part
+from melbot.search.schedule import run_pass
+from melbot.search.workers import Workers
+
+DEFAULT_WIDTH = 12
+MAX_WIDTH = 100_000
+# A quick pass first gives the wider ones a tight budget, and a time limit something to return.
+FIRST_WIDTH = 4
+# The queries that win every round often look poor. A width that finds no such tree fails quickly.
+WIDTHS_TO_WIN = 24, 48, 96
+# The most tables that are filled before the workers start on them.
+BATCH_TABLES = 64
+
+
+class Passes:
+    """For the thread that `Workers.supervise` starts. Others hold `lock` to look at the parts.
+
+    `reports` counts what the workers have sent back, so it tells whether there is news.
+    """
+
+    def __init__(self, workers: Workers, width: int | None) -> None:
+        self._workers, self._width = workers, width
+        self.lock = threading.Lock()
+        self.reports = 0
+
+    def improve(self, parts: list[Part]) -> None:
+        """Try the most promising queries."""
+        widest = self._width or DEFAULT_WIDTH
+        for width in sorted({min(widest, FIRST_WIDTH), min(widest, DEFAULT_WIDTH), widest}):
+            self._pass(width, parts)
+
+    def win(self, part: Part, exact: bool) -> None:
+        """Try harder while the part loses a round; if `exact`, until that is settled."""
+        widths = WIDTHS_TO_WIN if self._width is None else ()
+        for width in (*widths, EXACT) if exact else widths:
+            if part.lost:
+                self._pass(width, [part])
+
+    def prove(self, parts: list[Part]) -> None:
+        self._pass(EXACT, parts)
+
+    def _pass(self, width: int, parts: list[Part]) -> None:
+        if width == EXACT:  # A proof among some of the queries would prove nothing.
+            parts = [part for part in parts if not part.table.scope.narrow]
+        climbs = width == EXACT and self._workers.resources.time_limit is not None
+        for batch in self._batches([part for part in parts if not part.settled]):
+            # Ranking every first query gives a part its first true bound, and settles the easiest.
+            ranked = self._rank(width, self._rank(EXACT, batch))
+            for _ in run_pass(self._workers, ranked, width, climbs, self.lock):
+                self.reports += 1
+
+    def _batches(self, parts: list[Part]) -> Iterator[list[Part]]:
+        """Parts whose tables fit in memory together, the smallest first."""
+        batch: list[Part] = []
+        sizes: dict[object, int] = {}
+        for part in sorted(parts, key=lambda part: (part.table.size, part.table.length)):
+            sizes[part.table] = part.table.size
+            if len(sizes) > BATCH_TABLES or sum(sizes.values()) > self._workers.memory.table_bytes:
+                yield sorted(batch, key=len)
+                batch, sizes = [], {part.table: part.table.size}
+            batch.append(part)
+        yield sorted(batch, key=len)
+
+    def _rank(self, width: int, parts: list[Part]) -> list[Part]:
+        """The parts that are not settled, each with its first queries ranked for this width."""
+        for part in parts:
+            if not part.settled and width not in part.rankings:
+                # One above the total keeps a resumed search's ties in the list.
+                ranking = self._workers.rank(part.at, width, part.total + 1)
+                with self.lock:
+                    part.add_ranking(width, ranking)
+        return [part for part in parts if not part.settled]
