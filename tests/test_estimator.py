@@ -34,7 +34,9 @@ def test_scikit_learns_checks_that_need_no_numeric_samples(check):
     getattr(estimator_checks, check)("QueryTree", QueryTree())
 
 
-@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", Jotto()])
+@pytest.mark.parametrize(
+    "rules", ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", Jotto()]
+)
 def test_predictions_and_paths_are_those_of_fit(rules):
     words = WORDS if rules == "melbot" else FIVE
     options = {"rules": rules, "criterion": "entropy", "width": 3, "first": words[3]}

@@ -70,6 +70,7 @@ def read_list(source: str, header: bool | None = None, alphabet: Alphabet = PLAI
 
 def read_weights(words: WordList) -> dict[str, float]:
     """What --weighted makes of a list."""
+    weights = words.weights()
     if words.counts is None:
         unranked = len(set(words).difference(english_ranks()))
         notice(
@@ -77,7 +78,7 @@ def read_weights(words: WordList) -> dict[str, float]:
             "the built-in English ranking"
             + (f", which lacks {unranked:,} of them: those rank last" if unranked else "")
         )
-    return words.weights()
+    return weights
 
 
 def read_model(

@@ -7,10 +7,10 @@ import typer
 from melbot.core.errors import MelbotError
 
 WORDS_HELP = (
-    "The secrets: a file, - for standard input, or english, wordle-answers or wordle-guesses. "
-    "By default, the built-in list for the rules."
+    "The secrets: a file, - for standard input, or english, wordle-answers, wordle-guesses or "
+    "codes such as codes-4x6. By default, the built-in list for the rules."
 )
-RULES_HELP = "A built-in game, such as melbot, wordle or wordle-hard, or your own FILE.py:CLASS."
+RULES_HELP = "melbot, wordle, wordle-hard, wordle-ultra, mastermind, or your own FILE.py:CLASS."
 
 
 def _option(*names: str, metavar: str | None = None, help: str) -> Any:
@@ -49,7 +49,11 @@ First = Annotated[
 ]
 MaxQueries = Annotated[
     int | None,
-    _option("--max-queries", metavar="N", help="The limit of a round: 15, or 6 in Wordle."),
+    _option(
+        "--max-queries",
+        metavar="N",
+        help="The limit of a round: 15; 6 in Wordle, 10 in Mastermind.",
+    ),
 ]
 
 ModelFile = Annotated[

@@ -202,13 +202,14 @@ def trouble(assistant: Assistant) -> str:
         return "No secret fits these responses. Going on with the wider list of queries."
     if assistant.candidates:
         return ""
-    lines = ["No word fits these responses: one is mistyped, or the secret is in neither list."]
-    lines += [proposal(*numbered) for numbered in enumerate(assistant.corrections, 1)]
+    noun = notation_of(assistant.rules).noun
+    lines = [f"No {noun} fits these responses: one is mistyped, or the secret is in neither list."]
+    lines += [proposal(*numbered, noun) for numbered in enumerate(assistant.corrections, 1)]
     return "\n".join(lines)
 
 
-def proposal(number: int, correction: Correction) -> str:
+def proposal(number: int, correction: Correction, noun: str) -> str:
     query, typed, meant = correction.query, correction.typed, correction.response
-    words = f"{counted(len(correction.words), 'word')}: {first_of(correction.words, 3)}"
+    words = f"{counted(len(correction.words), noun)}: {first_of(correction.words, 3)}"
     lead = "Most likely," if number == 1 else f"Or (fix {number}),"
     return f"{lead} {query}={typed} should be {meant}, which leaves {words}"

@@ -32,7 +32,8 @@ class PlayPrompt:
         self.notation = notation_of(game.rules)
 
     def run(self) -> None:
-        self.say("Type a word to ask it, or hint, give up, new, load N, help or quit.")
+        noun = self.notation.noun
+        self.say(f"Type a {noun} to ask it, or hint, give up, new, load N, help or quit.")
         if self.notation.intro:
             self.say(self.notation.intro)
         if clash := next(filter(self.game.is_listed, COMMANDS), None):
@@ -96,7 +97,7 @@ class PlayPrompt:
         game = self.game
         ending = "You gave up." if game.queries_left else "No queries are left."
         outcome = f"You won in {queries(len(game.history))}!" if game.won else ending
-        self.say(f"\n{outcome} The word was {game.secret}.", bold=True)
+        self.say(f"\n{outcome} The {self.notation.noun} was {game.secret}.", bold=True)
         self.show_review()
         self.say(NEXT)
 

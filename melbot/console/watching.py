@@ -43,9 +43,8 @@ def watch(
     lost = f"Lost at the limit of {queries(len(played))}; --max-queries N raises it."
     if len(played) < problem.max_queries:
         lost = f"Lost: the tree stops after {queries(len(played))}."
-    terminal.say(
-        f"\n{won if played and played[-1].won else lost} The word was {secret}.", bold=True
-    )
+    outcome = won if played and played[-1].won else lost
+    terminal.say(f"\n{outcome} The {problem.notation.noun} was {secret}.", bold=True)
 
 
 def show_round(terminal: Terminal, problem: Problem, words: WordList, steps: list[Step]) -> None:

@@ -40,7 +40,7 @@ def fit(
 ) -> Model:
     """Learn a strategy that finds each of `words`.
 
-    rules        "melbot", "wordle", "wordle-hard", or your own `Rules`.
+    rules        "melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", or your `Rules`.
     queries      More words that may be asked. The secrets always may.
     length       Take only the words of this length as secrets.
     weights      How likely each word is: a sequence beside `words`, or a mapping from them.

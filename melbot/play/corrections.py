@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import NamedTuple
 
 from melbot.rules import Rules
+from melbot.rules.built_in import notation_of
 from melbot.words import WordList
 
 MOST_SHOWN = 3
@@ -39,10 +40,11 @@ def likely_corrections(
         Correction(turn, *history[turn], response, tuple(fitting))
         for (turn, response), fitting in groups.items()
     ]
+    slips = {c: notation_of(rules).slips(c.typed, c.response) for c in found}
     found.sort(
-        key=lambda c: (_slips(c), -sum(w in secrets for w in c.words), -len(c.words), -c.turn)
+        key=lambda c: (slips[c], -sum(w in secrets for w in c.words), -len(c.words), -c.turn)
     )
-    return [c for c in found[:MOST_SHOWN] if _slips(c) == _slips(found[0])]
+    return [c for c in found[:MOST_SHOWN] if slips[c] == slips[found[0]]]
 
 
 def _misses(rules: Rules, history: Sequence[tuple[str, str]], word: str) -> list[tuple[int, str]]:
@@ -57,7 +59,3 @@ def _misses(rules: Rules, history: Sequence[tuple[str, str]], word: str) -> list
 def _explained(misses: list[tuple[int, str]], history: Sequence[tuple[str, str]]) -> int:
     """How many turns a word explains, from the first on, if one response is changed for it."""
     return 0 if not misses else len(history) if len(misses) == 1 else misses[1][0]
-
-
-def _slips(correction: Correction) -> int:
-    return sum(a != b for a, b in zip_longest(correction.typed, correction.response))

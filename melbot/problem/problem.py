@@ -72,9 +72,8 @@ class Problem:
 
     def query_index(self, word: str) -> int:
         if not isinstance(word, str) or word not in self.indices:
-            raise MelbotError(
-                f"{word!r} is not among the {counted(len(self.queries), 'allowed word')}"
-            )
+            allowed = counted(len(self.queries), f"allowed {self.notation.noun}")
+            raise MelbotError(f"{word!r} is not among the {allowed}")
         return self.indices[word]
 
     def secret_index(self, word: str) -> int:

@@ -1,28 +1,50 @@
 """Mastermind: the rules, their pegs as people write them, and the fast game."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from string import ascii_lowercase
+from typing import Any, ClassVar
 
 import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.letters import letter_matrix, word_lengths
-from melbot.core.nodes import Nodes
-from melbot.core.shortlist import spread
-from melbot.rules.base import Rules
+from melbot.core.nodes import Nodes, scrambled
+from melbot.rules.base import History, Rules
 from melbot.rules.full_game import FullGame
-from melbot.rules.notation import Notation
-from melbot.rules.sampling import most_telling
-from melbot.rules.wordle import count_true
+from melbot.rules.notation import PADDING, Notation, bare, known_length
+from melbot.rules.sampling import most_telling, some_candidates
+from melbot.rules.wordle import count_true, has_fact
+from melbot.text import counted, quoted
 
 RESPONSE = re.compile("([0-9]{1,2})B([0-9]{1,2})W")
 
+# Books number the colours, as in Knuth's opener 1122, which is aabb.
+DIGITS = "123456789"
+# The signs for one peg, or for an empty hole. Some sets have red pegs in place of black ones.
+BLACK, WHITE, HOLE = "brx●•⚫⬛🔴", "wo○◦⚪⬜", "-_."
+NAMES = {"(black|red)s?": "b", "whites?": "w", "pegs?|and|[():=/+]": " "}
+COUNT = "[0-9]{1,2}"
+# Each way of writing how many there are. In Bulls and Cows, 1A2B is one black and two white.
+TALLIES = [
+    f"(?P<black>{COUNT})[ -](?P<white>{COUNT})",
+    "(?P<black>[0-9])(?P<white>[0-9])",
+    f"(?P<black>{COUNT}) ?a ?(?P<white>{COUNT}) ?b",
+    f"(?P<black>{COUNT}) ?[br]( ?(?P<white>{COUNT}) ?w)?",
+    f"(?P<white>{COUNT}) ?w( ?(?P<black>{COUNT}) ?[br])?",
+    f"[br] ?(?P<black>{COUNT})( ?w ?(?P<white>{COUNT}))?",
+    f"w ?(?P<white>{COUNT})( ?[br] ?(?P<black>{COUNT}))?",
+    "0|no|none|nothing",
+]
+
 # Per unit of effort: the candidates and the other codes tried, and the queries shortlisted.
 CANDIDATES = 32
-POOL = 256
-SHORTLIST = 12
+POOL = 128
+SHORTLIST = 8
+NODES_AT_ONCE = 256
 
 
 class Mastermind(Rules):
@@ -66,7 +88,96 @@ def pegs_code(response: str, length: int | None = None) -> int:
 
 
 class Pegs(Notation):
-    pass
+    """
+    >>> pegs = Pegs(Mastermind())
+    >>> {pegs.read_response(text, "aabc", 4, []) for text in ("1,2", "2 white 1 black", "bww-")}
+    {'1B2W'}
+    >>> pegs.known([("aabc", "2B0W")], ["aadd", "aade"])
+    ['a a d _', 'has a twice', 'no b, c']
+    """
+
+    noun = "code"
+    legend = "A black peg is a colour in the right place, a white peg one that belongs elsewhere."
+    intro = f"Each letter of a code is a colour, which may repeat.\n{legend}"
+    about = f"Each letter is a colour. {legend} The pegs do not say which colours they mean."
+    typing = "Colours are letters. Write the pegs as 1B2W, 1 2, BWW or 1 black 2 white; 0 for none."
+    tiles: ClassVar[dict[str, Any]] = {
+        "key": [
+            ["B", "hit", "black peg: right place"],
+            ["W", "near", "white peg: elsewhere"],
+            ["-", "miss", "no peg"],
+        ],
+        "other": "miss",
+        "lettered": False,
+    }
+
+    def read_query(self, text: str, length: int | None) -> str:
+        code = PADDING.sub("", text)
+        if not self.alphabet.symbols and not code.strip(DIGITS):
+            code = code.translate(str.maketrans(DIGITS, ascii_lowercase[: len(DIGITS)]))
+        return super().read_query(code, length)
+
+    def read_response(self, text: str, query: str, length: int | None, words: Iterable[str]) -> str:
+        length, pegs = known_length(length), typed_pegs(text)
+        if pegs is None:
+            raise MelbotError(
+                f"cannot read the pegs {quoted(text)}: write the black and then the white ones, "
+                "as in 1B2W, 1 2 or BWW"
+            )
+        black, white, holes = pegs
+        if black + white + holes > length:
+            raise MelbotError(
+                f"{quoted(text)} has {counted(black + white + holes, 'peg')}, "
+                f"but a code has only {length}"
+            )
+        if (black, white) == (length - 1, 1):
+            raise MelbotError(
+                f"{quoted(text)} cannot be: with {black} black, "
+                "no other place is left for the white peg's colour"
+            )
+        return f"{black}B{white}W"
+
+    def slips(self, typed: str, meant: str) -> int:
+        """The pegs to add, remove or recolour. To swap the two counts is a single slip."""
+        said, true = black_and_white(typed), black_and_white(meant)
+        black, white = said[0] - true[0], said[1] - true[1]
+        changed = max(abs(black), abs(white), abs(black + white))
+        return min(changed, 1) if said == true[::-1] else changed
+
+    def show(self, response: str) -> str:
+        return "{} black, {} white".format(*black_and_white(response))
+
+    def cells(self, response: str) -> str:
+        black, white = black_and_white(response)
+        return "B" * black + "W" * white or "-"
+
+    def known(self, history: History, candidates: Sequence[str]) -> list[str]:
+        """No peg tells of any one colour, so these are the facts that all candidates share."""
+        facts, absent = super().known(history, candidates), []
+        for colour in sorted(set("".join(query for query, _ in history))):
+            counts = {code.count(colour) for code in candidates}
+            if min(counts):
+                facts.append(has_fact(colour, min(counts), exactly=len(counts) == 1))
+            elif not max(counts):
+                absent.append(colour)
+        return facts + ([f"no {', '.join(absent)}"] if absent else [])
+
+
+def typed_pegs(text: str) -> tuple[int, int, int] | None:
+    """The black pegs, the white pegs and the empty holes that `text` writes, if it does."""
+    text = unicodedata.normalize("NFKC", text).lower()
+    for name, sign in NAMES.items():
+        text = re.sub(name, sign, text)
+    signs = bare(text)
+    if signs and not signs.strip(BLACK + WHITE + HOLE):
+        black, white, holes = (sum(map(signs.count, kind)) for kind in (BLACK, WHITE, HOLE))
+        return black, white, holes
+    text = " ".join(PADDING.sub(" ", text).split())
+    for tally in TALLIES:
+        if match := re.fullmatch(tally, text):
+            counts = match.groupdict("0")
+            return int(counts.get("black", 0)), int(counts.get("white", 0)), 0
+    return None
 
 
 class MastermindGame(FullGame):
@@ -100,8 +211,16 @@ class MastermindGame(FullGame):
         return shared * (shared + 1) // 2 + black
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        pool = spread(np.arange(len(self.words)), POOL * effort)
-        sample = nodes.sample(CANDIDATES * effort)
-        queries = sample.candidates[sample.slots(int(sample.sizes.max()))]
-        queries = np.vstack([queries, pool[:, None].repeat(len(nodes), axis=1)])
-        return np.vstack([most_telling(self, nodes, queries, SHORTLIST * effort), nodes.first()])
+        """The queries whose responses tell most, among a pool and some of the candidates."""
+        best = [self._best(part, effort) for part in nodes.portions(NODES_AT_ONCE)]
+        return np.vstack([np.hstack(best), nodes.first()])
+
+    def _best(self, nodes: Nodes, effort: int) -> np.ndarray:
+        pool = self._shuffled[: POOL * effort, None].repeat(len(nodes), axis=1)
+        queries = np.vstack([some_candidates(nodes, CANDIDATES * effort), pool])
+        return most_telling(self, nodes, queries, SHORTLIST * effort)
+
+    @cached_property
+    def _shuffled(self) -> np.ndarray:
+        """Codes taken at even steps through their list could all end in the same colours."""
+        return scrambled(np.arange(len(self.words))).argsort(kind="stable")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 from melbot.core.errors import MelbotError
@@ -18,6 +19,7 @@ EXAMPLES_SHOWN = 5
 class Notation:
     """This one suits any game, as it takes responses for mere text. Built-in games know better.
 
+    noun    what the game calls a query or a secret
     legend  what the signs that `show` gives stand for
     intro   what to tell a player before the first round
     about   how the game answers, for a reader of the report page who has never played it
@@ -28,6 +30,7 @@ class Notation:
             Each of the `spellings` is a way to type them: the cell that each sign stands for.
     """
 
+    noun = "word"
     legend = intro = about = typing = ""
     tiles: ClassVar[dict[str, Any] | None] = None
 
@@ -41,7 +44,7 @@ class Notation:
         if not query:
             raise MelbotError("the query is empty")
         if fault := self.alphabet.fault(query):
-            raise MelbotError(f"{shown} is not a word: {fault}")
+            raise MelbotError(f"{shown} is not a {self.noun}: {fault}")
         if self.rules.one_length and len(query) != length:
             raise MelbotError(f"{shown} has {counted(len(query), 'letter')}, not {length}")
         if len(query) > MAX_LETTERS:
@@ -60,6 +63,10 @@ class Notation:
             some = ", ".join(map(quoted, (alike or responses)[:EXAMPLES_SHOWN]))
             raise MelbotError(f"no word answers {query} with {quoted(text)}; some do with {some}")
         return alike[0]
+
+    def slips(self, typed: str, meant: str) -> int:
+        """How many mistakes it takes to write one response for the other."""
+        return sum(a != b for a, b in zip_longest(typed, meant))
 
     def secret_length(self, response: str) -> int | None:
         """The secret's length, if a response shows it."""

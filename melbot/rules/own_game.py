@@ -13,7 +13,7 @@ from melbot.core.nodes import Nodes
 from melbot.core.shortlist import spread
 from melbot.rules.base import Rules
 from melbot.rules.full_game import FullGame, Hints
-from melbot.rules.sampling import most_telling, unknown_bits
+from melbot.rules.sampling import most_telling, some_candidates, unknown_bits
 
 # Both count calls of the user's Python methods, which take about a microsecond each.
 MAX_PAIRS = 50_000_000
@@ -121,8 +121,7 @@ class OwnGame(FullGame):
         return [digest.hexdigest()]
 
     def _best(self, nodes: Nodes, effort: int) -> np.ndarray:
-        sample = nodes.sample(CANDIDATES * effort)
-        queries = sample.candidates[sample.slots(int(sample.sizes.max()))]
+        queries = some_candidates(nodes, CANDIDATES * effort)
         # Only the candidates are sure to be legal.
         if not self.restricts:
             pool = self._pool(int(self.lengths[nodes.candidates[0]]))

@@ -10,6 +10,12 @@ from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 
 
+def some_candidates(nodes: Nodes, count: int) -> np.ndarray:
+    """[rank, node] At most `count` of each node's, evenly spaced. A small node repeats its last."""
+    sample = nodes.sample(count)
+    return sample.candidates[sample.slots(int(sample.sizes.max()))]
+
+
 def most_telling(game: FastGame, nodes: Nodes, queries: np.ndarray, count: int) -> np.ndarray:
     """[rank, node] The best `count` of `queries[rank, node]`.
 

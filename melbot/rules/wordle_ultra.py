@@ -7,6 +7,8 @@ import numpy as np
 from melbot.rules.full_game import Hints
 from melbot.rules.wordle import GREEN, GREY, Marks, Wordle, WordleGame, broken_hint, times
 
+RULE = "Each query must fit all the marks so far, as if it could be the secret."
+
 
 class UltraWordle(Wordle):
     """Wordle in which each query fits all that is known, as if it could be the secret.
@@ -22,6 +24,9 @@ class UltraWordle(Wordle):
 
 
 class UltraMarks(Marks):
+    intro = f"{Marks.intro}\n{RULE}"
+    about = f"{Marks.about} {RULE}"
+
     def refusal(self, query: str, earlier_query: str, response: str, cited: str) -> str:
         fact = broken_fact(query, earlier_query, response)
         return f"{query} breaks ultra-hard mode: after {earlier_query} scored {cited}, {fact}"

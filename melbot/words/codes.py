@@ -1,6 +1,7 @@
 """The built-in lists of codes: `codes-4x6` is every row of 4 pegs in the 6 colours a to f."""
 
 import re
+from collections.abc import Sequence
 from itertools import product
 from string import ascii_lowercase
 
@@ -27,3 +28,15 @@ def codes(name: str) -> tuple[str, ...]:
     if colours**pegs > MAX_WORDS:
         raise MelbotError(f"{name} has {colours**pegs:,} codes; the limit is {MAX_WORDS:,}")
     return tuple(map("".join, product(COLOURS[:colours], repeat=pegs)))
+
+
+def are_codes(words: Sequence[str]) -> bool:
+    """Whether these distinct words are every row of their letters, as no language's words are.
+
+    >>> are_codes(["no", "on", "nn", "oo"]), are_codes(["no", "on"]), are_codes(["a", "i"])
+    (True, False, False)
+    """
+    pegs = len(words[0]) if words else 0
+    if pegs < 2 or len(words) < 2**pegs or any(len(word) != pegs for word in words):
+        return False
+    return bool(len(words) == len(set("".join(words))) ** pegs)

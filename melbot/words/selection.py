@@ -6,6 +6,7 @@ from dataclasses import replace
 from melbot.core.checks import bad_option, check_count, is_whole
 from melbot.core.errors import MelbotError
 from melbot.text import counted
+from melbot.words.codes import are_codes
 from melbot.words.word_list import WordList, english_ranks, respelt
 
 
@@ -66,7 +67,9 @@ def _commonest(word_list: WordList, top: int) -> WordList:
     chosen = _keeping(word_list, word_list.by_frequency()[:top])
     if len(chosen) < top:
         chosen = _noting(chosen, f"has only {counted(len(chosen), 'word')} for the top {top:,}")
-    if chosen.counts is None:
+    if chosen.counts is None and are_codes(word_list):
+        chosen = _noting(chosen, "has no counts, so gave its first codes")
+    elif chosen.counts is None:
         ranks = english_ranks()
         unranked = sum(word not in ranks for word in chosen)
         rest = f", and by file order for the {unranked:,} that it lacks" if unranked else ""

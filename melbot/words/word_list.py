@@ -10,7 +10,7 @@ from typing import TypeGuard, overload
 from melbot.core.checks import checked_words
 from melbot.core.errors import MelbotError
 from melbot.text import counted
-from melbot.words.codes import CODES, codes
+from melbot.words.codes import CODES, are_codes, codes
 from melbot.words.letters import PLAIN, Alphabet
 
 BUILT_IN = ("english", "wordle-answers", "wordle-guesses")
@@ -38,7 +38,8 @@ class WordList(Sequence[str]):
     def by_frequency(self) -> list[str]:
         """The words, commonest first: by their counts, or else by the built-in English ranking.
 
-        Ties, and words that the ranking lacks, keep the order of the file.
+        Ties, and words that the ranking lacks, keep the order of the file. So do codes, of which
+        some spell a word only by chance.
 
         >>> WordList(("qoph", "zebra", "the")).by_frequency()
         ['the', 'zebra', 'qoph']
@@ -46,7 +47,7 @@ class WordList(Sequence[str]):
         if self.counts is not None:
             order = sorted(range(len(self)), key=self.counts.__getitem__, reverse=True)
             return [self.words[at] for at in order]
-        ranks = english_ranks()
+        ranks = {} if are_codes(self.words) else english_ranks()
         return sorted(self.words, key=lambda word: ranks.get(word, len(ranks)))
 
     def weights(self) -> dict[str, float]:
@@ -58,6 +59,11 @@ class WordList(Sequence[str]):
         {'the': 1000000, 'and': 333333, 'qoph': 12}
         """
         if self.counts is None:
+            if are_codes(self.words):
+                raise MelbotError(
+                    f"{self.name} holds codes, which no ranking of words can weigh: "
+                    "give a list with a count for each"
+                )
             ranks = english_ranks()
             return {word: RANK_WEIGHT // (ranks.get(word, len(ranks)) + 1) for word in self}
         if self.uncounted:

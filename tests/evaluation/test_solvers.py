@@ -7,6 +7,7 @@ from melbot.core.masks import mask
 from melbot.evaluation import classic_solver, referee
 from melbot.evaluation.solvers import SOLVERS, Elimination, Frequency
 from melbot.problem import make_problem
+from melbot.rules.built_in import as_rules
 from tests.rules.own_rules import Jotto
 
 NO_LIMIT = 1000
@@ -56,10 +57,14 @@ def naive_path(name, problem, ranking, secret):
 
 
 @pytest.mark.parametrize("name", SOLVERS)
-@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", StrictJotto()], ids=str)
+@pytest.mark.parametrize(
+    "rules",
+    ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", StrictJotto()],
+    ids=str,
+)
 @given(data=st.data())
 def test_solvers_play_as_their_definitions_say(name, rules, data):
-    sizes = (3, 3) if "wordle" in str(rules) else (1, 4)
+    sizes = (3, 3) if as_rules(rules).one_length else (1, 4)
     word = st.text("aebcdfgh", min_size=sizes[0], max_size=sizes[1])
     words = st.lists(word, min_size=1, max_size=15, unique=True)
     ranking = data.draw(words)
@@ -100,7 +105,7 @@ def test_every_english_word_is_won(name):
     assert not play_all(SOLVERS[name](make_problem(words), words.by_frequency())).lost
 
 
-@pytest.mark.parametrize("rules", ["wordle", "wordle-hard"])
+@pytest.mark.parametrize("rules", ["wordle", "wordle-hard", "wordle-ultra", "mastermind"])
 def test_elimination_wins_every_wordle_answer_within_twelve(shared, rules):
     answers = read_words(shared / "data/wordle/answers-2315.txt")
     guesses = read_words(shared / "data/wordle/guesses-12972.txt")

@@ -36,7 +36,9 @@ def test_every_combination_is_a_row_with_the_rounds_of_that_fit():
         assert (row.settings["criterion"], row.settings["lookahead"]) == (criterion, lookahead)
 
 
-@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", Jotto()])
+@pytest.mark.parametrize(
+    "rules", ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", Jotto()]
+)
 def test_every_row_plays_the_same_problem(rules):
     problem = {"rules": rules, "length": 5, "queries": ["roate", "chump"], "max_queries": 3}
     comparison = compare(iter(WORDS), **problem, trials=1)

@@ -24,6 +24,8 @@ GAMES = {
     "melbot": ([word for word in ENGLISH[::12] if len(word) < 8], "melbot"),
     "wordle": (FIVE, "wordle"),
     "wordle-hard": (FIVE, "wordle-hard"),
+    "wordle-ultra": (FIVE, "wordle-ultra"),
+    "mastermind": (read_words("codes-5x3"), "mastermind"),
     "own": ([*FIVE[::3], "least", "steal", "stale"], Jotto()),
     "own-restricted": ([*FIVE[::3], "least", "steal", "stale"], StrictJotto()),
 }

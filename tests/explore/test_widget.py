@@ -30,7 +30,9 @@ def text(box):
     return " ".join(part.value for part in parts(box, ipywidgets.HTML))
 
 
-@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", Shouting()])
+@pytest.mark.parametrize(
+    "rules", ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", Shouting()]
+)
 def test_clicking_responses_follows_a_round(rules):
     model = fit(read_words("wordle-answers")[::40], rules=rules)
     secret = max(model.secrets, key=lambda word: len(model.path(word)))

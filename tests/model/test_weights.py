@@ -15,7 +15,10 @@ WORDS = list(read_words("wordle-answers")[:40])
 COUNTS = st.lists(st.sampled_from([0, 1, 7, 10**11, 10**17 + 1]), min_size=40, max_size=40)
 
 
-@given(COUNTS.filter(any), st.sampled_from(["melbot", "wordle", "wordle-hard"]))
+@given(
+    COUNTS.filter(any),
+    st.sampled_from(["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind"]),
+)
 def test_whole_counts_give_an_exact_total(counts, rules):
     model = fit(WORDS, rules=rules, weights=np.array(counts), lookahead=0)
     figures, queries = evaluate(model), [len(model.path(word)) for word in WORDS]

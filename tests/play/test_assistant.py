@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from melbot import MelbotError, fit, read_words
 from melbot.play import Assistant
 from melbot.rules import Wordle
+from melbot.rules.built_in import as_rules
 from tests.rules.own_rules import Jotto
 
 
@@ -28,10 +29,12 @@ def follow(assistant, secret):
     return [query for query, _ in assistant.history] + [secret]
 
 
-@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", Jotto()], ids=str)
+@pytest.mark.parametrize(
+    "rules", ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", Jotto()], ids=str
+)
 @given(data=st.data())
 def test_any_word_of_either_list_is_found(rules, data):
-    word = st.text("abcde", min_size=3, max_size=3 if "wordle" in str(rules) else 4)
+    word = st.text("abcde", min_size=3, max_size=3 if as_rules(rules).one_length else 4)
     words, queries = (data.draw(st.lists(word, min_size=1, max_size=12)) for _ in range(2))
     secret = data.draw(st.sampled_from(words + queries))
     assistant = Assistant(words, rules=rules, queries=queries, length=len(secret), max_queries=3)

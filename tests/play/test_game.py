@@ -68,7 +68,7 @@ def test_hints_do_not_depend_on_the_secret():
     assert len({Game(FRUIT, number=n).hint() for n in range(1, 7)}) == 1
 
 
-@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard"])
+@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind"])
 def test_the_review_sets_each_move_beside_the_hint(rules):
     words = read_words("wordle-answers")[:300]
     game, hints = Game(words, rules=rules, number=5), []

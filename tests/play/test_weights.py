@@ -10,7 +10,9 @@ from tests.rules.own_rules import Jotto
 COUNTS = {"night": 1, "light": 2, "bight": 0, "wight": 12, "might": 5}
 
 
-@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", Jotto()])
+@pytest.mark.parametrize(
+    "rules", ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", Jotto()]
+)
 def test_hints_ask_a_secret_that_is_nearly_certain(rules):
     words = read_words("wordle-answers")[:200]
     weights = [1] * 199 + [10**6]

@@ -27,6 +27,7 @@ def checked_total(shared, tmp_path, model, *arguments):
         (2315, 12972, "wordle", None, 7920),
         (2315, 12972, "wordle", "salet", 7920),
         (2315, 12972, "wordle-hard", "salet", 8122),
+        (2315, 12972, "wordle-ultra", "salet", 8125),
         (3158, 14855, "wordle", "tarse", 11219),
         (3158, 14855, "wordle-hard", "tarse", 11627),
     ],

@@ -16,7 +16,8 @@ from melbot.files import check_writable
 from melbot.programs import FAILED, show, tell
 from melbot.tables import csv_text, labelled
 from melbot.text import counted, printable
-from melbot.words import BUILT_IN, read_words
+from melbot.words import read_words
+from melbot.words.word_list import is_built_in
 
 CSV_COLUMNS = [
     *("submission", "status", *CSV_FIGURES, "error", "line", "warnings"),
@@ -83,7 +84,7 @@ def _check(args: argparse.Namespace) -> None:
     if args.dictionary == args.passwords == "-":
         raise MelbotError("only one of the files can come from standard input")
     given = args.dictionary
-    is_folder = given not in BUILT_IN and os.path.isdir(given)  # noqa: PTH112, as Path may raise
+    is_folder = not is_built_in(given) and os.path.isdir(given)  # noqa: PTH112, as Path may raise
     if not args.submit and (is_folder or given.lower().endswith((".py", ".zip"))):
         raise MelbotError(f"{given} is no dictionary: to grade it, put --submit before it")
 
