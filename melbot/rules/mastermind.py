@@ -25,20 +25,24 @@ RESPONSE = re.compile("([0-9]{1,2})B([0-9]{1,2})W")
 # Books number the colours, as in Knuth's opener 1122, which is aabb.
 DIGITS = "123456789"
 # The signs for one peg, or for an empty hole. Some sets have red pegs in place of black ones.
-BLACK, WHITE, HOLE = "brx●•⚫⬛🔴", "wo○◦⚪⬜", "-_."
-NAMES = {"(black|red)s?": "b", "whites?": "w", "pegs?|and|[():=/+]": " "}
-COUNT = "[0-9]{1,2}"
+SIGNS = {
+    **dict.fromkeys("brx●•⚫⬛🔴", "B"),
+    **dict.fromkeys("wo○◦⚪⬜", "W"),
+    **dict.fromkeys("-_.", "-"),
+}
 # Each way of writing how many there are. In Bulls and Cows, 1A2B is one black and two white.
+BLACK, WHITE = "(?P<B>[0-9]{1,2})", "(?P<W>[0-9]{1,2})"
 TALLIES = [
-    f"(?P<black>{COUNT})[ -](?P<white>{COUNT})",
-    "(?P<black>[0-9])(?P<white>[0-9])",
-    f"(?P<black>{COUNT}) ?a ?(?P<white>{COUNT}) ?b",
-    f"(?P<black>{COUNT}) ?[br]( ?(?P<white>{COUNT}) ?w)?",
-    f"(?P<white>{COUNT}) ?w( ?(?P<black>{COUNT}) ?[br])?",
-    f"[br] ?(?P<black>{COUNT})( ?w ?(?P<white>{COUNT}))?",
-    f"w ?(?P<white>{COUNT})( ?[br] ?(?P<black>{COUNT}))?",
+    f"{BLACK}[ -]{WHITE}",
+    "(?P<B>[0-9])(?P<W>[0-9])",
+    f"{BLACK} ?a ?{WHITE} ?b",
+    f"{BLACK} ?[br]( ?{WHITE} ?w)?",
+    f"{WHITE} ?w( ?{BLACK} ?[br])?",
+    f"[br] ?{BLACK}( ?w ?{WHITE})?",
+    f"w ?{WHITE}( ?[br] ?{BLACK})?",
     "0|no|none|nothing",
 ]
+ABBREVIATIONS = {"(black|red)s?": "b", "whites?": "w", "pegs?|and|[():=/+]": " "}
 
 # Per unit of effort: the candidates and the other codes tried, and the queries shortlisted.
 CANDIDATES = 32
@@ -109,6 +113,10 @@ class Pegs(Notation):
         ],
         "other": "miss",
         "lettered": False,
+        "taps": ["-", "B", "W"],
+        "spellings": [SIGNS],
+        "tallies": [tally.replace("?P<", "?<") for tally in TALLIES],
+        "abbreviations": ABBREVIATIONS,
     }
 
     def read_query(self, text: str, length: int | None) -> str:
@@ -124,12 +132,11 @@ class Pegs(Notation):
                 f"cannot read the pegs {quoted(text)}: write the black and then the white ones, "
                 "as in 1B2W, 1 2 or BWW"
             )
-        black, white, holes = pegs
-        if black + white + holes > length:
+        if pegs.total() > length:
             raise MelbotError(
-                f"{quoted(text)} has {counted(black + white + holes, 'peg')}, "
-                f"but a code has only {length}"
+                f"{quoted(text)} has {counted(pegs.total(), 'peg')}, but a code has only {length}"
             )
+        black, white = pegs["B"], pegs["W"]
         if (black, white) == (length - 1, 1):
             raise MelbotError(
                 f"{quoted(text)} cannot be: with {black} black, "
@@ -163,20 +170,18 @@ class Pegs(Notation):
         return facts + ([f"no {', '.join(absent)}"] if absent else [])
 
 
-def typed_pegs(text: str) -> tuple[int, int, int] | None:
-    """The black pegs, the white pegs and the empty holes that `text` writes, if it does."""
+def typed_pegs(text: str) -> Counter[str] | None:
+    """The black pegs (B), the white pegs (W) and the empty holes (-) in `text`, if it is legible."""
     text = unicodedata.normalize("NFKC", text).lower()
-    for name, sign in NAMES.items():
-        text = re.sub(name, sign, text)
+    for long, short in ABBREVIATIONS.items():
+        text = re.sub(long, short, text)
     signs = bare(text)
-    if signs and not signs.strip(BLACK + WHITE + HOLE):
-        black, white, holes = (sum(map(signs.count, kind)) for kind in (BLACK, WHITE, HOLE))
-        return black, white, holes
+    if signs and SIGNS.keys() >= set(signs):
+        return Counter(SIGNS[sign] for sign in signs)
     text = " ".join(PADDING.sub(" ", text).split())
     for tally in TALLIES:
         if match := re.fullmatch(tally, text):
-            counts = match.groupdict("0")
-            return int(counts.get("black", 0)), int(counts.get("white", 0)), 0
+            return Counter({cell: int(count) for cell, count in match.groupdict("0").items()})
     return None
 
 

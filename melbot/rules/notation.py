@@ -28,6 +28,9 @@ class Notation:
             its character, or else `other`. With `lettered`, a tile shows the query's letter too.
             A tap takes a tile through the cells in `taps`, where None is the query's letter.
             Each of the `spellings` is a way to type them: the cell that each sign stands for.
+            With `tallies`, the tiles have no places and only their numbers count. Each is a
+            JavaScript pattern for typed text, once the `abbreviations` have been made in it, with
+            a group for the number of each cell. The first of the `taps` is then an empty tile.
     """
 
     noun = "word"

@@ -21,13 +21,14 @@ function drawEntry(node) {
 
 /** Shows these cells on the first tiles, and on the others what they show before any tap. */
 function showCells(node, cells) {
-  const letters = [...node.query];
+  const letters = data.tiles.tallies ? [] : [...node.query];
   entered = cellChoices(node).map((choices, at) => cells[at] ?? choices[0]);
   byId("taps").querySelectorAll(".tap").forEach((made, at) => {
     const cell = entered[at];
     const meaning = data.tiles.key.find(([, look]) => look === lookOf(cell))[2];
     made.replaceChildren(tile(cell, cell === letters[at] ? "" : letters[at]));
-    made.setAttribute("aria-label", `Tile ${at + 1}, ${letters[at] ?? "no letter"}: ${meaning}`);
+    const under = data.tiles.tallies ? "" : `, ${letters[at] ?? "no letter"}`;
+    made.setAttribute("aria-label", `Tile ${at + 1}${under}: ${meaning}`);
   });
 }
 
@@ -39,7 +40,7 @@ function tap(at, choices) {
 }
 
 function onTyping() {
-  const cells = data.tiles && typedCells(byId("typed").value, current);
+  const cells = data.tiles && cellsIn(byId("typed").value, current);
   if (cells) showCells(current, cells);
   complain("");
 }

@@ -30,10 +30,31 @@ function typedCells(text, node) {
   return data.tiles.spellings.map(read).find((cells) => cells.every(Boolean)) ?? null;
 }
 
+/** Where tiles have no places: the cells that `text` spells or counts; or null if it does not. */
+function talliedCells(text, node) {
+  const abbreviate = (long, [pattern, short]) => long.replace(new RegExp(pattern, "g"), short);
+  const lower = text.normalize("NFKC").toLowerCase();
+  const short = Object.entries(data.tiles.abbreviations).reduce(abbreviate, lower);
+  const spaced = short.split(PADDING).filter(Boolean).join(" ");
+  const tally = data.tiles.tallies.map((each) => spaced.match(`^(?:${each})$`)).find(Boolean);
+  if (!tally) return spaced ? typedCells(short, node) : null;
+  const counts = Object.entries(tally.groups ?? {});
+  return counts.flatMap(([cell, count]) => Array(Number(count ?? 0)).fill(cell));
+}
+
+/** The cells in the order of taps, less the empty tiles; or one of those if there is no other. */
+function inOrder(cells) {
+  const [empty, ...kinds] = data.tiles.taps;
+  return kinds.flatMap((kind) => cells.filter((cell) => cell === kind)).join("") || empty;
+}
+
+const cellsIn = (text, node) => (data.tiles.tallies ? talliedCells : typedCells)(text, node);
+
 function readCells(text, node) {
-  const cells = typedCells(text, node);
+  const cells = cellsIn(text, node);
   const length = lengthAt(node);
   if (!cells) throw new Slip(`“${text}” is not a response to ${node.query}.`);
+  if (data.tiles.tallies && cells.length <= length) return inOrder(cells);
   if (cells.length !== length) {
     throw new Slip(`“${text}” fills ${counted(cells.length, "tile")}, not ${length}.`);
   }
