@@ -1,7 +1,9 @@
 """What the page's script is told. Every round is played here, so the script knows no game."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from melbot.evaluation import Score
@@ -11,6 +13,10 @@ from melbot.rules.built_in import BUILT_IN_RULES, ancestor
 from melbot.rules.notation import PADDING
 from melbot.text import counted, one_line
 from melbot.words import read_words
+from melbot.words.letters import Alphabet
+
+# No language respells a later character, but for Korean syllables, which go by their jamo.
+RESPELT_BELOW = 0x3200
 
 
 def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str, Any]:
@@ -24,11 +30,12 @@ def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str,
     tiles    how to draw and enter responses, or None for plain text
     typing   how to type a response
     padding  a pattern for what does not count in a typed response
+    respelt  the characters that the model's language spells otherwise than in lower case
     assist   the options with which `melbot assist` plays this game
     """
     notation = model.problem.notation
     # A letter that has to be spelt out does not fit on a tile.
-    tiles = notation.tiles if all(map(str.isprintable, model.queries)) else None
+    tiles = notation.tiles if all(one_line(word) == word for word in model.queries) else None
     shown = notation.cells if tiles else one_line
     nodes: list[tuple[int | None, str | None, str | None]] = [(None, None, None)]
     ends: dict[str, int] = {}
@@ -53,6 +60,7 @@ def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str,
         "tiles": tiles,
         "typing": notation.typing if tiles is notation.tiles else "",
         "padding": PADDING.pattern,
+        "respelt": _respelt(model.problem.alphabet),
         "assist": _assist_options(model),
     }
     return data if model.weights is None else {**data, "weights": model.weights}
@@ -78,13 +86,27 @@ def _endings(model: Model, branch: Branch) -> list[tuple[str, list[str]]]:
     return won + sorted(lost.items())
 
 
+@cache
+def _respelt(alphabet: Alphabet) -> dict[str, str]:
+    composed = (unicodedata.normalize("NFC", chr(code)) for code in range(RESPELT_BELOW))
+    return {
+        character: spelt
+        for character in composed
+        if (spelt := alphabet.spell(character)) != unicodedata.normalize("NFC", character.lower())
+    }
+
+
 def _assist_options(model: Model) -> list[str]:
     """A model does not know the files that it came from, so FILE stands for those it needs."""
-    rules = model.rules
+    rules, alphabet = model.rules, model.problem.alphabet
     own = f"FILE.py:{type(rules).__name__}"
     options = ["--rules", rules.name if rules.name in BUILT_IN_RULES else own]
     if not _letters(model.secrets) <= _letters(read_words(ancestor(rules).secrets)):
         options += ["--words", "FILE"]
+    if alphabet.language:
+        options += ["--language", alphabet.language]
+    if alphabet.symbols:
+        options += ["--symbols"]
     if model.max_queries != rules.max_queries:
         options += ["--max-queries", str(model.max_queries)]
     return options

@@ -23,7 +23,7 @@ function assistCommand(node) {
 function drawAssist(node) {
   byId("assist").hidden = !needsAssistant(node);
   // Each argument is a piece of its own, so that lines break between them.
-  const pieces = byId("assist").hidden ? [] : assistCommand(node).map((text) => element("bdi", "", text));
+  const pieces = byId("assist").hidden ? [] : assistCommand(node).map((text) => element("span", "", text));
   byId("command").replaceChildren(...pieces.flatMap((piece) => [" ", piece]).slice(1));
   byId("copy").textContent = "Copy";
 }

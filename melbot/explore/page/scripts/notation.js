@@ -5,7 +5,17 @@ class Slip extends Error {}
 
 const PADDING = new RegExp(data.padding, "gu");
 
-const folded = (text) => text.trim().toLowerCase().normalize("NFC");
+function respelt(character) {
+  const parts = [...character.normalize("NFD")].map((part) => data.respelt[part]);
+  return data.respelt[character] ?? (parts.every(Boolean) ? parts.join("") : character);
+}
+
+/** Text as the model's `Alphabet` spells it. Lower case may make a final form, so it looks twice. */
+function folded(text) {
+  const respell = (letters) => [...letters.normalize("NFC")].map(respelt).join("");
+  return respell(respell(text.trim()).toLowerCase());
+}
+
 const bare = (text) => folded(text.replace(PADDING, ""));
 
 const keyOf = (cell) => data.tiles.key.find(([known]) => known === cell);
@@ -25,7 +35,7 @@ function typedCells(text, node) {
   const plain = (sign) => (node.query.includes(sign) ? sign : [...sign.normalize("NFKC")]);
   const signs = [...bare(text)].flatMap(plain);
   const read = (spelling) => signs.map((sign, at) => (
-    spelling[sign] ?? choices[at]?.find((cell) => cell === sign)
+    choices[at]?.includes(sign) ? sign : spelling[sign]
   ));
   return data.tiles.spellings.map(read).find((cells) => cells.every(Boolean)) ?? null;
 }

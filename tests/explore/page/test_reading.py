@@ -1,35 +1,26 @@
-"""The report page in headless Chromium."""
+"""Reading the report page, in headless Chromium."""
 
 import html
 import re
-import shutil
 
 import pytest
 
-from melbot import Rules, fit, import_tree, read_words
+from melbot import fit, import_tree
 from melbot.explore import report_page
+from tests.explore.page.browsing import (
+    ENGLISH,
+    FAMILY,
+    HOSTILE,
+    STICKING_OUT,
+    Echo,
+    expect,
+    in_view,
+    look_up,
+    texts,
+)
 from tests.model.sloppy import WORDS, Scripted
 
-sync_api = pytest.importorskip("playwright.sync_api")
-expect = sync_api.expect
-
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(CHROMIUM is None, reason="no chromium on the PATH"),
-]
-
-ENGLISH = list(read_words("english"))
-FAMILY = ["bear", "dear", "fear", "gear"]
-HOSTILE = [
-    "</script><script>alert(1)</script>",
-    "<!--<script>",
-    "<img src=x onerror=alert(1)>",
-    '"><svg onload=alert(1)>',
-    "$script ${data} &amp;",
-    "constructor",
-]
+pytestmark = pytest.mark.slow
 
 # Each element that holds text, with its size, and its colour on the nearest background.
 TEXTS = """[...document.querySelectorAll("body *")]
@@ -40,47 +31,6 @@ TEXTS = """[...document.querySelectorAll("body *")]
     const { color, fontSize } = getComputedStyle(e);
     return [e.textContent, parseFloat(fontSize), color, getComputedStyle(behind).backgroundColor];
   })"""
-STICKING_OUT = """[...document.querySelectorAll("body *")].filter((e) => {
-    const box = e.parentElement.closest(".row, .card, body").getBoundingClientRect();
-    const own = e.getBoundingClientRect();
-    return e.checkVisibility() && own.width && (own.left < box.left || own.right > box.right + 0.5);
-  }).map((e) => e.outerHTML)"""
-
-
-class Echo(Rules):
-    name = "<i>echo</i>"
-
-    def respond(self, query, secret):
-        return f"<b onclick=alert(1)>{secret[:2]}</b></script>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a model's page offline. Any error, dialog or request for more fails the test."""
-    context, trouble = browser.new_context(offline=True), []
-    context.set_default_timeout(10_000)
-
-    def show(model, title=None):
-        file = tmp_path / "report.html"
-        file.write_text(report_page(model, title=title), encoding="utf-8")
-        page = context.new_page()
-        for event in ("pageerror", "console", "dialog"):
-            page.on(event, lambda what: trouble.append(what))
-        page.on(
-            "request", lambda asked: asked.url.startswith(file.as_uri()) or trouble.append(asked)
-        )
-        page.goto(file.as_uri())
-        return page
-
-    yield show
-    context.close()
-    assert trouble == []
 
 
 @pytest.fixture(scope="module")
@@ -92,15 +42,6 @@ def models():
         "long": fit(["w" * 64, "w" * 63 + "m", "m" * 64]),
         "own": fit(HOSTILE, rules=Echo()),
     }
-
-
-def look_up(page, word):
-    page.get_by_label("Look up a secret").fill(word)
-    page.keyboard.press("Enter")
-
-
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
 
 
 @pytest.mark.parametrize("kind", ["melbot", "wordle", "losing"])
@@ -170,15 +111,59 @@ def test_the_keyboard_alone_walks_down_and_back(show):
     expect(heading).to_have_text("bear: won in 1 query")
 
 
-def test_the_address_holds_the_position(show):
+def test_a_look_up_is_answered_in_view(show, wordle):
+    page = show(wordle, phone=True)
+    page.locator("#word").evaluate("box => box.scrollIntoView({ block: 'end' })")
+    look_up(page, "crane")
+    in_view(page, "#search")
+    in_view(page, "#path")
+
+
+def test_a_failed_look_up_leaves_no_path(show):
     page = show(fit(FAMILY))
-    heading = page.locator("#heading")
-    look_up(page, "dear")
     look_up(page, "gear")
-    page.reload()
-    expect(heading).to_contain_text("gear: won")
-    page.go_back()
-    expect(heading).to_contain_text("dear: won")
+    look_up(page, "wear")
+    expect(page.get_by_role("status")).to_contain_text("“wear” is not among")
+    assert texts(page, "#path .word") == [] and texts(page, "#heading") == ["Ask bear"]
+
+
+def test_averages_say_what_a_loss_counts(show):
+    page, note = show(fit(FAMILY, max_queries=2)), "A loss counts as the limit, 2 queries."
+    expect(page.locator(".figures .card").first).to_contain_text(f"2 at worst{note}")
+    expect(page.locator("#outlook")).to_contain_text(f"2 at worst, with 2 lost. {note}")
+
+
+def test_the_headers_of_a_chart_stand_apart(show, models):
+    page = show(models["melbot"], phone=True)
+    gaps = page.locator(".chart thead tr").evaluate_all("""rows => rows.map((row) => {
+        const [first, second] = [...row.cells].map((cell) => {
+            const text = new Range();
+            text.selectNodeContents(cell);
+            return text.getBoundingClientRect();
+        });
+        return second.left - first.right;
+    })""")
+    assert len(gaps) == 3 and min(gaps) >= 14
+
+
+def test_printing_shows_whole_lists(show, wordle):
+    model = fit(wordle.secrets, rules="wordle", first="trace", max_queries=2)
+    page = show(model)
+    page.locator("summary").click()
+    lists = "#lost .chip", ".choice", "#candidates .chip"
+    page.evaluate(
+        """lists => addEventListener("beforeprint", () => {
+            window.printed = lists.map((list) => document.querySelectorAll(list).length);
+        })""",
+        lists,
+    )
+    page.pdf(page_ranges="1")
+    lost = sum(secret not in model.path(secret) for secret in model.secrets)
+    responses = {model.rules.respond("trace", secret) for secret in model.secrets}
+    assert page.evaluate("printed") == [lost, len(responses), len(model.secrets)]
+    assert [page.locator(each).count() for each in lists] == [60, 15, 60]
+    page.emulate_media(media="print")
+    assert page.locator(".more:visible, input:visible").count() == 0
 
 
 def test_lost_rounds_are_listed_and_lead_to_their_paths(show):
@@ -222,7 +207,7 @@ def test_it_works_in_a_sandboxed_frame(browser):
     frame = page.frame_locator("iframe")
     frame.get_by_label("Look up a secret").fill("dear")
     frame.get_by_role("button", name="Look up").click()
-    frame.get_by_role("button", name="Start").click()
+    frame.get_by_role("link", name="Play a round").press("Enter")
     expect(frame.locator("#heading")).to_have_text("Ask bear")
     page.close()
 

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from melbot import MelbotError, fit, read_words
+from melbot import MelbotError, fit, import_tree, read_words
 from melbot.explore import report_page
+from melbot.rules.built_in import BUILT_IN_RULES
+from tests.model import sloppy
 
 WORDS = list(read_words("english"))[::10]
 
@@ -66,6 +68,20 @@ def test_figures_and_charts_agree_with_the_paths():
 def test_it_names_the_families_that_must_lose():
     assert ">?ear</bdi> (3)" in report_page(fit(["bear", "dear", "fear"], max_queries=2))
     assert 'id="losses"' not in report_page(fit(["bear", "dear", "fear"]))
+
+
+def test_a_loss_is_said_to_count_as_the_limit_only_where_it_does():
+    assert "A loss counts" not in report_page(fit(WORDS))
+    gives_up = import_tree(sloppy.Scripted([1]), sloppy.WORDS)
+    assert "<dd>A loss counts as at most the limit, 15 queries.</dd>" in report_page(gives_up)
+
+
+def test_each_game_and_each_chart_is_explained():
+    pages = [report_page(fit(["cat", "cot"], rules=rules)) for rules in BUILT_IN_RULES]
+    told = {re.search('class="about">(.*?)</p>', page, re.S)[1] for page in pages}
+    assert len(told) == len(pages)
+    page = report_page(fit(WORDS, weights=dict.fromkeys(WORDS, 2)))
+    assert len(set(re.findall(r'</table>\s*<p class="note">(.+?)</p>', page))) == 6
 
 
 def test_a_model_may_lack_a_training_time():
