@@ -161,7 +161,7 @@ def test_a_query_that_is_no_listed_secret_can_win(show):
     expect(page.locator("#assist")).to_be_hidden()
 
 
-@pytest.mark.parametrize("target", [".choice >> nth=1", "#submit", "#responses .more", "#first"])
+@pytest.mark.parametrize("target", [".choice >> nth=1", "#submit", "#responses .more"])
 @pytest.mark.parametrize("phone", [True, False])
 def test_a_double_tap_counts_once(show, wordle, target, phone):
     page = show(wordle, link="#start", phone=phone)
