@@ -34,6 +34,13 @@ class Rules(ABC):
     max_length: int = MAX_LETTERS
     """The most letters that a secret may have."""
 
+    swap_invariant: bool = False
+    """Whether the game stays the same if two letters, or two positions, are swapped in all words.
+
+    Responses may change, as long as they group the secrets alike. The search then skips queries
+    that such swaps make alike. A subclass that changes a rule must say so again.
+    """
+
     @abstractmethod
     def respond(self, query: str, secret: str) -> str:
         """The response that the player sees."""

@@ -71,6 +71,13 @@ def game_type(rules: Rules) -> type[FullGame]:
     return next((game for game in same if game.can_play(rules)), OwnGame)
 
 
+def is_swap_invariant(rules: Rules) -> bool:
+    """Whether the rules say so, and not only an ancestor whose methods they have replaced."""
+    namespaces = (vars(owner) for owner in (rules, *type(rules).__mro__))
+    nearest = next(own for own in namespaces if {"swap_invariant", "respond", "allows"} & set(own))
+    return bool(nearest.get("swap_invariant"))
+
+
 def ancestor(rules: Rules) -> BuiltIn:
     """The built-in game that `rules` derive from, or else the first."""
     return next((game for game in GAMES if isinstance(rules, type(game.rules))), GAMES[0])

@@ -59,6 +59,7 @@ class Mastermind(Rules):
     """
 
     name = "mastermind"
+    swap_invariant = True
     max_queries = 10
     one_length = True
     max_length = 15

@@ -8,6 +8,7 @@ class Melbot(Rules):
     """Any word may be asked; the response shows the letters equal in position."""
 
     name = "melbot"
+    swap_invariant = True
 
     def respond(self, query: str, secret: str) -> str:
         return mask(query, secret)

@@ -57,6 +57,7 @@ class Wordle(Rules):
     """
 
     name = "wordle"
+    swap_invariant = True
     max_queries = 6
     one_length = True
     max_length = 15
@@ -85,6 +86,7 @@ class HardWordle(Wordle):
     """
 
     name = "wordle-hard"
+    swap_invariant = True
 
     def allows(self, query: str, earlier_query: str, response: str) -> bool:
         return broken_hint(query, earlier_query, response) is None

@@ -18,6 +18,7 @@ class UltraWordle(Wordle):
     """
 
     name = "wordle-ultra"
+    swap_invariant = True
 
     def allows(self, query: str, earlier_query: str, response: str) -> bool:
         return len(query) == len(earlier_query) and self.respond(earlier_query, query) == response

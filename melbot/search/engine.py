@@ -196,6 +196,7 @@ class Engine:
             offered=_plain(table.offered, np.int32),
             revealed=_plain(table.revealed, np.bool_),
             kept=_plain(table.kept, np.int64),
+            swaps=_plain(table.swaps, np.int32),
             cache=buckets,
             control=self._control,
             stop=self._stop,

@@ -16,6 +16,7 @@ from melbot.rules.full_game import Hints
 from melbot.search.kernel.state import LANES
 from melbot.search.results import Bounds
 from melbot.search.scale import Scale, weighted_sum
+from melbot.search.symmetry import closed_swaps
 from melbot.search.verify import forbidden_secret
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
@@ -162,6 +163,8 @@ class FilledTable(Table):
         self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
         self.families = self._families()
         self.offered, self.revealed, self.kept = self._hints()
+        words = [problem.queries[query] for query in self.words.tolist()]
+        self.swaps = closed_swaps(problem.rules, words)
 
     def split(self, at: TablePosition, column: int) -> list[TablePosition]:
         """`Position.split`, read off the table."""

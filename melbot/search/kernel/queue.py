@@ -12,6 +12,7 @@ from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.legal import query_in
 from melbot.search.kernel.stack import candidates_of, contains, scramble
 from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, Reach, State
+from melbot.search.kernel.symmetry import drop_images
 from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 
 
@@ -19,6 +20,7 @@ from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 def fill_queue(s: State, depth: int, count: int) -> None:
     """Queue the queries that might come in under budget: of all, or of the `width` best."""
     node, queue, floors = s.nodes[depth], s.queue[depth], s.surveyed
+    drop_images(s, depth, count)
     if s.control[0].width == EXACT:
         node.queued = 0
         for column in range(count):

@@ -34,7 +34,8 @@ class Device(IntEnum):
     VECTORS = 16
     SHARES = 32
     UNKNOWNS = 64
-    ALL = 127
+    SYMMETRY = 128
+    ALL = 255
 
 
 class Job(IntEnum):
@@ -111,6 +112,7 @@ class State(NamedTuple):
     offered     [query, slot]    see `Hints`; no slots unless the rules restrict queries
     revealed    [hint, secret]
     kept        [hint, word]     a bit for each query
+    swaps       [swap, query]    the query that a symmetry of the game turns it into
     cache       [bucket, way, 2]
     control     [1]              CONTROL
     stop        [1]              set by another thread to end the search
@@ -148,6 +150,7 @@ class State(NamedTuple):
     offered: np.ndarray
     revealed: np.ndarray
     kept: np.ndarray
+    swaps: np.ndarray
     cache: np.ndarray
     control: np.ndarray
     stop: np.ndarray
