@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from melbot.cli import options as o
-from melbot.cli.inputs import read_inputs
+from melbot.cli.inputs import Inputs, read_inputs
 from melbot.cli.output import (
     check_model_output,
     notice,
@@ -26,6 +26,14 @@ from melbot.tables import labelled
 
 TRY_EXACT = "--exact goes on to a proof; without it the bound is loose"
 
+After = Annotated[
+    list[str] | None,
+    typer.Option(metavar="QUERY=RESPONSE", help="Start after this turn. Repeat it for each turn."),
+]
+Objective = Annotated[
+    str,
+    typer.Option(metavar="total|worst", help="Least total; or least worst case, and then total."),
+]
 Width = Annotated[
     int | None,
     typer.Option(metavar="N", help="Try the N most promising queries at each node; 12 by default."),
@@ -54,8 +62,10 @@ def search(
     language: o.Language = None,
     symbols: o.Symbols = False,
     weighted: o.Weighted = False,
+    after: After = None,
     first: o.First = None,
     max_queries: o.MaxQueries = None,
+    objective: Objective = "total",
     width: Width = None,
     exact: Exact = False,
     time_limit: Annotated[
@@ -74,6 +84,7 @@ def search(
         melbot search words.txt -o model.json
         melbot search counts.csv --weighted
         melbot search --rules wordle --first salet --exact
+        melbot search --rules wordle --after crane=BYBBB --exact
         melbot search words.txt --exact --time-limit 600 --checkpoint search.json
     """
     from melbot.search import search as run_search
@@ -85,8 +96,10 @@ def search(
             result = run_search(
                 inputs.words,
                 **inputs.keywords(),
+                history=read_history(inputs, after) if after else None,
                 first=first,
                 max_queries=max_queries,
+                objective=objective,
                 width=width,
                 exact=exact,
                 time_limit=time_limit,
@@ -100,6 +113,18 @@ def search(
         settled = result.proven or result.impossible
         advice = labelled({"Next": "" if exact or settled else TRY_EXACT})
         save_and_report(result.model, output, as_json, result.to_dict(), f"{result}\n{advice}")
+
+
+def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...]:
+    """Exactly as `assist` reads its arguments."""
+    from melbot.console.assisting import tell_turn
+    from melbot.play import Assistant
+
+    assistant = Assistant(inputs.words, **inputs.keywords())
+    for turn in turns:
+        for warning in tell_turn(assistant, turn):
+            notice(warning)
+    return assistant.history
 
 
 @contextmanager

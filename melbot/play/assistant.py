@@ -100,10 +100,7 @@ class Assistant:
         if self.solved:
             raise MelbotError(f"this round is over: the secret was {self.history[-1][0]}")
         notation = self._problem.notation
-        query = notation.read_query(query, self.length)
-        response = notation.read_response(
-            response, query, self.length, (query, *self._problem.queries)
-        )
+        query, response = notation.read_turn(query, response, self.length, self._problem.queries)
         if length := notation.secret_length(response):
             self._check_length(length)
         self._set_history((*self.history, (query, response)))

@@ -1,7 +1,7 @@
 """From a history as the user gives it to a position in a round."""
 
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
@@ -19,9 +19,27 @@ def find_position(
 
     Without `length`, the responses must show it; before any, the commonest length is taken.
     """
-    positions, turns = _starts(problem, length), _turns(history)
+    return _follow(_starts(problem, length), turns_of(history), legal_query)
+
+
+def position_as_typed(problem: Problem, history: Iterable[tuple[str, str]]) -> Position:
+    """`find_position` for a round that was played elsewhere, where any word may have been asked."""
+    length = problem.lengths[0] if len(problem.lengths) == 1 else None
+    turns = []
+    for number, turn in enumerate(turns_of(history), 1):
+        try:
+            turns.append(problem.notation.read_turn(*turn, length, problem.queries))
+        except MelbotError as error:
+            raise MelbotError(f"turn {number}: {error}") from None
+    return _follow(_starts(problem, length), turns, lambda _, query: query)
+
+
+def _follow(
+    positions: list[Position], turns: list[tuple[str, str]], spelt: Callable[[Position, str], str]
+) -> Position:
+    problem = positions[0].problem
     for number, (word, response) in enumerate(turns, 1):
-        query = legal_query(positions[0], word)
+        query = spelt(positions[0], word)
         following = [position.after(query, response) for position in positions]
         if not any(position.candidates for position in following):
             raise MelbotError(f"turn {number}: {_misfit(_largest(positions), query, response)}")
@@ -50,7 +68,7 @@ def _starts(problem: Problem, length: int | None) -> list[Position]:
     return [Position(problem, each) for each in lengths if length in (None, each)]
 
 
-def _turns(history: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+def turns_of(history: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     turns = list(history) if isinstance(history, Iterable) else [history]
     if not all(map(_is_turn, turns)):
         raise MelbotError(

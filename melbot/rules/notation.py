@@ -71,6 +71,13 @@ class Notation:
         """How many mistakes it takes to write one response for the other."""
         return sum(a != b for a, b in zip_longest(typed, meant))
 
+    def read_turn(
+        self, query: str, response: str, length: int | None, words: Iterable[str]
+    ) -> tuple[str, str]:
+        """A query, which need not be among `words`, and its response."""
+        query = self.read_query(query, length)
+        return query, self.read_response(response, query, length, (query, *words))
+
     def secret_length(self, response: str) -> int | None:
         """The secret's length, if a response shows it."""
         return None

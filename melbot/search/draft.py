@@ -26,16 +26,24 @@ class Draft:
         self._start = [path[:limit] for path in paths]
         problem = replace(tables[0].problem, max_queries=limit)
         starts = (Position(problem, table.length) for table in tables)
-        self._lengths = [
+        self.lengths = [
             LengthDraft(table, start, self._start, opened, memory)
             for table, start in zip(tables, starts, strict=True)
         ]
-        self.parts = [part for length in self._lengths for part in length.parts]
+        self.parts = [part for length in self.lengths for part in length.parts]
 
     @property
     def lost(self) -> bool:
         """Whether the best tree so far loses a round."""
         return any(bounds.lost for bounds in self.bounds().values())
+
+    @property
+    def impossible(self) -> bool:
+        return any(part.impossible for part in self.parts)
+
+    @property
+    def worst(self) -> int:
+        return max(map(len, self.paths()))
 
     def within(self, limit: int) -> "Draft":
         """A new draft that starts from the best tree so far."""
@@ -50,7 +58,7 @@ class Draft:
         return paths
 
     def bounds(self) -> dict[int, Bounds]:
-        return {length.table.length: length.bounds() for length in self._lengths}
+        return {length.table.length: length.bounds() for length in self.lengths}
 
 
 class LengthDraft:

@@ -14,6 +14,8 @@ MAX_WIDTH = 100_000
 FIRST_WIDTH = 4
 # The queries that win every round often look poor. A width that finds no such tree fails quickly.
 WIDTHS_TO_WIN = 24, 48, 96
+# With no more candidates than this, a proof is quicker than those widths.
+QUICK_PROOF = 12
 # The most tables that are filled before the workers start on them.
 BATCH_TABLES = 64
 
@@ -35,12 +37,13 @@ class Passes:
         for width in sorted({min(widest, FIRST_WIDTH), min(widest, DEFAULT_WIDTH), widest}):
             self._pass(width, parts)
 
-    def win(self, part: Part, exact: bool) -> None:
-        """Try harder while the part loses a round; if `exact`, until that is settled."""
+    def win(self, parts: list[Part], exact: bool) -> None:
+        """Try harder where a round is lost, until one part proves that not all can be won."""
         widths = WIDTHS_TO_WIN if self._width is None else ()
-        for width in (*widths, EXACT) if exact else widths:
-            if part.lost:
-                self._pass(width, [part])
+        for part in sorted(parts, key=len):
+            for width in [EXACT] if len(part) <= QUICK_PROOF else [*widths, *[EXACT] * exact]:
+                if part.lost and not any(part.impossible for part in parts):
+                    self._pass(width, [part])
 
     def prove(self, parts: list[Part]) -> None:
         self._pass(EXACT, parts)

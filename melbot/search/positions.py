@@ -78,7 +78,7 @@ def _improve(parts: list[Part], workers: Workers, passes: Passes, prove_up_to: f
     def job() -> None:
         passes.improve(parts)
         for part in parts:
-            passes.win(part, exact=False)
+            passes.win([part], exact=False)
         passes.prove([part for part in parts if len(part) <= prove_up_to])
 
     def tick() -> None:

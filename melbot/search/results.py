@@ -118,18 +118,37 @@ class SearchResult(Bounds):
     first    the given opener. The bounds then hold only for trees that open with it.
     stopped  what cut the search short, if anything did: "time_limit", "interrupt", "terminated",
              "hangup", "scheduler_lost", "workers_lost" or "out_of_memory"
+    history  the turns that were given. The model and all figures start after them.
+    worst    where the aim was the least worst case, the tree's. `worst_proven` says whether no
+             tree has a lower one, and the bounds hold for trees with no higher.
     """
 
     model: Model
     lengths: dict[int, Bounds]
     first: str | None
     stopped: str | None
+    _: KW_ONLY
+    history: tuple[tuple[str, str], ...] = ()
+    worst: int | None = None
+    worst_proven: bool = False
+
+    @property
+    def proven(self) -> bool:
+        """Whether the tree wins every round, and no tree that does so is better."""
+        return super().proven and (self.worst is None or self.worst_proven)
+
+    @property
+    def query(self) -> str | None:
+        """What the tree asks first; None if there are several lengths, each with its own."""
+        return self.model.path(self.model.secrets[0])[0] if len(self.lengths) == 1 else None
 
     def __str__(self) -> str:
         of = "" if self.weighted_total is None else " for the weighted total"
         lines = {
+            "After": self._after,
+            "Next query": str(self.query) if self.history else "",
             "Lower bound": f"{format_weight(self.lower_bound)}{of}{self._among}",
-            "Result": super().__str__() + self._among,
+            "Result": self._worth + self._among + self._least_worst,
             "By length": self._by_length().plain() if len(self.lengths) > 1 else "",
             "Stopped": CAUSES[self.stopped].words,
         }
@@ -144,30 +163,47 @@ class SearchResult(Bounds):
 
     def to_dict(self) -> dict[str, Any]:
         lengths = {str(length): bounds.to_dict() for length, bounds in self.lengths.items()}
-        return super().to_dict() | {
-            "lengths": lengths,
-            "first": self.first,
-            "stopped": self.stopped,
-        }
+        figures: dict[str, Any] = {"lengths": lengths, "first": self.first, "stopped": self.stopped}
+        if self.history:
+            figures |= {"history": list(map(list, self.history)), "query": self.query}
+        if self.worst is not None:
+            figures["worst_proven"] = self.worst_proven
+        return super().to_dict() | figures
 
     @property
     def _among(self) -> str:
         return "" if self.first is None else f", among trees that open with {self.first}"
+
+    @property
+    def _after(self) -> str:
+        return ", ".join(f"{query}={one_line(response)}" for query, response in self.history)
+
+    @property
+    def _worth(self) -> str:
+        return str(sum_of(self.lengths.values()))
+
+    @property
+    def _least_worst(self) -> str:
+        if self.worst is None:
+            return ""
+        least = "proven least" if self.worst_proven else "not proven least"
+        return f", for a worst case of {self.worst}, which is {least}"
 
     def _verdict(self) -> str:
         """Whether the search ran to its end, what it found, and what that is worth."""
         stop = f"Stopped {CAUSES[self.stopped].words}. " if self.stopped else ""
         if self.stopped == "interrupt":  # In a notebook that is a button, not Ctrl-C.
             stop = "Interrupted. "
-        worth = super().__str__()
+        worth = self._worth
         if self.lost:
             worth = f"{counted(len(self.lost), 'round')} lost: {worth}"
-        elif not self.proven:
+        elif not super().proven:
             worth = f"not proven: {worth} (lower bound {format_weight(self.lower_bound)})"
         total = f"Total {self.total:,}"
         if self.weighted_total is not None:
             total = f"Weighted total {format_weight(self.weighted_total)} (plain {self.total:,})"
-        return f"{stop}{total}, {worth}{self._among}."
+        after = f" After {self._after}, ask {self.query}." if self.history else ""
+        return f"{stop}{total}, {worth}{self._among}{self._least_worst}.{after}"
 
     def _by_length(self) -> TextTable:
         columns = {"total": "total", "bound": "lower_bound"}

@@ -5,20 +5,22 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from melbot.core.checks import check_count
+from melbot.core.checks import bad_option, check_count
 from melbot.core.learner import learn
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.files import PathLike
 from melbot.model import Model
 from melbot.model.replay import paths_of, tree_from_paths
-from melbot.problem import Problem, Weights, make_problem
+from melbot.problem import Position, Problem, Weights, make_problem
+from melbot.problem.history import legal_query, position_as_typed, turns_of
 from melbot.rules import Rules
 from melbot.search.checkpoint import SEARCH, Checkpoint, open_checkpoint
 from melbot.search.draft import Draft
 from melbot.search.kernel.state import COMPILING
+from melbot.search.objectives import OBJECTIVES
 from melbot.search.parts import Part
 from melbot.search.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
 from melbot.search.results import Progress, SearchResult, WeightedProgress, sum_of
@@ -38,8 +40,10 @@ def search(
     weights: Weights | None = None,
     language: str | None = None,
     symbols: bool = False,
+    history: Iterable[tuple[str, str]] | None = None,
     first: str | None = None,
     max_queries: int | None = None,
+    objective: str = "total",
     width: int | None = None,
     exact: bool = False,
     time_limit: float | None = None,
@@ -53,6 +57,9 @@ def search(
 
     With `weights` it is the lowest weighted total, and the bound and the proof are of that.
 
+    history     The turns of a round so far, as `Assistant.tell` takes them. The tree and its total
+                then start from there, and `first` is the next query.
+    objective   "total"; or "worst" for the least worst case, and the least total within that.
     width       How many of the most promising queries each node tries. By default 12, and up to
                 96 where that finds no tree that wins every round.
     exact       Then go on to try all that matter, which proves the result.
@@ -69,6 +76,8 @@ def search(
     """
     if width is not None:
         check_count("width", width, MAX_WIDTH)
+    if objective not in tuple(OBJECTIVES):
+        raise bad_option("objective", objective, " or ".join(OBJECTIVES))
     resources = Resources(jobs, scheduler, memory, time_limit)
     problem = make_problem(
         words,
@@ -81,34 +90,41 @@ def search(
         symbols=symbols,
     )
     first = first and problem.spelt(first)
+    if history := () if history is None else turns_of(history):
+        position = position_as_typed(problem, history)
+        problem, history = _problem_left(position, first), position.history
+    aim = Aim(objective, first, width, bool(exact))
     with catching(ENDINGS), open_checkpoint(checkpoint, SEARCH, problem, first) as saved:
-        return Search(problem, first, width, bool(exact), resources, saved).run(progress)
+        return replace(Search(problem, aim, resources, saved).run(progress), history=tuple(history))
+
+
+class Aim(NamedTuple):
+    """What to search for, and how hard. `search` says what each means."""
+
+    objective: str
+    first: str | None
+    width: int | None
+    exact: bool
 
 
 class Search:
-    """Holds the draft. A background thread improves it, and the caller's thread reports it."""
+    """A background thread improves the draft, and the caller's thread reports it."""
 
     def __init__(
-        self,
-        problem: Problem,
-        first: str | None,
-        width: int | None,
-        exact: bool,
-        resources: Resources,
-        checkpoint: Checkpoint | None,
+        self, problem: Problem, aim: Aim, resources: Resources, checkpoint: Checkpoint | None
     ) -> None:
         self._start = time.perf_counter()
-        self._problem, self._first, self._width, self._exact = problem, first, width, exact
-        opener = None if first is None else problem.query_index(first)
+        self._problem, self._aim = problem, aim
+        opener = None if aim.first is None else problem.query_index(aim.first)
         named = () if opener is None else (opener,)
         tables = [Table(problem, length, named) for length in problem.lengths]
         self._workers = Workers(problem, tables, resources)
-        self._passes = Passes(self._workers, width)
+        self._passes = Passes(self._workers, aim.width)
         self._checkpoint, self._saved_reports = checkpoint, -1
         self._learnt = _learnt_paths(problem, opener, resources.time_limit)
-        memory, limit = self._workers.memory, problem.max_queries
+        draft = Draft(tables, self._workers.memory, self._learnt, problem.max_queries, bool(named))
         self._parts: list[Part] = []
-        self._draft = self._resumed(Draft(tables, memory, self._learnt, limit, bool(named)))
+        self._objective = OBJECTIVES[aim.objective](draft, self._passes, aim.exact, self._resumed)
 
     def run(self, progress: Callable[[Any], None] | None) -> SearchResult:
         self._workers.connect()
@@ -116,7 +132,7 @@ class Search:
         with catching(CTRL_C) as signals, status_line() as line:
             try:
                 tick = partial(self._tick, line, progress)
-                stopped = self._workers.supervise(self._improve, tick, signals)
+                stopped = self._workers.supervise(self._objective.pursue, tick, signals)
             finally:
                 self._save()
             with self._passes.lock:
@@ -125,23 +141,11 @@ class Search:
             check_by_referee(result.model, result.lengths)
         return replace(result, stopped=signals[0]) if signals else result
 
-    def _improve(self) -> None:
-        parts = self._draft.parts
-        self._passes.improve(parts)
-        hopeless = {part.table for part in parts if part.impossible}
-        # One part that cannot win every round settles its length, and small ones show it soonest.
-        for part in sorted(parts, key=len):
-            if part.table not in hopeless:
-                self._passes.win(part, self._exact)
-                hopeless.update([part.table] * part.impossible)
-        if self._exact:
-            self._passes.prove([part for part in parts if part.table not in hopeless])
-
     def _tick(self, line: StatusLine, progress: Callable[[Any], None] | None) -> None:
         if self._checkpoint and self._checkpoint.due and self._passes.reports > self._saved_reports:
             self._save()
         with self._passes.lock:
-            whole = sum_of(self._draft.bounds().values())
+            whole = sum_of(self._objective.draft.bounds().values())
         now: Progress | WeightedProgress
         if whole.weighted_total is None:
             now = Progress(whole.total, int(whole.lower_bound), COMPILING.is_set())
@@ -180,22 +184,37 @@ class Search:
             self._checkpoint.save(states)
 
     def _result(self, stopped: str | None) -> SearchResult:
-        lengths = self._draft.bounds()
-        whole = sum_of(lengths.values())
+        draft = self._objective.draft
+        lengths = draft.bounds()
         return SearchResult(
-            **vars(whole), model=self._model(), lengths=lengths, first=self._first, stopped=stopped
+            **vars(sum_of(lengths.values())),
+            model=self._model(draft),
+            lengths=lengths,
+            first=self._aim.first,
+            stopped=stopped,
+            **self._objective.figures(),
         )
 
-    def _model(self) -> Model:
+    def _model(self, draft: Draft) -> Model:
+        aim = self._aim
         settings = {
             "method": "search",
-            "width": int(self._width or DEFAULT_WIDTH),
-            "exact": self._exact,
+            "width": int(aim.width or DEFAULT_WIDTH),
+            "exact": aim.exact,
             "max_queries": self._problem.max_queries,
-            "first": self._first,
-        }
-        tree = tree_from_paths(self._problem, self._draft.paths())
+            "first": aim.first,
+        } | ({} if aim.objective == "total" else {"objective": aim.objective})
+        tree = tree_from_paths(self._problem, draft.paths())
         return Model(self._problem, tree, settings, time.perf_counter() - self._start)
+
+
+def _problem_left(position: Position, first: str | None) -> Problem:
+    """In the order that a model keeps its words."""
+    if first is not None:
+        legal_query(position, first)
+    rest = position.rest()
+    others = sorted(rest.queries[len(rest.secrets) :])
+    return replace(rest, queries=(*rest.secrets, *others))
 
 
 def _learnt_paths(

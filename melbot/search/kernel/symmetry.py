@@ -39,7 +39,7 @@ def keeps_candidates(s: State, swap: int, candidates: np.ndarray) -> bool:
         image = np.uint32(s.swaps[swap, np.uint32(secret)])
         if image >= len(s.hashes) or not s.counts[image]:
             return False
-        if weight_of(s.weights, image) != weight_of(s.weights, secret):
+        if weight_of(s.weights, s.swaps[swap, secret]) != weight_of(s.weights, secret):
             return False
     return True
 

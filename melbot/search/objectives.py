@@ -1,0 +1,70 @@
+"""What a search aims for, and the order of the passes that get it there."""
+
+from collections.abc import Callable
+from typing import Any
+
+from melbot.search.draft import Draft
+from melbot.search.passes import Passes
+
+
+class LeastTotal:
+    """`draft` is always the best tree so far. Each draft goes through `resumed` before any work."""
+
+    def __init__(
+        self, draft: Draft, passes: Passes, exact: bool, resumed: Callable[[Draft], Draft]
+    ) -> None:
+        self.draft = resumed(draft)
+        self._passes, self._exact, self._resumed = passes, exact, resumed
+
+    def pursue(self) -> None:
+        self._passes.improve(self.draft.parts)
+        for length in self.draft.lengths:
+            self._passes.win(length.parts, self._exact)
+        if self._exact:
+            hopeful = (length for length in self.draft.lengths if not length.bounds().impossible)
+            self._passes.prove([part for length in hopeful for part in length.parts])
+
+    def figures(self) -> dict[str, Any]:
+        """What it adds to the result."""
+        return {}
+
+
+class LeastWorst(LeastTotal):
+    """The least worst case is the least limit under which some tree wins every round."""
+
+    _trial: Draft | None = None  # The last trial of a lower limit.
+
+    def pursue(self) -> None:
+        # Showing that a limit is impossible can take long, so a good total comes before that.
+        self._lower(exact=False)
+        if self._exact:
+            self._passes.improve(self.draft.parts)
+            self._lower(exact=True)
+        super().pursue()
+
+    def figures(self) -> dict[str, Any]:
+        if self.draft.lost:
+            return {}
+        worst, trial = self.draft.worst, self._trial
+        below = trial is not None and trial.limit == worst - 1 and trial.impossible
+        return {"worst": worst, "worst_proven": worst == 1 or below}
+
+    def _lower(self, exact: bool) -> None:
+        trial = self.draft
+        while self._wins(trial, exact):
+            worst = trial.worst
+            self.draft = trial if trial.limit == worst else self._resumed(trial.within(worst))
+            if worst == 1:
+                return
+            if self._trial is None or self._trial.limit != worst - 1:
+                self._trial = self._resumed(trial.within(worst - 1))
+            trial = self._trial
+
+    def _wins(self, trial: Draft, exact: bool) -> bool:
+        losing = [part for part in trial.parts if part.lost]
+        self._passes.improve(losing)
+        self._passes.win(losing, exact)
+        return not trial.lost
+
+
+OBJECTIVES = {"total": LeastTotal, "worst": LeastWorst}
