@@ -106,10 +106,12 @@ class LengthDraft:
         yield Part(table, position, lambda secret: self._paths[secret][depth:])
 
     def _narrow(self, position: Position) -> Table:
+        """Its columns hold the tree so far, so that it can match that at least."""
         problem = self.table.problem
-        asked = tuple(problem.indices[query] for query, _ in position.history)
         secrets = tuple(problem.indices[word] for word in position.candidates)
-        return Table(problem, position.length, asked, secrets, True)
+        named = tuple(sorted({query for secret in secrets for query in self._paths[secret]}))
+        way = tuple(self._paths[secrets[0]][: len(position.history)])
+        return Table(problem, position.length, named, secrets, way)
 
     def _children(self, position: Position) -> list[Position]:
         problem = self.table.problem

@@ -32,14 +32,18 @@ class Scope(NamedTuple):
 
     named    queries that get a column even where another would do
     secrets  its rows, unless those are all the secrets of the length
-    narrow   whether only promising queries get a column, which makes its bounds worthless. The
-             secrets are then those of one position, and `named` are the queries that lead there.
+    way      for a *narrow* table, the queries that lead to the position of its secrets. Only
+             promising queries get a column there, so its bounds hold for no more than those.
     """
 
     length: int
     named: tuple[int, ...] = ()
     secrets: tuple[int, ...] = ()
-    narrow: bool = False
+    way: tuple[int, ...] | None = None
+
+    @property
+    def narrow(self) -> bool:
+        return self.way is not None
 
 
 class TablePosition(NamedTuple):
@@ -141,7 +145,7 @@ class Table:
             return queries
         node = Nodes(np.array(self.scope.secrets), np.array([len(self.secrets)]))
         if game.restricts:
-            node.history = np.array([self.scope.named], np.intp)
+            node.history = np.array([self.scope.way], np.intp)
         return game.shortlist(node, NARROW_EFFORT)[-NARROW_COLUMNS:, 0]
 
 

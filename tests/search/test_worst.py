@@ -1,0 +1,63 @@
+"""The least worst case, and the least total within it."""
+
+import random
+
+import pytest
+
+from melbot import MelbotError, evaluate, export, read_words
+from melbot.search import search
+from melbot.search.workers import Workers
+from tests.search.test_brute_force import GAMES
+
+CODES = {"words": read_words("codes-3x6"), "rules": "mastermind", "objective": "worst"}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_is_the_least_limit_that_brute_force_can_meet(game, case, brute_force):
+    for seed in range(600, 624):
+        rules, secrets, queries, limit = case(game, seed)
+        rng = random.Random(seed)
+        first = rng.choice([None, None, queries[0]])
+        weights = {word: rng.choice([1, 2, 90]) for word in secrets} if seed % 2 else None
+        options = {"rules": rules, "queries": queries, "first": first, "weights": weights}
+        result = search(secrets, **options, max_queries=limit + 1, objective="worst", exact=True)
+        for worst in range(1, limit + 2):
+            totals = brute_force(rules, secrets, queries, worst, first, weights).values()
+            if None not in totals:
+                assert result.proven and result.worst == evaluate(result.model).worst == worst, seed
+                assert (result.weighted_total if weights else result.total) == sum(totals), seed
+                break
+        else:
+            assert result.impossible and result.worst is None, seed
+
+
+def test_it_pays_in_total_for_a_shorter_longest_round():
+    words = ["bat", "cat", "hat", "mat"]
+    job = {"rules": "wordle", "queries": ["chm"], "weights": [100, 10, 1, 1], "exact": True}
+    by_total, by_worst = (search(words, **job, objective=aim) for aim in ("total", "worst"))
+    assert (evaluate(by_total.model).worst, by_worst.worst) == (4, 2)
+    assert by_total.weighted_total < by_worst.weighted_total == 224
+    assert "a worst case of 2, which is proven least" in str(by_worst)
+
+
+def test_a_worst_case_that_is_not_proven_leaves_the_result_unproven():
+    result = search(**CODES, width=1)
+    assert not result.worst_proven and not result.proven
+    assert "not proven least" in repr(result) and result.to_dict()["worst_proven"] is False
+
+
+def test_a_checkpoint_keeps_the_work_under_every_limit(tmp_path, monkeypatch):
+    def idle(workers, tasks):
+        assert not list(tasks)
+        return []
+
+    job = CODES | {"exact": True, "checkpoint": tmp_path / "search.json"}
+    done = search(**job)
+    monkeypatch.setattr(Workers, "reports", idle)
+    again = search(**job)
+    assert again.proven and export(again.model) == export(done.model)
+
+
+def test_another_objective_is_refused():
+    with pytest.raises(MelbotError, match="objective must be total or worst"):
+        search(["bat"], objective="best")
