@@ -172,7 +172,7 @@ class Pegs(Notation):
 
 
 def typed_pegs(text: str) -> Counter[str] | None:
-    """The black pegs (B), the white pegs (W) and the empty holes (-) in `text`, if it is legible."""
+    """How many black pegs (B), white pegs (W) and empty holes (-) `text` writes, if legible."""
     text = unicodedata.normalize("NFKC", text).lower()
     for long, short in ABBREVIATIONS.items():
         text = re.sub(long, short, text)
