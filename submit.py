@@ -1455,6 +1455,8 @@ HOPELESS = 0.02
 # A retry races as many queries as this figure over the candidates, within the bounds.
 RETRY_PAIRS = 30_000
 RETRY_WIDTHS = 6, 100
+# Where much work is left, a race has one pair for so much of it: a safe opener may rank far down.
+WORK_PER_PAIR = 1000
 WIDTH_BELOW, EFFORT_BELOW = 6, 4
 
 
@@ -1568,7 +1570,9 @@ class Rescue:
         new = np.array([at for at, key in enumerate(keys) if key not in self._ranked], np.intp)
         if len(new):
             unranked = nodes.take(new)
-            width = int(np.clip(RETRY_PAIRS // len(unranked.candidates), *RETRY_WIDTHS))
+            work_left = (self._meter.allowed or 0) - self._meter.work
+            pairs = max(RETRY_PAIRS, work_left // WORK_PER_PAIR)
+            width = int(np.clip(pairs // len(unranked.candidates), *RETRY_WIDTHS))
             lookahead = Lookahead(
                 self._greedy, min(width, WIDEST_EFFORT), [Heat(width, self._quick)]
             )

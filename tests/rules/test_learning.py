@@ -50,14 +50,16 @@ def test_mastermind_as_rules_of_ones_own_is_near_the_published_optimum():
     assert 5625 <= evaluate(fit(codes("abcdef", 4), rules=Pegs())).total <= 5660
 
 
-def test_hard_mode_on_the_built_in_answers_alone_is_won():
-    assert evaluate(fit(read_words("wordle-answers"), rules="wordle-hard")).lost == []
+@pytest.mark.parametrize("rules", ["wordle-hard", "wordle-ultra"])
+def test_hard_mode_on_the_built_in_answers_alone_is_won(rules):
+    assert evaluate(fit(read_words("wordle-answers"), rules=rules)).lost == []
 
 
 @pytest.mark.slow
-def test_hard_mode_on_the_original_answers_alone_is_won(shared):
+@pytest.mark.parametrize("rules", ["wordle-hard", "wordle-ultra"])
+def test_hard_mode_on_the_original_answers_alone_is_won(shared, rules):
     answers = read_words(shared / "data/wordle/answers-2315.txt")
-    assert evaluate(fit(answers, rules="wordle-hard")).lost == []
+    assert evaluate(fit(answers, rules=rules)).lost == []
 
 
 def near_words():
