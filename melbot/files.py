@@ -20,6 +20,25 @@ def source_name(path: PathLike) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
+def split_key(source: PathLike) -> tuple[PathLike, str | None]:
+    """The file and the key of `FILE#key`. A file that has a # in its own name is taken whole.
+
+    >>> split_key("-#answers"), split_key("no such file#answers")
+    (('-', 'answers'), ('no such file#answers', None))
+    """
+    text = os.fspath(source)
+    if "#" not in text or os.path.lexists(text):
+        return source, None
+    for at in reversed(range(len(text) - 1)):
+        if text[at] == "#" and (text[:at] == "-" or os.path.lexists(text[:at])):
+            return text[:at], text[at + 1 :]
+    return source, None
+
+
+def is_stdin(source: PathLike | None) -> bool:
+    return source is not None and split_key(source)[0] == "-"
+
+
 def read_bytes(path: PathLike, max_bytes: int) -> bytes:
     """The content of a file, or of standard input for `-`; refused beyond `max_bytes`."""
     with _explained(f"cannot read {source_name(path)}"):
@@ -107,7 +126,7 @@ def _obstacle(path: PathLike, inputs: Iterable[PathLike | None]) -> str | None:
         return "its folder does not exist"
     if not os.access(target.parent, os.W_OK):
         return "its folder is read-only"
-    sources = [Path(source) for source in inputs if source and source != "-"]
+    sources = [Path(split_key(source)[0]) for source in inputs if source and not is_stdin(source)]
     if not target.exists():
         return "it is also an input" if target in map(Path.resolve, sources) else None
     if not os.access(target, os.W_OK):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import melbot
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
+from melbot.files import is_stdin
 from melbot.progress import working
 from melbot.rules import Rules
 from melbot.rules.own_file import read_criterion as read_criterion
@@ -57,7 +58,7 @@ def read_inputs(
 
 
 def check_one_stdin(*sources: str | None) -> None:
-    if sources.count("-") > 1:
+    if sum(map(is_stdin, sources)) > 1:
         raise MelbotError("only one of the files can come from standard input")
 
 
@@ -108,7 +109,7 @@ def weighted_model(model: "Model", counts: str | None = None) -> "Model":
 
 
 def keep_input_free(*sources: str | None) -> None:
-    if "-" in sources:
+    if any(map(is_stdin, sources)):
         raise MelbotError("the prompt reads standard input, so give the list or model as a file")
 
 

@@ -10,7 +10,7 @@ import typer
 from melbot.cli import options as o
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
-from melbot.files import check_writable, source_name, write_text
+from melbot.files import check_writable, source_name, split_key, write_text
 from melbot.words import read_words, select_words
 
 
@@ -27,6 +27,9 @@ def words(
     skip_invalid: Annotated[
         bool, o.flag("--skip-invalid", help="Pass over entries that are not words.")
     ] = False,
+    no_names: Annotated[
+        bool, o.flag("--no-names", help="Leave out entries with a capital: Aaron, ASCII.")
+    ] = False,
     header: o.Header = None,
     language: o.Language = None,
     symbols: o.Symbols = False,
@@ -37,11 +40,19 @@ def words(
     Examples:
         melbot words counts.csv --length 5 --top 5000 -o five.txt
         melbot words spanish.txt --length 4-15 --fold-accents --skip-invalid -o clean.txt
+        melbot words /usr/share/dict/words --skip-invalid --no-names -o clean.txt
+        melbot words words.js#solutions -o answers.txt
     """
-    check_writable(output)
+    # A list may be cleaned in place, but not over the other lists of its file.
+    check_writable(output, inputs=[source] if split_key(source)[1] else [])
     lengths = None if length is None else parse_lengths(length)
     listed = read_words(
-        source, header=header, skip_invalid=skip_invalid, language=language, symbols=symbols
+        source,
+        header=header,
+        skip_invalid=skip_invalid,
+        no_names=no_names,
+        language=language,
+        symbols=symbols,
     )
     listed = select_words(listed, length=lengths, top=top, fold_accents=fold_accents)
     for message in listed.notices:

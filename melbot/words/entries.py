@@ -6,7 +6,8 @@ from itertools import filterfalse
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS, MAX_WORDS
-from melbot.text import counted, quoted
+from melbot.files import source_name
+from melbot.text import counted, one_line, quoted
 from melbot.words.letters import PLAIN, QUOTES, Alphabet, language_advice
 from melbot.words.word_list import WordList
 
@@ -22,62 +23,75 @@ class Entries:
     """Collects the words and notices of one file. Each format says what it finds, and where."""
 
     def __init__(
-        self, name: str, argument: str, guesses: list[str], skip_invalid: bool, alphabet: Alphabet
+        self,
+        path: str,
+        key: str | None,
+        guesses: list[str],
+        skip_invalid: bool = False,
+        no_names: bool = False,
+        alphabet: Alphabet = PLAIN,
     ):
-        self.name = name
         self.alphabet = alphabet
+        self.path = path
+        self.file = source_name(path)
+        self._suffix = "" if key is None else f"#{key}"
+        self.name = self.file + self._suffix
         self.unit = "line"  # What a place is the number of.
-        self._argument = argument
+        self.skip_invalid = skip_invalid
+        self._no_names = no_names
         self._guesses = guesses  # At the encoding. A wrong one makes good words look invalid.
         self._notices = list(guesses)
-        self._skip_invalid = skip_invalid
         self._words: list[str] = []
         self._written: set[str] = set()  # The words' characters, before lower case hid any.
         self._counts: list[float] = []
         self._uncounted: list[str] = []
-        self._skipped = 0
-        self._first_skipped = ""
+        self._names: list[str] = []  # The entries that have a capital.
+        self._invalid = 0
+        self._first_invalid = (0, "")
 
-    def add(self, place: int, entry: str, count: float | None = None) -> None:
-        """Take one entry. In one file, either all come with a count or none does."""
+    def add(self, place: int, entry: str, count: float | None = None) -> str | None:
+        """Take one entry, and return its word. In a file, all come with a count or none does."""
         word = as_word(entry, self.alphabet)
         if word is None:
-            self.refuse(place, f"{quoted(entry)} is not a word: {_fault(entry, self.alphabet)}")
-            return
+            self.refuse_entry(place, entry)
+            return None
+        if entry != entry.lower():
+            self._names.append(unquoted(entry))
+            if self._no_names:
+                return None
         self._words.append(word)
         if not entry.isascii():
             self._written.update(entry)
         if count is not None:
             self._counts.append(count)
+        return word
 
     def add_uncounted(self, place: int, entry: str) -> None:
         """Take an entry that lacks the count that others in its file have."""
-        self.add(place, entry, 0)
-        if word := as_word(entry, self.alphabet):
+        if word := self.add(place, entry, 0):
             self._uncounted.append(word)
 
     def add_clean(self, texts: list[str]) -> bool:
-        """Take entries in bulk if they are nothing but words, and say whether they were."""
-        if not all(map(str.isalpha, texts)):
+        """Take the usual list, of nothing but words, in bulk. False for any other."""
+        if self._no_names or not all(map(str.isalpha, texts)):
             return False
         words = list(map(self.alphabet.spell, texts))
         if max(map(len, words), default=0) > MAX_LETTERS:
             return False
         self._words += words
         self._written.update(*filterfalse(str.isascii, texts))
+        if words != texts:
+            self._names += [text for text in texts if text != text.lower()]
         return True
 
-    def refuse(self, place: int, problem: str) -> None:
-        """Stop at an invalid entry, or pass over it if the user asked for that."""
-        if not self._skip_invalid:
-            message = (
-                f"{self.name}, {self.unit} {place}: {problem}. Correct it, or leave out all "
-                f"that is invalid: melbot words {shlex.quote(self._argument)} "
-                "--skip-invalid -o clean.txt"
-            )
-            raise MelbotError("\n".join([message, *self._guesses]))
-        self._skipped += 1
-        self._first_skipped = self._first_skipped or f"{self.unit} {place}: {problem}"
+    def refuse_entry(self, place: int, entry: str, size: int = 1) -> None:
+        self.refuse(place, f"{quoted(entry)} is not a word: {_fault(entry, self.alphabet)}", size)
+
+    def refuse(self, place: int, problem: str, size: int = 1) -> None:
+        """Count `size` entries as invalid. What to advise shows only once all are read."""
+        if not self._invalid or place < self._first_invalid[0]:
+            self._first_invalid = place, problem
+        self._invalid += size
 
     def note(self, notice: str) -> None:
         self._notices.append(f"{self.name}: {notice}")
@@ -88,14 +102,17 @@ class Entries:
 
     def word_list(self) -> WordList:
         self.check_size(len(self._words), "entries")
+        if self._invalid and not self.skip_invalid:
+            raise MelbotError("\n".join([self._refusal(), *self._guesses]))
         totals: dict[str, float] = dict.fromkeys(self._words, 0)
         if len(totals) > MAX_WORDS:
             raise MelbotError(
                 f"{self.name} has {len(totals):,} words, more than the limit of {MAX_WORDS:,}"
             )
-        if self._skipped:
-            skipped = counted(self._skipped, "invalid entry", "invalid entries")
-            self.note(f"skipped {skipped}, the first at {self._first_skipped}")
+        if self._invalid:
+            skipped = counted(self._invalid, "invalid entry", "invalid entries")
+            self.note(f"skipped {skipped}, the first at {self._first_fault()}")
+        self._note_names()
         if not totals:
             raise MelbotError("\n".join([f"{self.name} holds no words", *self._notices]))
         if len(totals) < len(self._words):
@@ -113,6 +130,39 @@ class Entries:
             tuple(self._uncounted),
             self.alphabet,
         )
+
+    def _first_fault(self) -> str:
+        return "{} {}: {}".format(self.unit, *self._first_invalid)
+
+    def _refusal(self) -> str:
+        fault = f"{self.name}, {self._first_fault()}"
+        valid = len(self._words) + (len(self._names) if self._no_names else 0)
+        if self._invalid > valid:
+            share = f"Most of it is invalid: {self._invalid:,} of {self._invalid + valid:,} entries"
+            return f"{fault}. {share if valid else 'It has no valid entry'}"
+        language = self.alphabet.language
+        given = {
+            "--no-names": self._no_names,
+            "--symbols": self.alphabet.symbols,
+            f"--language {language}": language,
+        }
+        argument = shlex.quote(self.path + self._suffix)
+        options = " ".join(["--skip-invalid", *filter(given.get, given)])
+        return (
+            f"{fault}. Correct it, or leave out all that is invalid: "
+            f"melbot words {argument} {options} -o clean.txt"
+        )
+
+    def _note_names(self) -> None:
+        if not self._names:
+            return
+        names = counted(len(self._names), "entry", "entries")
+        names += f" with a capital, such as {quoted(self._names[0])}"
+        if self._no_names:
+            self.note(f"left out {names}")
+        # One capital is a slip or a title, and mostly capitals is a style.
+        elif 1 < len(self._names) <= len(self._words) / 2:
+            self.note(f"kept {names}; if they are names, melbot words --no-names drops them")
 
     def _note_duplicates(self, distinct: dict[str, float]) -> None:
         # The two agree up to the first duplicate.
@@ -145,10 +195,13 @@ def unquoted(entry: str) -> str:
 
 
 def shown(value: object) -> str:
-    """A cell of a table or a value of JSON, for a message."""
+    """A cell of a table or a value of JSON or of source code, for a message."""
     if isinstance(value, list | dict):
         return "an array" if isinstance(value, list) else "an object"
-    return quoted(value) if isinstance(value, str) else json.dumps(value)[:50]
+    if isinstance(value, str):
+        return quoted(value)
+    spelt = json.dumps(value) if isinstance(value, float | int | None) else str(value)
+    return one_line(spelt[:50])
 
 
 def _fault(entry: str, alphabet: Alphabet) -> str:

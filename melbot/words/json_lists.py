@@ -1,4 +1,4 @@
-"""Word lists in JSON, and in the array syntax of Python and JavaScript."""
+"""Word lists in JSON and in source code, where one file may hold several."""
 
 import json
 import re
@@ -6,15 +6,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from melbot.core.errors import MelbotError
-from melbot.text import quoted
+from melbot.text import counted, one_line, quoted
 from melbot.words.entries import Entries, shown
 from melbot.words.plain import WORD_LABELS, content_lines, label, read_plain
+from melbot.words.source_code import declarations
 from melbot.words.tables import COUNT_LABELS, Record, add_records
 
 # A first line such as `[fruit]` with more lines after it is a title.
 _JSON_START = re.compile(r"\s*(?:\{|\[(?![^\n\"'\]]*\][^\S\n]*\n\s*\S))")
 _REMARK = re.compile(r"^[ \t]*(?:#|//|```).*", re.MULTILINE)
+_FENCE = re.compile(r"^```.*", re.MULTILINE)
 _ARRAY_LITERAL = re.compile(r"(\s*)\[([^][{}]*)\];?\s*")
+_MAX_DEPTH = 6
+_KEYS_SHOWN = 10
+
+# The arrays and objects of a file by their keys, such as `solutions` or `en.solutions`.
+Named = dict[str, Any]
 
 
 def json_text(text: str) -> str | None:
@@ -25,18 +32,95 @@ def json_text(text: str) -> str | None:
     return text if _JSON_START.match(text) else None
 
 
-def read_json(text: str, entries: Entries) -> None:
+def read_json(text: str, entries: Entries, key: str | None) -> None:
     entries.check_size(text.count(",") + 1, "entries")
     try:
         document = json.loads(text)
     except (RecursionError, ValueError) as error:
-        # A flat array that is not JSON, as with single quotes, is a plain list in brackets.
+        # A flat array that is not JSON is source code, or without quotes a plain list in brackets.
         if not (array := _ARRAY_LITERAL.fullmatch(text)):
             raise _not_json(error, entries.name) from error
-        read_plain(content_lines(array[1] + array[2]), entries)
+        if not array[2].lstrip().startswith(("'", '"')):
+            check_no_key(key, entries)
+            return read_plain(content_lines(array[1] + array[2]), entries)
+        document = declarations(f"array = {array[1]}[{array[2]}]", entries).get("array", [])
+    if isinstance(document, list):
+        check_no_key(key, entries)
+        return _add(document, entries)
+    named = dict(_nested(document))
+    # An array at the top outranks those deeper down, such as the tags among the file's own data.
+    lists = [name for name, value in document.items() if isinstance(value, list)]
+    lists = lists if len(lists) == 1 and key is None else _lists(named) or lists
+    return _add(_chosen(named, lists, key, entries) if lists or key else document, entries)
+
+
+def read_source_code(text: str, entries: Entries, key: str | None) -> bool:
+    """Take the list that `text` declares. False if it declares none."""
+    declared = declarations(_FENCE.sub("", text) if "```" in text else text, entries)
+    named = dict(_nested(declared))
+    lists = _lists(named) or [name for name, value in declared.items() if _is_counts(value)]
+    if lists:
+        _add(_chosen(named, lists, key, entries), entries)
+    return bool(lists)
+
+
+def check_no_key(key: str | None, entries: Entries) -> None:
+    if key is not None:
+        raise MelbotError(f"{entries.file} holds no lists by name: leave out {quoted('#' + key)}")
+
+
+def _nested(document: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+    for key, value in document.items():
+        if isinstance(value, list | dict):
+            yield ".".join((*above, key)), value
+        if isinstance(value, dict) and len(above) < _MAX_DEPTH:
+            yield from _nested(value, (*above, key))
+
+
+def _lists(named: Named) -> list[str]:
+    """The keys of the arrays that may hold words."""
+    return [
+        key
+        for key, value in named.items()
+        if isinstance(value, list) and any(isinstance(_word_and_count(v)[0], str) for v in value)
+    ]
+
+
+def _is_counts(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(n, int | float) for n in value.values())
+
+
+def _chosen(named: Named, lists: list[str], key: str | None, entries: Entries) -> Any:
+    """The list that `key` names, in full or by its last parts. Without a key, the only one."""
+    if key is None and len(lists) == 1:
+        entries.note(f"took the words from the array {quoted(lists[0])}")
+        return named[lists[0]]
+    fitting = [key] if key in named else [name for name in lists if name.endswith(f".{key}")]
+    if key is not None and len(fitting) == 1:
+        return named[fitting[0]]
+    if not lists:
+        check_no_key(key, entries)
+    if key is None or fitting:
+        lists, trouble = fitting or lists, "holds several lists"
     else:
-        entries.unit = "item"
-        add_records(list(_records(document, entries)), entries)
+        trouble = f"has no list {quoted(key)}"
+    raise MelbotError(f"{entries.file} {trouble}. {_choices(named, lists, entries.path)}")
+
+
+def _choices(named: Named, lists: list[str], path: str) -> str:
+    """Of many, the longest: a program has short arrays for much else."""
+    longest = sorted(lists, key=lambda key: -len(named[key]))[:_KEYS_SHOWN]
+    sizes = {key: counted(len(named[key]), "entry", "entries") for key in longest}
+    lines = [one_line(f"  {path}#{key[:100]}  ({size})") for key, size in sizes.items()]
+    more = [f"  and {len(lists) - len(longest):,} more"] if len(lists) > len(longest) else []
+    return "\n".join(["Pick one by its key:", *lines, *more])
+
+
+def _add(found: list[Any] | dict[str, Any], entries: Entries) -> None:
+    """Add an array of words, or an object of words and their counts."""
+    entries.unit = "item"
+    items = found if isinstance(found, list) else [list(pair) for pair in found.items()]
+    add_records(list(_records(items, entries)), entries)
 
 
 def _not_json(error: Exception, name: str) -> MelbotError:
@@ -46,27 +130,13 @@ def _not_json(error: Exception, name: str) -> MelbotError:
     return MelbotError(f"{name}, {place}: this is not valid JSON: {error.msg}")
 
 
-def _records(document: list[Any] | dict[str, Any], entries: Entries) -> Iterator[Record]:
-    for place, item in enumerate(_items(document, entries), 1):
+def _records(items: list[Any], entries: Entries) -> Iterator[Record]:
+    for place, item in enumerate(items, 1):
         word, count = _word_and_count(item)
         if isinstance(word, str):
             yield place, word, count.strip() if isinstance(count, str) else count
         else:
             entries.refuse(place, f"{shown(item)} is not a word in quotes")
-
-
-def _items(document: list[Any] | dict[str, Any], entries: Entries) -> list[Any]:
-    """The array that holds the words, or the (word, count) pairs of an object."""
-    if isinstance(document, list):
-        return document
-    arrays = [key for key, value in document.items() if isinstance(value, list)]
-    if len(arrays) > 1:
-        keys = ", ".join(map(quoted, arrays[:5]))
-        raise MelbotError(f"{entries.name} holds several lists ({keys}); save the one to use alone")
-    if arrays:
-        entries.note(f"took the words from the array {quoted(arrays[0])}")
-        return document[arrays[0]]
-    return [[word, count] for word, count in document.items()]
 
 
 def _word_and_count(item: Any) -> tuple[Any, Any]:

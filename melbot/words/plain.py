@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from melbot.text import counted, quoted
 from melbot.words.entries import MAX_ENTRIES, Entries, as_word, unquoted
-from melbot.words.letters import SEPARATORS, Alphabet
+from melbot.words.letters import PLAIN, SEPARATORS, Alphabet
 
 WORD_LABELS = frozenset(
     {"word", "words", "wordlist", "dictionary", "vocabulary", "term", "token", "lemma"}
@@ -17,6 +17,9 @@ _SEPARATOR = re.compile(rf"[\s{SEPARATORS}]+")
 # After a letter `#` is no comment: `c#` must not turn into the word `c`.
 _COMMENT = re.compile(rf'(?:^"?|[\s{SEPARATORS}])#')
 _IN_QUOTES = re.compile(rf'(?<![^\s{SEPARATORS}])" *([^\s"]+) *"')
+_BULLETS = ("-", "*", "+", "•")
+# A sign of code, the end of a sentence, or no letter or digit at all.
+_SYNTAX = re.compile(r'[][(){}<>=:"]|[^\W\d][.!?]$|^\W*$')
 _FILLER = f' \t"{SEPARATORS}'
 # Enough lines to tell a file's shape, and enough of a line to tell its own.
 _SAMPLE_LINES = 200
@@ -66,10 +69,15 @@ def read_plain(lines: Lines, entries: Entries) -> None:
         size += len(found)
         entries.check_size(size, "entries")
         if one_to_a_line and len(found) > 1:
-            if all(as_word(entry, entries.alphabet) for entry in found):
-                split.append(number)  # `ice cream` may not have been meant as two words.
-            else:
+            # `ice cream` may not have been meant as two words.
+            is_doubtful = entries.skip_invalid and found == line.split()
+            if is_doubtful or _flawed(found, entries.alphabet):
                 found = [line]  # Skipping `<<<<<<< HEAD` must not leave `head` behind.
+            else:
+                split.append(number)
+        elif len(found) > 1 and (signs := _signs_of_code(found, entries.alphabet)):
+            entries.refuse_entry(number, signs[0], len(found))  # Nor `const words = …` any word.
+            continue
         for entry in found:
             entries.add(number, entry)
     if split:
@@ -77,6 +85,20 @@ def read_plain(lines: Lines, entries: Entries) -> None:
             f"split {counted(len(split), 'line')} into several words, "
             f"the first being line {split[0]}"
         )
+
+
+def _flawed(found: list[str], alphabet: Alphabet) -> list[str]:
+    return [entry for entry in found if not as_word(entry, alphabet)]
+
+
+def _signs_of_code(found: list[str], alphabet: Alphabet = PLAIN) -> list[str]:
+    """The entries that show a line to be code, markup or prose, rather than words with a flaw.
+
+    >>> _signs_of_code(["-", "fig", "it's"]), _signs_of_code(["fig", "(a", "fruit)"])
+    ([], ['(a', 'fruit)'])
+    """
+    unbulleted = found[1:] if found[0] in _BULLETS else found
+    return [entry for entry in _flawed(unbulleted, alphabet) if _SYNTAX.search(unquoted(entry))]
 
 
 def _split_entries(line: str) -> list[str]:

@@ -58,6 +58,18 @@ def find_layout(lines: Lines, header: bool | None, alphabet: Alphabet) -> Layout
     return None
 
 
+def is_empty_table(lines: Lines) -> bool:
+    """Whether `lines` end in a header such as `word,count`, with only titles above it."""
+    if not 0 < len(lines.texts) <= _MAX_HEADING_LINES:
+        return False
+    *titles, last = lines.sample()
+    if any(all(map(as_word, re.split("[\t;|,]", title))) for title in titles):
+        return False
+    names = set(map(label, re.split(f"[{_DELIMITERS}]+", last))) - {""}
+    counts = set(filter(_names_counts, names))
+    return bool(counts and names & WORD_LABELS) and names <= counts | WORD_LABELS | _INDEX_LABELS
+
+
 def read_table(lines: Lines, layout: Layout, entries: Entries, header: bool | None) -> None:
     lines = without_heading(lines, layout.heading_lines, entries, header)
     if layout.width > 1 + (layout.count_column is not None):

@@ -12,7 +12,7 @@ from melbot.evaluation.grading.grader import Grade, Submission
 from melbot.evaluation.grading.passwords import Passwords, read_passwords
 from melbot.evaluation.grading.processes import Limits
 from melbot.evaluation.grading.submissions import find_students
-from melbot.files import check_writable
+from melbot.files import check_writable, is_stdin
 from melbot.programs import FAILED, show, tell
 from melbot.tables import csv_text, labelled
 from melbot.text import counted, printable
@@ -81,12 +81,13 @@ def grading_parser(description: str | None) -> argparse.ArgumentParser:
 def _check(args: argparse.Namespace) -> None:
     if args.json and args.csv:
         raise MelbotError("give either --json or --csv, not both")
-    if args.dictionary == args.passwords == "-":
+    if is_stdin(args.dictionary) and is_stdin(args.passwords):
         raise MelbotError("only one of the files can come from standard input")
     given = args.dictionary
     is_folder = not is_built_in(given) and os.path.isdir(given)  # noqa: PTH112, as Path may raise
     if not args.submit and (is_folder or given.lower().endswith((".py", ".zip"))):
-        raise MelbotError(f"{given} is no dictionary: to grade it, put --submit before it")
+        inside = f"; for a list in it, write {given}#NAME" if given.lower().endswith(".py") else ""
+        raise MelbotError(f"{given} is no dictionary: to grade it, put --submit before it{inside}")
 
 
 def _check_output(args: argparse.Namespace, paths: list[str]) -> None:
