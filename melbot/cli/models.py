@@ -44,6 +44,7 @@ class ExportFormat(str, Enum):
     text = "text"
     dot = "dot"
     tree = "tree"
+    guesses = "guesses"
     html = "html"
 
 
@@ -67,6 +68,7 @@ def export(
 
     Examples:
         melbot export model.json --format csv -o paths.csv
+        melbot export model.json --format guesses -o leaderboard.txt
         melbot export model.json --title "My strategy" -o report.html
         melbot export model.json --format dot --max-depth 2 | dot -Tsvg > tree.svg
     """
@@ -90,7 +92,11 @@ def export(
 
 def import_(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A csv or tree strategy, or - for standard input.")
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="A csv, guesses or tree strategy, or - for standard input.",
+        ),
     ],
     rules: o.Rules,
     queries: Annotated[

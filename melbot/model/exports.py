@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.model.csv_format import write_csv
+from melbot.model.guesses_format import write_guesses
 from melbot.model.model import Model, ModelLike, as_model
 from melbot.model.outline import Branch, all_branches
 from melbot.model.tree_format import write_tree
@@ -17,6 +18,7 @@ Shown = Iterator[tuple[Branch, str]]
 def export(model: ModelLike, format: str = "csv", *, max_depth: int | None = None) -> str:
     """The strategy as "csv" (a row per secret), "text" (an outline), "dot" (Graphviz) or "tree".
 
+    "guesses" is "csv" without its header and its first column, as leaderboards take it.
     With `max_depth`, "text" and "dot" show only that many queries of a round.
 
     >>> from melbot import fit
@@ -27,7 +29,7 @@ def export(model: ModelLike, format: str = "csv", *, max_depth: int | None = Non
     """
     model = as_model(model)
     if not isinstance(format, str) or format not in [*WRITERS, *VIEWS]:
-        raise MelbotError(f"format must be one of csv, text, dot, tree, not {format!r}")
+        raise MelbotError(f"format must be one of csv, text, dot, tree, guesses, not {format!r}")
     check_depth(format, max_depth)
     if format in WRITERS:
         return WRITERS[format](model)
@@ -84,5 +86,9 @@ def _dot_string(text: str) -> str:
     return f'"{one_line(text).translate(escapes)}"'
 
 
-WRITERS: dict[str, Callable[[Model], str]] = {"csv": write_csv, "tree": write_tree}
+WRITERS: dict[str, Callable[[Model], str]] = {
+    "csv": write_csv,
+    "tree": write_tree,
+    "guesses": write_guesses,
+}
 VIEWS: dict[str, Callable[[Shown], str]] = {"text": write_outline, "dot": write_dot}

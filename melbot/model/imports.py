@@ -1,5 +1,6 @@
 """Reading a strategy that was made elsewhere, and holding it to the rules."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,7 +8,8 @@ from typing import NamedTuple
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.files import MIB, PathLike, read_bytes, source_name
-from melbot.model.csv_format import read_csv
+from melbot.model.csv_format import is_csv, read_csv, read_records
+from melbot.model.guesses_format import is_guesses, read_guesses
 from melbot.model.model import Model
 from melbot.model.played import model_from_rounds
 from melbot.model.rows import LineError, StatedRound
@@ -17,9 +19,16 @@ from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.rules.own_game import checked_response
 from melbot.words.decoding import decode
+from melbot.words.json_lists import json_text
+from melbot.words.letters import Alphabet
 from melbot.words.word_list import alphabet_of
 
 MAX_BYTES = 256 * MIB
+FORMATS = """\
+not in a format that can be imported. Each of those has a line for each secret:
+  csv      the secret, then its queries    dog,cat,dog
+  guesses  the queries, up to the secret   cat,dog
+  tree     those with their responses      cat BBB1 dog GGG2"""
 
 
 class _Choice(NamedTuple):
@@ -39,7 +48,7 @@ def import_strategy(
     language: str | None = None,
     symbols: bool = False,
 ) -> Model:
-    """The model of a `csv` or `tree` strategy, once it has proved legal and consistent.
+    """The model of a `csv`, `guesses` or `tree` strategy, once it proves legal and consistent.
 
     With `queries`, it may ask only those and its secrets. What was skipped or guessed in reading
     the file comes as a warning. `language` and `symbols` are those of `read_words`.
@@ -48,9 +57,7 @@ def import_strategy(
     alphabet = alphabet_of(queries).given(language, symbols)
     text, notices = decode(read_bytes(path, MAX_BYTES), name)
     try:
-        rows, skipped = (
-            (read_tree(text, alphabet), []) if is_tree(text) else read_csv(text, alphabet)
-        )
+        rows, skipped = _read(text, alphabet)
         _check_secrets(rows, rules)
         asked = {query for row in rows for query in row.queries}
         problem = make_problem(
@@ -73,6 +80,22 @@ def import_strategy(
     for notice in notices + [f"{name}, {notice}" for notice in skipped] + _cut(rows, problem):
         warnings.warn(notice, stacklevel=2)
     return model
+
+
+def _read(text: str, alphabet: Alphabet) -> tuple[list[StatedRound], list[str]]:
+    """The rounds, in whichever format they are, and a notice for all that was skipped."""
+    if json_text(text):
+        if re.search(r'"format"\s*:\s*"melbot-model"', text):
+            raise MelbotError("it is a model already, which the other commands take as it is")
+        raise MelbotError(f"it is JSON, and {FORMATS}")
+    if is_tree(text):
+        return read_tree(text, alphabet), []
+    records = read_records(text)
+    if is_guesses(records, alphabet):
+        return read_guesses(records, alphabet), []
+    if not records or is_csv(records, alphabet):
+        return read_csv(records, alphabet)
+    raise MelbotError(f"it is {FORMATS}")
 
 
 def _check_secrets(rows: list[StatedRound], rules: Rules) -> None:

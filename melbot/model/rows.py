@@ -4,6 +4,7 @@ import reprlib
 from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
+from melbot.model.model import Model
 from melbot.words.letters import Alphabet
 
 
@@ -14,6 +15,16 @@ class StatedRound(NamedTuple):
     secret: str
     queries: list[str]
     responses: list[str] | None = None
+
+
+def winning_path(model: Model, secret: str, format: str) -> list[str]:
+    """The queries of a round, for a format that knows the secret only as the last of them."""
+    path = model.path(secret)
+    if secret not in path:
+        raise MelbotError(
+            f"the {format} format cannot hold a lost round ({secret!r}): export as csv"
+        )
+    return path
 
 
 def is_remark(line: str) -> bool:

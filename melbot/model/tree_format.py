@@ -12,14 +12,14 @@ import reprlib
 from collections.abc import Iterator
 from itertools import islice
 
-from melbot.core.errors import MelbotError
 from melbot.model.model import Model
-from melbot.model.rows import LineError, StatedRound, is_remark, word_on
+from melbot.model.rows import LineError, StatedRound, is_remark, winning_path, word_on
 from melbot.text import one_line
 from melbot.words.letters import Alphabet, is_word
 
 # A response that itself ends in a digit is set off from the number by a colon.
 NUMBERED_RESPONSE = re.compile(r"(.*?):?([0-9]{1,9})")
+FIGURE = re.compile(r"[0-9]+(\.[0-9]+)?")
 LINES_SAMPLED = 25
 
 
@@ -47,11 +47,8 @@ def _shared_count(above: list[str], fields: list[str]) -> int:
 
 
 def _fields(model: Model, secret: str) -> list[str]:
-    path = model.path(secret)
-    if secret not in path:
-        raise MelbotError(f"the tree format cannot hold a lost round ({secret!r}): export as csv")
     fields = []
-    for number, query in enumerate(path, 1):
+    for number, query in enumerate(winning_path(model, secret, "tree"), 1):
         response = compact(model.rules.respond(query, secret))
         colon = ":" if response[-1:] in "0123456789:" else ""
         fields += [one_line(query), f"{response}{colon}{number}"]
@@ -63,7 +60,8 @@ def is_tree(text: str) -> bool:
     lines = [own for _, own in islice(_lines(text), LINES_SAMPLED)]
     if not lines or any("query_" in own[-1] for own in lines):
         return False
-    numbered = sum(NUMBERED_RESPONSE.fullmatch(own[-1]) is not None for own in lines)
+    ends = [own[-1] for own in lines if not FIGURE.fullmatch(own[-1])]
+    numbered = sum(NUMBERED_RESPONSE.fullmatch(end) is not None for end in ends)
     # Words of symbols may end in numbers too, but those do not count the turns.
     return 2 * numbered > len(lines) and (is_word(lines[0][0]) or _opens_round(lines[0]))
 

@@ -19,7 +19,7 @@ TREE = "cat BBY1 été GGG2\n    GBG1 cot GGG2\n    GGG1\n"
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("format", ["csv", "tree"])
+@pytest.mark.parametrize("format", ["csv", "tree", "guesses"])
 def test_a_strategy_round_trips(model, format, saved):
     text = export(model, format)
     imported = import_strategy(saved(text), rules=model.rules, queries=model.queries)
@@ -27,7 +27,7 @@ def test_a_strategy_round_trips(model, format, saved):
     assert export(import_strategy(saved(text), rules=model.rules), format) == text
 
 
-@pytest.mark.parametrize("format", ["csv", "tree"])
+@pytest.mark.parametrize("format", ["csv", "tree", "guesses"])
 @pytest.mark.parametrize("rules", ["melbot", "wordle", Jotto()], ids=str)
 @pytest.mark.parametrize("words", [["query"], ["secret"], ["post", "spot", "stop"]], ids="-".join)
 def test_tiny_strategies_and_anagrams_round_trip(words, rules, format, saved):
@@ -84,7 +84,7 @@ def test_graphviz_draws_every_query_and_response_as_it_is(model):
 
 
 def test_an_unknown_format_is_refused():
-    with pytest.raises(MelbotError, match="csv, text, dot, tree, not 'svg'"):
+    with pytest.raises(MelbotError, match="csv, text, dot, tree, guesses, not 'svg'"):
         export(fit(AT), "svg")
 
 
