@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from melbot import fit, import_tree, load
+from melbot import fit, import_tree, load, read_words
 from melbot.rules import Melbot, Wordle
 from tests.explore.page.browsing import (
     FAMILY,
@@ -192,6 +192,23 @@ def test_masks_are_typed_as_in_the_assistant(show):
         page.locator("#path .row").first.press("Enter")
         type_response(page, text)
         expect(page.locator("#heading")).to_have_text("Ask deer")
+
+
+def test_pegs_are_tapped_in_any_order_or_counted(show, command):
+    codes = [code for code in read_words("codes-4x6") if "f" not in code]
+    model = fit(codes, rules="mastermind", first="aabc")
+    page = show(model, link="#start", phone=True)
+    tap_response(page, [2, 0, 1, 2])
+    assert page.url.endswith("#aabc=BWW")
+    for text, pegs in {"1B2W": "BWW", "2 white, 1 black": "BWW", "2 0": "BB", "0": "-"}.items():
+        page.locator("#path .row").first.press("Enter")
+        type_response(page, text)
+        assert page.url.endswith(f"#aabc={pegs}"), text
+    while page.locator("#entry").is_visible():
+        type_response(page, model.rules.respond(texts(page, "#heading .word")[0], "ffff"))
+    page.reload()
+    expect(page.locator("#heading")).to_have_text(OFF_LIST)
+    assert "ffff" in advice(command, arguments(page))["candidates"]
 
 
 def test_rules_of_ones_own_are_typed_and_reach_the_shell_as_they_are(show):

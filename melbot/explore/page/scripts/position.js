@@ -61,11 +61,13 @@ function outlook(node) {
   const lost = lostIn(node).length;
   const expected = node.rounds.reduce((sum, round) => sum + round.queries * chanceOf(round, node), 0);
   const weighted = data.weights ? `(${expected.toFixed(2)} weighted) ` : "";
+  const follow = node === root
+    ? "A secret of any length but these is not on this page’s list:"
+    : `${counted(node.children.length, "response")} can follow:`;
   const losses = lost ? `, with ${number(lost)} lost. ${data.loss_note}` : ".";
   return (
     `Rounds that come this way take ${(total / node.rounds.length).toFixed(2)} queries on average ` +
-    `${weighted}and ${worst} at worst${losses} ` +
-    `${counted(node.children.length, node === root ? "length" : "response")} can follow:`
+    `${weighted}and ${worst} at worst${losses} ${follow}`
   );
 }
 
