@@ -108,8 +108,8 @@ class Pegs(Notation):
     typing = "Colours are letters. Write the pegs as 1B2W, 1 2, BWW or 1 black 2 white; 0 for none."
     tiles: ClassVar[dict[str, Any]] = {
         "key": [
-            ["B", "hit", "black peg: right place"],
-            ["W", "near", "white peg: elsewhere"],
+            ["B", "black", "black peg: right place"],
+            ["W", "white", "white peg: elsewhere"],
             ["-", "miss", "no peg"],
         ],
         "other": "miss",

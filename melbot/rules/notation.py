@@ -26,6 +26,7 @@ class Notation:
     typing  how to type a response
     tiles   how the report page draws `cells`: a tile for each, with the look that `key` gives
             its character, or else `other`. With `lettered`, a tile shows the query's letter too.
+            The key starts with the look of a win.
             A tap takes a tile through the cells in `taps`, where None is the query's letter.
             Each of the `spellings` is a way to type them: the cell that each sign stands for.
             With `tallies`, the tiles have no places and only their numbers count. Each is a

@@ -89,5 +89,5 @@ const readResponse = (text, node) => (data.tiles ? readCells : readText)(text, n
 function showsWin({ parent, response }) {
   const cells = [...response];
   const whole = data.tiles && cells.length === [...parent.query].length;
-  return whole && cells.every((cell) => lookOf(cell) === "hit");
+  return whole && cells.every((cell) => lookOf(cell) === data.tiles.key[0][1]);
 }
