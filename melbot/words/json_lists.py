@@ -58,7 +58,7 @@ def read_source_code(text: str, entries: Entries, key: str | None) -> bool:
     """Take the list that `text` declares. False if it declares none."""
     declared = declarations(_FENCE.sub("", text) if "```" in text else text, entries)
     named = dict(_nested(declared))
-    lists = _lists(named) or [name for name, value in declared.items() if _is_counts(value)]
+    lists = _lists(named) or [name for name, value in declared.items() if _is_numbers(value)]
     if lists:
         _add(_chosen(named, lists, key, entries), entries)
     return bool(lists)
@@ -86,8 +86,10 @@ def _lists(named: Named) -> list[str]:
     ]
 
 
-def _is_counts(value: Any) -> bool:
-    return isinstance(value, dict) and all(isinstance(n, int | float) for n in value.values())
+def _is_numbers(value: Any) -> bool:
+    """Whether it holds counts under their words, or numbers that may be words themselves."""
+    numbers = value.values() if isinstance(value, dict) else value
+    return all(isinstance(number, int | float) for number in numbers)
 
 
 def _chosen(named: Named, lists: list[str], key: str | None, entries: Entries) -> Any:
@@ -133,10 +135,12 @@ def _not_json(error: Exception, name: str) -> MelbotError:
 def _records(items: list[Any], entries: Entries) -> Iterator[Record]:
     for place, item in enumerate(items, 1):
         word, count = _word_and_count(item)
-        if isinstance(word, str):
-            yield place, word, count.strip() if isinstance(count, str) else count
+        is_number = type(word) is int
+        if isinstance(word, str) or (is_number and entries.alphabet.symbols):
+            yield place, str(word), count.strip() if isinstance(count, str) else count
         else:
-            entries.refuse(place, f"{shown(item)} is not a word in quotes")
+            advice = "; a number needs --symbols" if is_number else ""
+            entries.refuse(place, f"{shown(item)} is not a word in quotes{advice}")
 
 
 def _word_and_count(item: Any) -> tuple[Any, Any]:

@@ -171,7 +171,14 @@ def _is_title(lines: Lines, alphabet: Alphabet) -> bool:
 
 def _could_be_title(sample: list[str]) -> bool:
     first = _split_entries(sample[0])[:1]
-    return _only_capital(sample) or not WORD_LABELS.isdisjoint(map(label, first))
+    is_label = not WORD_LABELS.isdisjoint(map(label, first))
+    return is_label or _only_capital(sample) or _only_letters(sample)
+
+
+def _only_letters(sample: list[str]) -> bool:
+    """Whether the first line alone has letters, above numbers or equations."""
+    first, *rest = (any(map(str.isalpha, line)) for line in sample)
+    return first and bool(rest) and not any(rest)
 
 
 def _is_wrapped(first: list[str], rest: list[list[str]]) -> bool:

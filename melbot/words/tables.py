@@ -246,8 +246,10 @@ def _word_column(columns: list[tuple[str, ...]], names: list[str], alphabet: Alp
     def fit(at: int) -> tuple[bool, ...]:
         cells, name = columns[at], names[at] if at < len(names) else ""
         mostly_words = 2 * sum(as_word(cell, alphabet) is not None for cell in cells) > len(cells)
-        numbers = all(_is_numeric(unquoted(cell)) for cell in cells)
-        return mostly_words, name in WORD_LABELS, not numbers, not (numbers and _names_counts(name))
+        bare = list(map(unquoted, cells))
+        numbers = all(map(_is_numeric, bare))
+        spoken_for = numbers and (_names_counts(name) or _numbers_rows(bare))
+        return mostly_words, name in WORD_LABELS, not numbers, not spoken_for
 
     return max(range(len(columns)), key=fit)
 

@@ -165,6 +165,29 @@ def test_symbols_in_a_table(read_text, words, header, row):
     assert (list(listed), listed.counts) == (words, (50, 7, 300))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[{}, {}, {}]",
+        "const primes = [{}, {}, {}];",
+        '{{"primes": [{}, {}, {}]}}',
+        "1. {}\n2. {}\n3. {}",
+        "0,{}\n1,{}\n2,{}",
+    ],
+)
+def test_numbers_in_arrays_and_in_numbered_rows(read_text, text):
+    listed = read_text(text.format(*PRIMES), symbols=True)
+    assert (list(listed), listed.counts) == (PRIMES[:3], None)
+    with pytest.raises(MelbotError, match="--symbols"):
+        read_text(text.format(*PRIMES))
+
+
+def test_a_word_above_equations_gets_a_notice(read_text):
+    text = "\n".join(["equation", *EQUATIONS])
+    assert "--header drops it" in read_text(text, symbols=True).notices[0]
+    assert list(read_text(text, symbols=True, header=True)) == EQUATIONS
+
+
 def test_numbers_of_one_length_side_by_side_are_all_words(read_text):
     assert list(read_text("{} {}\n{} {}".format(*PRIMES), symbols=True)) == PRIMES
 
