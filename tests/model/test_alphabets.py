@@ -73,7 +73,7 @@ def file(tmp_path_factory):
     return tmp_path_factory.mktemp("strategies") / "strategy"
 
 
-@pytest.mark.parametrize("format", ["csv", "tree"])
+@pytest.mark.parametrize("format", ["csv", "tree", "guesses"])
 @given(
     words=st.lists(st.text("012=+-@:.?*/\\<&", min_size=3, max_size=3), min_size=1, max_size=8),
     rules=st.sampled_from(["melbot", "wordle", "mastermind"]),
@@ -100,7 +100,7 @@ def test_no_equation_is_a_formula_in_a_spreadsheet():
     assert "\n'-1+11=10," in export(fit(EQUATIONS, symbols=True))
 
 
-@pytest.mark.parametrize("format", ["csv", "tree"])
+@pytest.mark.parametrize("format", ["csv", "tree", "guesses"])
 @pytest.mark.parametrize(
     ("words", "language"),
     [(TURKISH, "tr"), (["거울", "겨울"], "ko"), (["col·la", "می\u200cروم", "می\u200cرود"], None)],
