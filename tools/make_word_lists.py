@@ -10,28 +10,44 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from pathlib import Path
 
+from melbot.words.letters import without_accents
+
 TOOLS = Path(__file__).resolve().parent
 DATA = TOOLS.parent / "melbot" / "words" / "data"
 EXCLUSIONS = TOOLS / "word_exclusions.txt"
 SCOWL = Path("/usr/share/dict/scowl")
 
 ENGLISH_SIZE = 5500
-LEVELS = (10, 20, 35, 40, 50, 55, 60, 70, 80)
+LEVELS = (10, 20, 35, 40, 50, 55, 60, 70, 80, 95)
 # Secrets have one spelling, but a player may ask any.
 SECRET_SPELLINGS = ("english", "american")
-QUERY_SPELLINGS = (*SECRET_SPELLINGS, "british", "variant_1", "variant_2", "british_variant_1")
+# The stems by which an inflected form is known. Changing these would renumber the games.
+STEM_SPELLINGS = (*SECRET_SPELLINGS, "british", "variant_1", "variant_2", "british_variant_1")
+# So far down the ranking, a word may be asked even if SCOWL has it only as an abbreviation.
+COMMON = 10_000
+
+
+def read_entries(folder: Path, level: int, lists: Iterable[str]) -> list[str]:
+    """All that SCOWL's `lists` hold up to a level. Their names may be patterns."""
+    patterns = (f"{name}.{size}" for name in lists for size in LEVELS if size <= level)
+    paths = (path for pattern in patterns for path in folder.glob(pattern))
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths).split()
 
 
 def read_scowl(folder: Path, level: int, spellings: Iterable[str]) -> set[str]:
     """The words up to a level that are all a to z, which leaves out names and possessives."""
-    paths = [
-        folder / f"{spelling}-words.{size}"
-        for spelling in spellings
-        for size in LEVELS
-        if size <= level
-    ]
-    text = "\n".join(path.read_text(encoding="utf-8") for path in paths if path.exists())
-    return set(re.findall(r"^[a-z]+$", text, re.MULTILINE))
+    return plain(read_entries(folder, level, [f"{spelling}-words" for spelling in spellings]))
+
+
+def plain(entries: Iterable[str]) -> set[str]:
+    return set(filter(re.compile("[a-z]+").fullmatch, entries))
+
+
+def read_queries(folder: Path, ranking: list[str]) -> set[str]:
+    """What a player may ask: any spelling, typed without accents, and what else is common."""
+    words = plain(map(without_accents, read_entries(folder, 80, ["*-words"])))
+    names = {entry.lower() for entry in read_entries(folder, 95, ["*"]) if not entry.islower()}
+    return words | (set(ranking[:COMMON]) - set(map(without_accents, names)))
 
 
 def read_ranking() -> list[str]:
@@ -86,7 +102,7 @@ def make_lists(scowl: Path) -> dict[str, list[str]]:
     offensive = listed["offensive"] | {word + "s" for word in listed["offensive"]}
     never_secret = offensive | listed["sensitive"] | listed["names"] | listed["not words"]
     everyday = read_scowl(scowl, 35, SECRET_SPELLINGS)
-    allowed = read_scowl(scowl, 80, QUERY_SPELLINGS)
+    known = read_scowl(scowl, 80, STEM_SPELLINGS)
 
     common = {word for word in read_scowl(scowl, 20, SECRET_SPELLINGS) if 4 <= len(word) <= 15}
     common -= inflections(common, ("s", "es", "ed", "ing"), everyday) - listed["not inflected"]
@@ -94,9 +110,10 @@ def make_lists(scowl: Path) -> dict[str, list[str]]:
     english = [word for word in ranking if word in common][:ENGLISH_SIZE]
 
     answers = {word for word in everyday if len(word) == 5}
-    answers -= inflections(answers, ("s", "es", "ed"), allowed) - listed["not inflected"]
+    answers -= inflections(answers, ("s", "es", "ed"), known) - listed["not inflected"]
     answers -= never_secret | listed["irregular"]
-    guesses = {word for word in allowed if len(word) == 5} - offensive
+    guesses = {word for word in read_queries(scowl, ranking) if len(word) == 5}
+    guesses -= offensive | listed["abbreviations"]
 
     lists = {"english": english, "wordle-answers": answers, "wordle-guesses": guesses}
     return {name: shuffled(name, words) for name, words in lists.items()} | {"ranking": ranking}

@@ -125,7 +125,7 @@ def assist(
 
 def solve(
     word: Annotated[
-        str | None, typer.Argument(metavar="[WORD]", help="The secret.", show_default=False)
+        str | None, typer.Argument(metavar="[WORD]", help="Any allowed word.", show_default=False)
     ] = None,
     game: o.GameNumber = None,
     solver: Annotated[

@@ -143,6 +143,8 @@ def advice(assistant: Assistant) -> dict[str, object]:
     names = "suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"
     corrections = [correction._asdict() for correction in assistant.corrections]
     answer = {name: getattr(assistant, name) for name in names} | {"corrections": corrections}
+    if not assistant.candidates:
+        answer["probe"] = assistant.probe
     return answer if (chances := assistant.chances) is None else answer | {"chances": chances}
 
 
@@ -203,8 +205,11 @@ def trouble(assistant: Assistant) -> str:
     if assistant.candidates:
         return ""
     noun = notation_of(assistant.rules).noun
-    lines = [f"No {noun} fits these responses: one is mistyped, or the secret is in neither list."]
+    lines = [f"No {noun} fits these responses: one is mistyped, or the secret is unlisted."]
     lines += [proposal(*numbered, noun) for numbered in enumerate(assistant.corrections, 1)]
+    lines.append(f"If all are right, --queries FILE adds the {noun}s of a fuller list.")
+    if probe := assistant.probe:
+        lines.append(f"Without one, ask {probe} for its untried letters: type {probe}=RESPONSE.")
     return "\n".join(lines)
 
 

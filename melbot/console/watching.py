@@ -1,5 +1,8 @@
 """A solver's round, as `melbot solve` shows it."""
 
+from collections.abc import Callable
+from functools import partial
+
 from melbot.console.board import board, candidates_line, queries
 from melbot.console.terminal import Terminal
 from melbot.core.masks import mask
@@ -9,7 +12,7 @@ from melbot.model import Model
 from melbot.model.fitting import fit_problem
 from melbot.play import Step
 from melbot.play.advice import Advice, likeliest_first
-from melbot.play.game import draw, secrets_in_order, steps, steps_along
+from melbot.play.game import draw, secrets_in_order, steps_along, steps_beyond
 from melbot.problem import Position, Problem
 from melbot.text import counted
 from melbot.words import WordList
@@ -23,19 +26,22 @@ def watch(
     model: Model | None,
     game: int | str | None,
 ) -> None:
-    """`solver` names the `model`, if one is given. `game` is a number, a secret, or any game."""
+    """`solver` names the `model`, if one is given. `game` is a number, a word, or any game."""
     secrets = secrets_in_order(words, problem)
     if isinstance(game, str):
-        game = secrets.index(problem.secrets[problem.secret_index(problem.spelt(game))]) + 1
-    number, secret = draw(problem, secrets, game)
+        secret = problem.queries[problem.query_index(problem.spelt(game))]
+        number = secrets.index(secret) + 1 if secret in secrets else None
+    else:
+        number, secret = draw(problem, secrets, game)
     start = Position(problem, len(secret))
     with terminal.working("Solving"):
-        if model is None:
-            played = steps(problem, _opening(start, words, solver), secret)
+        path_to = _player(start, words, solver) if model is None else model.path
+        if number is None:
+            played = steps_beyond(problem, path_to, secret)
         else:
-            played = steps_along(problem, model.path(secret)[: problem.max_queries], secret)
-    title = f"Game {number} of {len(secrets)} ({problem.rules.name}), solver: {solver}"
-    terminal.say(title, bold=True)
+            played = steps_along(problem, path_to(secret)[: problem.max_queries], secret)
+    title = f"Game {number} of {len(secrets)}" if number else "Not among the secrets"
+    terminal.say(f"{title} ({problem.rules.name}), solver: {solver}", bold=True)
     candidates = counted(len(start.candidates), "candidate")
     terminal.say(f"The secret has {counted(len(secret), 'letter')}: {candidates}.")
     show_round(terminal, problem, words, played)
@@ -58,9 +64,20 @@ def show_round(terminal: Terminal, problem: Problem, words: WordList, steps: lis
         print(f"\n{line}")
         if not step.won:
             terminal.say(f"    Known: {'; '.join(notation.known(history[:turn], step.candidates))}")
-            left = likeliest_first(step.candidates, problem, words)
-            chances = problem.chances(left) if problem.weights else None
-            terminal.say(f"    {candidates_line(left, chances)}")
+            terminal.say(f"    {_left(step.candidates, problem, words)}")
+
+
+def _left(candidates: tuple[str, ...], problem: Problem, words: WordList) -> str:
+    if problem.indices[candidates[0]] >= len(problem.secrets):
+        wider = candidates_line(WordList(candidates).by_frequency(), None)
+        return f"No secret fits. Among the other allowed words, {wider}"
+    left = likeliest_first(candidates, problem, words)
+    return candidates_line(left, problem.chances(left) if problem.weights else None)
+
+
+def _player(start: Position, words: WordList, solver: str) -> Callable[[str], list[str]]:
+    """What the solver asks for a secret of this length, if there is any."""
+    return partial(start.problem.path, _opening(start, words, solver) if start.candidates else None)
 
 
 def _opening(start: Position, words: WordList, solver: str) -> object:

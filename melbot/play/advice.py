@@ -1,6 +1,8 @@
 """A good query for any position, within a second or so."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from melbot.core.settings import Settings
@@ -56,6 +58,21 @@ def suggest(position: Position, words: WordList) -> str:
         # Hard mode has traps that show only in a whole subtree, with its lost rounds tried again.
         return rest.problem.queries[rest.grown()[0].queries[0]]
     return rest.best_query(THOROUGH if vectorised else None)
+
+
+def widened(position: Position) -> Position:
+    """The same round, had every word that may be asked been a secret."""
+    wide = replace(position.problem, secrets=position.problem.queries, weights=None)
+    return Position(wide, position.length, position.history)
+
+
+def probe(position: Position) -> str | None:
+    """With no candidate to go by: the legal word whose untried letters are in the most words."""
+    tried = set("".join(query for query, _ in position.history))
+    listed = [word for word in position.problem.queries if len(word) == position.length]
+    worth = Counter(letter for word in listed for letter in set(word) - tried)
+    words = WordList(tuple(word for word in listed if set(word) - tried and position.allows(word)))
+    return max(words.by_frequency(), key=lambda w: sum(worth[c] for c in set(w)), default=None)
 
 
 def _sample(candidates: list[str], problem: Problem) -> list[str]:

@@ -1,14 +1,13 @@
 """Help with a round that is played elsewhere."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, query_at
-from melbot.play.advice import likeliest_first, suggest
+from melbot.play.advice import likeliest_first, probe, suggest, widened
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.problem import Position, Weights, make_problem
 from melbot.rules import Rules
@@ -189,6 +188,11 @@ class Assistant:
         return found.suggestion
 
     @property
+    def probe(self) -> str | None:
+        """When nothing fits, a word to go on with in case the secret is unlisted."""
+        return None if self.candidates else probe(self._findings.position)
+
+    @property
     def corrections(self) -> list[Correction]:
         """When nothing fits, the likeliest slips, up to three."""
         if self.candidates:
@@ -235,7 +239,4 @@ class _Findings:
     def position(self) -> Position:
         """Among the secrets while one fits, and then among all the words that may be asked."""
         narrow = self.among_secrets
-        if narrow.candidates:
-            return narrow
-        wide = replace(narrow.problem, secrets=narrow.problem.queries, weights=None)
-        return Position(wide, narrow.length, narrow.history)
+        return narrow if narrow.candidates else widened(narrow)

@@ -1,13 +1,13 @@
 """A round for a person to play."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from melbot.core.checks import checked_words, is_whole
 from melbot.core.errors import MelbotError
-from melbot.play.advice import Advice
+from melbot.play.advice import Advice, suggest, widened
 from melbot.problem import Position, Problem, Weights, make_problem
 from melbot.rules import Rules
 from melbot.words import WordList
@@ -43,6 +43,26 @@ def steps_along(problem: Problem, path: list[str], secret: str) -> list[Step]:
     history = [(query, problem.rules.respond(query, secret)) for query in path]
     positions = (Position(problem, len(secret), history[:turn]) for turn in range(len(history)))
     return [step(at, query, secret) for at, (query, _) in zip(positions, history, strict=True)]
+
+
+def steps_beyond(problem: Problem, path_to: Callable[[str], list[str]], word: str) -> list[Step]:
+    """The round for a `word` that may be asked, but is no secret.
+
+    The player, who asks `path_to(secret)`, is followed while some secret fits. After that the
+    hints take over, with every allowed word for a candidate, as they do in the assistant.
+    """
+    position, played = Position(problem, len(word)), list[Step]()
+    while position.queries_left and not (played and played[-1].won):
+        # All candidates have taken one path so far, so any of them shows the way.
+        path = path_to(position.candidates[0]) if position.candidates else []
+        if len(path) > len(played):
+            query = path[len(played)]
+        else:
+            query = suggest(widened(position), WordList(problem.queries))
+        taken = step(position, query, word)
+        played.append(taken if taken.candidates else step(widened(position), query, word))
+        position = position.after(query, taken.response)
+    return played
 
 
 class Game:

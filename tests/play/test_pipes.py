@@ -148,7 +148,7 @@ def test_all_three_play_the_users_own_rules(piped, fruit, jotto):
     ("arguments", "message"),
     [
         ("play --game 0", "there is no game 0"),
-        ("solve zzzz", "not among the 5,500 secrets"),
+        ("solve zzzz", "not among the 5,500 allowed words"),
         ("solve bear --game 1", "not both"),
         ("assist --json", "--length N"),
         ("assist crane", "not QUERY=RESPONSE"),
