@@ -15,7 +15,7 @@ from melbot.words.entries import Entries
 
 # `WORDS: string[] = new Set(`, `export default [`, or the ` + [` that goes on with a list.
 _DECLARATION = r"""
-    (?: (?<![\w$]) (?P<name> [^\W\d][\w$]* | \$[\w$]* ) [ \t]* (?: :[^=\n;"'(){}]{1,80} )? \+?=
+    (?: (?<![\w$]) (?P<name> [^\W\d][\w$]* | \$[\w$]* ) [^\S\n]* (?: :[^=\n;"'(){}]{1,80} )? \+?=
       | \bexport \s+ (?P<default> default )
       | \+ | \.concat )
     \s* (?: (?: new\s+ )? (?P<callee> [\w.<>]+ ) (?= \( ) )? (?P<declared> [\[({] )
@@ -61,8 +61,8 @@ class _Brackets:
 
     def value(self) -> Any:
         values = [_joined(parts) for parts in self.items if parts]
-        if self.opener == "(" and len(self.items) == 1 and values and _is_container(values[0]):
-            return values[0]  # As in `new Set([…])`.
+        if self.opener == "(" and len(self.items) == 1:  # Without a comma it is no tuple.
+            return next(filter(_is_container, values), Code("…"))  # As in `new Set([…])`.
         if self.follows_value and self.opener != "{":
             return Code("…")
         if self.opener == "{" and (pairs := [p for p in self.items if p[1:2] == [Code(":")]]):

@@ -28,6 +28,7 @@ ONE_LIST = {
     "python": '"""It\'s a = ["b"]."""\nimport random\n\nWORDS = [\n    "apple",  # "x"\n'
     '    "lemon",\n    "café",\n]\n\nif __name__ == "__main__":\n    print("a", "b")\n',
     "tuple": "WORDS: tuple[str, ...] = ('apple', 'lemon', 'café')",
+    "no tuple": "TITLE = ('Fruit')\nWORDS\xa0=\xa0['apple', 'lemon', 'café']",
     "set": 'WORDS = frozenset({"apple", "lemon", "café"})',
     "fenced": '```js\nconst WORDS = ["apple", "lemon", "café"];\n```\n',
     "bare": "['apple', // it's red\n'lemon', 'café']",
