@@ -68,7 +68,7 @@ class Checkpoint:
             del inputs["weights"]
             version = PLAIN_VERSION
         content = {"inputs": inputs, "parts": self._saved}
-        fields = {"format": self._kind, "version": version, "sha256": digest(content), **content}
+        fields = {"format": self._kind, "version": version, "sha256": _digest(content), **content}
         try:
             write_text(self._path, json.dumps(fields, separators=(",", ":")) + "\n")
         except MelbotError as error:
@@ -92,7 +92,7 @@ class Checkpoint:
             raise self._refusal("is not in format version 1 or 2, and may need a newer Melbot")
         inputs, parts = fields.get("inputs"), fields.get("parts")
         # A changed bound would turn into a false proof, and nothing else could notice.
-        if fields.get("sha256") != digest({"inputs": inputs, "parts": parts}):
+        if fields.get("sha256") != _digest({"inputs": inputs, "parts": parts}):
             raise self._refusal("is damaged: its checksum does not match")
         if not (isinstance(inputs, dict) and isinstance(parts, dict)):
             raise self._refusal("is damaged: a field is missing or misshapen")
@@ -175,9 +175,9 @@ def whole_numbers(values: Any, below: int = 1 << 31, least: int = 0) -> list[int
 def _describe(problem: Problem, first: str | None) -> dict[str, Any]:
     """All that the saved work depends on. To a file that lacks one of these, it was None."""
     return {
-        "rules": [problem.rules.name, digest(problem.game.digests())],
-        "secrets": digest(problem.secrets),
-        "queries": digest(problem.queries),
+        "rules": [problem.rules.name, _digest(problem.game.digests())],
+        "secrets": _digest(problem.secrets),
+        "queries": _digest(problem.queries),
         "max_queries": problem.max_queries,
         "first": first,
         "weights": None if problem.weights is None else _digest_weights(problem),
@@ -188,8 +188,8 @@ def _digest_weights(problem: Problem) -> str:
     """The saved totals are under the whole weights, so those must be the same too."""
     wholes = (Table(problem, length).weights for length in problem.lengths)
     given = list(map(float, problem.weights or ()))
-    return digest([given, [whole.tolist() for whole in wholes if whole is not None]])
+    return _digest([given, [whole.tolist() for whole in wholes if whole is not None]])
 
 
-def digest(content: object) -> str:
+def _digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from melbot.search.draft import Draft
+from melbot.search.parts import impossible
 from melbot.search.passes import Passes
 
 
@@ -18,11 +19,11 @@ class LeastTotal:
 
     def pursue(self) -> None:
         self._passes.improve(self.draft.parts)
-        for length in self.draft.lengths:
-            self._passes.win(length.parts, self._exact)
+        for parts in self.draft.lengths.values():
+            self._passes.win(parts, self._exact)
         if self._exact:
-            hopeful = (length for length in self.draft.lengths if not length.bounds().impossible)
-            self._passes.prove([part for length in hopeful for part in length.parts])
+            hopeful = (parts for parts in self.draft.lengths.values() if not impossible(parts))
+            self._passes.prove([part for parts in hopeful for part in parts])
 
     def figures(self) -> dict[str, Any]:
         """What it adds to the result."""
@@ -46,7 +47,7 @@ class LeastWorst(LeastTotal):
         if self.draft.lost:
             return {}
         worst, trial = self.draft.worst, self._trial
-        below = trial is not None and trial.limit == worst - 1 and trial.impossible
+        below = trial is not None and trial.limit == worst - 1 and impossible(trial.parts)
         return {"worst": worst, "worst_proven": worst == 1 or below}
 
     def _lower(self, exact: bool) -> None:

@@ -5,7 +5,6 @@ leads to.
 """
 
 from collections.abc import Callable
-from functools import cached_property
 from itertools import compress
 from operator import not_
 from typing import Any
@@ -16,7 +15,6 @@ from melbot.problem import Position
 from melbot.search.checkpoint import (
     Tried,
     Unsound,
-    digest,
     list_tried,
     read_totals,
     read_tried,
@@ -29,6 +27,7 @@ from melbot.search.table import Table
 from melbot.search.verify import contradiction, is_strategy
 
 GREEDY = -1  # In place of a width, for a tree that the search did not find.
+LEARNT, REGROWN = (GREEDY, 0), (GREEDY, 1)
 
 
 class Part:
@@ -49,7 +48,7 @@ class Part:
         """It starts from a tree that asks `known(secret)` from here on."""
         self.table, self.position, self.at = table, position, table.locate(position)
         self.secrets: list[int] = table.secrets[self.at.rows].tolist()
-        self.adopt([known(secret)[: self.at.left] for secret in self.secrets], (GREEDY, 0))
+        self.adopt([known(secret)[: self.at.left] for secret in self.secrets], LEARNT)
         # One round may end with the first query. The others need two.
         winnable = min(len(self), 2) <= position.queries_left
         self.lower_bound = table.least_total(self.at.rows) if winnable else LOST
@@ -75,7 +74,15 @@ class Part:
     @property
     def impossible(self) -> bool:
         """Whether it is proven that no tree wins every round."""
-        return self.lower_bound >= LOST and not self.table.scope.narrow
+        return self.lower_bound >= LOST
+
+    def offer(self, changes: dict[int, list[int]], found: tuple[int, int]) -> None:
+        """Take these paths for some of the candidates, unless that makes the tree worse."""
+        before, merit = self.paths, (len(self.lost), self.charged)
+        self.adopt(list(map(changes.get, self.secrets, before)), found)
+        if (len(self.lost), self.charged) > merit:
+            self.adopt(before, found)
+        self._update_bound()
 
     def adopt(self, paths: list[list[int]], found: tuple[int, int]) -> None:
         self.paths, self.found = paths, found
@@ -118,16 +125,11 @@ class Part:
         self._raise(width, ranks, np.array(totals))
         self._update_bound()
 
-    @cached_property
+    @property
     def key(self) -> str:
-        """Its name in a checkpoint: its first secret, and whatever else sets it apart."""
-        table, limit = self.table, self.position.problem.max_queries
-        key = str(self.secrets[0])
-        if limit != table.problem.max_queries:
-            key += f" within {limit}"
-        if table.scope.narrow:
-            key += f" among {digest([table.scope, table.words.tolist()])[:16]}"
-        return key
+        """Its name in a checkpoint: its first secret, and the limit if that is a trial's."""
+        limit = self.position.problem.max_queries
+        return f"{self.secrets[0]}" + f" within {limit}" * (limit != self.table.problem.max_queries)
 
     def state(self) -> dict[str, Any]:
         """What a checkpoint keeps, as plain values."""
@@ -182,3 +184,7 @@ class Part:
             raise contradiction(
                 f"a bound of {self.lower_bound:,} exceeds a known total, {self.total:,}"
             )
+
+
+def impossible(parts: list[Part]) -> bool:
+    return any(part.impossible for part in parts)

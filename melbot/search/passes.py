@@ -4,7 +4,8 @@ import threading
 from collections.abc import Iterator
 
 from melbot.search.kernel.state import EXACT
-from melbot.search.parts import Part
+from melbot.search.large import Subtrees, regrown
+from melbot.search.parts import LEARNT, REGROWN, Part, impossible
 from melbot.search.schedule import run_pass
 from melbot.search.workers import Workers
 
@@ -16,6 +17,8 @@ FIRST_WIDTH = 4
 WIDTHS_TO_WIN = 24, 48, 96
 # With no more candidates than this, a proof is quicker than those widths.
 QUICK_PROOF = 12
+# Beyond so many pairs of candidate and query, the deep learner gains more than a pass, and sooner.
+LARGE = 1 << 28
 # The most tables that are filled before the workers start on them.
 BATCH_TABLES = 64
 
@@ -33,36 +36,59 @@ class Passes:
 
     def improve(self, parts: list[Part]) -> None:
         """Try the most promising queries."""
-        widest = self._width or DEFAULT_WIDTH
-        for width in sorted({min(widest, FIRST_WIDTH), min(widest, DEFAULT_WIDTH), widest}):
-            self._pass(width, parts)
+        memory = self._workers.memory
+        for part in parts:
+            is_large = not memory.fits(part.table) or len(part) * part.table.width > LARGE
+            if is_large and part.found == LEARNT and not part.settled:
+                self._offer(part, regrown(part, self._workers.check_stop))
+        for part in parts:
+            if not (part.settled or memory.fits(part.table)):
+                self._improve_subtrees(part)
+        self._widen(parts)
 
     def win(self, parts: list[Part], exact: bool) -> None:
         """Try harder where a round is lost, until one part proves that not all can be won."""
         widths = WIDTHS_TO_WIN if self._width is None else ()
         for part in sorted(parts, key=len):
             for width in [EXACT] if len(part) <= QUICK_PROOF else [*widths, *[EXACT] * exact]:
-                if part.lost and not any(part.impossible for part in parts):
+                if part.lost and not impossible(parts):
                     self._pass(width, [part])
 
     def prove(self, parts: list[Part]) -> None:
         self._pass(EXACT, parts)
 
+    def _widen(self, parts: list[Part]) -> None:
+        widest = self._width or DEFAULT_WIDTH
+        for width in sorted({min(widest, FIRST_WIDTH), min(widest, DEFAULT_WIDTH), widest}):
+            self._pass(width, parts)
+
+    def _improve_subtrees(self, part: Part) -> None:
+        """Only their paths are kept. Their bounds say nothing of the part's."""
+        subtrees = Subtrees(part, self._workers.memory)
+        for batch in self._batches(subtrees.parts):
+            self._widen(batch)
+            self._offer(part, subtrees.grafts(batch))
+
+    def _offer(self, part: Part, paths: dict[int, list[int]]) -> None:
+        with self.lock:
+            part.offer(paths, REGROWN)
+            self.reports += 1
+
     def _pass(self, width: int, parts: list[Part]) -> None:
-        if width == EXACT:  # A proof among some of the queries would prove nothing.
-            parts = [part for part in parts if not part.table.scope.narrow]
+        parts = [part for part in parts if self._workers.memory.fits(part.table)]
         climbs = width == EXACT and self._workers.resources.time_limit is not None
-        for batch in self._batches([part for part in parts if not part.settled]):
+        for batch in self._batches(parts):
             # Ranking every first query gives a part its first true bound, and settles the easiest.
             ranked = self._rank(width, self._rank(EXACT, batch))
             for _ in run_pass(self._workers, ranked, width, climbs, self.lock):
                 self.reports += 1
 
     def _batches(self, parts: list[Part]) -> Iterator[list[Part]]:
-        """Parts whose tables fit in memory together, the smallest first."""
+        """Unsettled parts whose tables fit in memory together, the smallest first."""
         batch: list[Part] = []
         sizes: dict[object, int] = {}
-        for part in sorted(parts, key=lambda part: (part.table.size, part.table.length)):
+        unsettled = (part for part in parts if not part.settled)
+        for part in sorted(unsettled, key=lambda part: (part.table.size, part.table.length)):
             sizes[part.table] = part.table.size
             if len(sizes) > BATCH_TABLES or sum(sizes.values()) > self._workers.memory.table_bytes:
                 yield sorted(batch, key=len)

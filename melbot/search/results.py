@@ -61,6 +61,10 @@ class Bounds:
     @property
     def proven(self) -> bool:
         """Whether the tree wins every round, and no tree that does so totals less."""
+        return self._is_least
+
+    @property
+    def _is_least(self) -> bool:
         closed = self.total == self.lower_bound if self.weighted_total is None else self._closed
         return closed and not self.lost
 
@@ -71,13 +75,13 @@ class Bounds:
             return "no tree found that wins every round (not proven impossible)"
         if self.weighted_total is None:
             gap = counted(self.total - int(self.lower_bound), "query", "queries")
-            return "proven optimal" if self.proven else f"at most {gap} from optimal"
+            return "proven optimal" if self._is_least else f"at most {gap} from optimal"
         above = (
             f"at most {_gap(self.weighted_total - self.lower_bound)} above the least weighted total"
         )
-        if self.proven and self.rounded:
+        if self._is_least and self.rounded:
             return f"proven optimal for the rounded weights; for those given, {above}"
-        return "proven optimal for these weights" if self.proven else above
+        return "proven optimal for these weights" if self._is_least else above
 
     def to_dict(self) -> dict[str, Any]:
         names = "total", "lower_bound", "proven", "impossible"
@@ -135,7 +139,7 @@ class SearchResult(Bounds):
     @property
     def proven(self) -> bool:
         """Whether the tree wins every round, and no tree that does so is better."""
-        return super().proven and (self.worst is None or self.worst_proven)
+        return self._is_least and (self.worst is None or self.worst_proven)
 
     @property
     def query(self) -> str | None:
@@ -148,7 +152,7 @@ class SearchResult(Bounds):
             "After": self._after,
             "Next query": str(self.query) if self.history else "",
             "Lower bound": f"{format_weight(self.lower_bound)}{of}{self._among}",
-            "Result": self._worth + self._among + self._least_worst,
+            "Result": super().__str__() + self._among + self._least_worst,
             "By length": self._by_length().plain() if len(self.lengths) > 1 else "",
             "Stopped": CAUSES[self.stopped].words,
         }
@@ -179,10 +183,6 @@ class SearchResult(Bounds):
         return ", ".join(f"{query}={one_line(response)}" for query, response in self.history)
 
     @property
-    def _worth(self) -> str:
-        return str(sum_of(self.lengths.values()))
-
-    @property
     def _least_worst(self) -> str:
         if self.worst is None:
             return ""
@@ -194,10 +194,10 @@ class SearchResult(Bounds):
         stop = f"Stopped {CAUSES[self.stopped].words}. " if self.stopped else ""
         if self.stopped == "interrupt":  # In a notebook that is a button, not Ctrl-C.
             stop = "Interrupted. "
-        worth = self._worth
+        worth = super().__str__()
         if self.lost:
             worth = f"{counted(len(self.lost), 'round')} lost: {worth}"
-        elif not super().proven:
+        elif not self._is_least:
             worth = f"not proven: {worth} (lower bound {format_weight(self.lower_bound)})"
         total = f"Total {self.total:,}"
         if self.weighted_total is not None:

@@ -122,7 +122,7 @@ class Search:
         self._passes = Passes(self._workers, aim.width)
         self._checkpoint, self._saved_reports = checkpoint, -1
         self._learnt = _learnt_paths(problem, opener, resources.time_limit)
-        draft = Draft(tables, self._workers.memory, self._learnt, problem.max_queries, bool(named))
+        draft = Draft(tables, self._learnt, problem.max_queries, bool(named))
         self._parts: list[Part] = []
         self._objective = OBJECTIVES[aim.objective](draft, self._passes, aim.exact, self._resumed)
 

@@ -93,9 +93,6 @@ class Table:
         width = _in_strips(rows + named + NARROW_COLUMNS) if self.scope.narrow else self.width
         return rows * width * (1 if self._bits <= 8 or rows <= 256 else 2)
 
-    def rows_of(self, position: Position) -> np.ndarray:
-        return np.array([self._rows[word] for word in position.candidates])
-
     def column_of(self, query: int) -> int:
         """It must have one, as a named query does."""
         return int(np.flatnonzero(self.words == query)[0])
@@ -132,11 +129,10 @@ class Table:
 
     def locate(self, position: Position) -> TablePosition:
         """Where the rules restrict queries, those of its history must be among the named."""
+        rows = np.array(sorted(self._rows[word] for word in position.candidates))
         history = position.history if self.problem.rules.restricts else ()
         asked = tuple(self.column_of(self.problem.query_index(query)) for query, _ in history)
-        return TablePosition(
-            self.scope, np.sort(self.rows_of(position)), position.queries_left, asked
-        )
+        return TablePosition(self.scope, rows, position.queries_left, asked)
 
     def _other_queries(self) -> np.ndarray:
         game = self.problem.game

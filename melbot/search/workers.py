@@ -117,6 +117,9 @@ class Workers:
 
         for ticket, report in self._run(calls()):
             yield labels.pop(ticket), report
+        self.check_stop()
+
+    def check_stop(self) -> None:
         if self.stopping.is_set():
             raise Stopped
 

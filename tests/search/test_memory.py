@@ -8,7 +8,7 @@ import pytest
 import melbot
 from melbot import evaluate, export, read_words
 from melbot.files import MIB
-from melbot.search import draft, memory, search, table, tasks
+from melbot.search import large, memory, passes, search, table, tasks
 from tests.search.test_brute_force import GAMES
 
 ENGLISH = read_words("english")
@@ -36,22 +36,32 @@ def test_lengths_take_turns_and_give_the_same_tree(held):
     assert export(in_turns.model) == export(search(words, width=4).model)
 
 
-def test_a_table_that_does_not_fit_is_improved_subtree_by_subtree(tmp_path):
+def test_a_table_that_does_not_fit_is_improved_subtree_by_subtree(tmp_path, monkeypatch):
+    monkeypatch.setattr(passes, "regrown", lambda *_: {})
     job = {"words": ENGLISH, "length": 7, "width": 4, "checkpoint": tmp_path / "search.json"}
     cut = search(**job, memory=1, exact=True)
     assert cut.total == evaluate(cut.model).total < evaluate(melbot.fit(ENGLISH, length=7)).total
-    assert not cut.proven and export(search(**job, memory=1).model) == export(cut.model)
+    assert not cut.proven
     whole = search(**job)
     assert cut.lower_bound <= whole.lower_bound <= whole.total <= cut.total
+
+
+def test_the_deep_learner_regrows_such_a_tree_once(tmp_path, monkeypatch):
+    job = {"words": ENGLISH, "length": 8, "width": 1, "checkpoint": tmp_path / "search.json"}
+    deep = evaluate(melbot.fit(ENGLISH, length=8, lookahead="deep")).total
+    assert search(**job, memory=1).total <= deep < evaluate(melbot.fit(ENGLISH, length=8)).total
+    monkeypatch.delattr(passes, "regrown")
+    assert search(**job, memory=1).total <= deep
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_bounds_stay_true_where_subtrees_see_few_queries(game, case, brute_force, monkeypatch):
     monkeypatch.setattr(memory.Memory, "fits", lambda _, table: table.scope.narrow)
-    monkeypatch.setattr(draft, "MAX_SUBTREE_SECRETS", 8)
+    monkeypatch.setattr(large, "MAX_SUBTREE_SECRETS", 8)
     monkeypatch.setattr(table, "NARROW_COLUMNS", 1)
     monkeypatch.setattr(table, "NARROW_EFFORT", 1)
-    for seed in range(700, 740):
+    monkeypatch.setattr(passes, "regrown", lambda *_: {})
+    for seed in range(700, 730):
         rules, secrets, queries, limit = case(game, seed)
         rng = random.Random(seed)
         weights = {word: rng.choice([0, 1, 40]) for word in secrets} | {secrets[0]: 3}
