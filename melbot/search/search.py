@@ -11,6 +11,7 @@ from melbot.core.checks import bad_option, check_count
 from melbot.core.learner import learn
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
+from melbot.evaluation.models import Evaluation
 from melbot.files import PathLike
 from melbot.model import Model
 from melbot.model.replay import paths_of, tree_from_paths
@@ -138,7 +139,7 @@ class Search:
             with self._passes.lock:
                 result = self._result(stopped)
             self._check_learnt_rounds()
-            check_by_referee(result.model, result.lengths)
+            result = _with_families(result, check_by_referee(result.model, result.lengths))
         return replace(result, stopped=signals[0]) if signals else result
 
     def _tick(self, line: StatusLine, progress: Callable[[Any], None] | None) -> None:
@@ -206,6 +207,13 @@ class Search:
         } | ({} if aim.objective == "total" else {"objective": aim.objective})
         tree = tree_from_paths(self._problem, draft.paths())
         return Model(self._problem, tree, settings, time.perf_counter() - self._start)
+
+
+def _with_families(result: SearchResult, played: Evaluation) -> SearchResult:
+    """A family that no strategy can win proves its length impossible, however the search ended."""
+    hopeless = {len(family.pattern) for family in played.families}
+    lengths = result.lengths | {n: replace(result.lengths[n], impossible=True) for n in hopeless}
+    return replace(result, lengths=lengths, impossible=result.impossible or bool(hopeless))
 
 
 def _problem_left(position: Position, first: str | None) -> Problem:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.models import evaluate
+from melbot.evaluation.models import Evaluation, evaluate
 from melbot.model import Model
 from melbot.problem import Position
 from melbot.rules import Rules
@@ -36,7 +36,7 @@ def check_round(rules: Rules, secret: str, queries: Sequence[str]) -> None:
             raise forbidden_secret(rules, secret, query)
 
 
-def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> None:
+def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> Evaluation:
     """Raise unless playing every round gives each length's totals and lost rounds."""
     score = evaluate(model)
     totals, all_lost = score.by_length, sorted(score.lost)
@@ -57,6 +57,7 @@ def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> None:
                     f"for length {length} the search has a weighted total of "
                     f"{bounds.weighted_total:,}, but the referee {weighted:,}"
                 )
+    return score
 
 
 def is_strategy(start: Position, paths: Mapping[int, Sequence[int]]) -> bool:

@@ -90,6 +90,12 @@ def test_a_family_beyond_the_limit_is_proven_impossible():
     assert result.lengths[4].impossible and not result.lengths[12].impossible
 
 
+def test_such_a_family_is_a_proof_even_where_the_search_had_no_time(monkeypatch):
+    monkeypatch.setattr("melbot.search.passes.Passes.improve", lambda *_: None)
+    family = [letter + "aaa" for letter in "abcdefghijklmnop"]
+    assert search(family, rules="wordle", width=1).impossible
+
+
 def test_it_widens_to_win_rounds_that_the_learner_loses():
     job = {"words": read_words("wordle-answers"), "rules": "wordle-hard", "first": "eerie"}
     assert search(**job, width=12).lost

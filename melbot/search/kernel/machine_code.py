@@ -35,7 +35,8 @@ class CodeStore(caching.NullCache):  # type: ignore[misc]
         self._version = _digest(sorted((file.name, file.read_bytes()) for file in sources))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # numba's own cache would first import all that it can compile, which takes longer than a
+        # short search. Code without reference counts needs none of it to run.
         try:
             packer, path = self._locate(signature, context)
             packed = gzip.decompress(path.read_bytes())
