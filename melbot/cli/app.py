@@ -20,7 +20,7 @@ from melbot.rules.own_file import blame
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Learn": [learning.fit, search.search, search.openers, learning.submission],
     "Inspect": [models.evaluate, grade.grade, compare.compare, models.export, models.import_],
-    "Play": [playing.play, playing.assist, playing.solve],
+    "Play": [playing.play, playing.assist, playing.review, playing.solve],
     "Words": [words.words, words.wordchecker],
 }
 # These run submissions, which would outlive a `melbot` that a signal simply killed.

@@ -1,5 +1,6 @@
 """The arguments and options that commands share, so that each has one name and one meaning."""
 
+from collections.abc import Container
 from typing import Annotated, Any
 
 import typer
@@ -117,6 +118,17 @@ Balance = Annotated[
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user gave. The others keep the defaults of the Python function."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def as_given(context: typer.Context, but: Container[str]) -> list[str]:
+    """The options that the user gave, to be typed again for another command."""
+    typed = []
+    for option in context.command.params:
+        value = context.params[option.name or ""]
+        if option.name not in but and value != option.default:
+            name = option.secondary_opts[0] if value is False else option.opts[0]
+            typed += [name] if isinstance(value, bool) else [name, str(value)]
+    return typed
 
 
 def parse_lookahead(text: str | None) -> int | str | None:

@@ -1,5 +1,6 @@
 """The commands that play one round at a time."""
 
+from contextlib import nullcontext
 from enum import Enum
 from typing import Annotated
 
@@ -16,8 +17,10 @@ from melbot.cli.inputs import (
     weighted_model,
 )
 from melbot.cli.output import notice, print_json
+from melbot.cli.search import searching
 from melbot.console.terminal import Terminal
 from melbot.core.errors import MelbotError
+from melbot.progress import working
 from melbot.words import WordList
 
 Turns = Annotated[
@@ -28,6 +31,7 @@ SecretLength = Annotated[
     int | None, typer.Option("--length", metavar="N", help="The secret's length.")
 ]
 Once = Annotated[bool, o.flag("--json", help="Print one suggestion as JSON, and end.")]
+TRY_EXACT = "--exact goes on to prove those, which for a first move can take hours."
 
 
 class SolverName(str, Enum):
@@ -38,6 +42,7 @@ class SolverName(str, Enum):
 
 
 def play(
+    context: typer.Context,
     rules: o.Rules = "melbot",
     words: o.WordsOption = None,
     queries: o.Queries = None,
@@ -63,7 +68,7 @@ def play(
     keep_input_free(words, queries)
     inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
     started = Game(inputs.words, **inputs.keywords(), max_queries=max_queries, number=game)
-    PlayPrompt(started, Terminal(plain)).run()
+    PlayPrompt(started, Terminal(plain), o.as_given(context, but=("game", "plain"))).run()
 
 
 def assist(
@@ -78,6 +83,13 @@ def assist(
     weighted: o.Weighted = False,
     model: o.SavedModel = None,
     max_queries: o.MaxQueries = None,
+    exact: Annotated[
+        bool, o.flag("--exact", help="Search for the best query, and say whether it is proven.")
+    ] = False,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="With --exact, for each query; 10 by default."),
+    ] = None,
     plain: o.Plain = False,
     as_json: Once = False,
 ) -> None:
@@ -86,6 +98,7 @@ def assist(
     Examples:
         melbot assist --rules wordle
         melbot assist --rules wordle crane=BYBBG --json
+        melbot assist --rules wordle crane=BYBBB --exact
         melbot assist --words counts.csv --weighted
         melbot assist --length 8 --model model.json
     """
@@ -95,12 +108,15 @@ def assist(
 
     if not as_json:
         keep_input_free(words, queries, model)
+    if time_limit is not None and not exact:
+        raise MelbotError("--time-limit is for the search: add --exact")
     terminal = Terminal(plain or as_json)
+    options = o.given(max_queries=max_queries, exact=exact, time_limit=time_limit)
     if model is None:
         inputs = read_inputs(
             words, rules or "melbot", queries, length, header, weighted, language, symbols
         )
-        assistant = Assistant(inputs.words, **inputs.keywords(), max_queries=max_queries)
+        assistant = Assistant(inputs.words, **inputs.keywords(), **options)
     elif words is not None:
         raise MelbotError("a model has its own secrets: leave out --words, or --model")
     else:
@@ -109,18 +125,65 @@ def assist(
         saved = relettered(saved, language, symbols)
         saved = weighted_model(saved) if weighted else saved
         more = None if queries is None else read_list(queries, alphabet=saved.problem.alphabet)
-        assistant = Assistant.from_model(
-            saved, queries=more, length=length, max_queries=max_queries
-        )
+        assistant = Assistant.from_model(saved, queries=more, length=length, **options)
     for turn in turns or ():
         for warning in tell_turn(assistant, turn):
             notice(warning)
+    with searching() if exact else nullcontext():
+        if as_json:
+            if message := trouble(assistant):
+                notice(message)
+            print_json(advice(assistant))
+        else:
+            AssistPrompt(assistant, terminal).run()
+
+
+def review(
+    turns: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="QUERY=RESPONSE",
+            help="The round, finished or not. With --secret, the queries alone.",
+            show_default=False,
+        ),
+    ],
+    secret: Annotated[
+        str | None, typer.Option(metavar="WORD", help="Work out the responses from this secret.")
+    ] = None,
+    rules: o.Rules = "melbot",
+    words: o.WordsOption = None,
+    queries: o.Queries = None,
+    length: SecretLength = None,
+    header: o.Header = None,
+    language: o.Language = None,
+    symbols: o.Symbols = False,
+    weighted: o.Weighted = False,
+    max_queries: o.MaxQueries = None,
+    exact: Annotated[
+        bool, o.flag("--exact", help="Prove every figure, however long that takes.")
+    ] = False,
+    as_json: o.Json = False,
+) -> None:
+    """Judge a round: the best query at each turn, what your move cost, and your luck.
+
+    Examples:
+        melbot review --rules wordle crane=BYBBB moist=BBBBB
+        melbot review --rules wordle --secret facet slate twerp facet
+        melbot review --secret violation selective violation --exact --json
+    """
+    from melbot.console.assisting import tell_round
+    from melbot.play import Assistant
+
+    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
+    assistant = Assistant(inputs.words, **inputs.keywords(), max_queries=max_queries)
+    for warning in tell_round(assistant, turns, secret):
+        notice(warning)
+    with searching(), working("Reviewing"):
+        judged = assistant.review(secret=secret, exact=exact)
     if as_json:
-        if message := trouble(assistant):
-            notice(message)
-        print_json(advice(assistant))
+        print_json(judged.to_dict())
     else:
-        AssistPrompt(assistant, terminal).run()
+        print(judged if judged.proven or exact else f"{judged}\n{TRY_EXACT}")
 
 
 def solve(

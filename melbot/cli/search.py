@@ -129,18 +129,33 @@ def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Show the status line at once, and the search's notes. A log gets its figures too."""
-    from melbot.search.status import LOG, status_line
+    """Show the status line at once, and the search's notes."""
+    from melbot.search.status import status_line
+
+    with noting(), status_line("Searching"):
+        yield
+
+
+@contextmanager
+def noting() -> Iterator[None]:
+    """Show the search's notes. A log gets its figures too."""
+    from melbot.search.status import LOG
 
     handler, level = Notes(), LOG.level
     LOG.addHandler(handler)
     LOG.setLevel(logging.INFO if sys.stderr.isatty() else logging.DEBUG)
     try:
-        with status_line("Searching"):
-            yield
+        yield
     finally:
         LOG.removeHandler(handler)
         LOG.setLevel(level)
+
+
+@contextmanager
+def searching() -> Iterator[None]:
+    """For the other commands that may run the search."""
+    with leaving_promptly(), noting():
+        yield
 
 
 class Notes(logging.Handler):

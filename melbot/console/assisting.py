@@ -123,6 +123,8 @@ class AssistPrompt:
         ]
         if suggestion not in assistant.candidates:
             remarks.insert(0, "not a candidate, but it tells them apart")
+        if assistant.exact:
+            remarks.insert(0, standing(assistant))
         print(f"Suggestion: {self.terminal.paint(suggestion, bold=True)} ({'; '.join(remarks)})")
 
 
@@ -138,9 +140,33 @@ def tell_turn(assistant: Assistant, turn: str) -> list[str]:
     return unlisted(assistant)
 
 
+def tell_round(assistant: Assistant, turns: list[str], secret: str | None) -> list[str]:
+    """Take a round to review: its turns, or with the `secret` its queries. Returns warnings."""
+    if secret is not None:
+        if not assistant.alphabet.symbols and any("=" in turn for turn in turns):
+            raise MelbotError("with --secret give the queries alone, without their responses")
+        assistant.replay(turns, secret)
+        return [message for query, _ in assistant.history for message in unlisted(assistant, query)]
+    if any(map(assistant.is_listed, turns)):
+        raise MelbotError("give each query as QUERY=RESPONSE, or name the secret: --secret WORD")
+    warnings = [message for turn in turns for message in tell_turn(assistant, turn)]
+    noun = notation_of(assistant.rules).noun
+    return warnings + [proposal(1, correction, noun) for correction in assistant.corrections[:1]]
+
+
+def standing(assistant: Assistant) -> str:
+    """What the search can say of the suggestion."""
+    if assistant.follows_model:
+        return "the model's, not searched"
+    if assistant.impossible:
+        return "no query wins every round, proven"
+    return "proven best" if assistant.proven else "not proven within the time limit"
+
+
 def advice(assistant: Assistant) -> dict[str, object]:
     """What `--json` prints."""
-    names = "suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"
+    names = ["suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"]
+    names += ["proven", "impossible"] * assistant.exact
     corrections = [correction._asdict() for correction in assistant.corrections]
     answer = {name: getattr(assistant, name) for name in names} | {"corrections": corrections}
     if not assistant.candidates:
@@ -192,9 +218,9 @@ def read_length(line: str) -> int:
     return line.count("_") if not line.strip("_ ") else whole_number(line, LENGTH_USAGE)
 
 
-def unlisted(assistant: Assistant) -> list[str]:
-    """A warning if the last query may be a slip. Another game's list may well have it."""
-    query = assistant.history[-1][0]
+def unlisted(assistant: Assistant, query: str = "") -> list[str]:
+    """A warning if `query`, or else the last, may be a slip. Another game's list may have it."""
+    query = query or assistant.history[-1][0]
     return [] if assistant.is_listed(query) else [f"{query} is not in the list; taken as typed"]
 
 

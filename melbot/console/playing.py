@@ -1,5 +1,8 @@
 """The conversation of `melbot play`."""
 
+import shlex
+from collections.abc import Sequence
+
 from melbot.console.board import board, queries
 from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
@@ -8,7 +11,7 @@ from melbot.play import Game, Step
 from melbot.problem import IllegalQuery
 from melbot.rules.built_in import notation_of
 from melbot.tables import TextTable
-from melbot.text import counted
+from melbot.text import counted, one_line
 
 HELP = """\
 WORD      ask that word
@@ -25,8 +28,11 @@ LETTERS_SHOWN = 60
 
 
 class PlayPrompt:
-    def __init__(self, game: Game, terminal: Terminal) -> None:
+    """`options` are those of the command line that make this game: its rules, lists and limit."""
+
+    def __init__(self, game: Game, terminal: Terminal, options: Sequence[str]) -> None:
         self.game = game
+        self.options = options
         self.terminal = terminal
         self.say = terminal.say
         self.notation = notation_of(game.rules)
@@ -113,6 +119,16 @@ class PlayPrompt:
         result = f"wins in {queries(len(solution))}" if solution[-1].won else "loses"
         path = ", ".join(s.query if s.won else f"{s.query} ({left(s)} left)" for s in solution)
         self.say(f"On its own the solver {result}:\n  {path}")
+        if moves:
+            self.show_review_command()
+
+    def show_review_command(self) -> None:
+        asked = [query for query, _ in self.game.history]
+        # Where signs are letters, a word may look like an option.
+        guard = ["--"] * any(query.startswith("-") for query in asked)
+        arguments = *self.options, "--secret", self.game.secret, *guard, *asked
+        self.say("For what each move cost against the best, and your luck:")
+        print(one_line(f"  melbot review {shlex.join(arguments)}"))  # One line, to be copied.
 
 
 def left(step: Step) -> str:

@@ -16,13 +16,15 @@ if TYPE_CHECKING:
         plot_spread,
         plot_tradeoff,
     )
-    from melbot.explore.splits import Cost, Splits
+    from melbot.explore.regrets import regret
+    from melbot.explore.splits import Cost, Optimal, Splits
     from melbot.explore.tree_plot import plot_tree
     from melbot.explore.widget import explorer
 
 __all__ = [
     "Comparison",
     "Cost",
+    "Optimal",
     "Splits",
     "compare",
     "explorer",
@@ -34,6 +36,7 @@ __all__ = [
     "plot_spread",
     "plot_tradeoff",
     "plot_tree",
+    "regret",
     "report_page",
 ]
 
@@ -45,7 +48,8 @@ __getattr__ = lazy_names(
         "explore.page": "report_page",
         "explore.plots": "plot_candidates plot_lengths plot_path "
         "plot_split plot_spread plot_tradeoff",
-        "explore.splits": "Cost Splits",
+        "explore.regrets": "regret",
+        "explore.splits": "Cost Optimal Splits",
         "explore.tree_plot": "plot_tree",
         "explore.widget": "explorer",
     },

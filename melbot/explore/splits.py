@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.splits import Split
@@ -56,6 +56,20 @@ class Cost:
         if self.losses or self.extra_losses:
             text += f", {counted(self.losses, 'round')} lost ({self.extra_losses:+,})"
         return one_line(text)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Optimal(Cost):
+    """The `Cost` of the search's query, with the search's own tree after it.
+
+    proven  whether no tree from here does better; with `losses`, whether none wins every round
+    """
+
+    proven: bool
+
+    def __repr__(self) -> str:
+        claim = "that no tree wins every round" if self.losses else "optimal"
+        return f"{super().__repr__()}, {'proven' if self.proven else 'not proven'} {claim}"
 
 
 class Splits:
@@ -190,17 +204,20 @@ class Splits:
     def cost(self, query: str) -> Cost:
         """What it costs to ask `query` here, and then let the model's learner grow the rest."""
         query = legal_query(self._position, query)
-        asked, chosen = self._outcome(query), self._outcome(self.choice)
-        return Cost(
-            query=query,
-            choice=self.choice,
-            total=asked.total,
-            losses=asked.losses,
-            extra=asked.total - chosen.total,
-            extra_losses=asked.losses - chosen.losses,
-            weighted_total=asked.weighted_total if self._weights else None,
-            weighted_extra=asked.weighted_total - chosen.weighted_total if self._weights else None,
-        )
+        return Cost(query=query, **self._against_choice(self._outcome(query)))
+
+    def optimal(self, *, width: int | None = None, exact: bool = False) -> Optimal:
+        """The best query here and its total, by the search. The choice stands unless it is beaten.
+
+        A small position is proven. A large one is searched at `width`, unless you want it `exact`.
+        """
+        from melbot.search.moves import Worth, searched, worth_of
+
+        [optimum] = searched([self._position], width=width, exact=exact)
+        found, best = worth_of(optimum), self._outcome(query := self.choice)
+        if found.beats(Worth(query, best.losses, best.weighted_total, proven=False)):
+            query, best = found.query, Ending(found.lost, optimum.bounds.total, found.total)
+        return Optimal(query=query, **self._against_choice(best), proven=found.proven)
 
     def __repr__(self) -> str:
         candidates = counted(len(self._position.candidates), "candidate")
@@ -215,6 +232,20 @@ class Splits:
     @cached_property
     def _regrown(self) -> list[Split]:
         return self._position.grown(self._settings)
+
+    def _against_choice(self, asked: Ending) -> dict[str, Any]:
+        """The fields of a `Cost`, but for its query."""
+        chosen = self._outcome(self.choice)
+        plain = {
+            "choice": self.choice,
+            "total": asked.total,
+            "losses": asked.losses,
+            "extra": asked.total - chosen.total,
+            "extra_losses": asked.losses - chosen.losses,
+        }
+        extra = asked.weighted_total - chosen.weighted_total
+        weighted = {"weighted_total": asked.weighted_total, "weighted_extra": extra}
+        return plain | weighted if self._weights else plain
 
     def _legal(self, queries: Iterable[str] | None) -> list[str]:
         if queries is None:

@@ -1,9 +1,11 @@
-"""A good query for any position, within a second or so."""
+"""A query for any position: a good one within a second or so, or the best by a search."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from melbot.core.settings import Settings
 from melbot.problem import Position, Problem
@@ -16,6 +18,8 @@ THOROUGH = Settings(lookahead="full", width=10)
 MOST_TO_GROW = 4000
 # The user's own rules run as Python, pair by pair, so a sample stands for the candidates.
 OWN_RULES_SAMPLE = 150
+# A proof for the start of a round can take hours, and someone is waiting.
+SECONDS_TO_PROVE = 10
 
 
 class Advice:
@@ -73,6 +77,27 @@ def probe(position: Position) -> str | None:
     worth = Counter(letter for word in listed for letter in set(word) - tried)
     words = WordList(tuple(word for word in listed if set(word) - tried and position.allows(word)))
     return max(words.by_frequency(), key=lambda w: sum(worth[c] for c in set(w)), default=None)
+
+
+class Suggestion(NamedTuple):
+    """A query, and what a search has proven there: that it is the best, or that none is safe."""
+
+    query: str
+    proven: bool = False
+    impossible: bool = False
+
+
+def search_for(position: Position, words: WordList, time_limit: float | None) -> Suggestion:
+    """Like `suggest`, but by an exact search, for as long as it has."""
+    from melbot.search.positions import optima
+    from melbot.search.workers import Resources
+
+    rest = position.rest(likeliest_first(position.candidates, position.problem, words))
+    resources = Resources(time_limit=time_limit)
+    [best] = optima([Position(rest, position.length)], prove_up_to=math.inf, resources=resources)
+    if best.bounds.lost:  # The search does not count the rounds that it loses. The learner does.
+        return Suggestion(suggest(position, words), impossible=best.bounds.impossible)
+    return Suggestion(best.query, best.bounds.proven)
 
 
 def _sample(candidates: list[str], problem: Problem) -> list[str]:

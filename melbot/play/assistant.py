@@ -1,14 +1,23 @@
 """Help with a round that is played elsewhere."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, query_at
-from melbot.play.advice import likeliest_first, probe, suggest, widened
+from melbot.play.advice import (
+    SECONDS_TO_PROVE,
+    Suggestion,
+    likeliest_first,
+    probe,
+    search_for,
+    suggest,
+    widened,
+)
 from melbot.play.corrections import Correction, likely_corrections
+from melbot.play.review import Review
 from melbot.problem import Position, Weights, make_problem
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
@@ -22,7 +31,8 @@ class Assistant:
     """Is told each query and its response, and suggests the next query.
 
     The arguments are those of `fit`, but `length` is the secret's. Where the words have several
-    lengths and none is given, the first mask tells it.
+    lengths and none is given, the first mask tells it. With `exact` the search makes the
+    suggestions, and has `time_limit` seconds to prove each.
 
     >>> assistant = Assistant(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"])
     >>> assistant.suggestion
@@ -43,7 +53,10 @@ class Assistant:
         max_queries: int | None = None,
         language: str | None = None,
         symbols: bool = False,
+        exact: bool = False,
+        time_limit: float | None = SECONDS_TO_PROVE,
     ) -> None:
+        self.exact, self._time_limit = exact, time_limit
         self.rules = as_rules(rules)
         listed = words if isinstance(words, WordList) else checked_words(words)
         self.alphabet = alphabet = alphabet_of(words).given(language, symbols)
@@ -71,6 +84,8 @@ class Assistant:
         queries: Iterable[str] | None = None,
         length: int | None = None,
         max_queries: int | None = None,
+        exact: bool = False,
+        time_limit: float | None = SECONDS_TO_PROVE,
     ) -> "Assistant":
         """An assistant that follows `model` for as long as the user does. `queries` adds words."""
         model = as_model(model)
@@ -82,6 +97,8 @@ class Assistant:
             weights=model.weights,
             max_queries=model.max_queries if max_queries is None else max_queries,
             **model.problem.alphabet.options(),
+            exact=exact,
+            time_limit=time_limit,
         )
         assistant._model = model
         return assistant
@@ -119,6 +136,26 @@ class Assistant:
         history = list(self.history)
         history[correction.turn] = correction.query, correction.response
         self._set_history(tuple(history))
+
+    def review(self, *, secret: str | None = None, exact: bool = False) -> Review:
+        """Judge each move so far against the search's best. Unless `exact`, prove what is cheap.
+
+        Give the `secret` where other words would get the same last response, as anagrams may.
+        """
+        from melbot.play.judging import judge
+
+        if not self.history:
+            raise MelbotError("there is no turn to review yet")
+        secret = None if secret is None else self._secret(secret)
+        return judge(self._findings.among_secrets, secret, self.candidates, self._words, exact)
+
+    def replay(self, queries: Iterable[str], secret: str) -> None:
+        """Begin the round in which `queries` were asked, and work out their responses."""
+        secret = self._secret(secret)
+        read = partial(self._problem.notation.read_query, length=len(secret))
+        asked = list(map(read, checked_words(queries, "queries")))
+        self.start(len(secret))
+        self._set_history(tuple((query, self.rules.respond(query, secret)) for query in asked))
 
     @property
     def history(self) -> tuple[tuple[str, str], ...]:
@@ -182,10 +219,17 @@ class Assistant:
     @property
     def suggestion(self) -> str | None:
         """What to ask next; None once the round is solved, or when nothing fits."""
-        found = self._findings
-        if found.suggestion is None and found.position.candidates:
-            found.suggestion = self._model_query() or suggest(found.position, self._ranked)
-        return found.suggestion
+        return self._suggested.query or None
+
+    @property
+    def proven(self) -> bool:
+        """Whether the search has proven that no query does better than the suggestion."""
+        return self._suggested.proven
+
+    @property
+    def impossible(self) -> bool:
+        """Whether the search has proven that no query wins every round within the limit."""
+        return self._suggested.impossible
 
     @property
     def probe(self) -> str | None:
@@ -207,6 +251,26 @@ class Assistant:
     @property
     def _ranked(self) -> WordList:
         return self._wider if self.widened else self._words
+
+    @property
+    def _suggested(self) -> Suggestion:
+        found = self._findings
+        if found.suggestion is None:
+            found.suggestion = self._suggest(found.position)
+        return found.suggestion
+
+    def _suggest(self, position: Position) -> Suggestion:
+        if not position.candidates:
+            return Suggestion("")
+        if query := self._model_query():
+            return Suggestion(query)
+        if self.exact:
+            return search_for(position, self._ranked, self._time_limit)
+        return Suggestion(suggest(position, self._ranked))
+
+    def _secret(self, word: str) -> str:
+        problem = self._problem
+        return problem.queries[problem.query_index(problem.spelt(word))]
 
     @cached_property
     def _findings(self) -> "_Findings":
@@ -232,7 +296,7 @@ class _Findings:
 
     def __init__(self, among_secrets: Position) -> None:
         self.among_secrets = among_secrets
-        self.suggestion: str | None = None
+        self.suggestion: Suggestion | None = None
         self.corrections: list[Correction] | None = None
 
     @cached_property

@@ -15,6 +15,8 @@ from melbot.search.table import Table
 from melbot.search.verify import contradiction, is_strategy
 from melbot.search.workers import Resources, Workers
 
+Paths = Mapping[str, Sequence[str]]
+
 
 class Optimum(NamedTuple):
     """The query that opens the best tree found from a position, and that tree's figures."""
@@ -26,7 +28,7 @@ class Optimum(NamedTuple):
 def optima(
     positions: Sequence[Position],
     *,
-    paths: Sequence[Mapping[str, Sequence[str]]] | None = None,
+    paths: Sequence[Paths | None] | None = None,
     width: int | None = None,
     prove_up_to: float = 0,
     resources: Resources | None = None,
@@ -62,13 +64,13 @@ def _tables(positions: Sequence[Position]) -> dict[int, Table]:
     return tables
 
 
-def _part(table: Table, position: Position, known: Mapping[str, Sequence[str]] | None) -> Part:
+def _part(table: Table, position: Position, known: Paths | None) -> Part:
     problem = position.problem
-    if known is not None:
-        indices = {problem.indices[s]: [problem.indices[q] for q in known[s]] for s in known}
-    elif len(secrets := problem.heaviest_first(position.candidates)) <= 2:
-        pair = [problem.indices[secret] for secret in secrets]
+    if len(position.candidates) <= 2:  # Asking them in turn is the best, and needs no kernel.
+        pair = [problem.indices[secret] for secret in problem.heaviest_first(position.candidates)]
         indices = {secret: pair[:turn] for turn, secret in enumerate(pair, 1)}
+    elif known is not None:
+        indices = {problem.indices[s]: [problem.indices[q] for q in known[s]] for s in known}
     else:
         indices = paths_of(position.grown())
     return Part(table, position, indices.__getitem__)

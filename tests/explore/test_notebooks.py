@@ -25,6 +25,9 @@ def largest_groups(tree):
 assert largest_groups(balanced) < largest_groups(greedy)
 assert melbot.evaluate(ours).total < melbot.evaluate(yours).total == graded.figures.total
 assert not graded.warnings
+assert wasted.regret.sum() == graded.figures.total - wasted.attrs["best_total"] > 0
+assert there.optimal().proven and there.optimal().extra <= -worst.regret
+assert ahead.table().lookahead.idxmin() == ahead.choice
 """,
     "weights": """
 assert tiny.path("wight")[:3] == ["night", "light", "fight"]
