@@ -28,7 +28,7 @@ from melbot.text import counted
 SETTINGS: dict[str, dict[str, Any]] = {
     "defaults": {},
     "lookahead=0": {"lookahead": 0},
-    'lookahead="full", width=8': {"lookahead": "full", "width": 8},
+    'lookahead="deep"': {"lookahead": "deep"},
     'criterion="entropy"': {"criterion": "entropy"},
 }
 SCALE = 10

@@ -4,9 +4,11 @@
     python eval/benchmark_search.py --compile
     python eval/benchmark_search.py answers.txt guesses.txt --first salet --peer theirs/wordle
     python eval/benchmark_search.py answers.txt guesses.txt --against older/.venv/bin/melbot
+    python eval/benchmark_search.py --codes codes-4x7 --peer theirs/mastermind
 
-The lists are Wordle's, and the peer is Alex Selby's solver. Before a comparison, run one search
-with each Melbot, so that its kernel is compiled.
+The lists are Wordle's, and the peer is Alex Selby's solver; with --codes, it is any program that
+solves that Mastermind without arguments.
+Before a comparison, run one search with each Melbot, so that its kernel is compiled.
 The status is 1 if a program fails, and 2 for bad input.
 """
 
@@ -24,7 +26,7 @@ from harness import MELBOT, Job, measure, ratio, show_table
 
 from melbot.programs import run_script
 
-PEER = ["Job", "Total", "Proven", "Peer's", "Seconds", "--jobs 1", "Peer", "Ratio", "--jobs 1"]
+PEER = ["Job", "Total", "Proven", "Peer's", "Seconds", "Peer", "Ratio"]
 AGAINST = ["Job", "Total", "Other's", "CPU seconds", "Other", "Ratio"]
 COMPILE = ["numba", "First run, CPU seconds", "Second run", "Compiling"]
 
@@ -39,20 +41,41 @@ def searches(first: str) -> dict[str, tuple[list[str], list[str]]]:
     }
 
 
-def peer_row(name: str, args: argparse.Namespace) -> list[str]:
-    our_options, their_options = searches(args.first)[name]
+def questions(first: str) -> dict[str, tuple[list[str], list[str]]]:
+    """More of the same, which older versions of Melbot cannot do or are not asked."""
+    after, five = ["--after", f"{first}=BBBYB", "--exact"], ["--first", first, "--max-queries", "5"]
+    return {
+        "ultra": (["--rules", "wordle-ultra", "--first", first, "--exact"], ["-U", "-w", first]),
+        "five": (["--rules", "wordle-hard", *five], ["-H", "-d", "-g5", "-w", first]),
+        "after": (["--rules", "wordle", *after], ["-w", f"{first}.BBBYB"]),
+        "review": (["crane=BYBBB", "moist=BBBBB"], ["-A", "crane.bybbb.moist.bbbbb"]),
+    }
+
+
+WORDLE = [*searches(""), *questions("")]
+
+
+def wordle_row(name: str, args: argparse.Namespace) -> list[str]:
+    our_options, their_options = (searches(args.first) | questions(args.first))[name]
     answers, guesses = str(args.answers.resolve()), str(args.guesses.resolve())
-    ours = [*MELBOT, "search", answers, "--queries", guesses, "--json", *our_options]
-    theirs = [str(args.peer.resolve()), "-h", answers, "-a", guesses, *their_options]
+    command = ["review", "--rules", "wordle", "--words"] if name == "review" else ["search"]
+    ours = [*command, answers, "--queries", guesses, *our_options]
+    ours += ["--jobs", str(args.jobs)] if args.jobs and name != "review" else []
+    return peer_row(name, ours, ["-h", answers, "-a", guesses, *their_options], args)
+
+
+def peer_row(name: str, ours: list[str], theirs: list[str], args: argparse.Namespace) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
-        commands = [ours, [*ours, "--jobs", "1"], theirs]
+        commands = [[*MELBOT, *ours, "--json"], [str(args.peer.resolve()), *theirs]]
         jobs = [Job(command, Path(folder, str(at))) for at, command in enumerate(commands)]
-        all_cores, one, peer = (usage.seconds for usage in measure(jobs, args.trials))
+        own, peer = (usage.seconds for usage in measure(jobs, args.trials))
         figures = json.loads(jobs[0].output.read_bytes())
-        peer_total = re.search(r"Best first guess score\D+(\d+)", jobs[2].output.read_text())
-    results = [str(figures["total"]), str(figures["proven"]), peer_total[1] if peer_total else "?"]
-    times = [f"{seconds:.2f}" for seconds in (all_cores, one, peer)]
-    return [name, *results, *times, ratio(all_cores, peer), ratio(one, peer)]
+        peer_total = re.search(r"Best first guess score\D+(\d+)", jobs[1].output.read_text())
+    found = [str(figures.get(key, "-")) for key in ("total", "proven")]
+    if figures.get("impossible"):
+        found = ["impossible", "True"]
+    times = [f"{own:.2f}", f"{peer:.2f}", ratio(own, peer)]
+    return [name, *found, peer_total[1] if peer_total else "-", *times]
 
 
 def cpu_seconds(job: Job) -> float:
@@ -109,16 +132,20 @@ def parse_arguments() -> argparse.Namespace:
     mode.add_argument("--against", type=Path, help="another version's `melbot` executable")
     parser.add_argument("--words", type=Path, help="with --against: a list for Melbot's own game")
     parser.add_argument("--first", default="salet", help="the opener of the exact jobs")
-    parser.add_argument("--only", choices=[*searches(""), "words", "sevens"], help="run one job")
+    parser.add_argument("--only", choices=[*WORDLE, "words", "sevens"], help="run one job")
+    parser.add_argument("--jobs", type=int, help="with --peer: our threads, by default all")
+    parser.add_argument("--codes", help="with --peer: prove Mastermind on this list instead")
     parser.add_argument("--trials", type=int, choices=range(1, 100), default=5, metavar="N")
     args = parser.parse_args()
-    if not args.compile and not args.guesses:
+    if not (args.compile or args.guesses or (args.codes and args.peer)):
         parser.error("a comparison needs the answers and the guesses")
     if not args.peer and sys.platform == "win32":
         parser.error("Windows does not report the CPU time of other processes")
     if args.words and not args.against:
         parser.error("--words goes with --against")
-    if args.only not in (None, *searches("")) and not args.words:
+    if args.only in questions("") and not args.peer:
+        parser.error(f"--only {args.only} needs --peer")
+    if args.only not in (None, *WORDLE) and not args.words:
         parser.error(f"--only {args.only} needs --words")
     return args
 
@@ -127,11 +154,13 @@ def main() -> int:
     args = parse_arguments()
     if args.compile:
         show_table(COMPILE, [compile_row()])
-        return 0
-    jobs = {name: job for name, job in own_searches(args).items() if args.only in (None, name)}
-    if args.peer:
-        show_table(PEER, (peer_row(name, args) for name in jobs))
+    elif args.peer and args.codes:
+        proof = ["search", args.codes, "--rules", "mastermind", "--exact"]
+        show_table(PEER, [peer_row(args.codes, proof, [], args)])
+    elif args.peer:
+        show_table(PEER, (wordle_row(name, args) for name in WORDLE if args.only in (None, name)))
     else:
+        jobs = {name: job for name, job in own_searches(args).items() if args.only in (None, name)}
         show_table(AGAINST, (against_row(name, job, args) for name, job in jobs.items()))
     return 0
 

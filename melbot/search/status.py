@@ -23,7 +23,7 @@ class Activity(Enum):
 
 EXPLANATIONS = {
     Activity.COMPILING: (
-        "compiling the search, which takes about ten seconds; later runs use the cache. "
+        "compiling the search, which takes 10 to 20 seconds; later runs use the cache. "
         "Any time limit starts once that is done"
     ),
     Activity.PREPARING: (
