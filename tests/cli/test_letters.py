@@ -107,3 +107,18 @@ def test_a_turn_whose_query_holds_an_equals_sign(folder, command, rules, turn):
 def test_an_equation_alone_is_not_taken_for_a_turn(melbot):
     run = melbot("assist --rules wordle --words nerdle.txt --symbols", "9*8-2=70")
     assert "type 9*8-2=70=RESPONSE" in (run.out + run.err).replace("\n", " ")
+
+
+@pytest.mark.parametrize(
+    ("game", "query", "response", "secret", "spelt"),
+    [
+        ("--words turkish.txt --language tr", "KIRK", "___K", "ILIK", "kırk"),
+        ("--words nerdle.txt --symbols", "12+35=47", "1_+3_=47", "11+36=47", "12+35=47"),
+    ],
+)
+def test_a_round_is_spelt_for_a_review_and_a_search(melbot, game, query, response, secret, spelt):
+    for line in (f"{query}={response}", f"--secret {secret} {query} {secret}"):
+        run = melbot(f"review {game} {line}")
+        assert (run.status, run.err) == (0, "") and spelt in run.out
+    run = melbot(f"search {game.removeprefix('--words')} --after {query}={response} -o rest.json")
+    assert run.status == 0 and load("rest.json").path(secret)
