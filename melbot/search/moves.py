@@ -9,8 +9,9 @@ from melbot.problem import Position
 from melbot.search.passes import MAX_WIDTH
 from melbot.search.positions import Optimum, Paths, optima
 
-# A proof for so many candidates seldom takes a second.
-CHEAP_TO_PROVE = 300
+# The candidates for which a proof seldom takes a second: where a query has few responses, and many.
+CHEAP_TO_PROVE = 50, 300
+QUERIES_SAMPLED = 8
 
 
 class Worth(NamedTuple):
@@ -55,9 +56,17 @@ def searched(
     """`optima` for someone who is waiting: unless `exact`, it proves only what is cheap."""
     if width is not None:
         check_count("width", width, MAX_WIDTH)
-    return optima(
-        positions, paths=paths, width=width, prove_up_to=math.inf if exact else CHEAP_TO_PROVE
+    most = math.inf if exact else _cheap_to_prove(max(positions, key=lambda at: len(at.candidates)))
+    return optima(positions, paths=paths, width=width, prove_up_to=most)
+
+
+def _cheap_to_prove(position: Position) -> int:
+    """A proof's time goes by the depth of the tree, so by how many groups a query makes."""
+    words, (least, most) = position.candidates, CHEAP_TO_PROVE
+    groups = max(
+        len(position.split(query)) for query in words[:: len(words) // QUERIES_SAMPLED + 1]
     )
+    return min(max(4 * groups**2, least), most)
 
 
 def worth_of(optimum: Optimum) -> Worth:

@@ -14,6 +14,7 @@ from melbot.search.stopping import CAUSES
 from melbot.search.table import Table
 from melbot.search.verify import contradiction, is_strategy
 from melbot.search.workers import Resources, Workers
+from melbot.text import counted
 
 Paths = Mapping[str, Sequence[str]]
 
@@ -86,7 +87,9 @@ def _improve(parts: list[Part], workers: Workers, passes: Passes, prove_up_to: f
     def tick() -> None:
         with passes.lock:
             total = sum(part.charged for part in parts)
-        line.update(workers.activity, f"{len(parts):,} positions, which total {total:,}")
+        line.update(
+            workers.activity, f"best total {total:,} over {counted(len(parts), 'position')}"
+        )
 
     workers.connect()
     with status_line() as line:

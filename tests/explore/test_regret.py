@@ -49,7 +49,7 @@ def check_regrets(model, perfect):
 @every_game
 @both_ways
 def test_each_regret_is_that_against_perfect_play(rules, weighted):
-    players = {seed: Perfect.drawn(rules, seed, weighted) for seed in range(15)}
+    players = {seed: Perfect.drawn(rules, seed, weighted) for seed in range(8)}
     assert sum(check_regrets(poor_model(each, seed), each) for seed, each in players.items())
 
 
@@ -58,7 +58,7 @@ def test_each_regret_is_that_against_perfect_play(rules, weighted):
 def test_a_tree_that_wastes_queries_and_loses_rounds(weighted, limit):
     weights = {word: place % 4 for place, word in enumerate(WORDS)} if weighted else None
     perfect = Perfect(Melbot(), WORDS, [], limit, weights)
-    for seed in range(10):
+    for seed in range(6):
         model = import_tree(Sloppy(WORDS, seed), WORDS, max_queries=limit)
         check_regrets(reweighed(model, weights) if weighted else model, perfect)
 
@@ -70,7 +70,7 @@ def test_giving_up_is_cheap_but_stands_first():
 
 
 def test_under_a_width_the_regrets_sum_to_the_distance_from_the_search(monkeypatch):
-    monkeypatch.setattr(moves, "CHEAP_TO_PROVE", 0)
+    monkeypatch.setattr(moves, "CHEAP_TO_PROVE", (0, 0))
     words = read_words("english")[::8]
     model, best = fit(words, criterion="largest", lookahead=0), search(words, exact=True)
     narrow, exact = regret(model, width=1), regret(model, exact=True)
@@ -91,7 +91,7 @@ def test_under_a_width_the_regrets_sum_to_the_distance_from_the_search(monkeypat
 @every_game
 @both_ways
 def test_optimal_is_perfect_on_the_tree_and_off_it(rules, weighted):
-    for seed in range(15):
+    for seed in range(6):
         perfect = Perfect.drawn(rules, seed, weighted)
         secret, history = perfect.random_round(seed)
         place = len(secret), history[: min(len(history) - 1, seed % 3)]

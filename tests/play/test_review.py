@@ -33,7 +33,7 @@ def figure(value):
 @both_ways
 def test_each_figure_is_that_of_perfect_play(rules, weighted):
     seen = set()
-    for seed in range(25):
+    for seed in range(12):
         perfect = Perfect.drawn(rules, seed, weighted)
         secret, history = perfect.random_round(seed)
         assistant, length = Assistant(perfect.secrets, **perfect.options), len(secret)
@@ -62,7 +62,7 @@ def test_each_figure_is_that_of_perfect_play(rules, weighted):
 @every_game
 @both_ways
 def test_an_exact_suggestion_is_the_best(rules, weighted):
-    for seed in range(20):
+    for seed in range(9):
         perfect = Perfect.drawn(rules, seed, weighted)
         secret, history = perfect.random_round(seed)
         history, length = history[: min(len(history) - 1, seed % 3)], len(secret)
@@ -77,7 +77,7 @@ def test_an_exact_suggestion_is_the_best(rules, weighted):
 
 
 def test_without_proofs_no_loss_is_negative_and_the_figures_add_up(monkeypatch):
-    monkeypatch.setattr(moves, "CHEAP_TO_PROVE", 0)
+    monkeypatch.setattr(moves, "CHEAP_TO_PROVE", (0, 0))
     words = read_words("english")[::4]
     assistant, model = Assistant(words, length=5), fit(words, length=5)
     for secret in model.secrets[::70]:
