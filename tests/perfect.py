@@ -23,7 +23,8 @@ class Perfect:
             "max_queries": limit,
             "weights": weights,
         }
-        self._least = cache(self._least)
+        self._least, self._respond = cache(self._least), cache(rules.respond)
+        self._still_legal = cache(self._still_legal)
 
     @classmethod
     def drawn(cls, rules, seed, weighted):
@@ -75,12 +76,14 @@ class Perfect:
         groups = {}
         for secret in candidates:
             if secret != query:
-                groups.setdefault(self.rules.respond(query, secret), []).append(secret)
+                groups.setdefault(self._respond(query, secret), []).append(secret)
         total = self.mass(candidates)
         for response, group in groups.items():
-            still = tuple(word for word in legal if self.rules.allows(word, query, response))
-            total += self._least(tuple(group), still, left - 1)
+            total += self._least(tuple(group), self._still_legal(legal, query, response), left - 1)
         return total
+
+    def _still_legal(self, legal, query, response):
+        return tuple(word for word in legal if self.rules.allows(word, query, response))
 
     def random_round(self, seed):
         """A secret, and turns with any legal queries. It may be won, lost or unfinished."""
