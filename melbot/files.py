@@ -66,7 +66,7 @@ def write_text(path: PathLike, text: str) -> None:
             with Path(path).open("ab") as stream:
                 stream.write(content)
         else:
-            _replace(Path(path).resolve(), content)
+            write_atomically(Path(path).resolve(), content)
 
 
 def check_writable(path: PathLike | None, *, inputs: Iterable[PathLike | None] = ()) -> None:
@@ -144,7 +144,7 @@ def _is_stream(path: Path) -> bool:
     return is_descriptor or path.is_char_device() or path.is_fifo()
 
 
-def _replace(target: Path, content: bytes) -> None:
+def write_atomically(target: Path, content: bytes) -> None:
     draft = target.with_name(f".melbot-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:

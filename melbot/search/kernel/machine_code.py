@@ -8,7 +8,6 @@ search is that it compiles again.
 
 import gzip
 import hashlib
-import os
 import pickle
 import sys
 import warnings
@@ -22,6 +21,8 @@ from typing import Any
 import llvmlite
 import numba
 from numba.core import caching, serialize
+
+from melbot.files import write_atomically
 
 
 class CodeStore(caching.NullCache):  # type: ignore[misc]
@@ -50,7 +51,7 @@ class CodeStore(caching.NullCache):  # type: ignore[misc]
             packer, path = self._locate(signature, code.target_context)
             if packer.check_cachable(code):
                 self._drop_other_versions(path.parent)
-                _replace(path, gzip.compress(serialize.dumps(packer.reduce(code)), 1))
+                write_atomically(path, gzip.compress(serialize.dumps(packer.reduce(code)), 1))
         except OSError as error:
             warnings.warn(
                 f"cannot keep the compiled search: {error.strerror or error}; the next run will "
@@ -78,12 +79,3 @@ class CodeStore(caching.NullCache):  # type: ignore[misc]
 
 def _digest(facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_suffix(f".{os.urandom(6).hex()}.tmp")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
