@@ -65,16 +65,17 @@ class Wordle(Rules):
     def respond(self, query: str, secret: str) -> str:
         if len(query) != len(secret):
             raise MelbotError(f"the query {query!r} does not have {len(secret)} letters")
-        unmatched = Counter(
-            letter for asked, letter in zip(query, secret, strict=True) if asked != letter
-        )
+        pairs = list(zip(query, secret, strict=True))
+        unmatched = [letter for asked, letter in pairs if asked != letter]
         marks = []
-        for asked, letter in zip(query, secret, strict=True):
+        for asked, letter in pairs:
             if asked == letter:
                 marks.append(GREEN)
+            elif asked in unmatched:
+                marks.append(YELLOW)
+                unmatched.remove(asked)
             else:
-                marks.append(YELLOW if unmatched[asked] > 0 else GREY)
-                unmatched[asked] -= 1
+                marks.append(GREY)
         return "".join(marks)
 
 
