@@ -68,7 +68,7 @@ class Problem:
         """A word as someone typed it, in the spelling of the lists."""
         if not isinstance(word, str) or word in self.indices:
             return word
-        return self.alphabet.spell(word.strip())
+        return self.notation.spell(word)
 
     def query_index(self, word: str) -> int:
         if not isinstance(word, str) or word not in self.indices:

@@ -120,11 +120,11 @@ class Pegs(Notation):
         "abbreviations": ABBREVIATIONS,
     }
 
-    def read_query(self, text: str, length: int | None) -> str:
+    def spell(self, text: str) -> str:
         code = PADDING.sub("", text)
         if not self.alphabet.symbols and not code.strip(DIGITS):
             code = code.translate(str.maketrans(DIGITS, ascii_lowercase[: len(DIGITS)]))
-        return super().read_query(code, length)
+        return super().spell(code)
 
     def read_response(self, text: str, query: str, length: int | None, words: Iterable[str]) -> str:
         length, pegs = known_length(length), typed_pegs(text)

@@ -42,9 +42,13 @@ class Notation:
         self.rules = rules
         self.alphabet = alphabet
 
+    def spell(self, text: str) -> str:
+        """A typed word in the spelling of the lists."""
+        return self.alphabet.spell(text.strip())
+
     def read_query(self, text: str, length: int | None) -> str:
         """The word that `text` spells, if it has the shape of a query for such a secret."""
-        query, shown = self.alphabet.spell(text.strip()), quoted(text)
+        query, shown = self.spell(text), quoted(text)
         if not query:
             raise MelbotError("the query is empty")
         if fault := self.alphabet.fault(query):

@@ -164,3 +164,9 @@ def test_the_length_chooses_the_pegs(command):
     done = command("solve", "fab", "--rules", "mastermind", "--length", "3")
     assert "codes-3x6" in done.err and "216 candidates" in done.out
     assert "fab  3 black, 0 white" in done.out and "The code was fab." in done.out
+
+
+def test_an_opener_and_a_secret_may_be_typed_in_digits():
+    model = fit(read_words("codes-3x3"), rules="mastermind", first="112")
+    assert model.path("321") == model.path("cba")
+    assert model.path("321")[0] == "aab"
