@@ -26,6 +26,7 @@ from melbot.words.word_list import alphabet_of
 
 # Each family is tried against every query, so only the largest are looked at.
 MAX_FAMILIES = 20
+FAMILIES_SHOWN = 3
 WORDS_SHOWN = 20
 
 
@@ -47,7 +48,10 @@ class Evaluation(Figures):
         return {**super().to_dict(), "families": families}
 
     def __str__(self) -> str:
-        families = labelled({"Unavoidable": "\n".join(map(_describe, self.families))})
+        lines = list(map(_describe, self.families[:FAMILIES_SHOWN]))
+        if more := len(self.families[FAMILIES_SHOWN:]):
+            lines.append(f"and at least {more} more like these")
+        families = labelled({"Unavoidable": "\n".join(lines)})
         return f"{super().__str__()}\n{families}".rstrip()
 
 

@@ -99,6 +99,14 @@ def test_a_family_is_named_only_when_no_strategy_could_win_it():
     assert (len(squandered.lost), squandered.families) == (2, ())
 
 
+def test_the_report_names_a_few_families_and_counts_the_others():
+    words = [first + rest * 2 for first in "abc" for rest in "vwxyz"]
+    figures = evaluate(fit(words, max_queries=1))
+    assert len(figures.to_dict()["families"]) == 5
+    assert str(figures).count("too many for any strategy") == 3
+    assert "at least 2 more" in str(figures)
+
+
 def test_a_position_knows_its_candidates_and_legal_queries():
     start = Position(make_problem(AT, rules="wordle-hard", queries=["chm"]), 3)
     assert start.best_query() == "chm"
