@@ -14,11 +14,11 @@ pytestmark = pytest.mark.slow
 COURSE = {8: 2365, 9: 1651, 10: 1256, 11: 663, 12: 320, 13: 166, 14: 58, 15: 3}
 
 
-def checked_total(shared, tmp_path, model, *arguments):
+def checked_total(shared, tmp_path, model, *arguments, figure="total"):
     paths = tmp_path / "paths.csv"
     paths.write_text(export(model))
     command = [sys.executable, shared / "check_paths.py", paths, *arguments]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["total"]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)[figure]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,49 @@ def test_wordle(shared, tmp_path, answers, guesses, rules, first, total):
     result = search(read_words(secrets), **options, exact=first is not None)
     assert (result.total, result.proven) == (total, first is not None)
     arguments = secrets, "--queries", queries, "--rules", rules
+    assert checked_total(shared, tmp_path, result.model, *arguments) == total
+
+
+@pytest.fixture
+def wordle(shared):
+    return shared / "data/wordle/answers-2315.txt", shared / "data/wordle/guesses-12972.txt"
+
+
+def test_wordle_from_the_second_turn(shared, tmp_path, wordle):
+    secrets, queries = map(read_words, wordle)
+    history = [("salet", "BBBYB")]
+    result = search(secrets, rules="wordle", queries=queries, history=history, exact=True)
+    assert (result.total, result.proven) == (449, True)
+    left = tmp_path / "candidates.txt"
+    left.write_text("\n".join(result.model.secrets))
+    arguments = left, "--queries", wordle[1], "--rules", "wordle", "--limit", "5"
+    assert checked_total(shared, tmp_path, result.model, *arguments) == 449
+
+
+def test_hard_mode_cannot_be_won_within_five_from_salet(wordle):
+    secrets, queries = map(read_words, wordle)
+    options = {"rules": "wordle-hard", "queries": queries, "first": "salet", "max_queries": 5}
+    assert search(secrets, **options, exact=True).impossible
+
+
+def test_weighted_wordle(shared, tmp_path, wordle):
+    counts = shared / "data/wordle/answers-2315-counts.csv"
+    secrets, queries = read_words(counts), read_words(wordle[1])
+    result = search(secrets, rules="wordle", queries=queries, weights=secrets.weights(), exact=True)
+    assert (result.weighted_total, result.proven, result.rounded) == (2_204_175, True, False)
+    arguments = wordle[0], "--queries", wordle[1], "--rules", "wordle", "--weights", counts
+    checked = checked_total(shared, tmp_path, result.model, *arguments, figure="weighted_total")
+    assert checked == 2_204_175
+
+
+@pytest.mark.parametrize(("limit", "total"), [(10, 5625), (5, 5626)])
+def test_mastermind(shared, tmp_path, limit, total):
+    codes = read_words("codes-4x6")
+    result = search(codes, rules="mastermind", max_queries=limit, exact=True)
+    assert (result.total, result.proven) == (total, True)
+    secrets = tmp_path / "codes.txt"
+    secrets.write_text("\n".join(codes))
+    arguments = secrets, "--rules", "mastermind", "--limit", str(limit)
     assert checked_total(shared, tmp_path, result.model, *arguments) == total
 
 
