@@ -25,8 +25,8 @@ class LeastTotal:
             hopeful = (parts for parts in self.draft.lengths.values() if not impossible(parts))
             self._passes.prove([part for parts in hopeful for part in parts])
 
-    def figures(self) -> dict[str, Any]:
-        """What it adds to the result."""
+    def figures(self, draft: Draft) -> dict[str, Any]:
+        """What it adds to a result made from `draft`. By now a late job may have a newer one."""
         return {}
 
 
@@ -43,10 +43,10 @@ class LeastWorst(LeastTotal):
             self._lower(exact=True)
         super().pursue()
 
-    def figures(self) -> dict[str, Any]:
-        if self.draft.lost:
+    def figures(self, draft: Draft) -> dict[str, Any]:
+        if draft.lost:
             return {}
-        worst, trial = self.draft.worst, self._trial
+        worst, trial = draft.worst, self._trial
         below = trial is not None and trial.limit == worst - 1 and impossible(trial.parts)
         return {"worst": worst, "worst_proven": worst == 1 or below}
 

@@ -66,8 +66,10 @@ class Passes:
         """Only their paths are kept. Their bounds say nothing of the part's."""
         subtrees = Subtrees(part, self._workers.memory)
         for batch in self._batches(subtrees.parts):
-            self._widen(batch)
-            self._offer(part, subtrees.grafts(batch))
+            try:
+                self._widen(batch)
+            finally:  # A stop keeps what the batch has gained so far.
+                self._offer(part, subtrees.grafts(batch))
 
     def _offer(self, part: Part, paths: dict[int, list[int]]) -> None:
         with self.lock:

@@ -193,7 +193,7 @@ class Search:
             lengths=lengths,
             first=self._aim.first,
             stopped=stopped,
-            **self._objective.figures(),
+            **self._objective.figures(draft),
         )
 
     def _model(self, draft: Draft) -> Model:

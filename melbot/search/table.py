@@ -1,5 +1,6 @@
 """The response table for secrets of one length: all that the kernel knows of a game."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
@@ -158,7 +159,7 @@ class FilledTable(Table):
         self.responses = fill(self.problem.game, check_stop)
         self.code_count = int(self.responses.max()) + 1
         # What tells a table from the others seeds its hashes, so that they can share a cache.
-        random = np.random.default_rng([self.length, *self.scope.named, *self.scope.secrets])
+        random = np.random.default_rng(list(hashlib.sha256(repr(self.scope).encode()).digest()))
         self.hashes = random.integers(-(2**63), 2**63, (len(self.secrets), 2))
         self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
         self.families = self._families()

@@ -14,15 +14,21 @@ from melbot.search.table import FilledTable, Scope, Table, TablePosition
 
 # A task returns once this has passed, so that finished queries soon reach the checkpoint.
 TASK_SECONDS = 0.25
+# How many ended searches a new one names. A worker hardly sits out so many in a row.
+ENDED_NAMED = 32
 
 
 class WorkerSetup(NamedTuple):
-    """What all tasks of one search share. It is small: each process makes its own tables."""
+    """What all tasks of one search share. It is small: each process makes its own tables.
+
+    `ended` names earlier searches. joblib's worker processes have no other way to hear of that.
+    """
 
     search_id: str
     problem: Problem
     table_bytes: int
     cache_bytes: int
+    ended: tuple[str, ...]
 
 
 class Task(NamedTuple):
@@ -101,12 +107,14 @@ class WorkerState:
 
 # A worker process outlives a search. It keeps the ids of those that ended, to refuse late tasks.
 _states: dict[str, WorkerState | None] = {}
-_registry = threading.Lock()
+_registry = threading.RLock()
 
 
 def state_for(setup: WorkerSetup) -> WorkerState:
     with _registry:
         if setup.search_id not in _states:
+            for search_id in setup.ended:
+                end_search(search_id)
             _states[setup.search_id] = WorkerState(setup)
         found = _states[setup.search_id]
     if found is None:
@@ -120,6 +128,12 @@ def end_search(search_id: str) -> None:
         found, _states[search_id] = _states.get(search_id), None
     if found is not None:
         found.stop()
+
+
+def ended_searches() -> tuple[str, ...]:
+    """The latest that have ended in this process."""
+    with _registry:
+        return tuple(search_id for search_id, state in _states.items() if not state)[-ENDED_NAMED:]
 
 
 def prepare(setup: WorkerSetup, scopes: list[Scope]) -> None:
@@ -138,8 +152,10 @@ def work(
     with suppress(Stopped):
         state = state_for(setup)
         state.set_alarm(seconds_left)
+        # The table comes first, since an engine in hand would keep the one that makes way for it.
+        table = state.table(task.at.scope)
         with state.engine() as engine:
-            paths = _attempt(task, state.table(task.at.scope), engine, totals)
+            paths = _attempt(task, table, engine, totals)
     return ticket, Report(totals, paths, time.monotonic() - start)
 
 

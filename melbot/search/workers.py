@@ -22,7 +22,16 @@ from melbot.search.memory import Memory
 from melbot.search.status import LOG, Activity
 from melbot.search.stopping import Clock, CutShort
 from melbot.search.table import Scope, Table, TablePosition
-from melbot.search.tasks import Report, Task, WorkerSetup, end_search, prepare, state_for, work
+from melbot.search.tasks import (
+    Report,
+    Task,
+    WorkerSetup,
+    end_search,
+    ended_searches,
+    prepare,
+    state_for,
+    work,
+)
 
 DEFAULT_MEMORY = 2048
 MAX_JOBS = 1024
@@ -63,7 +72,7 @@ class Workers:
         self.resources = resources
         self.memory = Memory(resources.memory, tables)
         sizes = self.memory.table_bytes, self.memory.cache_bytes
-        self._setup = WorkerSetup(os.urandom(16).hex(), problem, *sizes)
+        self._setup = WorkerSetup(os.urandom(16).hex(), problem, *sizes, ended_searches())
         self._clock = Clock(resources.time_limit)
         self._cluster: Cluster | None = None
         # Each type of table has its own kernel. For those that are ready, a table that uses it.

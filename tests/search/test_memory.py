@@ -3,12 +3,17 @@
 import gc
 import random
 
+import numpy as np
 import pytest
 
 import melbot
 from melbot import evaluate, export, read_words
 from melbot.files import MIB
+from melbot.problem import make_problem
 from melbot.search import large, memory, passes, search, table, tasks
+from melbot.search.engine import Ranking
+from melbot.search.kernel.state import LANES, LOST, Reach
+from melbot.search.schedule import run_pass
 from tests.search.test_brute_force import GAMES
 
 ENGLISH = read_words("english")
@@ -44,6 +49,49 @@ def test_a_table_that_does_not_fit_is_improved_subtree_by_subtree(tmp_path, monk
     assert not cut.proven
     whole = search(**job)
     assert cut.lower_bound <= whole.lower_bound <= whole.total <= cut.total
+
+
+def test_a_stop_keeps_what_the_subtrees_in_hand_have_gained(monkeypatch):
+    def until_a_gain(workers, parts, *options):
+        before = [part.total for part in parts]
+        yield from run_pass(workers, parts, *options)
+        if [part.total for part in parts] != before:
+            raise MemoryError
+
+    monkeypatch.setattr(passes, "regrown", lambda *_: {})
+    monkeypatch.setattr(passes, "run_pass", until_a_gain)
+    cut = search(ENGLISH, length=7, memory=1)
+    assert cut.stopped == "out_of_memory"
+    assert cut.total < evaluate(melbot.fit(ENGLISH, length=7)).total
+
+
+def test_tables_with_other_columns_share_no_entry_of_the_cache():
+    problem = make_problem(["bat", "cat", "hat", "mat"], rules="wordle-hard")
+    one, other = (table.FilledTable(problem, 3, (0, 1), (2, 3), way) for way in [(0,), (0, 1)])
+    assert not set(one.hashes.flat) & set(other.hashes.flat)
+
+
+def work_in_turn(setup):
+    """As a worker process does, which hears of nothing but its tasks."""
+    for length in setup.problem.lengths:
+        at = table.TablePosition(table.Scope(length), np.arange(3), 15)
+        tries = Ranking(np.array([0]), np.array([LOST]), Reach(3, 3, 3, length))
+        assert tasks.work(0, tasks.Task(at, 1, tries, False), setup, None)[1].totals == [6]
+
+
+def test_a_worker_lets_go_of_a_table_before_it_fills_the_next(held):
+    problem = make_problem(["at", "it", "ut", "bat", "cat", "hat"])
+    work_in_turn(tasks.WorkerSetup("in turn", problem, 1, 0, ()))
+    tasks.end_search("in turn")
+    assert held == [3 * LANES] * 2
+
+
+def test_a_worker_lets_go_of_a_search_that_has_ended_elsewhere(held):
+    problem = make_problem(["bat", "cat", "hat"])
+    work_in_turn(tasks.WorkerSetup("earlier", problem, MIB, 0, ()))
+    work_in_turn(tasks.WorkerSetup("later", problem, MIB, 0, ("earlier",)))
+    tasks.end_search("later")
+    assert held == [3 * LANES] * 2 and tasks.ended_searches()[-2:] == ("earlier", "later")
 
 
 def test_the_deep_learner_regrows_such_a_tree_once(tmp_path, monkeypatch):
