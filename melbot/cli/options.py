@@ -8,8 +8,8 @@ import typer
 from melbot.core.errors import MelbotError
 
 WORDS_HELP = (
-    "The secrets: a file, - for standard input, or english, wordle-answers, wordle-guesses or "
-    "codes such as codes-4x6. By default, the built-in list for the rules."
+    "The secrets: a file, FILE#key, - for standard input, or english, wordle-answers, "
+    "wordle-guesses or codes such as codes-4x6. By default, the built-in list for the rules."
 )
 RULES_HELP = "melbot, wordle, wordle-hard, wordle-ultra, mastermind, or your own FILE.py:CLASS."
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,6 +22,7 @@ from melbot.cli.output import (
     save_and_report,
 )
 from melbot.core.errors import MelbotError
+from melbot.files import split_key
 from melbot.programs import run, tell
 from melbot.tables import labelled
 
@@ -89,6 +91,8 @@ def search(
     """
     from melbot.search import search as run_search
 
+    if after and words and "=" in words and not Path(split_key(words)[0]).exists():
+        raise MelbotError(f"{words} is no file; if it is a turn, put --after before it too")
     check_model_output(output, words, queries, checkpoint)
     inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
     with ending() as stops:

@@ -113,3 +113,8 @@ def test_openers_take_a_checkpoint(melbot, folder):
     first = melbot("openers words.txt --checkpoint openers.json")
     assert (folder / "openers.json").exists()
     assert melbot("openers words.txt --checkpoint openers.json") == first
+
+
+def test_a_second_turn_without_its_flag_is_not_taken_for_a_word_list(melbot):
+    err = melbot("search --rules wordle --after crane=BYBBB moist=BBBBB").err
+    assert "if it is a turn, put --after before it" in err
