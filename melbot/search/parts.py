@@ -128,8 +128,8 @@ class Part:
     @property
     def key(self) -> str:
         """Its name in a checkpoint: its first secret, and the limit if that is a trial's."""
-        limit = self.position.problem.max_queries
-        return f"{self.secrets[0]}" + f" within {limit}" * (limit != self.table.problem.max_queries)
+        first, limit = self.secrets[0], self.position.problem.max_queries
+        return str(first) if limit == self.table.problem.max_queries else f"{first} within {limit}"
 
     def state(self) -> dict[str, Any]:
         """What a checkpoint keeps, as plain values."""
@@ -150,10 +150,10 @@ class Part:
         if len(paths) != len(self) or not is_strategy(self.position, by_secret):
             raise Unsound(f"the paths of {name} do not play its rounds")
         width, rank = whole_numbers(state["found"], least=GREEDY)
-        fresh = self.paths, self.found, self.total
+        fresh, fresh_total = (self.paths, self.found), self.total
         self.adopt(paths, (width, rank))
-        if fresh[2] < self.total:  # A later release's learner may start from a better tree.
-            self.adopt(*fresh[:2])
+        if fresh_total < self.total:  # A later release's learner may start from a better tree.
+            self.adopt(*fresh)
         (self.lower_bound,) = read_totals([state["lower_bound"]], problem)
         self.resumed = read_tried(state["tried"], problem)
         # Whatever bounds the tree's own first query bounds the tree.

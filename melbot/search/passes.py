@@ -7,6 +7,7 @@ from melbot.search.kernel.state import EXACT
 from melbot.search.large import Subtrees, regrown
 from melbot.search.parts import LEARNT, REGROWN, Part, impossible
 from melbot.search.schedule import run_pass
+from melbot.search.table import Table
 from melbot.search.workers import Workers
 
 DEFAULT_WIDTH = 12
@@ -48,9 +49,11 @@ class Passes:
 
     def win(self, parts: list[Part], exact: bool) -> None:
         """Try harder where a round is lost, until one part proves that not all can be won."""
-        widths = WIDTHS_TO_WIN if self._width is None else ()
+        widths = list(WIDTHS_TO_WIN) if self._width is None else []
+        if exact:
+            widths.append(EXACT)
         for part in sorted(parts, key=len):
-            for width in [EXACT] if len(part) <= QUICK_PROOF else [*widths, *[EXACT] * exact]:
+            for width in [EXACT] if len(part) <= QUICK_PROOF else widths:
                 if part.lost and not impossible(parts):
                     self._pass(width, [part])
 
@@ -88,7 +91,7 @@ class Passes:
     def _batches(self, parts: list[Part]) -> Iterator[list[Part]]:
         """Unsettled parts whose tables fit in memory together, the smallest first."""
         batch: list[Part] = []
-        sizes: dict[object, int] = {}
+        sizes: dict[Table, int] = {}
         unsettled = (part for part in parts if not part.settled)
         for part in sorted(unsettled, key=lambda part: (part.table.size, part.table.length)):
             sizes[part.table] = part.table.size

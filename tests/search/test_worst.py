@@ -1,11 +1,13 @@
 """The least worst case, and the least total within it."""
 
+import itertools
 import random
 
 import pytest
 
 from melbot import MelbotError, evaluate, export, read_words
-from melbot.search import search
+from melbot.search import passes, search
+from melbot.search.schedule import run_pass
 from melbot.search.workers import Workers
 from tests.search.test_brute_force import GAMES
 
@@ -44,6 +46,33 @@ def test_a_worst_case_that_is_not_proven_leaves_the_result_unproven():
     result = search(**CODES, width=1)
     assert not result.worst_proven and not result.proven
     assert "not proven least" in repr(result) and result.to_dict()["worst_proven"] is False
+
+
+@pytest.mark.parametrize("game", ["melbot", "wordle-hard"])
+def test_a_stop_at_any_pass_leaves_true_figures(game, case, brute_force, tmp_path, monkeypatch):
+    def stop_in_the_end(*arguments):
+        if not next(allowed, False):
+            raise MemoryError
+        return run_pass(*arguments)
+
+    monkeypatch.setattr(passes, "run_pass", stop_in_the_end)
+    for seed in range(630, 634):
+        rules, secrets, queries, _ = case(game, seed)
+        totals = [brute_force(rules, secrets, queries, limit).values() for limit in range(1, 8)]
+        least = {limit: sum(some) for limit, some in enumerate(totals, 1) if None not in some}
+        job = {"rules": rules, "queries": queries, "max_queries": 7, "exact": True, "width": 1}
+        job |= {"checkpoint": tmp_path / f"{seed}.json", "jobs": 1}
+        for count in itertools.count():
+            allowed = iter([True] * count)
+            result = search(secrets, **job, objective="worst")
+            assert result.worst == evaluate(result.model).worst, seed
+            assert result.lower_bound <= least[result.worst], seed
+            assert not result.worst_proven or result.worst == min(least), seed
+            if not result.stopped:
+                break
+        assert count and result.proven and result.total == least[result.worst], seed
+        allowed = itertools.repeat(True)
+        assert search(secrets, **job).lower_bound == least[7], seed
 
 
 def test_a_checkpoint_keeps_the_work_under_every_limit(tmp_path, monkeypatch):
