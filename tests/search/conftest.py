@@ -1,3 +1,4 @@
+import math
 import random
 from functools import cache
 
@@ -64,29 +65,36 @@ def brute_force():
     def least_totals(rules, secrets, queries, max_queries, first=None, weights=None):
         respond, weights = cache(rules.respond), weights or dict.fromkeys(secrets, 1)
 
-        def total_of(query, candidates, legal, left):
+        @cache
+        def split(query, candidates):
             groups = {}
             for secret in candidates:
                 if secret != query:
                     groups.setdefault(respond(query, secret), []).append(secret)
-            return sum(map(weights.get, candidates)) + sum(
-                least(tuple(group), still_legal(legal, query, response), left - 1)
-                for response, group in groups.items()
-            )
+            return [(response, tuple(group)) for response, group in groups.items()]
+
+        def total_of(query, candidates, legal, left):
+            total = sum(map(weights.get, candidates))
+            for response, group in split(query, candidates):
+                if left == 1:
+                    return math.inf
+                if len(group) == 1:
+                    total += weights[group[0]]
+                else:
+                    total += least(group, still_legal(legal, query, response), left - 1)
+            return total
 
         @cache
         def still_legal(legal, query, response):
-            return tuple(word for word in legal if rules.allows(word, query, response))
+            return frozenset(word for word in legal if rules.allows(word, query, response))
 
         @cache
         def least(candidates, legal, left):
-            if left == 0:
-                return float("inf")
-            if len(candidates) == 1:
-                return weights[candidates[0]]
-            return min(total_of(query, candidates, legal, left) for query in legal)
+            # A query that parts nothing only uses up a turn, and perhaps forbids others.
+            useful = (q for q in legal if [g for _, g in split(q, candidates)] != [candidates])
+            return min(total_of(query, candidates, legal, left) for query in useful)
 
-        everything, totals = tuple(sorted({*secrets, *queries})), {}
+        everything, totals = frozenset([*secrets, *queries]), {}
         for length in set(map(len, secrets)):
             start = tuple(word for word in secrets if len(word) == length), everything, max_queries
             if first is None:
@@ -94,7 +102,7 @@ def brute_force():
             else:
                 stands_in = rules.name == "melbot" and first[:length] in start[0]
                 total = total_of(first[:length] if stands_in else first, *start)
-            totals[length] = None if total == float("inf") else total
+            totals[length] = None if total == math.inf else total
         return totals
 
     return least_totals

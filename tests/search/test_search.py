@@ -96,6 +96,7 @@ def test_such_a_family_is_a_proof_even_where_the_search_had_no_time(monkeypatch)
     assert search(family, rules="wordle", width=1).impossible
 
 
+@pytest.mark.slow
 def test_it_widens_to_win_rounds_that_the_learner_loses():
     job = {"words": read_words("wordle-answers"), "rules": "wordle-hard", "first": "eerie"}
     assert search(**job, width=12).lost

@@ -90,8 +90,10 @@ def test_rounded_weights_keep_a_true_bound(scale, case, brute_force):
         rng = random.Random(seed)
         weights = {word: int(10 ** rng.uniform(0, 12)) * scale for word in secrets}
         result = search(secrets, queries=queries, weights=weights, exact=True, jobs=1)
-        exactly = {word: Fraction(weight) for word, weight in weights.items()}
-        least = sum(brute_force(rules, secrets, queries, 15, None, exactly).values())
+        # Whole numbers are as exact as fractions, and far quicker to add.
+        unit = Fraction(1, max(weight.as_integer_ratio()[1] for weight in weights.values()))
+        exactly = {word: int(Fraction(weight) / unit) for word, weight in weights.items()}
+        least = unit * sum(brute_force(rules, secrets, queries, 15, None, exactly).values())
         assert result.proven and result.lower_bound <= least * (1 + Fraction(1, 10**14))
         assert result.lower_bound == pytest.approx(result.weighted_total, rel=1e-5)
         assert ("for the rounded weights" in str(result)) == result.rounded
