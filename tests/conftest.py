@@ -13,8 +13,11 @@ from melbot.cli import main
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
-# A shell's background job ignores Ctrl-C, and the programs that the tests start would inherit that.
+# A shell's background job ignores Ctrl-C, and one under nohup SIGHUP. The programs that the tests
+# start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")
