@@ -60,6 +60,7 @@ class WorkerState:
         self._filling = threading.Lock()
         self._idle: list[Engine] = []
         self._alarm: threading.Timer | None = None
+        self.is_callers = False
 
     def stop(self) -> None:
         self._stop[0] = 1
@@ -67,8 +68,11 @@ class WorkerState:
             self._alarm.cancel()
 
     def set_alarm(self, seconds: float | None) -> None:
-        """Keep the time limit here too, since the caller cannot reach every kind of worker."""
-        if seconds is not None and self._alarm is None:
+        """Keep the time limit here too, since the caller cannot reach every kind of worker.
+
+        Its own process goes by its clock alone, which may yet stand still for another kernel.
+        """
+        if seconds is not None and self._alarm is None and not self.is_callers:
             alarm = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self.stop)
             alarm.daemon, self._alarm = True, alarm
             alarm.start()

@@ -100,6 +100,7 @@ class Workers:
     def rank(self, at: TablePosition, width: int, budget: int) -> Ranking:
         """`Engine.rank`, in this process. It comes before any task for the same table."""
         state = state_for(self._setup)
+        state.is_callers = True
         table = state.table(at.scope)
         self.filled.add(at.scope)
         if table.responses.dtype not in self._kernels:

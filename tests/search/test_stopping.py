@@ -67,3 +67,11 @@ def test_a_time_limit_shorter_than_the_compile_still_searches(monkeypatch):
     monkeypatch.setattr(tasks, "prepare_kernel", lambda _: time.sleep(2.2))
     result = search(ENGLISH, length=12, exact=True, time_limit=2)
     assert result.proven and result.stopped is None
+
+
+def test_time_that_was_left_before_a_compile_does_not_end_the_search(monkeypatch):
+    def short_of_time(ticket, task, setup, _):
+        return tasks.work(ticket, task, setup, 0.001)
+
+    monkeypatch.setattr("melbot.search.workers.work", short_of_time)
+    assert search(ENGLISH, length=9, exact=True, time_limit=60).proven
