@@ -16,7 +16,8 @@ class Memory:
 
     def __init__(self, mib: int, tables: Iterable[Table]) -> None:
         self._mib, sizes = mib, [table.size for table in tables]
-        if sum(sizes) <= mib * MIB:
+        self.in_turns = sum(sizes) > mib * MIB
+        if not self.in_turns:
             self.table_bytes = sum(sizes)
         else:
             fitting = (size for size in sizes if size <= mib * MIB)

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -168,14 +169,20 @@ class Contest:
         with self._lock:
             self._entrants = list(tasks)
             left = [((t, q), task) for (t, q), task in tasks.items() if q not in self._totals(t)]
-        for (table, query), report in self._workers.reports(iter(left)):
-            if report.totals:
-                total = _replayed_total(table, query, report)
-                with self._lock:
-                    self._totals(table)[query], self._unsaved = total, True
-                    if report.paths and self._problem.weights:
-                        rounds = [len(report.paths[row]) for row in sorted(report.paths)]
-                        self._rounds[table.length, self._width, query] = rounds
+        # A task keeps its table alive, so tasks of lengths that take turns must not overlap.
+        in_turns = self._workers.memory.in_turns
+        for _, batch in groupby(left, key=lambda entry: entry[0][0] if in_turns else None):
+            for (table, query), report in self._workers.reports(batch):
+                if report.totals:
+                    self._record(table, query, report)
+
+    def _record(self, table: Table, query: int, report: Report) -> None:
+        total = _replayed_total(table, query, report)
+        with self._lock:
+            self._totals(table)[query], self._unsaved = total, True
+            if report.paths and self._problem.weights:
+                rounds = [len(report.paths[row]) for row in sorted(report.paths)]
+                self._rounds[table.length, self._width, query] = rounds
 
     def _tasks(self, table: Table) -> Iterator[tuple[tuple[Table, int], Task]]:
         """A search under each opener of one length, with no budget to cut it short."""

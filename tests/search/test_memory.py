@@ -2,6 +2,7 @@
 
 import gc
 import random
+import time
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import melbot
 from melbot import evaluate, export, read_words
 from melbot.files import MIB
 from melbot.problem import make_problem
-from melbot.search import large, memory, passes, search, table, tasks
+from melbot.search import large, memory, passes, rank_openers, search, table, tasks
 from melbot.search.engine import Ranking
 from melbot.search.kernel.state import LANES, LOST, Reach
 from melbot.search.schedule import run_pass
@@ -39,6 +40,19 @@ def test_lengths_take_turns_and_give_the_same_tree(held):
     in_turns = search(words, width=4, memory=4, jobs=1)
     assert len(held) == 4 and max(held) <= 4 * MIB
     assert export(in_turns.model) == export(search(words, width=4).model)
+
+
+def test_openers_of_two_lengths_do_not_hold_both_tables(held, monkeypatch):
+    def lingering(*arguments, attempt=tasks._attempt):
+        time.sleep(0.3)
+        return attempt(*arguments)
+
+    monkeypatch.setattr(tasks, "_attempt", lingering)
+    words = [word for word in ENGLISH if 7 <= len(word) <= 10]
+    in_turns = rank_openers(words, top=1, width=4, memory=3, jobs=4)
+    assert max(held) <= 3 * MIB
+    monkeypatch.undo()
+    assert in_turns == rank_openers(words, top=1, width=4)
 
 
 def test_a_table_that_does_not_fit_is_improved_subtree_by_subtree(tmp_path, monkeypatch):
