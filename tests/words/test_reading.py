@@ -127,7 +127,9 @@ def test_an_invalid_line_gives_the_place_and_the_way_out(read, bad):
         (bytes(range(1, 256)), "binary"),
         (b"word\n" * 20_000 + b"\0", "binary"),
         (b"PK\x03\x04", "zip archive"),
-        ("né\nété\n".encode() + b"caf\xe9\n", "line 3: this is not valid UTF-8"),
+        # Damaged UTF-8 to some versions of chardet, and Windows-1252 to others.
+        ("né\nété\n".encode() + b"caf\xe9\n", "UTF-8"),
+        ("né\nété\ncafé".encode()[:-1], "line 3: this is not valid UTF-8"),
         ("мир\nсон\n".encode() + b"d\xffm\nfig\n", "line 3: this is not valid UTF-8"),
         ("fig\nné\n".encode() + b"caf\xe9\nplum\n", "read it as Windows-1252"),
         (b"{\\rtf1 fig}", "an RTF document"),
