@@ -1,6 +1,7 @@
 """Sharing a search's memory between its tables and its cache."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB
@@ -9,6 +10,10 @@ from melbot.search.table import Table
 
 # Where the tables do not all fit at once, the cache keeps this share for itself.
 CACHE_SHARE = 1 / 4
+# The most tables that are filled before the workers start on them.
+BATCH_TABLES = 64
+
+Work = TypeVar("Work")
 
 
 class Memory:
@@ -16,8 +21,7 @@ class Memory:
 
     def __init__(self, mib: int, tables: Iterable[Table]) -> None:
         self._mib, sizes = mib, [table.size for table in tables]
-        self.in_turns = sum(sizes) > mib * MIB
-        if not self.in_turns:
+        if sum(sizes) <= mib * MIB:
             self.table_bytes = sum(sizes)
         else:
             fitting = (size for size in sizes if size <= mib * MIB)
@@ -26,6 +30,24 @@ class Memory:
 
     def fits(self, table: Table) -> bool:
         return table.size <= self.table_bytes and len(table.secrets) <= MAX_SECRETS
+
+    def batches(
+        self, work: Iterable[Work], table_of: Callable[[Work], Table]
+    ) -> Iterator[list[Work]]:
+        """The work in batches whose tables fit together, the smallest tables first.
+
+        A task keeps its table alive, so finish one batch before starting the next.
+        """
+        batch: list[Work] = []
+        sizes: dict[Table, int] = {}
+        for piece in sorted(work, key=lambda piece: (table_of(piece).size, table_of(piece).length)):
+            table = table_of(piece)
+            sizes[table] = table.size
+            if len(sizes) > BATCH_TABLES or sum(sizes.values()) > self.table_bytes:
+                yield batch
+                batch, sizes = [], {table: table.size}
+            batch.append(piece)
+        yield batch
 
     def check(self, table: Table) -> None:
         """For work that cannot make do with a part of the table."""

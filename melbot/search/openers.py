@@ -4,7 +4,6 @@ import math
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -168,11 +167,10 @@ class Contest:
         tasks = dict(task for table in self._tables for task in self._tasks(table))
         with self._lock:
             self._entrants = list(tasks)
-            left = [((t, q), task) for (t, q), task in tasks.items() if q not in self._totals(t)]
-        # A task keeps its table alive, so tasks of lengths that take turns must not overlap.
-        in_turns = self._workers.memory.in_turns
-        for _, batch in groupby(left, key=lambda entry: entry[0][0] if in_turns else None):
-            for (table, query), report in self._workers.reports(batch):
+            left = [(table, query) for table, query in tasks if query not in self._totals(table)]
+        for batch in self._workers.memory.batches(left, lambda entrant: entrant[0]):
+            labelled = ((entrant, tasks[entrant]) for entrant in batch)
+            for (table, query), report in self._workers.reports(labelled):
                 if report.totals:
                     self._record(table, query, report)
 

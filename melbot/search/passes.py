@@ -7,7 +7,6 @@ from melbot.search.kernel.state import EXACT
 from melbot.search.large import Subtrees, regrown
 from melbot.search.parts import LEARNT, REGROWN, Part, impossible
 from melbot.search.schedule import run_pass
-from melbot.search.table import Table
 from melbot.search.workers import Workers
 
 DEFAULT_WIDTH = 12
@@ -20,8 +19,6 @@ WIDTHS_TO_WIN = 24, 48, 96
 QUICK_PROOF = 12
 # Beyond so many pairs of candidate and query, the deep learner gains more than a pass, and sooner.
 LARGE = 1 << 28
-# The most tables that are filled before the workers start on them.
-BATCH_TABLES = 64
 
 
 class Passes:
@@ -89,17 +86,10 @@ class Passes:
                 self.reports += 1
 
     def _batches(self, parts: list[Part]) -> Iterator[list[Part]]:
-        """Unsettled parts whose tables fit in memory together, the smallest first."""
-        batch: list[Part] = []
-        sizes: dict[Table, int] = {}
+        """The unsettled parts, a batch at a time, with the smallest first in each."""
         unsettled = (part for part in parts if not part.settled)
-        for part in sorted(unsettled, key=lambda part: (part.table.size, part.table.length)):
-            sizes[part.table] = part.table.size
-            if len(sizes) > BATCH_TABLES or sum(sizes.values()) > self._workers.memory.table_bytes:
-                yield sorted(batch, key=len)
-                batch, sizes = [], {part.table: part.table.size}
-            batch.append(part)
-        yield sorted(batch, key=len)
+        for batch in self._workers.memory.batches(unsettled, lambda part: part.table):
+            yield sorted(batch, key=len)
 
     def _rank(self, width: int, parts: list[Part]) -> list[Part]:
         """The parts that are not settled, each with its first queries ranked for this width."""
