@@ -127,8 +127,6 @@ def test_an_invalid_line_gives_the_place_and_the_way_out(read, bad):
         (bytes(range(1, 256)), "binary"),
         (b"word\n" * 20_000 + b"\0", "binary"),
         (b"PK\x03\x04", "zip archive"),
-        # Damaged UTF-8 to some versions of chardet, and Windows-1252 to others.
-        ("né\nété\n".encode() + b"caf\xe9\n", "UTF-8"),
         ("né\nété\ncafé".encode()[:-1], "line 3: this is not valid UTF-8"),
         ("мир\nсон\n".encode() + b"d\xffm\nfig\n", "line 3: this is not valid UTF-8"),
         ("fig\nné\n".encode() + b"caf\xe9\nplum\n", "read it as Windows-1252"),
@@ -146,6 +144,14 @@ def test_an_invalid_line_gives_the_place_and_the_way_out(read, bad):
 def test_refusals(read, content, message):
     with pytest.raises(MelbotError, match=re.escape(message)):
         read(content)
+
+
+def test_a_mix_of_two_encodings_is_refused_with_its_line_and_the_encoding(read):
+    # Which of the two it is taken for depends on the version of chardet.
+    as_utf8 = "line 3: this is not valid UTF-8"
+    as_windows = "line 2: 'Ã©tÃ©' is not a word.*read it as Windows-1252"
+    with pytest.raises(MelbotError, match=f"(?s){as_utf8}|{as_windows}"):
+        read("né\nété\n".encode() + b"caf\xe9\n")
 
 
 def test_among_several_words_to_a_line_only_the_invalid_one_is_skipped(read):
