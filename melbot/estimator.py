@@ -215,7 +215,7 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
 
 def _pass_on(stopped: str | None) -> None:
     """End as the signal that the search caught would have, or else a grid search would go on."""
-    from melbot.search.stopping import CAUSES, CTRL_C, ENDINGS
+    from melbot.search.running.stopping import CAUSES, CTRL_C, ENDINGS
 
     if stopped in CTRL_C.values():
         raise KeyboardInterrupt

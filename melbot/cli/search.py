@@ -134,7 +134,7 @@ def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show the status line at once, and the search's notes."""
-    from melbot.search.status import status_line
+    from melbot.search.running.status import status_line
 
     with noting(), status_line("Searching"):
         yield
@@ -143,7 +143,7 @@ def reporting() -> Iterator[None]:
 @contextmanager
 def noting() -> Iterator[None]:
     """Show the search's notes. A log gets its figures too."""
-    from melbot.search.status import LOG
+    from melbot.search.running.status import LOG
 
     handler, level = Notes(), LOG.level
     LOG.addHandler(handler)
@@ -182,7 +182,7 @@ def ending() -> Iterator[list[str]]:
 
     SIGTERM and SIGHUP only add to it, so that a second one cannot cost the model.
     """
-    from melbot.search.stopping import CAUSES, ENDINGS, catching
+    from melbot.search.running.stopping import CAUSES, ENDINGS, catching
 
     with catching(ENDINGS) as stops, leaving_promptly():
         try:
@@ -196,7 +196,7 @@ def ending() -> Iterator[list[str]]:
 @contextmanager
 def leaving_promptly() -> Iterator[None]:
     """Skip Python's shutdown if it would pull LLVM from under the compiler, which cannot stop."""
-    from melbot.search.workers import job_left_behind
+    from melbot.search.running.workers import job_left_behind
 
     try:
         yield
@@ -245,7 +245,7 @@ def openers(
     """
     from melbot.search import OpenersInterrupted, rank_openers
     from melbot.search.openers import openers_table
-    from melbot.search.stopping import CAUSES
+    from melbot.search.running.stopping import CAUSES
 
     inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
     named = first and [word for some in first for word in some.split(",")]

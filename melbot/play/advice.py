@@ -90,7 +90,7 @@ class Suggestion(NamedTuple):
 def search_for(position: Position, words: WordList, time_limit: float | None) -> Suggestion:
     """Like `suggest`, but by an exact search, for as long as it has."""
     from melbot.search.positions import optima
-    from melbot.search.workers import Resources
+    from melbot.search.running.workers import Resources
 
     rest = position.rest(likeliest_first(position.candidates, position.problem, words))
     resources = Resources(time_limit=time_limit)

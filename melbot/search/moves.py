@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from melbot.core.checks import check_count
 from melbot.problem import Position
-from melbot.search.passes import MAX_WIDTH
+from melbot.search.plan.passes import MAX_WIDTH
 from melbot.search.positions import Optimum, Paths, optima
 
 # The candidates for which a proof seldom takes a second: where a query has few responses, and many.

@@ -13,7 +13,10 @@ from melbot.evaluation.figures import format_weight
 from melbot.files import PathLike
 from melbot.problem import Position, Problem, Weights, make_problem
 from melbot.rules import Rules
-from melbot.search.checkpoint import (
+from melbot.search.kernel.scale import weighted_sum
+from melbot.search.kernel.state import EXACT, LOST
+from melbot.search.kernel.table import Table
+from melbot.search.plan.checkpoint import (
     OPENERS,
     Checkpoint,
     Tried,
@@ -23,15 +26,12 @@ from melbot.search.checkpoint import (
     read_tried,
     whole_numbers,
 )
-from melbot.search.kernel.state import EXACT, LOST
-from melbot.search.passes import DEFAULT_WIDTH, MAX_WIDTH
-from melbot.search.scale import weighted_sum
-from melbot.search.status import StatusLine, status_line
-from melbot.search.stopping import CTRL_C, ENDINGS, catching
-from melbot.search.table import Table
-from melbot.search.tasks import Report, Task
+from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH
+from melbot.search.running.status import StatusLine, status_line
+from melbot.search.running.stopping import CTRL_C, ENDINGS, catching
+from melbot.search.running.tasks import Report, Task
+from melbot.search.running.workers import DEFAULT_MEMORY, Resources, Workers
 from melbot.search.verify import contradiction, is_strategy
-from melbot.search.workers import DEFAULT_MEMORY, Resources, Workers
 from melbot.tables import TextTable
 
 # The estimate ranks openers only roughly, so more are searched than are wanted.

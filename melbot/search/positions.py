@@ -6,14 +6,14 @@ from typing import NamedTuple
 from melbot.core.errors import MelbotError
 from melbot.model.replay import paths_of
 from melbot.problem import Position
-from melbot.search.parts import Part
-from melbot.search.passes import Passes
+from melbot.search.kernel.table import Table
+from melbot.search.plan.parts import Part
+from melbot.search.plan.passes import Passes
 from melbot.search.results import Bounds
-from melbot.search.status import status_line
-from melbot.search.stopping import CAUSES
-from melbot.search.table import Table
+from melbot.search.running.status import status_line
+from melbot.search.running.stopping import CAUSES
+from melbot.search.running.workers import Resources, Workers
 from melbot.search.verify import contradiction, is_strategy
-from melbot.search.workers import Resources, Workers
 from melbot.text import counted
 
 Paths = Mapping[str, Sequence[str]]

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from melbot.evaluation.figures import format_weight
 from melbot.model import Model
-from melbot.search.scale import weighted_sum
-from melbot.search.stopping import CAUSES
+from melbot.search.kernel.scale import weighted_sum
+from melbot.search.running.stopping import CAUSES
 from melbot.tables import TextTable, html_text, labelled, notebook_html
 from melbot.text import counted, one_line
 

@@ -18,18 +18,18 @@ from melbot.model.replay import paths_of, tree_from_paths
 from melbot.problem import Position, Problem, Weights, make_problem
 from melbot.problem.history import legal_query, position_as_typed, turns_of
 from melbot.rules import Rules
-from melbot.search.checkpoint import SEARCH, Checkpoint, open_checkpoint
-from melbot.search.draft import Draft
 from melbot.search.kernel.state import COMPILING
-from melbot.search.objectives import OBJECTIVES
-from melbot.search.parts import Part
-from melbot.search.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
+from melbot.search.kernel.table import Table
+from melbot.search.plan.checkpoint import SEARCH, Checkpoint, open_checkpoint
+from melbot.search.plan.draft import Draft
+from melbot.search.plan.objectives import OBJECTIVES
+from melbot.search.plan.parts import Part
+from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
 from melbot.search.results import Progress, SearchResult, WeightedProgress, sum_of
-from melbot.search.status import StatusLine, status_line
-from melbot.search.stopping import CTRL_C, ENDINGS, catching
-from melbot.search.table import Table
+from melbot.search.running.status import StatusLine, status_line
+from melbot.search.running.stopping import CTRL_C, ENDINGS, catching
+from melbot.search.running.workers import DEFAULT_MEMORY, Resources, Workers
 from melbot.search.verify import check_by_referee, check_round
-from melbot.search.workers import DEFAULT_MEMORY, Resources, Workers
 
 
 def search(

@@ -8,8 +8,8 @@ from melbot.evaluation.models import Evaluation, evaluate
 from melbot.model import Model
 from melbot.problem import Position
 from melbot.rules import Rules
+from melbot.search.kernel.scale import weighted_sum
 from melbot.search.results import Bounds
-from melbot.search.scale import weighted_sum
 from melbot.text import quoted
 
 

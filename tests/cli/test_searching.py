@@ -11,9 +11,9 @@ from contextlib import nullcontext
 
 import pytest
 
-from melbot.search import status
-from melbot.search.engine import Stopped
-from melbot.search.workers import Workers
+from melbot.search.kernel.engine import Stopped
+from melbot.search.running import status
+from melbot.search.running.workers import Workers
 
 
 @pytest.mark.parametrize("terminal", [True, False])

@@ -8,10 +8,11 @@ import pytest
 
 from melbot import evaluate
 from melbot.problem import Position, make_problem
-from melbot.search import engine, rank_openers, search
-from melbot.search.engine import Cache, Engine
+from melbot.search import rank_openers, search
+from melbot.search.kernel import engine
+from melbot.search.kernel.engine import Cache, Engine
 from melbot.search.kernel.state import EXACT, LOST, Device
-from melbot.search.table import FilledTable, TablePosition
+from melbot.search.kernel.table import FilledTable, TablePosition
 
 GAMES = ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", "jotto", "strict-jotto"]
 DEVICES = [Device.ALL, 0] + [Device.ALL ^ device for device in Device if device != Device.ALL]

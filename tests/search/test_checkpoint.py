@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from melbot import MelbotError, evaluate, read_words
 from melbot.problem import make_problem
 from melbot.search import OpenersInterrupted, rank_openers, search
-from melbot.search.checkpoint import SEARCH, open_checkpoint
-from melbot.search.table import Table
-from melbot.search.workers import Workers
+from melbot.search.kernel.table import Table
+from melbot.search.plan.checkpoint import SEARCH, open_checkpoint
+from melbot.search.running.workers import Workers
 
 FEW = "able bake cake came cane care dare date fate gate hate lake lane late made make".split()  # noqa: SIM905
 

@@ -11,11 +11,11 @@ from packaging.requirements import Requirement
 
 from melbot.problem import make_problem
 from melbot.search import search
-from melbot.search.engine import Cache, Engine, prepare_kernel
 from melbot.search.kernel import lanes
+from melbot.search.kernel.engine import Cache, Engine, prepare_kernel
 from melbot.search.kernel.entry import run
 from melbot.search.kernel.state import EXACT, LANES
-from melbot.search.table import FilledTable, TablePosition
+from melbot.search.kernel.table import FilledTable, TablePosition
 
 WORDS = ["bat", "cat", "hat", "mat", "cot", "cut", "hut"]
 

@@ -11,10 +11,13 @@ import melbot
 from melbot import evaluate, export, read_words
 from melbot.files import MIB
 from melbot.problem import make_problem
-from melbot.search import large, memory, passes, rank_openers, search, table, tasks
-from melbot.search.engine import Ranking
+from melbot.search import rank_openers, search
+from melbot.search.kernel import table
+from melbot.search.kernel.engine import Ranking
 from melbot.search.kernel.state import LANES, LOST, Reach
-from melbot.search.schedule import run_pass
+from melbot.search.plan import large, passes
+from melbot.search.plan.schedule import run_pass
+from melbot.search.running import memory, tasks
 from tests.search.test_brute_force import GAMES
 
 ENGLISH = read_words("english")

@@ -91,7 +91,7 @@ def test_a_family_beyond_the_limit_is_proven_impossible():
 
 
 def test_such_a_family_is_a_proof_even_where_the_search_had_no_time(monkeypatch):
-    monkeypatch.setattr("melbot.search.passes.Passes.improve", lambda *_: None)
+    monkeypatch.setattr("melbot.search.plan.passes.Passes.improve", lambda *_: None)
     family = [letter + "aaa" for letter in "abcdefghijklmnop"]
     assert search(family, rules="wordle", width=1).impossible
 

@@ -10,7 +10,7 @@ import pytest
 
 from melbot import progress, read_words
 from melbot.search import rank_openers, search, status
-from melbot.search.status import Activity, StatusLine
+from melbot.search.running.status import Activity, StatusLine
 
 ENGLISH = read_words("english")
 FEW = ["bat", "cat", "hat", "mat", "bear", "dear"]

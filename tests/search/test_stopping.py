@@ -8,7 +8,7 @@ import pytest
 
 from melbot import evaluate, read_words
 from melbot.search import search, tasks
-from melbot.search.workers import Workers
+from melbot.search.running.workers import Workers
 
 ENGLISH = read_words("english")
 ENDLESS = {"words": ENGLISH, "length": 4, "exact": True}
@@ -73,5 +73,5 @@ def test_time_that_was_left_before_a_compile_does_not_end_the_search(monkeypatch
     def short_of_time(ticket, task, setup, _):
         return tasks.work(ticket, task, setup, 0.001)
 
-    monkeypatch.setattr("melbot.search.workers.work", short_of_time)
+    monkeypatch.setattr("melbot.search.running.workers.work", short_of_time)
     assert search(ENGLISH, length=9, exact=True, time_limit=60).proven

@@ -11,10 +11,10 @@ from melbot.problem import Position, make_problem
 from melbot.rules import Melbot, Rules, Wordle
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.search import rank_openers, search
-from melbot.search.engine import Cache, Engine
+from melbot.search.kernel.engine import Cache, Engine
 from melbot.search.kernel.state import EXACT, Device
-from melbot.search.symmetry import closed_swaps
-from melbot.search.table import FilledTable
+from melbot.search.kernel.swaps import closed_swaps
+from melbot.search.kernel.table import FilledTable
 from tests.rules.own_rules import Jotto
 from tests.search.test_brute_force import kernel_total
 

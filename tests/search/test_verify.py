@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from melbot import MelbotError, evaluate, read_words
 from melbot.rules import Rules
 from melbot.search import rank_openers, search
-from melbot.search.engine import Engine
-from melbot.search.parts import Part
+from melbot.search.kernel.engine import Engine
+from melbot.search.plan.parts import Part
 
 PAIRS = ["aa", "ab", "ba", "bb"]
 WORDS = ["".join(letters) for letters in itertools.product("abc", repeat=2)]

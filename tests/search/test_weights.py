@@ -13,11 +13,11 @@ import pytest
 from melbot import MelbotError, evaluate
 from melbot.problem import make_problem
 from melbot.search import rank_openers, search
-from melbot.search.engine import Cache, Engine
+from melbot.search.kernel.engine import Cache, Engine
 from melbot.search.kernel.entry import run
 from melbot.search.kernel.state import EXACT, Device
-from melbot.search.table import FilledTable, TablePosition
-from melbot.search.workers import Workers
+from melbot.search.kernel.table import FilledTable, TablePosition
+from melbot.search.running.workers import Workers
 from tests.search.test_brute_force import DEVICES, GAMES, kernel_total
 
 FEW = "able bake cake came cane care dare date fate gate hate lake lane late made make".split()  # noqa: SIM905
@@ -186,7 +186,7 @@ def test_progress_has_both_totals(monkeypatch):
 
 
 def test_a_weighted_total_that_the_referee_does_not_confirm_is_an_error(monkeypatch):
-    monkeypatch.setattr("melbot.search.table.weighted_sum", lambda *_: 7)
+    monkeypatch.setattr("melbot.search.kernel.table.weighted_sum", lambda *_: 7)
     with pytest.raises(MelbotError, match="weighted total of 7, but the referee"):
         search(FEW, weights=SQUARES)
 

@@ -6,9 +6,10 @@ import random
 import pytest
 
 from melbot import MelbotError, evaluate, export, read_words
-from melbot.search import passes, search
-from melbot.search.schedule import run_pass
-from melbot.search.workers import Workers
+from melbot.search import search
+from melbot.search.plan import passes
+from melbot.search.plan.schedule import run_pass
+from melbot.search.running.workers import Workers
 from tests.search.test_brute_force import GAMES
 
 CODES = {"words": read_words("codes-3x6"), "rules": "mastermind", "objective": "worst"}

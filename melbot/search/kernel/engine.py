@@ -20,7 +20,7 @@ from melbot.search.kernel.state import (
     Reach,
     State,
 )
-from melbot.search.table import FilledTable, TablePosition, aligned_zeros
+from melbot.search.kernel.table import FilledTable, TablePosition, aligned_zeros
 
 BUCKET_BYTES = WAYS * 16
 FIRST_CACHE_BYTES = 32 << 20

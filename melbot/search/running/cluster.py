@@ -18,8 +18,8 @@ from typing import Any, TypeVar
 from joblib.parallel import get_active_backend
 
 from melbot.core.errors import MelbotError
-from melbot.search.status import Activity
-from melbot.search.stopping import Clock, CutShort
+from melbot.search.running.status import Activity
+from melbot.search.running.stopping import Clock, CutShort
 
 CONNECT_SECONDS = 10
 # How long the search waits for a worker when it has none, or for an answer from the scheduler.

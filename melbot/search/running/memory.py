@@ -6,7 +6,7 @@ from typing import TypeVar
 from melbot.core.errors import MelbotError
 from melbot.files import MIB
 from melbot.search.kernel.state import MAX_SECRETS
-from melbot.search.table import Table
+from melbot.search.kernel.table import Table
 
 # Where the tables do not all fit at once, the cache keeps this share for itself.
 CACHE_SHARE = 1 / 4

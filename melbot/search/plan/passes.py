@@ -4,10 +4,10 @@ import threading
 from collections.abc import Iterator
 
 from melbot.search.kernel.state import EXACT
-from melbot.search.large import Subtrees, regrown
-from melbot.search.parts import LEARNT, REGROWN, Part, impossible
-from melbot.search.schedule import run_pass
-from melbot.search.workers import Workers
+from melbot.search.plan.large import Subtrees, regrown
+from melbot.search.plan.parts import LEARNT, REGROWN, Part, impossible
+from melbot.search.plan.schedule import run_pass
+from melbot.search.running.workers import Workers
 
 DEFAULT_WIDTH = 12
 MAX_WIDTH = 100_000

@@ -17,7 +17,7 @@ from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, check_writable, read_bytes, write_text
 from melbot.problem import Problem
 from melbot.search.kernel.state import LOST
-from melbot.search.table import Table
+from melbot.search.kernel.table import Table
 
 SEARCH, OPENERS = "melbot-checkpoint", "melbot-openers-checkpoint"
 COMMANDS = {SEARCH: "search", OPENERS: "openers"}

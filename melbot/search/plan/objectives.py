@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from melbot.search.draft import Draft
-from melbot.search.parts import impossible
-from melbot.search.passes import Passes
+from melbot.search.plan.draft import Draft
+from melbot.search.plan.parts import impossible
+from melbot.search.plan.passes import Passes
 
 
 class LeastTotal:

@@ -12,7 +12,10 @@ from typing import Any
 import numpy as np
 
 from melbot.problem import Position
-from melbot.search.checkpoint import (
+from melbot.search.kernel.engine import Paths, Ranking
+from melbot.search.kernel.state import EXACT, LOST
+from melbot.search.kernel.table import Table
+from melbot.search.plan.checkpoint import (
     Tried,
     Unsound,
     list_tried,
@@ -21,9 +24,6 @@ from melbot.search.checkpoint import (
     stored_total,
     whole_numbers,
 )
-from melbot.search.engine import Paths, Ranking
-from melbot.search.kernel.state import EXACT, LOST
-from melbot.search.table import Table
 from melbot.search.verify import contradiction, is_strategy
 
 GREEDY = -1  # In place of a width, for a tree that the search did not find.

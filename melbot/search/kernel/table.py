@@ -14,10 +14,10 @@ from melbot.core.letters import family_labels
 from melbot.core.nodes import Nodes
 from melbot.problem import Position, Problem
 from melbot.rules.full_game import Hints
+from melbot.search.kernel.scale import Scale, weighted_sum
 from melbot.search.kernel.state import LANES
+from melbot.search.kernel.swaps import closed_swaps
 from melbot.search.results import Bounds
-from melbot.search.scale import Scale, weighted_sum
-from melbot.search.symmetry import closed_swaps
 from melbot.search.verify import forbidden_secret
 
 # Cells worked out in one step: few enough to stay in the processor's cache.

@@ -7,9 +7,9 @@ from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.model.replay import paths_of
 from melbot.problem import Position
-from melbot.search.memory import Memory
-from melbot.search.parts import Part
-from melbot.search.table import Table
+from melbot.search.kernel.table import Table
+from melbot.search.plan.parts import Part
+from melbot.search.running.memory import Memory
 
 # A small subtree soon has something to show, and larger ones gain no more.
 MAX_SUBTREE_SECRETS = 1024

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from melbot.problem import Position
-from melbot.search.parts import Part, impossible
+from melbot.search.kernel.table import Table
+from melbot.search.plan.parts import Part, impossible
 from melbot.search.results import Bounds
-from melbot.search.table import Table
 
 
 class Draft:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from melbot.search.kernel.state import LOST
-from melbot.search.parts import Part
-from melbot.search.tasks import Task
-from melbot.search.workers import Workers
+from melbot.search.plan.parts import Part
+from melbot.search.running.tasks import Task
+from melbot.search.running.workers import Workers
 
 MAX_BUNDLE = 1024
 SMALL_PART = 64

@@ -15,14 +15,14 @@ import numpy as np
 from melbot.core.checks import bad_option, is_number, is_whole
 from melbot.core.errors import MelbotError
 from melbot.problem import Problem
-from melbot.search.cluster import Cluster, find_cluster
-from melbot.search.engine import Ranking, Stopped
+from melbot.search.kernel.engine import Ranking, Stopped
 from melbot.search.kernel.state import COMPILING, MAX_DEPTH
-from melbot.search.memory import Memory
-from melbot.search.status import LOG, Activity
-from melbot.search.stopping import Clock, CutShort
-from melbot.search.table import Scope, Table, TablePosition
-from melbot.search.tasks import (
+from melbot.search.kernel.table import Scope, Table, TablePosition
+from melbot.search.running.cluster import Cluster, find_cluster
+from melbot.search.running.memory import Memory
+from melbot.search.running.status import LOG, Activity
+from melbot.search.running.stopping import Clock, CutShort
+from melbot.search.running.tasks import (
     Report,
     Task,
     WorkerSetup,

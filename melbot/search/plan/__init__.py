@@ -1,0 +1,1 @@
+"""What to try next, from the aim down to the single task, and what is known so far."""

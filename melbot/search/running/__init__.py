@@ -1,0 +1,1 @@
+"""Where a search runs, and what can stop it. Start at `session`."""
