@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from melbot.core.errors import MelbotError
 from melbot.search.kernel.state import (
     CONTROL,
     GROUP,
@@ -32,6 +33,10 @@ Paths = dict[int, list[int]]
 
 class Stopped(Exception):
     """The search was told to stop."""
+
+
+class NoCompiler(MelbotError):
+    """The kernel cannot run here. The text says why, in one line for the user."""
 
 
 class Ranking(NamedTuple):
