@@ -46,6 +46,11 @@ class Problem:
         return game
 
     @cached_property
+    def masses(self) -> tuple[float, ...]:
+        """[secret] What it counts for in every sum. No weights means weights of one."""
+        return self.weights or (1,) * len(self.secrets)
+
+    @cached_property
     def notation(self) -> Notation:
         return notation_of(self.rules, self.alphabet)
 
@@ -83,8 +88,8 @@ class Problem:
         return self.indices[word]
 
     def weight_of(self, secrets: Iterable[str]) -> float:
-        """What these secrets weigh together. Without weights, each weighs 1."""
-        return sum(self.weights[self.indices[word]] if self.weights else 1 for word in secrets)
+        """What these secrets weigh together."""
+        return sum(self.masses[self.indices[word]] for word in secrets)
 
     def chances(self, candidates: Sequence[str]) -> dict[str, float]:
         """How likely each is, if one of them is the secret. Equally, if they all weigh nothing."""
@@ -96,9 +101,7 @@ class Problem:
 
     def heaviest_first(self, secrets: Iterable[str]) -> list[str]:
         """Secrets of equal weight keep their order."""
-        if self.weights is None:
-            return list(secrets)
-        return sorted(secrets, key=lambda word: -self.weight_of([word]))
+        return sorted(secrets, key=lambda word: -self.masses[self.indices[word]])
 
     def play(self, node: Any, secret: str) -> list[int]:
         """The indices asked in a round, as the referee hears them, from the `node` that opens it.
