@@ -10,6 +10,11 @@ from dataclasses import dataclass
 
 from melbot.text import one_line, printable, spreadsheet_cell
 
+# What a spreadsheet puts between cells, the likeliest first.
+CSV_DELIMITERS = ",;\t"
+# A table of words may be ruled with bars too. In the order of trial: a comma may be part of a
+# number in a table that a semicolon divides.
+TABLE_DELIMITERS = "\t;|,"
 LABEL_WIDTH = 17
 # Notebooks typeset whatever stands between dollar signs, except under these classes.
 NO_MATH = "tex2jax_ignore mathjax_ignore"

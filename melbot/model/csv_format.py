@@ -7,11 +7,10 @@ import reprlib
 from melbot.core.errors import MelbotError
 from melbot.model.model import Model, forfeits
 from melbot.model.rows import LineError, StatedRound, is_remark, word_on
-from melbot.tables import csv_text
+from melbot.tables import CSV_DELIMITERS, csv_text
 from melbot.text import from_spreadsheet
 from melbot.words.letters import Alphabet
 
-DELIMITERS = ",;\t"
 MAX_TITLE_ROWS = 10
 QUERY_HEADING = re.compile(r"query[ _]?([0-9]{1,9})")
 
@@ -92,7 +91,8 @@ def _cells(record: Record, columns: list[int], beyond: int) -> Record:
 def read_records(text: str) -> list[Record]:
     """The line number and the cells of each row that is neither empty nor a comment."""
     lines = ["" if is_remark(line) else line for line in text.split("\n")]
-    reader = csv.reader(lines, delimiter=max(DELIMITERS, key=text.count), skipinitialspace=True)
+    delimiter = max(CSV_DELIMITERS, key=text.count)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [
             (reader.line_num, [from_spreadsheet(cell.strip()) for cell in row]) for row in reader

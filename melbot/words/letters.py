@@ -10,10 +10,12 @@ from typing import Any
 from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS
+from melbot.tables import TABLE_DELIMITERS
 from melbot.words.languages import LANGUAGES
 
 QUOTES = "\"'‘’‚“”„«»`"
-SEPARATORS = ",;|，、،"
+# Besides white space: what divides a table, and the commas of other scripts.
+SEPARATORS = TABLE_DELIMITERS.strip() + "，、،"
 # The signs that files and prompts need for themselves, so that no option makes letters of them.
 _RESERVED = {
     "_": "stands for a hidden letter",

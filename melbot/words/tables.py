@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any, NamedTuple
 
+from melbot.tables import TABLE_DELIMITERS
 from melbot.text import counted, quoted
 from melbot.words.entries import Entries, as_word, shown, unquoted
 from melbot.words.letters import Alphabet
@@ -15,8 +16,6 @@ from melbot.words.plain import WORD_LABELS, Lines, label, without_heading
 
 COUNT_LABELS = ("count", "freq", "occurrence")
 _INDEX_LABELS = frozenset({"rank", "index", "id", "no", "number", "length"})
-# In the order of trial: a comma may be part of a number in a table that a semicolon divides.
-_DELIMITERS = "\t;|, "
 _MAX_HEADING_LINES = 5
 
 _EMPTY = ("", None)
@@ -50,7 +49,7 @@ class Layout(NamedTuple):
 def find_layout(lines: Lines, header: bool | None, alphabet: Alphabet) -> Layout | None:
     """The layout of `lines`, if most of them are rows of a table."""
     sample = lines.sample()
-    for delimiter in _DELIMITERS:
+    for delimiter in (*TABLE_DELIMITERS, " "):
         rows = [_cells(line, delimiter) for line in sample]
         layout = _with_numbers(rows, delimiter, header, alphabet)
         if layout := layout or _with_names(rows, delimiter, header):
@@ -63,9 +62,9 @@ def is_empty_table(lines: Lines) -> bool:
     if not 0 < len(lines.texts) <= _MAX_HEADING_LINES:
         return False
     *titles, last = lines.sample()
-    if any(all(map(as_word, re.split("[\t;|,]", title))) for title in titles):
+    if any(all(map(as_word, re.split(f"[{TABLE_DELIMITERS}]", title))) for title in titles):
         return False
-    names = set(map(label, re.split(f"[{_DELIMITERS}]+", last))) - {""}
+    names = set(map(label, re.split(f"[{TABLE_DELIMITERS} ]+", last))) - {""}
     counts = set(filter(_names_counts, names))
     return bool(counts and names & WORD_LABELS) and names <= counts | WORD_LABELS | _INDEX_LABELS
 

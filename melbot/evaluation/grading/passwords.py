@@ -8,11 +8,11 @@ from pathlib import PureWindowsPath
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, read_bytes, source_name
+from melbot.tables import CSV_DELIMITERS
 from melbot.words.decoding import decode
 
 MAX_TABLE = MIB
 MAX_LINE = 1000
-SEPARATORS = ",;\t"
 
 
 class Passwords:
@@ -59,7 +59,7 @@ def read_passwords(path: PathLike, notice: Callable[[str], object] = lambda _: N
 def _readings(line: str) -> list[list[str]]:
     """The line's cells as a spreadsheet would have saved them, and as a person would have typed."""
     readings: list[list[str]] = []
-    for separator in SEPARATORS:
+    for separator in CSV_DELIMITERS:
         if separator in line:
             readings += csv.reader([line], delimiter=separator, skipinitialspace=True)
             readings.append(line.split(separator, 1))
