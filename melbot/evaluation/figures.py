@@ -64,9 +64,10 @@ class Score:
     @property
     def weighted_total(self) -> float | None:
         """The sum of weight times queries, whole if the weights are. None without weights."""
-        if self.weights is None:
-            return None
-        pairs = zip(self.weights, self.rounds, strict=True)
+        return None if self.weights is None else self._weighted_total()
+
+    def _weighted_total(self) -> float:
+        pairs = zip(self.weights or (), self.rounds, strict=True)
         return _sum([weight * played.queries for weight, played in pairs])
 
     @property
@@ -203,9 +204,8 @@ class MeanFigures(Figures):
     def average(self) -> float:
         return _mean(self.trials, "average")
 
-    @property
-    def weighted_total(self) -> float | None:
-        return None if self.weights is None else _mean(self.trials, "weighted_total")
+    def _weighted_total(self) -> float:
+        return _mean(self.trials, "weighted_total")
 
     @property
     def win_rate(self) -> float:

@@ -23,7 +23,7 @@ def model_html(problem: Problem, tree: Tree, settings: Mapping[str, object]) -> 
     if len(openings) > 1:
         parts.append(("All", "", openings))
     headings = [*HEADINGS, "Weighted average"] if problem.weights else HEADINGS
-    rows = [[*_figures(*part), *_weighted_figures(problem, part[-1])] for part in parts]
+    rows = [_figures(problem, *part)[: len(headings)] for part in parts]
     top = "".join(_folded(opening, BRANCHES) for opening in openings)
     return notebook_html(
         f"<p><b>{html_text(title)}</b>, at most {limit} a round<br>{html_text(made_by)}</p>",
@@ -32,22 +32,29 @@ def model_html(problem: Problem, tree: Tree, settings: Mapping[str, object]) -> 
     )
 
 
-def _figures(letters: str, query: str, openings: list[Branch]) -> list[str]:
+def _figures(problem: Problem, letters: str, query: str, openings: list[Branch]) -> list[str]:
     branches = [branch for opening in openings for branch in opening.walk()]
     secrets = sum(len(opening.candidates) for opening in openings)
     total = sum(branch.spent for branch in branches)
     worst = max(branch.charged if branch.lost else branch.depth for branch in branches)
     lost = sum(len(branch.lost) for branch in branches)
-    average = f"{total / secrets:.3f}"
-    return [letters, f"{secrets:,}", query, f"{total:,}", average, str(worst), f"{lost:,}"]
-
-
-def _weighted_figures(problem: Problem, openings: list[Branch]) -> list[str]:
-    if problem.weights is None:
-        return []
     mass = sum(problem.weight_of(opening.candidates) for opening in openings)
-    total = sum(branch.weighted_spent(problem) for each in openings for branch in each.walk())
-    return [f"{total / mass:.3f}" if mass else "-"]
+    weighted_total = sum(branch.weighted_spent(problem) for branch in branches)
+    average, weighted = _average(total, secrets), _average(weighted_total, mass)
+    return [
+        letters,
+        f"{secrets:,}",
+        query,
+        f"{total:,}",
+        average,
+        f"{worst}",
+        f"{lost:,}",
+        weighted,
+    ]
+
+
+def _average(total: float, mass: float) -> str:
+    return f"{total / mass:.3f}" if mass else "-"
 
 
 def _folded(branch: Branch, branches: tuple[int, ...]) -> str:

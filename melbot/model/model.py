@@ -11,7 +11,7 @@ from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.display import model_html
-from melbot.model.model_file import Contents, model_json, read_model
+from melbot.model.model_file import Contents, later_fields, model_json, read_model
 from melbot.problem import Position, Problem, Weights
 from melbot.problem.problem import weights_for
 from melbot.rules import Rules
@@ -117,9 +117,7 @@ class Model:
             "secret_count": len(self.secrets),
             "tree": self.tree,
         }
-        later = self.problem.alphabet.options()
-        if self.weights is not None:
-            later["weights"] = self.weights
+        later = later_fields(self.problem)
         return 2 if later else 1, fields | later
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:

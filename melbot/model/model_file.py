@@ -20,7 +20,7 @@ from melbot.problem import Problem, make_problem
 from melbot.rules import Rules
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.words.decoding import decode
-from melbot.words.letters import PLAIN, Alphabet
+from melbot.words.letters import Alphabet
 
 FORMAT = "melbot-model"
 # Version 2 holds weights and an alphabet, and lets a round end early. It is written only where one
@@ -52,7 +52,7 @@ def model_json(model: Contents) -> str:
         "settings": model.settings,
         "fit_seconds": model.fit_seconds,
         "secrets": problem.secrets,
-        **({} if problem.weights is None else {"weights": problem.weights}),
+        **weights_field(problem),
         "other_queries": problem.queries[len(problem.secrets) :],
         "tree": {name: getattr(model.tree, name).tolist() for name in TREE_ARRAYS},
     }
@@ -60,8 +60,18 @@ def model_json(model: Contents) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
+def weights_field(problem: Problem) -> dict[str, Any]:
+    """Wherever a model is written, weights are left out unless the user gave them."""
+    return {} if problem.weights is None else {"weights": problem.weights}
+
+
+def later_fields(problem: Problem) -> dict[str, Any]:
+    """Those of the `LATER_FIELDS` that this problem needs, in a file or a pickle."""
+    return problem.alphabet.options() | weights_field(problem)
+
+
 def _version_needed(problem: Problem, tree: Tree) -> int:
-    return 2 if problem.weights or problem.alphabet != PLAIN or ends_early(problem, tree) else 1
+    return 2 if later_fields(problem) or ends_early(problem, tree) else 1
 
 
 def _json(value: object) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from melbot.evaluation import Score
 from melbot.model.model import Model
+from melbot.model.model_file import weights_field
 from melbot.model.outline import Branch
 from melbot.rules.built_in import BUILT_IN_RULES, ancestor
 from melbot.rules.notation import PADDING
@@ -52,7 +53,7 @@ def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str,
                 ends.update(dict.fromkeys(secrets, len(nodes)))
                 nodes.append((ancestors[-1], shown(last_response), None))
     rounds = [(one_line(word), queries, won, ends[word]) for word, queries, won in score.rounds]
-    data = {
+    return {
         "nodes": nodes,
         "rounds": rounds,
         "max_queries": model.max_queries,
@@ -62,8 +63,8 @@ def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str,
         "padding": PADDING.pattern,
         "respelt": _respelt(model.problem.alphabet),
         "assist": _assist_options(model),
+        **weights_field(model.problem),
     }
-    return data if model.weights is None else {**data, "weights": model.weights}
 
 
 def loss_note(model: Model, score: Score) -> str:
