@@ -8,6 +8,7 @@ from melbot.core.greedy import Greedy
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.core.splits import try_queries
+from melbot.explore.looks import look_for
 from melbot.problem import Position
 
 MAX_PAIRS = 500_000_000
@@ -31,10 +32,6 @@ def measure(position: Position, queries: list[str], settings: Settings) -> dict[
         outcomes = try_queries(game, node, indices[:, None])
         groups, score = outcomes.groups(), greedy.criterion(outcomes, outcomes.spent)
         told = -unknown_bits(outcomes, mass) + (np.log2(size) if game.weights is None else 0)
-        chances = {
-            "probability": outcomes.won / mass,
-            "likeliest_group": np.maximum.reduceat(outcomes.masses, outcomes.starts) / mass,
-        }
         return {
             "candidate": outcomes.won.astype(bool),
             # The criterion rounds its terms, which must not make a useless query tell something.
@@ -42,11 +39,14 @@ def measure(position: Position, queries: list[str], settings: Settings) -> dict[
             "groups": groups,
             "largest": outcomes.largest(),
             "expected_size": expected_size(outcomes, mass),
-            **(chances if position.problem.weights else {}),
+            "probability": outcomes.won / mass,
+            "likeliest_group": np.maximum.reduceat(outcomes.masses, outcomes.starts) / mass,
             "score": score + greedy.penalty(outcomes),
         }
 
     indices = np.array([position.problem.indices[query] for query in queries])
     step = max(PAIRS_AT_ONCE // size, 1)
     parts = [columns(indices[start : start + step]) for start in range(0, len(indices), step)]
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    redundant = look_for(position.problem.weights).redundant
+    shown = [name for name in parts[0] if name not in redundant]
+    return {name: np.concatenate([part[name] for part in parts]) for name in shown}

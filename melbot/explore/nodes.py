@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from melbot.explore.extra import from_extra
+from melbot.explore.looks import look_for
 from melbot.model.model import ModelLike, as_model
 from melbot.model.outline import Branch, outline
 
@@ -46,12 +47,11 @@ def node_table(model: ModelLike) -> "DataFrame":
         for b, parent, *below in zip(branches, parents, totals, losses, strict=True)
     ]
     table = pd.DataFrame(rows, columns=list(COLUMNS)).rename_axis("node")
-    if model.weights:
-        masses = [model.problem.weight_of(branch.candidates) for branch in branches]
-        spent = [0] + [branch.weighted_spent(model.problem) for branch in branches[1:]]
-        table["probability"] = [mass / masses[0] for mass in masses]
-        table["weighted_total"] = _summed_up(spent, parents)
-    return table
+    masses = [model.problem.weight_of(branch.candidates) for branch in branches]
+    spent = [0] + [branch.weighted_spent(model.problem) for branch in branches[1:]]
+    table["probability"] = [mass / masses[0] for mass in masses]
+    table["weighted_total"] = _summed_up(spent, parents)
+    return table.drop(columns=list(look_for(model.weights).redundant), errors="ignore")
 
 
 def _summed_up(own: Sequence[float], parents: list[int]) -> list[float]:

@@ -1,7 +1,7 @@
 """Charts of splits, rounds and comparisons. Each draws on `ax`, or a new figure, and returns it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +13,12 @@ from melbot.core.errors import MelbotError
 from melbot.evaluation import Figures, Score, evaluate
 from melbot.evaluation.figures import format_chance
 from melbot.explore.extra import from_extra
+from melbot.explore.looks import WEIGHTED, Look, look_for
 from melbot.explore.splits import Splits
+from melbot.explore.tallies import average_sizes, chances_by, levels
 from melbot.model.model import ModelLike, as_model, forfeits
-from melbot.model.outline import Branch, outline
-from melbot.problem import Position, Problem
+from melbot.model.outline import outline
+from melbot.problem import Position
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ MAX_GROUPS = 200
 ROW_INCHES = 0.26
 BAR_FONT_SIZE = 9
 # Where there are weights, a plain bar and a weighted one of this width share each place.
-PAIRED = 0.42
+PAIRED = WEIGHTED.bar_width
 # One more than there are colours, so that a pair of the two takes long to come round again.
 MARKERS = "osD^vPX"
 
@@ -42,6 +44,7 @@ BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = PALETTE = (
     "#56B4E9",
     "#CC79A7",
 )
+SERIES_COLOURS = BLUE, GREEN
 INK, GREY, PALE = "#222222", "#666666", "#E4F1FA"
 
 # For users' words, in which a dollar sign or a backslash is no mathematics.
@@ -63,22 +66,23 @@ def plot_split(
     if not is_whole(top, 1, MAX_GROUPS):
         raise bad_option("top", top, f"a whole number from 1 to {MAX_GROUPS}")
     splits = as_splits(splits)
-    groups, weighted = splits.groups(query), bool(splits.model.weights)
+    groups = splits.groups(query)
     shown, rest = groups[:top], groups[top:]
-    ax = _row_axes(ax, list(map(one_line, shown["response"])), 0.36 if weighted else ROW_INCHES)
+    responses = list(map(one_line, shown["response"]))
     sizes = zip(shown["size"], shown["wins"], strict=True)
     labels = ["1, the win" if wins else f"{size:,}" for size, wins in sizes]
     colours = np.where(shown["wins"], ORANGE, BLUE)
-    if weighted:
+    if splits.model.weights:
+        ax, measure = _row_axes(ax, responses, 0.36), "Share"
         _sizes_and_chances(ax, shown, groups["size"].sum(), labels, colours)
     else:
+        ax, measure = _row_axes(ax, responses), "Candidates"
         ax.bar_label(ax.barh(range(len(shown)), shown["size"], color=colours), labels, padding=3)
         _whole_ticks(ax, "x")
     ax.margins(x=0.2)
     made = f"{counted(groups['size'].sum(), 'candidate')} in {counted(len(groups), 'group')}"
     unseen = f" (not shown: {rest['size'].sum():,} in {counted(len(rest), 'group')})"
     title = one_line(f"{groups.attrs['query']}: {made}")
-    measure = "Share" if weighted else "Candidates"
     return _caption(ax, title, measure + unseen * bool(len(rest)), "Response")
 
 
@@ -103,7 +107,8 @@ def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes
     queries, rounds = list(score.spread), np.array(list(score.spread.values()))
     losses = Counter(each.queries for each in score.rounds if not each.won)
     lost = np.array([losses[count] for count in queries])
-    places, width = _places(queries, score)
+    look = look_for(score.weights)
+    places, width = _places(queries, look), look.bar_width
     bars = ax.bar(places, rounds - lost, width, color=BLUE, label="Won")
     if losses:
         bars = ax.bar(
@@ -121,9 +126,9 @@ def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes
         labels[bars] = [format_chance(chances[count]) for count in queries]
         title, tallest = f"{title}, {score.weighted_average:.3f} weighted", max(tallest, *expected)
     _label_bars(ax, labels)
-    if losses or score.weights:
+    if losses or len(labels) > 1:
         _legend_beside(ax)
-    ax.set_ylim(0, tallest * (1.3 if score.weights else 1.22))
+    ax.set_ylim(0, tallest * look.spread_reach)
     _whole_ticks(ax, "y")
     return _caption(ax, title, "Queries in the round", "Rounds")
 
@@ -131,18 +136,16 @@ def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes
 def plot_lengths(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes":
     """The average queries for the secrets of each length."""
     score, ax = _score(played), axes(ax)
-    averages = average_by_length(score)
-    lengths = list(averages)
-    places, width = _places(lengths, score)
-    bars = ax.bar(places, list(averages.values()), width, color=BLUE, label="Plain")
+    look, labels = look_for(score.weights), {}
+    for rank, series in enumerate(look.series):
+        averages = series.by_length(score)
+        places, heights = _places(list(averages), look, rank), list(averages.values())
+        colour = SERIES_COLOURS[rank]
+        bars = ax.bar(places, heights, look.bar_width, color=colour, label=series.bar_label)
+        labels[bars] = [f"{average:.2f}" for average in heights]
     ax.margins(y=0.18)
-    _tick_each(ax, lengths)
-    labels = {bars: [f"{average:.2f}" for average in averages.values()]}
-    if score.weights:
-        weighted = weighted_average_by_length(score)
-        places = np.array(list(weighted)) + width / 2
-        bars = ax.bar(places, list(weighted.values()), width, color=GREEN, label="Weighted")
-        labels[bars] = [f"{average:.2f}" for average in weighted.values()]
+    _tick_each(ax, list(score.by_length))
+    if len(labels) > 1:
         _legend_beside(ax)
     _label_bars(ax, labels)
     return _caption(ax, "Queries by word length", "Letters in the secret", "Average queries")
@@ -152,18 +155,15 @@ def plot_candidates(model: ModelLike, *, ax: "Axes | None" = None) -> "Axes":
     """How many candidates are left by depth, in the rounds that go on: at most, and on average."""
     model = as_model(model)
     openings = outline(model.problem, model.tree)
-    levels = sizes_by_depth(openings)
-    asked = list(range(len(levels)))
+    most = [max(len(branch.candidates) for branch in level) for level in levels(openings)]
     ax = axes(ax)
-    ax.plot(asked, list(map(max, levels)), "s--", color=VERMILION, label="At most")
-    ax.plot(asked, list(map(average_size, levels)), "o-", color=BLUE, label="On average")
-    if model.weights:
-        ax.plot(
-            weighted_sizes(model.problem, openings), "D-", color=GREEN, label="Weighted average"
-        )
-    ax.set(yscale="log", ylim=(0.8, 1.5 * max(levels[0])))
+    ax.plot(most, "s--", color=VERMILION, label="At most")
+    for series, colour in zip(look_for(model.weights).series, SERIES_COLOURS, strict=False):
+        sizes = average_sizes(openings, partial(series.weigh, model.problem))
+        ax.plot(sizes, marker=series.marker, linestyle="-", color=colour, label=series.line_label)
+    ax.set(yscale="log", ylim=(0.8, 1.5 * most[0]))
     _log_ticks(ax.yaxis)
-    _tick_each(ax, asked)
+    _tick_each(ax, list(range(len(most))))
     ax.legend(frameon=False)
     return _caption(ax, "Candidates in the rounds that go on", "Queries asked", "Candidates")
 
@@ -187,19 +187,15 @@ def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Ax
         left.append(position.candidates)
         colours.append(GREY)
         end = "forfeited after"
-    sizes, axis = list(map(len, left)), "Candidates before the query"
-    labels = [f"{size:,}" for size in sizes]
-    if model.weights:
-        chances = [format_chance(model.problem.chances(words)[secret]) for words in left]
-        labels = [f"{size} ({chance})" for size, chance in zip(labels, chances, strict=True)]
-        axis += " (the secret's chance)"
+    look, sizes = look_for(model.weights), list(map(len, left))
+    labels = [look.aside(f"{len(words):,}", model.problem.chances(words)[secret]) for words in left]
     ax = _row_axes(ax, turns)
     bars = ax.barh(range(len(turns)), sizes, color=colours)
     ax.bar_label(bars, labels, padding=3)
-    ax.set(xscale="log", xlim=(0.7, (10 if model.weights else 3) * sizes[0]))
+    ax.set(xscale="log", xlim=(0.7, look.path_reach * sizes[0]))
     _log_ticks(ax.xaxis)
     title = one_line(f"{secret}: {end} {counted(len(path), 'query', 'queries')}")
-    return _caption(ax, title, axis, "Turn")
+    return _caption(ax, title, look.path_axis, "Turn")
 
 
 def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axes":
@@ -226,69 +222,13 @@ def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axe
     legend.set_frame_on(False)
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set(text=label, **LITERAL)
-    weighted = any(row.figures and row.figures.weights for row in rows)
-    measure = "Weighted average queries" if weighted else "Average queries"
-    return _caption(ax, "Time against queries", "Training time (seconds)", measure)
+    look = look_for(*(row.figures.weights for row in rows if row.figures))
+    return _caption(ax, "Time against queries", "Training time (seconds)", look.average_axis)
 
 
 def as_splits(place: Splits | ModelLike) -> Splits:
     """A model stands for its largest node."""
     return place if isinstance(place, Splits) else Splits(place)
-
-
-def chances_by(score: Score, kinds: Iterable[Any]) -> dict[Any, float]:
-    """The probability of each kind of round, given the kind of each round of a weighted score."""
-    masses: dict[Any, float] = defaultdict(int)
-    for kind, weight in zip(kinds, score.weights or (), strict=True):
-        masses[kind] += weight
-    whole = sum(masses.values())
-    return {kind: mass / whole for kind, mass in masses.items()}
-
-
-def weighted_average_by_length(score: Score) -> dict[int, float]:
-    """A length whose secrets all weigh nothing has none."""
-    chances = chances_by(score, [(len(played.secret), played.queries) for played in score.rounds])
-    averages = {}
-    for length in score.by_length:
-        spread = {
-            queries: chance for (at, queries), chance in chances.items() if at == length and chance
-        }
-        if spread:
-            averages[length] = float(np.average(list(spread), weights=list(spread.values())))
-    return averages
-
-
-def average_by_length(score: Score) -> dict[int, float]:
-    secrets = Counter(len(played.secret) for played in score.rounds)
-    return {length: total / secrets[length] for length, total in score.by_length.items()}
-
-
-def sizes_by_depth(openings: list[Branch]) -> list[list[int]]:
-    """The number of candidates at each node, level by level."""
-    return [[len(branch.candidates) for branch in level] for level in _levels(openings)]
-
-
-def weighted_sizes(problem: Problem, openings: list[Branch]) -> list[float]:
-    """The candidates to expect at each level, as deep as rounds of any weight go."""
-    sizes = []
-    for level in _levels(openings):
-        masses = [float(problem.weight_of(branch.candidates)) for branch in level]
-        if any(masses):
-            sizes.append(
-                float(np.average([len(each.candidates) for each in level], weights=masses))
-            )
-    return sizes
-
-
-def _levels(level: list[Branch]) -> Iterator[list[Branch]]:
-    while level:
-        yield level
-        level = [child for branch in level for child in branch.children.values()]
-
-
-def average_size(sizes: list[int]) -> float:
-    """On average over rounds: a node is met in as many as it has candidates."""
-    return sum(size * size for size in sizes) / sum(sizes)
 
 
 def axes(ax: "Axes | None", size: tuple[float, float] = (6.4, 3.8)) -> "Axes":
@@ -336,9 +276,9 @@ def _legend_beside(ax: "Axes", **options: Any) -> None:
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), **options)
 
 
-def _places(ticks: list[int], score: Score) -> tuple[np.ndarray, float]:
-    """Where the plain bars stand, and their width. They leave room for the weighted ones."""
-    return (np.array(ticks) - PAIRED / 2, PAIRED) if score.weights else (np.array(ticks), 0.8)
+def _places(ticks: list[int], look: Look, rank: int = 0) -> np.ndarray:
+    """Where the bars of one series stand. All the series together are centred on the ticks."""
+    return np.array(ticks) + (rank - (len(look.series) - 1) / 2) * look.bar_width
 
 
 def _log_ticks(axis: Any) -> None:

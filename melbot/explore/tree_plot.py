@@ -4,17 +4,17 @@ It is laid out like text, from left to right: x counts monospaced letters, and y
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, count
+from itertools import accumulate, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.cells import cell_len
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
-from melbot.evaluation.figures import format_chance
 from melbot.explore import plots
+from melbot.explore.looks import look_for
 from melbot.explore.plots import BLUE, GREY, INK, ORANGE, PALE, SKY, WORDS
 from melbot.explore.splits import Splits
 from melbot.model.model import ModelLike, has_ended
@@ -46,32 +46,23 @@ LOST = Kind("the tree stops", "white", GREY, GREY)
 
 @dataclass(eq=False)
 class Box:
-    """A node that is shown; or, without a query, a note on the groups that are not.
+    """A node that is shown; or, without a label, a note on the groups that are not.
 
-    `chance` is that of coming here from the top box, if the model has weights.
+    `chance` is that of coming here from the top box.
     """
 
     level: int
     response: str
-    query: str
-    size: int
-    chance: float | None
+    label: str
+    chance: float
     kind: Kind = SPLITS
     children: list["Box"] = field(default_factory=list)
     row: float = 0
-
-    @property
-    def label(self) -> str:
-        return f"{self.query} ({self.size:,}{_beside(self.chance)})" if self.query else ""
 
     def walk(self) -> Iterator["Box"]:
         yield self
         for child in self.children:
             yield from child.walk()
-
-
-def _beside(chance: float | None) -> str:
-    return "" if chance is None else f", {format_chance(chance)}"
 
 
 def plot_tree(
@@ -85,7 +76,7 @@ def plot_tree(
     if not isinstance(branches, Sequence) or not all(is_whole(each, 1) for each in branches):
         raise bad_option("branches", branches, "a list of whole numbers from 1, such as [4, 3]")
     splits = plots.as_splits(splits)
-    chances = splits.model.problem.chances(splits.candidates) if splits.model.weights else None
+    chances = splits.model.problem.chances(splits.candidates)
     top = _cut(splits, branches, 0, count(), chances)
     boxes = list(top.walk())
     columns, width = _columns(boxes)
@@ -95,10 +86,10 @@ def plot_tree(
     for box in boxes:
         _draw_box(ax, box, columns[box.level], font_size)
         for child in box.children:
-            share = child.size / top.size if child.chance is None else child.chance
-            _draw_edge(ax, box, child, columns, font_size, share)
+            _draw_edge(ax, box, child, columns, font_size)
     _frame(ax, splits, columns)
-    _key(ax, [WINS, SPLITS] + [LOST] * any(box.kind is LOST for box in boxes), bool(chances))
+    kinds = [WINS, SPLITS] + [LOST] * any(box.kind is LOST for box in boxes)
+    _key(ax, kinds, look_for(splits.model.weights).box_key)
     ax.set(xlim=(-1, width - 1), ylim=(rows - 0.7, -0.7))
     return ax
 
@@ -108,17 +99,18 @@ def _cut(
     branches: Sequence[int],
     level: int,
     rows: Iterator[int],
-    chances: dict[str, float] | None,
+    chances: dict[str, float],
 ) -> Box:
     """The boxes from `splits` down. Each end takes the next row, and a parent the middle one."""
     response = one_line(splits.history[-1][1]) if level else ""
-    candidates = splits.candidates
-    chance = _chance(candidates, chances)
+    look, candidates = look_for(splits.model.weights), splits.candidates
+    chance = math.fsum(chances[word] for word in candidates)
+    figures = look.beside(f"{len(candidates):,}", chance)
     if has_ended(splits.model, candidates[0], splits.history):
-        return Box(level, response, "lost", len(candidates), chance, LOST, row=_next_row(rows))
+        return Box(level, response, f"lost ({figures})", chance, LOST, row=_next_row(rows))
     query = splits.choice
     kind = WINS if query in candidates else SPLITS
-    box = Box(level, response, one_line(query), len(candidates), chance, kind)
+    box = Box(level, response, f"{one_line(query)} ({figures})", chance, kind)
     if level < len(branches) and splits.queries_left > 1:
         groups = splits.groups()
         groups = groups[~groups["wins"]]
@@ -131,16 +123,12 @@ def _cut(
                 _cut(splits.after(query, response), branches, level + 1, rows, chances)
             )
         if len(rest := groups[shown:]):
-            size = int(rest["size"].sum())
-            chance = _chance(chain.from_iterable(rest["candidates"]), chances)
-            note = f"{size:,} in {counted(len(rest), 'more group')}{_beside(chance)}"
-            box.children.append(Box(level + 1, note, "", size, chance, row=_next_row(rows)))
+            chance = math.fsum(chances[word] for group in rest["candidates"] for word in group)
+            note = f"{rest['size'].sum():,} in {counted(len(rest), 'more group')}"
+            note = look.beside(note, chance)
+            box.children.append(Box(level + 1, note, "", chance, row=_next_row(rows)))
     box.row = (box.children[0].row + box.children[-1].row) / 2 if box.children else _next_row(rows)
     return box
-
-
-def _chance(words: Iterable[str], chances: dict[str, float] | None) -> float | None:
-    return None if chances is None else math.fsum(chances[word] for word in words)
 
 
 def _next_row(rows: Iterator[int]) -> int:
@@ -153,12 +141,12 @@ def _columns(boxes: list[Box]) -> tuple[list[tuple[int, int]], int]:
     """Where the boxes of each level begin and end, and the width of the whole picture."""
     widths = []
     for level in range(max(box.level for box in boxes) + 1):
-        nodes = [box for box in boxes if box.level == level and box.query]
+        nodes = [box for box in boxes if box.level == level and box.label]
         widths.append(max(cell_len(box.response) for box in nodes) + (BEND + 4) * bool(level))
         widths.append(max(cell_len(box.label) for box in nodes) + 1)
     edges = list(accumulate(widths))
     columns = list(zip(edges[::2], edges[1::2], strict=True))
-    notes = [box for box in boxes if not box.query]
+    notes = [box for box in boxes if not box.label]
     ends = [columns[note.level - 1][1] + BEND + 1 + len(note.response) for note in notes]
     return columns, max([edges[-1], *ends]) + 2
 
@@ -174,7 +162,7 @@ def _fitted_axes(ax: "Axes | None", needed: tuple[float, float]) -> tuple["Axes"
 
 
 def _draw_box(ax: "Axes", box: Box, column: tuple[int, int], font_size: float) -> None:
-    if box.query:
+    if box.label:
         frame = {"boxstyle": "round,pad=0.35", **_colours(box.kind)}
         label = ax.text(column[0] + 0.5, box.row, box.label, va="center", bbox=frame, **WORDS)
         label.set(color=box.kind.text, fontweight="bold", fontsize=font_size)
@@ -185,7 +173,7 @@ def _colours(kind: Kind) -> dict[str, Any]:
 
 
 def _draw_edge(
-    ax: "Axes", box: Box, child: Box, columns: list[tuple[int, int]], font_size: float, share: float
+    ax: "Axes", box: Box, child: Box, columns: list[tuple[int, int]], font_size: float
 ) -> None:
     """A curve that is thicker the more rounds follow it, with the response written on it."""
     from matplotlib.patches import PathPatch
@@ -194,14 +182,15 @@ def _draw_edge(
     (left, start), row = columns[box.level], child.row
     middle, end = start + BEND / 2, start + BEND
     points = [(left + 1, box.row), (start, box.row), (middle, box.row), (middle, row), (end, row)]
-    points.append((columns[child.level][0] + 1 if child.query else end + 0.5, row))
+    points.append((columns[child.level][0] + 1 if child.label else end + 0.5, row))
     steps = [Path.MOVETO, Path.LINETO, *[Path.CURVE4] * 3, Path.LINETO]
-    line: dict[str, Any] = {"edgecolor": SKY, "linewidth": (0.1 + 0.6 * share**0.5) * font_size}
-    if not child.query:
+    width = (0.1 + 0.6 * child.chance**0.5) * font_size
+    line: dict[str, Any] = {"edgecolor": SKY, "linewidth": width}
+    if not child.label:
         line = {"edgecolor": GREY, "linewidth": 0.08 * font_size, "linestyle": ":", "zorder": 0.5}
     ax.add_patch(PathPatch(Path(points, steps), fill=False, **line))
     backing = {"boxstyle": "round,pad=0.35", "facecolor": PALE, "linewidth": 0}
-    style = {"color": INK, "bbox": backing} if child.query else {"color": GREY, "style": "italic"}
+    style = {"color": INK, "bbox": backing} if child.label else {"color": GREY, "style": "italic"}
     ax.text(end + 1, row, child.response, va="center", size=font_size, **style, **WORDS)
 
 
@@ -217,12 +206,12 @@ def _frame(ax: "Axes", splits: Splits, columns: list[tuple[int, int]]) -> None:
     ax.set_title(one_line(title), loc="left", pad=10, **plots.LITERAL)
 
 
-def _key(ax: "Axes", kinds: list[Kind], weighted: bool) -> None:
+def _key(ax: "Axes", kinds: list[Kind], figures: str) -> None:
     from matplotlib.patches import Patch
 
     ax.legend(
         handles=[Patch(label=kind.meaning, **_colours(kind)) for kind in kinds],
-        title=f"Boxes: query (candidates{', probability' * weighted}). Edges: responses.",
+        title=f"Boxes: query ({figures}). Edges: responses.",
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         borderaxespad=0,

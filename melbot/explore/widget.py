@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import format_chance, format_weight
 from melbot.explore.extra import from_extra
+from melbot.explore.looks import look_for
 from melbot.explore.plots import as_splits
 from melbot.explore.splits import Cost, Splits
 from melbot.model.model import ModelLike, has_ended
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 WORDS_SHOWN = 60
 QUERIES_SHOWN = 6
 GROUPS_SHOWN = 250
-# With weights these would push the columns that decide out of sight.
-UNWEIGHTED = ["candidate", "largest", "expected_size", "total"]
 FORMATS: dict[str, Any] = {
     "probability": format_chance,
     "likeliest_group": format_chance,
@@ -142,10 +141,8 @@ def _describe(splits: Splits) -> str:
 def _listed(splits: Splits) -> list[str]:
     """The candidates; with weights the likeliest first, each with its chance."""
     problem = splits.model.problem
-    if problem.weights is None:
-        return splits.candidates
     chances = problem.chances(problem.heaviest_first(splits.candidates))
-    return [f"{word} ({format_chance(chance)})" for word, chance in chances.items()]
+    return look_for(problem.weights).listed(chances)
 
 
 def _verdict(splits: Splits, cost: Cost) -> str:
@@ -168,7 +165,7 @@ def _next_step(splits: Splits, groups: "DataFrame") -> str:
         return f"That wins the round, in {counted(len(splits.history) + 1, 'query', 'queries')}"
     step = "Click a response to follow it" if splits.queries_left > 1 else "No query is left"
     if len(groups) > GROUPS_SHOWN:
-        first = "likeliest" if splits.model.weights else "largest"
+        first = look_for(splits.model.weights).first_groups
         step += f" (the {first} {GROUPS_SHOWN} of {len(groups):,} groups are shown)"
     return step
 
@@ -188,8 +185,7 @@ def _table(splits: Splits, best: list[str], query: str) -> str:
     rows["lookahead"] = rows["lookahead"].replace(math.inf, math.nan)
     if not rows.pop("tried").any():
         del rows["lookahead"]
-    if splits.model.weights:
-        rows = rows.drop(columns=UNWEIGHTED)
+    rows = rows.drop(columns=list(look_for(splits.model.weights).crowding))
     table = rows.reset_index().to_html(
         index=False,
         border=0,

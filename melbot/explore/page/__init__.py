@@ -16,13 +16,11 @@ from melbot import __version__
 from melbot.evaluation import Score, evaluate
 from melbot.evaluation.figures import format_chance, format_weight, format_win_rate, seconds
 from melbot.explore.page.data import loss_note, script_data
-from melbot.explore.plots import (
+from melbot.explore.tallies import (
     average_by_length,
-    average_size,
+    average_sizes,
     chances_by,
-    sizes_by_depth,
     weighted_average_by_length,
-    weighted_sizes,
 )
 from melbot.model.model import Model, ModelLike, as_model
 from melbot.model.outline import Branch, outline
@@ -46,7 +44,7 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
         openings=openings,
         loss_note=loss_note(model, played),
         spread=_spread(played),
-        candidates_left=dict(enumerate(map(average_size, sizes_by_depth(openings)), 1)),
+        candidates_left=dict(enumerate(average_sizes(openings, len), 1)),
         averages=average_by_length(played),
         weighted=_weighted_charts(model, played, openings) if model.weights else None,
         data=script_data(model, openings, played),
@@ -96,6 +94,6 @@ def _weighted_charts(model: Model, score: Score, openings: list[Branch]) -> dict
     chances = chances_by(score, [each.queries if each.won else "lost" for each in score.rounds])
     return {
         "spread": {queries: chances.get(queries, 0) for queries in _spread(score)},
-        "candidates_left": dict(enumerate(weighted_sizes(model.problem, openings), 1)),
+        "candidates_left": dict(enumerate(average_sizes(openings, model.problem.weight_of), 1)),
         "averages": weighted_average_by_length(score),
     }
