@@ -4,6 +4,7 @@ import importlib
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import numba
 import numpy as np
@@ -19,10 +20,10 @@ def scaled(number):
     return {factor} * number
 """
 ENTRY = """
-from melbot.search.kernel.jit import entry_point
+from melbot.search.kernel.jit import EntryPoint
 from tiny_kernel.part import scaled
 
-@entry_point
+@EntryPoint
 def run(numbers):
     return scaled(numbers[0])
 """
@@ -47,9 +48,13 @@ class Tiny:
 
     def run(self, numbers=BYTES):
         """The result after a fresh import, and how the code was got."""
+        with self.imported() as run:
+            return run(numbers), "loaded" if run.quick.stats.cache_hits else "compiled"
+
+    @contextmanager
+    def imported(self):
         try:
-            run = importlib.import_module("tiny_kernel.entry").run
-            return run(numbers), "loaded" if run.stats.cache_hits else "compiled"
+            yield importlib.import_module("tiny_kernel.entry").run
         finally:
             for name in ("tiny_kernel", "tiny_kernel.entry", "tiny_kernel.part"):
                 sys.modules.pop(name, None)
@@ -86,9 +91,23 @@ def test_each_type_is_compiled_once_and_says_so(tiny, monkeypatch):
 
 def test_a_failed_compile_is_not_reported_as_still_going(tiny):
     tiny.set_factor("None")
-    with pytest.raises(numba.TypingError):
+    with pytest.warns(UserWarning, match="the quick way"), pytest.raises(numba.TypingError):
         tiny.run()
     assert not COMPILING.is_set()
+
+
+@pytest.mark.parametrize(
+    "internal",
+    ["numba.core.caching.CompileResultCacheImpl", "melbot.search.kernel.unit.Unit.finalize"],
+)
+def test_public_numba_takes_over_with_one_notice(tiny, internal, monkeypatch):
+    monkeypatch.setattr(internal, None)
+    with (
+        tiny.imported() as run,
+        pytest.warns(UserWarning, match="the quick way .* slower") as notices,
+    ):
+        assert [run(BYTES), run(WORDS)] == [2, 514]
+    assert len(notices) == 1
 
 
 def test_a_change_in_any_source_replaces_the_code(tiny):

@@ -112,9 +112,9 @@ def test_openers_are_ranked_by_what_the_search_finds_under_them():
 
 def test_a_second_process_runs_from_the_compile_cache():
     script = (
-        "import json, melbot.search as s, melbot.search.kernel.entry as e;"
+        "import json, melbot.search as s, melbot.search.kernel.entry as e; run = e.run.quick;"
         f"total = s.search({SEVENS}, exact=True).total;"
-        "print(json.dumps([total, len(e.run.stats.cache_hits), len(e.run.stats.cache_misses)]))"
+        "print(json.dumps([total, len(run.stats.cache_hits), len(run.stats.cache_misses)]))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert json.loads(done.stdout) == [search(SEVENS, exact=True).total, 1, 0]

@@ -141,11 +141,11 @@ def test_vectors_weigh_queries_as_counting_does(game, random_words):
 
 def test_equal_weights_give_the_plain_tree_from_the_plain_kernel(random_words):
     words = random_words(0, 120, (3, 4), "abcdef")
-    plain, kernels = search(words), run.signatures
+    plain, kernels = search(words), run.quick.signatures
     result = search(words, weights=[0.5] * len(words))
     assert list(map(result.model.path, words)) == list(map(plain.model.path, words))
     assert (result.weighted_total, result.lower_bound) == (plain.total / 2, plain.lower_bound / 2)
-    assert run.signatures == kernels
+    assert run.quick.signatures == kernels
 
 
 def test_the_tree_is_the_same_for_any_number_of_workers(random_words):

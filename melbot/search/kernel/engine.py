@@ -22,6 +22,7 @@ from melbot.search.kernel.state import (
     State,
 )
 from melbot.search.kernel.table import FilledTable, TablePosition, aligned_zeros
+from melbot.search.kernel.toolchain import why_no_compiler
 
 BUCKET_BYTES = WAYS * 16
 FIRST_CACHE_BYTES = 32 << 20
@@ -178,6 +179,8 @@ class Engine:
         return top
 
     def _run(self, job: Job, queries: np.ndarray, totals: np.ndarray) -> int:
+        if reason := why_no_compiler():
+            raise NoCompiler(reason)
         from melbot.search.kernel.entry import run
 
         count = run(self._state, int(job), queries, totals)
@@ -225,7 +228,10 @@ class Engine:
 
 
 def prepare_kernel(table: FilledTable) -> None:
-    """Load or compile the kernel that the table needs. `COMPILING` is set while it compiles."""
+    """Load or compile the kernel that the table needs, or raise `NoCompiler`.
+
+    `COMPILING` is set while it compiles.
+    """
     stopped = Engine(Cache(0), np.ones(1, np.int8))
     with suppress(Stopped):
         stopped.rank(table, TablePosition(table.scope, np.arange(1), 1), width=1)

@@ -4,7 +4,7 @@ import numpy as np
 
 from melbot.search.kernel.bounds import count_unknowns, family_bound, reach_of, size_bound
 from melbot.search.kernel.descent import close_node, descend, glance, open_node
-from melbot.search.kernel.jit import compiled, entry_point
+from melbot.search.kernel.jit import EntryPoint, compiled
 from melbot.search.kernel.queue import fill_queue, pop_query
 from melbot.search.kernel.stack import must_halt, uses
 from melbot.search.kernel.state import LOST, TOP, Device, Job, State
@@ -64,7 +64,7 @@ def solve(s: State) -> int:
     return 0
 
 
-@entry_point
+@EntryPoint
 def run(s: State, job: int, queries: np.ndarray, totals: np.ndarray) -> int:
     count_unknowns(s, TOP)
     if job == Job.RANK:

@@ -1,115 +1,137 @@
-"""How the kernel is compiled: as one unit, whose parts are ordinary Python functions.
+"""How the kernel is compiled. Its parts are ordinary Python functions, which are only marked here.
 
-Left to itself, numba optimises each function and makes its machine code, and then does both again
-in each caller, all the way up. Here a part is only translated, into the unit of the entry point
-that reaches it, and LLVM optimises that unit once.
+The quick way (`unit.py`, `machine_code.py`, `vectors.py`) builds on numba's internals, which any
+release may change. If it fails, the same parts are compiled with nothing but what numba documents.
+So this module imports only that.
 """
 
-import inspect
+import pkgutil
+import threading
+import warnings
 from collections.abc import Callable
-from typing import Any, TypeVar
+from types import FunctionType
+from typing import Any, NamedTuple, TypeVar
 
 import numba
-from numba import types
-from numba.core import compiler
-from numba.core.codegen import JITCodeLibrary
-from numba.core.registry import cpu_target
-from numba.extending import lower_builtin, type_callable
+from numba.extending import register_jitable
 
-from melbot.search.kernel.machine_code import CodeStore
-from melbot.search.kernel.state import COMPILING
+from melbot.search.kernel.toolchain import compiling, slower_notice
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Routine = Callable[..., Any]
+Function = TypeVar("Function", bound=Routine)
+
+OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
-def entry_point(function: Callable[..., Any]) -> Any:
-    """What Python calls. Its machine code is kept until a source in its package changes."""
-    dispatcher = numba.njit(
-        function,
-        pipeline_class=UnitCompiler,
-        nogil=True,
-        error_model="numpy",
-        no_cfunc_wrapper=True,
-        # The kernel allocates nothing. Counting references to arrays would take most of its time.
-        _nrt=False,
-    )
-    dispatcher._cache = CodeStore(function)
-    return dispatcher
+class Marks(NamedTuple):
+    inline: bool
+    intrinsic: str | None = None
+
+
+_parts: dict[Routine, Marks] = {}
 
 
 def compiled(function: Function) -> Function:
-    """A part of the kernel, which only other parts call, and without keywords or recursion.
+    """A part of the kernel, which only other parts call: by name, without keywords or recursion.
 
     LLVM copies it into each caller, since passing the state costs more than most parts do.
     """
-    return _as_part(function, inline=True)
+    _parts[function] = Marks(inline=True)
+    return function
 
 
 def compiled_once(function: Function) -> Function:
     """A large part that runs for long, so that a copy in each caller would only slow compiling."""
-    return _as_part(function, inline=False)
-
-
-def inlined(function: Function) -> Function:
-    """A part that returns a view of an array, which without reference counts no call may do."""
-    return numba.njit(function, inline="always")
-
-
-def _as_part(function: Function, inline: bool) -> Function:
-    def part(argument_types: tuple[Any, ...]) -> Any:
-        unit = cpu_target.target_context.active_code_library
-        # A constant argument is no reason for another version.
-        return unit.part(function, tuple(map(types.unliteral, argument_types)), inline)
-
-    def signature_for(*argument_types: Any) -> Any:
-        return part(argument_types).signature
-
-    def emit_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return context.call_internal(builder, part(signature.args).fndesc, signature, arguments)
-
-    signature_for.pysig = inspect.signature(function)  # type: ignore[attr-defined]
-    type_callable(function)(lambda _: signature_for)
-    lower_builtin(function, types.VarArg(types.Any))(emit_call)
+    _parts[function] = Marks(inline=False)
     return function
 
 
-class Unit(JITCodeLibrary):  # type: ignore[misc]
-    """The LLVM code of an entry point and of all its parts."""
+def stands_in_for(intrinsic: str) -> Callable[[Function], Function]:
+    """A part in whose place the quick way takes the intrinsic "module:name", its equal."""
 
-    def __init__(self, name: str, flags: Any) -> None:
-        super().__init__(cpu_target.target_context.codegen(), name)
-        self.enable_object_caching()
-        self._entry_flags = flags
-        self._parts: dict[Any, Any] = {}
+    def mark(function: Function) -> Function:
+        _parts[function] = Marks(inline=True, intrinsic=intrinsic)
+        return function
 
-    def part(self, function: Any, argument_types: tuple[Any, ...], inline: bool) -> Any:
-        """The function's translation for those types, which is added on first use."""
-        if (function, argument_types) not in self._parts:
-            flags = self._entry_flags.copy()
-            flags.no_compile = flags.no_cpython_wrapper = True
-            flags.forceinline = inline
-            contexts = cpu_target.typing_context, cpu_target.target_context
-            self._parts[function, argument_types] = compiler.compile_extra(
-                *contexts, function, argument_types, None, flags, locals={}, library=self
-            )
-        return self._parts[function, argument_types]
-
-    def finalize(self) -> None:
-        # Told that nothing outside calls the parts, LLVM drops their unused copies and arguments.
-        for part in self._parts.values():
-            self.get_function(part.fndesc.mangled_name).linkage = "internal"
-        self._parts.clear()
-        super().finalize()
+    return mark
 
 
-class UnitCompiler(compiler.Compiler):  # type: ignore[misc]
-    """Compiles an entry point, with a new unit for its parts to find."""
+def inlined(function: Function) -> Function:
+    """A part that returns a view of an array, which without reference counts no call may do.
 
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = Unit(function.__name__, self.state.flags)
-        COMPILING.set()
+    It calls no other part.
+    """
+    return numba.njit(function, inline="always")
+
+
+class EntryPoint:
+    """What Python calls. It must raise nothing, since an error is taken for the compiler's."""
+
+    def __init__(self, function: Routine) -> None:
+        self._function = function
+        self._lock = threading.Lock()
+        self._quick: Any = None
+        self._public: Routine | None = None
+
+    @property
+    def quick(self) -> Any:
+        """numba's dispatcher for the quick way."""
+        with self._lock:
+            self._quick = self._quick or _as_unit(self._function)
+            return self._quick
+
+    def __call__(self, *arguments: Any) -> Any:
         try:
-            with cpu_target.target_context.push_code_library(self.state.library):
-                return super().compile_extra(function)
-        finally:
-            COMPILING.clear()
+            if not self._public:
+                return self.quick(*arguments)
+        except MemoryError:
+            raise
+        except Exception as error:  # numba wraps some errors of its internals, and not others.
+            with self._lock:
+                if not self._public:  # Other threads may have met the same error.
+                    warnings.warn(slower_notice(numba.__version__, error), stacklevel=1)
+                    self._public = _with_public_numba(self._function)
+        return self._public(*arguments)
+
+
+def _as_unit(function: Routine) -> Any:
+    from melbot.search.kernel.unit import as_entry_point, as_part
+
+    def prepare(part: Routine, marks: Marks) -> Any:
+        if marks.intrinsic:
+            return pkgutil.resolve_name(marks.intrinsic)
+        return as_part(part, marks.inline)
+
+    return as_entry_point(_linked(function, prepare), OPTIONS)
+
+
+def _with_public_numba(function: Routine) -> Routine:
+    """Nothing is kept on disk: `machine_code.py` says why numba's own cache will not do."""
+    jitable = register_jitable(**OPTIONS)
+    dispatcher = numba.njit(_linked(function, lambda part, _: jitable(part)), **OPTIONS)
+
+    def call(*arguments: Any) -> Any:
+        types = tuple(map(numba.typeof, arguments))
+        if types not in dispatcher.signatures:
+            with compiling():
+                dispatcher.compile(types)
+        return dispatcher(*arguments)
+
+    return call
+
+
+def _linked(entry: Routine, prepare: Callable[[Routine, Marks], Any]) -> Routine:
+    """A copy of `entry` that calls copies of the parts, each of which has been through `prepare`.
+
+    numba never forgets how it was told to compile a function, so each way needs its own copies.
+    """
+    modules = {id(part.__globals__): dict(part.__globals__) for part in (entry, *_parts)}
+
+    def copy(function: Routine) -> Routine:
+        names = modules[id(function.__globals__)]
+        return FunctionType(function.__code__, names, argdefs=function.__defaults__)
+
+    prepared = {id(part): prepare(copy(part), marks) for part, marks in _parts.items()}
+    for names in modules.values():
+        names |= {name: prepared.get(id(value), value) for name, value in names.items()}
+    return copy(entry)

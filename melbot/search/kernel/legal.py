@@ -1,8 +1,6 @@
 """The queries that each node may ask, as a set of bits."""
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-
-from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.jit import compiled, stands_in_for
 from melbot.search.kernel.state import State
 
 
@@ -40,3 +38,12 @@ def list_legal(s: State, depth: int) -> int:
             bits &= bits - 1
             count += 1
     return count
+
+
+@stands_in_for("numba.cpython.unsafe.numbers:trailing_zeros")
+def trailing_zeros(bits: int) -> int:
+    """The place of the lowest bit that is set. There must be one."""
+    place = 0
+    while not bits >> place & 1:
+        place += 1
+    return place
