@@ -1,5 +1,7 @@
 """From a file's bytes to its text, whichever program saved it."""
 
+import re
+
 from melbot.core.errors import MelbotError
 
 # Given more to choose from, chardet misreads short lists. These show in a file's bytes:
@@ -19,6 +21,8 @@ _GUESSED = {
     "cp1252": "Windows-1252",
 }
 _ENCODINGS = _EVIDENT | _GUESSED
+# The first chardet that is known to tell these apart. Colab has an older one, which we must admit.
+_CHARDET = "7.4.3"
 # What people take for a list. Some of these are ASCII throughout.
 _DOCUMENTS = {
     b"PK\x03\x04": "a zip archive or an Office document",
@@ -62,6 +66,13 @@ def _detect(content: bytes, name: str) -> str | None:
     except ModuleNotFoundError as error:
         advice = "reading it needs chardet: run pip install chardet"
         raise MelbotError(f"{name} is not plain ASCII, so {advice}") from error
+    if _release(chardet.__version__) < _release(_CHARDET):
+        if _is_utf8(content):
+            return "utf-8"
+        raise MelbotError(
+            f"{name} is not UTF-8 text, and chardet {chardet.__version__} is too old to tell what "
+            "it is; save the file as UTF-8, or run pip install --upgrade chardet"
+        )
     return chardet.detect(
         content,
         max_bytes=len(content),
@@ -69,6 +80,15 @@ def _detect(content: bytes, name: str) -> str | None:
         no_match_encoding="utf-8",
         compat_names=False,
     )["encoding"]
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:3]]
+
+
+def _is_utf8(content: bytes) -> bool:
+    # UTF-16 and UTF-32 may pass for UTF-8, but for their zero bytes.
+    return b"\0" not in content and content.decode("utf-8", "ignore").encode() == content
 
 
 def _tidied(text: str) -> str:

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 import unicodedata
+from types import SimpleNamespace
 
 import pytest
 
@@ -167,6 +168,14 @@ def test_only_what_is_not_ascii_needs_chardet(read, monkeypatch):
     assert read("fig\r\nplum\r\n").words == ("fig", "plum")
     with pytest.raises(MelbotError, match=r"^\S+list\.txt is not .* run pip install chardet$"):
         read(CLEAN)
+
+
+def test_an_old_chardet_reads_utf8_and_refuses_the_rest(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", SimpleNamespace(__version__="5.2.0"))
+    assert read(CLEAN).words == read(CLEAN.encode("utf-8-sig")).words == WORDS
+    for content in (CLEAN.encode("cp1252"), CLEAN.encode("utf-16"), FIVES.encode("utf-16-le")):
+        with pytest.raises(MelbotError, match=r"list\.txt is not UTF-8 .* --upgrade chardet$"):
+            read(content)
 
 
 def test_standard_input(monkeypatch):
