@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from melbot import __version__
 from melbot.cli import compare, grade, learning, models, playing, search, words
@@ -25,6 +26,27 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
 }
 # These run submissions, which would outlive a `melbot` that a signal simply killed.
 START_PROCESSES = {grade.grade, compare.compare}
+
+
+class HelpIsAFlag:
+    """Typer makes `--help` itself, and would show it as taking a <bool>, like `options.flag`."""
+
+    def get_help_option(self, ctx: Any) -> Any:
+        option = super().get_help_option(ctx)  # type: ignore[misc]
+        option.metavar = ""
+        return option
+
+
+class Group(HelpIsAFlag, TyperGroup):
+    pass
+
+
+class Command(HelpIsAFlag, TyperCommand):
+    pass
+
+
+class GradeCommand(HelpIsAFlag, grade.GradeCommand):
+    pass
 
 
 def show_version(wanted: bool) -> None:
@@ -53,6 +75,7 @@ def about(
 
 def make_app() -> typer.Typer:
     app = typer.Typer(
+        cls=Group,
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -63,7 +86,7 @@ def make_app() -> typer.Typer:
     for heading, commands in COMMANDS.items():
         for command in commands:
             name = command.__name__.rstrip("_")
-            kind = grade.GradeCommand if command is grade.grade else None
+            kind = GradeCommand if command is grade.grade else Command
             add = app.command(name, cls=kind, rich_help_panel=heading, **_help(command))
             add(unwinding_on_signals()(command) if command in START_PROCESSES else command)
     return app

@@ -22,7 +22,7 @@ def test_help_has_examples(melbot, name):
 )
 def test_help_shows_no_value_for_a_flag(melbot, name):
     lines = melbot(f"{name} --help").out.splitlines()
-    assert [line for line in lines if "<bool>" in line and "--help" not in line] == []
+    assert [line for line in lines if "<bool>" in line] == []
 
 
 def test_version(melbot):
