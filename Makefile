@@ -4,6 +4,9 @@ WORDS ?= english
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# Without a cache of bytecode, each of the tests' many processes would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-slow lint notebook notebook-outputs submit clean
 
 run: .venv/run.ready

@@ -1,4 +1,6 @@
+import gc
 import io
+import os
 import signal
 import sys
 import warnings
@@ -18,6 +20,21 @@ settings.load_profile("quick")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGHUP"):
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
+def pytest_collection_finish():
+    # What has been imported by now stays for good, so the collector need not walk it every time.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels_side_by_side():
+    """Has every other worker compile the weighted kernel, or all would compile both."""
+    if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+        from melbot.search import search
+
+        is_odd = int(worker.removeprefix("gw")) % 2
+        search(["bat", "cat", "hat", "cot"], weights=[1, 2, 3, 4] if is_odd else None, exact=True)
 
 
 @pytest.fixture(scope="session")
