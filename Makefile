@@ -2,7 +2,7 @@
 PYTHON ?= python3
 WORDS ?= english
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
 # Without a cache of bytecode, each of the tests' many processes would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -13,10 +13,11 @@ run: .venv/run.ready
 	$(BIN)/python eval/validate.py "$(WORDS)"
 
 test: .venv/dev.ready
-	$(PYTEST) -m "not slow"
+	$(PYTEST) --dist worksteal -m "not slow"
 
+# A file stays with one worker, so that its browser or cluster starts once.
 test-slow: .venv/dev.ready
-	$(PYTEST) -m slow
+	$(PYTEST) --dist loadfile -m slow
 
 lint: .venv/dev.ready
 	$(BIN)/ruff check .

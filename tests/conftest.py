@@ -15,6 +15,9 @@ from melbot.cli import main
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
+# As the command does for itself. Otherwise numpy starts a thread for each core in every process.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 # A shell's background job ignores Ctrl-C, and one under nohup SIGHUP. The programs that the tests
 # start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -65,7 +68,6 @@ def command(monkeypatch, capsys):
         typed = stdin if isinstance(stdin, bytes) else stdin.encode()
         monkeypatch.setattr(sys, "argv", ["melbot", *map(str, arguments)])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), encoding="utf-8"))
-        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
         with warnings.catch_warnings(), pytest.raises(SystemExit) as stop:
             main()
         return Run(stop.value.code or 0, *capsys.readouterr())

@@ -24,7 +24,8 @@ class Perfect:
             "weights": weights,
         }
         self._least, self._respond = cache(self._least), cache(rules.respond)
-        self._still_legal = cache(self._still_legal)
+        self._still_legal, self._allows = cache(self._still_legal), cache(rules.allows)
+        self._split, self.mass = cache(self._split), cache(self.mass)
 
     @classmethod
     def drawn(cls, rules, seed, weighted):
@@ -73,17 +74,20 @@ class Perfect:
         return min(self._asking(query, candidates, legal, left) for query in legal)
 
     def _asking(self, query, candidates, legal, left):
+        total = self.mass(candidates)
+        for response, group in self._split(query, candidates):
+            total += self._least(group, self._still_legal(legal, query, response), left - 1)
+        return total
+
+    def _split(self, query, candidates):
         groups = {}
         for secret in candidates:
             if secret != query:
                 groups.setdefault(self._respond(query, secret), []).append(secret)
-        total = self.mass(candidates)
-        for response, group in groups.items():
-            total += self._least(tuple(group), self._still_legal(legal, query, response), left - 1)
-        return total
+        return [(response, tuple(group)) for response, group in groups.items()]
 
     def _still_legal(self, legal, query, response):
-        return tuple(word for word in legal if self.rules.allows(word, query, response))
+        return tuple(word for word in legal if self._allows(word, query, response))
 
     def random_round(self, seed):
         """A secret, and turns with any legal queries. It may be won, lost or unfinished."""

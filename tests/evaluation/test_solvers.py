@@ -105,6 +105,7 @@ def test_every_english_word_is_won(name):
     assert not play_all(SOLVERS[name](make_problem(words), words.by_frequency())).lost
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["wordle", "wordle-hard", "wordle-ultra", "mastermind"])
 def test_elimination_wins_every_wordle_answer_within_twelve(shared, rules):
     answers = read_words(shared / "data/wordle/answers-2315.txt")

@@ -11,6 +11,7 @@ from melbot import MelbotError, evaluate, export, fit, import_strategy, read_wor
 ANSWERS, GUESSES = "data/wordle/answers-2315.txt", "data/wordle/guesses-12972.txt"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "secrets", "queries", "at_most"),
     [

@@ -50,6 +50,7 @@ def test_mastermind_as_rules_of_ones_own_is_near_the_published_optimum():
     assert 5625 <= evaluate(fit(codes("abcdef", 4), rules=Pegs())).total <= 5660
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["wordle-hard", "wordle-ultra"])
 def test_hard_mode_on_the_built_in_answers_alone_is_won(rules):
     assert evaluate(fit(read_words("wordle-answers"), rules=rules)).lost == []

@@ -6,6 +6,7 @@ import pytest
 
 from melbot.rules.built_in import as_rules
 from melbot.search import search
+from melbot.search.kernel import swaps
 from tests.rules.own_rules import Jotto
 
 
@@ -40,7 +41,13 @@ def random_words():
 
 
 @pytest.fixture
-def case(own_rules, random_words):
+def few_spot_checks(monkeypatch):
+    """For a test that fills many tables under the same rules, each of which would check them."""
+    monkeypatch.setattr(swaps, "SPOT_CHECKS", 50)
+
+
+@pytest.fixture
+def case(own_rules, random_words, few_spot_checks):
     def make(game, seed):
         rng = random.Random(seed)
         rules = own_rules.get(game) or as_rules(game)
@@ -63,7 +70,8 @@ def brute_force():
     """The least total for each length, straight from the rules; None where a round must be lost."""
 
     def least_totals(rules, secrets, queries, max_queries, first=None, weights=None):
-        respond, weights = cache(rules.respond), weights or dict.fromkeys(secrets, 1)
+        respond, allows = cache(rules.respond), cache(rules.allows)
+        weights = weights or dict.fromkeys(secrets, 1)
 
         @cache
         def split(query, candidates):
@@ -86,13 +94,23 @@ def brute_force():
 
         @cache
         def still_legal(legal, query, response):
-            return frozenset(word for word in legal if rules.allows(word, query, response))
+            return frozenset(word for word in legal if allows(word, query, response))
+
+        @cache
+        def floor_of(query, candidates):
+            """Each secret that it misses takes a second query; all but one of a group, a third."""
+            groups = [list(map(weights.get, group)) for _, group in split(query, candidates)]
+            return sum(map(weights.get, candidates)) + sum(2 * sum(g) - max(g) for g in groups)
 
         @cache
         def least(candidates, legal, left):
             # A query that parts nothing only uses up a turn, and perhaps forbids others.
             useful = (q for q in legal if [g for _, g in split(q, candidates)] != [candidates])
-            return min(total_of(query, candidates, legal, left) for query in useful)
+            best = math.inf
+            for floor, query in sorted((floor_of(query, candidates), query) for query in useful):
+                if floor < best:
+                    best = min(best, total_of(query, candidates, legal, left))
+            return best
 
         everything, totals = frozenset([*secrets, *queries]), {}
         for length in set(map(len, secrets)):

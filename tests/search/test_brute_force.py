@@ -1,6 +1,7 @@
 """The search against plain brute force, on small seeded dictionaries."""
 
 import itertools
+import math
 import random
 
 import numpy as np
@@ -13,6 +14,7 @@ from melbot.search.kernel import engine
 from melbot.search.kernel.engine import Cache, Engine
 from melbot.search.kernel.state import EXACT, LOST, Device
 from melbot.search.kernel.table import FilledTable, TablePosition
+from tests.perfect import RULES, Perfect
 
 GAMES = ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind", "jotto", "strict-jotto"]
 DEVICES = [Device.ALL, 0] + [Device.ALL ^ device for device in Device if device != Device.ALL]
@@ -30,6 +32,15 @@ def kernel_total(table, devices, cache=None):
         assert total >= min(floor, best)
         best = min(best, total)
     return None if best == LOST else best
+
+
+@pytest.mark.parametrize("rules", RULES, ids=str)
+def test_the_brute_force_skips_no_query_that_matters(rules, brute_force):
+    for seed in range(8):
+        perfect = Perfect.drawn(rules, seed, weighted=seed % 2)
+        game = rules, perfect.secrets, perfect.queries, perfect.limit
+        for length, least in brute_force(*game, None, perfect.weights).items():
+            assert perfect.least(length, ()) == (math.inf if least is None else least), seed
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -55,7 +55,7 @@ def test_the_callers_joblib_backend_is_used():
 
 
 def test_a_time_limit_returns_a_whole_tree_and_true_bounds():
-    result = search(ENGLISH, exact=True, width=2, time_limit=3)
+    result = search(ENGLISH, exact=True, width=2, time_limit=1)
     assert result.stopped == "time_limit" and not result.proven
     assert evaluate(result.model).total == result.total
     for length in (11, 12, 13):

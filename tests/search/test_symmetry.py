@@ -58,6 +58,7 @@ def symmetric_case(seed):
     return secrets, queries, rng.choice([2, 3, 4, 6]), weights
 
 
+@pytest.mark.usefixtures("few_spot_checks")
 @pytest.mark.parametrize("game", [*BUILT_IN_RULES, EvenJotto()], ids=str)
 def test_totals_are_those_of_brute_force_with_symmetry_on_and_off(game, brute_force):
     for seed in range(40):
