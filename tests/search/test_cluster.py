@@ -14,8 +14,9 @@ import joblib
 import pytest
 
 from melbot import MelbotError, evaluate, export, load, read_words
-from melbot.search import rank_openers, search, tasks
+from melbot.search import rank_openers, search
 from melbot.search.running import cluster as clusters
+from melbot.search.running import tasks
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from melbot import progress, read_words
-from melbot.search import rank_openers, search, status
+from melbot.search import rank_openers, search
+from melbot.search.running import status
 from melbot.search.running.status import Activity, StatusLine
 
 ENGLISH = read_words("english")

@@ -7,7 +7,8 @@ from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 import pytest
 
 from melbot import evaluate, read_words
-from melbot.search import search, tasks
+from melbot.search import search
+from melbot.search.running import tasks
 from melbot.search.running.workers import Workers
 
 ENGLISH = read_words("english")
