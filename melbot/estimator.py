@@ -9,15 +9,14 @@ import numpy as np
 from melbot.core.checks import bad_option, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.settings import DEFAULT_BALANCE, DEFAULT_CRITERION, DEFAULT_LOOKAHEAD
-from melbot.core.weights import weights_of
 from melbot.evaluation import Score, referee
 from melbot.explore.extra import missing_extra
 from melbot.model import fit
 from melbot.model.outline import all_branches
-from melbot.problem import Weights
+from melbot.problem import GameOptions, Weights
+from melbot.problem.options import weights_for
 from melbot.rules import Rules
 from melbot.text import counted
-from melbot.words.word_list import alphabet_of
 
 try:
     from sklearn.base import BaseEstimator
@@ -34,10 +33,9 @@ __all__ = ["QueryTree"]
 # A lost round is cut short at the limit, so without a penalty a lower limit would score better.
 LOSS_PENALTY = 100
 
-GAME_OPTIONS = "rules", "queries", "length", "first", "max_queries"
 LEARNER_OPTIONS = {
-    "fit": ("criterion", "lookahead", "width", "balance"),
-    "search": ("width", "exact", "time_limit", "jobs"),
+    "fit": ("first", "criterion", "lookahead", "width", "balance"),
+    "search": ("first", "width", "exact", "time_limit", "jobs"),
 }
 
 
@@ -76,6 +74,9 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
     """
 
     cv = SameWords()
+    # Older pickles lack these, and get them from the class.
+    language: str | None = None
+    symbols = False
 
     def __init__(
         self,
@@ -86,6 +87,8 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         length: int | None = None,
         first: str | None = None,
         max_queries: int | None = None,
+        language: str | None = None,
+        symbols: bool = False,
         criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
         lookahead: int | str = DEFAULT_LOOKAHEAD,
         width: int | None = None,
@@ -100,6 +103,8 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         self.length = length
         self.first = first
         self.max_queries = max_queries
+        self.language = language
+        self.symbols = symbols
         self.criterion = criterion
         self.lookahead = lookahead
         self.width = width
@@ -117,11 +122,11 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         """
         if self.learner not in list(LEARNER_OPTIONS):
             raise bad_option("learner", self.learner, '"fit" or "search"')
-        names = *GAME_OPTIONS, *LEARNER_OPTIONS[self.learner]
-        options = {name: value for name in names if (value := getattr(self, name)) is not None}
-        if sample_weight is not None:
-            options["weights"] = sample_weight
-        options |= alphabet_of(X).options()
+        given = self.get_params() | {"weights": sample_weight}
+        game = GameOptions.among(given)
+        own = {name: given[name] for name in LEARNER_OPTIONS[self.learner]}
+        options = game._asdict() | game.alphabet(X).options()
+        options |= {name: value for name, value in own.items() if value is not None}
         if self.learner == "fit":
             self.model_, self.proven_ = fit(_words(X), **options), False
         else:
@@ -170,14 +175,13 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         The words that `length` sets aside in `fit` are set aside here too. With `sample_weight`
         the average is weighted, but a lost round costs as much whatever its weight.
         """
-        words = _words(X)
+        words = self._spelt(X)
         secrets = [word for word in words if len(word) == self.length] or words
         score = self._play(secrets)
         penalty = LOSS_PENALTY * len(score.lost)
-        if sample_weight is None:
-            return -(score.total + penalty) / len(secrets)
-        weights = tuple(weights_of(secrets, words, sample_weight))
-        average = Score(tuple(dict.fromkeys(score.rounds)), weights=weights).weighted_average or 0
+        weights = [1] * len(words) if sample_weight is None else sample_weight
+        masses = weights_for(secrets, words, weights, self.model_.problem.alphabet)
+        average = Score(tuple(dict.fromkeys(score.rounds)), weights=masses).weighted_average or 0
         return -(average + penalty / len(secrets))
 
     def __sklearn_tags__(self) -> Any:
@@ -201,9 +205,14 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
                 visited[secret].append(branch.index)
         return [visited[secret] for secret in (visited if X is None else self._secrets(X))]
 
-    def _secrets(self, X: Iterable[str]) -> list[str]:
+    def _spelt(self, X: Iterable[str]) -> list[str]:
+        """As `fit` took them: without a language or symbols, a program's words are as they are."""
         check_is_fitted(self)
-        words, known = _words(X), set(self.model_.secrets)
+        problem = self.model_.problem
+        return list(map(problem.spelt, _words(X))) if problem.alphabet.options() else _words(X)
+
+    def _secrets(self, X: Iterable[str]) -> list[str]:
+        words, known = self._spelt(X), set(self.model_.secrets)
         if unseen := [word for word in words if word not in known]:
             raise MelbotError(
                 f"the tree was not fitted on {counted(len(unseen), 'word')}, such as "
@@ -215,12 +224,9 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
 
 def _pass_on(stopped: str | None) -> None:
     """End as the signal that the search caught would have, or else a grid search would go on."""
-    from melbot.search.running.stopping import CAUSES, CTRL_C, ENDINGS
+    from melbot.search.running.stopping import CAUSES, pass_on_signal
 
-    if stopped in CTRL_C.values():
-        raise KeyboardInterrupt
-    if stopped in ENDINGS.values():
-        raise SystemExit(CAUSES[stopped].status)
+    pass_on_signal(stopped)
     if CAUSES[stopped].status:
         cause = CAUSES[stopped].words
         warnings.warn(f"the search stopped {cause}; the tree is its best so far", stacklevel=3)

@@ -12,6 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from melbot import __version__
 from melbot.cli import compare, grade, learning, models, playing, search, words
+from melbot.cli.flags import spread
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
 from melbot.programs import run, unwinding_on_signals
@@ -88,7 +89,8 @@ def make_app() -> typer.Typer:
             name = command.__name__.rstrip("_")
             kind = GradeCommand if command is grade.grade else Command
             add = app.command(name, cls=kind, rich_help_panel=heading, **_help(command))
-            add(unwinding_on_signals()(command) if command in START_PROCESSES else command)
+            callback = spread(command)
+            add(unwinding_on_signals()(callback) if command in START_PROCESSES else callback)
     return app
 
 

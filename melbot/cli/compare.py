@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from melbot.cli import options as o
+from melbot.cli.flags import GameFlags
 from melbot.cli.inputs import read_criterion, read_inputs
 from melbot.cli.output import format_of
 from melbot.core.errors import MelbotError
@@ -32,15 +33,7 @@ def _several(metavar: str, help: str) -> Any:
 
 
 def compare(
-    words: o.Words = None,
-    rules: o.Rules = "melbot",
-    queries: o.Queries = None,
-    length: o.Length = None,
-    header: o.Header = None,
-    language: o.Language = None,
-    symbols: o.Symbols = False,
-    weighted: o.Weighted = False,
-    max_queries: o.MaxQueries = None,
+    flags: GameFlags,
     criterion: Annotated[
         Values,
         _several("NAME", "queries, entropy, expected_size, largest, groups or FILE.py:FUNCTION."),
@@ -89,10 +82,9 @@ def compare(
     """
     from melbot.evaluation.comparison import compare as run_comparison
 
-    check_writable(output, inputs=[words, queries, *(submit or [])])
+    check_writable(output, inputs=[flags.words, flags.queries, *(submit or [])])
     chosen = choose_format(format, as_json, output)
     options = o.given(
-        max_queries=max_queries,
         criterion=parse_values(criterion, read_criterion),
         lookahead=parse_values(lookahead, o.parse_lookahead),
         width=parse_values(width, int, "--width must be a whole number"),
@@ -102,7 +94,7 @@ def compare(
         trials=trials,
         time_limit=time_limit,
     )
-    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
+    inputs = read_inputs(flags)
     with working("Comparing"):
         compared = run_comparison(inputs.words, **inputs.keywords(), **options)
     write_text(output, compared.render(chosen.value))

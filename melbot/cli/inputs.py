@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import melbot
+from melbot.cli.flags import GameFlags
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
 from melbot.files import is_stdin
@@ -17,44 +18,36 @@ from melbot.words.word_list import RANK_WEIGHT, english_ranks
 
 if TYPE_CHECKING:
     from melbot.model import Model
+    from melbot.problem import GameOptions
 
 
 class Inputs(NamedTuple):
     words: WordList
-    rules: Rules
-    queries: WordList | None
-    length: int | None
-    weights: dict[str, float] | None = None
+    options: "GameOptions"
 
     def keywords(self) -> dict[str, Any]:
         """What `fit` and its like take after the words."""
-        game = {"rules": self.rules, "queries": self.queries, "length": self.length}
-        return game if self.weights is None else {**game, "weights": self.weights}
+        return self.options._asdict()
 
 
-def read_inputs(
-    words: str | None,
-    rules: str,
-    queries: str | None,
-    length: int | None,
-    header: bool | None,
-    weighted: bool = False,
-    language: str | None = None,
-    symbols: bool = False,
-) -> Inputs:
-    """The game that the options name. Its built-in lists stand in where they fit."""
-    game, alphabet = read_rules(rules), Alphabet(language, symbols)
+def read_inputs(flags: GameFlags) -> Inputs:
+    """The game that the flags name. Its built-in lists stand in where they fit."""
+    from melbot.problem import GameOptions
+
+    rules, alphabet = read_rules(flags.rules or "melbot"), Alphabet(flags.language, flags.symbols)
+    words, queries = flags.words, flags.queries
     check_one_stdin(words, queries)
     if words is None:
-        words, queries = _built_in_lists(game, length, queries)
-    secrets = read_list(words, header, alphabet)
-    if secrets.counts is not None and not weighted:
+        words, queries = _built_in_lists(rules, flags.length, queries)
+    secrets = read_list(words, flags.header, alphabet)
+    if secrets.counts is not None and not flags.weighted:
         notice(f"{secrets.name} has counts; with --weighted, its common words count for more")
-    weights = read_weights(secrets) if weighted else None
+    weights = read_weights(secrets) if flags.weighted else None
     more = None if queries is None else read_list(queries, alphabet=alphabet)
-    inputs = Inputs(secrets, game, more, length, weights)
-    _notice_other_lengths(inputs)
-    return inputs
+    if more is not None and rules.one_length and not flags.length:
+        _notice_other_lengths(secrets, more)
+    read = {"rules": rules, "queries": more, "weights": weights}
+    return Inputs(secrets, GameOptions.among(vars(flags) | read))
 
 
 def check_one_stdin(*sources: str | None) -> None:
@@ -92,6 +85,11 @@ def read_model(
     return relettered(model, language, symbols)
 
 
+def read_played_model(path: str, flags: GameFlags) -> "Model":
+    model = read_model(path, flags.rules, flags.language, flags.symbols)
+    return weighted_model(model) if flags.weighted else model
+
+
 def weighted_model(model: "Model", counts: str | None = None) -> "Model":
     """`model` under the weights of that list; or else its own, or else those of the ranking."""
     from melbot.model.model import reweighed
@@ -126,9 +124,7 @@ def _built_in_lists(
     return game.secrets, queries or game.queries
 
 
-def _notice_other_lengths(inputs: Inputs) -> None:
-    lengths = {inputs.length} if inputs.length else set(map(len, inputs.words))
-    if inputs.queries is not None and inputs.rules.one_length and len(lengths) == 1:
-        unused = sum(len(word) not in lengths for word in inputs.queries)
-        if unused and not inputs.length:
-            notice(f"{inputs.queries.name}: left out {counted(unused, 'word')} of other lengths")
+def _notice_other_lengths(secrets: WordList, queries: WordList) -> None:
+    lengths = set(map(len, secrets))
+    if len(lengths) == 1 and (unused := sum(len(word) not in lengths for word in queries)):
+        notice(f"{queries.name}: left out {counted(unused, 'word')} of other lengths")

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import melbot
 from melbot.cli import options as o
+from melbot.cli.flags import GameFlags
 from melbot.cli.inputs import read_criterion, read_inputs
 from melbot.cli.output import (
     check_model_output,
@@ -15,16 +16,8 @@ from melbot.progress import working
 
 
 def fit(
-    words: o.Words = None,
-    rules: o.Rules = "melbot",
-    queries: o.Queries = None,
-    length: o.Length = None,
-    header: o.Header = None,
-    language: o.Language = None,
-    symbols: o.Symbols = False,
-    weighted: o.Weighted = False,
+    flags: GameFlags,
     first: o.First = None,
-    max_queries: o.MaxQueries = None,
     criterion: o.Criterion = None,
     lookahead: o.Lookahead = None,
     width: o.Width = None,
@@ -40,11 +33,10 @@ def fit(
         melbot fit answers.txt --queries guesses.txt --rules wordle --first salet
         melbot fit --lookahead full --width 8 --json
     """
-    check_model_output(output, words, queries)
-    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
+    check_model_output(output, flags.words, flags.queries)
+    inputs = read_inputs(flags)
     learner = o.given(
         first=first,
-        max_queries=max_queries,
         criterion=criterion and read_criterion(criterion),
         lookahead=o.parse_lookahead(lookahead),
         width=width,

@@ -32,6 +32,7 @@ Queries = Annotated[
 Length = Annotated[
     int | None, _option("--length", metavar="N", help="Take only secrets of this length.")
 ]
+SecretLength = Annotated[int | None, _option("--length", metavar="N", help="The secret's length.")]
 Header = Annotated[
     bool | None,
     flag("--header/--no-header", help="Whether the secrets' first line is a title or header."),

@@ -6,18 +6,16 @@ from typing import Annotated
 
 import typer
 
-import melbot
 from melbot.cli import options as o
+from melbot.cli.flags import RoundFlags, RoundOrModelFlags
 from melbot.cli.inputs import (
     keep_input_free,
     read_inputs,
     read_list,
-    read_model,
-    read_rules,
-    weighted_model,
+    read_played_model,
 )
 from melbot.cli.output import notice, print_json
-from melbot.cli.search import searching
+from melbot.cli.search import Jobs, Memory, TimeLimit, parse_memory, searching
 from melbot.console.terminal import Terminal
 from melbot.core.errors import MelbotError
 from melbot.progress import working
@@ -26,9 +24,6 @@ from melbot.words import WordList
 Turns = Annotated[
     list[str] | None,
     typer.Argument(metavar="QUERY=RESPONSE", help="The round so far.", show_default=False),
-]
-SecretLength = Annotated[
-    int | None, typer.Option("--length", metavar="N", help="The secret's length.")
 ]
 Once = Annotated[bool, o.flag("--json", help="Print one suggestion as JSON, and end.")]
 TRY_EXACT = "--exact goes on to prove those, which for a first move can take hours."
@@ -42,17 +37,10 @@ class SolverName(str, Enum):
 
 
 def play(
+    *,
     context: typer.Context,
-    rules: o.Rules = "melbot",
-    words: o.WordsOption = None,
-    queries: o.Queries = None,
-    length: o.Length = None,
-    header: o.Header = None,
-    language: o.Language = None,
-    symbols: o.Symbols = False,
-    weighted: o.Weighted = False,
+    flags: RoundFlags,
     game: o.GameNumber = None,
-    max_queries: o.MaxQueries = None,
     plain: o.Plain = False,
 ) -> None:
     """Play in the terminal, then see your moves beside the solver's.
@@ -65,24 +53,17 @@ def play(
     from melbot.console.playing import PlayPrompt
     from melbot.play import Game
 
-    keep_input_free(words, queries)
-    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
-    started = Game(inputs.words, **inputs.keywords(), max_queries=max_queries, number=game)
+    keep_input_free(flags.words, flags.queries)
+    inputs = read_inputs(flags)
+    started = Game(inputs.words, **inputs.keywords(), number=game)
     PlayPrompt(started, Terminal(plain), o.as_given(context, but=("game", "plain"))).run()
 
 
 def assist(
+    *,
     turns: Turns = None,
-    rules: o.AnyRules = None,
-    words: o.WordsOption = None,
-    queries: o.Queries = None,
-    length: SecretLength = None,
-    header: o.Header = None,
-    language: o.Language = None,
-    symbols: o.Symbols = False,
-    weighted: o.Weighted = False,
+    flags: RoundOrModelFlags,
     model: o.SavedModel = None,
-    max_queries: o.MaxQueries = None,
     exact: Annotated[
         bool, o.flag("--exact", help="Search for the best query, and say whether it is proven.")
     ] = False,
@@ -90,6 +71,8 @@ def assist(
         float | None,
         typer.Option(metavar="SECONDS", help="With --exact, for each query; 10 by default."),
     ] = None,
+    jobs: Jobs = None,
+    memory: Memory = None,
     plain: o.Plain = False,
     as_json: Once = False,
 ) -> None:
@@ -102,30 +85,28 @@ def assist(
         melbot assist --words counts.csv --weighted
         melbot assist --length 8 --model model.json
     """
-    from melbot.console.assisting import AssistPrompt, advice, tell_turn, trouble
-    from melbot.model.model import relettered
+    from melbot.console.assisting import AssistPrompt, advice, trouble
     from melbot.play import Assistant
+    from melbot.play.typed import tell_turn
 
     if not as_json:
-        keep_input_free(words, queries, model)
-    if time_limit is not None and not exact:
-        raise MelbotError("--time-limit is for the search: add --exact")
+        keep_input_free(flags.words, flags.queries, model)
+    limits = o.given(time_limit=time_limit, jobs=jobs, memory=parse_memory(memory))
+    if limits and not exact:
+        flag = next(iter(limits)).replace("_", "-")
+        raise MelbotError(f"--{flag} is for the search: add --exact")
     terminal = Terminal(plain or as_json)
-    options = o.given(max_queries=max_queries, exact=exact, time_limit=time_limit)
     if model is None:
-        inputs = read_inputs(
-            words, rules or "melbot", queries, length, header, weighted, language, symbols
-        )
-        assistant = Assistant(inputs.words, **inputs.keywords(), **options)
-    elif words is not None:
+        inputs = read_inputs(flags)
+        assistant = Assistant(inputs.words, **inputs.keywords(), exact=exact, **limits)
+    elif flags.words is not None:
         raise MelbotError("a model has its own secrets: leave out --words, or --model")
     else:
         with terminal.working("Reading the model"):
-            saved = melbot.load(model, rules=None if rules is None else read_rules(rules))
-        saved = relettered(saved, language, symbols)
-        saved = weighted_model(saved) if weighted else saved
-        more = None if queries is None else read_list(queries, alphabet=saved.problem.alphabet)
-        assistant = Assistant.from_model(saved, queries=more, length=length, **options)
+            saved = read_played_model(model, flags)
+        more = flags.queries and read_list(flags.queries, alphabet=saved.problem.alphabet)
+        game = o.given(queries=more, length=flags.length, max_queries=flags.max_queries)
+        assistant = Assistant.from_model(saved, **game, exact=exact, **limits)
     for turn in turns or ():
         for warning in tell_turn(assistant, turn):
             notice(warning)
@@ -139,6 +120,7 @@ def assist(
 
 
 def review(
+    *,
     turns: Annotated[
         list[str],
         typer.Argument(
@@ -150,18 +132,13 @@ def review(
     secret: Annotated[
         str | None, typer.Option(metavar="WORD", help="Work out the responses from this secret.")
     ] = None,
-    rules: o.Rules = "melbot",
-    words: o.WordsOption = None,
-    queries: o.Queries = None,
-    length: SecretLength = None,
-    header: o.Header = None,
-    language: o.Language = None,
-    symbols: o.Symbols = False,
-    weighted: o.Weighted = False,
-    max_queries: o.MaxQueries = None,
+    flags: RoundFlags,
     exact: Annotated[
-        bool, o.flag("--exact", help="Prove every figure, however long that takes.")
+        bool, o.flag("--exact", help="Prove every figure, as far as the time limit allows.")
     ] = False,
+    time_limit: TimeLimit = None,
+    jobs: Jobs = None,
+    memory: Memory = None,
     as_json: o.Json = False,
 ) -> None:
     """Judge a round: the best query at each turn, what your move cost, and your luck.
@@ -169,17 +146,18 @@ def review(
     Examples:
         melbot review --rules wordle crane=BYBBB moist=BBBBB
         melbot review --rules wordle --secret facet slate twerp facet
-        melbot review --secret violation selective violation --exact --json
+        melbot review --secret violation selective violation --exact --time-limit 60 --json
     """
     from melbot.console.assisting import tell_round
     from melbot.play import Assistant
 
-    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
-    assistant = Assistant(inputs.words, **inputs.keywords(), max_queries=max_queries)
+    inputs = read_inputs(flags)
+    assistant = Assistant(inputs.words, **inputs.keywords())
     for warning in tell_round(assistant, turns, secret):
         notice(warning)
     with searching(), working("Reviewing"):
-        judged = assistant.review(secret=secret, exact=exact)
+        limits = o.given(time_limit=time_limit, jobs=jobs, memory=parse_memory(memory))
+        judged = assistant.review(secret=secret, exact=exact, **limits)
     if as_json:
         print_json(judged.to_dict())
     else:
@@ -187,6 +165,7 @@ def review(
 
 
 def solve(
+    *,
     word: Annotated[
         str | None, typer.Argument(metavar="[WORD]", help="Any allowed word.", show_default=False)
     ] = None,
@@ -199,15 +178,7 @@ def solve(
         ),
     ] = None,
     model: o.SavedModel = None,
-    rules: o.AnyRules = None,
-    words: o.WordsOption = None,
-    queries: o.Queries = None,
-    length: o.Length = None,
-    header: o.Header = None,
-    language: o.Language = None,
-    symbols: o.Symbols = False,
-    weighted: o.Weighted = False,
-    max_queries: o.MaxQueries = None,
+    flags: RoundOrModelFlags,
     plain: o.Plain = False,
 ) -> None:
     """Watch a solver play one round, step by step.
@@ -219,24 +190,21 @@ def solve(
         melbot solve perch --rules wordle --solver elimination --max-queries 12
     """
     from melbot.console.watching import watch
-    from melbot.problem import make_problem
 
+    own_game = flags.words, flags.queries, flags.length, flags.max_queries
     if word is not None and game is not None:
         raise MelbotError("give the secret as WORD or as --game N, not both")
     if model is None:
-        inputs = read_inputs(
-            words, rules or "melbot", queries, length, header, weighted, language, symbols
-        )
-        problem = make_problem(inputs.words, **inputs.keywords(), max_queries=max_queries)
+        inputs = read_inputs(flags)
+        problem = inputs.options.problem(inputs.words)
         listed, name, saved = inputs.words, (solver or SolverName.hints).value, None
-    elif solver not in (None, SolverName.tree) or {words, queries, length, max_queries} != {None}:
+    elif solver not in (None, SolverName.tree) or set(own_game) != {None}:
         raise MelbotError(
             "a model has its own tree, words and limit: leave out --model, or else "
             "--solver, --words, --queries, --length and --max-queries"
         )
     else:
-        saved = read_model(model, rules, language, symbols)
-        saved = weighted_model(saved) if weighted else saved
+        saved = read_played_model(model, flags)
         problem, listed, name = saved.problem, WordList(saved.secrets), model
     watch(
         Terminal(plain, prompts=False), problem, listed, name, saved, game if word is None else word

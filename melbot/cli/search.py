@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 
 from melbot.cli import options as o
+from melbot.cli.flags import GameFlags
 from melbot.cli.inputs import Inputs, read_inputs
 from melbot.cli.output import (
     check_model_output,
@@ -50,33 +51,27 @@ Scheduler = Annotated[
 CheckpointFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="Keep the work here, and resume from it.")
 ]
+TimeLimit = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="Then stop, with the best that was found.")
+]
 Memory = Annotated[
-    str, typer.Option(metavar="SIZE", help="The cap on table and cache: MiB, or such as 512M, 8G.")
+    str | None,
+    typer.Option(metavar="SIZE", help="The cap on table and cache, such as 512M; by default 2G."),
 ]
 
 
 def search(
-    words: o.Words = None,
-    rules: o.Rules = "melbot",
-    queries: o.Queries = None,
-    length: o.Length = None,
-    header: o.Header = None,
-    language: o.Language = None,
-    symbols: o.Symbols = False,
-    weighted: o.Weighted = False,
+    flags: GameFlags,
     after: After = None,
     first: o.First = None,
-    max_queries: o.MaxQueries = None,
     objective: Objective = "total",
     width: Width = None,
     exact: Exact = False,
-    time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Then stop, with the best tree so far.")
-    ] = None,
+    time_limit: TimeLimit = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     checkpoint: CheckpointFile = None,
-    memory: Memory = "2G",
+    memory: Memory = None,
     output: o.ModelOutput = None,
     as_json: o.Json = False,
 ) -> None:
@@ -91,10 +86,11 @@ def search(
     """
     from melbot.search import search as run_search
 
+    words = flags.words
     if after and words and "=" in words and not Path(split_key(words)[0]).exists():
         raise MelbotError(f"{words} is no file; if it is a turn, put --after before it too")
-    check_model_output(output, words, queries, checkpoint)
-    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
+    check_model_output(output, flags.words, flags.queries, checkpoint)
+    inputs = read_inputs(flags)
     with ending() as stops:
         with reporting():
             result = run_search(
@@ -102,7 +98,6 @@ def search(
                 **inputs.keywords(),
                 history=read_history(inputs, after) if after else None,
                 first=first,
-                max_queries=max_queries,
                 objective=objective,
                 width=width,
                 exact=exact,
@@ -110,7 +105,7 @@ def search(
                 jobs=jobs,
                 scheduler=scheduler,
                 checkpoint=checkpoint,
-                memory=parse_memory(memory),
+                **o.given(memory=parse_memory(memory)),
             )
         stops += filter(None, [result.stopped])
         notice_stand_ins(result.model, first)
@@ -121,8 +116,8 @@ def search(
 
 def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...]:
     """Exactly as `assist` reads its arguments."""
-    from melbot.console.assisting import tell_turn
     from melbot.play import Assistant
+    from melbot.play.typed import tell_turn
 
     assistant = Assistant(inputs.words, **inputs.keywords())
     for turn in turns:
@@ -168,8 +163,10 @@ class Notes(logging.Handler):
             (notice if record.levelno >= logging.INFO else tell)(record.getMessage())
 
 
-def parse_memory(text: str) -> int:
+def parse_memory(text: str | None) -> int | None:
     """In MiB."""
+    if text is None:
+        return None
     match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?(?:([MG])(?:I?B)?)?", text.strip().upper())
     if match is None:
         raise MelbotError(f"--memory must be a size such as 512M or 8G, not {text!r}")
@@ -214,26 +211,18 @@ def _raise(end: BaseException) -> None:
 
 
 def openers(
-    words: o.Words = None,
-    rules: o.Rules = "melbot",
-    queries: o.Queries = None,
-    length: o.Length = None,
-    header: o.Header = None,
-    language: o.Language = None,
-    symbols: o.Symbols = False,
-    weighted: o.Weighted = False,
+    flags: GameFlags,
     first: Annotated[
         list[str] | None,
         typer.Option(metavar="WORD", help="Rank these openers: repeat it, or use commas."),
     ] = None,
     top: Annotated[int, typer.Option(metavar="N", help="Otherwise, list the best N.")] = 10,
-    max_queries: o.MaxQueries = None,
     width: Width = None,
     exact: Exact = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     checkpoint: CheckpointFile = None,
-    memory: Memory = "2G",
+    memory: Memory = None,
     as_json: o.Json = False,
 ) -> None:
     """Rank first queries by the total of the best tree found under each.
@@ -247,7 +236,7 @@ def openers(
     from melbot.search.openers import openers_table
     from melbot.search.running.stopping import CAUSES
 
-    inputs = read_inputs(words, rules, queries, length, header, weighted, language, symbols)
+    inputs = read_inputs(flags)
     named = first and [word for some in first for word in some.split(",")]
     stopped = None
     with ending() as stops:
@@ -256,7 +245,6 @@ def openers(
                 openers = rank_openers(
                     inputs.words,
                     **inputs.keywords(),
-                    max_queries=max_queries,
                     first=named or None,
                     top=top,
                     width=width,
@@ -264,7 +252,7 @@ def openers(
                     jobs=jobs,
                     scheduler=scheduler,
                     checkpoint=checkpoint,
-                    memory=parse_memory(memory),
+                    **o.given(memory=parse_memory(memory)),
                 )
         except OpenersInterrupted as interrupt:
             openers, stopped = interrupt.openers, interrupt.stopped

@@ -34,12 +34,13 @@ from melbot.evaluation.refereeing import referee
 from melbot.evaluation.solvers import SOLVERS
 from melbot.files import PathLike
 from melbot.model import Model, fit
-from melbot.problem import Problem, Weights, make_problem
+from melbot.problem import GameOptions, Problem, Weights
 from melbot.progress import step, working
 from melbot.rules import Rules
 from melbot.tables import TextTable, csv_text, html_text, latex_text, markdown_text, notebook_html
 from melbot.text import counted, one_line
 from melbot.words import WordList
+from melbot.words.word_list import in_alphabet
 
 CriterionOption = str | Callable[[np.ndarray], float]
 Options = dict[str, Any]
@@ -144,6 +145,8 @@ def compare(
     length: int | None = None,
     weights: Weights | None = None,
     max_queries: int | None = None,
+    language: str | None = None,
+    symbols: bool = False,
     criterion: CriterionOption | Iterable[CriterionOption] | None = None,
     lookahead: int | str | Iterable[int | str] | None = None,
     width: int | Iterable[int] | None = None,
@@ -178,9 +181,8 @@ def compare(
     grid = _combinations(criterion=criterion, lookahead=lookahead, width=width, balance=balance)
     if not isinstance(words, WordList):
         words = WordList(tuple(checked_words(words)))
-    problem = make_problem(
-        words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
-    )
+    game = GameOptions.among(locals())
+    problem, words = game.problem(words), in_alphabet(words, game.alphabet(words))
     learners = [Learner(problem, options) for options in grid]
     files = _submissions(submit, problem, words, limits)
     with working():

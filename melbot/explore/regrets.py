@@ -6,6 +6,7 @@ from melbot.explore.extra import from_extra
 from melbot.model.model import ModelLike, as_model
 from melbot.model.outline import Branch, positions
 from melbot.problem import Position
+from melbot.problem.worth import Worth, best_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -23,7 +24,15 @@ COLUMNS = {
 }
 
 
-def regret(model: ModelLike, *, width: int | None = None, exact: bool = False) -> "DataFrame":
+def regret(
+    model: ModelLike,
+    *,
+    width: int | None = None,
+    exact: bool = False,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    memory: int | None = None,
+) -> "DataFrame":
     """A row for each node where the tree's query is worse than the search's; the worst first.
 
     length, history  where it is, as `Splits` takes them. The index is that of `node_table`
@@ -37,6 +46,7 @@ def regret(model: ModelLike, *, width: int | None = None, exact: bool = False) -
 
     The regrets sum to the tree's total minus the search's, which `attrs` has as `total` and
     `best_total`. Small nodes are proven, and the others searched at `width`; with `exact`, all.
+    The options are those of `search`, and figures that they cut short are not `proven`.
 
     >>> from melbot import fit
     >>> regret(fit(["bat", "cat", "cot"], first="bat", queries=["dog"])).empty
@@ -49,24 +59,27 @@ def regret(model: ModelLike, *, width: int | None = None, exact: bool = False) -
     """
     with from_extra("pandas"):
         import pandas as pd
-    from melbot.search.moves import Worth, best_of, searched, worth_of
+    from melbot.search.positions import best_at
+    from melbot.search.running.workers import Resources
 
     model = as_model(model)
     problem, nodes = model.problem, list(positions(model.problem, model.tree))
     paths = {secret: model.path(secret) for secret in model.secrets}
     known = [_winning_paths(at, paths) for _, at in nodes]
-    found = searched([at for _, at in nodes], paths=known, width=width, exact=exact)
+    resources = Resources(jobs=jobs, memory=memory, time_limit=time_limit)
+    found = best_at([at for _, at in nodes], resources, paths=known, width=width, exact=exact)
     best: dict[Branch, Worth] = {}
     rows = []
     total: float = 0
     # Children come before their parent, so that it is charged with none of their waste.
     for (branch, at), optimum in zip(nodes[::-1], found[::-1], strict=True):
-        asking = Worth(branch.query, len(branch.lost), branch.weighted_spent(problem), proven=True)
+        spent = branch.spent, branch.weighted_spent(problem)
+        asking = Worth(branch.query, len(branch.lost), *spent, proven=True)
         played = asking.followed_by([best[child] for child in branch.children.values()])
-        best[branch] = better = best_of(worth_of(optimum), played)
-        total += asking.total
+        best[branch] = better = best_of(optimum, played)
+        total += asking.weighted_total
         if better.beats(played):
-            wasted = played.total - better.total, played.lost - better.lost
+            wasted = played.weighted_total - better.weighted_total, played.lost - better.lost
             place = branch.index, at.length, at.history, len(at.candidates)
             proven = better.proven and played.proven
             rows.append((*place, played.query, better.query, *wasted, proven))
@@ -74,7 +87,7 @@ def regret(model: ModelLike, *, width: int | None = None, exact: bool = False) -
     table = table.set_index("node").sort_index()
     table = table.sort_values(["losses", "regret"], ascending=False, kind="stable")
     tops = [worth for branch, worth in best.items() if branch.depth == 1]
-    best_total, proven = sum(top.total for top in tops), all(top.proven for top in tops)
+    best_total, proven = sum(top.weighted_total for top in tops), all(top.proven for top in tops)
     table.attrs.update(total=total, best_total=best_total, proven=proven)
     return table
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.splits import Split
@@ -15,18 +15,13 @@ from melbot.explore.measures import measure
 from melbot.explore.reasons import Reason, learner_settings, lost_criterion, reason
 from melbot.model.model import ModelLike, as_model, forfeits, query_at
 from melbot.problem.history import find_position, legal_query
+from melbot.problem.worth import Worth, best_of
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-
-class Ending(NamedTuple):
-    """How the candidates' rounds end, counted from a position on. Lower is better."""
-
-    losses: int
-    total: int
-    weighted_total: float
+WEIGHTED_FIGURES = "weighted_total", "weighted_extra", "probability", "likeliest_group"
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -98,8 +93,7 @@ class Splits:
         self.model = model = as_model(model)
         self._position = find_position(model.problem, history, length)
         self._settings = learner_settings(model)
-        self._weights = model.problem.weights
-        self._outcomes: dict[str, Ending] = {}
+        self._worths: dict[str, Worth] = {}
 
     @property
     def history(self) -> tuple[tuple[str, str], ...]:
@@ -165,15 +159,15 @@ class Splits:
         table.insert(0, "chosen", table.index == self.choice)
         table = table.sort_values(["score", "candidate"], ascending=[True, False])
         tried = [self.choice, *table.index[~table["chosen"]][:width]]
-        outcomes = pd.DataFrame(map(self._outcome, tried), index=tried)
-        table = table.join(outcomes[["total", "losses"]].astype("Int64")).rename_axis("query")
-        total = "weighted_total" if self._weights else "total"
-        if self._weights:
-            table[total] = outcomes[total]
+        worths = pd.DataFrame(map(self._worth, tried)).set_index("query")
+        table = table.join(worths[["total", "lost"]].astype("Int64")).rename_axis("query")
+        table = table.rename(columns={"lost": "losses"}).join(worths["weighted_total"])
         raced = {trial.query: trial.score for trial in self._reason.trials}
         table["tried"] = table.index.isin(raced)
         table["lookahead"] = [raced.get(query, math.inf) for query in table.index]
-        return table.sort_values(["losses", total, "chosen"], ascending=[True, True, False])
+        order = {"losses": True, "weighted_total": True, "chosen": False}
+        table = table.sort_values(list(order), ascending=list(order.values()))
+        return pd.DataFrame(self._shown(dict(table)))
 
     def groups(self, query: str | None = None) -> "DataFrame":
         """The groups that `query`, by default the choice, makes: a row for each, largest first.
@@ -190,34 +184,43 @@ class Splits:
             rows.append((self.model.rules.respond(query, query), 1, True, [query]))
         rows.sort(key=lambda row: (-row[1], row[2], row[0]))
         groups = pd.DataFrame(rows, columns=["response", "size", "wins", "candidates"])
-        if self._weights:
-            masses = groups["candidates"].map(self.model.problem.weight_of)
-            # Where all that are left weigh nothing, they are equally likely.
-            masses = masses if masses.any() else groups["size"]
-            groups.insert(2, "probability", masses / masses.sum())
-            groups = groups.sort_values(
-                "probability", ascending=False, kind="stable", ignore_index=True
-            )
+        masses = groups["candidates"].map(self.model.problem.weight_of)
+        # Where all that are left weigh nothing, they are equally likely.
+        masses = masses if masses.any() else groups["size"]
+        groups.insert(2, "probability", masses / masses.sum())
+        groups = groups.sort_values(
+            "probability", ascending=False, kind="stable", ignore_index=True
+        )
+        groups = pd.DataFrame(self._shown(dict(groups)))
         groups.attrs["query"] = query
         return groups
 
     def cost(self, query: str) -> Cost:
         """What it costs to ask `query` here, and then let the model's learner grow the rest."""
         query = legal_query(self._position, query)
-        return Cost(query=query, **self._against_choice(self._outcome(query)))
+        return Cost(**self._against_choice(self._worth(query)))
 
-    def optimal(self, *, width: int | None = None, exact: bool = False) -> Optimal:
+    def optimal(
+        self,
+        *,
+        width: int | None = None,
+        exact: bool = False,
+        time_limit: float | None = None,
+        jobs: int | None = None,
+        memory: int | None = None,
+    ) -> Optimal:
         """The best query here and its total, by the search. The choice stands unless it is beaten.
 
         A small position is proven. A large one is searched at `width`, unless you want it `exact`.
+        The options are those of `search`, and a result that they cut short is not `proven`.
         """
-        from melbot.search.moves import Worth, searched, worth_of
+        from melbot.search.positions import best_at
+        from melbot.search.running.workers import Resources
 
-        [optimum] = searched([self._position], width=width, exact=exact)
-        found, best = worth_of(optimum), self._outcome(query := self.choice)
-        if found.beats(Worth(query, best.losses, best.weighted_total, proven=False)):
-            query, best = found.query, Ending(found.lost, optimum.bounds.total, found.total)
-        return Optimal(query=query, **self._against_choice(best), proven=found.proven)
+        resources = Resources(jobs=jobs, memory=memory, time_limit=time_limit)
+        [found] = best_at([self._position], resources, width=width, exact=exact)
+        best = best_of(found, self._worth(self.choice))
+        return Optimal(**self._against_choice(best), proven=best.proven)
 
     def __repr__(self) -> str:
         candidates = counted(len(self._position.candidates), "candidate")
@@ -233,49 +236,57 @@ class Splits:
     def _regrown(self) -> list[Split]:
         return self._position.grown(self._settings)
 
-    def _against_choice(self, asked: Ending) -> dict[str, Any]:
-        """The fields of a `Cost`, but for its query."""
-        chosen = self._outcome(self.choice)
-        plain = {
-            "choice": self.choice,
-            "total": asked.total,
-            "losses": asked.losses,
-            "extra": asked.total - chosen.total,
-            "extra_losses": asked.losses - chosen.losses,
-        }
-        extra = asked.weighted_total - chosen.weighted_total
-        weighted = {"weighted_total": asked.weighted_total, "weighted_extra": extra}
-        return plain | weighted if self._weights else plain
+    def _against_choice(self, asked: Worth) -> dict[str, Any]:
+        """The fields of a `Cost`."""
+        chosen = self._worth(self.choice)
+        return self._shown(
+            {
+                "query": asked.query,
+                "choice": chosen.query,
+                "total": asked.total,
+                "losses": asked.lost,
+                "extra": asked.total - chosen.total,
+                "extra_losses": asked.lost - chosen.lost,
+                "weighted_total": asked.weighted_total,
+                "weighted_extra": asked.weighted_total - chosen.weighted_total,
+            }
+        )
+
+    def _shown(self, figures: dict[str, Any]) -> dict[str, Any]:
+        """Without weights, the figures that go by them only repeat the others."""
+        hidden = () if self.model.weights else WEIGHTED_FIGURES
+        return {name: figure for name, figure in figures.items() if name not in hidden}
 
     def _legal(self, queries: Iterable[str] | None) -> list[str]:
         if queries is None:
             return self._position.legal_queries
         return [legal_query(self._position, word) for word in checked_words(queries, "queries")]
 
-    def _outcome(self, query: str) -> Ending:
-        if query not in self._outcomes:
+    def _worth(self, query: str) -> Worth:
+        if query not in self._worths:
             if query != self.choice:
-                outcome = self._outcome_of(self._position.grown(self._settings, query))
+                worth = self._worth_of(query, self._position.grown(self._settings, query))
             else:
-                outcome = self._tree_outcome() if self.on_tree else self._outcome_of(self._regrown)
-            self._outcomes[query] = outcome
-        return self._outcomes[query]
+                worth = self._tree_worth() if self.on_tree else self._worth_of(query, self._regrown)
+            self._worths[query] = worth
+        return self._worths[query]
 
-    def _tree_outcome(self) -> Ending:
+    def _tree_worth(self) -> Worth:
         paths = {secret: self.model.path(secret) for secret in self._position.candidates}
-        losses = sum(path[-1] != secret for secret, path in paths.items())
+        lost = sum(path[-1] != secret for secret, path in paths.items())
         charged = {
             secret: self.model.max_queries if forfeits(self.model, secret) else len(path)
             for secret, path in paths.items()
         }
-        return self._summed(losses, {s: count - len(self.history) for s, count in charged.items()})
+        rounds = {secret: count - len(self.history) for secret, count in charged.items()}
+        return self._summed(self.choice, lost, rounds)
 
-    def _outcome_of(self, levels: list[Split]) -> Ending:
+    def _worth_of(self, query: str, levels: list[Split]) -> Worth:
         asked = (secret for level in levels for secret in level.nodes.candidates.tolist())
-        counts = Counter(map(self.model.secrets.__getitem__, asked))
-        return self._summed(len(levels[-1].children.candidates), counts)
+        rounds = Counter(map(self.model.secrets.__getitem__, asked))
+        return self._summed(query, len(levels[-1].children.candidates), rounds)
 
-    def _summed(self, losses: int, queries: Mapping[str, int]) -> Ending:
+    def _summed(self, query: str, lost: int, rounds: Mapping[str, int]) -> Worth:
         weigh = self.model.problem.weight_of
-        weighted = sum(count * weigh([secret]) for secret, count in queries.items())
-        return Ending(losses, sum(queries.values()), weighted)
+        weighted = sum(count * weigh([secret]) for secret, count in rounds.items())
+        return Worth(query, lost, sum(rounds.values()), weighted)

@@ -17,7 +17,7 @@ from melbot.core.settings import (
 )
 from melbot.model.model import Model
 from melbot.model.outline import check_legal
-from melbot.problem import IllegalQuery, Problem, Weights, make_problem
+from melbot.problem import GameOptions, IllegalQuery, Problem, Weights
 from melbot.progress import working
 from melbot.rules import Rules
 
@@ -54,16 +54,7 @@ def fit(
     >>> fit(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"]).path("bat")
     ['chm', 'bat']
     """
-    problem = make_problem(
-        words,
-        rules=rules,
-        queries=queries,
-        length=length,
-        max_queries=max_queries,
-        weights=weights,
-        language=language,
-        symbols=symbols,
-    )
+    problem = GameOptions.among(locals()).problem(words)
     settings = Settings(criterion, lookahead, width, balance, problem.max_queries)
     return fit_problem(problem, settings, first)
 

@@ -13,7 +13,7 @@ from melbot.files import PathLike, write_text
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, later_fields, model_json, read_model
 from melbot.problem import Position, Problem, Weights
-from melbot.problem.problem import weights_for
+from melbot.problem.options import weights_for
 from melbot.rules import Rules
 from melbot.rules.base import History
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type

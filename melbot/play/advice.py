@@ -1,14 +1,14 @@
 """A query for any position: a good one within a second or so, or the best by a search."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from melbot.core.settings import Settings
 from melbot.problem import Position, Problem
+from melbot.problem.worth import Worth
 from melbot.rules.built_in import game_type
 from melbot.words import WordList
 
@@ -87,17 +87,21 @@ class Suggestion(NamedTuple):
     impossible: bool = False
 
 
-def search_for(position: Position, words: WordList, time_limit: float | None) -> Suggestion:
-    """Like `suggest`, but by an exact search, for as long as it has."""
-    from melbot.search.positions import optima
+def search_for(position: Position, words: WordList, **limits: Any) -> Suggestion:
+    """Like `suggest`, but by an exact search, as far as the `limits` of its `Resources` allow."""
+    rest = position.rest(likeliest_first(position.candidates, position.problem, words))
+    [best] = searched([Position(rest, position.length)], exact=True, **limits)
+    if best.lost:  # The search does not count the rounds that it loses. The learner does.
+        return Suggestion(suggest(position, words), impossible=best.proven)
+    return Suggestion(best.query, best.proven)
+
+
+def searched(positions: list[Position], exact: bool, **limits: Any) -> list[Worth]:
+    """The search loads only now, so that a game or a hint starts without it."""
+    from melbot.search.positions import best_at
     from melbot.search.running.workers import Resources
 
-    rest = position.rest(likeliest_first(position.candidates, position.problem, words))
-    resources = Resources(time_limit=time_limit)
-    [best] = optima([Position(rest, position.length)], prove_up_to=math.inf, resources=resources)
-    if best.bounds.lost:  # The search does not count the rounds that it loses. The learner does.
-        return Suggestion(suggest(position, words), impossible=best.bounds.impossible)
-    return Suggestion(best.query, best.bounds.proven)
+    return best_at(positions, Resources(**limits), exact=exact)
 
 
 def _sample(candidates: list[str], problem: Problem) -> list[str]:

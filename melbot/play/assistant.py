@@ -13,18 +13,20 @@ from melbot.play.advice import (
     likeliest_first,
     probe,
     search_for,
+    searched,
     suggest,
     widened,
 )
 from melbot.play.corrections import Correction, likely_corrections
+from melbot.play.judging import judge
 from melbot.play.review import Review
-from melbot.problem import Position, Weights, make_problem
+from melbot.problem import GameOptions, Position, Weights
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.rules.notation import known_length
 from melbot.text import counted
 from melbot.words import WordList
-from melbot.words.word_list import alphabet_of, as_word_list, in_alphabet
+from melbot.words.word_list import as_word_list, in_alphabet
 
 
 class Assistant:
@@ -32,7 +34,8 @@ class Assistant:
 
     The arguments are those of `fit`, but `length` is the secret's. Where the words have several
     lengths and none is given, the first mask tells it. With `exact` the search makes the
-    suggestions, and has `time_limit` seconds to prove each.
+    suggestions, and has `time_limit` seconds to prove each, with the `jobs` and `memory` of
+    `search`.
 
     >>> assistant = Assistant(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"])
     >>> assistant.suggestion
@@ -55,24 +58,20 @@ class Assistant:
         symbols: bool = False,
         exact: bool = False,
         time_limit: float | None = SECONDS_TO_PROVE,
+        jobs: int | None = None,
+        memory: int | None = None,
     ) -> None:
-        self.exact, self._time_limit = exact, time_limit
-        self.rules = as_rules(rules)
+        game = GameOptions.among(locals())
+        self.exact = exact
+        self._limits = {"time_limit": time_limit, "jobs": jobs, "memory": memory}
+        self.rules, self.alphabet = as_rules(rules), game.alphabet(words)
         listed = words if isinstance(words, WordList) else checked_words(words)
-        self.alphabet = alphabet = alphabet_of(words).given(language, symbols)
-        self._words = in_alphabet(as_word_list(listed), alphabet)
-        self._wider = (
-            self._words if queries is None else in_alphabet(as_word_list(queries), alphabet)
-        )
-        self._problem = make_problem(
-            listed,
-            rules=self.rules,
-            queries=self._wider,
-            length=length if self.rules.one_length else None,
-            max_queries=max_queries,
-            weights=weights,
-            **alphabet.options(),
-        )
+        self._words = self._wider = in_alphabet(as_word_list(listed), self.alphabet)
+        if queries is not None:
+            self._wider = in_alphabet(as_word_list(queries), self.alphabet)
+        # Where the rules take several lengths, a later round may have another.
+        only = length if self.rules.one_length else None
+        self._problem = game._replace(queries=self._wider, length=only).problem(listed)
         self._model: Model | None = None
         self.start(length)
 
@@ -86,6 +85,8 @@ class Assistant:
         max_queries: int | None = None,
         exact: bool = False,
         time_limit: float | None = SECONDS_TO_PROVE,
+        jobs: int | None = None,
+        memory: int | None = None,
     ) -> "Assistant":
         """An assistant that follows `model` for as long as the user does. `queries` adds words."""
         model = as_model(model)
@@ -99,6 +100,8 @@ class Assistant:
             **model.problem.alphabet.options(),
             exact=exact,
             time_limit=time_limit,
+            jobs=jobs,
+            memory=memory,
         )
         assistant._model = model
         return assistant
@@ -137,17 +140,25 @@ class Assistant:
         history[correction.turn] = correction.query, correction.response
         self._set_history(tuple(history))
 
-    def review(self, *, secret: str | None = None, exact: bool = False) -> Review:
+    def review(
+        self,
+        *,
+        secret: str | None = None,
+        exact: bool = False,
+        time_limit: float | None = None,
+        jobs: int | None = None,
+        memory: int | None = None,
+    ) -> Review:
         """Judge each move so far against the search's best. Unless `exact`, prove what is cheap.
 
         Give the `secret` where other words would get the same last response, as anagrams may.
+        The other options are those of `search`. What they cut short is marked as not proven.
         """
-        from melbot.play.judging import judge
-
         if not self.history:
             raise MelbotError("there is no turn to review yet")
         secret = None if secret is None else self._secret(secret)
-        return judge(self._findings.among_secrets, secret, self.candidates, self._words, exact)
+        search = partial(searched, exact=exact, time_limit=time_limit, jobs=jobs, memory=memory)
+        return judge(self._findings.among_secrets, secret, self.candidates, self._words, search)
 
     def replay(self, queries: Iterable[str], secret: str) -> None:
         """Begin the round in which `queries` were asked, and work out their responses."""
@@ -183,9 +194,8 @@ class Assistant:
         """Whether the last query got the response that it gives itself, and no other word fits."""
         if not self.history:
             return False
-        query, response = self.history[-1]
-        is_own = len(query) == self.length and response == self.rules.respond(query, query)
-        return is_own and not self._findings.position.candidates
+        # The wider list takes time to go through, so it has a say only once the secrets have none.
+        return self._findings.among_secrets.is_won() and self._findings.position.is_won()
 
     @property
     def widened(self) -> bool:
@@ -265,7 +275,7 @@ class Assistant:
         if query := self._model_query():
             return Suggestion(query)
         if self.exact:
-            return search_for(position, self._ranked, self._time_limit)
+            return search_for(position, self._ranked, **self._limits)
         return Suggestion(suggest(position, self._ranked))
 
     def _secret(self, word: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from melbot.core.checks import checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.play.advice import Advice, suggest, widened
-from melbot.problem import Position, Problem, Weights, make_problem
+from melbot.problem import GameOptions, Position, Problem, Weights
 from melbot.rules import Rules
 from melbot.words import WordList
 from melbot.words.word_list import as_word_list, in_alphabet
@@ -90,16 +90,7 @@ class Game:
         symbols: bool = False,
     ) -> None:
         listed = words if isinstance(words, WordList) else checked_words(words)
-        self._problem = make_problem(
-            listed,
-            rules=rules,
-            queries=queries,
-            length=length,
-            max_queries=max_queries,
-            weights=weights,
-            language=language,
-            symbols=symbols,
-        )
+        self._problem = GameOptions.among(locals()).problem(listed)
         self._words = in_alphabet(as_word_list(listed), self._problem.alphabet)
         self.rules = self._problem.rules
         self.secrets = secrets_in_order(self._words, self._problem)
@@ -161,7 +152,7 @@ class Game:
 
     @property
     def won(self) -> bool:
-        return bool(self.history) and self.history[-1][0] == self.secret
+        return self._position.is_won(self.secret)
 
     @property
     def over(self) -> bool:
@@ -188,11 +179,9 @@ def secrets_in_order(words: WordList, problem: Problem) -> tuple[str, ...]:
 
 def draw(problem: Problem, secrets: tuple[str, ...], number: int | None) -> tuple[int, str]:
     """The number and the secret of that game, or of one drawn by the problem's weights."""
-    if number is None and problem.weights:
+    if number is None:
         chances = list(problem.chances(secrets).values())
         [number] = random.choices(range(1, len(secrets) + 1), chances)
-    elif number is None:
-        number = random.randint(1, len(secrets))
     if not is_whole(number, 1, len(secrets)):
         raise MelbotError(f"there is no game {number!r}: they run from 1 to {len(secrets)}")
     return number, secrets[number - 1]

@@ -1,6 +1,6 @@
 """Judging each move of a round against the best that the search finds in its place."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain
 
@@ -8,14 +8,17 @@ from melbot.core.errors import MelbotError
 from melbot.play.advice import likeliest_first
 from melbot.play.review import Outlook, Review, Turn
 from melbot.problem import Position, Problem
+from melbot.problem.worth import Worth, best_of
 from melbot.rules.base import History
-from melbot.search.moves import Worth, best_of, searched, worth_of
 from melbot.text import counted
 from melbot.words import WordList
 
+# The best at each of some positions of one problem.
+Search = Callable[[list[Position]], list[Worth]]
+
 
 def judge(
-    end: Position, secret: str | None, fitting: list[str], words: WordList, exact: bool
+    end: Position, secret: str | None, fitting: list[str], words: WordList, search: Search
 ) -> Review:
     """The review of the round that led to `end`. `words` tells which candidates are common.
 
@@ -23,12 +26,12 @@ def judge(
     """
     history, added = end.history, _missing_secrets(end, secret, fitting)
     visited = _visited(_as_played(end.problem, added, history), end.length, history)
-    if won := _is_won(visited[-1], secret):
+    if won := _found_a_candidate(visited[-1], secret):
         visited.pop()
     _check_fit(visited, secret)
     visited = _equal_where_weightless(visited)
     moves = [(at, query, at.split(query)) for at, (query, _) in zip(visited, history, strict=False)]
-    known = _Worths(chain(visited, *(groups.values() for *_, groups in moves)), exact)
+    known = _Worths(chain(visited, *(groups.values() for *_, groups in moves)), search)
     # From the last move back, since one that beats the search makes all before it worth more.
     played = [known.play(at, query, groups.values()) for at, query, groups in moves[::-1]][::-1]
     outlooks = [_outlook(at, known[at], words) for at in visited]
@@ -41,29 +44,29 @@ def judge(
 class _Worths:
     """The best that is known for each of many positions."""
 
-    def __init__(self, positions: Iterable[Position], exact: bool) -> None:
+    def __init__(self, positions: Iterable[Position], search: Search) -> None:
         places = {(at.problem, at.history): at for at in positions}
         self._known: dict[tuple[Problem, History], Worth] = {}
         for problem in dict.fromkeys(problem for problem, _ in places):
             open_ = [at for at in places.values() if at.problem is problem and at.queries_left]
-            for at, optimum in zip(open_, searched(open_, exact=exact), strict=True):
-                self._known[problem, at.history] = worth_of(optimum)
+            for at, best in zip(open_, search(open_), strict=True):
+                self._known[problem, at.history] = best
 
     def __getitem__(self, at: Position) -> Worth:
         if not at.queries_left:
-            return Worth("", len(at.candidates), 0, proven=True)
+            return Worth("", len(at.candidates), 0, 0, proven=True)
         return self._known[at.problem, at.history]
 
     def play(self, at: Position, query: str, groups: Iterable[Position]) -> Worth:
         """What `query` is worth here. It becomes the position's best, unless that is better."""
-        asking = Worth(query, 0, _mass(at), proven=True)
+        asking = Worth(query, 0, len(at.candidates), _mass(at), proven=True)
         played = asking.followed_by([self[group] for group in groups])
         self._known[at.problem, at.history] = best_of(self[at], played)
         return played
 
 
 def _missing_secrets(end: Position, secret: str | None, fitting: list[str]) -> tuple[str, ...]:
-    if secret is None and (end.candidates or _is_won(end, secret)):
+    if secret is None and (end.candidates or _found_a_candidate(end, secret)):
         return ()
     listed = set(end.problem.secrets)
     return tuple(word for word in ([secret] if secret else fitting) if word not in listed)
@@ -91,12 +94,10 @@ def _visited(problem: Problem, length: int, history: History) -> list[Position]:
     return visited
 
 
-def _is_won(end: Position, secret: str | None) -> bool:
-    """Under some rules other words respond as the secret does, so only the secret can tell."""
+def _found_a_candidate(end: Position, secret: str | None) -> bool:
+    """Whether the round is won, by a secret that fits the responses before."""
     before = Position(end.problem, end.length, end.history[:-1])
-    query, response = end.history[-1]
-    is_own = query in before.candidates and response == end.problem.rules.respond(query, query)
-    return is_own and (not end.candidates if secret is None else query == secret)
+    return end.is_won(secret) and end.history[-1][0] in before.candidates
 
 
 def _check_fit(visited: list[Position], secret: str | None) -> None:
@@ -125,7 +126,7 @@ def _outlook(at: Position, best: Worth, words: WordList) -> Outlook:
     return Outlook(
         candidates=tuple(ranked),
         best=None if best.lost else best.query,
-        expected=None if best.lost else best.total / _mass(at),
+        expected=None if best.lost else best.weighted_total / _mass(at),
         best_proven=best.proven,
     )
 
@@ -135,8 +136,8 @@ def _turn(
 ) -> Turn:
     loss = luck = None
     if not played.lost and before.expected is not None and to_come is not None:
-        loss = played.total / _mass(at) - before.expected
-        luck = (played.total - _mass(at)) / _mass(at) - to_come
+        loss = played.weighted_total / _mass(at) - before.expected
+        luck = (played.weighted_total - _mass(at)) / _mass(at) - to_come
     return Turn(
         **vars(before),
         query=played.query,

@@ -101,7 +101,7 @@ class Review:
         return TextTable(HEADINGS, rows, left=(1, 2, 4, 7))
 
     def _remarks(self) -> list[str]:
-        unproven = f"{UNPROVEN} marks what is not proven: the best that a quick search found."
+        unproven = f"{UNPROVEN} marks what is not proven: the best that the search found."
         proof = "Every figure is proven." if self.proven else unproven
         some = ", ".join(self.added[:ADDED_SHOWN]) + ", ..." * (len(self.added) > ADDED_SHOWN)
         added = [f"Added to the secrets, to fit this round: {some}"] if self.added else []

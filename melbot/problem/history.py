@@ -90,7 +90,7 @@ def _largest(positions: list[Position]) -> Position:
 
 def _misfit(position: Position, query: str, response: str) -> str:
     respond = position.problem.rules.respond
-    if query in position.problem.secrets and respond(query, query) == response:
+    if query in position.problem.secrets and position.after(query, response).is_won():
         return f"{query!r} with the response {response!r} ends the round"
     possible = dict.fromkeys(respond(query, secret) for secret in position.candidates)
     examples = ", ".join(map(repr, list(possible)[:EXAMPLES_SHOWN]))

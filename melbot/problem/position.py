@@ -65,6 +65,18 @@ class Position:
             node.history = np.array([asked], np.intp)
         return node
 
+    def is_won(self, secret: str | None = None) -> bool:
+        """Whether the last query was the secret.
+
+        It then got the response that it gives itself. Under some rules other words give that too,
+        as anagrams may, so without the `secret` none of those must be left.
+        """
+        if not self.history:
+            return False
+        query, response = self.history[-1]
+        is_own = len(query) == self.length and response == self.problem.rules.respond(query, query)
+        return is_own and (not self.candidates if secret is None else query == secret)
+
     def after(self, query: str, response: str) -> "Position":
         return Position(self.problem, self.length, (*self.history, (query, response)))
 

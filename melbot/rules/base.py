@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS
+from melbot.text import quoted
 
 # The turns of a round so far: each query with its response.
 History = Sequence[tuple[str, str]]
@@ -59,3 +61,12 @@ class Rules(ABC):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
+
+
+def forbidden_secret(rules: Rules, secret: str, query: str) -> MelbotError:
+    """The search's bounds assume that a candidate can be asked."""
+    return MelbotError(
+        f"the rules {quoted(rules.name)} forbid {quoted(secret)} after {quoted(query)} has had the "
+        f"response {quoted(rules.respond(query, secret))}, though it could still be the secret: "
+        "allows() must accept every such word"
+    )

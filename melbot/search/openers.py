@@ -1,9 +1,7 @@
 """Ranking first queries by the best tree found under each."""
 
 import math
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,14 +9,14 @@ import numpy as np
 from melbot.core.checks import check_count, checked_words
 from melbot.evaluation.figures import format_weight
 from melbot.files import PathLike
-from melbot.problem import Position, Problem, Weights, make_problem
+from melbot.problem import GameOptions, Position, Weights
 from melbot.rules import Rules
 from melbot.search.kernel.scale import weighted_sum
 from melbot.search.kernel.state import EXACT, LOST
-from melbot.search.kernel.table import Table
-from melbot.search.plan.checkpoint import (
+from melbot.search.kernel.table import Scope, Table
+from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH
+from melbot.search.running.checkpoint import (
     OPENERS,
-    Checkpoint,
     Tried,
     Unsound,
     list_tried,
@@ -26,11 +24,9 @@ from melbot.search.plan.checkpoint import (
     read_tried,
     whole_numbers,
 )
-from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH
-from melbot.search.running.status import StatusLine, status_line
-from melbot.search.running.stopping import CTRL_C, ENDINGS, catching
+from melbot.search.running.session import Errand, Session, open_session
 from melbot.search.running.tasks import Report, Task
-from melbot.search.running.workers import DEFAULT_MEMORY, Resources, Workers
+from melbot.search.running.workers import DEFAULT_MEMORY, Resources
 from melbot.search.verify import contradiction, is_strategy
 from melbot.tables import TextTable
 
@@ -85,6 +81,8 @@ def rank_openers(
     length: int | None = None,
     weights: Weights | None = None,
     max_queries: int | None = None,
+    language: str | None = None,
+    symbols: bool = False,
     first: Iterable[str] | None = None,
     top: int = 10,
     width: int | None = None,
@@ -108,64 +106,58 @@ def rank_openers(
     check_count("width", width, MAX_WIDTH)
     resources = Resources(jobs, scheduler, memory)
     check_count("top", top, MAX_WIDTH)
-    problem = make_problem(
-        words, rules=rules, queries=queries, length=length, max_queries=max_queries, weights=weights
-    )
+    problem = GameOptions.among(locals()).problem(words)
     names = (
         [] if first is None else dict.fromkeys(map(problem.spelt, checked_words(first, "first")))
     )
     named = tuple(map(problem.query_index, names))
-    with catching(ENDINGS), open_checkpoint(checkpoint, OPENERS, problem) as saved:
-        contest = Contest(problem, resources, named, top, EXACT if exact else width, saved)
-        return contest.run(progress)
+    scopes = [Scope(length, named) for length in problem.lengths]
+    saved = open_checkpoint(checkpoint, OPENERS, problem)
+    with open_session(problem, scopes, resources, saved) as session:
+        contest = Contest(session, named, top, EXACT if exact else width)
+        openers, stopped = session.run(contest, progress and (lambda now: progress(*now)))
+    if stopped:
+        raise OpenersInterrupted(openers, stopped)
+    return openers
 
 
-class Contest:
-    """Holds the openers' totals. A background thread finds them, and the caller's reports them."""
+class Tally(NamedTuple):
+    done: int
+    entrants: int
 
-    def __init__(
-        self,
-        problem: Problem,
-        resources: Resources,
-        named: tuple[int, ...],
-        top: int,
-        width: int,
-        checkpoint: Checkpoint | None,
-    ) -> None:
-        self._problem, self._checkpoint = problem, checkpoint
-        self._tables = [Table(problem, length, named) for length in problem.lengths]
-        self._workers = Workers(problem, self._tables, resources)
-        for table in self._tables:
-            self._workers.memory.check(table)
+    def __str__(self) -> str:
+        if not self.entrants:
+            return "choosing the openers"
+        return f"{self.done:,} of {self.entrants:,} openers done"
+
+
+class Contest(Errand[list[Any]]):
+    """Searches under each opener in full.
+
+    The kernel gives an opener's weighted total. Its plain one takes the tree, which under a width
+    is much of the work. So a contest `keeps_rounds` only where the two may differ.
+    """
+
+    def __init__(self, session: Session, named: tuple[int, ...], top: int, width: int) -> None:
+        self._problem, self._workers = session.problem, session.workers
+        self._tables = list(session.tables.values())
         self._named, self._top, self._width = named, top, width
+        self._keeps_rounds = self._problem.weights is not None
         self._entrants: list[tuple[Table, int]] = []
         # For each length. It keeps what earlier runs found at other widths, or for other openers.
-        self._tried: dict[int, Tried] = {length: {} for length in problem.lengths}
-        # With weights, for each length, width and opener: the queries in each row's round.
+        self._tried: dict[int, Tried] = {length: {} for length in self._problem.lengths}
+        # For each length, width and opener: the queries in each row's round.
         self._rounds: dict[tuple[int, int, int], list[int]] = {}
-        self._lock = threading.Lock()
-        self._unsaved = True
-        self._restore()
+        for table in self._tables:
+            self._workers.memory.check(table)
+        with session.restoring() as states:
+            for table in self._tables:
+                if (key := str(table.length)) in states:
+                    self._restore(table, states[key]["tried"])
 
-    def run(self, progress: Callable[[int, int], None] | None) -> list[Any]:
-        self._workers.connect()
-        with catching(CTRL_C) as signals, status_line() as line:
-            try:
-                tick = partial(self._tick, line, progress)
-                stopped = self._workers.supervise(self._search, tick, signals)
-            finally:
-                self._save()
-        with self._lock:
-            ranked = sorted((self._opener(*entrant) for entrant in self._finished()), key=_merit)
-        by_length = ([o for o in ranked if o.length == length] for length in self._tried)
-        openers = [o for some in by_length for o in (some if self._named else some[: self._top])]
-        if stopped := signals[0] if signals else stopped:
-            raise OpenersInterrupted(openers, stopped)
-        return openers
-
-    def _search(self) -> None:
+    def solve(self) -> None:
         tasks = dict(task for table in self._tables for task in self._tasks(table))
-        with self._lock:
+        with self._workers.recording():
             self._entrants = list(tasks)
             left = [(table, query) for table, query in tasks if query not in self._totals(table)]
         for batch in self._workers.memory.batches(left, lambda entrant: entrant[0]):
@@ -174,11 +166,25 @@ class Contest:
                 if report.totals:
                     self._record(table, query, report)
 
+    def standing(self) -> Tally:
+        return Tally(len(self._finished()), len(self._entrants))
+
+    def states(self) -> dict[str, Any]:
+        return {str(length): {"tried": self._listed(length)} for length in self._tried}
+
+    def result(self) -> list[Any]:
+        ranked = sorted((self._opener(*entrant) for entrant in self._finished()), key=_merit)
+        by_length = ([o for o in ranked if o.length == length] for length in self._tried)
+        openers = [o for some in by_length for o in (some if self._named else some[: self._top])]
+        if self._problem.weights is None:
+            return [Opener._make(opener[: len(Opener._fields)]) for opener in openers]
+        return openers
+
     def _record(self, table: Table, query: int, report: Report) -> None:
         total = _replayed_total(table, query, report)
-        with self._lock:
-            self._totals(table)[query], self._unsaved = total, True
-            if report.paths and self._problem.weights:
+        with self._workers.recording():
+            self._totals(table)[query] = total
+            if report.paths:
                 rounds = [len(report.paths[row]) for row in sorted(report.paths)]
                 self._rounds[table.length, self._width, query] = rounds
 
@@ -186,8 +192,7 @@ class Contest:
         """A search under each opener of one length, with no budget to cut it short."""
         at = table.locate(Position(self._problem, table.length))
         ranking = self._workers.rank(at, OVERSAMPLING * self._top, LOST)
-        # Under a width a tree is much of the work. Only with weights does it add to the figures.
-        wants_paths = self._width == EXACT or self._problem.weights is not None
+        wants_paths = self._width == EXACT or self._keeps_rounds
         promising = table.words[ranking.queries].tolist() or [int(table.secrets[0])]
         for query in self._named or promising:
             column = table.column_of(self._problem.game.stand_in(query, table.length))
@@ -200,62 +205,32 @@ class Contest:
     def _finished(self) -> list[tuple[Table, int]]:
         return [(table, query) for table, query in self._entrants if query in self._totals(table)]
 
-    def _opener(self, table: Table, query: int) -> Opener | WeightedOpener:
-        rounds = self._rounds.get((table.length, self._width, query))
-        total = sum(rounds) if rounds else self._totals(table)[query]
-        least, average = (total, total / len(table.secrets)) if total < LOST else (None, None)
-        word, proven = self._problem.queries[query], self._width == EXACT
-        opener = Opener(table.length, word, least, average, proven)
-        if self._problem.weights is None:
-            return opener
-        given = table.scale.given
-        weighted = weighted_sum(given, rounds) if rounds else None
-        mean = weighted / weighted_sum(given, [1] * len(given)) if weighted else None
-        return WeightedOpener(*opener, weighted, mean, table.scale.rounded)
+    def _opener(self, table: Table, query: int) -> WeightedOpener:
+        length, word, proven = table.length, self._problem.queries[query], self._width == EXACT
+        given, rounded = table.scale.given, table.scale.rounded
+        total = self._totals(table)[query]
+        weighted: float = total
+        if total >= LOST:
+            return WeightedOpener(length, word, None, None, proven, None, None, rounded)
+        if rounds := self._rounds.get((length, self._width, query)):
+            total, weighted = sum(rounds), weighted_sum(given, rounds)
+        mass = weighted_sum(given, [1] * len(given))
+        average, mean = total / len(given), weighted / mass if mass else None
+        return WeightedOpener(length, word, total, average, proven, weighted, mean, rounded)
 
-    def _tick(self, line: StatusLine, progress: Callable[[int, int], None] | None) -> None:
-        if self._checkpoint and self._checkpoint.due and self._unsaved:
-            self._save()
-        with self._lock:
-            done, count = len(self._finished()), len(self._entrants)
-        standing = f"{done:,} of {count:,} openers done" if count else "choosing the openers"
-        line.update(self._workers.activity, standing)
-        if progress:
-            progress(done, count)
-
-    def _restore(self) -> None:
-        if self._checkpoint:
-            with self._checkpoint.restoring() as states:
-                for table in self._tables:
-                    if (key := str(table.length)) in states:
-                        self._tried[table.length] = _checked(table, states[key]["tried"])
-                        if self._problem.weights:
-                            self._restore_rounds(table, states[key]["tried"])
-
-    def _restore_rounds(self, table: Table, listed: list[dict[str, Any]]) -> None:
-        rows = np.arange(len(table.secrets))
-        for some in listed:
-            totals = self._tried[table.length][some["width"]]
+    def _restore(self, table: Table, listed: list[dict[str, Any]]) -> None:
+        self._tried[table.length] = tried = _checked(table, listed)
+        for some in listed if self._keeps_rounds else ():
             for query, rounds in zip(some["queries"], some["rounds"], strict=True):
-                if totals[query] < LOST:
-                    whole_numbers(rounds, below=self._problem.max_queries + 1, least=1)
-                    if len(rounds) != len(rows) or table.weigh(rows, rounds) != totals[query]:
-                        opener = self._problem.queries[query]
-                        raise Unsound(f"the rounds under {opener!r} do not add up to its total")
+                if (total := tried[some["width"]][query]) < LOST:
+                    _check_rounds(table, query, rounds, total)
                     self._rounds[table.length, some["width"], query] = rounds
 
-    def _state(self, length: int) -> dict[str, Any]:
+    def _listed(self, length: int) -> list[dict[str, Any]]:
         listed = list_tried(self._tried[length], self._problem)
-        for some in listed if self._problem.weights else ():
+        for some in listed if self._keeps_rounds else ():
             some["rounds"] = [self._rounds.get((length, some["width"], q)) for q in some["queries"]]
-        return {"tried": listed}
-
-    def _save(self) -> None:
-        if self._checkpoint:
-            with self._lock:
-                states = {str(length): self._state(length) for length in self._tried}
-                self._unsaved = False
-            self._checkpoint.save(states)
+        return listed
 
 
 def _replayed_total(table: Table, query: int, report: Report) -> int:
@@ -286,15 +261,21 @@ def _checked(table: Table, listed: list[dict[str, Any]]) -> Tried:
     return tried
 
 
-def _merit(opener: Opener | WeightedOpener) -> tuple[float, str]:
-    total = opener.weighted_total if isinstance(opener, WeightedOpener) else opener.total
-    return math.inf if total is None else total, opener.query
+def _check_rounds(table: Table, query: int, rounds: Any, total: int) -> None:
+    rows = np.arange(len(table.secrets))
+    whole_numbers(rounds, below=table.problem.max_queries + 1, least=1)
+    if len(rounds) != len(rows) or table.weigh(rows, rounds) != total:
+        opener = table.problem.queries[query]
+        raise Unsound(f"the rounds under {opener!r} do not add up to its total")
+
+
+def _merit(opener: WeightedOpener) -> tuple[float, str]:
+    return math.inf if (total := opener.weighted_total) is None else total, opener.query
 
 
 def openers_table(openers: list[Opener] | list[WeightedOpener]) -> TextTable:
-    figures = ["total", "average"]
-    if any(isinstance(opener, WeightedOpener) for opener in openers):
-        figures += ["weighted_total", "weighted_average"]
+    """A column for each figure that these openers have."""
+    figures = [name for name in openers[0]._fields if name.endswith(("total", "average"))]
     rows = [
         (str(opener.length), opener.query, *(_cell(opener, f) for f in figures), _outcome(opener))
         for opener in openers

@@ -1,68 +1,100 @@
 """The best way on from each of many positions, found with one table and one cache."""
 
+import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
+from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
+from melbot.files import MIB
 from melbot.model.replay import paths_of
 from melbot.problem import Position
-from melbot.search.kernel.table import Table
+from melbot.problem.worth import Worth
+from melbot.search.kernel.table import Scope, Table
 from melbot.search.plan.parts import Part
-from melbot.search.plan.passes import Passes
-from melbot.search.results import Bounds
-from melbot.search.running.status import status_line
-from melbot.search.running.stopping import CAUSES
-from melbot.search.running.workers import Resources, Workers
+from melbot.search.plan.passes import MAX_WIDTH, Passes
+from melbot.search.results import bounds_of, minimised
+from melbot.search.running.session import Errand, Session, open_session
+from melbot.search.running.stopping import CAUSES, pass_on_signal
+from melbot.search.running.workers import Resources
 from melbot.search.verify import contradiction, is_strategy
 from melbot.text import counted
+
+# The candidates for which a proof seldom takes a second: where a query has few responses, and many.
+CHEAP_TO_PROVE = 50, 300
+QUERIES_SAMPLED = 8
 
 Paths = Mapping[str, Sequence[str]]
 
 
-class Optimum(NamedTuple):
-    """The query that opens the best tree found from a position, and that tree's figures."""
-
-    query: str
-    bounds: Bounds
-
-
-def optima(
+def best_at(
     positions: Sequence[Position],
+    resources: Resources,
     *,
     paths: Sequence[Paths | None] | None = None,
     width: int | None = None,
-    prove_up_to: float = 0,
-    resources: Resources | None = None,
-) -> list[Optimum]:
-    """One for each of these positions of one problem, which must each have a candidate.
+    exact: bool = False,
+) -> list[Worth]:
+    """The best that is found at each of these positions of one problem. Each needs a candidate.
 
-    Those with at most `prove_up_to` candidates get a proof. The result is no worse than asking
-    `paths[place][secret]` from there, which by default is what the learner would.
+    Unless `exact`, it proves only what is cheap, and it never proves what `resources` cut short.
+    A result is no worse than asking `paths[place][secret]`, by default what the learner would.
     """
+    if width is not None:
+        check_count("width", width, MAX_WIDTH)
     if not positions:
         return []
-    tables = _tables(positions)
-    workers = Workers(positions[0].problem, list(tables.values()), resources or Resources())
-    for table in tables.values():
-        workers.memory.check(table)
-    parts = [
-        _part(tables[position.length], position, paths[place] if paths else None)
-        for place, position in enumerate(positions)
-    ]
-    _improve(parts, workers, Passes(workers, width), prove_up_to)
-    return list(map(_optimum, parts))
+    scopes = _scopes(positions, resources)
+    with open_session(positions[0].problem, scopes, resources) as session:
+        tables = (session.tables[scope] for scope in scopes)
+        parts = list(map(_part, tables, positions, paths or [None] * len(positions)))
+        most = math.inf if exact else _cheap_to_prove(max(parts, key=len).position)
+        found, stopped = session.run(BestMoves(session, parts, width, prove_up_to=most))
+    pass_on_signal(stopped)
+    if CAUSES[stopped].status:
+        raise MelbotError(f"the search was stopped {CAUSES[stopped].words}")
+    return found
 
 
-def _tables(positions: Sequence[Position]) -> dict[int, Table]:
-    """For each length, with no more rows than the positions have candidates."""
-    problem, tables = positions[0].problem, {}
+class BestMoves(Errand[list[Worth]]):
+    """Improves each part, and proves those with at most `prove_up_to` candidates."""
+
+    def __init__(
+        self, session: Session, parts: list[Part], width: int | None, prove_up_to: float
+    ) -> None:
+        self._parts, self._prove_up_to = parts, prove_up_to
+        self._passes = Passes(session.workers, width)
+
+    def solve(self) -> None:
+        self._passes.improve(self._parts)
+        for part in self._parts:
+            self._passes.win([part], exact=False)
+        self._passes.prove([part for part in self._parts if len(part) <= self._prove_up_to])
+
+    def standing(self) -> str:
+        total = sum(part.charged for part in self._parts)
+        return f"best total {total:,} over {counted(len(self._parts), 'position')}"
+
+    def result(self) -> list[Worth]:
+        return list(map(_worth, self._parts))
+
+
+def _scopes(positions: Sequence[Position], resources: Resources) -> list[Scope]:
+    """[position] Those of one length share a table, unless memory is too small for that."""
+    problem, shared = positions[0].problem, {}
     for length in {position.length for position in positions}:
-        alike = [position for position in positions if position.length == length]
-        secrets = {problem.indices[word] for at in alike for word in at.candidates}
-        turns = (turn for at in alike for turn in at.history if problem.rules.restricts)
-        asked = {problem.query_index(query) for query, _ in turns}
-        tables[length] = Table(problem, length, tuple(sorted(asked)), tuple(sorted(secrets)))
-    return tables
+        scope = _scope([position for position in positions if position.length == length])
+        if Table(problem, *scope).size <= resources.mib * MIB:
+            shared[length] = scope
+    return [shared.get(position.length) or _scope([position]) for position in positions]
+
+
+def _scope(alike: Sequence[Position]) -> Scope:
+    """That of a table with no more rows than these positions have candidates."""
+    problem = alike[0].problem
+    secrets = {problem.indices[word] for at in alike for word in at.candidates}
+    turns = (turn for at in alike for turn in at.history if problem.rules.restricts)
+    asked = {problem.query_index(query) for query, _ in turns}
+    return Scope(alike[0].length, tuple(sorted(asked)), tuple(sorted(secrets)))
 
 
 def _part(table: Table, position: Position, known: Paths | None) -> Part:
@@ -77,33 +109,21 @@ def _part(table: Table, position: Position, known: Paths | None) -> Part:
     return Part(table, position, indices.__getitem__)
 
 
-def _improve(parts: list[Part], workers: Workers, passes: Passes, prove_up_to: float) -> None:
-    def job() -> None:
-        passes.improve(parts)
-        for part in parts:
-            passes.win([part], exact=False)
-        passes.prove([part for part in parts if len(part) <= prove_up_to])
-
-    def tick() -> None:
-        with passes.lock:
-            total = sum(part.charged for part in parts)
-        line.update(
-            workers.activity, f"best total {total:,} over {counted(len(parts), 'position')}"
-        )
-
-    workers.connect()
-    with status_line() as line:
-        stopped = workers.supervise(job, tick, [])
-    if stopped == "interrupt":
-        raise KeyboardInterrupt
-    if stopped and stopped != "time_limit":
-        raise MelbotError(f"the search was stopped {CAUSES[stopped].words}")
+def _cheap_to_prove(position: Position) -> int:
+    """A proof's time goes by the depth of the tree, so by how many groups a query makes."""
+    words, (least, most) = position.candidates, CHEAP_TO_PROVE
+    groups = max(
+        len(position.split(query)) for query in words[:: len(words) // QUERIES_SAMPLED + 1]
+    )
+    return min(max(4 * groups**2, least), most)
 
 
-def _optimum(part: Part) -> Optimum:
+def _worth(part: Part) -> Worth:
     position, paths = part.position, dict(zip(part.secrets, part.paths, strict=True))
     if part.searched and not is_strategy(position, paths):
         raise contradiction("a tree that the search found does not play its rounds")
     query = position.problem.queries[next(iter(part.paths[0]), part.secrets[0])]
     figures = part.at.rows, part.rounds, part.lower_bound, part.lost, part.impossible
-    return Optimum(query, part.table.bounds(*figures))
+    bounds = bounds_of(part.table, *figures)
+    proven = bounds.proven or bounds.impossible
+    return Worth(query, len(bounds.lost), bounds.total, minimised(bounds), proven)

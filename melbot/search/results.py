@@ -4,9 +4,12 @@ from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from melbot.evaluation.figures import format_weight
 from melbot.model import Model
 from melbot.search.kernel.scale import weighted_sum
+from melbot.search.kernel.table import Table
 from melbot.search.running.stopping import CAUSES
 from melbot.tables import TextTable, html_text, labelled, notebook_html
 from melbot.text import counted, one_line
@@ -34,6 +37,41 @@ class WeightedProgress(NamedTuple):
     def __str__(self) -> str:
         best, bound = map(format_weight, (self.weighted_total, self.lower_bound))
         return f"best weighted total {best}, lower bound {bound}"
+
+
+class Terms(NamedTuple):
+    """How a result is worded. The search itself is the same with and without weights."""
+
+    minimised: str  # The field that the bound is of.
+    headline: str
+    optimal: str
+    gap: str
+    bound_of: str
+    columns: dict[str, str]
+    more_keys: tuple[str, ...]  # For JSON.
+    progress: type[Progress | WeightedProgress]
+
+
+PLAIN = Terms(
+    minimised="total",
+    headline="Total {total}",
+    optimal="proven optimal",
+    gap="at most {gap} {queries} from optimal",
+    bound_of="",
+    columns={"total": "total", "bound": "lower_bound"},
+    more_keys=(),
+    progress=Progress,
+)
+WEIGHTED = Terms(
+    minimised="weighted_total",
+    headline="Weighted total {minimised} (plain {total})",
+    optimal="proven optimal for these weights",
+    gap="at most {gap} above the least weighted total",
+    bound_of=" for the weighted total",
+    columns={"total": "total", "weighted": "weighted_total", "its bound": "lower_bound"},
+    more_keys=("weighted_total", "bound_of", "rounded"),
+    progress=WeightedProgress,
+)
 
 
 @dataclass(frozen=True)
@@ -64,8 +102,13 @@ class Bounds:
         return self._is_least
 
     @property
+    def _terms(self) -> Terms:
+        return PLAIN if self.weighted_total is None else WEIGHTED
+
+    @property
     def _is_least(self) -> bool:
-        closed = self.total == self.lower_bound if self.weighted_total is None else self._closed
+        # A released pickle of a plain result has no `_closed`.
+        closed = self._closed or (self._terms is PLAIN and self.total == self.lower_bound)
         return closed and not self.lost
 
     def __str__(self) -> str:
@@ -73,26 +116,47 @@ class Bounds:
             return "no tree can win every round (proven)"
         if self.lost:
             return "no tree found that wins every round (not proven impossible)"
-        if self.weighted_total is None:
-            gap = counted(self.total - int(self.lower_bound), "query", "queries")
-            return "proven optimal" if self._is_least else f"at most {gap} from optimal"
-        above = (
-            f"at most {_gap(self.weighted_total - self.lower_bound)} above the least weighted total"
-        )
+        gap = minimised(self) - self.lower_bound
+        near = self._terms.gap.format(gap=_gap(gap), queries="query" if gap == 1 else "queries")
         if self._is_least and self.rounded:
-            return f"proven optimal for the rounded weights; for those given, {above}"
-        return "proven optimal for these weights" if self._is_least else above
+            return f"proven optimal for the rounded weights; for those given, {near}"
+        return self._terms.optimal if self._is_least else near
 
     def to_dict(self) -> dict[str, Any]:
-        names = "total", "lower_bound", "proven", "impossible"
-        figures = {name: getattr(self, name) for name in names}
-        if self.weighted_total is None:
-            return figures
-        return figures | {
-            "weighted_total": self.weighted_total,
-            "bound_of": "weighted_total",
-            "rounded": self.rounded,
-        }
+        figures = vars(self) | {"proven": self.proven, "bound_of": self._terms.minimised}
+        keys = "total", "lower_bound", "proven", "impossible", *self._terms.more_keys
+        return {key: figures[key] for key in keys}
+
+
+def minimised(bounds: Bounds) -> float:
+    """The total that the bound is of: each query times the weight of its secret."""
+    return getattr(bounds, bounds._terms.minimised)
+
+
+def progress_of(bounds: Bounds, compiling: bool) -> Progress | WeightedProgress:
+    kind, figures = bounds._terms.progress, vars(bounds) | {"compiling": compiling}
+    return kind._make(figures[name] for name in kind._fields)
+
+
+def bounds_of(
+    table: Table, rows: np.ndarray, rounds: np.ndarray, bound: int, lost: list[str], hopeless: bool
+) -> Bounds:
+    """The figures of a tree whose rounds take so many queries, given a bound on `Table.weigh`."""
+    scale, charged = table.scale, table.weigh(rows, rounds)
+    # A lost round is charged only the limit, so a losing tree may total less than the bound.
+    closed = bound >= charged
+    weighted = weighted_sum(map(scale.given.__getitem__, rows.tolist()), rounds.tolist())
+    least = min(scale.bound(min(bound, charged)), weighted)
+    return Bounds(
+        total=int(rounds.sum()),
+        # Fractions may differ in their last digit, which must not show as a gap.
+        lower_bound=weighted if closed and not scale.rounded else least,
+        lost=sorted(lost),
+        impossible=hopeless,
+        weighted_total=None if table.problem.weights is None else weighted,
+        rounded=scale.rounded,
+        _closed=closed,
+    )
 
 
 def _gap(gap: float) -> str:
@@ -121,7 +185,7 @@ class SearchResult(Bounds):
 
     first    the given opener. The bounds then hold only for trees that open with it.
     stopped  what cut the search short, if anything did: "time_limit", "interrupt", "terminated",
-             "hangup", "scheduler_lost", "workers_lost" or "out_of_memory"
+             "hangup", "scheduler_lost", "workers_lost", "out_of_memory" or "no_compiler"
     history  the turns that were given. The model and all figures start after them.
     worst    where the aim was the least worst case, the tree's. `worst_proven` says whether no
              tree has a lower one, and the bounds hold for trees with no higher.
@@ -147,11 +211,10 @@ class SearchResult(Bounds):
         return self.model.path(self.model.secrets[0])[0] if len(self.lengths) == 1 else None
 
     def __str__(self) -> str:
-        of = "" if self.weighted_total is None else " for the weighted total"
         lines = {
             "After": self._after,
             "Next query": str(self.query) if self.history else "",
-            "Lower bound": f"{format_weight(self.lower_bound)}{of}{self._among}",
+            "Lower bound": f"{format_weight(self.lower_bound)}{self._terms.bound_of}{self._among}",
             "Result": super().__str__() + self._among + self._least_worst,
             "By length": self._by_length().plain() if len(self.lengths) > 1 else "",
             "Stopped": CAUSES[self.stopped].words,
@@ -199,16 +262,13 @@ class SearchResult(Bounds):
             worth = f"{counted(len(self.lost), 'round')} lost: {worth}"
         elif not self._is_least:
             worth = f"not proven: {worth} (lower bound {format_weight(self.lower_bound)})"
-        total = f"Total {self.total:,}"
-        if self.weighted_total is not None:
-            total = f"Weighted total {format_weight(self.weighted_total)} (plain {self.total:,})"
+        totals = {"total": f"{self.total:,}", "minimised": format_weight(minimised(self))}
+        total = self._terms.headline.format_map(totals)
         after = f" After {self._after}, ask {self.query}." if self.history else ""
         return f"{stop}{total}, {worth}{self._among}{self._least_worst}.{after}"
 
     def _by_length(self) -> TextTable:
-        columns = {"total": "total", "bound": "lower_bound"}
-        if self.weighted_total is not None:
-            columns = {"total": "total", "weighted": "weighted_total", "its bound": "lower_bound"}
+        columns = self._terms.columns
         rows = [
             (
                 str(length),

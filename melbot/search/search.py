@@ -4,31 +4,28 @@ import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from melbot.core.checks import bad_option, check_count
 from melbot.core.learner import learn
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
-from melbot.evaluation.models import Evaluation
 from melbot.files import PathLike
 from melbot.model import Model
 from melbot.model.replay import paths_of, tree_from_paths
-from melbot.problem import Position, Problem, Weights, make_problem
+from melbot.problem import GameOptions, Position, Problem, Weights
 from melbot.problem.history import legal_query, position_as_typed, turns_of
 from melbot.rules import Rules
 from melbot.search.kernel.state import COMPILING
-from melbot.search.kernel.table import Table
-from melbot.search.plan.checkpoint import SEARCH, Checkpoint, open_checkpoint
+from melbot.search.kernel.table import Scope
 from melbot.search.plan.draft import Draft
 from melbot.search.plan.objectives import OBJECTIVES
 from melbot.search.plan.parts import Part
 from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
-from melbot.search.results import Progress, SearchResult, WeightedProgress, sum_of
-from melbot.search.running.status import StatusLine, status_line
-from melbot.search.running.stopping import CTRL_C, ENDINGS, catching
-from melbot.search.running.workers import DEFAULT_MEMORY, Resources, Workers
+from melbot.search.results import Progress, SearchResult, WeightedProgress, progress_of, sum_of
+from melbot.search.running.checkpoint import SEARCH, open_checkpoint
+from melbot.search.running.session import Errand, Session, open_session
+from melbot.search.running.workers import DEFAULT_MEMORY, Resources
 from melbot.search.verify import check_by_referee, check_round
 
 
@@ -80,23 +77,18 @@ def search(
     if objective not in tuple(OBJECTIVES):
         raise bad_option("objective", objective, " or ".join(OBJECTIVES))
     resources = Resources(jobs, scheduler, memory, time_limit)
-    problem = make_problem(
-        words,
-        rules=rules,
-        queries=queries,
-        length=length,
-        max_queries=max_queries,
-        weights=weights,
-        language=language,
-        symbols=symbols,
-    )
+    problem = GameOptions.among(locals()).problem(words)
     first = first and problem.spelt(first)
     if history := () if history is None else turns_of(history):
         position = position_as_typed(problem, history)
         problem, history = _problem_left(position, first), position.history
     aim = Aim(objective, first, width, bool(exact))
-    with catching(ENDINGS), open_checkpoint(checkpoint, SEARCH, problem, first) as saved:
-        return replace(Search(problem, aim, resources, saved).run(progress), history=tuple(history))
+    named = () if first is None else (problem.query_index(first),)
+    scopes = [Scope(length, named) for length in problem.lengths]
+    saved = open_checkpoint(checkpoint, SEARCH, problem, first)
+    with open_session(problem, scopes, resources, saved) as session:
+        result, stopped = session.run(BestTree(session, aim), progress)
+    return replace(result, stopped=stopped, history=tuple(history))
 
 
 class Aim(NamedTuple):
@@ -108,93 +100,64 @@ class Aim(NamedTuple):
     exact: bool
 
 
-class Search:
-    """A background thread improves the draft, and the caller's thread reports it."""
+class BestTree(Errand[SearchResult]):
+    """Improves a draft that starts as the learner's tree."""
 
-    def __init__(
-        self, problem: Problem, aim: Aim, resources: Resources, checkpoint: Checkpoint | None
-    ) -> None:
+    def __init__(self, session: Session, aim: Aim) -> None:
         self._start = time.perf_counter()
-        self._problem, self._aim = problem, aim
+        self._session, self._aim = session, aim
+        self._problem = problem = session.problem
         opener = None if aim.first is None else problem.query_index(aim.first)
-        named = () if opener is None else (opener,)
-        tables = [Table(problem, length, named) for length in problem.lengths]
-        self._workers = Workers(problem, tables, resources)
-        self._passes = Passes(self._workers, aim.width)
-        self._checkpoint, self._saved_reports = checkpoint, -1
-        self._learnt = _learnt_paths(problem, opener, resources.time_limit)
-        draft = Draft(tables, self._learnt, problem.max_queries, bool(named))
+        self._learnt = _learnt_paths(problem, opener, session.workers.resources.time_limit)
+        tables = list(session.tables.values())
+        draft = Draft(tables, self._learnt, problem.max_queries, opened=opener is not None)
         self._parts: list[Part] = []
-        self._objective = OBJECTIVES[aim.objective](draft, self._passes, aim.exact, self._resumed)
+        passes = Passes(session.workers, aim.width)
+        self._objective = OBJECTIVES[aim.objective](draft, passes, aim.exact, self._resumed)
 
-    def run(self, progress: Callable[[Any], None] | None) -> SearchResult:
-        self._workers.connect()
-        # From here on there is a tree to lose, even to a second Ctrl-C.
-        with catching(CTRL_C) as signals, status_line() as line:
-            try:
-                tick = partial(self._tick, line, progress)
-                stopped = self._workers.supervise(self._objective.pursue, tick, signals)
-            finally:
-                self._save()
-            with self._passes.lock:
-                result = self._result(stopped)
-            self._check_learnt_rounds()
-            result = _with_families(result, check_by_referee(result.model, result.lengths))
-        return replace(result, stopped=signals[0]) if signals else result
+    def solve(self) -> None:
+        self._objective.pursue()
 
-    def _tick(self, line: StatusLine, progress: Callable[[Any], None] | None) -> None:
-        if self._checkpoint and self._checkpoint.due and self._passes.reports > self._saved_reports:
-            self._save()
-        with self._passes.lock:
-            whole = sum_of(self._objective.draft.bounds().values())
-        now: Progress | WeightedProgress
-        if whole.weighted_total is None:
-            now = Progress(whole.total, int(whole.lower_bound), COMPILING.is_set())
-        else:
-            now = WeightedProgress(
-                whole.total, whole.lower_bound, COMPILING.is_set(), whole.weighted_total
-            )
-        line.update(self._workers.activity, str(now))
-        if progress:
-            progress(now)
+    def standing(self) -> Progress | WeightedProgress:
+        return progress_of(sum_of(self._objective.draft.bounds().values()), COMPILING.is_set())
+
+    def states(self) -> dict[str, Any]:
+        return {part.key: part.state() for part in self._parts}
+
+    def result(self) -> SearchResult:
+        draft = self._objective.draft
+        model, lengths = self._model(draft), draft.bounds()
+        self._check_learnt_rounds()
+        # A family that no strategy can win proves its length impossible, however the search ended.
+        for family in check_by_referee(model, lengths).families:
+            length = len(family.pattern)
+            lengths[length] = replace(lengths[length], impossible=True)
+        return SearchResult(
+            **vars(sum_of(lengths.values())),
+            model=model,
+            lengths=lengths,
+            first=self._aim.first,
+            stopped=None,
+            **self._objective.figures(draft),
+        )
 
     def _check_learnt_rounds(self) -> None:
         """A filled table has checked every turn, but a search may end without making one."""
         problem = self._problem
-        checked = {scope.length for scope in self._workers.filled if not scope.narrow}
+        checked = {scope.length for scope in list(self._session.workers.filled) if not scope.narrow}
         for word, path in zip(problem.secrets, self._learnt, strict=True):
             if problem.rules.restricts and len(word) not in checked:
                 check_round(problem.rules, word, [problem.queries[query] for query in path])
 
     def _resumed(self, draft: Draft) -> Draft:
         """`draft`, with what the checkpoint knows of its parts. They are saved from now on."""
-        if self._checkpoint:
-            with self._checkpoint.restoring() as states:
-                for part in draft.parts if states else ():
-                    if part.key in states:
-                        part.restore(states[part.key])
-            with self._passes.lock:
-                self._parts += draft.parts
+        with self._session.restoring() as states:
+            for part in draft.parts:
+                if part.key in states:
+                    part.restore(states[part.key])
+        with self._session.workers.recording():
+            self._parts += draft.parts
         return draft
-
-    def _save(self) -> None:
-        if self._checkpoint:
-            with self._passes.lock:
-                self._saved_reports = self._passes.reports
-                states = {part.key: part.state() for part in self._parts}
-            self._checkpoint.save(states)
-
-    def _result(self, stopped: str | None) -> SearchResult:
-        draft = self._objective.draft
-        lengths = draft.bounds()
-        return SearchResult(
-            **vars(sum_of(lengths.values())),
-            model=self._model(draft),
-            lengths=lengths,
-            first=self._aim.first,
-            stopped=stopped,
-            **self._objective.figures(draft),
-        )
 
     def _model(self, draft: Draft) -> Model:
         aim = self._aim
@@ -207,13 +170,6 @@ class Search:
         } | ({} if aim.objective == "total" else {"objective": aim.objective})
         tree = tree_from_paths(self._problem, draft.paths())
         return Model(self._problem, tree, settings, time.perf_counter() - self._start)
-
-
-def _with_families(result: SearchResult, played: Evaluation) -> SearchResult:
-    """A family that no strategy can win proves its length impossible, however the search ended."""
-    hopeless = {len(family.pattern) for family in played.families}
-    lengths = result.lengths | {n: replace(result.lengths[n], impossible=True) for n in hopeless}
-    return replace(result, lengths=lengths, impossible=result.impossible or bool(hopeless))
 
 
 def _problem_left(position: Position, first: str | None) -> Problem:

@@ -8,24 +8,15 @@ from melbot.evaluation.models import Evaluation, evaluate
 from melbot.model import Model
 from melbot.problem import Position
 from melbot.rules import Rules
+from melbot.rules.base import forbidden_secret
 from melbot.search.kernel.scale import weighted_sum
-from melbot.search.results import Bounds
-from melbot.text import quoted
+from melbot.search.results import Bounds, minimised
 
 
 def contradiction(what: str) -> MelbotError:
     return MelbotError(
         f"{what}, so the result cannot be trusted. Rules of your own must always give the same "
         "answers, and a checkpoint must not be edited; otherwise this is a bug in Melbot"
-    )
-
-
-def forbidden_secret(rules: Rules, secret: str, query: str) -> MelbotError:
-    """Every bound assumes that a candidate can be asked."""
-    return MelbotError(
-        f"the rules {quoted(rules.name)} forbid {quoted(secret)} after {quoted(query)} has had the "
-        f"response {quoted(rules.respond(query, secret))}, though it could still be the secret: "
-        "allows() must accept every such word"
     )
 
 
@@ -47,16 +38,14 @@ def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> Evaluation:
                 f"for length {length} the search counts {bounds.total:,} queries and "
                 f"{len(bounds.lost):,} lost, but the referee {totals[length]:,} and {len(lost):,}"
             )
-        if score.weights and bounds.weighted_total is not None:
-            asked = (played.queries * (len(played.secret) == length) for played in score.rounds)
-            weighted = weighted_sum(score.weights, asked)
-            if weighted != bounds.weighted_total and not (
-                isinstance(weighted, float) and math.isclose(weighted, bounds.weighted_total)
-            ):
-                raise contradiction(
-                    f"for length {length} the search has a weighted total of "
-                    f"{bounds.weighted_total:,}, but the referee {weighted:,}"
-                )
+        asked = (played.queries * (len(played.secret) == length) for played in score.rounds)
+        claimed, weighted = minimised(bounds), weighted_sum(model.problem.masses, asked)
+        # Sums of fractions differ in their last digits with the order of the terms.
+        if not math.isclose(claimed, weighted, rel_tol=1e-9 * isinstance(weighted, float)):
+            raise contradiction(
+                f"for length {length} the search has a weighted total of {claimed:,}, "
+                f"but the referee {weighted:,}"
+            )
     return score
 
 

@@ -10,7 +10,7 @@ from melbot.explore import Splits, node_table, regret
 from melbot.model.model import reweighed
 from melbot.model.outline import positions
 from melbot.rules import Melbot
-from melbot.search import moves, search
+from melbot.search import search
 from tests.model.sloppy import WORDS, Scripted, Sloppy
 from tests.perfect import RULES, Perfect
 
@@ -70,7 +70,7 @@ def test_giving_up_is_cheap_but_stands_first():
 
 
 def test_under_a_width_the_regrets_sum_to_the_distance_from_the_search(monkeypatch):
-    monkeypatch.setattr(moves, "CHEAP_TO_PROVE", (0, 0))
+    monkeypatch.setattr("melbot.search.positions.CHEAP_TO_PROVE", (0, 0))
     words = read_words("english")[::8]
     model, best = fit(words, criterion="largest", lookahead=0), search(words, exact=True)
     narrow, exact = regret(model, width=1), regret(model, exact=True)

@@ -3,7 +3,7 @@
 import pytest
 
 from melbot import MelbotError, evaluate, export, fit, my_fit, read_words
-from melbot.problem import Position, make_problem, problem
+from melbot.problem import Position, make_problem, options
 from tests.core import naive
 
 AT = ["bat", "cat", "hat", "mat"]
@@ -66,7 +66,7 @@ def test_bad_problems_are_explained(words, options, message):
 
 
 def test_the_limit_on_words_counts_both_lists(monkeypatch):
-    monkeypatch.setattr(problem, "MAX_WORDS", 5)
+    monkeypatch.setattr(options, "MAX_WORDS", 5)
     assert len(make_problem(AT, queries=["bat", "chm"]).queries) == 5
     with pytest.raises(MelbotError, match="6 words; the limit is 5"):
         make_problem(AT, queries=["chm", "dog"])

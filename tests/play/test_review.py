@@ -8,7 +8,7 @@ import pytest
 
 from melbot import MelbotError, fit, read_words
 from melbot.play import Assistant
-from melbot.search import moves
+from melbot.search import positions
 from tests.perfect import RULES, Perfect
 from tests.rules.own_rules import Jotto
 
@@ -77,7 +77,7 @@ def test_an_exact_suggestion_is_the_best(rules, weighted):
 
 
 def test_without_proofs_no_loss_is_negative_and_the_figures_add_up(monkeypatch):
-    monkeypatch.setattr(moves, "CHEAP_TO_PROVE", (0, 0))
+    monkeypatch.setattr(positions, "CHEAP_TO_PROVE", (0, 0))
     words = read_words("english")[::4]
     assistant, model = Assistant(words, length=5), fit(words, length=5)
     for secret in model.secrets[::70]:

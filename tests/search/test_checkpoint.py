@@ -16,7 +16,7 @@ from melbot import MelbotError, evaluate, read_words
 from melbot.problem import make_problem
 from melbot.search import OpenersInterrupted, rank_openers, search
 from melbot.search.kernel.table import Table
-from melbot.search.plan.checkpoint import SEARCH, open_checkpoint
+from melbot.search.running.checkpoint import SEARCH, open_checkpoint
 from melbot.search.running.workers import Workers
 
 FEW = "able bake cake came cane care dare date fate gate hate lake lane late made make".split()  # noqa: SIM905

@@ -71,7 +71,7 @@ def test_a_table_that_does_not_fit_is_improved_subtree_by_subtree(tmp_path, monk
 def test_a_stop_keeps_what_the_subtrees_in_hand_have_gained(monkeypatch):
     def until_a_gain(workers, parts, *options):
         before = [part.total for part in parts]
-        yield from run_pass(workers, parts, *options)
+        run_pass(workers, parts, *options)
         if [part.total for part in parts] != before:
             raise MemoryError
 

@@ -186,7 +186,7 @@ def test_progress_has_both_totals(monkeypatch):
 
 
 def test_a_weighted_total_that_the_referee_does_not_confirm_is_an_error(monkeypatch):
-    monkeypatch.setattr("melbot.search.kernel.table.weighted_sum", lambda *_: 7)
+    monkeypatch.setattr("melbot.search.results.weighted_sum", lambda *_: 7)
     with pytest.raises(MelbotError, match="weighted total of 7, but the referee"):
         search(FEW, weights=SQUARES)
 

@@ -25,26 +25,21 @@ class Scale:
     """The weights of one table. Tables are independent, so each gets all the precision there is.
 
     secrets  heaviest first
-    given    their weights; 1 each in a problem that has none
-    whole    integers in those proportions, small enough that no total reaches LOST; None if all
-             the problem's secrets weigh the same, and then each counts as 1
+    given    their weights
+    whole    integers in those proportions, small enough that no total reaches LOST
     rounded  whether the proportions are only nearly the same
     """
 
     def __init__(self, problem: Problem, secrets: Sequence[int]) -> None:
-        weights = problem.weights
-        weight_of = weights.__getitem__ if weights else lambda _: 1
-        self.secrets = sorted(secrets, key=weight_of, reverse=True)
-        self.given: list[float] = list(map(weight_of, self.secrets))
-        self.whole: np.ndarray | None = None
+        self.secrets = sorted(secrets, key=problem.masses.__getitem__, reverse=True)
+        self.given = [problem.masses[secret] for secret in self.secrets]
+        self.whole = np.full(len(secrets), int(any(self.given)), np.int64)
         self.rounded = False
         self._unit, self._least_error = Fraction(self.given[0]), Fraction()
         self._is_whole = isinstance(sum(self.given), int)
-        if weights and any(weight != weights[0] for weight in weights):
-            self.whole = np.zeros(len(secrets), np.int64)
-            if any(self.given):
-                # Each query of a round parts some candidates, except perhaps a given opener.
-                self._make_whole(longest_round=min(problem.max_queries, len(secrets) + 1))
+        if any(self.given) and not problem.is_uniform:
+            # Each query of a round parts some candidates, except perhaps a given opener.
+            self._make_whole(longest_round=min(problem.max_queries, len(secrets) + 1))
 
     def bound(self, whole_bound: int) -> float:
         """A bound on the total under the given weights, from one under the whole ones."""

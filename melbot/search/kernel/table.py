@@ -13,12 +13,11 @@ from melbot.core.game import FastGame
 from melbot.core.letters import family_labels
 from melbot.core.nodes import Nodes
 from melbot.problem import Position, Problem
+from melbot.rules.base import forbidden_secret
 from melbot.rules.full_game import Hints
-from melbot.search.kernel.scale import Scale, weighted_sum
+from melbot.search.kernel.scale import Scale
 from melbot.search.kernel.state import LANES
 from melbot.search.kernel.swaps import closed_swaps
-from melbot.search.results import Bounds
-from melbot.search.verify import forbidden_secret
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
 STEP_CELLS = 1 << 16
@@ -60,7 +59,8 @@ class Table:
     """Rows are secrets of one length, and the first columns ask the same words.
 
     secrets  [row] its index in the problem
-    weights  [row] whole numbers, heaviest first; or None where all secrets weigh the same
+    weights  [row] whole numbers, heaviest first. Where all the problem's secrets weigh the same it
+             is None, since a kernel that only counts is much faster
 
     It is cheap, as it holds no responses. The arguments after the problem are those of `Scope`.
     """
@@ -70,7 +70,8 @@ class Table:
         self.length = self.scope.length
         secrets = self.scope.secrets or np.flatnonzero(problem.game.lengths == self.length).tolist()
         self.scale = Scale(problem, secrets)
-        self.secrets, self.weights = np.array(self.scale.secrets), self.scale.whole
+        self.secrets = np.array(self.scale.secrets)
+        self.weights = None if problem.is_uniform else self.scale.whole
         self._rows = {problem.secrets[secret]: row for row, secret in enumerate(self.scale.secrets)}
         self._bits = problem.game.code_bits(self.length)
 
@@ -100,8 +101,7 @@ class Table:
 
     def weigh(self, rows: np.ndarray, queries: np.ndarray | list[int] | int) -> int:
         """The total that the search minimises, if the rounds of these rows take so many queries."""
-        weights = np.ones(len(rows), np.int64) if self.weights is None else self.weights[rows]
-        return int((weights * queries).sum())
+        return int((self.scale.whole[rows] * queries).sum())
 
     def least_total(self, rows: np.ndarray) -> int:
         """A tree wins one round at each node, and no node has more children than responses."""
@@ -111,22 +111,6 @@ class Table:
             if len(turns) == len(rows):
                 break
         return self.weigh(rows, turns)
-
-    def bounds(
-        self, rows: np.ndarray, rounds: np.ndarray, bound: int, lost: list[str], impossible: bool
-    ) -> Bounds:
-        """The figures of a tree whose rounds take so many queries, given a bound on `weigh`."""
-        charged = self.weigh(rows, rounds)
-        # A lost round is charged only the limit, so a losing tree may total less than the bound.
-        bound = min(bound, charged)
-        if self.problem.weights is None:
-            return Bounds(charged, bound, sorted(lost), impossible)
-        scale, closed = self.scale, bound == charged
-        weighted = weighted_sum(map(scale.given.__getitem__, rows.tolist()), rounds.tolist())
-        # Fractions may differ in their last digit, which must not show as a gap.
-        least = weighted if closed and not scale.rounded else min(scale.bound(bound), weighted)
-        figures = int(rounds.sum()), least, sorted(lost), impossible
-        return Bounds(*figures, weighted_total=weighted, rounded=scale.rounded, _closed=closed)
 
     def locate(self, position: Position) -> TablePosition:
         """Where the rules restrict queries, those of its history must be among the named."""

@@ -7,7 +7,7 @@ import numpy as np
 from melbot.problem import Position
 from melbot.search.kernel.table import Table
 from melbot.search.plan.parts import Part, impossible
-from melbot.search.results import Bounds
+from melbot.search.results import Bounds, bounds_of
 
 
 class Draft:
@@ -61,4 +61,4 @@ class Draft:
         for part in parts:
             rounds[part.at.rows] += part.rounds
         lost = [word for part in parts for word in part.lost]
-        return table.bounds(rows, rounds, bound, lost, impossible(parts))
+        return bounds_of(table, rows, rounds, bound, lost, impossible(parts))

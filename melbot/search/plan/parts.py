@@ -15,7 +15,7 @@ from melbot.problem import Position
 from melbot.search.kernel.engine import Paths, Ranking
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.table import Table
-from melbot.search.plan.checkpoint import (
+from melbot.search.running.checkpoint import (
     Tried,
     Unsound,
     list_tried,

@@ -1,6 +1,5 @@
 """Improving parts in passes, each wider than the last, and the last of all a proof."""
 
-import threading
 from collections.abc import Iterator
 
 from melbot.search.kernel.state import EXACT
@@ -22,15 +21,10 @@ LARGE = 1 << 28
 
 
 class Passes:
-    """For the thread that `Workers.supervise` starts. Others hold `lock` to look at the parts.
-
-    `reports` counts what the workers have sent back, so it tells whether there is news.
-    """
+    """For the thread that solves an errand."""
 
     def __init__(self, workers: Workers, width: int | None) -> None:
         self._workers, self._width = workers, width
-        self.lock = threading.Lock()
-        self.reports = 0
 
     def improve(self, parts: list[Part]) -> None:
         """Try the most promising queries."""
@@ -72,9 +66,8 @@ class Passes:
                 self._offer(part, subtrees.grafts(batch))
 
     def _offer(self, part: Part, paths: dict[int, list[int]]) -> None:
-        with self.lock:
+        with self._workers.recording():
             part.offer(paths, REGROWN)
-            self.reports += 1
 
     def _pass(self, width: int, parts: list[Part]) -> None:
         parts = [part for part in parts if self._workers.memory.fits(part.table)]
@@ -82,8 +75,7 @@ class Passes:
         for batch in self._batches(parts):
             # Ranking every first query gives a part its first true bound, and settles the easiest.
             ranked = self._rank(width, self._rank(EXACT, batch))
-            for _ in run_pass(self._workers, ranked, width, climbs, self.lock):
-                self.reports += 1
+            run_pass(self._workers, ranked, width, climbs)
 
     def _batches(self, parts: list[Part]) -> Iterator[list[Part]]:
         """The unsettled parts, a batch at a time, with the smallest first in each."""
@@ -97,6 +89,6 @@ class Passes:
             if not part.settled and width not in part.rankings:
                 # One above the total keeps a resumed search's ties in the list.
                 ranking = self._workers.rank(part.at, width, part.total + 1)
-                with self.lock:
+                with self._workers.recording():
                     part.add_ranking(width, ranking)
         return [part for part in parts if not part.settled]

@@ -1,8 +1,5 @@
 """Which first queries of which part to try next."""
 
-import threading
-from collections.abc import Iterator
-
 import numpy as np
 
 from melbot.search.kernel.state import LOST
@@ -69,15 +66,13 @@ class ActivePart:
         self.cap = self.part.lower_bound + self._step if 2 * self._step < self._gap() else LOST
 
 
-def run_pass(
-    workers: Workers, parts: list[Part], width: int, climbs: bool, lock: threading.Lock
-) -> Iterator[None]:
-    """Try every open first query at one width, yielding after each report. `lock` guards parts."""
+def run_pass(workers: Workers, parts: list[Part], width: int, climbs: bool) -> None:
+    """Try every open first query at one width."""
     # Those that may have a query to hand out; a dict, as a set that keeps its order.
     waiting = dict.fromkeys(ActivePart(part, width, climbs) for part in parts)
 
     def next_task() -> tuple[tuple[ActivePart, np.ndarray], Task] | None:
-        with lock:
+        with workers.lock:
             while waiting:
                 active = min(waiting, key=ActivePart.urgency)
                 if len(ranks := active.take()):
@@ -88,9 +83,8 @@ def run_pass(
     # Tasks run out while the last reports are still to come, and those can hand work back.
     while waiting:
         for (active, ranks), report in workers.reports(iter(next_task, None)):
-            with lock:
+            with workers.recording():
                 active.part.record(width, ranks, report.totals, report.paths)
                 active.held[ranks] = False
                 active.seconds += report.seconds
                 waiting[active] = None
-            yield

@@ -29,6 +29,7 @@ CAUSES = {
     "scheduler_lost": Cause("by the loss of the Dask scheduler", FAILED),
     "workers_lost": Cause("for want of workers", FAILED),
     "out_of_memory": Cause("for want of memory", FAILED),
+    "no_compiler": Cause("for want of the compiler", FAILED),
 }
 CTRL_C = {"SIGINT": "interrupt"}
 ENDINGS = {"SIGTERM": "terminated", "SIGHUP": "hangup"}
@@ -42,6 +43,14 @@ class CutShort(Exception):
     def __init__(self, cause: str, detail: str) -> None:
         super().__init__(detail)
         self.cause = cause
+
+
+def pass_on_signal(stopped: str | None) -> None:
+    """End as the signal that a search caught would have. Any other cause is left to the caller."""
+    if stopped in CTRL_C.values():
+        raise KeyboardInterrupt
+    if stopped in ENDINGS.values():
+        raise SystemExit(CAUSES[stopped].status)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -15,7 +15,7 @@ import numpy as np
 from melbot.core.checks import bad_option, is_number, is_whole
 from melbot.core.errors import MelbotError
 from melbot.problem import Problem
-from melbot.search.kernel.engine import Ranking, Stopped
+from melbot.search.kernel.engine import NoCompiler, Ranking, Stopped
 from melbot.search.kernel.state import COMPILING, MAX_DEPTH
 from melbot.search.kernel.table import Scope, Table, TablePosition
 from melbot.search.running.cluster import Cluster, find_cluster
@@ -48,7 +48,7 @@ class Resources:
 
     jobs: int | None = None
     scheduler: str | None = None
-    memory: int = DEFAULT_MEMORY
+    memory: int | None = None
     time_limit: float | None = None
 
     def __post_init__(self) -> None:
@@ -56,21 +56,27 @@ class Resources:
             raise bad_option("time_limit", self.time_limit, "a number of seconds above 0")
         if self.jobs is not None and not (is_whole(self.jobs, -1, MAX_JOBS) and self.jobs):
             raise bad_option("jobs", self.jobs, f"a whole number from 1 to {MAX_JOBS}, or -1")
-        if not is_whole(self.memory, 1):
+        if self.memory is not None and not is_whole(self.memory, 1):
             raise bad_option("memory", self.memory, "a whole number of MiB from 1")
+
+    @property
+    def mib(self) -> int:
+        return self.memory or DEFAULT_MEMORY
 
 
 class Workers:
     """The workers of one search: joblib's, which are threads by default, or a cluster's.
 
-    Call `connect` and then `supervise`, whose job uses `rank` and `reports`.
+    Call `connect` and then `supervise`, whose job uses `rank` and `reports`. The job writes down
+    what it learns within `recording`. Other threads hold `lock` to look, and `changes` tells them
+    of news.
     """
 
     def __init__(self, problem: Problem, tables: list[Table], resources: Resources) -> None:
         if min(limit := problem.max_queries, len(problem.secrets)) > MAX_DEPTH:
             raise MelbotError(f"the search takes max_queries up to {MAX_DEPTH}, not {limit}")
         self.resources = resources
-        self.memory = Memory(resources.memory, tables)
+        self.memory = Memory(resources.mib, tables)
         sizes = self.memory.table_bytes, self.memory.cache_bytes
         self._setup = WorkerSetup(os.urandom(16).hex(), problem, *sizes, ended_searches())
         self._clock = Clock(resources.time_limit)
@@ -79,17 +85,31 @@ class Workers:
         self._kernels: dict[np.dtype, Scope] = {}
         self.filled: set[Scope] = set()  # The tables that this process has filled.
         self.stopping = threading.Event()
+        self.lock = threading.Lock()
+        self.changes = 0
 
     def connect(self) -> None:
         """For the caller's thread, where any `joblib.parallel_config` of theirs is in force."""
         self._cluster = find_cluster(self.resources.scheduler)
-        self._parallel = joblib.Parallel(
-            self.resources.jobs or -1,
-            prefer="threads",
-            return_as="generator_unordered",
-            batch_size=1,
-            pre_dispatch="n_jobs",
-        )
+        try:
+            self._parallel = joblib.Parallel(
+                self.resources.jobs or -1,
+                prefer="threads",
+                return_as="generator_unordered",
+                batch_size=1,
+                pre_dispatch="n_jobs",
+            )
+        except ValueError as error:
+            raise MelbotError(
+                "the search needs each result as it comes, which this joblib backend cannot give: "
+                'use "threading", "loky" or "dask"'
+            ) from error
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        with self.lock:
+            self.changes += 1
+            yield
 
     @property
     def activity(self) -> Activity:
@@ -182,8 +202,10 @@ def _cause_of(failure: BaseException | None) -> str | None:
     """A failure of the machines leaves the result standing. Any other is raised."""
     if isinstance(failure, MemoryError):
         return "out_of_memory"
-    if isinstance(failure, CutShort | BrokenExecutor):
+    if isinstance(failure, CutShort | BrokenExecutor | NoCompiler):
         LOG.warning("%s", failure)
+        if isinstance(failure, NoCompiler):
+            return "no_compiler"
         return failure.cause if isinstance(failure, CutShort) else "workers_lost"
     if failure:
         raise failure

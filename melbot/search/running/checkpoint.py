@@ -1,6 +1,6 @@
 """The checkpoint file: whose it is, who holds it, and whether it can be believed.
 
-What it keeps is its user's affair: `parts.py` for a search, and `openers.py` for a ranking.
+What it keeps is its user's affair: `plan/parts.py` for a search, and `openers.py` for a ranking.
 """
 
 import hashlib
