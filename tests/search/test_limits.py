@@ -34,11 +34,11 @@ def test_regrets_still_sum_to_what_was_gained(model):
 
 def test_a_review(command):
     done = command("review", "--secret", "time", "have", "time", *FLAGS.split())
-    assert not json.loads(done.stdout)["turns"][0]["best_proven"]
+    assert not json.loads(done.out)["turns"][0]["best_proven"]
 
 
 def test_a_suggestion(command):
-    advice = json.loads(command("assist", *FLAGS.split()).stdout)
+    advice = json.loads(command("assist", *FLAGS.split()).out)
     assert advice["suggestion"] and not advice["proven"]
 
 
