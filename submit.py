@@ -976,66 +976,6 @@ CRITERIA: dict[str, type[Criterion]] = {
 
 
 # ==================================================================================================
-# settings.py
-# The learner's options.
-# ==================================================================================================
-
-
-DEFAULT_CRITERION = "queries"
-DEFAULT_LOOKAHEAD = 2
-DEFAULT_WIDTH = None
-DEFAULT_BALANCE = 0.0
-DEFAULT_MAX_QUERIES = 15
-
-USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100
-
-
-class Settings:
-    """Options that have been checked. `my_fit` says what they mean."""
-
-    def __init__(
-        self,
-        criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
-        lookahead: int | str = DEFAULT_LOOKAHEAD,
-        width: int | None = DEFAULT_WIDTH,
-        balance: float = DEFAULT_BALANCE,
-        max_queries: int = DEFAULT_MAX_QUERIES,
-    ) -> None:
-        if not (callable(criterion) or (isinstance(criterion, str) and criterion in CRITERIA)):
-            raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
-        if lookahead not in ("full", "deep") and not is_whole(lookahead, 0):
-            raise bad_option("lookahead", lookahead, '"full", "deep" or a whole number from 0')
-        self.deep = lookahead == "deep"
-        if width is None:
-            width = DEEP_WIDTH if self.deep else USUAL_WIDTH
-        check_count("width", width, MAX_WIDTH)
-        if not is_number(balance) or balance < 0:
-            raise bad_option("balance", balance, "a finite number from 0")
-        check_count("max_queries", max_queries)
-        self.criterion = criterion
-        self.depth = None if isinstance(lookahead, str) else int(lookahead)
-        self.width = int(width)
-        self.balance = float(balance)
-        self.max_queries = int(max_queries)
-
-    def as_dict(self) -> dict[str, object]:
-        """The options as plain values. The user's own criterion is known only by its name."""
-        own_name = getattr(self.criterion, "__name__", "own")
-        return {
-            "criterion": str(self.criterion) if isinstance(self.criterion, str) else own_name,
-            "lookahead": ("deep" if self.deep else "full") if self.depth is None else self.depth,
-            "width": self.width,
-            "balance": self.balance,
-            "max_queries": self.max_queries,
-        }
-
-    def make_criterion(self, max_size: int) -> Criterion:
-        if isinstance(self.criterion, str):
-            return CRITERIA[self.criterion](max_size)
-        return OwnCriterion(self.criterion)
-
-
-# ==================================================================================================
 # grower.py
 # Growing a tree, a whole level at a time.
 # ==================================================================================================
@@ -1226,6 +1166,68 @@ class Greedy(Chooser):
 
 
 # ==================================================================================================
+# settings.py
+# The learner's options.
+# ==================================================================================================
+
+
+DEFAULT_CRITERION = "queries"
+DEFAULT_LOOKAHEAD = 2
+DEFAULT_WIDTH = None
+DEFAULT_BALANCE = 0.0
+DEFAULT_MAX_QUERIES = 15
+
+USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100
+
+
+class Settings:
+    """Options that have been checked. `my_fit` says what they mean."""
+
+    greedy = Greedy  # What scores the queries of a node.
+
+    def __init__(
+        self,
+        criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
+        lookahead: int | str = DEFAULT_LOOKAHEAD,
+        width: int | None = DEFAULT_WIDTH,
+        balance: float = DEFAULT_BALANCE,
+        max_queries: int = DEFAULT_MAX_QUERIES,
+    ) -> None:
+        if not (callable(criterion) or (isinstance(criterion, str) and criterion in CRITERIA)):
+            raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
+        if lookahead not in ("full", "deep") and not is_whole(lookahead, 0):
+            raise bad_option("lookahead", lookahead, '"full", "deep" or a whole number from 0')
+        self.deep = lookahead == "deep"
+        if width is None:
+            width = DEEP_WIDTH if self.deep else USUAL_WIDTH
+        check_count("width", width, MAX_WIDTH)
+        if not is_number(balance) or balance < 0:
+            raise bad_option("balance", balance, "a finite number from 0")
+        check_count("max_queries", max_queries)
+        self.criterion = criterion
+        self.depth = None if isinstance(lookahead, str) else int(lookahead)
+        self.width = int(width)
+        self.balance = float(balance)
+        self.max_queries = int(max_queries)
+
+    def as_dict(self) -> dict[str, object]:
+        """The options as plain values. The user's own criterion is known only by its name."""
+        own_name = getattr(self.criterion, "__name__", "own")
+        return {
+            "criterion": str(self.criterion) if isinstance(self.criterion, str) else own_name,
+            "lookahead": ("deep" if self.deep else "full") if self.depth is None else self.depth,
+            "width": self.width,
+            "balance": self.balance,
+            "max_queries": self.max_queries,
+        }
+
+    def make_criterion(self, max_size: int) -> Criterion:
+        if isinstance(self.criterion, str):
+            return CRITERIA[self.criterion](max_size)
+        return OwnCriterion(self.criterion)
+
+
+# ==================================================================================================
 # lookahead.py
 # Choosing each node's query by what further growth makes of its split.
 # ==================================================================================================
@@ -1315,10 +1317,12 @@ class Lookahead(Chooser):
             queries[undecided] = np.concatenate([self.race(p, queries_left)[0] for p in parts])
         return queries
 
-    def race(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, list[Trials]]:
-        """[node] The query that wins; and the results of each heat."""
+    def race(
+        self, nodes: Nodes, queries_left: int, scores: Scores | None = None
+    ) -> tuple[np.ndarray, list[Trials]]:
+        """[node] The query that wins, of the shortlist or of `scores`; and each heat's results."""
         effort, heats = self._plan(nodes)
-        scores = self.greedy.score_shortlist(nodes, queries_left, effort)
+        scores = scores or self.greedy.score_shortlist(nodes, queries_left, effort)
         queries = scores.queries[scores.best()]
         trials = self._entrants(nodes, scores, queries_left, heats[0])
         results = []
@@ -1894,11 +1898,11 @@ GREEDY_EFFORT = 8
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
     criterion, width = settings.make_criterion(len(game.lengths)), settings.width
     if settings.depth == 0 or width == 1:
-        return Greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
+        return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
     if settings.deep:
-        return DeepLookahead(Greedy(game, criterion, settings.balance, 2, meter), width)
+        return DeepLookahead(settings.greedy(game, criterion, settings.balance, 2, meter), width)
     # Trial growth is done many times over, so it makes do with short shortlists.
-    greedy = Greedy(game, criterion, settings.balance, min(1 + width // 7, 3), meter)
+    greedy = settings.greedy(game, criterion, settings.balance, min(1 + width // 7, 3), meter)
     return QuickLookahead(greedy, settings.depth, width)
 
 

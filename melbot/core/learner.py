@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from melbot.core.game import FastGame
-from melbot.core.greedy import Greedy
 from melbot.core.grower import Chooser, nodes_by_length
 from melbot.core.lookahead import DeepLookahead, QuickLookahead
 from melbot.core.meter import Meter
@@ -21,11 +20,11 @@ GREEDY_EFFORT = 8
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
     criterion, width = settings.make_criterion(len(game.lengths)), settings.width
     if settings.depth == 0 or width == 1:
-        return Greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
+        return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
     if settings.deep:
-        return DeepLookahead(Greedy(game, criterion, settings.balance, 2, meter), width)
+        return DeepLookahead(settings.greedy(game, criterion, settings.balance, 2, meter), width)
     # Trial growth is done many times over, so it makes do with short shortlists.
-    greedy = Greedy(game, criterion, settings.balance, min(1 + width // 7, 3), meter)
+    greedy = settings.greedy(game, criterion, settings.balance, min(1 + width // 7, 3), meter)
     return QuickLookahead(greedy, settings.depth, width)
 
 

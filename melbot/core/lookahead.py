@@ -94,10 +94,12 @@ class Lookahead(Chooser):
             queries[undecided] = np.concatenate([self.race(p, queries_left)[0] for p in parts])
         return queries
 
-    def race(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, list[Trials]]:
-        """[node] The query that wins; and the results of each heat."""
+    def race(
+        self, nodes: Nodes, queries_left: int, scores: Scores | None = None
+    ) -> tuple[np.ndarray, list[Trials]]:
+        """[node] The query that wins, of the shortlist or of `scores`; and each heat's results."""
         effort, heats = self._plan(nodes)
-        scores = self.greedy.score_shortlist(nodes, queries_left, effort)
+        scores = scores or self.greedy.score_shortlist(nodes, queries_left, effort)
         queries = scores.queries[scores.best()]
         trials = self._entrants(nodes, scores, queries_left, heats[0])
         results = []

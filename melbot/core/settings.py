@@ -8,6 +8,7 @@ import numpy as np
 
 from melbot.core.checks import bad_option, check_count, is_number, is_whole
 from melbot.core.criteria import CRITERIA, Criterion, OwnCriterion
+from melbot.core.greedy import Greedy
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -23,6 +24,8 @@ USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100
 
 class Settings:
     """Options that have been checked. `my_fit` says what they mean."""
+
+    greedy = Greedy  # What scores the queries of a node.
 
     def __init__(
         self,
