@@ -13,6 +13,7 @@ from melbot.evaluation import Score, referee
 from melbot.explore.extra import missing_extra
 from melbot.model import fit
 from melbot.model.outline import all_branches
+from melbot.model.position_view import Choose
 from melbot.problem import GameOptions, Weights
 from melbot.problem.options import weights_for
 from melbot.rules import Rules
@@ -34,7 +35,7 @@ __all__ = ["QueryTree"]
 LOSS_PENALTY = 100
 
 LEARNER_OPTIONS = {
-    "fit": ("first", "criterion", "lookahead", "width", "balance"),
+    "fit": ("first", "criterion", "lookahead", "width", "balance", "shortlist", "choose"),
     "search": ("first", "width", "exact", "time_limit", "jobs"),
 }
 
@@ -58,9 +59,9 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
     """A decision tree that finds each word of a list. Its samples are words, and it has no target.
 
     `learner` is "fit" or "search", and the other options are those of `melbot.fit` and
-    `melbot.search.search`. Each learner ignores the other's: "fit" takes `criterion`, `lookahead`
-    and `balance`; "search" takes `exact`, `time_limit` and `jobs`. Without a `width`, each has its
-    own default.
+    `melbot.search.search`. Each learner ignores the other's: "fit" takes `criterion`, `lookahead`,
+    `balance`, `shortlist` and `choose`; "search" takes `exact`, `time_limit` and `jobs`. Without a
+    `width`, each has its own default.
 
     A tree knows only the words that it was fitted on, so tune it with `cv=QueryTree.cv`.
 
@@ -77,6 +78,8 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
     # Older pickles lack these, and get them from the class.
     language: str | None = None
     symbols = False
+    shortlist = True
+    choose: Choose | None = None
 
     def __init__(
         self,
@@ -93,6 +96,8 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         lookahead: int | str = DEFAULT_LOOKAHEAD,
         width: int | None = None,
         balance: float = DEFAULT_BALANCE,
+        shortlist: bool = True,
+        choose: Choose | None = None,
         exact: bool = False,
         time_limit: float | None = None,
         jobs: int | None = None,
@@ -109,6 +114,8 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         self.lookahead = lookahead
         self.width = width
         self.balance = balance
+        self.shortlist = shortlist
+        self.choose = choose
         self.exact = exact
         self.time_limit = time_limit
         self.jobs = jobs

@@ -9,6 +9,7 @@ from melbot.core.errors import MelbotError
 from melbot.files import is_stdin
 from melbot.progress import working
 from melbot.rules import Rules
+from melbot.rules.own_file import read_choose as read_choose
 from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
 from melbot.text import counted

@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
+import typer
+
 import melbot
 from melbot.cli import options as o
 from melbot.cli.flags import GameFlags
-from melbot.cli.inputs import read_criterion, read_inputs
+from melbot.cli.inputs import read_choose, read_criterion, read_inputs
 from melbot.cli.output import (
     check_model_output,
     notice_stand_ins,
@@ -22,6 +24,17 @@ def fit(
     lookahead: o.Lookahead = None,
     width: o.Width = None,
     balance: o.Balance = None,
+    shortlist: Annotated[
+        bool,
+        o.flag(
+            "--shortlist/--no-shortlist",
+            help="Score a node's promising queries, as by default, or all that are legal.",
+        ),
+    ] = True,
+    choose: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.py:FUNCTION", help="Your own rule for what to ask."),
+    ] = None,
     output: o.ModelOutput = None,
     as_json: o.Json = False,
 ) -> None:
@@ -32,6 +45,7 @@ def fit(
         melbot fit counts.csv --weighted
         melbot fit answers.txt --queries guesses.txt --rules wordle --first salet
         melbot fit --lookahead full --width 8 --json
+        melbot fit --rules mastermind --criterion largest --lookahead 0 --no-shortlist
     """
     check_model_output(output, flags.words, flags.queries)
     inputs = read_inputs(flags)
@@ -41,6 +55,8 @@ def fit(
         lookahead=o.parse_lookahead(lookahead),
         width=width,
         balance=balance,
+        shortlist=shortlist,
+        choose=None if choose is None else read_choose(choose),
     )
     with working("Learning"):
         model = melbot.fit(inputs.words, **inputs.keywords(), **learner)

@@ -15,6 +15,7 @@ from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.model import Model
 from melbot.problem import Position, Problem
+from melbot.problem.exhaustive import ExhaustiveSettings, settings_type
 from melbot.text import counted
 
 
@@ -43,7 +44,13 @@ def learner_settings(model: Model) -> Settings:
     options = {name: made_by[name] for name in names if name in made_by}
     if "criterion" in made_by and not lost_criterion(model):
         options["criterion"] = model.criterion or made_by["criterion"]
-    return Settings(**options)
+    return settings_type(made_by.get("shortlist") is not False)(**options)
+
+
+def is_learners(model: Model) -> bool:
+    """Whether the tree is what the learner, with `learner_settings`, grows."""
+    by_learner = model.settings.get("method") == "fit" and "choose" not in model.settings
+    return by_learner and not lost_criterion(model)
 
 
 def lost_criterion(model: Model) -> str | None:
@@ -64,10 +71,13 @@ def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reas
         return Reason("The learner did not grow this tree, so none of its scores decided.", [])
     if on_tree and not position.history and model.settings.get("first"):
         return Reason(f"{choice} was given as the first query.", [])
+    if on_tree and "choose" in model.settings and len(position.candidates) > 1:
+        return Reason(_by_function(model, position, choice), [])
     if on_tree and (notice := lost_criterion(model)):
         return Reason(f"{notice}.", [])
     settings, node, left = learner_settings(model), position.node, position.queries_left
-    races = _races_on_tree(model) if on_tree else _races(model.problem, settings, node, left, 1)
+    as_grown = on_tree and "choose" not in model.settings
+    races = _races_on_tree(model) if as_grown else _races(model.problem, settings, node, left, 1)
     trials = races.get((int(node.fingerprints()[0]), left), [])
     if trials and trials[0].query == choice:
         return Reason(_race_in_words(trials, settings), trials)
@@ -78,6 +88,23 @@ def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reas
         "another release of the learner.",
         trials,
     )
+
+
+def _by_function(model: Model, position: Position, choice: str) -> str:
+    function = f"The function {model.settings['choose']}"
+    if model.answers is None:
+        return (
+            f"{function} chose {choice}, or left this position to the learner: a saved model does "
+            "not record which."
+        )
+    offered, is_leaf = model.answers[position.place]
+    if is_leaf:
+        return f"{function} chose {choice}, and chose to end the tree with it."
+    if len(offered) == 1:
+        return f"{function} chose {choice}."
+    if offered:
+        return f"{function} chose {len(offered):,} words, and {choice} won their race."
+    return f"{function} left this position to the learner, which chose {choice}."
 
 
 def _races_on_tree(model: Model) -> Races:
@@ -130,12 +157,13 @@ def _without_race(position: Position, settings: Settings, choice: str) -> str | 
     """Which rule gives `choice`, if one does."""
     problem, left = position.problem, position.queries_left
     chooser = make_chooser(problem.game, settings, Meter())
+    among = "of all" if isinstance(settings, ExhaustiveSettings) else "on the shortlist"
     if not isinstance(chooser, Lookahead):
         is_best = position.best_query(settings) == choice
-        return f"With no lookahead, {choice} scores best on the shortlist." if is_best else None
+        return f"With no lookahead, {choice} scores best {among}." if is_best else None
     queries, undecided = chooser.greedy.obvious(position.node, left)
     if len(undecided):
-        return f"{choice} scores best on the shortlist, and no rival came close enough to be tried."
+        return f"{choice} scores best {among}, and no rival came close enough to be tried."
     if problem.queries[queries[0]] != choice:
         return None
     if len(position.candidates) <= 2 or left == 1:

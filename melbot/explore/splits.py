@@ -12,7 +12,7 @@ from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.splits import Split
 from melbot.explore.extra import from_extra
 from melbot.explore.measures import measure
-from melbot.explore.reasons import Reason, learner_settings, lost_criterion, reason
+from melbot.explore.reasons import Reason, is_learners, learner_settings, lost_criterion, reason
 from melbot.model.model import ModelLike, as_model, forfeits, query_at
 from melbot.problem.history import find_position, legal_query
 from melbot.problem.worth import Worth, best_of
@@ -29,10 +29,13 @@ class Cost:
     """What comes of asking `query` in place of `choice`, over all the candidates.
 
     total, losses        the queries asked from here on, this one included, and the rounds lost
-    extra, extra_losses  how many more those are than after `choice`; negative where fewer
+    extra, extra_losses  how many more those are than after `choice`; negative where fewer. The
+                         same player goes on after both words: the model's learner
+    player_gain          for a tree that the learner did not grow, the queries that the learner
+                         would save by playing on after `choice` in the tree's place
 
-    For a model with weights, `weighted_total` and `weighted_extra` count each query times the
-    weight of its secret.
+    For a model with weights, `weighted_total`, `weighted_extra` and `player_gain` count each query
+    times the weight of its secret.
     """
 
     query: str
@@ -43,6 +46,7 @@ class Cost:
     extra_losses: int
     weighted_total: float | None = None
     weighted_extra: float | None = None
+    player_gain: float = 0
 
     def __repr__(self) -> str:
         text = f"{self.query}: total {self.total:,} ({self.extra:+,} against {self.choice})"
@@ -50,12 +54,17 @@ class Cost:
             text += f", weighted {self.weighted_total:,.12g} ({self.weighted_extra:+,.12g})"
         if self.losses or self.extra_losses:
             text += f", {counted(self.losses, 'round')} lost ({self.extra_losses:+,})"
+        if self.player_gain:
+            change = f"{-self.player_gain:+,.12g}"
+            text += f"; the learner plays on after both, which is {change} against the tree"
         return one_line(text)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Optimal(Cost):
     """The `Cost` of the search's query, with the search's own tree after it.
+
+    Its `extra` is against the tree as it stands.
 
     proven  whether no tree from here does better; with `losses`, whether none wins every round
     """
@@ -198,7 +207,9 @@ class Splits:
     def cost(self, query: str) -> Cost:
         """What it costs to ask `query` here, and then let the model's learner grow the rest."""
         query = legal_query(self._position, query)
-        return Cost(**self._against_choice(self._worth(query)))
+        chosen = self._worth(self.choice)
+        gain = self._played.weighted_total - chosen.weighted_total
+        return Cost(**self._compared(self._worth(query), chosen), player_gain=gain)
 
     def optimal(
         self,
@@ -219,8 +230,8 @@ class Splits:
 
         resources = Resources(jobs=jobs, memory=memory, time_limit=time_limit)
         [found] = best_at([self._position], resources, width=width, exact=exact)
-        best = best_of(found, self._worth(self.choice))
-        return Optimal(**self._against_choice(best), proven=best.proven)
+        best = best_of(found, self._played)
+        return Optimal(**self._compared(best, self._played), proven=best.proven)
 
     def __repr__(self) -> str:
         candidates = counted(len(self._position.candidates), "candidate")
@@ -236,9 +247,13 @@ class Splits:
     def _regrown(self) -> list[Split]:
         return self._position.grown(self._settings)
 
-    def _against_choice(self, asked: Worth) -> dict[str, Any]:
+    @cached_property
+    def _played(self) -> Worth:
+        """The choice, with the tree after it; off the tree, with the learner."""
+        return self._tree_worth() if self.on_tree else self._worth_of(self.choice, self._regrown)
+
+    def _compared(self, asked: Worth, chosen: Worth) -> dict[str, Any]:
         """The fields of a `Cost`."""
-        chosen = self._worth(self.choice)
         return self._shown(
             {
                 "query": asked.query,
@@ -263,12 +278,11 @@ class Splits:
         return [legal_query(self._position, word) for word in checked_words(queries, "queries")]
 
     def _worth(self, query: str) -> Worth:
+        """`query`, with the learner after it."""
+        if query == self.choice and (is_learners(self.model) or not self.on_tree):
+            return self._played
         if query not in self._worths:
-            if query != self.choice:
-                worth = self._worth_of(query, self._position.grown(self._settings, query))
-            else:
-                worth = self._tree_worth() if self.on_tree else self._worth_of(query, self._regrown)
-            self._worths[query] = worth
+            self._worths[query] = self._worth_of(query, self._position.grown(self._settings, query))
         return self._worths[query]
 
     def _tree_worth(self) -> Worth:

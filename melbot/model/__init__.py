@@ -4,5 +4,6 @@ from melbot.model.exports import export
 from melbot.model.fitting import fit
 from melbot.model.imports import import_strategy
 from melbot.model.model import Model, load
+from melbot.model.position_view import PositionView
 
-__all__ = ["Model", "export", "fit", "import_strategy", "load"]
+__all__ = ["Model", "PositionView", "export", "fit", "import_strategy", "load"]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
 from melbot.core.learner import learn, to_tree
 from melbot.core.meter import Meter
@@ -15,9 +16,12 @@ from melbot.core.settings import (
     DEFAULT_WIDTH,
     Settings,
 )
+from melbot.model.choosing import learn_by_choice, name_of
 from melbot.model.model import Model
 from melbot.model.outline import check_legal
+from melbot.model.position_view import Choose
 from melbot.problem import GameOptions, IllegalQuery, Problem, Weights
+from melbot.problem.exhaustive import check_affordable, settings_type
 from melbot.progress import working
 from melbot.rules import Rules
 
@@ -37,6 +41,8 @@ def fit(
     lookahead: int | str = DEFAULT_LOOKAHEAD,
     width: int | None = DEFAULT_WIDTH,
     balance: float = DEFAULT_BALANCE,
+    shortlist: bool = True,
+    choose: Choose | None = None,
 ) -> Model:
     """Learn a strategy that finds each of `words`.
 
@@ -48,6 +54,12 @@ def fit(
     symbols      Whether digits and signs are letters too; by default likewise.
     first        The query that opens every round.
     max_queries  The limit of a round; by default that of the rules.
+    shortlist    If false, every legal query is scored at every node, which is slower. A tie goes to
+                 a candidate, and then to the earlier word.
+    choose       Your own rule: a function that gets a `PositionView` at each node with more than
+                 one candidate. It returns the word to ask; or several, which the learner races by
+                 its criterion and lookahead; or None, which leaves the node to the learner; or
+                 `position.leaf()`, which ends the tree there.
 
     The other options are those of `my_fit`.
 
@@ -55,23 +67,32 @@ def fit(
     ['chm', 'bat']
     """
     problem = GameOptions.among(locals()).problem(words)
-    settings = Settings(criterion, lookahead, width, balance, problem.max_queries)
-    return fit_problem(problem, settings, first)
+    settings = settings_type(shortlist)(criterion, lookahead, width, balance, problem.max_queries)
+    return fit_problem(problem, settings, first, choose)
 
 
-def fit_problem(problem: Problem, settings: Settings, first: str | None = None) -> Model:
+def fit_problem(
+    problem: Problem, settings: Settings, first: str | None = None, choose: Choose | None = None
+) -> Model:
+    if choose is not None and not callable(choose):
+        raise bad_option("choose", choose, "a function of a position")
+    check_affordable(problem, settings)
     start = time.perf_counter()
     first = first and problem.spelt(first)
     opener = None if first is None else problem.query_index(first)
     with working() as show:
-        levels = learn(
-            problem.game, settings, opener, Meter(lambda doing: show(f"Learning: {doing}"))
-        )
+        meter = Meter(lambda doing: show(f"Learning: {doing}"))
+        if choose is None:
+            levels, answers = learn(problem.game, settings, opener, meter), None
+        else:
+            levels, answers = learn_by_choice(problem, settings, choose, opener, meter)
     tree = to_tree(problem.game, levels)
     made_by = {"method": "fit", **settings.as_dict(), "first": first}
     model = Model(problem, tree, made_by, time.perf_counter() - start)
     if callable(settings.criterion):
         model.criterion, model.settings["own_criterion"] = settings.criterion, True
+    if choose is not None:
+        model.answers, model.settings["choose"] = answers, name_of(choose)
     # Under the user's own restrictions the learner asks candidates only, and takes those on trust.
     if not problem.game.vectorised:
         try:

@@ -10,10 +10,12 @@ from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
+from melbot.model.choosing import Answer
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, later_fields, model_json, read_model
 from melbot.problem import Position, Problem, Weights
 from melbot.problem.options import weights_for
+from melbot.problem.position import Place
 from melbot.rules import Rules
 from melbot.rules.base import History
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
@@ -45,8 +47,9 @@ class Model:
         self.tree = tree
         self.settings = dict(settings)
         self.fit_seconds = fit_seconds
-        # The user's own function, which neither a file nor a pickle keeps.
+        # Neither a file nor a pickle keeps the user's criterion, or what their `choose` answered.
         self.criterion: Callable[..., float] | None = None
+        self.answers: dict[Place, Answer] | None = None
 
     @property
     def rules(self) -> Rules:

@@ -32,7 +32,7 @@ def stored_levels(problem: Problem, queries: np.ndarray, child_counts: np.ndarra
             raise MelbotError("the tree does not find all of its secrets")
         return queries[start:end], child_counts[start:end] == 0
 
-    return _replay(problem, next_level)
+    return replay(problem, next_level)
 
 
 def tree_from_paths(problem: Problem, paths: Sequence[Sequence[int]]) -> Tree:
@@ -44,7 +44,7 @@ def tree_from_paths(problem: Problem, paths: Sequence[Sequence[int]]) -> Tree:
         longest = np.maximum.reduceat(lengths[nodes.candidates], nodes.starts)
         return np.array(queries), longest <= depth
 
-    return to_tree(problem.game, _replay(problem, follow_first))
+    return to_tree(problem.game, replay(problem, follow_first))
 
 
 def paths_of(levels: list[Split]) -> dict[int, list[int]]:
@@ -70,7 +70,8 @@ def _misses(level: Split) -> int:
     return int((level.queries[level.nodes.owner] != level.nodes.candidates).sum())
 
 
-def _replay(problem: Problem, choices: Choices) -> list[Split]:
+def replay(problem: Problem, choices: Choices) -> list[Split]:
+    """The levels of the tree that makes these `choices`."""
     levels: list[Split] = []
     nodes = nodes_by_length(problem.game)
     while len(nodes) and len(levels) < problem.max_queries:

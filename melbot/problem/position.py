@@ -14,6 +14,9 @@ from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.problem.problem import Problem
 
+# What tells a position from the others of its problem: the secret's length, and the history.
+Place = tuple[int, tuple[tuple[str, str], ...]]
+
 
 class IllegalQuery(MelbotError):
     """A query that the rules forbid. `as_shown` cites the response as the board shows it."""
@@ -48,6 +51,10 @@ class Position:
     def legal_queries(self) -> list[str]:
         queries = self.problem.queries
         return list(filter(self.allows, queries) if self.problem.rules.restricts else queries)
+
+    @property
+    def place(self) -> Place:
+        return self.length, self.history
 
     @property
     def queries_left(self) -> int:

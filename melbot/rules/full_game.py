@@ -71,6 +71,10 @@ class FullGame(FastGame):
         """`queries`, less those that are quickly seen to be illegal once these were `asked`."""
         return queries
 
+    def legal_queries(self, asked: list[int], secret: int) -> np.ndarray:
+        """All that may follow once these were `asked` of this secret, ascending."""
+        return self.maybe_legal(np.arange(len(self.words)), asked, secret)
+
     def digests(self) -> list[str]:
         """What tells these rules from others of the same name."""
         return []

@@ -1,10 +1,11 @@
-"""Running the user's own rules or criterion from a Python file that they name."""
+"""Running the user's own rules or function from a Python file that they name."""
 
 import inspect
 import runpy
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from melbot.core.errors import MelbotError
 from melbot.rules.base import Rules
@@ -28,18 +29,28 @@ def read_rules(name: str) -> Rules:
 
 def read_criterion(name: str) -> str | Callable[..., float]:
     """The function that FILE.py:FUNCTION names. Any other name is left to the learner."""
+    if not (name.endswith(".py") or name.rpartition(":")[0].endswith(".py")):
+        return name
+    return _read_function(name, "--criterion", "the sizes of the groups")
+
+
+def read_choose(name: str) -> Callable[..., Any]:
+    return _read_function(name, "--choose", "the position")
+
+
+def _read_function(name: str, flag: str, argument: str) -> Callable[..., Any]:
     path, _, function_name = name.rpartition(":")
     if name.endswith(".py"):
-        raise MelbotError(f"--criterion needs the function too: {name}:FUNCTION")
+        raise MelbotError(f"{flag} needs the function too: {name}:FUNCTION")
     if not path.endswith(".py"):
-        return name
+        raise MelbotError(f"{flag} must be FILE.py:FUNCTION, not {name!r}")
     function = defined_in(path, function_name)
     if not callable(function):
         raise MelbotError(f"{path} has no function named {function_name!r}")
     try:
-        inspect.signature(function).bind("sizes")
+        inspect.signature(function).bind(argument)
     except (TypeError, ValueError):
-        raise MelbotError(f"{name} must take one argument, the sizes of the groups") from None
+        raise MelbotError(f"{name} must take one argument, {argument}") from None
     return function
 
 

@@ -112,6 +112,13 @@ class OwnGame(FullGame):
             kept[hint] = [self.rules.allows(word, *earlier) for word in self.words]
         return Hints(offered, revealed, kept)
 
+    def legal_queries(self, asked: list[int], secret: int) -> np.ndarray:
+        legal = list(range(len(self.words)))
+        for query in asked if self.restricts else ():
+            turn = self.words[query], self._respond(query, secret)
+            legal = [index for index in legal if self.rules.allows(self.words[index], *turn)]
+        return np.array(legal, np.intp)
+
     def digests(self) -> list[str]:
         """The user's rules can change and keep their name, so all that they answer is digested."""
         secrets, digest = np.arange(len(self.lengths)), hashlib.sha256()
