@@ -13,8 +13,8 @@ from melbot.cli import options as o
 class GameFlags:
     """Those that `GameOptions` has too reach it by their name. `read_inputs` reads the files."""
 
-    words: o.Words = None
     rules: o.Rules = "melbot"
+    words: o.Words = None
     queries: o.Queries = None
     length: o.Length = None
     header: o.Header = None
