@@ -43,6 +43,6 @@ def test_the_estimator_spells_by_the_language():
 def test_a_comparison_spells_by_the_language():
     def average(**options):
         table = compare(["IŞIK", "ışık"], trials=1, solvers=False, **options)
-        return table.rows[0].figures.average_queries
+        return table.rows[0].figures.average
 
     assert (average(language="tr"), average()) == (1, 1.5)

@@ -109,8 +109,8 @@ def search(
             )
         stops += filter(None, [result.stopped])
         notice_stand_ins(result.model, first)
-        settled = result.proven or result.impossible
-        advice = labelled({"Next": "" if exact or settled else TRY_EXACT})
+        could_go_on = not (exact or result.proven or result.impossible)
+        advice = labelled({"Next": TRY_EXACT * (could_go_on and result.stopped != "no_compiler")})
         save_and_report(result.model, output, as_json, result.to_dict(), f"{result}\n{advice}")
 
 
