@@ -145,6 +145,16 @@ GRADING = [
     ),
     *LIMITS,
     Argument("--output", "-o", metavar="MODEL", help="Save one submission's tree as a model."),
+    Argument(
+        "--reports",
+        metavar="DIR",
+        help="Write ranked grades, an overview and a page for each student into this folder.",
+    ),
+    Argument(
+        "--reference",
+        metavar="MODEL",
+        help="The tree that the reports measure against. By default, one that is found quickly.",
+    ),
     Argument("--json", action="store_true", help="Print a line of JSON for each submission."),
     Argument("--csv", action="store_true", help="Print a row of CSV for each submission."),
 ]

@@ -3,10 +3,14 @@
 import argparse
 import json
 import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.figures import CSV_FIGURES, RANGE_KEYS, Figures, csv_line
+from melbot.evaluation.figures import CSV_FIGURES, RANGE_KEYS, csv_line
 from melbot.evaluation.grading.arguments import LIMITS, TRIALS, WORDS, Argument, make_parser
 from melbot.evaluation.grading.grader import Grade, Submission
 from melbot.evaluation.grading.passwords import Passwords, read_passwords
@@ -19,13 +23,35 @@ from melbot.text import counted, printable
 from melbot.words import read_words
 from melbot.words.word_list import is_built_in
 
+if TYPE_CHECKING:
+    from melbot.model import Model
+    from melbot.problem import Problem
+
 CSV_COLUMNS = [
     *("submission", "status", *CSV_FIGURES, "error", "line", "warnings"),
     *("student", *RANGE_KEYS),
 ]
 
 
-def main(args: argparse.Namespace, own_name: str, own_source: bytes | None = None) -> int:
+class Reporter(Protocol):
+    """Follows a run, to write more about it than its rows. It is called in the main thread."""
+
+    def begin(self, problem: "Problem", students: Mapping[str, str]) -> None:
+        """The game, and each submission's path with its student, in the order of the rows."""
+
+    def add(self, grade: Grade, model: Callable[[], "Model"]) -> None:
+        """A grade. `model` makes its first trial's tree, or raises why there is none."""
+
+    def end(self) -> None:
+        """No more grades will come, even if some are missing, as after Ctrl-C."""
+
+
+def main(
+    args: argparse.Namespace,
+    own_name: str,
+    own_source: bytes | None = None,
+    reporter: Reporter | None = None,
+) -> int:
     """Grade what is submitted, or else our own file, which is read unless its source is given.
 
     Each grade is shown as soon as it is known, so that an interrupted run keeps its rows.
@@ -37,28 +63,50 @@ def main(args: argparse.Namespace, own_name: str, own_source: bytes | None = Non
     _check_output(args, list(students))
     heading = csv_text([CSV_COLUMNS]) if args.csv else labelled({"Dictionary": dictionary}) + "\n"
     status = 0
-    for path, student in students.items():
-        submission = Submission(
-            path,
-            words,
-            Limits(args.time_limit, args.memory),
-            student=student,
-            source=None if args.submit else own_source,
-            passwords=passwords,
-            options={key: value for given in args.options or [] for key, value in given.items()},
-            max_queries=args.max_queries,
-            prefix_wins=args.prefix_wins,
-            seed=args.seed,
-            record=args.output is not None,
-        )
-        result = submission.grade_trials(args.trials, course=args.course)
-        _report(result, args, heading)
-        heading = ""
-        if result.error:
-            status = FAILED
-        elif args.output is not None:
-            _save_model(submission, result.trials[0], args)
+    with _reporting(reporter, words, students, args):
+        for path, student in students.items():
+            submission = Submission(
+                path,
+                words,
+                Limits(args.time_limit, args.memory),
+                student=student,
+                source=None if args.submit else own_source,
+                passwords=passwords,
+                options={k: v for given in args.options or [] for k, v in given.items()},
+                max_queries=args.max_queries,
+                prefix_wins=args.prefix_wins,
+                seed=args.seed,
+                record=args.output is not None or reporter is not None,
+            )
+            result = submission.grade_trials(args.trials, course=args.course)
+            _report(result, args, heading)
+            heading = ""
+            if reporter:
+                reporter.add(result, partial(_model, submission, result, args))
+            if result.error:
+                status = FAILED
+            elif args.output is not None:
+                _save_model(submission, result, args)
     return status
+
+
+@contextmanager
+def _reporting(
+    reporter: Reporter | None,
+    words: list[str],
+    students: Mapping[str, str],
+    args: argparse.Namespace,
+) -> Iterator[None]:
+    if reporter:
+        from melbot.problem import make_problem
+
+        letters = {"language": args.language, "symbols": args.symbols}
+        reporter.begin(make_problem(words, max_queries=args.max_queries, **letters), students)
+    try:
+        yield
+    finally:
+        if reporter:
+            reporter.end()
 
 
 def read_dictionary(args: argparse.Namespace) -> tuple[list[str], str]:
@@ -112,17 +160,24 @@ def _report(result: Grade, args: argparse.Namespace, heading: str) -> None:
         tell(f"{result.submission} failed: {result.error}")
 
 
-def _save_model(submission: Submission, first_trial: Figures, args: argparse.Namespace) -> None:
-    from melbot.evaluation.models import evaluate
+def _model(submission: Submission, result: Grade, args: argparse.Namespace) -> "Model":
     from melbot.model.model import relettered
     from melbot.model.played import model_from_asked
 
-    output = args.output
-    words = [played.secret for played in first_trial.rounds]  # In the order that my_fit left.
+    if result.error:
+        raise MelbotError("the submission failed")
+    words = [played.secret for played in result.trials[0].rounds]  # In the order that my_fit left.
+    model = model_from_asked(words, submission.asked, submission.max_queries)
+    return relettered(model, args.language, args.symbols)
+
+
+def _save_model(submission: Submission, result: Grade, args: argparse.Namespace) -> None:
+    from melbot.evaluation.models import evaluate
+
     try:
-        model = model_from_asked(words, submission.asked, submission.max_queries)
+        model = _model(submission, result, args)
     except MelbotError as error:
-        raise MelbotError(f"cannot save {output}: {error}") from error
-    relettered(model, args.language, args.symbols).save(output)
-    if (total := evaluate(model).total) != first_trial.total:
-        tell(f"in {output} only the secret itself wins, so its total is {total:,}")
+        raise MelbotError(f"cannot save {args.output}: {error}") from error
+    model.save(args.output)
+    if (total := evaluate(model).total) != result.trials[0].total:
+        tell(f"in {args.output} only the secret itself wins, so its total is {total:,}")
