@@ -1,5 +1,6 @@
 """The commands for word lists."""
 
+import functools
 import io
 import re
 import sys
@@ -8,10 +9,11 @@ from typing import Annotated
 import typer
 
 from melbot.cli import options as o
+from melbot.cli.inputs import check_one_stdin
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable, source_name, split_key, write_text
-from melbot.words import read_words, select_words
+from melbot.words import WordList, read_words, select_words
 
 
 def words(
@@ -23,6 +25,19 @@ def words(
         str | None, typer.Option(metavar="N|A-B", help="Keep words of these lengths.")
     ] = None,
     top: Annotated[int | None, typer.Option(metavar="N", help="Keep the N commonest.")] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Leave out the words of this list; may be repeated."),
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Keep N words, drawn at random.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Which sample to draw; by default 0.")
+    ] = None,
+    counts: Annotated[
+        bool, o.flag("--counts", help="Write each word's count too, for --weighted.")
+    ] = False,
     fold_accents: Annotated[bool, o.flag("--fold-accents", help="Turn é into e.")] = False,
     skip_invalid: Annotated[
         bool, o.flag("--skip-invalid", help="Pass over entries that are not words.")
@@ -42,22 +57,44 @@ def words(
         melbot words spanish.txt --length 4-15 --fold-accents --skip-invalid -o clean.txt
         melbot words /usr/share/dict/words --skip-invalid --no-names -o clean.txt
         melbot words words.js#solutions -o answers.txt
+        melbot words english --sample 2000 --seed 1 -o tune.txt
+        melbot words english --exclude tune.txt -o report.txt
     """
+    others = exclude or []
     # A list may be cleaned in place, but not over the other lists of its file.
-    check_writable(output, inputs=[source] if split_key(source)[1] else [])
+    check_writable(output, inputs=[source, *others] if split_key(source)[1] else others)
+    check_one_stdin(source, *others)
+    if seed is not None and sample is None:
+        raise MelbotError("--seed says which sample to draw, so it needs --sample N")
     lengths = None if length is None else parse_lengths(length)
-    listed = read_words(
-        source,
-        header=header,
-        skip_invalid=skip_invalid,
-        no_names=no_names,
-        language=language,
-        symbols=symbols,
+    read = functools.partial(
+        read_words, skip_invalid=skip_invalid, language=language, symbols=symbols
     )
-    listed = select_words(listed, length=lengths, top=top, fold_accents=fold_accents)
-    for message in listed.notices:
-        notice(message)
-    write_text(output, "\n".join(listed.words) + "\n")
+    listed = read(source, header=header, no_names=no_names)
+    excluded = [read(other) for other in others]
+    listed = select_words(
+        listed,
+        length=lengths,
+        top=top,
+        fold_accents=fold_accents,
+        exclude=[word for other in excluded for word in other] or None,
+        **o.given(sample=sample, seed=seed),
+    )
+    for each in (*excluded, listed):
+        for message in each.notices:
+            notice(message)
+    if (others or sample) and listed.counts is not None and not counts:
+        notice(f"{listed.name} has counts; --counts keeps them, for use with --weighted")
+    write_text(output, "\n".join(lines_with_counts(listed) if counts else listed.words) + "\n")
+
+
+def lines_with_counts(listed: WordList) -> list[str]:
+    """A table with tabs, since with --symbols a comma may be part of a word."""
+    if listed.counts is None:
+        raise MelbotError(f"{listed.name} has no counts for --counts to write")
+    cells = dict(zip(listed, map(str, listed.counts), strict=True))
+    cells |= dict.fromkeys(listed.uncounted, "")
+    return ["word\tcount", *(f"{word}\t{count}" for word, count in cells.items())]
 
 
 def parse_lengths(text: str) -> tuple[int, int]:

@@ -1,6 +1,8 @@
 """Making a smaller or plainer list out of a word list."""
 
+import hashlib
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from melbot.core.checks import bad_option, check_count, is_whole
@@ -16,11 +18,17 @@ def select_words(
     length: int | tuple[int, int] | None = None,
     top: int | None = None,
     fold_accents: bool = False,
+    exclude: Iterable[str] | None = None,
+    sample: int | None = None,
+    seed: int = 0,
 ) -> WordList:
     """Fold accents, then keep one length or a range of them, then keep the `top` commonest.
 
-    The words keep their order, except that `top` puts the commonest first. The result has the
-    notices of `word_list`, then its own.
+    Then leave out the words of `exclude`, and draw a `sample` of so many from the rest. The same
+    `seed` draws the same words, in whatever order the list has them.
+
+    The words keep their counts, and their order, except that `top` puts the commonest first. The
+    result has the notices of `word_list`, then its own.
 
     >>> list(select_words(WordList(("año", "ano", "niño")), length=3, fold_accents=True))
     ['ano']
@@ -31,6 +39,10 @@ def select_words(
         word_list = _of_length(word_list, *_length_range(length))
     if top is not None:
         word_list = _commonest(word_list, top)
+    if exclude is not None:
+        word_list = _without(word_list, exclude, fold_accents)
+    if sample is not None:
+        word_list = _sampled(word_list, sample, seed)
     return word_list
 
 
@@ -75,6 +87,38 @@ def _commonest(word_list: WordList, top: int) -> WordList:
         rest = f", and by file order for the {unranked:,} that it lacks" if unranked else ""
         chosen = _noting(chosen, f"has no counts, so went by the built-in English ranking{rest}")
     return chosen
+
+
+def _without(word_list: WordList, exclude: Iterable[str], fold_accents: bool) -> WordList:
+    if isinstance(exclude, str):
+        raise bad_option("exclude", exclude, "a list of words")
+
+    def spelt(word: str) -> str:
+        word = word_list.alphabet.spell(word)
+        return word_list.alphabet.without_accents(word) if fold_accents else word
+
+    unwanted = set(map(spelt, exclude))
+    words = [word for word in word_list if spelt(word) not in unwanted]
+    if not words:
+        raise MelbotError(f"{word_list.name}: every word is excluded")
+    excluded = counted(len(word_list) - len(words), "word")
+    return _noting(_keeping(word_list, words), f"excluded {excluded}, which leaves {len(words):,}")
+
+
+def _sampled(word_list: WordList, size: int, seed: int) -> WordList:
+    check_count("sample", size)
+    if not is_whole(seed, 0):
+        raise bad_option("seed", seed, "a whole number from 0")
+    if len(word_list) < size:
+        available = counted(len(word_list), "word")
+        return _noting(word_list, f"has only {available} for a sample of {size:,}")
+
+    # A hash draws each word's lot: `random.sample` goes by the order, and may change with Python.
+    def lot(word: str) -> bytes:
+        return hashlib.sha256(f"{seed}:{word}".encode()).digest()
+
+    drawn = set(sorted(word_list, key=lot)[:size])
+    return _keeping(word_list, [word for word in word_list if word in drawn])
 
 
 def _keeping(word_list: WordList, words: list[str]) -> WordList:
