@@ -1,6 +1,7 @@
 """`melbot compare`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Any
 
@@ -8,7 +9,13 @@ import typer
 
 from melbot.cli import options as o
 from melbot.cli.flags import GameFlags
-from melbot.cli.inputs import read_criterion, read_inputs
+from melbot.cli.inputs import (
+    check_one_stdin,
+    read_choose,
+    read_criterion,
+    read_inputs,
+    read_secrets,
+)
 from melbot.cli.output import format_of
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable, write_text
@@ -26,14 +33,33 @@ class TableFormat(str, Enum):
 
 ENDINGS = {".txt": "table", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".json": "json"}
 Values = list[str] | None
+SETTINGS_PANEL = "Settings to combine"
+
+
+@dataclass(frozen=True)
+class CompareFlags(GameFlags):
+    """A game on any number of dictionaries."""
+
+    words: Annotated[
+        Values,
+        typer.Argument(
+            metavar="WORDS...", help=f"{o.WORDS_HELP} There may be several.", show_default=False
+        ),
+    ] = None  # type: ignore[assignment]
 
 
 def _several(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=f"{metavar},...", help=help, rich_help_panel="Settings to combine")
+    return typer.Option(metavar=f"{metavar},...", help=help, rich_help_panel=SETTINGS_PANEL)
+
+
+def _setting(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(
+        name, metavar=metavar, help=help, show_default=False, rich_help_panel=SETTINGS_PANEL
+    )
 
 
 def compare(
-    flags: GameFlags,
+    flags: CompareFlags,
     criterion: Annotated[
         Values,
         _several("NAME", "queries, entropy, expected_size, largest, groups or FILE.py:FUNCTION."),
@@ -43,6 +69,16 @@ def compare(
     ] = None,
     width: Annotated[Values, _several("N", "How many queries each node tries.")] = None,
     balance: Annotated[Values, _several("WEIGHT", "The penalty on uneven splits.")] = None,
+    no_shortlist: Annotated[
+        bool, _setting("--no-shortlist", "", "Score every legal query at every node.")
+    ] = False,
+    shortlist: Annotated[
+        bool, _setting("--shortlist", "", "The default; with --no-shortlist, try both.")
+    ] = False,
+    choose: Annotated[
+        Values,
+        _setting("--choose", "FILE.py:FUNCTION", "Your own rule for what to ask; may be repeated."),
+    ] = None,
     submit: Annotated[
         Values,
         typer.Option(metavar="FILE", help="A submit.py to run, or a folder; may be repeated."),
@@ -78,34 +114,55 @@ def compare(
     Examples:
         melbot compare words.txt
         melbot compare --criterion queries,entropy --lookahead 0,2 --format markdown
+        melbot compare english.txt spanish.txt --choose mine.py:most_groups
         melbot compare words.txt --submit mine.py --submit theirs.py -o table.tex
     """
     from melbot.evaluation.comparison import compare as run_comparison
+    from melbot.evaluation.comparison_tables import Comparisons
 
-    check_writable(output, inputs=[flags.words, flags.queries, *(submit or [])])
+    check_writable(output, inputs=[*(flags.words or []), flags.queries, *(submit or [])])
     chosen = choose_format(format, as_json, output)
     options = o.given(
         criterion=parse_values(criterion, read_criterion),
         lookahead=parse_values(lookahead, o.parse_lookahead),
         width=parse_values(width, int, "--width must be a whole number"),
         balance=parse_values(balance, float, "--balance must be a number"),
+        shortlist=[True] * shortlist + [False] * no_shortlist or None,
+        choose=[read_choose(name) for name in dict.fromkeys(choose or [])] or None,
         submit=submit,
         solvers=solvers,
         trials=trials,
         time_limit=time_limit,
     )
-    inputs = read_inputs(flags)
+    words, game = read_game(flags)
     with working("Comparing"):
-        compared = run_comparison(inputs.words, **inputs.keywords(), **options)
+        compared = run_comparison(words, **game, **options)
     write_text(output, compared.render(chosen.value))
 
-    failed = [row for row in compared.rows if row.error]
+    if isinstance(compared, Comparisons):
+        tables = {f"{name}: ": each for name, each in compared.dictionaries.items()}
+    else:
+        tables = {"": compared}
+    failed = [(place, row) for place, each in tables.items() for row in each.rows if row.error]
     # A table on the screen has given the errors already.
     if output != "-" or chosen is not TableFormat.table:
-        for row in failed:
-            tell(f"error: {row.name}: {row.error}")
+        for place, row in failed:
+            tell(f"error: {place}{row.name}: {row.error}")
     if failed:
         raise typer.Exit(1)
+
+
+def read_game(flags: CompareFlags) -> tuple[Any, dict[str, Any]]:
+    """The dictionary or the list of several, and the options of their game."""
+    sources = list(dict.fromkeys(flags.words or []))
+    check_one_stdin(*sources, flags.queries)
+    on_first: dict[str, Any] = vars(flags) | {"words": sources[0] if sources else None}
+    first = read_inputs(GameFlags(**on_first))
+    if len(sources) < 2:
+        return first.words, first.keywords()
+    others, weights = zip(*(read_secrets(source, flags) for source in sources[1:]), strict=True)
+    each = [first.options.weights, *weights] if flags.weighted else None
+    return [first.words, *others], first.keywords() | {"weights": each}
 
 
 def choose_format(format: TableFormat | None, as_json: bool, output: str) -> TableFormat:

@@ -40,15 +40,20 @@ def read_inputs(flags: GameFlags) -> Inputs:
     check_one_stdin(words, queries)
     if words is None:
         words, queries = _built_in_lists(rules, flags.length, queries)
-    secrets = read_list(words, flags.header, alphabet)
-    if secrets.counts is not None and not flags.weighted:
-        notice(f"{secrets.name} has counts; with --weighted, its common words count for more")
-    weights = read_weights(secrets) if flags.weighted else None
+    secrets, weights = read_secrets(words, flags)
     more = None if queries is None else read_list(queries, alphabet=alphabet)
     if more is not None and rules.one_length and not flags.length:
         _notice_other_lengths(secrets, more)
     read = {"rules": rules, "queries": more, "weights": weights}
     return Inputs(secrets, GameOptions.among(vars(flags) | read))
+
+
+def read_secrets(source: str, flags: GameFlags) -> tuple[WordList, dict[str, float] | None]:
+    """A list, and its weights if the flags ask for them."""
+    secrets = read_list(source, flags.header, Alphabet(flags.language, flags.symbols))
+    if secrets.counts is not None and not flags.weighted:
+        notice(f"{secrets.name} has counts; with --weighted, its common words count for more")
+    return secrets, read_weights(secrets) if flags.weighted else None
 
 
 def check_one_stdin(*sources: str | None) -> None:

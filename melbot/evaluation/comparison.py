@@ -1,31 +1,19 @@
 """Settings of the learner, submitted files and the classic solvers, side by side."""
 
 import itertools
-import json
-import math
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, overload
 
 import numpy as np
 
 from melbot.core.checks import check_count, checked_words
-from melbot.core.criteria import CRITERIA
 from melbot.core.errors import MelbotError
-from melbot.core.settings import Settings
-from melbot.evaluation.figures import (
-    CSV_FIGURES,
-    WEIGHTED_FIGURES,
-    Figures,
-    Result,
-    csv_line,
-    format_weight,
-    format_win_rate,
-    seconds,
-    weighed,
-)
+from melbot.evaluation.combinations import Combination, combinations, one_or_several, told_apart
+from melbot.evaluation.comparison_tables import Comparison, Comparisons
+from melbot.evaluation.figures import Figures, Result, weighed
 from melbot.evaluation.grading.grader import TRIALS, Grade, Submission
 from melbot.evaluation.grading.processes import Limits
 from melbot.evaluation.grading.submissions import find_submissions
@@ -34,116 +22,31 @@ from melbot.evaluation.refereeing import referee
 from melbot.evaluation.solvers import SOLVERS
 from melbot.files import PathLike
 from melbot.model import Model, fit
+from melbot.model.position_view import Choose
 from melbot.problem import GameOptions, Problem, Weights
+from melbot.problem.exhaustive import check_affordable
 from melbot.progress import step, working
 from melbot.rules import Rules
-from melbot.tables import TextTable, csv_text, html_text, latex_text, markdown_text, notebook_html
-from melbot.text import counted, one_line
+from melbot.text import counted
 from melbot.words import WordList
 from melbot.words.word_list import in_alphabet
 
 CriterionOption = str | Callable[[np.ndarray], float]
-Options = dict[str, Any]
 Progress = Callable[[str], object]
 
-MAX_COMBINATIONS = 200
-# Criteria differ most when nothing is grown to correct them, so they are compared greedy.
-STANDARD: list[Options] = [
-    {},
-    {"lookahead": "full", "width": 8},
-    *({"criterion": name, "lookahead": 0} for name in CRITERIA),
-]
-FORMATS = ("table", "csv", "markdown", "latex", "json")
-HEADINGS = ["Strategy", "Time (s)", "Size (B)", "Average", "Total", "Worst", "Win rate"]
-WEIGHTED_HEADINGS = ["Weighted average", "Weighted total"]
-CSV_SETTINGS = ["criterion", "lookahead", "width", "balance"]
-CSV_COLUMNS = ["name", "kind", "status", *CSV_SETTINGS, *CSV_FIGURES, "error", "warnings"]
 
-
-@dataclass(frozen=True, repr=False, kw_only=True)
-class Comparison:
-    """A row for each strategy. `str` gives the table, and a notebook shows it by itself."""
-
-    rules: str
-    secrets: int
-    max_queries: int
-    rows: tuple[Result, ...]
-
-    def render(self, format: str = "table") -> str:
-        """The rows as a plain "table", or as "csv", "markdown", "latex" or "json"."""
-        if format not in FORMATS:
-            raise MelbotError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-        if format == "json":
-            return json.dumps(self.to_dict()) + "\n"
-        if format == "csv":
-            columns = CSV_COLUMNS + WEIGHTED_FIGURES * self._is_weighted
-            return csv_text([columns]) + "".join(csv_line(row, columns) for row in self.rows)
-        table, notes = self._table(), self._notes()
-        if format == "markdown":
-            paragraphs = [table.markdown(), *map(markdown_text, notes)]
-        elif format == "latex":
-            paragraphs = [table.latex(), *map(latex_text, notes)]
-        else:
-            paragraphs = [self._caption(), table.plain(), "\n".join(notes)]
-        return "\n\n".join(filter(None, paragraphs)) + "\n"
-
-    def to_dict(self) -> dict[str, Any]:
-        """The comparison as JSON holds it."""
-        return {**vars(self), "rows": [row.to_dict() for row in self.rows]}
-
-    def __repr__(self) -> str:
-        return self.render().rstrip("\n")
-
-    def _repr_html_(self) -> str:
-        caption, *notes = (f"<p>{html_text(t)}</p>" for t in (self._caption(), *self._notes()))
-        return notebook_html(caption, self._table().html(), *notes)
-
-    @property
-    def _is_weighted(self) -> bool:
-        return any(row.figures and row.figures.weights for row in self.rows)
-
-    def _caption(self) -> str:
-        secrets = counted(self.secrets, "secret")
-        limit = counted(self.max_queries, "query", "queries")
-        return one_line(f"{secrets}, {self.rules} rules, at most {limit} a round")
-
-    def _table(self) -> TextTable:
-        headings = HEADINGS + WEIGHTED_HEADINGS * self._is_weighted
-        failed = ["failed", *["-"] * (len(headings) - 2)]
-        rows = [[row.name, *(_cells(row.figures) if row.figures else failed)] for row in self.rows]
-        return TextTable(headings, rows)
-
-    def _notes(self) -> list[str]:
-        """What does not fit in a cell. A label comes first, so that no name can start a line."""
-        return [
-            one_line(f"{label}: {row.name}: {message}")
-            for row in self.rows
-            for label, message in [("Failed", row.error), *(("Warning", w) for w in row.warnings)]
-            if message
-        ]
-
-
-def _cells(figures: Figures) -> list[str]:
-    cells = [
-        "-" if figures.fit_seconds is None else seconds(figures.fit_seconds),
-        "-" if figures.pickle_bytes is None else f"{figures.pickle_bytes:,}",
-        f"{figures.average:.4f}",
-        f"{figures.total:,}",
-        str(figures.worst),
-        format_win_rate(len(figures.lost), len(figures.rounds)).partition(" ")[0],
-    ]
-    if (total := figures.weighted_total) is not None:
-        cells += [f"{figures.weighted_average:.4f}", format_weight(total)]
-    return cells
-
-
-def compare(
-    words: Iterable[str],
+# These only tell a type checker what comes back. The options are spelt out once, below them.
+@overload
+def compare(words: Iterable[str], **options: Any) -> Comparison: ...
+@overload
+def compare(words: Iterable[Iterable[str]], **options: Any) -> Comparisons: ...
+def compare(  # type: ignore[misc]
+    words: Iterable[str] | Iterable[Iterable[str]],
     *,
     rules: str | Rules = "melbot",
     queries: Iterable[str] | None = None,
     length: int | None = None,
-    weights: Weights | None = None,
+    weights: Weights | Iterable[Weights] | None = None,
     max_queries: int | None = None,
     language: str | None = None,
     symbols: bool = False,
@@ -151,17 +54,23 @@ def compare(
     lookahead: int | str | Iterable[int | str] | None = None,
     width: int | Iterable[int] | None = None,
     balance: float | Iterable[float] | None = None,
+    shortlist: bool | Iterable[bool] | None = None,
+    choose: Choose | Iterable[Choose | None] | None = None,
     submit: PathLike | Iterable[PathLike] = (),
     solvers: bool = True,
     trials: int = TRIALS,
     time_limit: float = Limits.time_limit,
     progress: Progress = lambda _: None,
-) -> Comparison:
+) -> Comparison | Comparisons:
     """Play several strategies on the same secrets, and give the four figures of each.
 
-    `criterion`, `lookahead`, `width` and `balance` each take a value or a list, and every
-    combination is a row. With none of them, the rows are a standard set.
+    `criterion`, `lookahead`, `width`, `balance`, `shortlist` and `choose` each take a value or a
+    list, and every combination is a row. With none of them, the rows are a standard set.
 
+    words       A dictionary; or a list of several, which gives `Comparisons`. Their `weights` are
+                one mapping for all, or a list with the weights of each.
+    choose      Your own rules. The learner always plays without them too. One that fails has a row
+                with its error.
     submit      Files that define `my_fit`, or folders of them; Melbot only. One that fails has
                 a row with its error.
     solvers     Whether the classic solvers play too.
@@ -178,38 +87,106 @@ def compare(
     """
     check_count("trials", trials)
     limits = Limits(time_limit)
-    grid = _combinations(criterion=criterion, lookahead=lookahead, width=width, balance=balance)
-    if not isinstance(words, WordList):
-        words = WordList(tuple(checked_words(words)))
-    game = GameOptions.among(locals())
-    problem, words = game.problem(words), in_alphabet(words, game.alphabet(words))
-    learners = [Learner(problem, options) for options in grid]
-    files = _submissions(submit, problem, words, limits)
-    with working():
-        with _step("Warming up", progress):
-            learners[0].fit()  # No trial should pay what only a process's first fit costs.
-        rows = [_row(grade, problem) for grade in race([*learners, *files], trials, progress)]
-        for solver in SOLVERS if solvers else ():
-            with _step(f"Playing every round: {solver} solver", progress):
-                rows.append(_solver_row(solver, problem, words))
-    return Comparison(
-        rules=problem.rules.name,
-        secrets=len(problem.secrets),
-        max_queries=problem.max_queries,
-        rows=tuple(_weighed(row, problem) for row in rows),
+    grid = combinations(
+        choose,
+        criterion=criterion,
+        lookahead=lookahead,
+        width=width,
+        balance=balance,
+        shortlist=shortlist,
     )
+    game, files = GameOptions.among(locals()), one_or_several(submit)
+    given: Any = list(words) if _is_collection(words) and not isinstance(words, WordList) else words
+    if not (isinstance(given, list) and given and all(map(_is_collection, given))):
+        return Contest(given, game, grid, files, limits).run(trials, solvers, progress)
+
+    # Every dictionary is checked before the work on the first begins.
+    contests = {}
+    for name, listed, own_game in zip(_names(given), given, _games(game, len(given)), strict=True):
+        try:
+            contests[name] = Contest(listed, own_game, grid, files, limits)
+        except MelbotError as error:
+            raise MelbotError(f"{name}: {error}") from error
+    compared = {}
+    for name in list(contests):
+        with working(), _step(name, progress):
+            compared[name] = contests.pop(name).run(trials, solvers, progress)  # frees its tables
+    return Comparisons(dictionaries=compared)
+
+
+def _is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _names(dictionaries: list[Iterable[str]]) -> list[str]:
+    return told_apart(
+        words.name if isinstance(words, WordList) else f"list {number}"
+        for number, words in enumerate(dictionaries, 1)
+    )
+
+
+def _games(game: GameOptions, count: int) -> list[GameOptions]:
+    """The options for each of `count` dictionaries, which differ only in their weights."""
+    if isinstance(game.queries, Iterator):
+        game = game._replace(queries=list(game.queries))
+    if game.weights is None or isinstance(game.weights, Mapping):
+        return [game] * count
+    each = one_or_several(game.weights)
+    if len(each) != count or not all(map(_is_collection, each)):
+        raise MelbotError(
+            f"for {counted(count, 'dictionary', 'dictionaries')}, weights must be "
+            "one mapping for all, or a list with the weights of each"
+        )
+    return [game._replace(weights=weights) for weights in each]
+
+
+class Contest:
+    """The strategies on one dictionary, checked and ready to run."""
+
+    def __init__(
+        self,
+        words: Iterable[str],
+        game: GameOptions,
+        grid: list[Combination],
+        files: list[PathLike],
+        limits: Limits,
+    ) -> None:
+        if not isinstance(words, WordList):
+            words = WordList(tuple(checked_words(words)))
+        self._problem, self._words = game.problem(words), in_alphabet(words, game.alphabet(words))
+        self._learners = [Learner(self._problem, combination) for combination in grid]
+        self._submissions = _submissions(files, self._problem, self._words, limits)
+
+    def run(self, trials: int, solvers: bool, progress: Progress) -> Comparison:
+        problem = self._problem
+        with working():
+            with _step("Warming up", progress):
+                # No trial should pay what only a process's first fit costs.
+                self._learners[0].fit()
+            grades = race([*self._learners, *self._submissions], trials, progress)
+            rows = [_row(grade, problem) for grade in grades]
+            for solver in SOLVERS if solvers else ():
+                with _step(f"Playing every round: {solver} solver", progress):
+                    rows.append(_solver_row(solver, problem, self._words))
+        return Comparison(
+            rules=problem.rules.name,
+            secrets=len(problem.secrets),
+            max_queries=problem.max_queries,
+            rows=tuple(_weighed(row, problem) for row in rows),
+        )
 
 
 class Learner:
     """Our own learner with some options, trained and graded in this process."""
 
-    def __init__(self, problem: Problem, options: Options) -> None:
-        plain = Settings(**options).as_dict()
-        parts = (f"{name}={plain[name]}".removesuffix(".0") for name in options)
-        self.name = " ".join(parts).removeprefix("criterion=") or "default"
+    def __init__(self, problem: Problem, combination: Combination) -> None:
+        check_affordable(problem, combination.settings())
+        self.name = combination.name
         self._problem = problem
-        self._options = options
+        self._combination = combination
+        self._settings = combination.as_dict()
         self._seconds: list[float] = []
+        self._error: str | None = None
 
     def fit(self) -> Model:
         # From the words each time: a shared problem would hand one trial's tables to the next.
@@ -220,19 +197,31 @@ class Learner:
             queries=problem.queries[len(problem.secrets) :] or None,
             weights=problem.weights,
             max_queries=problem.max_queries,
-            **self._options,
+            choose=self._combination.choose,
+            **self._combination.options,
         )
 
     def run_trial(self) -> None:
-        model = self.fit()
+        if self._error:
+            return
+        try:
+            model = self.fit()
+        except MelbotError as error:
+            if self._combination.choose is None:
+                raise
+            self._error = str(error)
+            return
         # The model is not kept: under a user's own rules, its tables can be large.
         if not self._seconds:
-            self._figures, self._settings = evaluate(model), model.settings
+            self._figures, self._settings = evaluate(model), model.settings | self._settings
         self._seconds.append(model.fit_seconds or 0)
 
     def grade(self) -> Result:
-        figures = replace(self._figures, fit_seconds=statistics.median(self._seconds))
-        return Result(name=self.name, kind="learner", figures=figures, settings=self._settings)
+        row = Result(name=self.name, kind="learner", error=self._error, settings=self._settings)
+        if self._error:
+            return row
+        median = statistics.median(self._seconds)
+        return replace(row, figures=replace(self._figures, fit_seconds=median))
 
 
 def take_turns(
@@ -275,10 +264,9 @@ def _solver_row(solver: str, problem: Problem, words: WordList) -> Result:
 
 
 def _submissions(
-    submit: PathLike | Iterable[PathLike], problem: Problem, words: WordList, limits: Limits
+    given: list[PathLike], problem: Problem, words: WordList, limits: Limits
 ) -> list[Submission]:
     """One for each file. It gets the secrets in the order of their list, as from the grader."""
-    given = _one_or_several(submit)
     if given and not problem.game.takes_submissions:
         raise MelbotError(f"submitted files play melbot only, not {problem.rules.name}")
     wanted = set(problem.secrets)
@@ -309,32 +297,3 @@ def _weighed(row: Result, problem: Problem) -> Result:
         return row
     weights = dict(zip(problem.secrets, problem.weights, strict=True))
     return replace(row, figures=weighed(row.figures, weights))
-
-
-def _combinations(**options: object) -> list[Options]:
-    """Every choice of one value for each option that is not None, checked and without repeats.
-
-    >>> _combinations(lookahead=[0, 1, 0], width=8, balance=None)
-    [{'lookahead': 0, 'width': 8}, {'lookahead': 1, 'width': 8}]
-    """
-    axes = {name: _values(name, given) for name, given in options.items() if given is not None}
-    if not axes:
-        return STANDARD
-    if (count := math.prod(map(len, axes.values()))) > MAX_COMBINATIONS:
-        raise MelbotError(
-            f"these settings make {count:,} combinations; the limit is {MAX_COMBINATIONS}"
-        )
-    return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-
-
-def _values(name: str, given: object) -> list[Any]:
-    values = _one_or_several(given)
-    if not values:
-        raise MelbotError(f"{name} is an empty list: give it a value, or leave it out")
-    for value in values:
-        Settings(**{name: value})
-    return list(dict.fromkeys(values))
-
-
-def _one_or_several(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

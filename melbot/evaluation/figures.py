@@ -292,10 +292,14 @@ class Result:
 
 
 def csv_line(result: Result, columns: Iterable[str]) -> str:
+    return csv_text([csv_cells(result, columns)])
+
+
+def csv_cells(result: Result, columns: Iterable[str]) -> list[object]:
     """Figures at full precision. A column is a key of the JSON form, a setting, or `lost_count`."""
     cells = result.to_dict() | result.settings | {"warnings": ". ".join(result.warnings)}
     cells["lost_count"] = len(result.figures.lost) if result.figures else None
-    return csv_text([map(cells.get, columns)])
+    return list(map(cells.get, columns))
 
 
 def seconds(duration: float) -> str:

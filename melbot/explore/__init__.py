@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from melbot.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from melbot.evaluation.comparison import Comparison, compare
+    from melbot.evaluation.comparison import compare
+    from melbot.evaluation.comparison_tables import Comparison, Comparisons
     from melbot.explore.nodes import node_table
     from melbot.explore.page import report_page
     from melbot.explore.plots import (
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Comparison",
+    "Comparisons",
     "Cost",
     "Optimal",
     "Splits",
@@ -43,7 +45,8 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     {
-        "evaluation.comparison": "Comparison compare",
+        "evaluation.comparison": "compare",
+        "evaluation.comparison_tables": "Comparison Comparisons",
         "explore.nodes": "node_table",
         "explore.page": "report_page",
         "explore.plots": "plot_candidates plot_lengths plot_path "

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
-    from melbot.evaluation.comparison import Comparison
+    from melbot.evaluation.comparison_tables import Comparison
 
 MAX_GROUPS = 200
 ROW_INCHES = 0.26

@@ -42,6 +42,28 @@ def test_a_failing_submission_fails_the_command_and_the_other_rows_are_kept(run,
     ]
 
 
+def test_rules_and_the_shortlist_combine(run, tmp_path):
+    (tmp_path / "mine.py").write_text("def first(position):\n    return position.candidates[0]\n")
+    settings = ["--choose", "mine.py:first", "--shortlist", "--no-shortlist"]
+    rows = csv.DictReader(run(*settings, "--no-solvers", "--format", "csv").out.splitlines())
+    assert [(row["name"], row["shortlist"], row["choose"]) for row in rows] == [
+        ("shortlist=True", "True", ""),
+        ("first shortlist=True", "True", "first"),
+        ("shortlist=False", "False", ""),
+        ("first shortlist=False", "False", "first"),
+    ]
+
+
+def test_each_dictionary_has_its_own_weights_and_failures(run, tmp_path):
+    (tmp_path / "counts.csv").write_text("word,count\ncat,5\ncut,1\n")
+    (tmp_path / "mine.py").write_text("def cat(position):\n    return 'cat'\n")
+    done = run("counts.csv", "--weighted", "--choose", "mine.py:cat", "--no-solvers", "--json")
+    assert done.status == 1 and "error: words.txt: cat: cat failed" in done.err
+    read = json.loads(done.out)
+    assert [row["weighted_total"] for row in read["dictionaries"]["counts.csv"]["rows"]] == [7, 7]
+    assert read["standings"][1]["distances"] == {"words.txt": None, "counts.csv": 0}
+
+
 def test_the_format_option_wins_over_the_outputs_name(run, tmp_path):
     run("--format", "latex", "-o", "out.md")
     assert (tmp_path / "out.md").read_text().startswith(r"\begin{tabular}")

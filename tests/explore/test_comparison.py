@@ -67,6 +67,35 @@ def test_a_criterion_may_be_a_function():
     assert (own.name, own.figures.rounds) == ("spread_out", groups.figures.rounds)
 
 
+def last(position):
+    return position.candidates[-1]
+
+
+def test_a_rule_plays_beside_the_default():
+    default, own = compare(WORDS, choose=last, solvers=False, trials=1).rows
+    assert (default.name, default.figures.rounds) == ("default", evaluate(fit(WORDS)).rounds)
+    assert (own.name, own.figures.rounds) == ("last", evaluate(fit(WORDS, choose=last)).rounds)
+    assert own.figures.rounds != default.figures.rounds
+
+
+def test_a_failing_rule_fails_only_its_row():
+    rules = [lambda position: 1 / 0, None, lambda position: None, last, last]
+    comparison = compare(FAMILY, choose=rules, width=1, solvers=False)
+    assert names(comparison) == [
+        f"{rule}width=1" for rule in ("", "<lambda> ", "<lambda> (2) ", "last ")
+    ]
+    assert [row.figures is None for row in comparison.rows] == [False, True, False, False]
+    assert "ZeroDivisionError" in comparison.rows[1].error
+
+
+def test_the_shortlist_is_a_setting():
+    comparison = compare(WORDS, shortlist=[True, False], solvers=False, trials=1)
+    assert names(comparison) == ["shortlist=True", "shortlist=False"]
+    rounds = [evaluate(fit(WORDS, shortlist=each)).rounds for each in (True, False)]
+    assert [row.figures.rounds for row in comparison.rows] == rounds
+    assert rounds[0] != rounds[1]
+
+
 def test_the_first_fit_is_not_timed_and_rows_take_turns_for_their_median(monkeypatch):
     clock, widths = iter([99, 1, 10, 8, 20, 2, 90]), []
 
@@ -113,6 +142,10 @@ def test_a_submission_shares_the_limit_and_is_noted_to_lack_the_other_queries(pr
         ({"width": []}, "width is an empty list"),
         ({"balance": float("nan")}, "balance must be"),
         ({"width": range(1, 101), "lookahead": [0, 1, 2]}, "300 combinations; the limit is 200"),
+        ({"choose": "mine.py:rule"}, "choose must be a function"),
+        ({"choose": []}, "choose is an empty list"),
+        ({"choose": [min, max], "width": range(1, 101)}, "300 combinations"),
+        ({"shortlist": [True, "no"]}, "shortlist must be True or False"),
         ({"trials": 0}, "trials must be"),
         ({"time_limit": 0}, "time_limit must be"),
         ({"submit": "submit.py", "rules": "wordle"}, "play melbot only, not wordle"),
