@@ -43,7 +43,7 @@ class CompareFlags(GameFlags):
     words: Annotated[
         Values,
         typer.Argument(
-            metavar="WORDS...", help=f"{o.WORDS_HELP} There may be several.", show_default=False
+            metavar="WORDS", help=f"{o.WORDS_HELP} There may be several.", show_default=False
         ),
     ] = None  # type: ignore[assignment]
 
