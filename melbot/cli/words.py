@@ -89,7 +89,7 @@ def words(
 
 
 def lines_with_counts(listed: WordList) -> list[str]:
-    """A table with tabs, since with --symbols a comma may be part of a word."""
+    """Not by `csv_text`, whose escaping for spreadsheets would change a word such as -1+2=1."""
     if listed.counts is None:
         raise MelbotError(f"{listed.name} has no counts for --counts to write")
     cells = dict(zip(listed, map(str, listed.counts), strict=True))
