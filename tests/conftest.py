@@ -1,5 +1,6 @@
 import gc
 import io
+import itertools
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 from melbot.cli import main
+from melbot.core import learner
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -52,6 +54,20 @@ def shared(project):
     if not (folder / "data").is_dir():
         pytest.skip("no reference data beside the checkout")
     return folder
+
+
+@pytest.fixture
+def few_rescues(monkeypatch):
+    """For a test of many hopeless limits, where the learner's tree is only a start.
+
+    Trying to win the rounds that it loses would take half of the time, so one tree in five does.
+    """
+    turns, rescue = itertools.count(), learner.rescue
+
+    def seldom(game, levels, meter):
+        return levels if next(turns) % 5 else rescue(game, levels, meter)
+
+    monkeypatch.setattr(learner, "rescue", seldom)
 
 
 class Run(NamedTuple):

@@ -66,6 +66,7 @@ def test_words_come_in_many_forms(form):
     assert cross_val_score(tree, form(FIVE), cv=QueryTree.cv).tolist() == [tree.score(FIVE)]
 
 
+@pytest.mark.slow
 def test_a_grid_search_in_two_processes_and_a_dump(tmp_path):
     words, grid = read_words("english"), {"criterion": ["largest", "queries"], "lookahead": [0, 1]}
     found = GridSearchCV(QueryTree(length=9), grid, cv=QueryTree.cv, n_jobs=2).fit(words)

@@ -47,7 +47,7 @@ def few_spot_checks(monkeypatch):
 
 
 @pytest.fixture
-def case(own_rules, random_words, few_spot_checks):
+def case(own_rules, random_words, few_spot_checks, few_rescues):
     def make(game, seed):
         rng = random.Random(seed)
         rules = own_rules.get(game) or as_rules(game)
