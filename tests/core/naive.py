@@ -2,10 +2,12 @@
 
 import math
 from collections import defaultdict
+from functools import lru_cache
 
 UNIT = 1 << 16
 
 
+@lru_cache(maxsize=1 << 16)
 def respond(query, secret):
     return " ".join(c if query[at : at + 1] == c else "_" for at, c in enumerate(secret))
 

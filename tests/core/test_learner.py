@@ -52,10 +52,14 @@ def best_possible(words, max_queries):
     """The fewest rounds lost, then the lowest total, of all trees."""
 
     @cache
+    def ways_to_split(candidates):
+        return {tuple(map(tuple, naive.groups(query, candidates))) for query in words}
+
+    @cache
     def best(candidates, left):
         if left == 0:
             return len(candidates), 0
-        splits = ([best(tuple(g), left - 1) for g in naive.groups(q, candidates)] for q in words)
+        splits = ([best(group, left - 1) for group in way] for way in ways_to_split(candidates))
         lost, total = min((sum(g[0] for g in s), sum(g[1] for g in s)) for s in splits)
         return lost, total + len(candidates)
 

@@ -46,6 +46,7 @@ def check_regrets(model, perfect):
     return len(table)
 
 
+@pytest.mark.usefixtures("few_rescues")
 @every_game
 @both_ways
 def test_each_regret_is_that_against_perfect_play(rules, weighted):
