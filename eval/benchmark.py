@@ -16,11 +16,13 @@ from harness import PROJECT, ratio, show_table  # First, since it puts the proje
 from melbot.core.errors import MelbotError
 from melbot.evaluation.comparison import race, take_turns
 from melbot.evaluation.figures import Figures, seconds
+from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import Submission
 from melbot.evaluation.grading.processes import Limits
 from melbot.evaluation.grading.script import grading_parser, read_dictionary
 from melbot.evaluation.grading.submissions import find_submissions
 from melbot.files import MIB
+from melbot.problem import make_problem
 from melbot.programs import run_script, show, tell
 from melbot.tables import TextTable
 from melbot.text import counted
@@ -98,8 +100,9 @@ def main() -> int:
     field = [(label, str(PROJECT / "submit.py"), options) for label, options in SETTINGS.items()]
     field += [(peer, peer, {}) for peer in find_submissions(args.peer, tell)]
     lists = samples(words) if args.scaling else (words,)
+    assignments = [Assignment(make_problem(listed), listed) for listed in lists]
     entries = [
-        [Submission(path, listed, limits, options=options) for listed in lists]
+        [Submission(path, each, limits, options=options) for each in assignments]
         for _, path, options in field
     ]
     if args.scaling:

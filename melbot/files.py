@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from melbot.core.errors import MelbotError
 
 PathLike = str | os.PathLike[str]
 MIB = 1 << 20
+BYTE_ORDER_MARK = "\ufeff"
 
 
 def source_name(path: PathLike) -> str:
@@ -67,6 +69,25 @@ def write_text(path: PathLike, text: str) -> None:
                 stream.write(content)
         else:
             write_atomically(Path(path).resolve(), content)
+
+
+def write_csv(path: PathLike, text: str) -> None:
+    """`write_text`, marked for Excel unless it is ASCII, which every program reads as it is."""
+    write_text(path, text if text.isascii() else spreadsheet_mark(path) + text)
+
+
+def spreadsheet_mark(path: PathLike) -> str:
+    """What a CSV for `path` starts with: the byte-order mark, by which Excel knows UTF-8.
+
+    A terminal, a pipe, and a file that standard output is appended to get none.
+    """
+    if path != "-":
+        return "" if _is_stream(Path(path)) else BYTE_ORDER_MARK
+    try:
+        output = os.fstat(sys.stdout.fileno())
+    except OSError:  # as in a notebook
+        return ""
+    return BYTE_ORDER_MARK if stat.S_ISREG(output.st_mode) and not output.st_size else ""
 
 
 def check_writable(path: PathLike | None, *, inputs: Iterable[PathLike | None] = ()) -> None:

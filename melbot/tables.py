@@ -1,8 +1,6 @@
 """Rows of cells as text. Cells may be users' text, so each format has its own escaping."""
 
-import csv
 import html
-import io
 import re
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -98,12 +96,16 @@ def labelled(rows: dict[str, str]) -> str:
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """A line for each row. No cell can pass for a formula, and None is an empty one."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [spreadsheet_cell(one_line(cell)) if isinstance(cell, str) else cell for cell in row]
-        for row in rows
-    )
-    return text.getvalue()
+    return "".join(",".join(map(_csv_cell, row)) + "\n" for row in rows)
+
+
+def _csv_cell(cell: object) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell)
+    text = spreadsheet_cell(one_line(cell))
+    # The csv module would leave a semicolon bare, and LibreOffice splits at those too.
+    is_bare = set(text).isdisjoint(f'{CSV_DELIMITERS}"')
+    return text if is_bare else '"' + text.replace('"', '""') + '"'
 
 
 def screen_width(text: str) -> int:

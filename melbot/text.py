@@ -1,7 +1,11 @@
 """Keeping users' text as text, wherever it is shown."""
 
+import re
+
 MAX_QUOTED = 40
-_FORMULA_SIGNS = "=", "+", "-", "@"
+# Where a spreadsheet may see a formula start. One that splits at semicolons, as in much of Europe,
+# starts a cell at each, whatever quotes stand around it.
+_CELL_START, _FORMULA = r"(?:^|(?<=;))", r"""(?=[\s"]*[-=+@])"""
 # A line break, and the zero-width non-joiner, which is part of the spelling of Persian words.
 _HARMLESS = "\n\u200c"
 
@@ -30,13 +34,17 @@ def quoted(text: str) -> str:
 
 
 def spreadsheet_cell(text: str) -> str:
-    """`text`, marked with an apostrophe if a spreadsheet would take it for a formula."""
-    return "'" + text if text.lstrip().startswith(_FORMULA_SIGNS) else text
+    """`text`, with an apostrophe wherever a spreadsheet might take what follows for a formula.
+
+    >>> print(spreadsheet_cell("=1+1"), spreadsheet_cell("x;=1+1.py"))
+    '=1+1 x;'=1+1.py
+    """
+    return re.sub(_CELL_START + _FORMULA, "'", text)
 
 
 def from_spreadsheet(cell: str) -> str:
     """The text that `spreadsheet_cell` was given."""
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_SIGNS) else cell
+    return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell) if "'" in cell else cell
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:

@@ -18,7 +18,7 @@ from melbot.cli.inputs import (
 )
 from melbot.cli.output import format_of
 from melbot.core.errors import MelbotError
-from melbot.files import check_writable, write_text
+from melbot.files import check_writable, write_csv, write_text
 from melbot.programs import tell
 from melbot.progress import working
 
@@ -81,7 +81,10 @@ def compare(
     ] = None,
     submit: Annotated[
         Values,
-        typer.Option(metavar="FILE", help="A submit.py to run, or a folder; may be repeated."),
+        typer.Option(metavar="FILE", help="A submit.py, a zip or a folder; may be repeated."),
+    ] = None,
+    passwords: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A CSV of each zip's file name and password.")
     ] = None,
     solvers: Annotated[
         bool,
@@ -120,7 +123,8 @@ def compare(
     from melbot.evaluation.comparison import compare as run_comparison
     from melbot.evaluation.comparison_tables import Comparisons
 
-    check_writable(output, inputs=[*(flags.words or []), flags.queries, *(submit or [])])
+    check_writable(output, inputs=[*(flags.words or []), flags.queries, passwords, *(submit or [])])
+    check_one_stdin(*dict.fromkeys(flags.words or []), flags.queries, passwords)
     chosen = choose_format(format, as_json, output)
     options = o.given(
         criterion=parse_values(criterion, read_criterion),
@@ -130,6 +134,7 @@ def compare(
         shortlist=[True] * shortlist + [False] * no_shortlist or None,
         choose=[read_choose(name) for name in dict.fromkeys(choose or [])] or None,
         submit=submit,
+        passwords=passwords,
         solvers=solvers,
         trials=trials,
         time_limit=time_limit,
@@ -137,7 +142,8 @@ def compare(
     words, game = read_game(flags)
     with working("Comparing"):
         compared = run_comparison(words, **game, **options)
-    write_text(output, compared.render(chosen.value))
+    write = write_csv if chosen is TableFormat.csv else write_text
+    write(output, compared.render(chosen.value))
 
     if isinstance(compared, Comparisons):
         tables = {f"{name}: ": each for name, each in compared.dictionaries.items()}
@@ -155,7 +161,6 @@ def compare(
 def read_game(flags: CompareFlags) -> tuple[Any, dict[str, Any]]:
     """The dictionary or the list of several, and the options of their game."""
     sources = list(dict.fromkeys(flags.words or []))
-    check_one_stdin(*sources, flags.queries)
     on_first: dict[str, Any] = vars(flags) | {"words": sources[0] if sources else None}
     first = read_inputs(GameFlags(**on_first))
     if len(sources) < 2:

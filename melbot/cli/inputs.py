@@ -8,7 +8,6 @@ from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
 from melbot.files import is_stdin
 from melbot.progress import working
-from melbot.rules import Rules
 from melbot.rules.own_file import read_choose as read_choose
 from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
@@ -34,12 +33,13 @@ class Inputs(NamedTuple):
 def read_inputs(flags: GameFlags) -> Inputs:
     """The game that the flags name. Its built-in lists stand in where they fit."""
     from melbot.problem import GameOptions
+    from melbot.rules.built_in import built_in_lists
 
     rules, alphabet = read_rules(flags.rules or "melbot"), Alphabet(flags.language, flags.symbols)
     words, queries = flags.words, flags.queries
     check_one_stdin(words, queries)
     if words is None:
-        words, queries = _built_in_lists(rules, flags.length, queries)
+        words, queries = built_in_lists(rules, flags.length, queries, notice)
     secrets, weights = read_secrets(words, flags)
     more = None if queries is None else read_list(queries, alphabet=alphabet)
     if more is not None and rules.one_length and not flags.length:
@@ -115,19 +115,6 @@ def weighted_model(model: "Model", counts: str | None = None) -> "Model":
 def keep_input_free(*sources: str | None) -> None:
     if any(map(is_stdin, sources)):
         raise MelbotError("the prompt reads standard input, so give the list or model as a file")
-
-
-def _built_in_lists(
-    rules: Rules, length: int | None, queries: str | None
-) -> tuple[str, str | None]:
-    from melbot.rules.built_in import ancestor
-
-    game = ancestor(rules)
-    if length and game.rules.one_length and (own := len(read_words(game.secrets)[0])) != length:
-        name, other = type(game.rules).__name__, game.any_length.format(length=length)
-        notice(f"{name}'s built-in lists have {own} letters, so the secrets are from {other}")
-        return other, queries
-    return game.secrets, queries or game.queries
 
 
 def _notice_other_lengths(secrets: WordList, queries: WordList) -> None:

@@ -10,7 +10,7 @@ from melbot.cli import options as o
 from melbot.cli.inputs import check_one_stdin, read_list, read_model, read_rules, weighted_model
 from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_report
 from melbot.core.errors import MelbotError
-from melbot.files import check_writable, write_text
+from melbot.files import check_writable, write_csv, write_text
 from melbot.progress import working
 from melbot.words.letters import Alphabet
 
@@ -87,7 +87,7 @@ def export(
             text = report_page(loaded, title=title)
         else:
             text = melbot.export(loaded, name, max_depth=max_depth)
-    write_text(output, text)
+    (write_csv if name == "csv" else write_text)(output, text)
 
 
 def import_(

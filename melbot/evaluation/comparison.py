@@ -4,7 +4,7 @@ import itertools
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, overload
 
 import numpy as np
@@ -14,9 +14,11 @@ from melbot.core.errors import MelbotError
 from melbot.evaluation.combinations import Combination, combinations, one_or_several, told_apart
 from melbot.evaluation.comparison_tables import Comparison, Comparisons
 from melbot.evaluation.figures import Figures, Result, weighed
+from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import TRIALS, Grade, Submission
+from melbot.evaluation.grading.passwords import Passwords, as_passwords
 from melbot.evaluation.grading.processes import Limits
-from melbot.evaluation.grading.submissions import find_submissions
+from melbot.evaluation.grading.submissions import find_students
 from melbot.evaluation.models import evaluate
 from melbot.evaluation.refereeing import referee
 from melbot.evaluation.solvers import SOLVERS
@@ -57,6 +59,7 @@ def compare(  # type: ignore[misc]
     shortlist: bool | Iterable[bool] | None = None,
     choose: Choose | Iterable[Choose | None] | None = None,
     submit: PathLike | Iterable[PathLike] = (),
+    passwords: PathLike | Mapping[str, str] | None = None,
     solvers: bool = True,
     trials: int = TRIALS,
     time_limit: float = Limits.time_limit,
@@ -71,8 +74,9 @@ def compare(  # type: ignore[misc]
                 one mapping for all, or a list with the weights of each.
     choose      Your own rules. The learner always plays without them too. One that fails has a row
                 with its error.
-    submit      Files that define `my_fit`, or folders of them; Melbot only. One that fails has
-                a row with its error.
+    submit      Files that define `my_fit`, zips, or folders of them, which play as under `grade`.
+                One that fails has a row with its error.
+    passwords   The zips' passwords by file name, as a CSV file or a mapping.
     solvers     Whether the classic solvers play too.
     trials      How often each is trained. They take turns, and the median time counts.
     time_limit  The seconds that a submission has for each trial, and for playing.
@@ -95,16 +99,17 @@ def compare(  # type: ignore[misc]
         balance=balance,
         shortlist=shortlist,
     )
-    game, files = GameOptions.among(locals()), one_or_several(submit)
+    game = GameOptions.among(locals())
+    files = Files(find_students(one_or_several(submit)), as_passwords(passwords), limits)
     given: Any = list(words) if _is_collection(words) and not isinstance(words, WordList) else words
     if not (isinstance(given, list) and given and all(map(_is_collection, given))):
-        return Contest(given, game, grid, files, limits).run(trials, solvers, progress)
+        return Contest(given, game, grid, files).run(trials, solvers, progress)
 
     # Every dictionary is checked before the work on the first begins.
     contests = {}
     for name, listed, own_game in zip(_names(given), given, _games(game, len(given)), strict=True):
         try:
-            contests[name] = Contest(listed, own_game, grid, files, limits)
+            contests[name] = Contest(listed, own_game, grid, files)
         except MelbotError as error:
             raise MelbotError(f"{name}: {error}") from error
     compared = {}
@@ -140,6 +145,25 @@ def _games(game: GameOptions, count: int) -> list[GameOptions]:
     return [game._replace(weights=weights) for weights in each]
 
 
+@dataclass(frozen=True)
+class Files:
+    """The submitted files, each with its student, and what it takes to open and run them."""
+
+    students: dict[str, str]
+    passwords: Passwords
+    limits: Limits
+
+    def submissions(self, problem: Problem, words: WordList) -> list[Submission]:
+        """One for each file. It gets the secrets in the order of their list, as from the grader."""
+        if not self.students:
+            return []
+        assignment = Assignment(problem, dict.fromkeys(words))
+        return [
+            Submission(path, assignment, self.limits, student=student, passwords=self.passwords)
+            for path, student in self.students.items()
+        ]
+
+
 class Contest:
     """The strategies on one dictionary, checked and ready to run."""
 
@@ -148,14 +172,13 @@ class Contest:
         words: Iterable[str],
         game: GameOptions,
         grid: list[Combination],
-        files: list[PathLike],
-        limits: Limits,
+        files: Files,
     ) -> None:
         if not isinstance(words, WordList):
             words = WordList(tuple(checked_words(words)))
         self._problem, self._words = game.problem(words), in_alphabet(words, game.alphabet(words))
         self._learners = [Learner(self._problem, combination) for combination in grid]
-        self._submissions = _submissions(files, self._problem, self._words, limits)
+        self._submissions = files.submissions(self._problem, self._words)
 
     def run(self, trials: int, solvers: bool, progress: Progress) -> Comparison:
         problem = self._problem
@@ -164,7 +187,7 @@ class Contest:
                 # No trial should pay what only a process's first fit costs.
                 self._learners[0].fit()
             grades = race([*self._learners, *self._submissions], trials, progress)
-            rows = [_row(grade, problem) for grade in grades]
+            rows = [_row(grade) for grade in grades]
             for solver in SOLVERS if solvers else ():
                 with _step(f"Playing every round: {solver} solver", progress):
                     rows.append(_solver_row(solver, problem, self._words))
@@ -263,32 +286,16 @@ def _solver_row(solver: str, problem: Problem, words: WordList) -> Result:
     return Result(name=f"{solver} solver", kind="solver", figures=Figures(score.rounds))
 
 
-def _submissions(
-    given: list[PathLike], problem: Problem, words: WordList, limits: Limits
-) -> list[Submission]:
-    """One for each file. It gets the secrets in the order of their list, as from the grader."""
-    if given and not problem.game.takes_submissions:
-        raise MelbotError(f"submitted files play melbot only, not {problem.rules.name}")
-    wanted = set(problem.secrets)
-    secrets = [word for word in dict.fromkeys(words) if word in wanted]
-    paths = find_submissions(given)
-    return [Submission(path, secrets, limits, max_queries=problem.max_queries) for path in paths]
-
-
-def _row(grade: Result, problem: Problem) -> Result:
-    """A file's grade as a row like the others, with a warning if they had more words to ask."""
+def _row(grade: Result) -> Result:
+    """A file's grade as a row like the others."""
     if not isinstance(grade, Grade):
         return grade
-    warnings = grade.warnings
-    if grade.figures and (others := len(problem.queries) - len(problem.secrets)):
-        unused = counted(others, "other allowed word")
-        warnings += (f"it could ask only the secrets, not the {unused}",)
     return Result(
         name=grade.name,
         kind=grade.kind,
         figures=grade.figures,
         error=grade.error,
-        warnings=warnings,
+        warnings=grade.warnings,
     )
 
 

@@ -14,12 +14,12 @@ from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
 from melbot.evaluation.figures import Figures
-from melbot.evaluation.refereeing import Player, Terms, play_recorded, referee
+from melbot.evaluation.refereeing import Player, Terms, referee
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, relettered, reweighed
 from melbot.model.played import model_from_asked
-from melbot.problem import Problem, Weights
-from melbot.rules import Melbot
+from melbot.problem import Problem, Weights, make_problem
+from melbot.rules import Rules
 from melbot.tables import labelled
 from melbot.text import counted
 from melbot.words.word_list import alphabet_of
@@ -83,11 +83,18 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
     )
 
 
-def import_tree(tree: Player, words: Iterable[str], *, max_queries: int | None = None) -> Model:
+def import_tree(
+    tree: Player,
+    words: Iterable[str],
+    *,
+    rules: str | Rules = "melbot",
+    queries: Iterable[str] | None = None,
+    max_queries: int | None = None,
+) -> Model:
     """The `Model` of anything that follows the grader's protocol, made by playing every word.
 
-    `words` is the list that the tree's indices refer to. The model keeps the tree's wasted queries
-    and lost rounds, so the referee charges both the same.
+    The tree's indices refer to `queries`, by default the `words`. The model keeps the tree's wasted
+    queries and lost rounds, so the referee charges both the same.
 
     >>> from melbot import my_fit
     >>> words = ["dog", "cot", "cat"]
@@ -98,19 +105,21 @@ def import_tree(tree: Player, words: Iterable[str], *, max_queries: int | None =
         raise MelbotError(
             f"expected a tree with a `root`, as my_fit returns, not a {type(tree).__name__}"
         )
-    alphabet, words, rules = alphabet_of(words), checked_words(words), Melbot()
-    limit = rules.max_queries if max_queries is None else max_queries
-    terms = Terms(queries=words, rules=rules, max_queries=limit, prefix_wins=False)
+    alphabet, words = alphabet_of(words), checked_words(words)
+    listed = words if queries is None else checked_words(queries, "queries")
+    problem = make_problem(words, rules=rules, queries=listed, max_queries=max_queries)
+    terms = Terms(listed, problem.rules, problem.max_queries, prefix_wins=False)
     asked = {}
     for secret in dict.fromkeys(words):
         try:
-            asked[secret] = play_recorded(terms, tree, secret)[1]
+            asked[secret] = terms.play_recorded(tree, secret)[1]
         except Exception as error:
             raise MelbotError(
                 f"the tree failed in the round for {secret!r} with {type(error).__name__}: {error}"
-                ". Is `words` the list that it was fitted on, in the same order?"
+                f". Is `{'words' if queries is None else 'queries'}` the list that it was fitted on"
+                ", in the same order?"
             ) from error
-    return relettered(model_from_asked(words, asked, limit), alphabet.language, alphabet.symbols)
+    return relettered(model_from_asked(problem, asked), alphabet.language, alphabet.symbols)
 
 
 def _families(secrets: tuple[str, ...], lost: set[str]) -> list[Family]:

@@ -57,34 +57,49 @@ def referee(
     return Score(tuple(terms.play(player, secret) for secret in secrets))
 
 
+class OutsideNumberError(MelbotError):
+    """`get_query` gave a number that lies outside the list, and is no integer."""
+
+
 @dataclass(frozen=True)
 class Terms:
-    """The terms on which every round is played."""
+    """The terms on which every round is played.
+
+    With `floats_forfeit`, a number outside the list, such as `inf`, need not be an integer.
+    """
 
     queries: list[str]
     rules: Rules
     max_queries: int
     prefix_wins: bool
+    floats_forfeit: bool = False
 
     def __post_init__(self) -> None:
         check_count("max_queries", self.max_queries)
 
     def play(self, player: Player, secret: str) -> Round:
+        return self.play_recorded(player, secret)[0]
+
+    def play_recorded(self, player: Player, secret: str) -> tuple[Round, list[str | None]]:
+        """A round, and the words asked in it. None stands for a forfeit, which ends the round."""
         node, response = player.root, mask("", secret)
         history: list[tuple[str, str]] = []
-        for asked in range(1, self.max_queries + 1):
+        asked: list[str | None] = []
+        while len(asked) < self.max_queries:
             is_last = node.is_leaf
             if not is_last:
                 node = node.get_child(response)
             query = self._query_at(node)
             if query is None or not self._is_legal(query, history):
+                asked.append(None)
                 break
+            asked.append(query)
             won = query.startswith(secret) if self.prefix_wins else query == secret
             if won or is_last:
-                return Round(secret, asked, won)
+                return Round(secret, len(asked), won), asked
             response = self.rules.respond(query, secret)
             history.append((query, response))
-        return Round(secret, int(self.max_queries), False)
+        return Round(secret, int(self.max_queries), False), asked
 
     def _query_at(self, node: PlayerNode) -> str | None:
         """The word that `node` asks, or None for an index outside the list."""
@@ -92,40 +107,19 @@ class Terms:
         try:
             index = operator.index(answer)
         except TypeError:
-            raise MelbotError(
+            is_outside = self._is_outside(answer)
+            if is_outside and self.floats_forfeit:
+                return None
+            raise (OutsideNumberError if is_outside else MelbotError)(
                 f"get_query() returned {reprlib.repr(answer)}, not an integer index into the words"
             ) from None
-        return self.queries[index] if 0 <= index < len(self.queries) else None
+        return None if self._is_outside(index) else self.queries[index]
+
+    def _is_outside(self, answer: Any) -> bool:
+        try:
+            return not 0 <= answer < len(self.queries)
+        except (TypeError, ValueError):  # It is no number, or an array of several.
+            return False
 
     def _is_legal(self, query: str, history: list[tuple[str, str]]) -> bool:
         return not self.rules.restricts or all(self.rules.allows(query, *turn) for turn in history)
-
-
-def play_recorded(terms: Terms, player: Player, secret: str) -> tuple[Round, list[int]]:
-    """A round, and every index that the player gave in it."""
-    answers: list[SupportsIndex] = []
-    played = terms.play(_Recorded(player, answers), secret)
-    return played, list(map(operator.index, answers))
-
-
-@dataclass
-class _Recorded:
-    """Stands between the referee and a player or its node, and notes the answers."""
-
-    inner: Any
-    answers: list[SupportsIndex]
-
-    @property
-    def root(self) -> PlayerNode:
-        return _Recorded(self.inner.root, self.answers)
-
-    @property
-    def is_leaf(self) -> bool:
-        return self.inner.is_leaf
-
-    def get_child(self, response: str) -> PlayerNode:
-        return _Recorded(self.inner.get_child(response), self.answers)
-
-    def get_query(self) -> SupportsIndex:
-        self.answers.append(self.inner.get_query())
-        return self.answers[-1]

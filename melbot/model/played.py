@@ -6,25 +6,25 @@ from dataclasses import replace
 from melbot.core.errors import MelbotError
 from melbot.model.model import Model, asked_indices
 from melbot.model.replay import tree_from_paths
-from melbot.problem import Problem, make_problem
+from melbot.problem import Problem
 
 
-def model_from_asked(
-    words: Sequence[str], asked: Mapping[str, Sequence[int]], max_queries: int | None = None
-) -> Model:
-    """The Melbot model that plays these rounds, and is charged the same for each.
+def model_from_asked(problem: Problem, asked: Mapping[str, Sequence[str | None]]) -> Model:
+    """The model that plays these rounds, and is charged the same for each.
 
-    `asked[secret]` is all that `get_query` returned in that round: indices into `words`, or at
-    the end one outside them. The referee's `play_recorded` gives it.
+    `asked[secret]` is the words of that round, and None for a forfeit: an index outside the list,
+    or a query that the rules forbid. The referee's `play_recorded` gives it.
 
-    >>> asked = {"cat": [1], "cot": [1, 1], "dog": [1, 1]}
-    >>> model_from_asked(["dog", "cat", "cot"], asked).path("dog")
+    >>> from melbot.problem import make_problem
+    >>> asked = {"cat": ["cat"], "cot": ["cat", "cat"], "dog": ["cat", "cat"]}
+    >>> model_from_asked(make_problem(asked), asked).path("dog")
     ['cat', 'cat']
     """
-    problem = make_problem(words, max_queries=max_queries)
-    own = dict(enumerate(problem.indices[word] for word in words))
     outside = problem.forfeit_index
-    rounds = [[own.get(index, outside) for index in asked[secret]] for secret in problem.secrets]
+    rounds = [
+        [outside if word is None else problem.indices[word] for word in asked[secret]]
+        for secret in problem.secrets
+    ]
     # A root that is a leaf ends each round after one query. In a `Tree`, only the limit can.
     if max(map(len, rounds)) == 1 and any(r[0] not in (s, outside) for s, r in enumerate(rounds)):
         problem = replace(problem, max_queries=1)

@@ -4,6 +4,7 @@ A subclass gets a game's notation and fast path only while it keeps the very met
 restate. So one that changes a rule is played as it is written.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
@@ -16,6 +17,7 @@ from melbot.rules.notation import Notation
 from melbot.rules.own_game import OwnGame
 from melbot.rules.wordle import HardMarks, HardWordle, Marks, Wordle, WordleGame
 from melbot.rules.wordle_ultra import UltraMarks, UltraWordle, UltraWordleGame
+from melbot.words import read_words
 from melbot.words.letters import PLAIN, Alphabet
 
 
@@ -81,6 +83,18 @@ def is_swap_invariant(rules: Rules) -> bool:
 def ancestor(rules: Rules) -> BuiltIn:
     """The built-in game that `rules` derive from, or else the first."""
     return next((game for game in GAMES if isinstance(rules, type(game.rules))), GAMES[0])
+
+
+def built_in_lists(
+    rules: Rules, length: int | None, queries: str | None, notice: Callable[[str], object]
+) -> tuple[str, str | None]:
+    """The secrets and the queries for a user who names no secrets."""
+    game = ancestor(rules)
+    if length and game.rules.one_length and (own := len(read_words(game.secrets)[0])) != length:
+        name, other = type(game.rules).__name__, game.any_length.format(length=length)
+        notice(f"{name}'s built-in lists have {own} letters, so the secrets are from {other}")
+        return other, queries
+    return game.secrets, queries or game.queries
 
 
 def _plays_as(rules: Rules, other: Rules) -> bool:

@@ -82,7 +82,6 @@ class Masks(Notation):
 
 
 class MelbotGame(MaskGame, FullGame):
-    takes_submissions = True
     # Few of the possible masks occur for one query.
     dense_bits = 4
 

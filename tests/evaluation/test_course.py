@@ -197,3 +197,36 @@ def test_a_model_that_plays_at_random_is_graded_but_not_saved(student, command, 
     assert (status, "Win rate" in out) == (2, True)
     assert "cannot save model.json: this is not one fixed strategy" in err
     assert not (tmp_path / "model.json").exists()
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        "open('dict_secret').read().split('\\n')[:-1]",
+        "open('./dict').read().split()",
+        "__import__('numpy').loadtxt('dict', str).tolist()",
+    ],
+)
+def test_the_dictionarys_file_is_there_only_in_the_course(submission, words, read):
+    path = submission(f"assert {read} == words")
+    assert grade(path, words, course=True, trials=1).error is None
+    error = grade(path, words, trials=1).error
+    assert "reads the words from dict" in error
+    assert "--course" in error
+
+
+def test_a_file_that_the_course_lacks_too_gets_no_such_advice(submission, words):
+    assert "--course" not in grade(submission("open('/absent/dict')"), words, trials=1).error
+
+
+@pytest.mark.parametrize("index", ["float('inf')", "-0.5", "4.0"])
+def test_in_the_course_any_number_outside_the_list_gives_up(submission, words, index):
+    path = submission(after=f"Node.get_query = lambda self: {index} if self.index else 0")
+    assert grade(path, words, course=True, trials=1).figures.total == 1 + 1 + 15 + 15
+    assert "--course" in grade(path, words, trials=1).error
+
+
+@pytest.mark.parametrize("index", ["1.0", "None"])
+def test_what_is_neither_an_index_nor_outside_fails_in_the_course(submission, words, index):
+    path = submission(after=f"Node.get_query = lambda self: {index}")
+    assert grade(path, words, course=True).error.endswith("not an integer index into the words")

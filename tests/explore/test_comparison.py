@@ -130,7 +130,8 @@ def test_a_submission_shares_the_limit_and_is_noted_to_lack_the_other_queries(pr
     row = compare([*FAMILY, "tiger"], submit=tmp_path, **options).rows[1]
     assert (row.name, len(row.figures.rounds)) == (str(tmp_path / "a.py"), 4)
     assert len(row.figures.lost) == 2
-    assert row.warnings == ("it could ask only the secrets, not the 1 other allowed word",)
+    [warning] = row.warnings
+    assert warning.startswith("it could ask only the secrets, not the 1 other allowed word")
 
 
 @pytest.mark.parametrize(
@@ -148,7 +149,6 @@ def test_a_submission_shares_the_limit_and_is_noted_to_lack_the_other_queries(pr
         ({"shortlist": [True, "no"]}, "shortlist must be True or False"),
         ({"trials": 0}, "trials must be"),
         ({"time_limit": 0}, "time_limit must be"),
-        ({"submit": "submit.py", "rules": "wordle"}, "play melbot only, not wordle"),
         ({"submit": [3]}, "paths of files or folders, not 3"),
         ({"submit": ""}, "is empty"),
     ],

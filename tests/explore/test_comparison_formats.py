@@ -75,9 +75,11 @@ def test_a_notebook_keeps_names_as_text(name):
 
 @given(NAMES)
 @example("=1+1")
+@example("x;=1+1.py")
 def test_csv_keeps_names_as_text_and_figures_exact(name):
     graded, failed = csv.DictReader(io.StringIO(named(name).render("csv")))
-    cell = "'" + name if name[0] in "=+-@" else name
+    parts = name.split(";")
+    cell = ";".join("'" * part.lstrip('" ').startswith(tuple("=+-@")) + part for part in parts)
     assert (graded["name"], graded["status"], graded["lost_count"]) == (cell, "graded", "1")
     assert (float(graded["average"]), float(graded["fit_seconds"])) == (5 / 3, 0.06142)
     assert (failed["status"], failed["error"], failed["total"]) == ("failed", cell, "")

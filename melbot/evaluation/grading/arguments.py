@@ -10,8 +10,6 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from melbot.rules import Melbot
-
 TRIALS = 3
 COURSE_TRIALS = 5
 TIME_LIMIT = 120
@@ -59,9 +57,9 @@ WORDS = [
     Argument(
         "dictionary",
         nargs="?",
-        default="english",
         metavar="DICTIONARY",
-        help="A file of words, - for standard input, or a built-in list. By default, english.",
+        help="A file of words, - for standard input, or a built-in list. "
+        "By default, english or the list of the rules.",
     ),
     Argument(
         "--header",
@@ -92,6 +90,18 @@ LIMITS = [
 GRADING = [
     *WORDS,
     Argument(
+        "--rules",
+        default="melbot",
+        metavar="RULES",
+        help="melbot, wordle, wordle-hard, wordle-ultra, mastermind, or your own FILE.py:CLASS.",
+    ),
+    Argument(
+        "--queries",
+        metavar="FILE",
+        help="More words that may be asked, for a my_fit that has a parameter named queries.",
+    ),
+    Argument("--length", type=int, metavar="N", help="Take only secrets of this length."),
+    Argument(
         "--submit",
         action="extend",
         nargs="+",
@@ -112,6 +122,13 @@ GRADING = [
         help=f"How often to call my_fit: by default {TRIALS}, or {COURSE_TRIALS} with --course.",
     ),
     Argument(
+        "--jobs",
+        type=int,
+        default=1,
+        metavar="N",
+        help="How many submissions to grade at once; by default 1.",
+    ),
+    Argument(
         "--seed",
         type=int,
         metavar="N",
@@ -121,9 +138,9 @@ GRADING = [
         "--max-queries",
         "--limit",
         type=int,
-        default=Melbot.max_queries,
         metavar="N",
-        help=f"When the referee ends a round, by default {Melbot.max_queries}; my_fit is not told.",
+        help="When the referee ends a round: 15; 6 in Wordle, 10 in Mastermind. "
+        "my_fit is not told.",
     ),
     Argument(
         "--prefix-wins", action="store_true", help="Let a query that starts with the secret win."

@@ -3,6 +3,7 @@
 import json
 import os
 import statistics
+import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
@@ -12,13 +13,15 @@ from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Figures, MeanFigures, Result, Round, format_ranges, ranges
 from melbot.evaluation.grading.arguments import COURSE_TRIALS
 from melbot.evaluation.grading.arguments import TRIALS as TRIALS
-from melbot.evaluation.grading.passwords import Passwords, read_passwords
+from melbot.evaluation.grading.assignment import Assignment
+from melbot.evaluation.grading.passwords import Passwords, as_passwords
 from melbot.evaluation.grading.processes import FinishedStep, Limits, SubmissionError, run_step
 from melbot.evaluation.grading.submissions import foreign_imports, read_submission, student_of
 from melbot.evaluation.grading.worker import COURSE_ALLOWS
 from melbot.evaluation.grading.zips import MissingLibraryError
 from melbot.files import PathLike
-from melbot.rules import Melbot
+from melbot.problem import make_problem
+from melbot.rules import Rules
 from melbot.tables import labelled
 from melbot.text import counted
 
@@ -68,9 +71,11 @@ def grade(
     submit: PathLike,
     words: Iterable[str],
     *,
+    rules: str | Rules = "melbot",
+    queries: Iterable[str] | None = None,
     options: Mapping[str, Any] | None = None,
     trials: int | None = None,
-    max_queries: int = Melbot.max_queries,
+    max_queries: int | None = None,
     prefix_wins: bool = False,
     time_limit: float = Limits.time_limit,
     memory: float = Limits.memory,
@@ -83,6 +88,9 @@ def grade(
     Each of the trials, by default 3, calls `my_fit(words, **options)` in a fresh process, and its
     pickle is played in another. The figures are the first trial's, with the median time.
 
+    `rules`, `queries` and `max_queries` are as for `fit`. A `my_fit` that has a parameter named
+    `queries` gets the words followed by the other allowed ones, and its indices refer to that list.
+
     With `course` the trials, by default 5, share one process and one list. The live models are
     played, a mask without an underscore wins, and each figure is the mean.
 
@@ -90,18 +98,15 @@ def grade(
     name, as a CSV file or a mapping. Each training and each playing has `time_limit` seconds, and
     each process `memory` MiB. These limits catch accidents: they are no security sandbox.
     """
-    if passwords is None or isinstance(passwords, Mapping):
-        table = Passwords((os.fspath(name), str(text)) for name, text in (passwords or {}).items())
-    else:
-        table = read_passwords(passwords)
+    words = checked_words(words)
+    problem = make_problem(words, rules=rules, queries=queries, max_queries=max_queries)
     submission = Submission(
         submit,
-        checked_words(words),
+        Assignment(problem, words),
         Limits(time_limit, memory),
         student=student_of(submit),
-        passwords=table,
+        passwords=as_passwords(passwords),
         options=options or {},
-        max_queries=max_queries,
         prefix_wins=prefix_wins,
         seed=seed,
     )
@@ -113,18 +118,17 @@ class Submission:
     """A file on its way to a grade, a trial at a time, so that several can take turns.
 
     It is read from `path`, unless its `source` is given. With `record`, the first trial's playing
-    leaves in `asked` the indices that each secret's round asked.
+    leaves in `asked` the words that each secret's round asked. Setting `stop` ends its process.
     """
 
     path: PathLike
-    words: list[str]
+    assignment: Assignment
     limits: Limits
     _: KW_ONLY
     student: str = ""
     source: bytes | None = field(default=None, repr=False)
     passwords: Passwords = field(default_factory=Passwords)
     options: Mapping[str, Any] = field(default_factory=dict)
-    max_queries: int = Melbot.max_queries
     prefix_wins: bool = False
     seed: int | None = None
     record: bool = False
@@ -132,11 +136,11 @@ class Submission:
     def __post_init__(self) -> None:
         self.name = os.fspath(self.path)
         self.failure: SubmissionError | None = None
-        self.asked: dict[str, list[int]] = {}
+        self.asked: dict[str, list[str | None]] = {}
+        self.stop = threading.Event()
         self._fits: list[FinishedStep] = []
         self._warnings: list[str] = []
         self._printed = 0
-        check_count("max_queries", self.max_queries)
         if self.seed is not None and not is_whole(self.seed, 0, SEEDS - 1):
             raise bad_option("seed", self.seed, f"a whole number from 0 to {SEEDS - 1:,}")
         try:
@@ -153,10 +157,15 @@ class Submission:
             trials = COURSE_TRIALS if course else TRIALS
         check_count("trials", trials)
         if course:
-            live = self._run("live", trials=int(trials), prefix_wins=True, shuffle=False)
+            # Only in a mask can all of the secret show in a longer query.
+            prefix_wins = bool(self.prefix_wins) or self.assignment.is_the_courses
+            live = self._run(
+                "live", trials=int(trials), course=True, prefix_wins=prefix_wins, shuffle=False
+            )
             if not live:
                 return self._grade(None, [])
-            self.asked, played = live.result["trials"][0]["asked"], _live_figures(live)
+            self._note_first_playing(live.result["trials"][0])
+            played = _live_figures(live)
             return self._grade(MeanFigures.of(played), played)
         for _ in range(trials):
             self.run_trial()
@@ -176,12 +185,22 @@ class Submission:
         for trial, fit in enumerate(self._fits[:played_trials], 1):
             if played := self._run("play", trial=trial, model=fit.model):
                 trials.append(_figures(fit.result | played.result, len(fit.model)))
-                self.asked = self.asked or played.result["asked"]
+                if trial == 1:
+                    self._note_first_playing(played.result)
         if trained and self._fits[0].result["globals"]:
             self._blame_globals(self._fits[0].result["globals"], trials)
         if self.failure:
             return self._grade(None, [])
         return self._grade(replace(trials[0], fit_seconds=self.median("seconds")), trials)
+
+    def _note_first_playing(self, played: dict[str, Any]) -> None:
+        self.asked = played["asked"]
+        if self.assignment.others and not played["knows_others"]:
+            unused = counted(len(self.assignment.others), "other allowed word")
+            self._warnings.append(
+                f"it could ask only the secrets, not the {unused}, "
+                "since my_fit has no parameter named queries"
+            )
 
     def _read(self) -> bytes:
         try:
@@ -210,16 +229,16 @@ class Submission:
         job = {
             "step": step,
             "trial": trial,
-            "words": self.words,
+            **self.assignment.job(),
             "options": self.options,
-            "max_queries": int(self.max_queries),
+            "course": False,
             "prefix_wins": bool(self.prefix_wins),
             "shuffle": True,
             "record": self.record,
             # With one seed for all, the trials would be one trial.
             "seed": None if self.seed is None else (int(self.seed) + trial - 1) % SEEDS,
         }
-        return run_step(self._source, job | terms, self.limits, model)
+        return run_step(self._source, job | terms, self.limits, self.stop, model)
 
     def _blame_globals(self, names: list[str], strict: list[Figures]) -> None:
         """Name the globals that `my_fit` set, if the model does better where they still stand."""

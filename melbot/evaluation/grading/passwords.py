@@ -1,9 +1,10 @@
 """The teacher's table of zips and passwords. No message may quote a cell of it."""
 
 import csv
+import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PureWindowsPath
 
 from melbot.core.errors import MelbotError
@@ -39,6 +40,13 @@ class Passwords:
         # A space may be meant or stray, and a keyboard gives an accented letter as one character.
         forms = [form for cell in cells for form in (cell, _composed(cell.strip())) if form.strip()]
         return list(dict.fromkeys(forms))
+
+
+def as_passwords(given: PathLike | Mapping[str, str] | None) -> Passwords:
+    """The table in a file, or in a mapping from the names of zips."""
+    if given is None or isinstance(given, Mapping):
+        return Passwords((os.fspath(name), str(text)) for name, text in (given or {}).items())
+    return read_passwords(given)
 
 
 def read_passwords(path: PathLike, notice: Callable[[str], object] = lambda _: None) -> Passwords:

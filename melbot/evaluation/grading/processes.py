@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +39,10 @@ _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     "MALLOC_ARENA_MAX": "1",  # Or glibc reserves 64 MiB of the cap for each thread, ours included.
 }
+# Each submission has one core's worth of numpy, so that its time is the same beside other jobs.
+_UNLESS_SET = dict.fromkeys(
+    ["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,10 @@ class SubmissionError(Exception):
         self.output = output
 
 
+class StoppedError(Exception):
+    """The whole run is ending, so this submission gets no grade."""
+
+
 @dataclass(frozen=True)
 class FinishedStep:
     """What a finished step left: the worker's result, the pickle, and how much it printed."""
@@ -72,9 +81,12 @@ class FinishedStep:
 
 
 def run_step(
-    source: bytes, job: dict[str, Any], limits: Limits, model: bytes = b""
+    source: bytes, job: dict[str, Any], limits: Limits, stop: threading.Event, model: bytes = b""
 ) -> FinishedStep:
-    """Have a worker do `job` on the submission `source`, or raise a `SubmissionError`."""
+    """Have a worker do `job` on the submission `source`, or raise a `SubmissionError`.
+
+    Another thread may set `stop`, which ends the worker with a `StoppedError`.
+    """
     job = job | {"time_limit": float(limits.time_limit), "memory": int(limits.memory * MIB)}
     with tempfile.TemporaryDirectory(prefix="melbot-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
@@ -84,7 +96,7 @@ def run_step(
         (folder / worker.MODEL).write_bytes(model)
         patience = limits.time_limit * worker.timed_parts(job) + GRACE_SECONDS
         with tempfile.TemporaryFile() as output:
-            status = _run(folder, output.fileno(), patience)
+            status = _run(folder, output.fileno(), patience, stop)
             output_bytes = output.seek(0, os.SEEK_END)
             output.seek(max(0, output_bytes - OUTPUT_KEPT))
             last_output = output.read(OUTPUT_KEPT).decode(errors="replace")
@@ -98,23 +110,26 @@ def run_step(
         return FinishedStep(result, _read(folder / worker.MODEL), output_bytes)
 
 
-def _run(folder: Path, output: int, patience: float) -> int | None:
+def _run(folder: Path, output: int, patience: float, stop: threading.Event) -> int | None:
     """The worker's exit status, or None if it had to be stopped."""
     deadline = time.monotonic() + patience
     process = subprocess.Popen(
         [sys.executable, "-B", "-u", "-c", _START, str(folder), str(_PACKAGE_PARENT)],
         cwd=folder / "home",
-        env=os.environ | _ENVIRONMENT,
+        env=_UNLESS_SET | os.environ | _ENVIRONMENT,
         stdin=subprocess.DEVNULL,
         stdout=output,  # A file, since a pipe stays open while any child of the submission lives.
         stderr=output,
+        # Each in its system's way, these keep Ctrl-C from reaching the submission as an error.
         start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
     try:
         while time.monotonic() < deadline and os.fstat(output).st_size <= MAX_OUTPUT:
             if process.poll() is not None:
                 break
-            time.sleep(0.01)
+            if stop.wait(0.01):
+                raise StoppedError
         return process.returncode
     finally:
         if sys.platform != "win32":

@@ -3,29 +3,33 @@
 import argparse
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import CSV_FIGURES, RANGE_KEYS, csv_line
 from melbot.evaluation.grading.arguments import LIMITS, TRIALS, WORDS, Argument, make_parser
+from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import Grade, Submission
+from melbot.evaluation.grading.jobs import grade_in_order, usable_cores
 from melbot.evaluation.grading.passwords import Passwords, read_passwords
 from melbot.evaluation.grading.processes import Limits
 from melbot.evaluation.grading.submissions import find_students
-from melbot.files import check_writable, is_stdin
+from melbot.files import check_writable, is_stdin, spreadsheet_mark
+from melbot.problem import Problem, make_problem
 from melbot.programs import FAILED, show, tell
+from melbot.rules.built_in import built_in_lists
+from melbot.rules.own_file import blame, read_rules
 from melbot.tables import csv_text, labelled
 from melbot.text import counted, printable
-from melbot.words import read_words
+from melbot.words import WordList, read_words
 from melbot.words.word_list import is_built_in
 
 if TYPE_CHECKING:
     from melbot.model import Model
-    from melbot.problem import Problem
 
 CSV_COLUMNS = [
     *("submission", "status", *CSV_FIGURES, "error", "line", "warnings"),
@@ -36,7 +40,7 @@ CSV_COLUMNS = [
 class Reporter(Protocol):
     """Follows a run, to write more about it than its rows. It is called in the main thread."""
 
-    def begin(self, problem: "Problem", students: Mapping[str, str]) -> None:
+    def begin(self, problem: Problem, students: Mapping[str, str]) -> None:
         """The game, and each submission's path with its student, in the order of the rows."""
 
     def add(self, grade: Grade, model: Callable[[], "Model"]) -> None:
@@ -54,69 +58,118 @@ def main(
 ) -> int:
     """Grade what is submitted, or else our own file, which is read unless its source is given.
 
-    Each grade is shown as soon as it is known, so that an interrupted run keeps its rows.
+    Each grade is shown as soon as those before it are, so that an interrupted run keeps its rows.
     """
     _check(args)
-    words, dictionary = read_dictionary(args)
+    assignment, about = _read_assignment(args)
     passwords = read_passwords(args.passwords, tell) if args.passwords else Passwords()
     students = find_students(args.submit, tell) if args.submit else {own_name: "melbot"}
     _check_output(args, list(students))
-    heading = csv_text([CSV_COLUMNS]) if args.csv else labelled({"Dictionary": dictionary}) + "\n"
-    status = 0
-    with _reporting(reporter, words, students, args):
-        for path, student in students.items():
-            submission = Submission(
-                path,
-                words,
-                Limits(args.time_limit, args.memory),
-                student=student,
-                source=None if args.submit else own_source,
-                passwords=passwords,
-                options={k: v for given in args.options or [] for k, v in given.items()},
-                max_queries=args.max_queries,
-                prefix_wins=args.prefix_wins,
-                seed=args.seed,
-                record=args.output is not None or reporter is not None,
-            )
-            result = submission.grade_trials(args.trials, course=args.course)
-            _report(result, args, heading)
-            heading = ""
-            if reporter:
-                reporter.add(result, partial(_model, submission, result, args))
-            if result.error:
-                status = FAILED
-            elif args.output is not None:
-                _save_model(submission, result, args)
-    return status
-
-
-@contextmanager
-def _reporting(
-    reporter: Reporter | None,
-    words: list[str],
-    students: Mapping[str, str],
-    args: argparse.Namespace,
-) -> Iterator[None]:
+    submission_at = partial(
+        Submission,
+        assignment=assignment,
+        limits=Limits(args.time_limit, args.memory),
+        source=None if args.submit else own_source,
+        passwords=passwords,
+        options={key: value for given in args.options or [] for key, value in given.items()},
+        prefix_wins=args.prefix_wins,
+        seed=args.seed,
+        record=args.output is not None or reporter is not None,
+    )
+    rows = _Rows(args, about, reporter)
+    _tell_of_jobs(args.jobs)
     if reporter:
-        from melbot.problem import make_problem
-
-        letters = {"language": args.language, "symbols": args.symbols}
-        reporter.begin(make_problem(words, max_queries=args.max_queries, **letters), students)
+        reporter.begin(assignment.problem, students)
     try:
-        yield
+        grade_in_order(
+            (submission_at(path, student=student) for path, student in students.items()),
+            lambda submission: submission.grade_trials(args.trials, course=args.course),
+            rows.add,
+            args.jobs,
+        )
     finally:
         if reporter:
             reporter.end()
+    return FAILED if rows.any_failed else 0
+
+
+class _Rows:
+    """Where each grade goes: to standard output, to the reporter, and into the model of `-o`."""
+
+    def __init__(
+        self, args: argparse.Namespace, about: dict[str, str], reporter: Reporter | None
+    ) -> None:
+        self.args = args
+        self.reporter = reporter
+        self.any_failed = False
+        if args.csv:
+            # Whether a later row will need the mark is not known yet.
+            self.heading = spreadsheet_mark("-") + csv_text([CSV_COLUMNS])
+        else:
+            self.heading = labelled(about) + "\n"
+
+    def add(self, submission: Submission, result: Grade) -> None:
+        self._show(result)
+        if self.reporter:
+            self.reporter.add(result, partial(_comparable_model, submission))
+        if result.error:
+            self.any_failed = True
+        elif self.args.output is not None:
+            _save_model(submission, result, self.args.output)
+
+    def _show(self, result: Grade) -> None:
+        args, heading, self.heading = self.args, self.heading, ""
+        if args.json:
+            show(json.dumps(result.to_dict()) + "\n")
+        else:
+            show(heading + (csv_line(result, CSV_COLUMNS) if args.csv else f"\n{result}\n"))
+        if result.error and (args.json or args.csv):
+            tell(f"{result.submission} failed: {result.error}")
+
+
+def _read_assignment(args: argparse.Namespace) -> tuple[Assignment, dict[str, str]]:
+    """The game that the command line names, and the lines that describe it."""
+    rules, secrets, queries = read_rules(args.rules), args.dictionary, args.queries
+    if secrets is None:
+        secrets, queries = built_in_lists(rules, args.length, queries, tell)
+    words = _read_list(secrets, args, args.header)
+    more = None if queries is None else _read_list(queries, args)
+    problem = make_problem(
+        words, rules=rules, queries=more, length=args.length, max_queries=args.max_queries
+    )
+    try:
+        assignment = Assignment(problem, words, args.rules)
+    except Exception as error:
+        if mistake := blame(error):
+            raise MelbotError(mistake) from error
+        raise
+    about = {"Dictionary": _described(words.name, len(assignment.words))}
+    if not assignment.is_the_courses:
+        if not args.submit:
+            raise MelbotError(f"our own submit.py cannot play {rules.name}: give --submit")
+        limit = counted(problem.max_queries, "query", "queries")
+        about["Rules"] = f"{rules.name}, at most {limit} a round"
+    if assignment.others:
+        about["Also allowed"] = counted(len(assignment.others), "other word")
+    return assignment, about
 
 
 def read_dictionary(args: argparse.Namespace) -> tuple[list[str], str]:
-    """The words that the command line names, and a description of them."""
-    words = read_words(
-        args.dictionary, header=args.header, language=args.language, symbols=args.symbols
-    )
+    """The words that a benchmark's command line names, and a description of them."""
+    source = "english" if args.dictionary is None else args.dictionary
+    words = _read_list(source, args, args.header)
+    return list(words), _described(words.name, len(words))
+
+
+def _read_list(source: str, args: argparse.Namespace, header: bool | None = None) -> WordList:
+    words = read_words(source, header=header, language=args.language, symbols=args.symbols)
     for notice in words.notices:
         tell(notice)
-    return list(words), printable(f"{words.name} ({counted(len(words), 'word')})")
+    return words
+
+
+def _described(name: str, count: int) -> str:
+    return printable(f"{name} ({counted(count, 'word')})")
 
 
 def grading_parser(description: str | None) -> argparse.ArgumentParser:
@@ -129,9 +182,10 @@ def grading_parser(description: str | None) -> argparse.ArgumentParser:
 def _check(args: argparse.Namespace) -> None:
     if args.json and args.csv:
         raise MelbotError("give either --json or --csv, not both")
-    if is_stdin(args.dictionary) and is_stdin(args.passwords):
+    check_count("--jobs", args.jobs)
+    if sum(map(is_stdin, [args.dictionary, args.queries, args.passwords])) > 1:
         raise MelbotError("only one of the files can come from standard input")
-    given = args.dictionary
+    given = args.dictionary or ""
     is_folder = not is_built_in(given) and os.path.isdir(given)  # noqa: PTH112, as Path may raise
     if not args.submit and (is_folder or given.lower().endswith((".py", ".zip"))):
         inside = f"; for a list in it, write {given}#NAME" if given.lower().endswith(".py") else ""
@@ -148,36 +202,38 @@ def _check_output(args: argparse.Namespace, paths: list[str]) -> None:
         )
     if len(paths) > 1:
         raise MelbotError(f"-o saves one submission's model, but there are {len(paths):,}")
-    check_writable(args.output, inputs=[args.dictionary, args.passwords, *paths])
+    check_writable(args.output, inputs=[args.dictionary, args.queries, args.passwords, *paths])
 
 
-def _report(result: Grade, args: argparse.Namespace, heading: str) -> None:
-    if args.json:
-        show(json.dumps(result.to_dict()) + "\n")
-    else:
-        show(heading + (csv_line(result, CSV_COLUMNS) if args.csv else f"\n{result}\n"))
-    if result.error and (args.json or args.csv):
-        tell(f"{result.submission} failed: {result.error}")
+def _tell_of_jobs(jobs: int) -> None:
+    if jobs > (cores := usable_cores()):
+        tell(
+            f"warning: {jobs:,} jobs share {counted(cores, 'core')}. Training times are by the "
+            "clock, so they will be too long and not comparable, and may pass the time limit"
+        )
+    elif jobs > 1:
+        tell(
+            f"grading {jobs:,} at once; each training time is by the clock, in a process of its own"
+        )
 
 
-def _model(submission: Submission, result: Grade, args: argparse.Namespace) -> "Model":
-    from melbot.model.model import relettered
-    from melbot.model.played import model_from_asked
-
-    if result.error:
+def _comparable_model(submission: Submission) -> "Model":
+    """The first trial's tree, if it is one for the secrets that were set."""
+    if submission.failure:
         raise MelbotError("the submission failed")
-    words = [played.secret for played in result.trials[0].rounds]  # In the order that my_fit left.
-    model = model_from_asked(words, submission.asked, submission.max_queries)
-    return relettered(model, args.language, args.symbols)
+    problem, model = submission.assignment.problem, submission.assignment.model(submission.asked)
+    if (model.problem.secrets, model.problem.queries) != (problem.secrets, problem.queries):
+        raise MelbotError("my_fit added words to the list, or dropped some")
+    return model
 
 
-def _save_model(submission: Submission, result: Grade, args: argparse.Namespace) -> None:
+def _save_model(submission: Submission, result: Grade, output: str) -> None:
     from melbot.evaluation.models import evaluate
 
     try:
-        model = _model(submission, result, args)
+        model = submission.assignment.model(submission.asked)
     except MelbotError as error:
-        raise MelbotError(f"cannot save {args.output}: {error}") from error
-    model.save(args.output)
+        raise MelbotError(f"cannot save {output}: {error}") from error
+    model.save(output)
     if (total := evaluate(model).total) != result.trials[0].total:
-        tell(f"in {args.output} only the secret itself wins, so its total is {total:,}")
+        tell(f"in {output} only the secret itself wins, so its total is {total:,}")

@@ -6,6 +6,7 @@ subfolder, which is the working directory.
 
 import faulthandler
 import importlib
+import inspect
 import io
 import json
 import os
@@ -15,15 +16,17 @@ import sys
 import time
 import traceback
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TextIO
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Round
-from melbot.evaluation.refereeing import Player, Terms, play_recorded
+from melbot.evaluation.grading.sent_rules import received
+from melbot.evaluation.refereeing import OutsideNumberError, Player, Terms
 from melbot.files import MIB
-from melbot.rules import Melbot
+from melbot.rules import Rules
 
 SUBMIT = "submit.py"
 JOB = "job.json"
@@ -33,6 +36,8 @@ STAGE = "stage.txt"  # What is under way, in case the process dies without a res
 STACK = "stack.txt"  # Where it was, if it dies of a signal or runs out of time.
 MAX_MESSAGE = 500
 COURSE_ALLOWS = "the course's script allows that, and so does --course"
+# The course's script has its words in the first, and hands out the second.
+COURSE_FILES = ("dict_secret", "dict")
 _STATUS = Path("/proc/self/status")
 
 
@@ -46,6 +51,8 @@ class Worker:
         self.job = json.loads((folder / JOB).read_bytes())
         self.trial = self.job["trial"]
         self.stage = ""
+        self.words: list[str] = list(self.job["words"])
+        self.queries = self.words  # What the indices refer to.
         self.reserve = bytes(4 * MIB)  # Room for a report, should the submission take all the rest.
 
     def run(self) -> dict[str, Any]:
@@ -58,11 +65,12 @@ class Worker:
 
     def fit(self) -> dict[str, Any]:
         module = self._import()
-        words, before = list(self.job["words"]), _state(module)
-        model, costs = self._fit(module, words)
-        if words != self.job["words"]:
+        before, lists = _state(module), (list(self.words), list(self.queries))
+        model, costs = self._fit(module)
+        if (self.words, self.queries) != lists:
+            name = "queries" if self.words == lists[0] else "words"
             raise MelbotError(
-                f"it changed the list of words, which the indices refer to; {COURSE_ALLOWS}"
+                f"it changed the list of {name}, which the indices refer to; {COURSE_ALLOWS}"
             )
         (self.folder / MODEL).write_bytes(self._pickle(model))
         changed = [name for name, now in _state(module).items() if before.get(name) != now]
@@ -72,31 +80,43 @@ class Worker:
         self._import()
         self._begin("while loading the pickle")
         model = pickle.loads((self.folder / MODEL).read_bytes())
-        return self._play(model, self.job["words"])
+        return self._play(model)
 
     def live(self) -> dict[str, Any]:
         """Every trial in this process, on one list, with the model played as `my_fit` left it."""
-        module, words, trials = self._import(), self.job["words"], []
+        if self.job["course"]:
+            for name in COURSE_FILES:
+                Path(name).write_text("\n".join(self.words) + "\n", encoding="utf-8")
+        module, trials = self._import(), []
         for trial in range(1, self.job["trials"] + 1):
             self.trial = trial
-            model, costs = self._fit(module, words)
+            model, costs = self._fit(module)
             costs["pickle_bytes"] = len(self._pickle(model))
             self.start_timer()
-            trials.append(costs | self._play(model, words))
+            trials.append(costs | self._play(model))
             self.start_timer()
         return {"trials": trials}
+
+    @cached_property
+    def rules(self) -> Rules:
+        """Loaded only for playing, as they may import what `my_fit` should pay for itself."""
+        self._begin("while loading the rules")
+        return received(self.job["rules"])
 
     def start_timer(self) -> None:
         # faulthandler needs no lock of the interpreter's, so it also ends a hang in compiled code.
         faulthandler.dump_traceback_later(self.job["time_limit"], file=self.stack, exit=True)
 
-    def _fit(self, module: ModuleType, words: list[str]) -> tuple[Player, dict[str, Any]]:
+    def _fit(self, module: ModuleType) -> tuple[Player, dict[str, Any]]:
         my_fit = getattr(module, "my_fit", None)
         if not callable(my_fit):
             raise MelbotError("the file defines no function my_fit")
+        words, options = self.words, dict(self.job["options"])
+        if self.queries is not words:
+            options["queries"] = self.queries
         self._begin("in my_fit")
         peak_before, start = peak_bytes(), time.perf_counter()
-        model = my_fit(words, **self.job["options"])
+        model = my_fit(words, **options)
         seconds, rise = time.perf_counter() - start, peak_bytes() - peak_before
         if not hasattr(model, "root"):
             raise MelbotError(f"what it returned, of type {type(model).__name__}, has no root")
@@ -108,15 +128,22 @@ class Worker:
         self._begin("while pickling the model")
         return pickle.dumps(model, pickle.HIGHEST_PROTOCOL)
 
-    def _play(self, model: Player, words: list[str]) -> dict[str, Any]:
+    def _play(self, model: Player) -> dict[str, Any]:
         """A round for each word. They are listed in the words' order, however they were played."""
-        terms = Terms(words, Melbot(), self.job["max_queries"], self.job["prefix_wins"])
+        job, words = self.job, self.words
+        terms = Terms(
+            self.queries,
+            self.rules,
+            job["max_queries"],
+            job["prefix_wins"],
+            floats_forfeit=job["course"],
+        )
         order = list(range(len(words)))
         if self.job["shuffle"]:
             random.Random(0).shuffle(order)  # Or a model could count its way down the list.
         self._begin("while playing")
         rounds: dict[int, Round] = {}
-        asked: dict[str, list[int]] = {}
+        asked: dict[str, list[str | None]] = {}
         is_recorded = self.job["record"] and self.trial == 1
         for index in order:
             secret = words[index]
@@ -125,11 +152,15 @@ class Worker:
                 rounds[index], asked[secret] = _recorded(terms, model, secret)
             else:
                 rounds[index] = terms.play(model, secret)
-        return {"rounds": [rounds[index] for index in sorted(rounds)], "asked": asked}
+        in_order = [rounds[index] for index in sorted(rounds)]
+        return {"rounds": in_order, "asked": asked, "knows_others": self.queries is not words}
 
     def _import(self) -> ModuleType:
         self._begin("on import")
-        return importlib.import_module(self.submit.stem)
+        module = importlib.import_module(self.submit.stem)
+        if _takes_queries(getattr(module, "my_fit", None)) and "queries" not in self.job["options"]:
+            self.queries = self.words + self.job["others"]
+        return module
 
     def _begin(self, stage: str) -> None:
         self.stage = stage
@@ -155,7 +186,17 @@ class Worker:
             return f"it called exit({'' if error.code is None else repr(error.code)})"[:MAX_MESSAGE]
         message = (error.msg if isinstance(error, SyntaxError) else str(error)) or ""
         kind = "" if isinstance(error, MelbotError) else type(error).__name__
-        return ": ".join(filter(None, [kind, message[:MAX_MESSAGE]]))
+        told = ": ".join(filter(None, [kind, message[:MAX_MESSAGE]]))
+        if place := self._place_in_rules(error):
+            return f"the rules failed at {place}: {told}"
+        return told if self.job["course"] else told + _as_in_the_course(error)
+
+    def _place_in_rules(self, error: BaseException) -> str | None:
+        """The innermost line of a method of the rules that was running."""
+        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+            if "rules" in vars(self) and frame.f_locals.get("self") is self.rules:
+                return f"{frame.f_code.co_filename}, line {line}"
+        return None
 
 
 class _NoInput(io.RawIOBase):
@@ -173,14 +214,34 @@ def timed_parts(job: dict[str, Any]) -> int:
     return 2 * job["trials"] if job["step"] == "live" else 1
 
 
-def _recorded(terms: Terms, model: Player, secret: str) -> tuple[Round, list[int]]:
-    """A round, and the indices that the model asks until the secret itself is found."""
-    played, asked = play_recorded(terms, model, secret)
-    if played.won and terms.queries[asked[-1]] != secret:
+def _takes_queries(my_fit: Any) -> bool:
+    """Only by name: a `**options` may be on its way to a learner that knows no such keyword."""
+    try:
+        return "queries" in list(inspect.signature(my_fit).parameters)[1:]
+    except (TypeError, ValueError):
+        return False
+
+
+def _as_in_the_course(error: BaseException) -> str:
+    """What to add to the message of an error that the course's script would not have met."""
+    if isinstance(error, OutsideNumberError):
+        return f". It gives up with a number that is no integer; {COURSE_ALLOWS}"
+    if isinstance(error, FileNotFoundError):
+        # numpy names the file in its message alone.
+        missing = Path(str(error.filename or str(error).removesuffix(" not found.")))
+        if str(missing) in COURSE_FILES:
+            return f". It reads the words from {missing}, not from its argument; {COURSE_ALLOWS}"
+    return ""
+
+
+def _recorded(terms: Terms, model: Player, secret: str) -> tuple[Round, list[str | None]]:
+    """A round, and the words that the model asks until the secret itself is found."""
+    played, asked = terms.play_recorded(model, secret)
+    if played.won and asked[-1] != secret:
         try:
-            _, asked = play_recorded(replace(terms, prefix_wins=False), model, secret)
+            _, asked = replace(terms, prefix_wins=False).play_recorded(model, secret)
         except Exception:  # A tree made for the course need not go on from a mask that is full.
-            asked = [*asked, -1]
+            asked = [*asked, None]
     return played, asked
 
 
