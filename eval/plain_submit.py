@@ -32,8 +32,8 @@ def my_fit(words: list[str], verbose: bool = False) -> Tree:
         children = {respond(words[query], words[group[0]]): grow(group) for group in groups}
         return Node(query, children)
 
-    # The root asks nothing. Its response is the blank mask, which gives the secret's length.
     index_of = {word: index for index, word in enumerate(words)}  # A repeated word counts once.
+    # The root asks nothing. Its response is the blank mask, which gives the secret's length.
     by_blank: dict[str, list[int]] = {}
     for word, index in index_of.items():
         by_blank.setdefault(respond("", word), []).append(index)
@@ -79,8 +79,9 @@ def split(table: np.ndarray, candidates: list[int], query: int) -> list[list[int
 
 def group_sizes(table: np.ndarray, candidates: list[int]) -> np.ndarray:
     """[query, group] The sizes of every query's groups, padded with zeros. A win is a group."""
-    # Once a query's responses are sorted, each group is a run of equal numbers.
-    responses = np.sort(table[candidates].T.copy(), axis=1)  # 0 0 0 4 6 6
+    responses = table[candidates].T.copy()  # A row for each query, such as 6 0 4 0 6 0
+    # Once a row is sorted, each group is a run of equal numbers.
+    responses.sort(axis=1)  # 0 0 0 4 6 6
     begins_run = np.ones(responses.shape, dtype=bool)
     begins_run[:, 1:] = responses[:, 1:] != responses[:, :-1]  # 1 0 0 1 1 0
     run_lengths = np.diff(np.flatnonzero(begins_run), append=responses.size)  # 3 1 2

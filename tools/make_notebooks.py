@@ -22,7 +22,7 @@ from PIL import Image
 
 PROJECT = Path(__file__).resolve().parents[1]
 # What the notebooks take from the clone around them.
-NEIGHBOURS = "submit.py", "eval/dummy_submit.py"
+NEIGHBOURS = "submit.py", "eval/dummy_submit.py", "eval/plain_submit.py"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 COLOURS = 48
 SECONDS = re.compile(r"[\d,]+\.\d+(?= s\b)")

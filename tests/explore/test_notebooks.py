@@ -1,4 +1,5 @@
 import importlib.metadata
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -11,8 +12,19 @@ from nbclient.exceptions import CellExecutionError
 
 # What each notebook's prose claims, checked in its kernel after its last cell.
 CLAIMS = {
+    "build_a_learner": """
+import plain_submit
+assert totals.iloc[:5].is_unique and totals.is_monotonic_decreasing
+assert totals.diff().idxmin() == totals.index[1]
+assert all(figures["win rate"] == "100%" for figures in steps.values())
+assert openers.total.idxmin() != 0
+assert graded.figures.total == totals["Any word, by estimated queries"] and not graded.warnings
+plain_submit.WIDTH = 5
+assert referee(plain_submit.my_fit(words), words).total == totals["Lookahead"]
+""",
     "validation": """
 assert result.figures.win_rate == 1 and not result.warnings
+assert wasted.attrs["total"] == result.figures.total
 """,
     "explore_splits": """
 by_hand = tiny.table().loc["cat"]
@@ -23,9 +35,8 @@ assert totals[0] < totals[1] < totals[2]
 def largest_groups(tree):
     return explore.node_table(tree).query("depth == 2").groupby("parent")["size"].max().sum()
 assert largest_groups(balanced) < largest_groups(greedy)
-assert melbot.evaluate(ours).total < melbot.evaluate(yours).total == graded.figures.total
-assert not graded.warnings
-assert wasted.regret.sum() == graded.figures.total - wasted.attrs["best_total"] > 0
+assert melbot.evaluate(ours).total < melbot.evaluate(yours).total
+assert wasted.regret.sum() == melbot.evaluate(yours).total - wasted.attrs["best_total"] > 0
 assert there.optimal().proven and there.optimal().extra <= -worst.regret
 assert ahead.table().lookahead.idxmin() == ahead.choice
 """,
@@ -42,6 +53,9 @@ assert best.proven and best.lower_bound == best.total == melbot.evaluate(best.mo
 assert best.total <= melbot.evaluate(model).total < melbot.evaluate(greedy).total
 """,
 }
+# A reader keeps work beside the notebooks, so none of them may write there.
+LIST_FILES = "import glob; files = sorted(glob.glob('../*') + glob.glob('*'))"
+FILES_STAND = "assert files == sorted(glob.glob('../*') + glob.glob('*'))"
 MAX_BYTES = 250_000
 
 
@@ -87,7 +101,8 @@ def test_a_notebook_is_stored_with_its_outputs(name, read, project):
 @pytest.mark.parametrize("name", CLAIMS)
 def test_a_notebook_runs_and_its_claims_hold(name, read, tool, project):
     notebook = read(name)
-    notebook.cells.append(nbformat.v4.new_code_cell(CLAIMS[name]))
+    before, *after = map(nbformat.v4.new_code_cell, (LIST_FILES, CLAIMS[name], FILES_STAND))
+    notebook.cells = [before, *notebook.cells, *after]
     tool.run(notebook)
     tool.trim(notebook)
     assert_fit_to_read(notebook, project)
@@ -106,6 +121,19 @@ def test_validation_finds_the_clones_files_and_names_a_missing_one(read, tool):
     with pytest.raises(CellExecutionError, match=r"missing\.txt"):
         tool.run(notebook)
     assert "\n".join(outputs_of(notebook)[-1].traceback).strip().count("\n") == 0
+
+
+@pytest.mark.slow
+def test_validation_says_which_of_two_files_it_grades_and_outlives_its_failure(read, tool):
+    notebook = read("validation")
+    install, choose, *rest = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    write_both = nbformat.v4.new_code_cell("for top in '.', '..': Path(top, 'mine.py').touch()")
+    choose.source = choose.source.replace('SUBMISSION = ""', 'SUBMISSION = "mine.py"')
+    notebook.cells = [install, write_both, choose, *rest]
+    tool.run(notebook)
+    said = "".join(output.get("text", "") for output in outputs_of(notebook))
+    assert re.search(r"Taking .*notebooks.mine\.py, and not .*mine\.py", said)
+    assert "Grading mine.py\n" in said and "Failed" in said
 
 
 def test_timings_alone_are_no_reason_to_rewrite_a_notebook(tool):
