@@ -1,4 +1,17 @@
-"""Melbot: learn a decision tree that plays the word-guessing game. Start at `my_fit`, at the end.
+"""Melbot: learn a decision tree that plays the word-guessing game.
+
+Start at `my_fit`, at the end. Then read `learn_from`, which grows the tree a level at a time;
+`Greedy`, which scores each node's queries; and `Lookahead.race`, which tries out the best of them.
+The parts follow in this order, each under its name, and each uses only those before it:
+
+    errors, meter, masks, checks, weights   bad input, counting work, and the rule of the game
+    nodes, game                             a level as arrays, and what a game must tell
+    letters, shortlist, mask_game           Melbot's responses, and its queries worth scoring
+    splits, criteria                        the groups that a query makes, and how good they are
+    grower, greedy, settings, lookahead     choosing each node's query
+    rescue                                  winning back the rounds lost to the limit
+    packing, tree                           the tree that the grader walks, and its small pickle
+    learner, fit                            all of it put together
 
 Generated from melbot/core by `melbot submission`: make changes there. MIT licence.
 """
@@ -10,20 +23,16 @@ import numpy as np
 __all__ = ["Node", "Tree", "my_fit"]
 
 
-# ==================================================================================================
-# errors.py
+# ==== errors.py ===================================================================================
 # The error for bad input.
-# ==================================================================================================
 
 
 class MelbotError(ValueError):
     """Input that cannot be used. The message names the cause and the place."""
 
 
-# ==================================================================================================
-# meter.py
+# ==== meter.py ====================================================================================
 # Counting the learner's work. A clock would not give the same tree on every machine.
-# ==================================================================================================
 
 
 class OutOfWork(Exception):
@@ -49,10 +58,8 @@ class Meter:
             raise OutOfWork
 
 
-# ==================================================================================================
-# masks.py
+# ==== masks.py ====================================================================================
 # The Melbot response: a mask that shows the letters equal in position.
-# ==================================================================================================
 
 
 MAX_LETTERS = 64
@@ -88,10 +95,8 @@ def mask_code(response: str) -> int:
     return code
 
 
-# ==================================================================================================
-# checks.py
+# ==== checks.py ===================================================================================
 # Checks of what callers pass in. They need no numpy, so that a grader's worker can use them.
-# ==================================================================================================
 
 
 def bad_option(name: str, value: object, expected: str) -> MelbotError:
@@ -157,10 +162,8 @@ def check_word(word: object, place: str) -> None:
         raise MelbotError(f"{place} is {word!r}: an underscore stands for a hidden letter")
 
 
-# ==================================================================================================
-# weights.py
+# ==== weights.py ==================================================================================
 # How likely each secret is.
-# ==================================================================================================
 
 
 def weights_of(
@@ -224,10 +227,8 @@ def whole_weights(weights: Iterable[float], most: int) -> tuple[np.ndarray, bool
     ), False
 
 
-# ==================================================================================================
-# nodes.py
+# ==== nodes.py ====================================================================================
 # A batch of nodes, so that numpy can work on a whole level of the tree at once.
-# ==================================================================================================
 
 
 class Nodes:
@@ -342,10 +343,8 @@ def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
     return sizes
 
 
-# ==================================================================================================
-# game.py
+# ==== game.py =====================================================================================
 # All that the learner knows about a game.
-# ==================================================================================================
 
 
 # About what all weights sum to. Each fits the low half of a 64-bit key.
@@ -422,10 +421,8 @@ class FastGame:
         return query
 
 
-# ==================================================================================================
-# letters.py
+# ==== letters.py ==================================================================================
 # Words as a matrix of small integers.
-# ==================================================================================================
 
 
 def word_lengths(words: list[str]) -> np.ndarray:
@@ -464,15 +461,13 @@ def family_labels(letters: np.ndarray) -> np.ndarray:
     return labels
 
 
-# ==================================================================================================
-# shortlist.py
+# ==== shortlist.py ================================================================================
 # Shortlisting queries by their traits, without working out any response.
 #
 # A trait is a yes-or-no fact about a word that a response reveals, such as "has e in third place".
 # A trait that half of a node's candidates share is worth a bit; one that all or none share is worth
 # nothing. A query scores the sum over its traits. That ignores how traits go together, so the score
 # only picks the few queries that are then scored exactly.
-# ==================================================================================================
 
 
 # A score and a place within a block share one uint16, so that `max` finds both at once.
@@ -589,10 +584,8 @@ def spread(pool: np.ndarray, count: int) -> np.ndarray:
     )
 
 
-# ==================================================================================================
-# mask_game.py
+# ==== mask_game.py ================================================================================
 # The Melbot game, vectorised.
-# ==================================================================================================
 
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
@@ -709,10 +702,8 @@ def shared_prefixes(letters: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], (letters[1:] != letters[:-1]).argmax(axis=1)])
 
 
-# ==================================================================================================
-# splits.py
+# ==== splits.py ===================================================================================
 # Splitting nodes by the responses to queries.
-# ==================================================================================================
 
 
 class Split:
@@ -840,13 +831,11 @@ def stable_order(keys: np.ndarray) -> np.ndarray:
     return placed & (1 << 31) - 1
 
 
-# ==================================================================================================
-# criteria.py
+# ==== criteria.py =================================================================================
 # Criteria: how bad a split is, judged by its groups. Lower is better.
 #
 # Floating-point logarithms and sums differ between machines, so each term is rounded to an integer
 # before it is summed. That keeps the tree the same everywhere.
-# ==================================================================================================
 
 
 UNIT = 1 << 16
@@ -975,10 +964,8 @@ CRITERIA: dict[str, type[Criterion]] = {
 }
 
 
-# ==================================================================================================
-# grower.py
+# ==== grower.py ===================================================================================
 # Growing a tree, a whole level at a time.
-# ==================================================================================================
 
 
 class Chooser:
@@ -1045,10 +1032,8 @@ def trace(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
     return total, top
 
 
-# ==================================================================================================
-# greedy.py
+# ==== greedy.py ===================================================================================
 # Choosing each node's query by the split that it makes.
-# ==================================================================================================
 
 
 SMALL_NODE = 8
@@ -1165,10 +1150,8 @@ class Greedy(Chooser):
         return self.balance * (outcomes.largest() / outcomes.sum(outcomes.sizes))
 
 
-# ==================================================================================================
-# settings.py
+# ==== settings.py =================================================================================
 # The learner's options.
-# ==================================================================================================
 
 
 DEFAULT_CRITERION = "queries"
@@ -1227,29 +1210,39 @@ class Settings:
         return OwnCriterion(self.criterion)
 
 
-# ==================================================================================================
-# lookahead.py
-# Choosing each node's query by what further growth makes of its split.
-# ==================================================================================================
+# ==== lookahead.py ================================================================================
+# Choosing each node's query by a race: the best few are grown on, and judged by the result.
+#
+# A trial is one query of one node, with what grows below it. All nodes of a level race at once.
 
 
+# The trials that run at once hold about this many candidates, which bounds their memory.
 MAX_TRIAL_CANDIDATES = 1 << 16
-# A large node repays a long shortlist: one unit of effort for so many candidates, within bounds.
-CANDIDATES_PER_EFFORT = 80
-MIN_EFFORT, MAX_EFFORT, WIDEST_EFFORT = 3, 8, 24
-# In a huge dictionary nearly all nodes are large. Effort times secrets stays below this, if it can.
+# About half of the best queries split like a better one, so twice the width is looked at.
+SEEN_PER_ENTRANT = 2
+
+# A large node repays a long shortlist: a unit of effort for so many candidates, up to the second.
+CANDIDATES_PER_EFFORT, MAX_EFFORT = 80, 8
+# In a huge dictionary nearly all nodes are large, so effort times secrets stays below this.
 AFFORDABLE_EFFORT = 800_000
+# A wide race needs a long shortlist to fill it: so much effort for each place, up to the second.
+EFFORT_PER_PLACE, WIDEST_EFFORT = 2 / 3, 24
+# Whoever asks for a wider race wants fewer queries given up early. The usual width has reach 1.
+REACH_PER_PLACE = 1 / 4
 # With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
 FEW_CANDIDATES = 4096
+
 # Traits misjudge some of the very best queries, so deep lookahead scores most words exactly.
-DEEP_EFFORT_PER_WIDTH, CAREFUL_EFFORT = 5, 8
+DEEP_EFFORT_PER_PLACE = 5
+# The final takes this share of the first heat, and each race within its trials the second share.
+FINAL_SHARE, INNER_SHARE = 1 / 3, 1 / 4
 
 
 class Heat:
     """A stage of a race: the `width` best queries so far are each grown on by `chooser`.
 
     depth  for how many more levels; None is to the leaves
-    reach  how far behind the leader a query may be and still run: see `Trials.finalists`
+    reach  how far behind the leader a query may be and still run: see `Trials.within_reach`
     """
 
     def __init__(
@@ -1262,40 +1255,54 @@ class Heat:
 
 
 class Trials:
-    """Queries in a race, node by node and best first. Each array is [trial].
+    """The standings of a race, node by node and best first. Each array is [trial].
 
-    floor    the least that it can average
-    penalty  its weighted share of the largest group
-    lost     the rounds that it lost in its last heat
-    score    the criterion there, with the penalty; before any heat, that of its own split
+    floor    the least that the node can average after this query
+    penalty  the query's weighted share of the largest group
+    score    the criterion after its last heat, with the penalty; at first, that of its own split
+    lost     the rounds that it lost in that heat
     spent    the queries that it asked there
     """
 
-    def __init__(self, node: np.ndarray, query: np.ndarray, figures: np.ndarray) -> None:
+    def __init__(
+        self, node: np.ndarray, query: np.ndarray, floor: np.ndarray, penalty: np.ndarray
+    ) -> None:
         self.node = node
         self.query = query
-        self.figures = figures
-        self.floor, self.penalty, self.lost, self.score, self.spent = figures
+        self.floor = floor
+        self.penalty = penalty
+        self.score, self.lost, self.spent = np.zeros((3, len(node)))
 
     def take(self, which: np.ndarray) -> Trials:
-        return Trials(self.node[which], self.query[which], self.figures[:, which])
+        taken = Trials(self.node[which], self.query[which], self.floor[which], self.penalty[which])
+        taken.score, taken.lost, taken.spent = (
+            self.score[which],
+            self.lost[which],
+            self.spent[which],
+        )
+        return taken
 
     def ranked(self) -> Trials:
+        """By the rounds lost, then by the score, then by the queries spent."""
         return self.take(np.lexsort((self.spent, self.score, self.lost, self.node)))
 
-    def finalists(self, heat: Heat, node_sizes: np.ndarray) -> Trials:
-        """Those that run in `heat`. A query that has no rival need not.
-
-        What a trial totals above its floor is uncertain by about the square root of that. One
-        that is more than `reach` times as far behind is given up, unless rounds are at stake.
-        """
+    def qualifiers(self, heat: Heat, node_sizes: np.ndarray) -> Trials:
+        """Those that run in `heat`. A query that has no rival need not."""
         leader = self.node.searchsorted(self.node)
-        running = np.arange(len(leader)) - leader < heat.width
-        if heat.reach < np.inf:
-            total, floor = np.array([self.score, self.floor]) * node_sizes[self.node]
-            doubt = np.sqrt(np.maximum(total - floor, 1))
-            running &= (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
-        return self.take(running & (np.bincount(self.node, running)[self.node] > 1))
+        place = np.arange(len(leader)) - leader
+        running = (place < heat.width) & self.within_reach(heat.reach, leader, node_sizes)
+        has_rival = np.bincount(self.node, running)[self.node] > 1
+        return self.take(running & has_rival)
+
+    def within_reach(self, reach: float, leader: np.ndarray, node_sizes: np.ndarray) -> np.ndarray:
+        """[trial] Whether it may yet overtake `leader[trial]`, as any may if that loses rounds.
+
+        What a trial totals above its floor is uncertain by about the square root of that.
+        """
+        sizes = node_sizes[self.node]
+        total = self.score * sizes
+        doubt = np.sqrt(np.maximum(total - self.floor * sizes, 1))
+        return (total - total[leader] <= reach * doubt) | (self.lost[leader] > 0)
 
 
 class Lookahead(Chooser):
@@ -1305,6 +1312,7 @@ class Lookahead(Chooser):
     """
 
     def __init__(self, greedy: Greedy, effort: int, heats: list[Heat]) -> None:
+        self.game = greedy.game
         self.greedy = greedy
         self.effort = effort
         self.heats = heats
@@ -1323,84 +1331,67 @@ class Lookahead(Chooser):
         """[node] The query that wins, of the shortlist or of `scores`; and each heat's results."""
         effort, heats = self._plan(nodes)
         scores = scores or self.greedy.score_shortlist(nodes, queries_left, effort)
-        queries = scores.queries[scores.best()]
-        trials = self._entrants(nodes, scores, queries_left, heats[0])
-        results = []
+        winners, results = scores.queries[scores.best()], []
+        trials = self._entrants(nodes, scores, heats[0].width)
         for heat in heats:
-            trials = trials.finalists(heat, nodes.sizes)
+            trials = trials.qualifiers(heat, nodes.sizes)
             if not len(trials.node):
                 break
-            trials.figures[2:] = self._run(heat, nodes.take(trials.node), trials, queries_left)
-            results.append(trials := trials.ranked())
-            winners = run_starts(trials.node)
-            queries[trials.node[winners]] = trials.query[winners]
+            self._run(heat, trials, nodes.take(trials.node), queries_left)
+            trials = trials.ranked()
+            results.append(trials)
+            leaders = run_starts(trials.node)
+            winners[trials.node[leaders]] = trials.query[leaders]
         if self.log is not None:
             self.log.append((nodes, queries_left, results))
-        return queries, results
+        return winners, results
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+        """The effort of the shortlist, and the heats, for these nodes."""
         return self.effort, self.heats
 
-    def _run(
-        self, heat: Heat, nodes: Nodes, trials: Trials, queries_left: int
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """[trial] After asking each query and growing on: rounds lost, score, queries spent."""
-        game = self.greedy.game
-        levels = [Split(game, nodes, trials.query)]
-        levels += grow(game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
-        spent, trial = trace(game, levels)
-        left, masses = levels[-1].children, game.masses(nodes)
-        lost = np.bincount(trial, left.sizes, len(nodes)) * (len(levels) == queries_left)
+    def _entrants(self, nodes: Nodes, scores: Scores, width: int) -> Trials:
+        """The best queries by their own splits, less those that split like a better one."""
+        ranks = scores.ranking()[: SEEN_PER_ENTRANT * width]
+        seen = ranks, np.arange(len(nodes))
+        is_new = ~repeats(split_fingerprints(self.game, nodes, scores.queries[seen]))
+        node, place = (is_new & np.isfinite(scores.cost[seen])).T.nonzero()
+        entered = ranks[place, node], node
+        floor = scores.floor[entered] / self.game.masses(nodes)[node]
+        trials = Trials(node, scores.queries[entered], floor, scores.penalty[entered])
+        trials.score = scores.cost[entered]
+        return trials
+
+    def _run(self, heat: Heat, trials: Trials, nodes: Nodes, queries_left: int) -> None:
+        """Ask each trial's query of `nodes[trial]`, grow on, and write down how it fared."""
+        levels = [Split(self.game, nodes, trials.query)]
+        levels += grow(self.game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
+        unfinished, masses = levels[-1].children, self.game.masses(nodes)
+        trials.spent, trial_of = trace(self.game, levels)
+        out_of_queries = len(levels) == queries_left
+        trials.lost[:] = np.bincount(trial_of, unfinished.sizes, len(nodes)) * out_of_queries
         if heat.depth is None:
-            return lost, spent / masses + trials.penalty, spent
-        outcomes = frontier(game, nodes, left, trial, spent)
-        return lost, self.greedy.criterion(outcomes, masses) + trials.penalty, spent
-
-    def _entrants(self, nodes: Nodes, scores: Scores, queries_left: int, heat: Heat) -> Trials:
-        """The best queries by their own splits, less those that repeat one or cannot win."""
-        ranked = scores.ranking()[: 2 * heat.width], np.arange(len(nodes))
-        queries, cost = scores.queries[ranked], scores.cost[ranked]
-        worthy = np.isfinite(cost) & ~repeats(self._fingerprints(nodes, queries))
-        worthy &= worthy.cumsum(axis=0) <= heat.width
-        floor = scores.floor[ranked]
-        if self.greedy.scores_totals or (heat.depth is None and not self.greedy.balance):
-            worthy[1:] &= floor[1:] < self._ceiling(nodes, queries[0], queries_left)
-        node, place = worthy.T.nonzero()
-        floor /= self.greedy.game.masses(nodes)
-        figures = np.array([floor, scores.penalty[ranked], 0 * floor, cost, 0 * floor])
-        return Trials(node, queries[place, node], figures[:, place, node])
-
-    def _fingerprints(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
-        """[place, node] A hash that is equal for queries which tell the same and win the same."""
-        responses = self.greedy.game.responses_in(nodes, queries).astype(np.uint64)
-        # A part of the response that all candidates share tells nothing, and cancels here.
-        responses -= responses.take(nodes.starts, axis=1).repeat(nodes.sizes, axis=1)
-        responses *= scrambled(nodes.candidates)
-        won = scrambled(queries) * nodes.hold(queries).astype(np.uint64)
-        return np.add.reduceat(responses, nodes.starts, axis=1) + won
-
-    def _ceiling(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> np.ndarray:
-        """[node] The total if each group's candidates were asked in turn, where that wins."""
-        outcomes = try_queries(self.greedy.game, nodes, queries[None])
-        in_turn = outcomes.masses.astype(np.int64) * (outcomes.sizes + 1) // 2
-        total = outcomes.spent + outcomes.sum(in_turn) - outcomes.won
-        return np.where(outcomes.largest() < queries_left, total, np.inf)
+            trials.score = trials.spent / masses + trials.penalty
+        else:
+            outcomes = frontier(self.game, nodes, unfinished, trial_of, trials.spent)
+            trials.score = self.greedy.criterion(outcomes, masses) + trials.penalty
 
 
 class QuickLookahead(Lookahead):
     """One heat of greedy trials, which spends its time where that repays most."""
 
     def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
-        reach = width / 4 if greedy.scores_totals else np.inf
-        super().__init__(greedy, MIN_EFFORT, [Heat(width, greedy, depth, reach)])
+        reach = REACH_PER_PLACE * width if greedy.scores_totals else np.inf
+        affordable = min(AFFORDABLE_EFFORT // len(greedy.game.lengths), MAX_EFFORT)
+        super().__init__(greedy, affordable, [Heat(width, greedy, depth, reach)])
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
         heat = self.heats[0]
         if len(nodes.candidates) <= FEW_CANDIDATES:
             heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
-        allowed = AFFORDABLE_EFFORT // len(self.greedy.game.lengths)
-        by_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, allowed, MAX_EFFORT)
-        return max(by_size, self.effort, min(2 * heat.width // 3, WIDEST_EFFORT)), [heat]
+        for_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, self.effort)
+        for_width = min(int(EFFORT_PER_PLACE * heat.width), WIDEST_EFFORT)
+        return max(for_size, for_width, 3), [heat]
 
 
 class DeepLookahead(Lookahead):
@@ -1408,11 +1399,21 @@ class DeepLookahead(Lookahead):
 
     def __init__(self, greedy: Greedy, width: int) -> None:
         quick = Remembering(greedy.game, greedy)
-        careful = Remembering(
-            greedy.game, Lookahead(greedy, CAREFUL_EFFORT, [Heat(max(width // 4, 2), quick)])
-        )
-        final = Heat(max(width // 3, 2), careful, reach=np.inf if greedy.balance else 1)
-        super().__init__(greedy, DEEP_EFFORT_PER_WIDTH * width, [Heat(width, quick), final])
+        inner = Heat(max(int(INNER_SHARE * width), 2), quick)
+        careful = Remembering(greedy.game, Lookahead(greedy, MAX_EFFORT, [inner]))
+        reach = np.inf if greedy.balance else 1
+        final = Heat(max(int(FINAL_SHARE * width), 2), careful, reach=reach)
+        super().__init__(greedy, DEEP_EFFORT_PER_PLACE * width, [Heat(width, quick), final])
+
+
+def split_fingerprints(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+    """[place, node] A hash that is equal for queries which tell the same and win the same."""
+    responses = game.responses_in(nodes, queries).astype(np.uint64)
+    # A part of the response that all candidates share tells nothing, and cancels here.
+    responses -= responses.take(nodes.starts, axis=1).repeat(nodes.sizes, axis=1)
+    responses *= scrambled(nodes.candidates)
+    won = scrambled(queries) * nodes.hold(queries).astype(np.uint64)
+    return np.add.reduceat(responses, nodes.starts, axis=1) + won
 
 
 def repeats(values: np.ndarray) -> np.ndarray:
@@ -1443,10 +1444,8 @@ def frontier(
     return outcomes
 
 
-# ==================================================================================================
-# rescue.py
+# ==== rescue.py ===================================================================================
 # Winning back the rounds that a tree loses to the limit on queries.
-# ==================================================================================================
 
 
 # The rescue may do this many times the work that the tree took. A few lost rounds can often all be
@@ -1622,10 +1621,8 @@ def lost_rounds(game: FastGame, levels: list[Split]) -> np.ndarray:
     return np.bincount(trace(game, levels)[1], levels[-1].children.sizes, len(levels[0].nodes))
 
 
-# ==================================================================================================
-# packing.py
+# ==== packing.py ==================================================================================
 # A tree as few bytes: three plain bit codes, and no compression.
-# ==================================================================================================
 
 
 POWERS_OF_TWO = np.uint64(1) << np.arange(64, dtype=np.uint64)
@@ -1787,10 +1784,8 @@ def responses_from_steps(steps: np.ndarray, child_counts: np.ndarray) -> np.ndar
     return responses
 
 
-# ==================================================================================================
-# tree.py
+# ==== tree.py =====================================================================================
 # The decision tree, and the nodes through which a grader walks it.
-# ==================================================================================================
 
 
 PICKLE_VERSION = 1
@@ -1886,10 +1881,8 @@ class Node:
         }
 
 
-# ==================================================================================================
-# learner.py
+# ==== learner.py ==================================================================================
 # From a game and settings to a tree.
-# ==================================================================================================
 
 
 GREEDY_EFFORT = 8
@@ -1965,10 +1958,8 @@ def to_tree(game: FastGame, levels: list[Split], query_indices: np.ndarray | Non
     )
 
 
-# ==================================================================================================
-# fit.py
+# ==== fit.py ======================================================================================
 # `my_fit`, the function that the grader calls.
-# ==================================================================================================
 
 
 # Non Editable Region Starting #

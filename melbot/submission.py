@@ -36,7 +36,20 @@ PARTS = (
 )
 
 HEADER = '''\
-"""Melbot: learn a decision tree that plays the word-guessing game. Start at `my_fit`, at the end.
+"""Melbot: learn a decision tree that plays the word-guessing game.
+
+Start at `my_fit`, at the end. Then read `learn_from`, which grows the tree a level at a time;
+`Greedy`, which scores each node's queries; and `Lookahead.race`, which tries out the best of them.
+The parts follow in this order, each under its name, and each uses only those before it:
+
+    errors, meter, masks, checks, weights   bad input, counting work, and the rule of the game
+    nodes, game                             a level as arrays, and what a game must tell
+    letters, shortlist, mask_game           Melbot's responses, and its queries worth scoring
+    splits, criteria                        the groups that a query makes, and how good they are
+    grower, greedy, settings, lookahead     choosing each node's query
+    rescue                                  winning back the rounds lost to the limit
+    packing, tree                           the tree that the grader walks, and its small pickle
+    learner, fit                            all of it put together
 
 Generated from melbot/core by `melbot submission`: make changes there. MIT licence.
 """
@@ -47,7 +60,7 @@ import numpy as np
 
 __all__ = ["Node", "Tree", "my_fit"]
 '''
-RULE = "# " + "=" * 98
+LINE_LENGTH = 100
 REGION_START = "# Non Editable Region Starting #"
 REGION_END = "#  Non Editable Region Ending  #"
 COURSE_ENTRY = f"""\
@@ -91,8 +104,9 @@ def _part(name: str, constants: dict[str, object], course: bool) -> str:
 
 
 def _banner(name: str, module: ast.Module) -> str:
-    about = f"{name}.py\n{ast.get_docstring(module)}"
-    return "\n".join([RULE, *(f"# {line}".rstrip() for line in about.splitlines()), RULE, ""])
+    title = f"# ==== {name}.py ".ljust(LINE_LENGTH, "=")
+    about = (ast.get_docstring(module) or "").splitlines()
+    return "\n".join([title, *(f"# {line}".rstrip() for line in about), ""])
 
 
 def _is_import(statement: ast.stmt) -> bool:

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import pickle
+import re
 import runpy
 
 import pytest
@@ -24,6 +25,11 @@ def test_it_is_not_stale(source):
 
 def test_it_holds_all_of_the_core(project):
     assert {path.stem for path in (project / "melbot/core").glob("*.py")} == {"__init__", *PARTS}
+
+
+def test_its_map_names_the_parts_in_their_order(source):
+    rows = re.findall("^    (.+?)   ", ast.get_docstring(ast.parse(source)), re.MULTILINE)
+    assert ", ".join(rows) == ", ".join(PARTS)
 
 
 def test_no_part_hides_a_name_of_another(source):
