@@ -1,12 +1,10 @@
-"""Where a tree wastes queries."""
+"""Where a tree wastes queries, as a table."""
 
 from typing import TYPE_CHECKING
 
+from melbot.explore.audit import Audit
 from melbot.explore.extra import from_extra
 from melbot.model.model import ModelLike, as_model
-from melbot.model.outline import Branch, positions
-from melbot.problem import Position
-from melbot.problem.worth import Worth, best_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -63,36 +61,23 @@ def regret(
     from melbot.search.running.workers import Resources
 
     model = as_model(model)
-    problem, nodes = model.problem, list(positions(model.problem, model.tree))
-    paths = {secret: model.path(secret) for secret in model.secrets}
-    known = [_winning_paths(at, paths) for _, at in nodes]
+    audit = Audit(model.problem, model.tree)
+    branches, places = list(audit.positions), list(audit.positions.values())
     resources = Resources(jobs=jobs, memory=memory, time_limit=time_limit)
-    found = best_at([at for _, at in nodes], resources, paths=known, width=width, exact=exact)
-    best: dict[Branch, Worth] = {}
-    rows = []
-    total: float = 0
-    # Children come before their parent, so that it is charged with none of their waste.
-    for (branch, at), optimum in zip(nodes[::-1], found[::-1], strict=True):
-        spent = branch.spent, branch.weighted_spent(problem)
-        asking = Worth(branch.query, len(branch.lost), *spent, proven=True)
-        played = asking.followed_by([best[child] for child in branch.children.values()])
-        best[branch] = better = best_of(optimum, played)
-        total += asking.weighted_total
-        if better.beats(played):
-            wasted = played.weighted_total - better.weighted_total, played.lost - better.lost
-            place = branch.index, at.length, at.history, len(at.candidates)
-            proven = better.proven and played.proven
-            rows.append((*place, played.query, better.query, *wasted, proven))
+    known = list(map(audit.winning_paths, branches))
+    found = best_at(places, resources, paths=known, width=width, exact=exact)
+    audit.found.update(zip(branches, found, strict=True))
+    rows = [
+        (
+            *(branch.index, at.length, at.history, len(at.candidates)),
+            *(branch.query, best, wasted, losses, proven),
+        )
+        for branch, at, best, losses, wasted, proven in audit.regrets()
+    ]
+    total = audit.total
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS | {"regret": type(total)})
-    table = table.set_index("node").sort_index()
-    table = table.sort_values(["losses", "regret"], ascending=False, kind="stable")
-    tops = [worth for branch, worth in best.items() if branch.depth == 1]
+    table = table.set_index("node")
+    tops = [audit.best[opening] for opening in audit.openings]
     best_total, proven = sum(top.weighted_total for top in tops), all(top.proven for top in tops)
     table.attrs.update(total=total, best_total=best_total, proven=proven)
     return table
-
-
-def _winning_paths(at: Position, paths: dict[str, list[str]]) -> dict[str, list[str]] | None:
-    """The tree's play from here. Where that loses a round, the learner's is a better start."""
-    rest = {secret: paths[secret][len(at.history) :] for secret in at.candidates}
-    return rest if all(path[-1:] == [secret] for secret, path in rest.items()) else None

@@ -1,13 +1,13 @@
 """The best way on from each of many positions, found with one table and one cache."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.files import MIB
 from melbot.model.replay import paths_of
-from melbot.problem import Position
+from melbot.problem import Position, Problem
 from melbot.problem.worth import Worth
 from melbot.search.kernel.table import Scope, Table
 from melbot.search.plan.parts import Part
@@ -24,6 +24,8 @@ CHEAP_TO_PROVE = 50, 300
 QUERIES_SAMPLED = 8
 
 Paths = Mapping[str, Sequence[str]]
+# `best_at` within a running search. It takes the positions, their paths and the width.
+Ask = Callable[[Sequence[Position], Sequence[Paths | None], int], list[Worth]]
 
 
 def best_at(
@@ -49,10 +51,27 @@ def best_at(
         parts = list(map(_part, tables, positions, paths or [None] * len(positions)))
         most = math.inf if exact else _cheap_to_prove(max(parts, key=len).position)
         found, stopped = session.run(BestMoves(session, parts, width, prove_up_to=most))
-    pass_on_signal(stopped)
-    if CAUSES[stopped].status:
-        raise MelbotError(f"the search was stopped {CAUSES[stopped].words}")
+    _check_ending(stopped)
     return found
+
+
+def consult(
+    problem: Problem,
+    inquiry: Callable[[Ask], object],
+    resources: Resources,
+    *,
+    asked: Iterable[int],
+) -> None:
+    """Call `inquiry` with a function like `best_at`, for questions that depend on earlier answers.
+
+    One table and one cache serve them all, and nothing is proven. `asked` has every query that may
+    stand in a position's history. The time limit ends the inquiry wherever it is.
+    """
+    named = tuple(sorted(set(asked))) if problem.rules.restricts else ()
+    scopes = [Scope(length, named) for length in problem.lengths]
+    with open_session(problem, scopes, resources) as session:
+        _, stopped = session.run(Consultation(session, inquiry))
+    _check_ending(stopped)
 
 
 class BestMoves(Errand[list[Worth]]):
@@ -76,6 +95,41 @@ class BestMoves(Errand[list[Worth]]):
 
     def result(self) -> list[Worth]:
         return list(map(_worth, self._parts))
+
+
+class Consultation(Errand[None]):
+    """Answers an inquiry's questions as they come."""
+
+    def __init__(self, session: Session, inquiry: Callable[[Ask], object]) -> None:
+        self._session, self._inquiry = session, inquiry
+        self._tables = {scope.length: table for scope, table in session.tables.items()}
+        self._answered = 0
+
+    def solve(self) -> None:
+        self._inquiry(self._ask)
+
+    def standing(self) -> str:
+        return f"{counted(self._answered, 'position')} done"
+
+    def result(self) -> None:
+        """The inquiry keeps what it has learnt."""
+
+    def _ask(
+        self, positions: Sequence[Position], paths: Sequence[Paths | None], width: int
+    ) -> list[Worth]:
+        self._session.workers.check_stop()
+        tables = (self._tables[position.length] for position in positions)
+        parts = list(map(_part, tables, positions, paths))
+        moves = BestMoves(self._session, parts, width, prove_up_to=0)
+        moves.solve()
+        self._answered += len(parts)
+        return moves.result()
+
+
+def _check_ending(stopped: str | None) -> None:
+    pass_on_signal(stopped)
+    if CAUSES[stopped].status:
+        raise MelbotError(f"the search was stopped {CAUSES[stopped].words}")
 
 
 def _scopes(positions: Sequence[Position], resources: Resources) -> list[Scope]:
