@@ -55,3 +55,12 @@ def levels(level: list[Branch]) -> Iterator[list[Branch]]:
     while level:
         yield level
         level = [child for branch in level for child in branch.children.values()]
+
+
+def rounds_by_queries(score: Score) -> dict[int | str, int]:
+    """The rounds won with each number of queries, and then the lost ones."""
+    won = Counter(played.queries for played in score.rounds if played.won)
+    spread: dict[int | str, int] = {n: won[n] for n in range(1, max(won, default=0) + 1)}
+    if score.lost:
+        spread["lost"] = len(score.lost)
+    return spread

@@ -2,14 +2,16 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
+from urllib.parse import quote
 
 from melbot.evaluation import Score
 from melbot.model.model import Model
 from melbot.model.model_file import weights_field
 from melbot.model.outline import Branch
+from melbot.problem import Problem
 from melbot.rules.built_in import BUILT_IN_RULES, ancestor
 from melbot.rules.notation import PADDING
 from melbot.text import counted, one_line
@@ -35,9 +37,7 @@ def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str,
     assist   the options with which `melbot assist` plays this game
     """
     notation = model.problem.notation
-    # A letter that has to be spelt out does not fit on a tile.
-    tiles = notation.tiles if all(one_line(word) == word for word in model.queries) else None
-    shown = notation.cells if tiles else one_line
+    tiles, shown = drawing_of(model.problem)
     nodes: list[tuple[int | None, str | None, str | None]] = [(None, None, None)]
     ends: dict[str, int] = {}
     for opening in openings:
@@ -65,6 +65,24 @@ def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str,
         "assist": _assist_options(model),
         **weights_field(model.problem),
     }
+
+
+def drawing_of(problem: Problem) -> tuple[Any, Callable[[str], str]]:
+    """The page's tiles, or None for plain text; and what it makes of a response."""
+    notation = problem.notation
+    # A letter that has to be spelt out does not fit on a tile.
+    tiles = notation.tiles if all(one_line(word) == word for word in problem.queries) else None
+    return tiles, notation.cells if tiles else one_line
+
+
+def link_to(length: int, turns: Iterable[tuple[str, str]]) -> str:
+    """The address of a node, from its turns as the page shows them. `links.js` reads it.
+
+    >>> link_to(4, [("bear", "_ea_")])
+    '#4-letters/bear=_ea_'
+    """
+    steps = ("=".join(quote(text, safe="") for text in turn) for turn in turns)
+    return "/".join([f"#{length}-letters", *steps])
 
 
 def loss_note(model: Model, score: Score) -> str:

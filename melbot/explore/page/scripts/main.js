@@ -2,11 +2,13 @@
 
 const onClick = (id, act) => byId(id).addEventListener("click", act);
 
-onClick("first", (event) => {
-  event.preventDefault(); // In a frame, the link would load the page around it.
-  byId("tree").scrollIntoView();
-  go(start);
-});
+for (const link of document.querySelectorAll(".into-tree")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault(); // In a frame, the link would load the page around it.
+    byId("tree").scrollIntoView();
+    go(followLink(link.getAttribute("href")).node);
+  });
+}
 onClick("look-up", lookUp);
 onClick("submit", submitTiles);
 onClick("back", () => go(current.parent));
