@@ -4,6 +4,7 @@
     python eval/validate.py
     python eval/validate.py words.txt --option lookahead=0 --json
     python eval/validate.py --submit class/ --passwords passwords.csv --course --csv > grades.csv
+    python eval/validate.py words.txt --submit class/ --reports marked/
 
 The status is 0 if every submission was graded, 1 if any failed, and 2 for bad input.
 Submissions run with your rights: this is no security sandbox.
@@ -19,9 +20,16 @@ if sys.version_info < (3, 10):  # noqa: UP036
 PROJECT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(PROJECT))  # A clone needs no installing.
 
+from melbot.classroom import reporter_for  # noqa: E402
 from melbot.evaluation.grading.arguments import GRADING, make_parser  # noqa: E402
 from melbot.evaluation.grading.script import main  # noqa: E402
 from melbot.programs import run_script  # noqa: E402
 
+
+def validate() -> int:
+    args = make_parser(__doc__, GRADING).parse_args()
+    return main(args, str(PROJECT / "submit.py"), reporter=reporter_for(args))
+
+
 if __name__ == "__main__":
-    run_script(lambda: main(make_parser(__doc__, GRADING).parse_args(), str(PROJECT / "submit.py")))
+    run_script(validate)

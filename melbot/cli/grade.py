@@ -17,12 +17,15 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
     Examples:
         melbot grade words.txt --submit mine.py -o model.json
         melbot grade words.txt --submit class/ --passwords passwords.csv --course --csv
+        melbot grade words.txt --submit class/ --reports marked/
         melbot grade --option lookahead=0 --json
     """
+    from melbot.classroom import reporter_for
     from melbot.evaluation.grading.script import main
 
     args = context.obj
-    if status := main(args, "melbot", None if args.submit else melbot.make_submission().encode()):
+    own_source = None if args.submit else melbot.make_submission().encode()
+    if status := main(args, "melbot", own_source, reporter_for(args)):
         raise typer.Exit(status)
 
 

@@ -1,3 +1,4 @@
+import itertools
 import shutil
 
 import pytest
@@ -19,13 +20,11 @@ def browser():
 
 
 @pytest.fixture
-def show(browser, tmp_path):
-    """Opens a model's page offline. Any error, dialog or request for more fails the test."""
+def visit(browser):
+    """Opens a file offline. Any error, dialog or request for more fails the test."""
     pages, trouble = [], []
 
-    def show(model, title=None, *, link="", phone=False):
-        file = tmp_path / f"report-{len(pages)}.html"
-        file.write_text(report_page(model, title=title), encoding="utf-8")
+    def visit(file, *, link="", phone=False):
         pages.append(page := browser.new_page(offline=True, **(PHONE if phone else {})))
         page.set_default_timeout(10_000)
         for event in ("pageerror", "console", "dialog"):
@@ -36,10 +35,23 @@ def show(browser, tmp_path):
         page.goto(file.as_uri() + link)
         return page
 
-    yield show
+    yield visit
     for page in pages:
         page.close()
     assert trouble == []
+
+
+@pytest.fixture
+def show(visit, tmp_path):
+    """Opens a model's page."""
+    numbers = itertools.count()
+
+    def show(model, title=None, **how):
+        file = tmp_path / f"report-{next(numbers)}.html"
+        file.write_text(report_page(model, title=title), encoding="utf-8")
+        return visit(file, **how)
+
+    return show
 
 
 @pytest.fixture(scope="session")

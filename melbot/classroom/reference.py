@@ -1,0 +1,60 @@
+"""The tree that a class is measured against."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from melbot.core.errors import MelbotError
+from melbot.core.settings import DEFAULT_LOOKAHEAD, Settings
+from melbot.evaluation.figures import Figures
+from melbot.evaluation.models import evaluate
+from melbot.evaluation.refereeing import referee
+from melbot.model import Model, load
+from melbot.model.fitting import fit_problem
+from melbot.problem import Problem
+
+# Up to so many secrets, deep lookahead takes seconds. A clock would make marks differ by machine.
+DEEP_UP_TO = 10_000
+
+
+class Reference(NamedTuple):
+    """`origin` says which tree it is, for the reader."""
+
+    model: Model
+    figures: Figures
+    origin: str
+
+
+def reference_for(problem: Problem, path: str | None, *, prefix_wins: bool) -> Reference:
+    """The model at `path`, or else our learner's, played on the same terms as the class."""
+    if path is None:
+        is_quick = problem.game.vectorised and len(problem.secrets) <= DEEP_UP_TO
+        lookahead = "deep" if is_quick else DEFAULT_LOOKAHEAD
+        model = fit_problem(problem, Settings(lookahead=lookahead, max_queries=problem.max_queries))
+        origin = f"the tree that Melbot itself learns, with --lookahead {lookahead}"
+    else:
+        model, origin = _load(path, problem), f"the tree in {Path(path).name}"
+    score = referee(
+        model,
+        problem.secrets,
+        queries=model.queries,
+        rules=problem.rules,
+        max_queries=problem.max_queries,
+        prefix_wins=prefix_wins,
+    )
+    return Reference(model, replace(evaluate(model), rounds=score.rounds, weights=None), origin)
+
+
+def _load(path: str, problem: Problem) -> Model:
+    """It must play the game that the class plays."""
+    model = load(path, rules=problem.rules)
+    asked = {query for secret in model.secrets for query in model.path(secret)}
+    faults = {
+        "it lacks the secret": set(problem.secrets).difference(model.secrets),
+        "the dictionary lacks its secret": set(model.secrets).difference(problem.secrets),
+        "the class may not ask its query": asked.difference(problem.queries),
+    }
+    for fault, words in faults.items():
+        if words:
+            raise MelbotError(f"{path} cannot be the reference: {fault} {min(words)!r}")
+    return model

@@ -1,0 +1,131 @@
+"""`--reports`: following a run of the grader, and keeping the folder up to date with it."""
+
+import argparse
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from melbot.classroom.folder import GRADES, INDEX, Folder, page_names
+from melbot.classroom.marks import Mark, grades_csv, standings
+from melbot.classroom.reference import reference_for
+from melbot.core.errors import MelbotError
+from melbot.core.tree import Tree
+from melbot.evaluation.grading.grader import Grade
+from melbot.model import Model
+from melbot.problem import Problem
+from melbot.programs import tell
+from melbot.text import counted
+
+if TYPE_CHECKING:
+    from melbot.classroom.pages import Pages
+
+
+class ClassReports:
+    """Each grade is written as it comes, so that a run may end anywhere.
+
+    The search waits until all are graded, as it would slow their training. Every page is then
+    written again, with the search's advice and the whole class's figures.
+    """
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        _check_place(args.reports, args.submit or [])
+        self._args = args
+        self._marks: dict[str, Mark] = {}
+        self._trees: dict[bytes, Tree] = {}
+
+    def begin(self, problem: Problem, students: Mapping[str, str]) -> None:
+        args, self._problem = self._args, problem
+        self._names = _told_apart(students)
+        self._files = dict(zip(students, page_names(students.values()), strict=True))
+        self._folder = Folder(args.reports, [GRADES, INDEX, *self._files.values()])
+        prefix_wins = args.course or args.prefix_wins
+        self._reference = reference_for(problem, args.reference, prefix_wins=prefix_wins)
+        self._pages = self._open_pages()
+
+    def add(self, grade: Grade, model: Callable[[], Model]) -> None:
+        path = grade.submission
+        mark = Mark(grade, self._names[path], self._files[path])
+        if grade.figures:
+            try:
+                mark.tree = self._keep(model())
+            except MelbotError as error:
+                mark.no_tree = str(error)
+        self._marks[path] = mark
+        self._write([mark])
+
+    def end(self) -> None:
+        if not self._marks:
+            return
+        try:
+            if len(self._marks) == len(self._files):
+                self._advise()
+        finally:
+            self._write(list(self._marks.values()))
+        tell(
+            f"Wrote the reports on {counted(len(self._marks), 'submission')} to {self._folder.path}"
+        )
+        if leftovers := self._folder.leftovers():
+            tell(f"left there from an earlier run: {', '.join(leftovers)}")
+
+    def _open_pages(self) -> "Pages | None":
+        try:
+            from melbot.classroom.pages import Pages
+        except ModuleNotFoundError as error:
+            tell(f"the pages need {error.name}, so --reports writes only {GRADES}")
+            return None
+        return Pages(self._problem, self._reference, len(self._files), course=self._args.course)
+
+    def _keep(self, model: Model) -> bytes:
+        """What tells this tree from others. Equal ones are drawn and searched once."""
+        tree = model.tree
+        shape = model.max_queries, tree.queries.tolist(), tree.child_counts.tolist()
+        key = hashlib.sha256(repr(shape).encode()).digest()
+        if self._pages and key not in self._trees:
+            self._pages.draw(key, model)
+            self._trees[key] = tree
+        return key
+
+    def _advise(self) -> None:
+        if not (self._pages and self._trees):
+            return
+        try:
+            from melbot.classroom.waste import find_waste
+
+            find_waste(self._problem, self._trees, self._reference.model, self._pages.waste)
+        except (ModuleNotFoundError, MelbotError) as error:
+            cause = str(error)
+        else:
+            cause = "the search ran out of time"
+        if missing := len(self._trees) - len(self._pages.waste):
+            tell(f"the pages do not say where {counted(missing, 'tree')} can improve: {cause}")
+
+    def _write(self, changed: list[Mark]) -> None:
+        """The table, the overview, and the pages of these marks."""
+        marks = [self._marks[path] for path in self._files if path in self._marks]
+        ranked = standings(marks, self._reference.figures)
+        self._folder.write(GRADES, grades_csv(ranked))
+        if self._pages:
+            for standing in ranked:
+                if standing.mark in changed:
+                    self._folder.write(standing.mark.page, self._pages.student(standing, ranked))
+            self._folder.write(INDEX, self._pages.overview(ranked))
+
+
+def _told_apart(students: Mapping[str, str]) -> dict[str, str]:
+    count = Counter(students.values())
+    return {
+        path: name if count[name] == 1 else f"{name} ({path})" for path, name in students.items()
+    }
+
+
+def _check_place(reports: str, submitted: list[str]) -> None:
+    if reports in ("", "-"):
+        raise MelbotError("--reports needs the name of a folder")
+    for given in submitted:
+        if Path(given).resolve() in Path(reports).resolve().parents:
+            raise MelbotError(
+                f"the next run would take {reports} for a student's folder: "
+                f"put --reports outside {given}"
+            )

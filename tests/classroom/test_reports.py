@@ -1,0 +1,159 @@
+"""`--reports` as a teacher runs it."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from melbot import evaluate, fit, make_submission
+from melbot.classroom.folder import page_names
+from melbot.classroom.marks import Mark
+from melbot.classroom.reports import ClassReports
+from melbot.evaluation.grading.grader import Grade
+from melbot.evaluation.grading.script import CSV_COLUMNS
+
+ADVICE = 'class="word better"'
+
+
+def test_a_class_is_ranked_and_everyone_gets_a_page(mark, words):
+    kinds = "first", "copy", "quitter", "crash", "fickle"
+    marked = mark({f"zed{kind}": kind for kind in kinds} | {"zedours": make_submission()})
+    assert marked.status == 1
+    assert (marked.folder / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    rows = {row["student"].removeprefix("zed"): row for row in marked.rows}
+    assert list(rows["ours"]) == [*CSV_COLUMNS, "rank", "above_reference", "same_tree_as"]
+    assert [(name, row["rank"], row["same_tree_as"]) for name, row in rows.items()] == [
+        ("ours", "1", ""),
+        ("copy", "2", "zedfirst"),
+        ("first", "2", "zedcopy"),
+        ("fickle", "4", ""),
+        ("quitter", "5", ""),
+        ("crash", "", ""),
+    ]
+    par = evaluate(fit(words, lookahead="deep")).average
+    assert float(rows["copy"]["above_reference"]) == float(rows["copy"]["average"]) - par
+    for name in rows:
+        assert set(re.findall(r"zed(\w+)", marked.page(f"zed{name}"))) & set(rows) == {name}
+    assert ADVICE in marked.page("zedfirst") and "instead of giving up" in marked.page("zedquitter")
+    assert "not one fixed strategy" in marked.page("zedfickle")
+    crash = marked.page("zedcrash")
+    assert "line&nbsp;3" in crash and "&lt;i&gt;oh" in crash and "&lt;b&gt;out" in crash
+    assert "not an accusation" in marked.page("index")
+
+
+def test_another_reference_is_used_and_named(mark, words, tmp_path):
+    model = fit(words, first=words[0], lookahead=0)
+    model.save(tmp_path / "proven.json")
+    marked = mark({"ann": "first"}, "--reference", tmp_path / "proven.json")
+    [row] = marked.rows
+    assert float(row["above_reference"]) == float(row["average"]) - evaluate(model).average
+    assert "proven.json" in marked.page("ann") and "proven.json" in marked.page("index")
+
+
+def test_a_reference_for_another_game_is_refused(mark, words, tmp_path):
+    for model, fault in [
+        (fit(words[1:]), f"lacks the secret {words[0]!r}"),
+        (fit([*words, "zzzz"]), "lacks its secret 'zzzz'"),
+        (fit(words, queries=["zzzz"], first="zzzz"), "may not ask its query 'zzzz'"),
+        (fit(words, rules="wordle", length=5), "is for the rules 'wordle'"),
+    ]:
+        model.save(tmp_path / "model.json")
+        marked = mark({"ann": "first"}, "--reference", tmp_path / "model.json")
+        assert marked.status == 2 and fault in marked.err
+
+
+def test_only_our_own_files_are_replaced(mark, tmp_path):
+    theirs = tmp_path / "marked" / "ann.html"
+    theirs.parent.mkdir()
+    theirs.write_text("notes")
+    refused = mark({"ann": "crash"})
+    assert refused.status == 2 and "not ours" in refused.err and theirs.read_text() == "notes"
+    theirs.unlink()
+    assert mark({"ann": "crash"}).status == 1
+    (tmp_path / "class" / "ann.py").unlink()
+    again = mark({"bob": "crash"})
+    assert [row["student"] for row in again.rows] == ["bob"]
+    assert "earlier run: ann.html" in again.err and theirs.exists()
+    (again.folder / "grades.csv").write_text("bob,A+")
+    assert "changed after we wrote it" in mark({}).err
+    assert (again.folder / "grades.csv").read_text() == "bob,A+"
+
+
+@pytest.mark.parametrize(("folder", "fault"), [("class/out", "outside"), ("words.txt", "a file")])
+def test_a_bad_place_for_the_reports_is_refused(mark, tmp_path, folder, fault):
+    refused = mark({"ann": "crash"}, "--reports", tmp_path / folder)
+    assert refused.status == 2 and fault in refused.err
+
+
+def test_namesakes_and_index_get_pages_of_their_own(mark):
+    marked = mark({"ann": "first", "ann/submit": "copy", "index": "crash"})
+    pages = {file.stem for file in marked.folder.glob("*.html")}
+    assert pages == {"ann", "ann-2", "index", "index-2"}
+    one, other, _ = marked.rows
+    assert one["same_tree_as"] == f"ann ({other['submission']})"
+
+
+def test_any_names_give_different_harmless_files():
+    names = page_names(
+        ["", ".", "..", "a/b", "a\\b", "a-2", "A", "a", "CON", "é", "e\u0301", "猫" * 99]
+    )
+    assert len({name.casefold() for name in names}) == len(names) and "CON.html" not in names
+    assert all(re.fullmatch(r"\w[\w-]*\.html", name) and len(name.encode()) < 255 for name in names)
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        ("in the round for 'cat', line 9: KeyError: '_ a _'", "KeyError"),
+        (
+            "in my_fit, line 2: it ran past the time limit of 1 s",
+            "it ran past the time limit of 1 s",
+        ),
+        ("cannot read a/b.py: Permission denied", "cannot read the file: Permission denied"),
+    ],
+)
+def test_a_cause_leaves_out_what_differs_between_students(error, cause):
+    assert Mark(Grade(name="a/b.py", error=error), "b", "b.html").cause == cause
+
+
+def test_an_interrupted_run_keeps_its_rows_and_pages(mark, monkeypatch):
+    add = ClassReports.add
+
+    def add_one(reports, *grade):
+        add(reports, *grade)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(ClassReports, "add", add_one)
+    monkeypatch.setattr(ClassReports, "end", lambda _: None)  # As if it had been killed.
+    marked = mark({"ann": "first", "bob": "last"})
+    assert marked.status == 130 and [row["student"] for row in marked.rows] == ["ann"]
+    assert "Only 1 of 2" in marked.page("ann") and 'id="tree"' in marked.page("ann")
+
+
+@pytest.mark.parametrize(
+    ("missing", "files"),
+    [
+        (["numba"], {"grades.csv", "index.html", "ann.html"}),
+        (["numba", "joblib", "jinja2", "rich", "typer", "pandas"], {"grades.csv"}),
+    ],
+)
+def test_the_script_gives_the_grades_without_libraries(hand_in, project, tmp_path, missing, files):
+    start = (
+        f"import runpy, sys; sys.modules.update(dict.fromkeys({missing}));"
+        "runpy.run_path(sys.argv.pop(1), run_name='__main__')"
+    )
+    line = [sys.executable, "-c", start, project / "eval/validate.py", *hand_in({"ann": "first"})]
+    done = subprocess.run(line, capture_output=True, text=True, check=False)
+    assert done.returncode == 0 and "the pages" in done.stderr
+    assert {file.name for file in (tmp_path / "marked").glob("[!.]*")} == files
+
+
+@pytest.mark.slow
+def test_the_course_class(command, hand_in, shared, tmp_path):
+    baseline = (shared / "baseline_submit.py").read_text(encoding="utf-8")
+    students = {"a": baseline, "b": f"# Mine.\n{baseline}", "c": make_submission(), "d": "quitter"}
+    _, *options = hand_in(students)
+    assert command("grade", shared / "data/melbot/course.txt", *options).status == 0
+    page = (tmp_path / "marked" / "b.html").read_text(encoding="utf-8")
+    assert "2 of 4" in page and "597 queries" in page and "20,376 queries" in page
