@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from melbot.evaluation.figures import Figures, csv_line, format_ranges
+from melbot.evaluation.figures import Figures, csv_cells, format_ranges
 from melbot.evaluation.grading.grader import Grade
 from melbot.evaluation.grading.script import CSV_COLUMNS
 from melbot.explore.tallies import rounds_by_queries
+from melbot.files import BYTE_ORDER_MARK
 from melbot.tables import csv_text
 
 CLASS_COLUMNS = ["rank", "above_reference", "same_tree_as"]
@@ -41,7 +42,7 @@ class Mark:
         self.student, self.submission = grade.student, grade.submission
         self.error, self.line, self.output = grade.error, grade.line, grade.output
         self.warnings, self.ranges = grade.warnings, format_ranges(grade.trials)
-        self.row = csv_line(grade, CSV_COLUMNS).removesuffix("\n")
+        self.cells = csv_cells(grade, CSV_COLUMNS)
         figures = grade.figures
         self.figures = FourFigures.of(figures) if figures else None
         self.total = figures.total if figures else 0
@@ -100,8 +101,8 @@ def median_of(marks: Sequence[Mark]) -> FourFigures | None:
 
 
 def grades_csv(ranked: Sequence[Standing]) -> str:
-    lines = ["\N{BYTE ORDER MARK}" + csv_text([[*CSV_COLUMNS, *CLASS_COLUMNS]])]
+    rows: list[Sequence[object]] = [[*CSV_COLUMNS, *CLASS_COLUMNS]]
     for each in ranked:
         others = ", ".join(other.name for other in each.same_tree_as)
-        lines.append(f"{each.mark.row},{csv_text([[each.rank, each.above_reference, others]])}")
-    return "".join(lines)
+        rows.append([*each.mark.cells, each.rank, each.above_reference, others])
+    return BYTE_ORDER_MARK + csv_text(rows)
