@@ -145,7 +145,7 @@ def standing(assistant: Assistant) -> str:
         return "the model's, not searched"
     if assistant.impossible:
         return "no query wins every round, proven"
-    return "proven best" if assistant.proven else "not proven within the time limit"
+    return "proven best" if assistant.proven else "not proven within the limits on time and memory"
 
 
 def advice(assistant: Assistant) -> dict[str, object]:

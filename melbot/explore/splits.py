@@ -56,7 +56,7 @@ class Cost:
             text += f", {counted(self.losses, 'round')} lost ({self.extra_losses:+,})"
         if self.player_gain:
             change = f"{-self.player_gain:+,.12g}"
-            text += f"; the learner plays on after both, which is {change} against the tree"
+            text += f"; apart from that, the learner in the tree's place gives {change}"
         return one_line(text)
 
 
@@ -205,11 +205,15 @@ class Splits:
         return groups
 
     def cost(self, query: str) -> Cost:
-        """What it costs to ask `query` here, and then let the model's learner grow the rest."""
+        """What it costs to ask `query` here, and then let the model's learner grow the rest.
+
+        For the choice, that is what the tree itself totals.
+        """
         query = legal_query(self._position, query)
         chosen = self._worth(self.choice)
         gain = self._played.weighted_total - chosen.weighted_total
-        return Cost(**self._compared(self._worth(query), chosen), player_gain=gain)
+        pair = (self._played,) * 2 if query == self.choice else (self._worth(query), chosen)
+        return Cost(**self._compared(*pair), player_gain=gain)
 
     def optimal(
         self,

@@ -154,12 +154,11 @@ def _verdict(splits: Splits, cost: Cost) -> str:
         asks = "The tree stops here, and loses the round. The learner would ask"
     else:
         asks = "Off the tree, the learner would ask"
-    onward = ". With the learner after it" * bool(cost.player_gain)
-    verdict = f"{asks} {cost.query}{onward}: total {cost.total:,}"
+    verdict = f"{asks} {cost.query}: total {cost.total:,}"
     if cost.weighted_total is not None:
         verdict += f", weighted {format_weight(cost.weighted_total)}"
     if cost.player_gain:
-        verdict += f", which is {-cost.player_gain:+,.12g} against the tree"
+        verdict += f". The learner, playing on after it, would give {-cost.player_gain:+,.12g}"
     return verdict
 
 

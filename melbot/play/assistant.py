@@ -64,6 +64,8 @@ class Assistant:
         game = GameOptions.among(locals())
         self.exact = exact
         self._limits = {"time_limit": time_limit, "jobs": jobs, "memory": memory}
+        if exact:
+            searched([], exact, **self._limits)  # which refuses a bad limit before the round
         self.rules, self.alphabet = as_rules(rules), game.alphabet(words)
         listed = words if isinstance(words, WordList) else checked_words(words)
         self._words = self._wider = in_alphabet(as_word_list(listed), self.alphabet)

@@ -44,11 +44,10 @@ def test_a_suggestion(command):
 
 @pytest.mark.parametrize("limit", [{"jobs": 0}, {"memory": -1}, {"time_limit": -1}])
 def test_each_checks_its_limits(model, limit):
-    assistant = Assistant(WORDS, exact=True, **limit)
     reviewed = Assistant(WORDS)
     reviewed.replay(["time"], "time")
     for use in (
-        lambda: assistant.suggestion,
+        lambda: Assistant(WORDS, exact=True, **limit),
         lambda: reviewed.review(**limit),
         lambda: regret(model, **limit),
         lambda: Splits(model).optimal(**limit),

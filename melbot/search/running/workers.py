@@ -61,7 +61,7 @@ class Resources:
 
     @property
     def mib(self) -> int:
-        return self.memory or DEFAULT_MEMORY
+        return int(self.memory or DEFAULT_MEMORY)
 
 
 class Workers:
