@@ -3,6 +3,8 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from melbot.core.errors import MelbotError
+
 if TYPE_CHECKING:
     from melbot.evaluation.grading.script import Reporter
 
@@ -10,6 +12,8 @@ if TYPE_CHECKING:
 def reporter_for(args: argparse.Namespace) -> "Reporter | None":
     """What writes the `--reports`. Without that option, none of it is loaded."""
     if args.reports is None:
+        if args.reference is not None:
+            raise MelbotError("--reference is for the reports: give --reports DIR too")
         return None
     from melbot.classroom.reports import ClassReports
 

@@ -31,7 +31,8 @@ def reference_for(problem: Problem, path: str | None, *, prefix_wins: bool) -> R
         is_quick = problem.game.vectorised and len(problem.secrets) <= DEEP_UP_TO
         lookahead = "deep" if is_quick else DEFAULT_LOOKAHEAD
         model = fit_problem(problem, Settings(lookahead=lookahead, max_queries=problem.max_queries))
-        origin = f"the tree that Melbot itself learns, with --lookahead {lookahead}"
+        effort = "deep lookahead" if is_quick else "its default settings"
+        origin = f"the tree that Melbot learns with {effort}"
     else:
         model, origin = _load(path, problem), f"the tree in {Path(path).name}"
     score = referee(

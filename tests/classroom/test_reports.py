@@ -14,6 +14,23 @@ from melbot.evaluation.grading.grader import Grade
 from melbot.evaluation.grading.script import CSV_COLUMNS
 
 ADVICE = 'class="word better"'
+OWN_GAME = """
+from melbot import Rules
+class Shared(Rules):
+    name = "shared"
+    def respond(self, query, secret):
+        return f"<{len(set(query) & set(secret))}/{query[0] == secret[0]}>"
+"""
+PLAYING = """
+from melbot.rules import Wordle
+def split(words, indices, query):
+    groups = dict()
+    for index in indices:
+        response = {}().respond(query, words[index]) if query else "_ _ _ _ _"
+        if words[index] != query:
+            groups.setdefault(response, []).append(index)
+    return dict((response, grow(words, group)) for response, group in groups.items())
+"""
 
 
 def test_a_class_is_ranked_and_everyone_gets_a_page(mark, words):
@@ -61,6 +78,23 @@ def test_a_reference_for_another_game_is_refused(mark, words, tmp_path):
         model.save(tmp_path / "model.json")
         marked = mark({"ann": "first"}, "--reference", tmp_path / "model.json")
         assert marked.status == 2 and fault in marked.err
+
+
+def test_a_reference_needs_reports(command):
+    status, _, err = command("grade", "--reference", "model.json")
+    assert status == 2 and "--reports DIR" in err
+
+
+@pytest.mark.parametrize("game", ["wordle-hard", "own"])
+def test_other_games_get_reports(mark, sources, tmp_path, game):
+    (tmp_path / "game.py").write_text(OWN_GAME)
+    (tmp_path / "more.txt").write_text("aeiou\nstrnl\n")
+    rules = f"{tmp_path / 'game.py'}:Shared" if game == "own" else game
+    student = sources["first"] + OWN_GAME + PLAYING.format("Shared" if game == "own" else "Wordle")
+    options = "--rules", rules, "--length", 5, "--queries", tmp_path / "more.txt"
+    marked = mark({"ann": student}, *options)
+    assert marked.status == 0 and "the pages" not in marked.err
+    assert float(marked.rows[0]["above_reference"]) > 0 and ADVICE in marked.page("ann")
 
 
 def test_only_our_own_files_are_replaced(mark, tmp_path):
