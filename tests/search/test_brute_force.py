@@ -10,9 +10,10 @@ import pytest
 from melbot import evaluate
 from melbot.problem import Position, make_problem
 from melbot.search import rank_openers, search
-from melbot.search.kernel import engine
-from melbot.search.kernel.engine import Cache, Engine
+from melbot.search.kernel import store
+from melbot.search.kernel.engine import Engine
 from melbot.search.kernel.state import EXACT, LOST, Device
+from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, TablePosition
 from tests.perfect import RULES, Perfect
 
@@ -44,9 +45,9 @@ def test_the_brute_force_skips_no_query_that_matters(rules, brute_force):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_each_speed_up_leaves_the_total_alone(game, case, brute_force):
+def test_each_speed_up_leaves_the_total_alone(game, case, brute_force, seeds):
     outcomes = set()
-    for seed in range(100):
+    for seed in seeds(100):
         rules, secrets, queries, limit = case(game, seed)
         problem = make_problem(secrets, rules=rules, queries=queries, max_queries=limit)
         for length, least in brute_force(rules, secrets, queries, limit).items():
@@ -59,8 +60,8 @@ def test_each_speed_up_leaves_the_total_alone(game, case, brute_force):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_exact_search_proves_the_least_total_or_that_none_wins(game, case, brute_force):
-    for seed in range(100, 160):
+def test_exact_search_proves_the_least_total_or_that_none_wins(game, case, brute_force, seeds):
+    for seed in seeds(100, 160):
         rules, secrets, queries, limit = case(game, seed)
         first = random.Random(seed).choice([None, None, secrets[-1], queries[0]])
         options = {"rules": rules, "queries": queries, "max_queries": limit, "first": first}
@@ -102,8 +103,8 @@ def test_the_bound_by_unknowns_is_reached_where_every_word_exists(letters, unkno
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_named_openers_get_their_least_totals(game, case, brute_force):
-    for seed in range(300, 315):
+def test_named_openers_get_their_least_totals(game, case, brute_force, seeds):
+    for seed in seeds(300, 315):
         rules, secrets, queries, limit = case(game, seed)
         named = sorted({*secrets[:2], *queries[:2]})
         options = {"rules": rules, "queries": queries, "max_queries": limit}
@@ -140,6 +141,10 @@ def test_speed_ups_agree_beyond_the_reach_of_brute_force(game, count, length, ra
     ("game", "length", "letters", "kind"),
     [
         ("melbot", 4, "abcdefgh", np.uint8),
+        ("melbot", 5, "abcde", np.uint8),
+        ("melbot", 6, "abcd", np.uint8),
+        ("mastermind", 4, "abcdefg", np.uint8),
+        ("wordle-hard", 5, "abcdefg", np.uint8),
         ("wordle", 5, "abcdefg", np.uint8),
         # Wider responses compile a second kernel.
         pytest.param("wordle-hard", 14, "abc", np.uint16, marks=pytest.mark.slow),
@@ -148,7 +153,7 @@ def test_speed_ups_agree_beyond_the_reach_of_brute_force(game, count, length, ra
 def test_vectors_rank_queries_as_counting_does(game, length, letters, kind, random_words):
     table = FilledTable(make_problem(random_words(1, 900, (length,), letters), rules=game), length)
     assert table.responses.dtype == kind
-    for size in (3, 64, 255, 256, 600):
+    for size in (3, 17, 64, 133, 255, 256, 600):
         at, stop = TablePosition(table.scope, np.arange(size), 15), np.zeros(1, np.int8)
         with_vectors, without = (
             Engine(Cache(0), stop, devices).rank(table, at, EXACT)
@@ -162,20 +167,35 @@ def test_a_cache_that_grows_midway_changes_nothing(monkeypatch, random_words):
     sizes = set()
 
     class Watched(Cache):
-        def buckets(self, *arguments):
-            sizes.add((buckets := super().buckets(*arguments)).nbytes)
+        def buckets(self, table_cells, new_entries):
+            # Each entry counts for many, so that it soon seems full.
+            sizes.add((buckets := super().buckets(table_cells, 500 * new_entries)).nbytes)
             return buckets
 
-    table = FilledTable(make_problem(random_words(0, 45, (4,), "abcdef")), 4)
+    table = FilledTable(make_problem(random_words(0, 110, (4,), "abcdefgh")), 4)
     expected = kernel_total(table, Device.ALL, Cache(1 << 24))
-    monkeypatch.setattr(engine, "FIRST_CACHE_BYTES", 0)
-    assert kernel_total(table, Device.ALL, Watched(1 << 14)) == expected
-    assert len(sizes) > 2 and sum(sorted(sizes)[-2:]) <= 1 << 14
+    monkeypatch.setattr(store, "FIRST_CACHE_BYTES", 0)
+    assert kernel_total(table, Device.ALL, Watched(1 << 23)) == expected
+    assert len(sizes) > 2 and sum(sorted(sizes)[-2:]) <= 1 << 23
+
+
+def test_a_cache_that_has_grown_knows_what_it_knew(random_words):
+    table = FilledTable(make_problem(random_words(0, 110, (4,), "abcdefgh")), 4)
+    cache = Cache(1 << 24)
+
+    def entries_after_solving():
+        kernel_total(table, Device.ALL, cache)
+        return np.count_nonzero(cache.buckets(0, 0)[..., 0])
+
+    known, small = entries_after_solving(), cache.buckets(0, 0)
+    assert cache.buckets(0, cache.room + 1).nbytes > small.nbytes
+    # An entry in the wrong bucket would not be found, and so be stored a second time.
+    assert entries_after_solving() == known > 100
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_table_agrees_with_the_position_on_candidates_and_legal_queries(game, case):
-    for seed in range(400, 420):
+def test_the_table_agrees_with_the_position_on_candidates_and_legal_queries(game, case, seeds):
+    for seed in seeds(400, 420):
         rules, secrets, queries, _ = case(game, seed)
         problem, rng = make_problem(secrets, rules=rules, queries=queries), random.Random(seed)
         table = FilledTable(problem, len(secrets[0]))

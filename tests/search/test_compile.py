@@ -12,10 +12,12 @@ from packaging.requirements import Requirement
 
 from melbot.problem import make_problem
 from melbot.search import search
-from melbot.search.kernel import lanes, vectors
-from melbot.search.kernel.engine import Cache, Engine, prepare_kernel
+from melbot.search.kernel import lanes, planes, vectors
+from melbot.search.kernel.engine import Engine, prepare_kernel
 from melbot.search.kernel.entry import run
+from melbot.search.kernel.network import list_exchanges
 from melbot.search.kernel.state import EXACT, LANES
+from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, TablePosition
 
 WORDS = ["bat", "cat", "hat", "mat", "cot", "cut", "hut"]
@@ -51,18 +53,38 @@ def test_other_integers_and_layouts_need_no_other_kernel(game):
     assert run.quick.signatures == prepared
 
 
-def measure_with(module):
-    rank_lanes, count_lanes = module.rank_lanes, module.count_lanes
+def measure_with(module, counting):
+    rank_lanes, copy_lanes, sort_lanes = module.rank_lanes, module.copy_lanes, module.sort_lanes
+    rank_sorted_lanes, strike_lanes = module.rank_sorted_lanes, module.strike_lanes
+    count_lanes = counting.count_lanes
 
-    def measure(table, rows, survey, sizes, loads):
-        rank_lanes(table, rows, survey, 3, 2, 1, loads)
-        count_lanes(table, rows, sizes, 3, table[0, 0])
+    def measure(table, rows, loads, pairs, tile, surveys, sizes, alive):
+        rank_lanes(table, rows, surveys[0], 3, 5, 1, loads, True)
+        copy_lanes(table, rows, tile, 3)
+        count_lanes(tile, sizes, surveys[1], 5, 1, True)
+        sort_lanes(tile, pairs)
+        rank_sorted_lanes(tile, surveys[2], 5, 1, True)
+        strike_lanes(table, pairs[:3], alive, 3)
 
     return measure
 
 
-@pytest.mark.parametrize("kind", [np.uint8, np.uint16])
-def test_vectors_do_without_typed_pointers(kind, monkeypatch):
+def measured(measure, kind, codes, weighted):
+    """Returns the responses that were measured, and all that the lanes wrote."""
+    random = np.random.default_rng(codes)
+    table = ((random.geometric(0.5, (60, 2 * LANES)) - 1) * (codes // 3) % codes).astype(kind)
+    rows = random.permutation(60)[:29].astype(np.int32)
+    loads = random.integers(1, 1000, (29, 2), np.int32) if weighted else None
+    pairs = np.zeros((200, 2), np.int32)
+    pairs = pairs[: list_exchanges(len(rows), pairs)]
+    tile, surveys = np.zeros((len(rows), LANES), kind), np.zeros((3, 5, LANES + 1), np.int32)
+    sizes, alive = np.zeros((codes, LANES), np.uint16), np.ones(2 * LANES, np.uint8)
+    measure(table, rows, loads, pairs, tile, surveys, sizes, alive)
+    return table[rows, 3 : LANES + 3], tile, surveys, sizes, alive
+
+
+@pytest.mark.parametrize(("kind", "weighted"), [(np.uint8, False), (np.uint16, True)])
+def test_the_vectors_count_as_numpy_and_the_plain_loops_do(kind, weighted, monkeypatch):
     callers = set()
 
     def watch(owner, name):
@@ -76,30 +98,19 @@ def test_vectors_do_without_typed_pointers(kind, monkeypatch):
 
     watch(ir.Type, "as_pointer")
     watch(ir.IRBuilder, "gep")
-    codes = np.iinfo(kind).max - np.random.default_rng(0).integers(0, 5, (30, LANES + 3))
-    table, rows = codes.astype(kind), np.arange(1, 30, 2, dtype=np.int32)
-    survey, sizes = np.zeros((4, LANES + 1), np.int32), np.ones(LANES, np.int32)
-    numba.njit(measure_with(vectors))(table, rows, survey, sizes, None)
-
-    assert callers and vectors.__name__ not in callers
+    compiled = numba.njit(measure_with(vectors, planes))
+    for codes in 16, 17, 64:
+        responses, tile, surveys, _, alive = found = measured(compiled, kind, codes, weighted)
+        plain = measured(measure_with(lanes, lanes), kind, codes, weighted)
+        assert all(map(np.array_equal, found, plain)) and not alive.all()
+        assert np.array_equal(tile, np.sort(responses, axis=0))
+        for lane, column in enumerate(responses.T):
+            groups = np.unique(column, return_counts=True)[1]
+            figures = [len(column) - len(groups), groups.max() - 1, np.minimum(groups, 5).sum()]
+            assert surveys[:, :3, 1 + lane].tolist() == [figures] * 3
+    # Newer LLVMs have no typed pointers, so numba must work out every address.
+    assert callers and not callers & {vectors.__name__, planes.__name__}
     assert "pointee" not in Path(vectors.__file__).read_text()
-    for lane, column in enumerate(table[rows, 3:].T):
-        groups = np.unique(column, return_counts=True)[1]
-        figures = [len(rows) - len(groups), groups.max() - 1, np.minimum(groups, 2).sum()]
-        assert survey[:3, 1 + lane].tolist() == figures
-        assert sizes[lane] == 1 + (column == table[0, 0]).sum()
-
-
-@pytest.mark.parametrize("weighted", [False, True])
-def test_the_plain_loops_give_what_the_vectors_do(weighted):
-    random = np.random.default_rng(0)
-    table = random.choice(3, (60, LANES + 3), p=[0.85, 0.1, 0.05]).astype(np.uint8)
-    rows = random.permutation(60)[:55].astype(np.int32)
-    loads = random.integers(1, 1000, (55, 2), np.int32) if weighted else None
-    surveys, sizes = np.zeros((2, 5, LANES + 1), np.int32), np.ones((2, LANES), np.int32)
-    measure_with(lanes)(table, rows, surveys[0], sizes[0], loads)
-    numba.njit(measure_with(vectors))(table, rows, surveys[1], sizes[1], loads)
-    assert surveys[0].tolist() == surveys[1].tolist() and sizes[0].tolist() == sizes[1].tolist()
 
 
 @pytest.mark.slow

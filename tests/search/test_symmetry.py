@@ -11,8 +11,9 @@ from melbot.problem import Position, make_problem
 from melbot.rules import Melbot, Rules, Wordle
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.search import rank_openers, search
-from melbot.search.kernel.engine import Cache, Engine
+from melbot.search.kernel.engine import Engine
 from melbot.search.kernel.state import EXACT, Device
+from melbot.search.kernel.store import Cache
 from melbot.search.kernel.swaps import closed_swaps
 from melbot.search.kernel.table import FilledTable
 from tests.rules.own_rules import Jotto
@@ -60,14 +61,14 @@ def symmetric_case(seed):
 
 @pytest.mark.usefixtures("few_spot_checks")
 @pytest.mark.parametrize("game", [*BUILT_IN_RULES, EvenJotto()], ids=str)
-def test_totals_are_those_of_brute_force_with_symmetry_on_and_off(game, brute_force):
-    for seed in range(40):
+def test_totals_are_those_of_brute_force_with_symmetry_on_and_off(game, brute_force, seeds):
+    for seed in seeds(40):
         secrets, queries, limit, weights = symmetric_case(seed)
         weights = weights if weights and len(set(weights.values())) > 1 else None
         options = {"rules": game, "queries": queries, "max_queries": limit, "weights": weights}
         table = FilledTable(make_problem(secrets, **options), len(secrets[0]))
         (least,) = brute_force(as_rules(game), secrets, queries, limit, None, weights).values()
-        assert len(table.swaps)
+        assert table.images.size
         assert kernel_total(table, Device.ALL) == kernel_total(table, WITHOUT) == least, seed
 
 

@@ -13,9 +13,10 @@ import pytest
 from melbot import MelbotError, evaluate
 from melbot.problem import make_problem
 from melbot.search import rank_openers, search
-from melbot.search.kernel.engine import Cache, Engine
+from melbot.search.kernel.engine import Engine
 from melbot.search.kernel.entry import run
 from melbot.search.kernel.state import EXACT, Device
+from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, TablePosition
 from melbot.search.running.workers import Workers
 from tests.search.test_brute_force import DEVICES, GAMES, kernel_total
@@ -43,9 +44,9 @@ def played(model, weights, length):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_each_speed_up_leaves_the_weighted_total_alone(game, case, brute_force):
+def test_each_speed_up_leaves_the_weighted_total_alone(game, case, brute_force, seeds):
     outcomes = set()
-    for seed in range(80):
+    for seed in seeds(80):
         rules, secrets, queries, limit = case(game, seed)
         weights = draw(secrets, seed)
         options = {"rules": rules, "queries": queries, "max_queries": limit, "weights": weights}
@@ -61,8 +62,8 @@ def test_each_speed_up_leaves_the_weighted_total_alone(game, case, brute_force):
 
 @pytest.mark.parametrize("exact", [True, False])
 @pytest.mark.parametrize("game", GAMES)
-def test_totals_bounds_and_proofs_are_true(game, exact, case, brute_force):
-    for seed in range(100, 160):
+def test_totals_bounds_and_proofs_are_true(game, exact, case, brute_force, seeds):
+    for seed in seeds(100, 160):
         rules, secrets, queries, limit = case(game, seed + 1000 * exact)
         weights = draw(secrets, seed)
         first = random.Random(seed).choice([None, None, secrets[-1], queries[0]])
@@ -83,9 +84,9 @@ def test_totals_bounds_and_proofs_are_true(game, exact, case, brute_force):
 
 
 @pytest.mark.parametrize("scale", [1, 1e-14])
-def test_rounded_weights_keep_a_true_bound(scale, case, brute_force):
+def test_rounded_weights_keep_a_true_bound(scale, case, brute_force, seeds):
     rounded = 0
-    for seed in range(40):
+    for seed in seeds(40):
         rules, secrets, queries, _ = case("melbot", seed)
         rng = random.Random(seed)
         weights = {word: int(10 ** rng.uniform(0, 12)) * scale for word in secrets}
@@ -98,12 +99,12 @@ def test_rounded_weights_keep_a_true_bound(scale, case, brute_force):
         assert result.lower_bound == pytest.approx(result.weighted_total, rel=1e-5)
         assert ("for the rounded weights" in str(result)) == result.rounded
         rounded += result.rounded
-    assert rounded > 20
+    assert rounded > len(seeds(40)) / 2
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_named_openers_get_their_least_weighted_totals(game, case, brute_force):
-    for seed in range(300, 316):
+def test_named_openers_get_their_least_weighted_totals(game, case, brute_force, seeds):
+    for seed in seeds(300, 316):
         rules, secrets, queries, limit = case(game, seed)
         named, weights = sorted({*secrets[:2], *queries[:2]}), draw(secrets, seed)
         options = {"rules": rules, "queries": queries, "max_queries": limit, "weights": weights}

@@ -16,8 +16,8 @@ CODES = {"words": read_words("codes-3x6"), "rules": "mastermind", "objective": "
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_it_is_the_least_limit_that_brute_force_can_meet(game, case, brute_force):
-    for seed in range(600, 624):
+def test_it_is_the_least_limit_that_brute_force_can_meet(game, case, brute_force, seeds):
+    for seed in seeds(600, 624):
         rules, secrets, queries, limit = case(game, seed)
         rng = random.Random(seed)
         first = rng.choice([None, None, queries[0]])

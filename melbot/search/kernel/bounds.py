@@ -17,12 +17,14 @@ from melbot.search.kernel.state import (
     MANY_UNKNOWNS,
     MAX_DEPTH,
     MAX_SECRETS,
+    MAX_SHOWN,
     Device,
     Reach,
     State,
 )
 from melbot.search.kernel.weights import lightest, weight_of
 
+FAMILY_RANGE = 1 << 32  # Above every family's number, so that one integer ranks by size and number.
 NO_FAMILIES = np.zeros(0, np.int32)
 # [unknowns, queries] The most rounds won. A bound looks up to two queries past the deepest node.
 MOST_WINS = (
@@ -30,6 +32,7 @@ MOST_WINS = (
     .round()
     .astype(np.int32)
 )
+SHOWN = np.array([min(code.bit_count(), MAX_SHOWN) for code in range(256)], np.int32)
 
 
 @compiled
@@ -49,10 +52,12 @@ def count_unknowns(s: State, depth: int) -> None:
     if not has_unknowns(s):
         return
     node, candidates, unknowns = s.nodes[depth], candidates_of(s, depth), 0
+    node.open_bits = 0
     for position in range(s.letters.shape[1]):
         for secret in candidates:
             if s.letters[secret, position] != s.letters[candidates[0], position]:
                 unknowns += 1
+                node.open_bits |= 1 << position & s.mask_bits if s.mask_bits else 0
                 break
     node.unknowns = min(unknowns, MANY_UNKNOWNS)
     node.branching = min(node.branching, 1 << node.unknowns)
@@ -73,15 +78,32 @@ def wins_after(reach: Reach, asked: int, won: int) -> int:
 
 
 @compiled
-def size_bound(size: int, left: int, reach: Reach) -> int:
-    """The bound for any `size` candidates that weigh 1 each."""
-    total = won = 0
-    for asked in range(left + 1):
-        if won >= size:
-            return total
-        total += size - won
-        won = wins_after(reach, asked + 1, won)
-    return LOST
+def bound_sizes(s: State, depth: int, shown: int) -> None:
+    """Fill in a row of `s.by_size`. Each further candidate adds the earliest turn left to it."""
+    node, by_size = s.nodes[depth], s.by_size[depth, shown]
+    unknowns = max(node.unknowns - shown, 0)
+    branching = min(node.branching, 1 << unknowns)
+    reach = Reach(branching, node.ruled_out, node.within_three, unknowns)
+    total = won = asked = 0
+    for size in range(1, node.size + 1):
+        while won < size and asked < node.left - 1:
+            asked += 1
+            won = wins_after(reach, asked, won)
+        total += asked
+        by_size[size] = total if won >= size else LOST
+
+
+@compiled
+def bound_shown_sizes(s: State, depth: int) -> None:
+    """The rows for responses that show an unknown, which only a node that tries queries needs."""
+    for shown in range(1, MAX_SHOWN + 1 if s.nodes[depth].open_bits else 0):
+        bound_sizes(s, depth, shown)
+
+
+@compiled
+def shown_by(s: State, depth: int, response: int) -> int:
+    """How many of the node's unknowns the response shows, as far as its code tells."""
+    return SHOWN[np.uint32(response & s.nodes[depth].open_bits)]
 
 
 @compiled
@@ -107,22 +129,32 @@ def family_bound(s: State, depth: int) -> int:
     """
     node, candidates, members = s.nodes[depth], candidates_of(s, depth), s.counts
     chosen, going = s.spare[: node.size], s.spare[node.size : node.size + node.left + 1]
-    for secret in candidates:
-        for family in s.families[secret]:
-            members[family] += family > 0
-    for place, secret in enumerate(candidates):
-        chosen[place] = 0
-        for family in s.families[secret]:
-            if members[family] > members[chosen[place]]:
-                chosen[place] = family
-    for secret in candidates:
-        for family in s.families[secret]:
-            members[family] = 0
+    # Unsigned indices, and a maximum in place of a branch, make these loops much faster.
+    for place in range(node.size):
+        for layer in range(s.families.shape[1]):
+            members[family_of(s, candidates[place], layer)] += 1
+    for place in range(node.size):
+        largest = 0
+        for layer in range(s.families.shape[1]):
+            family = family_of(s, candidates[place], layer)
+            largest = max(largest, members[family] * FAMILY_RANGE - family)
+        chosen[place] = -largest % FAMILY_RANGE
+    for place in range(node.size):
+        for layer in range(s.families.shape[1]):
+            members[family_of(s, candidates[place], layer)] = 0
     going[:] = 0
-    for place, family in enumerate(chosen):
-        for asked in range(min(members[family], node.left) + 1):
-            going[asked] += weight_of(s.weights, candidates[place])
-        members[family] += family > 0
-    for family in chosen:
-        members[family] = 0
+    for place in range(node.size):
+        own = np.uint32(chosen[place])
+        outlasts = np.uint32(min(members[own], node.left))
+        going[outlasts] += weight_of(s.weights, candidates[place])
+        members[own] += 1
+    for place in range(node.size):
+        members[np.uint32(chosen[place])] = 0
+    for asked in range(node.left, 0, -1):
+        going[asked - 1] += going[asked]
     return turn_bound(s, depth, going)
+
+
+@compiled
+def family_of(s: State, secret: int, layer: int) -> int:
+    return np.uint32(s.families[np.uint32(secret), layer])  # type: ignore[return-value]

@@ -14,12 +14,14 @@ group exactly. So few queries reach the third round.
 
 from melbot.search.kernel.bounds import (
     NO_FAMILIES,
+    bound_shown_sizes,
     count_unknowns,
     family_bound,
     has_unknowns,
     turn_bound,
 )
-from melbot.search.kernel.cache import identify, recall, remember
+from melbot.search.kernel.cache import LOOK_UP_WORK, identify, recall, remember
+from melbot.search.kernel.dominance import plan_shortening, shorten
 from melbot.search.kernel.groups import split
 from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.legal import inherit_legal, restricts
@@ -53,6 +55,7 @@ def descend(s: State) -> None:
 def glance(s: State, depth: int) -> None:
     """Raise the node's bound, or solve it, by what costs little."""
     node = s.nodes[depth]
+    s.control[0].work += LOOK_UP_WORK
     identify(s, depth)
     if recall(s, depth):
         return
@@ -65,12 +68,19 @@ def glance(s: State, depth: int) -> None:
 
 @compiled
 def open_node(s: State, depth: int) -> bool:
-    """Survey the node and queue its queries. Returns False if that already answers it."""
+    """Returns False if the cache or the survey already answers the node."""
     node = s.nodes[depth]
     identify(s, depth)
     recall(s, depth)
     if node.solved or node.total >= node.budget:
         return False
+    return expand(s, depth)
+
+
+@compiled
+def expand(s: State, depth: int) -> bool:
+    """Survey the node and queue its queries. Returns False if the survey already answers it."""
+    node = s.nodes[depth]
     count = survey(s, depth)
     if s.stop[0]:
         return True
@@ -80,6 +90,8 @@ def open_node(s: State, depth: int) -> bool:
         close_node(s, depth)
         return False
     fill_queue(s, depth, count)
+    bound_shown_sizes(s, depth)
+    plan_shortening(s, depth, count)
     return True
 
 
@@ -100,10 +112,12 @@ def next_query(s: State, depth: int) -> bool:
     if node.trying >= 0 and node.sum < node.budget:
         node.budget, node.query = node.sum, node.trying
     while node.queued and node.total < node.budget:
+        if s.control[0].work >= node.shorten_at:
+            shorten(s, depth)
         node.trying, node.sum = pop_query(s, depth)
         if node.sum < node.budget:
             split(s, depth)
-            if has_unknowns(s):
+            if has_unknowns(s) and not s.mask_bits:  # or else `split` has seen to that
                 bound_by_unknowns(s, depth)
             glance_at_groups(s, depth)
             return True
@@ -173,6 +187,7 @@ def enter_group(s: State, depth: int, place: int) -> None:
     child.total, child.solved, child.query = group.total, False, -1
     child.branching, child.ruled_out = node.branching, node.ruled_out
     child.within_three, child.unknowns = node.within_three, node.unknowns
+    child.source = node.source
     child.place, node.group = place, place + 1
     count_unknowns(s, depth + 1)
     if restricts(s):

@@ -1,6 +1,5 @@
 """The kernel's three jobs as plain methods, and the memory that they work in."""
 
-import threading
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,21 +12,26 @@ from melbot.search.kernel.state import (
     LANES,
     LOST,
     MANY_UNKNOWNS,
+    MAX_CODES,
+    MAX_EXCHANGES,
     MAX_LANE_SIZE,
+    MAX_SHOWN,
+    MAX_SORTED,
+    NEVER,
     NODE,
-    WAYS,
+    SIZE_CLASS,
+    WHOLE,
     Device,
     Job,
     Reach,
     State,
 )
+from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, TablePosition, aligned_zeros
 from melbot.search.kernel.toolchain import why_no_compiler
 
-BUCKET_BYTES = WAYS * 16
-FIRST_CACHE_BYTES = 32 << 20
-CACHE_GROWTH = 8
-ENDLESS = 1 << 62
+# For the short tables of one engine. Deeper nodes do without one of their own.
+SHORT_TABLE_BYTES = 16 << 20
 
 Paths = dict[int, list[int]]
 
@@ -46,48 +50,6 @@ class Ranking(NamedTuple):
     queries: np.ndarray
     totals: np.ndarray
     reach: Reach
-
-
-class Cache:
-    """The kernel's cache, which a process's threads share.
-
-    Fresh pages are slow to get, so it starts small. When it fills up, an empty larger one takes its
-    place, and at the cap it forgets the smallest nodes first.
-    """
-
-    def __init__(self, max_bytes: int) -> None:
-        self._max_bytes = max_bytes
-        self._lock = threading.Lock()
-        self._entries = 0
-        self._buckets = _buckets(0)
-
-    @property
-    def room(self) -> int:
-        """How many more entries it takes before it would rather grow."""
-        if self._largest_next() < 2 * self._buckets.nbytes:
-            return ENDLESS
-        return len(self._buckets) * WAYS * 3 // 4 - self._entries
-
-    def buckets(self, table_cells: int, new_entries: int) -> np.ndarray:
-        """The array to use from now on for a table of that size, given what has been added."""
-        with self._lock:
-            self._entries += new_entries
-            wanted = min(FIRST_CACHE_BYTES, 4 * table_cells)
-            if self.room < 0:
-                wanted = max(wanted, self._buckets.nbytes * CACHE_GROWTH)
-            wanted = min(wanted, self._largest_next())
-            if wanted >= 2 * self._buckets.nbytes:
-                self._buckets, self._entries = _buckets(wanted), 0
-            return self._buckets
-
-    def _largest_next(self) -> int:
-        # Another thread may use the old array for a while yet, so both must fit.
-        return self._max_bytes - self._buckets.nbytes
-
-
-def _buckets(most_bytes: int) -> np.ndarray:
-    count = 1 << max(most_bytes // BUCKET_BYTES, 1).bit_length() - 1
-    return aligned_zeros(count, 2 * WAYS, np.int64).reshape(count, WAYS, 2)
 
 
 def _plain(array: np.ndarray, kind: type[np.generic]) -> np.ndarray:
@@ -158,7 +120,7 @@ class Engine:
     def _prepare(self, table: FilledTable, at: TablePosition, width: int, budget: int) -> np.void:
         """Put the position on top of the stack, and return that node."""
         buckets = self._cache.buckets(table.responses.size, int(self._control["stores"][0]))
-        self._control["stores"], self._control["room"] = 0, ENDLESS
+        self._control["stores"], self._control["room"] = 0, NEVER
         if self._state is None or self._state.responses is not table.responses:
             self._state = self._new_state(table, buckets)
         self._state = self._state._replace(cache=buckets)
@@ -171,7 +133,7 @@ class Engine:
         mass = size if table.weights is None else int(table.weights[at.rows].sum())
         top["size"], top["mass"], top["left"], top["query"] = size, mass, left, -1
         top["branching"] = top["ruled_out"] = top["within_three"] = size
-        top["unknowns"] = MANY_UNKNOWNS
+        top["unknowns"], top["source"], top["shorten_at"] = MANY_UNKNOWNS, WHOLE, NEVER
         top["budget"] = min(budget, mass * left + 1)
         state.candidates[0, :size] = at.rows
         if table.offered.size:
@@ -191,12 +153,16 @@ class Engine:
     def _new_state(self, table: FilledTable, buckets: np.ndarray) -> State:
         secrets = len(table.secrets)
         depths = min(table.problem.max_queries, secrets) + 3
-        codes = max(256, secrets)
+        codes = max(256, secrets + 1)
         weights = None if table.weights is None else _plain(table.weights, np.int64)
+        short_rows, kind = min(secrets, MAX_LANE_SIZE), table.responses.dtype
+        shorts = min(SHORT_TABLE_BYTES // (short_rows * table.width * kind.itemsize), depths)
+        short_tables = aligned_zeros(shorts * short_rows, table.width, kind)
         return State(
             responses=table.responses,
             query_count=len(table.words),
-            code_count=table.code_count,
+            code_counts=_plain(table.code_counts, np.int64),
+            mask_bits=table.mask_bits,
             weights=weights,
             hashes=_plain(table.hashes, np.int64),
             letters=_plain(table.letters, np.int32),
@@ -204,7 +170,7 @@ class Engine:
             offered=_plain(table.offered, np.int32),
             revealed=_plain(table.revealed, np.bool_),
             kept=_plain(table.kept, np.int64),
-            swaps=_plain(table.swaps, np.int32),
+            images=_plain(table.images, np.int32),
             cache=buckets,
             control=self._control,
             stop=self._stop,
@@ -214,14 +180,25 @@ class Engine:
             groups=np.zeros((depths, secrets // 3 + 1), GROUP),
             queue=np.zeros((depths, table.width), np.int64),
             floors=np.zeros((depths, table.width), np.int32),
-            by_size=np.zeros((depths, secrets + 1), np.int32),
+            by_size=np.zeros((depths, MAX_SHOWN + 1, secrets + 1), np.int32),
+            short_tables=short_tables.reshape(shorts, short_rows, table.width),
+            short_queries=np.zeros((shorts, table.width), np.int32),
+            short_rows=np.zeros((shorts, secrets), np.int32),
+            short_counts=np.zeros(shorts, np.int64),
+            patience=1,
+            setbacks=np.zeros(MAX_LANE_SIZE // SIZE_CLASS + 1, np.int64),
             survey=aligned_zeros(4 if weights is None else 5, table.width, np.int32),
             surveyed=np.zeros(table.width, np.int32),
             loads=None if weights is None else np.zeros((secrets, 2), np.int32),
             by_response=np.zeros(codes, np.int64),
             columns=np.zeros(table.width, np.int32),
-            tile=aligned_zeros(MAX_LANE_SIZE, LANES, table.responses.dtype),
-            sizes=np.zeros(LANES, np.int32),
+            rows=np.zeros(secrets, np.int32),
+            in_order=np.arange(secrets, dtype=np.int32),
+            alive=aligned_zeros(1, table.width + LANES, np.uint8)[0],
+            swaps=np.zeros(table.images.shape[1], np.int32),
+            pairs=np.zeros((MAX_EXCHANGES, 2), np.int32),
+            tile=aligned_zeros(min(secrets, MAX_SORTED), LANES, kind),
+            sizes=aligned_zeros(MAX_CODES, LANES, np.uint16),
             counts=np.zeros(max(codes, table.families.max(initial=0) + 1), np.int32),
             spare=np.zeros(secrets + depths, np.int32),
         )

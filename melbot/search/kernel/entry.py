@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from melbot.search.kernel.bounds import count_unknowns, family_bound, reach_of, size_bound
-from melbot.search.kernel.descent import close_node, descend, glance, open_node
+from melbot.search.kernel.bounds import bound_shown_sizes, bound_sizes, count_unknowns, family_bound
+from melbot.search.kernel.cache import identify, recall
+from melbot.search.kernel.descent import close_node, descend, expand
 from melbot.search.kernel.jit import EntryPoint, compiled
 from melbot.search.kernel.queue import fill_queue, pop_query
+from melbot.search.kernel.small_cases import try_candidates
 from melbot.search.kernel.stack import must_halt, uses
 from melbot.search.kernel.state import LOST, TOP, Device, Job, State
 from melbot.search.kernel.survey import survey
@@ -37,8 +39,8 @@ def attempt(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
     It returns early, with the number done, after a success or a fair amount of work.
     """
     node, until = s.nodes[TOP], s.control[0].work + WORK_PER_CALL
-    for size in range(1, node.size + 1):
-        s.by_size[TOP, size] = size_bound(size, node.left - 1, reach_of(s, TOP))
+    bound_sizes(s, TOP, 0)
+    bound_shown_sizes(s, TOP)
     for place in range(len(queries)):
         node.budget, node.trying, node.queued = totals[place], -1, 1
         s.queue[TOP, 0], s.floors[TOP, queries[place]] = queries[place], 0
@@ -54,10 +56,15 @@ def attempt(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
 
 @compiled
 def solve(s: State) -> int:
-    """Find the top node's best query."""
+    """Find the first of the top node's best queries. The cache may know their total."""
     node = s.nodes[TOP]
-    glance(s, TOP)
-    if not node.solved and open_node(s, TOP):
+    identify(s, TOP)
+    recall(s, TOP)
+    if node.solved:
+        node.budget, node.solved = node.total + 1, False
+    if uses(s, Device.SMALL_CASES):
+        try_candidates(s, TOP)
+    if not node.solved and expand(s, TOP):
         descend(s)
         if not must_halt(s):
             close_node(s, TOP)

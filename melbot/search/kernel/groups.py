@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from melbot.search.kernel.bounds import shown_by
 from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.stack import candidates_of, contains, count_groups
 from melbot.search.kernel.state import LOST, State
@@ -30,11 +31,12 @@ def split(s: State, depth: int) -> None:
 def weigh_groups(s: State, weights: np.ndarray | None, depth: int) -> None:
     """Fill in `s.by_response`. What one more candidate adds to `by_size` is its earliest turn."""
     if weights is not None:
-        query, by_size = s.nodes[depth].trying, s.by_size[depth]
+        query = s.nodes[depth].trying
         for secret in candidates_of(s, depth):
             response = s.responses[secret, query]
             rank = s.counts[response]
             s.counts[response] = rank + 1
+            by_size = s.by_size[depth, shown_by(s, depth, response)]
             own = weights[secret] * (by_size[rank + 1] - by_size[rank])
             s.by_response[response] = own + (rank > 0) * s.by_response[response]
         for secret in candidates_of(s, depth):
@@ -43,7 +45,7 @@ def weigh_groups(s: State, weights: np.ndarray | None, depth: int) -> None:
 
 @compiled
 def group_floor(s: State, weights: np.ndarray | None, depth: int, response: int, size: int) -> int:
-    plain = s.by_size[depth, size]
+    plain = s.by_size[depth, shown_by(s, depth, response), size]
     if weights is None:
         return plain
     return s.by_response[response] if 0 < plain < LOST else plain

@@ -8,9 +8,12 @@ earlier ones that share its response, and every figure of a split follows from t
     responses  7 3 7 7 3
     ranks      0 0 1 2 1    3 repeats, so 5 - 3 groups; the largest has 2 + 1 candidates
 
+For more than a few candidates, it is quicker still to sort each lane, by `network.py`. A rank is
+then the place in a run of equal responses. Where there are few codes, `planes.py` counts them.
+
 Candidates come heaviest first, so a rank also says how early in its group a candidate can be won.
 
-The loops here take one lane at a time. They say what `vectors.py` does, and run where it cannot.
+The loops here take one lane at a time. They say what the vectors do, and run where it cannot.
 """
 
 import numpy as np
@@ -43,6 +46,7 @@ def rank_lanes(
     cap: int,
     place: int,
     loads: np.ndarray | None,
+    estimates: bool,
 ) -> None:
     """Measure how the `LANES` columns of `table` from `column` on split up to 255 of its `rows`.
 
@@ -52,7 +56,7 @@ def rank_lanes(
         repeats = top_rank = capped = estimate = excess = 0
         for at in range(len(rows)):
             rank = count_equal(table, rows, at, column + lane, table[rows[at], column + lane])
-            repeat, cost = min(rank, 1), rank_cost(rank)
+            repeat, cost = min(rank, 1), rank_cost(rank) * estimates
             if loads is not None:
                 excess += (repeat + (rank >= cap)) * loads[at, WEIGHT]
                 cost *= loads[at, SHARE]
@@ -65,13 +69,72 @@ def rank_lanes(
             survey[figure, place + lane] = figures[figure]
 
 
-@stands_in_for("melbot.search.kernel.vectors:count_lanes")
-def count_lanes(
-    table: np.ndarray, rows: np.ndarray, sizes: np.ndarray, column: int, code: int
+@stands_in_for("melbot.search.kernel.vectors:copy_lanes")
+def copy_lanes(table: np.ndarray, rows: np.ndarray, tile: np.ndarray, column: int) -> None:
+    """Copy the `LANES` columns from `column` on, of these `rows`."""
+    for place in range(len(rows)):
+        for lane in range(LANES):
+            tile[place, lane] = table[rows[place], column + lane]
+
+
+@stands_in_for("melbot.search.kernel.vectors:sort_lanes")
+def sort_lanes(tile: np.ndarray, pairs: np.ndarray) -> None:
+    """Put each of these pairs of rows in order, in every lane."""
+    for pair in range(len(pairs)):
+        low, high = pairs[pair, 0], pairs[pair, 1]
+        for lane in range(LANES):
+            one, other = tile[low, lane], tile[high, lane]
+            tile[low, lane], tile[high, lane] = min(one, other), max(one, other)
+
+
+@stands_in_for("melbot.search.kernel.vectors:rank_sorted_lanes")
+def rank_sorted_lanes(
+    tile: np.ndarray, survey: np.ndarray, cap: int, place: int, estimates: bool
 ) -> None:
-    """Add to `sizes[lane]` how many of up to 255 `rows` have `code` in column `column + lane`."""
+    """As `rank_lanes` without weights, for all the rows of a tile whose lanes are sorted."""
     for lane in range(LANES):
-        sizes[lane] += count_equal(table, rows, len(rows), column + lane, code)
+        rank = repeats = top_rank = estimate = 0
+        capped = 1
+        for at in range(1, len(tile)):
+            rank = rank + 1 if tile[at, lane] == tile[at - 1, lane] else 0
+            repeats += min(rank, 1)
+            top_rank = max(top_rank, rank)
+            capped += rank < cap
+            estimate += rank_cost(rank) * estimates
+        figures = repeats, top_rank, capped, estimate
+        for figure in range(4):
+            survey[figure, place + lane] = figures[figure]
+
+
+@stands_in_for("melbot.search.kernel.planes:count_lanes")
+def count_lanes(
+    tile: np.ndarray, sizes: np.ndarray, survey: np.ndarray, cap: int, place: int, wanted: bool
+) -> None:
+    """Write a tile's figures, less the estimate; and `sizes[code, lane]` if those are `wanted`."""
+    for lane in range(LANES):
+        repeats = largest = capped = 0
+        for code in range(len(sizes)):
+            size = 0
+            for at in range(len(tile)):
+                size += tile[at, lane] == code
+            if wanted:
+                sizes[code, lane] = size
+            repeats += max(size - 1, 0)
+            largest = max(largest, size)
+            capped += min(size, cap)
+        figures = repeats, largest - 1, capped, 0
+        for figure in range(4):
+            survey[figure, place + lane] = figures[figure]
+
+
+@stands_in_for("melbot.search.kernel.vectors:strike_lanes")
+def strike_lanes(table: np.ndarray, pairs: np.ndarray, alive: np.ndarray, column: int) -> None:
+    """Of the `LANES` columns from `column` on, leave alive those that tell a pair of rows apart."""
+    for at in range(column, column + LANES):
+        parts = False
+        for pair in range(len(pairs)):
+            parts |= table[pairs[pair, 0], at] != table[pairs[pair, 1], at]
+        alive[at] &= parts
 
 
 @compiled

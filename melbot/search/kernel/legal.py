@@ -10,12 +10,6 @@ def restricts(s: State) -> bool:
 
 
 @compiled
-def query_in(s: State, column: int) -> int:
-    """The query that a column of the survey stands for."""
-    return s.columns[column] if restricts(s) else column
-
-
-@compiled
 def inherit_legal(s: State, depth: int, query: int, secret: int) -> None:
     """The parent's legal queries, less those that break a hint which `query` has revealed."""
     legal, before = s.legal[depth], s.legal[depth - 1]

@@ -1,18 +1,18 @@
 """The queries that a node will try, best estimate first.
 
-An entry packs the estimate above the query, so ties go to the earlier query. The
-order depends on the node alone, never on its budget or the cache. That is why the search finds the
-same tree however its work is divided.
+An entry packs the estimate above the query, so ties go to the earlier query. Under a width, and at
+the top, the order depends on the node alone, never on its budget or the cache. Each node of a tree
+is put on top to find its query, so the search finds the same tree however its work is divided.
 """
 
 import numpy as np
 
 from melbot.search.kernel.bounds import wins_after
+from melbot.search.kernel.columns import query_in
 from melbot.search.kernel.jit import compiled
-from melbot.search.kernel.legal import query_in
 from melbot.search.kernel.stack import candidates_of, contains, scramble
 from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, Reach, State
-from melbot.search.kernel.symmetry import drop_images
+from melbot.search.kernel.symmetry import is_image, list_swaps
 from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 
 
@@ -20,25 +20,26 @@ from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 def fill_queue(s: State, depth: int, count: int) -> None:
     """Queue the queries that might come in under budget: of all, or of the `width` best."""
     node, queue, floors = s.nodes[depth], s.queue[depth], s.surveyed
-    drop_images(s, depth, count)
+    swaps = list_swaps(s, depth, count)
     if s.control[0].width == EXACT:
         node.queued = 0
         for column in range(count):
-            if floors[column] < node.budget:
+            if floors[column] < node.budget and not is_image(s, query_in(s, depth, column), swaps):
                 queue[node.queued] = entry_for(s, depth, column)
                 node.queued += 1
         for place in range(node.queued // 2 - 1, -1, -1):
             sift_down(queue, place, node.queued)
     else:
-        node.queued = pick_best(s, depth, count, s.control[0].width)
+        node.queued = pick_best(s, depth, count, s.control[0].width, swaps)
 
 
 @compiled
 def entry_for(s: State, depth: int, column: int) -> int:
     """The query's entry. Its floor is put by, since the next survey will overwrite this one."""
-    query = query_in(s, column)
+    query = query_in(s, depth, column)
     s.floors[depth, query] = s.surveyed[column]
-    return np.int64(s.survey[ESTIMATE, column]) << QUERY_BITS | query  # type: ignore[return-value]
+    merit = s.survey[ESTIMATE, column] if s.control[0].estimates else s.surveyed[column]
+    return np.int64(merit) << QUERY_BITS | query  # type: ignore[return-value]
 
 
 @compiled
@@ -66,7 +67,7 @@ def sift_down(heap: np.ndarray, place: int, size: int) -> None:
 
 
 @compiled
-def pick_best(s: State, depth: int, count: int, width: int) -> int:
+def pick_best(s: State, depth: int, count: int, width: int, swaps: int) -> int:
     """Queue the `width` best queries that split the node differently. Sorted, they are a heap."""
     # The row below is not in use until a child is opened.
     queue, splits = s.queue[depth], s.queue[depth + 1]
@@ -75,7 +76,10 @@ def pick_best(s: State, depth: int, count: int, width: int) -> int:
     for column in range(count):
         if estimates[column] >= to_beat or top_ranks[column] >= largest:
             continue
-        split = split_hash(s, depth, query_in(s, column))
+        query = query_in(s, depth, column)
+        if is_image(s, query, swaps):
+            continue
+        split = split_hash(s, depth, query)
         if contains(splits[:picked], split):
             continue
         picked = min(picked + 1, width)

@@ -13,13 +13,31 @@ LOST = (1 << 30) - 1  # The total of a node that cannot win every round. Two fit
 MAX_SECRETS = 65_535  # Of one length, since a response must fit in 16 bits.
 MAX_DEPTH = 250  # With the most secrets, an unweighted total fits the 24 bits of a checkpoint.
 EXACT = 0  # The width that tries every query.
+WHOLE = -1  # In place of a short table: the table itself.
+NEVER = 1 << 62
 TOP = 0  # The depth of the node that a job is about.
 LANES = 128  # Queries compared at once. The table's width is a multiple of it.
 MAX_LANE_SIZE = 255  # The most candidates for which a rank fits in a byte. See `lanes.py`.
+MAX_SORTED = 2048  # Beyond so many candidates, a strip leaves the processor's nearer caches.
+MAX_EXCHANGES = 1 << 16  # More than it takes to sort that many.
+MAX_SHOWN = 3  # A response that shows more unknowns than this is bounded as if it showed so many.
+MAX_CODES = 64  # The most that can be counted with a bit for each. See `planes.py`.
 MANY_UNKNOWNS = 16  # So many that two queries could win `MAX_SECRETS` rounds: no bound follows.
+SIZE_CLASS = 8  # Nodes whose sizes differ by less are much alike.
+CACHE_LINE = 64
 WAYS = 4  # Entries in a bucket of the cache.
 QUERY_BITS = 22
 QUERY_MASK = (1 << QUERY_BITS) - 1
+
+# An entry of the cache has two words. The facts are packed as size | key | left | solved | total.
+CHECK, FACTS = range(2)
+SOLVED_AT = LOST.bit_length()
+LEFT_AT, LEFT_MASK = SOLVED_AT + 1, 255
+# The bits of the key that say where the entry belongs in a larger cache. The lowest are its place
+# in any cache that can grow, so they are skipped.
+KEY_AT, KEY_MASK, KEY_SKIPS = LEFT_AT + 8, (1 << 17) - 1, 12
+SIZE_AT = KEY_AT + KEY_MASK.bit_length()
+LARGE = (1 << 63 - SIZE_AT) - 1  # Larger nodes than this are all as well worth keeping.
 
 COMPILING = threading.Event()  # Set while this process compiles the kernel.
 
@@ -35,7 +53,9 @@ class Device(IntEnum):
     SHARES = 32
     UNKNOWNS = 64
     SYMMETRY = 128
-    ALL = 255
+    DOMINANCE = 256
+    LIMITS = 512
+    ALL = 1023
 
 
 class Job(IntEnum):
@@ -68,6 +88,9 @@ def record(*fields: str) -> np.dtype:
 CONTROL = record(
     "width",
     "devices",
+    "estimates",  # Whether the survey under way needs them.
+    "method",  # How it measures; see `tally.py`.
+    "exchanges",  # If that is by sorting, how many of `pairs` sort its candidates.
     "work",  # Roughly the cycles spent so far.
     "stores",  # Entries added to the cache during this call.
     "room",  # Beyond this many, the call gives up so that a larger cache can take over.
@@ -90,11 +113,14 @@ NODE = record(
     "ruled_out",
     "within_three",
     "unknowns",
+    "open_bits",  # Where responses are plain masks, a bit for each of its unknowns; else 0.
     "queued",  # Queries still to try.
     "trying",  # The query being tried, or -1.
     "sum",  # Its total so far: the mass, plus the bounds of its groups.
     "groups",  # How many of those are not solved at sight.
     "group",  # The next to look at.
+    "source",  # The short table that holds all the queries that it needs, or WHOLE.
+    "shorten_at",  # The `work` at which it makes a short table of its own.
     "doubt",  # While the shortfall is being shared out: the doubt in the groups still to come.
 )
 
@@ -104,15 +130,17 @@ GROUP = record("start", "size", "total", "solved")
 class State(NamedTuple):
     """The arrays of one search. Their axes:
 
-    responses   [secret, query]  codes below `code_count`, comparable only within a column
+    responses   [secret, query]  codes, comparable only within a column
+    code_counts [strip]          its codes are below this; the last entry is for the whole table
+    mask_bits                    all the bits of a code, if each stands for a position shown; else 0
     weights     [secret]         descending, or None; see `weights.py`
     hashes      [secret, 2]      random numbers, whose sums identify a set of secrets
     letters     [secret, place]  none unless the responses are masks
-    families    [secret, layer]  the families that the secret belongs to, or 0
+    families    [secret, layer]  the families that the secret belongs to, some of them its alone
     offered     [query, slot]    see `Hints`; no slots unless the rules restrict queries
     revealed    [hint, secret]
     kept        [hint, word]     a bit for each query
-    swaps       [swap, query]    the query that a symmetry of the game turns it into
+    images      [query, swap]    the query that a symmetry of the game turns it into
     cache       [bucket, way, 2]
     control     [1]              CONTROL
     stop        [1]              set by another thread to end the search
@@ -125,7 +153,17 @@ class State(NamedTuple):
     groups      [depth, group]   GROUP, for the query being tried; smallest first
     queue       [depth, place]   a heap of the queries to try, each packed with its estimate
     floors      [depth, query]   for those, a lower bound on the total if the node asks the query
-    by_size     [depth, size]    a lower bound on the unweighted total of any group of that size
+    by_size     [depth, shown, size]  a lower bound on the unweighted total of any group of that
+                                 size, whose response shows so many of the node's unknowns
+
+    The short tables of nodes on the stack, which `dominance.py` explains:
+
+    short_tables   [table, row, column]  responses; here too, column i asks the secret of row i
+    short_queries  [table, column]       the query that it stands for
+    short_rows     [table, secret]       its row
+    short_counts   [table]               how many columns are in use
+    patience                             1; or 0 for each node to make one at once, as in tests
+    setbacks       [size class]          how often, lately, making one has not paid
 
     Scratch space, which means nothing between calls:
 
@@ -134,15 +172,21 @@ class State(NamedTuple):
     loads       [place, 2]       the weight and the share of each candidate surveyed, or None
     by_response [response]       with weights, a lower bound on the total of each group of a split
     columns     [column]         the queries being surveyed, where not all are legal
+    rows        [place]          the rows of a node's candidates, in the table being surveyed
+    in_order    [place]          0, 1, 2 and so on, which are their rows in the tile
+    alive       [column]         1 until a finer query strikes it out
+    pairs       [pair, 2]        rows to put in order, or to which a query gives one response
+    swaps       [place]          those that map the node being queued onto itself
     tile        [place, lane]    a strip of the table, cut down to those
-    sizes       [lane]           the size of one group for each query of a strip
+    sizes       [code, lane]     the size of each group, for each query of a strip
     counts      [anything]       counters, all zero when not in use
     spare       [anything]
     """
 
     responses: np.ndarray
     query_count: int
-    code_count: int
+    code_counts: np.ndarray
+    mask_bits: int
     weights: np.ndarray | None
     hashes: np.ndarray
     letters: np.ndarray
@@ -150,7 +194,7 @@ class State(NamedTuple):
     offered: np.ndarray
     revealed: np.ndarray
     kept: np.ndarray
-    swaps: np.ndarray
+    images: np.ndarray
     cache: np.ndarray
     control: np.ndarray
     stop: np.ndarray
@@ -161,11 +205,22 @@ class State(NamedTuple):
     queue: np.ndarray
     floors: np.ndarray
     by_size: np.ndarray
+    short_tables: np.ndarray
+    short_queries: np.ndarray
+    short_rows: np.ndarray
+    short_counts: np.ndarray
+    patience: int
+    setbacks: np.ndarray
     survey: np.ndarray
     surveyed: np.ndarray
     loads: np.ndarray | None
     by_response: np.ndarray
     columns: np.ndarray
+    rows: np.ndarray
+    in_order: np.ndarray
+    alive: np.ndarray
+    pairs: np.ndarray
+    swaps: np.ndarray
     tile: np.ndarray
     sizes: np.ndarray
     counts: np.ndarray

@@ -16,12 +16,13 @@ from melbot.problem import Position, Problem
 from melbot.rules.base import forbidden_secret
 from melbot.rules.full_game import Hints
 from melbot.search.kernel.scale import Scale
-from melbot.search.kernel.state import LANES
+from melbot.search.kernel.state import CACHE_LINE, LANES
 from melbot.search.kernel.swaps import closed_swaps
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
 STEP_CELLS = 1 << 16
-CACHE_LINE = 64
+# With codes of so few bits, the kernel is faster still if none goes unused.
+FEW_BITS = 6
 # The queries in a narrow table besides its secrets, and the effort that shortlists as many.
 NARROW_COLUMNS = 4096
 NARROW_EFFORT = 512
@@ -141,15 +142,20 @@ class FilledTable(Table):
         plain = self._bits <= self.problem.game.dense_bits
         fill = self._plain_responses if plain else self._numbered_responses
         self.responses = fill(self.problem.game, check_stop)
-        self.code_count = int(self.responses.max()) + 1
+        self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
+        if plain and self._bits <= FEW_BITS and not self.letters.size:
+            _close_gaps(self.responses)
+        by_strip = self.responses.max(axis=0).reshape(-1, LANES).max(axis=1).astype(np.int64) + 1
+        self.code_count = int(by_strip.max())
+        self.code_counts = np.append(by_strip, self.code_count)
         # What tells a table from the others seeds its hashes, so that they can share a cache.
         random = np.random.default_rng(list(hashlib.sha256(repr(self.scope).encode()).digest()))
         self.hashes = random.integers(-(2**63), 2**63, (len(self.secrets), 2))
-        self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
+        self.mask_bits = (1 << self.letters.shape[1]) - 1 if plain else 0
         self.families = self._families()
         self.offered, self.revealed, self.kept = self._hints()
         words = [problem.queries[query] for query in self.words.tolist()]
-        self.swaps = closed_swaps(problem.rules, words)
+        self.images = closed_swaps(problem.rules, words).T.copy()
 
     def split(self, at: TablePosition, column: int) -> list[TablePosition]:
         """`Position.split`, read off the table."""
@@ -189,17 +195,18 @@ class FilledTable(Table):
         return responses
 
     def _families(self) -> np.ndarray:
-        """[secret, layer] Families of three or more, numbered from 1. They bound only masks."""
+        """[secret, layer] Families of three or more, padded with those of one. They bound masks."""
         members = defaultdict(list)
         for row, labels in enumerate(family_labels(self.letters).T.tolist()):
             for family in enumerate(labels):
                 members[family].append(row)
-        families = np.zeros((len(self.secrets), self.length), np.int32)
+        shared = [rows for rows in members.values() if len(rows) > 2]
         layers = np.zeros(len(self.secrets), np.intp)
-        for number, rows in enumerate((rows for rows in members.values() if len(rows) > 2), 1):
+        families = np.arange(len(layers) * self.length).reshape(self.length, -1).T + len(shared)
+        for number, rows in enumerate(shared):
             families[rows, layers[rows]] = number
             layers[rows] += 1
-        return families[:, : layers.max()].copy()
+        return families[:, : layers.max()].astype(np.int32, order="C")
 
     def _hints(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         game = self.problem.game
@@ -243,6 +250,17 @@ def _in_strips(columns: int) -> int:
 def _steps(count: int, step: int) -> list[slice]:
     step = max(step, 1)
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+def _close_gaps(responses: np.ndarray) -> None:
+    """Number the codes that occur from 0, in place."""
+    occurs = np.zeros(256, bool)
+    steps = _steps(len(responses), STEP_CELLS // responses.shape[1])
+    for rows in steps:
+        occurs[responses[rows]] = True
+    numbers = (occurs.cumsum() - 1).astype(np.uint8)
+    for rows in steps:
+        responses[rows] = numbers.take(responses[rows])
 
 
 def _number_rows(codes: np.ndarray) -> np.ndarray:

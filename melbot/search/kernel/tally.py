@@ -1,6 +1,6 @@
-"""Measuring how a strip of `LANES` queries splits a node, in whichever of three ways is fastest.
+"""Measuring how a strip of `LANES` queries splits a node, in whichever of four ways is fastest.
 
-All three write the same figures to `s.survey`, with a column for each query:
+All four write the same figures to `s.survey`, with a column for each query:
 
 REPEATS   the candidates, less the groups
 TOP_RANK  the size of the largest group, less one
@@ -14,34 +14,87 @@ EXCESS    what the repeats weigh, plus what the candidates beyond `cap` in each 
 
 import numpy as np
 
+from melbot.search.kernel.columns import query_in, table_of
 from melbot.search.kernel.jit import compiled
-from melbot.search.kernel.lanes import count_lanes, group_costs, rank_lanes
-from melbot.search.kernel.legal import query_in, restricts
-from melbot.search.kernel.stack import count_groups, uses
-from melbot.search.kernel.state import LANES, MAX_LANE_SIZE, MAX_SECRETS, Device, State
+from melbot.search.kernel.lanes import (
+    copy_lanes,
+    count_lanes,
+    group_costs,
+    rank_lanes,
+    rank_sorted_lanes,
+    sort_lanes,
+)
+from melbot.search.kernel.legal import restricts
+from melbot.search.kernel.network import list_exchanges
+from melbot.search.kernel.stack import candidates_of, count_groups, uses
+from melbot.search.kernel.state import (
+    EXACT,
+    LANES,
+    MAX_CODES,
+    MAX_LANE_SIZE,
+    MAX_SECRETS,
+    MAX_SORTED,
+    TOP,
+    WHOLE,
+    Device,
+    State,
+)
 from melbot.search.kernel.weights import SHARE, WEIGHT
 
 REPEATS, TOP_RANK, CAPPED, ESTIMATE, EXCESS = range(5)
+SINGLY, BY_PAIRS, BY_SORTING, BY_CODE = range(4)
+# Where one way overtakes another, as measured. By code, an estimate takes a step for each code.
+FEWEST_SORTED = 16
+CANDIDATES_PER_CODE = 4
 
 GROUP_COSTS = group_costs(MAX_SECRETS)
 RANK_COSTS = np.diff(GROUP_COSTS)
-TILE_ROWS = np.arange(MAX_LANE_SIZE, dtype=np.int32)
 
 
 @compiled
-def tally(s: State, candidates: np.ndarray, first: int, end: int, cap: int) -> None:
-    """The strip is columns `first` to `end` of the survey."""
-    size, vectors = len(candidates), uses(s, Device.VECTORS)
-    few_codes = s.code_count <= min(size // 2 - 16, 128)
-    if vectors and few_codes and not restricts(s) and s.loads is None:
-        tally_by_code(s, candidates, first, cap)
-    elif size > MAX_LANE_SIZE or not vectors:
-        tally_singly(s, candidates, first, end, cap)
-    elif restricts(s):
-        fill_tile(s, candidates, first, end)
-        rank_lanes(s.tile, TILE_ROWS[:size], s.survey, 0, min(cap, size), first, s.loads)
+def plan_tally(s: State, depth: int) -> None:
+    """Decide how to measure the node, and whether with estimates.
+
+    Those take longer than all the other figures. They pick the queries under a width, and settle
+    ties at the top. Below that, a proof does as well with the floors.
+    """
+    control, size, codes = s.control[0], s.nodes[depth].size, s.code_counts[-1]
+    control.estimates = control.width != EXACT or depth == TOP
+    fewest_by_code = codes * (CANDIDATES_PER_CODE if control.estimates else 1)
+    # Sorting has no estimates for ranks beyond a byte.
+    most_sorted = MAX_LANE_SIZE if control.estimates else MAX_SORTED
+    keeps_order = s.loads is not None  # With weights, it matters which candidate has which rank.
+    if not uses(s, Device.VECTORS):
+        control.method = SINGLY
+    elif not keeps_order and codes <= MAX_CODES and fewest_by_code <= size <= MAX_SORTED:
+        control.method = BY_CODE
+    elif not keeps_order and FEWEST_SORTED <= size <= most_sorted:
+        control.method, control.exchanges = BY_SORTING, list_exchanges(size, s.pairs)
     else:
-        rank_lanes(s.responses, candidates, s.survey, first, min(cap, size), first, s.loads)
+        control.method = BY_PAIRS if size <= MAX_LANE_SIZE else SINGLY
+
+
+@compiled
+def tally(s: State, depth: int, first: int, end: int, cap: int) -> None:
+    """The strip is columns `first` to `end` of the survey."""
+    control, size = s.control[0], s.nodes[depth].size
+    table, rows, column = table_of(s, depth), s.rows[:size], first
+    estimates, cap = control.estimates != 0, min(cap, size)
+    if control.method == SINGLY:
+        tally_singly(s, depth, first, end, cap)
+        return
+    if restricts(s):
+        fill_tile(s, rows, first, end)
+        table, rows, column = s.tile, s.in_order[:size], 0
+    elif control.method != BY_PAIRS:
+        copy_lanes(table, rows, s.tile, first)
+    if control.method == BY_PAIRS:
+        rank_lanes(table, rows, s.survey, column, cap, first, s.loads, estimates)
+    elif control.method == BY_SORTING:
+        sort_lanes(s.tile, s.pairs[: control.exchanges])
+        rank_sorted_lanes(s.tile[:size], s.survey, cap, first, estimates)
+    else:
+        tally_by_code(s, depth, first, cap)
 
 
 @compiled
@@ -54,38 +107,22 @@ def fill_tile(s: State, candidates: np.ndarray, first: int, end: int) -> None:
 
 
 @compiled
-def tally_by_code(s: State, candidates: np.ndarray, first: int, cap: int) -> None:
-    """Where responses are few and candidates many: count each response in turn, in all lanes."""
-    for figure in range(len(s.survey)):
-        s.survey[figure, first : first + LANES] = 0
-    for code in range(s.code_count):
-        for start in range(0, len(candidates), MAX_LANE_SIZE):
-            rows = candidates[start : start + MAX_LANE_SIZE]
-            count_lanes(s.responses, rows, s.sizes, first, code)
-        add_groups(s, first, cap)
+def tally_by_code(s: State, depth: int, first: int, cap: int) -> None:
+    """Where responses are few: count them all at once, in all lanes."""
+    size, is_own_strip = s.nodes[depth].size, s.nodes[depth].source == WHOLE and not restricts(s)
+    codes = s.code_counts[first // LANES if is_own_strip else -1]
+    count_lanes(s.tile[:size], s.sizes[:codes], s.survey, cap, first, s.control[0].estimates != 0)
+    estimate = s.survey[ESTIMATE, first:]
+    for code in range(codes if s.control[0].estimates else 0):
+        for lane in range(LANES):
+            estimate[lane] += GROUP_COSTS[s.sizes[code, lane]]
 
 
 @compiled
-def add_groups(s: State, first: int, cap: int) -> None:
-    """Move `s.sizes` into the survey. Each loop stays simple enough for LLVM to vectorise."""
-    sizes, repeats, top_rank = s.sizes, s.survey[REPEATS, first:], s.survey[TOP_RANK, first:]
-    capped, estimate = s.survey[CAPPED, first:], s.survey[ESTIMATE, first:]
-    for lane in range(len(sizes)):
-        repeats[lane] += max(np.int32(sizes[lane] - 1), np.int32(0))
-    for lane in range(len(sizes)):
-        top_rank[lane] = max(top_rank[lane], np.int32(sizes[lane] - 1))
-    for lane in range(len(sizes)):
-        capped[lane] += min(sizes[lane], np.int32(cap))
-    for lane in range(len(sizes)):
-        estimate[lane] += GROUP_COSTS[np.uint32(sizes[lane])]
-    for lane in range(len(sizes)):
-        sizes[lane] = 0
-
-
-@compiled
-def tally_singly(s: State, candidates: np.ndarray, first: int, end: int, cap: int) -> None:
+def tally_singly(s: State, depth: int, first: int, end: int, cap: int) -> None:
+    candidates = candidates_of(s, depth)
     for column in range(first, end):
-        groups = count_groups(s, candidates, query_in(s, column))
+        groups = count_groups(s, candidates, query_in(s, depth, column))
         largest = capped = estimate = 0
         for response in s.spare[:groups]:
             size, s.counts[response] = s.counts[response], 0
@@ -96,15 +133,14 @@ def tally_singly(s: State, candidates: np.ndarray, first: int, end: int, cap: in
         s.survey[TOP_RANK, column] = largest - 1
         s.survey[CAPPED, column] = capped
         s.survey[ESTIMATE, column] = estimate
-        weigh_singly(s, s.loads, candidates, column, cap)
+        weigh_singly(s, s.loads, depth, column, cap)
 
 
 @compiled
-def weigh_singly(
-    s: State, loads: np.ndarray | None, candidates: np.ndarray, column: int, cap: int
-) -> None:
+def weigh_singly(s: State, loads: np.ndarray | None, depth: int, column: int, cap: int) -> None:
     if loads is not None:
-        query, estimate, excess = np.uint32(query_in(s, column)), 0, 0
+        candidates = candidates_of(s, depth)
+        query, estimate, excess = np.uint32(query_in(s, depth, column)), 0, 0
         for place in range(len(candidates)):
             response = s.responses[np.uint32(candidates[place]), query]
             rank = np.uint32(s.counts[response])

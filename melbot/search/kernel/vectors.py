@@ -1,8 +1,9 @@
-"""The two loops of `lanes.py`, with all lanes in each instruction.
+"""The loops of `lanes.py`, with all lanes in each instruction.
 
 LLVM does not find these loops by itself, so they are written in LLVM's own portable vector types.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from llvmlite import ir
@@ -11,8 +12,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from melbot.search.kernel.lanes import RANK_COST_TERMS
-from melbot.search.kernel.state import LANES
+from melbot.search.kernel.state import CACHE_LINE, LANES
 from melbot.search.kernel.weights import SHARE, WEIGHT
+
+START = ir.IntType(64)(0)
 
 
 class Array(NamedTuple):
@@ -27,24 +30,35 @@ class Array(NamedTuple):
 
 
 class Vectors:
-    """Emits LLVM instructions on `LANES` unsigned integers, for a call on (table, rows, output).
+    """Emits LLVM instructions on vectors of so many `lanes` of unsigned integers.
 
     Older LLVMs need to know what a pointer points to, and newer ones cannot be told. So numba works
     out each address, and vectors come and go by `memcpy`, which LLVM turns into loads and stores.
     """
 
-    def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        self.context, self.builder = context, builder
-        self.table, self.rows, self.output = map(self.array, signature.args[:3], arguments[:3])
+    def __init__(self, context: Any, builder: Any, lanes: int = LANES) -> None:
+        self.context, self.builder, self.lanes = context, builder, lanes
 
-    def array(self, kind: Any, value: Any) -> Array:
-        return Array(kind, self.context.make_array(kind)(self.context, self.builder, value))
+    def argument(self, kind: Any, value: Any) -> Any:
+        """An `Array`, None, a truth value, or a number of 64 bits."""
+        if isinstance(kind, types.Array):
+            return Array(kind, self.context.make_array(kind)(self.context, self.builder, value))
+        if isinstance(kind, types.Integer):
+            return self.context.cast(self.builder, value, kind, types.int64)
+        return None if kind == types.none else value
+
+    def length(self, array: Array) -> Any:
+        return self.builder.extract_value(array.fields.shape, 0)
+
+    def both(self, pairs: Array, index: Any) -> list[Any]:
+        sides = (self.item(pairs, index, index.type(side)) for side in (0, 1))
+        return [self.builder.sext(side, index.type) for side in sides]
 
     def kind(self, bits: int) -> Any:
-        return ir.VectorType(ir.IntType(bits), LANES)
+        return ir.VectorType(ir.IntType(bits), self.lanes)
 
     def constant(self, value: int, bits: int = 8) -> Any:
-        return ir.Constant(self.kind(bits), [value] * LANES)
+        return ir.Constant(self.kind(bits), [value] * self.lanes)
 
     def spread(self, number: Any, bits: int) -> Any:
         """`number` in every lane."""
@@ -63,6 +77,11 @@ class Vectors:
     def pick(self, comparison: str, a: Any, b: Any) -> Any:
         return self.builder.select(self.builder.icmp_unsigned(comparison, a, b), a, b)
 
+    def all_zero(self, vector: Any) -> Any:
+        is_set = self.builder.icmp_unsigned("!=", vector, self.constant(0))
+        bits = self.builder.bitcast(is_set, ir.IntType(self.lanes))
+        return self.builder.icmp_unsigned("==", bits, bits.type(0))
+
     def address(self, array: Array, *index: Any) -> Any:
         return cgutils.get_item_pointer(self.context, self.builder, *array, index)
 
@@ -75,29 +94,43 @@ class Vectors:
         return self.builder.mul(self.builder.zext(vector, self.kind(32)), self.spread(number, 32))
 
     def read(self, array: Array, *index: Any) -> Any:
-        """The `LANES` items from `array[index]` on."""
+        """An item for each lane, from `array[index]` on."""
         vector = self.variable(array.bits)
         self.copy(vector, self.address(array, *index), array.bits)
         return self.builder.load(vector)
 
     def write(self, value: Any, array: Array, *index: Any) -> None:
-        widened = self.builder.zext(value, self.kind(array.bits))
+        resize = self.builder.zext if value.type.element.width < array.bits else self.builder.trunc
+        widened = resize(value, self.kind(array.bits))
         vector = cgutils.alloca_once_value(self.builder, widened)
         self.copy(self.address(array, *index), vector, array.bits)
 
+    def fetch_next(self, table: Array, row: Any, column: Any) -> None:
+        """Start loading the row's next strip, which the processor cannot foresee among so many."""
+        byte, flag = cgutils.voidptr_t, ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
+        fetch = self.builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        for ahead in range(LANES, 2 * LANES, 8 * CACHE_LINE // table.bits):
+            place = (
+                self.builder.sext(row, column.type),
+                self.builder.add(column, column.type(ahead)),
+            )
+            address = self.builder.bitcast(self.address(table, *place), byte)
+            self.builder.call(fetch, [address, flag(0), flag(2), flag(1)])  # to read, as data
+
     def copy(self, target: Any, source: Any, bits: int) -> None:
-        cgutils.raw_memcpy(self.builder, target, source, cgutils.intp_t(LANES), bits // 8)
+        cgutils.raw_memcpy(self.builder, target, source, cgutils.intp_t(self.lanes), bits // 8)
 
-    def responses(self, index: Any, column: Any) -> Any:
+    def responses(self, table: Array, rows: Array, index: Any, column: Any) -> Any:
         """Those of the candidate `rows[index]`."""
-        row = self.item(self.rows, index)
-        return self.read(self.table, self.builder.sext(row, column.type), column)
+        row = self.item(rows, index)
+        return self.read(table, self.builder.sext(row, column.type), column)
 
-    def count_equal(self, wanted: Any, end: Any, column: Any) -> Any:
+    def count_equal(self, table: Array, rows: Array, wanted: Any, end: Any, column: Any) -> Any:
         """How many of the candidates `rows[:end]` have the `wanted` response."""
         count = self.variable()
         with cgutils.for_range(self.builder, end) as candidate:
-            responses = self.responses(candidate.index, column)
+            responses = self.responses(table, rows, candidate.index, column)
             self.add_to(count, self.builder.icmp_unsigned("==", wanted, responses))
         return self.builder.load(count)
 
@@ -109,52 +142,118 @@ class Vectors:
         return cost
 
 
-def emit_ranks(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    vectors = Vectors(context, builder, signature, arguments)
-    column, cap, place = arguments[3:6]
-    weighted = signature.args[6] != types.none
-    repeats, top_rank, capped = (vectors.variable() for _ in range(3))
-    estimate, excess = vectors.variable(32 if weighted else 16), vectors.variable(32)
-    caps = vectors.spread(cap, 8)
-    with cgutils.for_range(builder, vectors.rows.fields.nitems) as candidate:
-        own = vectors.responses(candidate.index, column)
-        rank = vectors.count_equal(own, candidate.index, column)
-        repeat, cost = vectors.pick("<", rank, vectors.constant(1)), vectors.rank_cost(rank)
-        if weighted:
-            loads = vectors.array(signature.args[6], arguments[6])
-            weight, share = (
-                vectors.item(loads, candidate.index, column.type(load)) for load in (WEIGHT, SHARE)
-            )
-            beyond_cap = builder.zext(builder.icmp_unsigned(">=", rank, caps), repeat.type)
-            vectors.add_to(excess, vectors.times(builder.add(repeat, beyond_cap), weight))
-            cost = vectors.times(cost, share)
-        vectors.add_to(repeats, repeat)
-        vectors.add_to(capped, builder.icmp_unsigned("<", rank, caps))
-        vectors.add_to(estimate, cost)
-        builder.store(vectors.pick(">", rank, builder.load(top_rank)), top_rank)
-    for figure, variable in enumerate([repeats, top_rank, capped, estimate] + [excess] * weighted):
-        vectors.write(builder.load(variable), vectors.output, column.type(figure), place)
-    return context.get_dummy_value()
+class Figures:
+    """The sums of a survey's figures over the ranks, which have this many bits."""
+
+    def __init__(self, vectors: Vectors, bits: int, cap: Any, estimates: Any, loads: Any) -> None:
+        self.vectors, self.estimates, self.loads = vectors, estimates, loads
+        self.bits, self.caps = bits, vectors.spread(cap, bits)
+        self.repeats, self.top_rank, self.capped = (vectors.variable(bits) for _ in range(3))
+        self.estimate, self.excess = vectors.variable(32 if loads else 16), vectors.variable(32)
+
+    def add(self, rank: Any, place: Any) -> None:
+        vectors, builder = self.vectors, self.vectors.builder
+        repeat = vectors.pick("<", rank, vectors.constant(1, self.bits))
+        within_cap = builder.icmp_unsigned("<", rank, self.caps)
+        vectors.add_to(self.repeats, repeat)
+        vectors.add_to(self.capped, within_cap)
+        builder.store(vectors.pick(">", rank, builder.load(self.top_rank)), self.top_rank)
+        if self.loads:
+            weight = vectors.item(self.loads, place, place.type(WEIGHT))
+            beyond_cap = builder.zext(builder.not_(within_cap), repeat.type)
+            vectors.add_to(self.excess, vectors.times(builder.add(repeat, beyond_cap), weight))
+        with builder.if_then(self.estimates):
+            cost = vectors.rank_cost(builder.trunc(rank, vectors.kind(8)))
+            if self.loads:
+                cost = vectors.times(cost, vectors.item(self.loads, place, place.type(SHARE)))
+            vectors.add_to(self.estimate, cost)
+
+    def write(self, survey: Array, place: Any) -> None:
+        sums = [self.repeats, self.top_rank, self.capped, self.estimate, self.excess]
+        for figure, variable in enumerate(sums if self.loads else sums[:-1]):
+            value = self.vectors.builder.load(variable)
+            self.vectors.write(value, survey, place.type(figure), place)
 
 
-def emit_count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    vectors = Vectors(context, builder, signature, arguments)
-    column, code = arguments[3:]
-    codes = vectors.spread(code, vectors.table.bits)
-    count = vectors.count_equal(codes, vectors.rows.fields.nitems, column)
-    sizes = vectors.read(vectors.output, start := column.type(0))
-    vectors.write(builder.add(sizes, builder.zext(count, sizes.type)), vectors.output, start)
-    return context.get_dummy_value()
+def emit_ranks(
+    vectors: Vectors,
+    table: Array,
+    rows: Array,
+    survey: Array,
+    column: Any,
+    cap: Any,
+    place: Any,
+    loads: Array | None,
+    estimates: Any,
+) -> None:
+    figures = Figures(vectors, 8, cap, estimates, loads)
+    with cgutils.for_range(vectors.builder, rows.fields.nitems) as candidate:
+        own = vectors.responses(table, rows, candidate.index, column)
+        rank = vectors.count_equal(table, rows, own, candidate.index, column)
+        figures.add(rank, candidate.index)
+    figures.write(survey, place)
 
 
-def _rank_lanes(
-    _: Any, table: Any, rows: Any, survey: Any, column: Any, cap: Any, place: Any, loads: Any
-) -> Any:
-    return types.void(table, rows, survey, *[types.int64] * 3, loads), emit_ranks
+def emit_copy(vectors: Vectors, table: Array, rows: Array, tile: Array, column: Any) -> None:
+    with cgutils.for_range(vectors.builder, rows.fields.nitems) as candidate:
+        responses = vectors.responses(table, rows, candidate.index, column)
+        vectors.write(responses, tile, candidate.index, START)
+        vectors.fetch_next(table, vectors.item(rows, candidate.index), column)
 
 
-def _count_lanes(_: Any, table: Any, rows: Any, sizes: Any, column: Any, code: Any) -> Any:
-    return types.void(table, rows, sizes, types.int64, types.int64), emit_count
+def emit_sort(vectors: Vectors, tile: Array, pairs: Array) -> None:
+    with cgutils.for_range(vectors.builder, vectors.length(pairs)) as pair:
+        low, high = vectors.both(pairs, pair.index)
+        one, other = vectors.read(tile, low, START), vectors.read(tile, high, START)
+        vectors.write(vectors.pick("<", one, other), tile, low, START)
+        vectors.write(vectors.pick(">", one, other), tile, high, START)
 
 
-rank_lanes, count_lanes = intrinsic(_rank_lanes), intrinsic(_count_lanes)
+def emit_sorted_ranks(
+    vectors: Vectors, tile: Array, survey: Array, cap: Any, place: Any, estimates: Any
+) -> None:
+    builder, figures = vectors.builder, Figures(vectors, 16, cap, estimates, None)
+    zero, rank = vectors.constant(0, 16), vectors.variable(16)
+    last = cgutils.alloca_once_value(builder, vectors.read(tile, START, START))
+    figures.add(zero, START)
+    with cgutils.for_range(builder, vectors.length(tile), start=START.type(1)) as row:
+        own = vectors.read(tile, row.index, START)
+        goes_on = builder.icmp_unsigned("==", own, builder.load(last))
+        higher = builder.add(builder.load(rank), vectors.constant(1, 16))
+        builder.store(builder.select(goes_on, higher, zero), rank)
+        builder.store(own, last)
+        figures.add(builder.load(rank), row.index)
+    figures.write(survey, place)
+
+
+def emit_strike(vectors: Vectors, table: Array, pairs: Array, alive: Array, column: Any) -> None:
+    builder, before = vectors.builder, vectors.read(alive, column)
+    at_risk = cgutils.alloca_once_value(builder, before)
+    with cgutils.for_range(builder, vectors.length(pairs)) as pair:
+        with builder.if_then(vectors.all_zero(builder.load(at_risk))):
+            pair.do_break()
+        one, other = (vectors.read(table, row, column) for row in vectors.both(pairs, pair.index))
+        paired = builder.icmp_unsigned("==", one, other)
+        builder.store(builder.select(paired, builder.load(at_risk), vectors.constant(0)), at_risk)
+    vectors.write(builder.xor(before, builder.load(at_risk)), alive, column)
+
+
+def as_intrinsic(emit: Callable[..., None]) -> Any:
+    """What the kernel calls with the arguments that `emit` has after its first."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vectors = Vectors(context, builder)
+        values = cgutils.unpack_tuple(builder, arguments[0])
+        emit(vectors, *map(vectors.argument, signature.args[0], values))
+        return context.get_dummy_value()
+
+    def typer(_: Any, *kinds: Any) -> Any:
+        return types.void(types.StarArgTuple.from_types(kinds)), generate
+
+    typer.__name__ = emit.__name__
+    return intrinsic(typer)
+
+
+rank_lanes = as_intrinsic(emit_ranks)
+copy_lanes, sort_lanes = as_intrinsic(emit_copy), as_intrinsic(emit_sort)
+rank_sorted_lanes, strike_lanes = as_intrinsic(emit_sorted_ranks), as_intrinsic(emit_strike)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from melbot.problem import Problem
-from melbot.search.kernel.engine import Cache, Engine, Paths, Ranking, Stopped, prepare_kernel
+from melbot.search.kernel.engine import Engine, Paths, Ranking, Stopped, prepare_kernel
+from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, Scope, Table, TablePosition
 
 # A task returns once this has passed, so that finished queries soon reach the checkpoint.

@@ -1,0 +1,115 @@
+"""Dominance and the sharing between limits, on made-up games with two or three responses."""
+
+import hashlib
+import random
+
+import numpy as np
+import pytest
+
+from melbot.problem import Position, make_problem
+from melbot.rules import Rules
+from melbot.search import search
+from melbot.search.kernel.engine import Engine
+from melbot.search.kernel.state import EXACT, LOST, Device
+from melbot.search.kernel.store import Cache
+from melbot.search.kernel.table import FilledTable
+from tests.search.test_brute_force import kernel_total
+
+
+class Arbitrary(Rules):
+    """Responses with no pattern. Most are the first, so that many splits refine others."""
+
+    name = "arbitrary"
+
+    def __init__(self, responses, seed):
+        self.responses, self.seed = responses, seed
+
+    def respond(self, query, secret):
+        byte = hashlib.sha256(f"{self.seed} {query} {secret}".encode()).digest()[0]
+        return str(max(byte % (self.responses + 2) - 2, 0))
+
+
+@pytest.fixture
+def shortened(monkeypatch):
+    """How many columns each search had in its last short table. Every node makes one at once."""
+    counts, new_state = [], Engine._new_state
+
+    def eager(self, table, buckets):
+        state = new_state(self, table, buckets)
+        counts.append(state.short_counts)
+        return state._replace(patience=0)
+
+    monkeypatch.setattr(Engine, "_new_state", eager)
+    return counts
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("responses", [2, 3])
+def test_made_up_games_under_limits_that_bind(
+    responses, weighted, shortened, brute_force, random_words
+):
+    outcomes = set()
+    for seed in range(15):
+        rng, rules = random.Random(seed), Arbitrary(responses, seed)
+        secrets, queries = random_words(seed, rng.randint(6, 13)), random_words(-seed - 1, 12)
+        weights = {word: rng.choice([1, 2, 7]) for word in secrets} if weighted else None
+        cache = Cache(1 << 18)  # What the looser limits leave here must do the tighter no harm.
+        for limit in 8, 4, 3, 5:
+            options = {"rules": rules, "queries": queries, "weights": weights}
+            table = FilledTable(make_problem(secrets, **options, max_queries=limit), 3)
+            [least] = brute_force(rules, secrets, queries, limit, None, weights).values()
+            totals = {kernel_total(table, Device.ALL, cache)}
+            totals.add(kernel_total(table, Device.ALL ^ Device.DOMINANCE ^ Device.LIMITS))
+            assert totals == {least}, (seed, limit)
+            outcomes.add(least is None)
+    assert outcomes == {True, False} and any(counts.any() for counts in shortened)
+
+
+@pytest.mark.parametrize("game", ["melbot", "wordle", "mastermind", "jotto"])
+def test_short_tables_leave_the_totals_alone(game, shortened, case, brute_force):
+    for seed in range(25):
+        rules, secrets, queries, limit = case(game, seed)
+        problem = make_problem(secrets, rules=rules, queries=queries, max_queries=limit)
+        for length, least in brute_force(rules, secrets, queries, limit).items():
+            assert kernel_total(FilledTable(problem, length), Device.ALL) == least, seed
+    assert any(counts.any() for counts in shortened)
+
+
+def test_a_short_table_holds_the_candidates_and_each_finest_split_once(shortened, random_words):
+    words = random_words(0, 700, (4,), "abcdefgh")
+    table = FilledTable(make_problem(words[::60], queries=words), 4)
+    at = table.locate(Position(table.problem, 4))
+    engine = Engine(Cache(1 << 20), np.zeros(1, np.int8))
+    engine._best_query(table, at, EXACT)
+    kept = engine._state.short_queries[0, : shortened[0][0]].tolist()
+
+    codes = table.responses[:, : len(table.words)].T
+    pairs = [frozenset(np.flatnonzero(column[:, None] == column).tolist()) for column in codes]
+    finest = [
+        query
+        for query, own in enumerate(pairs)
+        if query in at.rows
+        or not any(other < own or (other == own and by < query) for by, other in enumerate(pairs))
+    ]
+    assert sorted(kept) == finest and len(finest) < len(words) * 0.8
+
+
+@pytest.mark.parametrize("rules", ["melbot", "mastermind"])
+def test_the_tree_does_not_depend_on_when_nodes_are_shortened(rules, request, random_words):
+    words = random_words(3, 70, (3,), "abcdefg")
+
+    def paths():
+        model = search(words, rules=rules, width=1, exact=True, jobs=1).model
+        return list(map(model.path, words))
+
+    patient = paths()
+    request.getfixturevalue("shortened")
+    assert paths() == patient
+
+
+def test_symmetry_and_short_tables_do_not_each_leave_a_query_to_the_other(shortened):
+    codes = [a + b + c for a in "abcde" for b in "abcde" for c in "abcde"]
+    for rules in "mastermind", "wordle":
+        table = FilledTable(make_problem(codes, rules=rules), 3)
+        plain = kernel_total(table, Device.ALL ^ Device.DOMINANCE, Cache(1 << 22))
+        assert kernel_total(table, Device.ALL, Cache(1 << 22)) == plain < LOST
