@@ -10,7 +10,7 @@ the sum over k of C(d, k) * (t - 1) ** (d - k), which is t ** d. The term for k 
 
 import numpy as np
 
-from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.stack import candidates_of, uses
 from melbot.search.kernel.state import (
     LOST,
@@ -77,7 +77,7 @@ def wins_after(reach: Reach, asked: int, won: int) -> int:
     return min(won, reach.within_three) if asked == 3 else won
 
 
-@compiled
+@compiled_once
 def bound_sizes(s: State, depth: int, shown: int) -> None:
     """Fill in a row of `s.by_size`. Each further candidate adds the earliest turn left to it."""
     node, by_size = s.nodes[depth], s.by_size[depth, shown]
@@ -120,7 +120,7 @@ def turn_bound(s: State, depth: int, going: np.ndarray) -> int:
     return LOST
 
 
-@compiled
+@compiled_once
 def family_bound(s: State, depth: int) -> int:
     """The bound that counts families: under Melbot's rules, words that differ in one position.
 

@@ -77,7 +77,7 @@ def open_node(s: State, depth: int) -> bool:
     return expand(s, depth)
 
 
-@compiled
+@compiled_once
 def expand(s: State, depth: int) -> bool:
     """Survey the node and queue its queries. Returns False if the survey already answers it."""
     node = s.nodes[depth]

@@ -143,7 +143,7 @@ def list_pairs(s: State, table: np.ndarray, size: int, column: int) -> int:
     return np.int64(pairs)  # type: ignore[return-value]
 
 
-@compiled
+@compiled_once
 def keep_columns(s: State, depth: int, target: int, count: int) -> None:
     """Write the node's `s.rows` and the first of `s.columns` to a short table, even to its own."""
     table, columns = table_of(s, depth), s.columns

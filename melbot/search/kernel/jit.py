@@ -34,7 +34,7 @@ _parts: dict[Routine, Marks] = {}
 def compiled(function: Function) -> Function:
     """A part of the kernel, which only other parts call: by name, without keywords or recursion.
 
-    LLVM copies it into each caller, since passing the state costs more than most parts do.
+    LLVM copies it into each caller, since a call costs more than most parts do.
     """
     _parts[function] = Marks(inline=True)
     return function

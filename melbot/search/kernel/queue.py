@@ -9,14 +9,14 @@ import numpy as np
 
 from melbot.search.kernel.bounds import wins_after
 from melbot.search.kernel.columns import query_in
-from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.stack import candidates_of, contains, scramble
 from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, Reach, State
 from melbot.search.kernel.symmetry import is_image, list_swaps
 from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 
 
-@compiled
+@compiled_once
 def fill_queue(s: State, depth: int, count: int) -> None:
     """Queue the queries that might come in under budget: of all, or of the `width` best."""
     node, queue, floors = s.nodes[depth], s.queue[depth], s.surveyed

@@ -1,12 +1,12 @@
 """Nodes that one of their own candidates settles."""
 
-from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.stack import candidates_of
 from melbot.search.kernel.state import State
 from melbot.search.kernel.weights import weight_of
 
 
-@compiled
+@compiled_once
 def try_candidates(s: State, depth: int) -> None:
     """Solve the node if a candidate can, and otherwise raise its bound.
 

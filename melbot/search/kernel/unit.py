@@ -16,6 +16,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
+from melbot.search.kernel.by_address import address_of, as_passed
 from melbot.search.kernel.machine_code import CodeStore
 from melbot.search.kernel.toolchain import compiling
 
@@ -40,13 +41,21 @@ def as_part(function: Callable[..., Any], inline: bool) -> Callable[..., Any]:
     def part(argument_types: tuple[Any, ...]) -> Any:
         unit = cpu_target.target_context.active_code_library
         # A constant argument is no reason for another version.
-        return unit.part(function, tuple(map(types.unliteral, argument_types)), inline)
+        passed = (as_passed(types.unliteral(kind)) for kind in argument_types)
+        return unit.part(function, tuple(passed), inline)
 
     def signature_for(*argument_types: Any) -> Any:
-        return part(argument_types).signature
+        return part(argument_types).signature.return_type(*map(types.unliteral, argument_types))
 
     def emit_call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return context.call_internal(builder, part(signature.args).fndesc, signature, arguments)
+        callee = part(signature.args)
+        passed = [
+            value if kind == wanted else address_of(builder, value)
+            for value, kind, wanted in zip(
+                arguments, signature.args, callee.signature.args, strict=True
+            )
+        ]
+        return context.call_internal(builder, callee.fndesc, callee.signature, passed)
 
     signature_for.pysig = inspect.signature(function)  # type: ignore[attr-defined]
     type_callable(function)(lambda _: signature_for)
