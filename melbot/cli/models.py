@@ -12,6 +12,7 @@ from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_r
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable, write_csv, write_text
 from melbot.progress import working
+from melbot.tables import labelled
 from melbot.words.letters import Alphabet
 
 
@@ -32,11 +33,15 @@ def evaluate(
         melbot evaluate model.json
         melbot evaluate model.json --counts counts.csv --json
     """
+    from melbot.evaluation.models import claim_in_words
+    from melbot.model.claims import claim_in
+
     check_one_stdin(model, counts)
     loaded = read_model(model, rules, language, symbols)
     if weighted or counts is not None:
         loaded = weighted_model(loaded, counts)
-    save_and_report(loaded, None, as_json)
+    claim = labelled({"Search's claim": claim_in_words(loaded)})
+    save_and_report(loaded, None, as_json, claim_in(loaded.settings), claim)
 
 
 class ExportFormat(str, Enum):

@@ -13,7 +13,7 @@ from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
-from melbot.evaluation.figures import Figures
+from melbot.evaluation.figures import Figures, format_weight
 from melbot.evaluation.refereeing import Player, Terms, referee
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, relettered, reweighed
@@ -21,7 +21,7 @@ from melbot.model.played import model_from_asked
 from melbot.problem import Problem, Weights, make_problem
 from melbot.rules import Rules
 from melbot.tables import labelled
-from melbot.text import counted
+from melbot.text import counted, one_line
 from melbot.words.word_list import alphabet_of
 
 # Each family is tried against every query, so only the largest are looked at.
@@ -81,6 +81,20 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
         pickle_bytes=len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
         families=tuple(family for family in families if _is_hopeless(model.problem, family)),
     )
+
+
+def claim_in_words(model: Model) -> str:
+    """What the search claimed of the model, if one made it."""
+    if model.lower_bound is None:
+        return ""
+    first, total = model.settings.get("first"), "weighted total" if model.weights else "total"
+    trees = "no tree that wins every round"
+    if first:
+        trees += f" and opens with {one_line(str(first))}"
+    if model.settings.get("objective") == "worst":
+        trees += ", with no higher worst case,"
+    verdict = "proven optimal" if model.proven else "not proven optimal"
+    return f"{verdict}: {trees} has a {total} below {format_weight(model.lower_bound)}"
 
 
 def import_tree(

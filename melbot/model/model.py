@@ -11,6 +11,7 @@ from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.choosing import Answer
+from melbot.model.claims import claim_in, without_claim
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, later_fields, model_json, read_model
 from melbot.problem import Position, Problem, Weights
@@ -84,6 +85,16 @@ class Model:
         """Whether it takes digits and signs for letters."""
         return self.problem.alphabet.symbols
 
+    @property
+    def proven(self) -> bool:
+        """Whether the search that made it proved it the best, among trees with any given opening."""
+        return bool(claim_in(self.settings).get("proven"))
+
+    @property
+    def lower_bound(self) -> float | None:
+        """That search's bound on the total, or with weights on the weighted total."""
+        return claim_in(self.settings).get("lower_bound")
+
     @cached_property
     def root(self) -> Node:
         """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
@@ -155,7 +166,8 @@ def reweighed(model: Model, weights: Weights) -> Model:
     """The same tree under these weights: a mapping, or a sequence beside the model's secrets."""
     weighed = weights_for(model.secrets, list(model.secrets), weights, model.problem.alphabet)
     problem = replace(model.problem, weights=weighed)
-    return Model(problem, model.tree, model.settings, model.fit_seconds)
+    settings = model.settings if weighed == model.weights else without_claim(model.settings)
+    return Model(problem, model.tree, settings, model.fit_seconds)
 
 
 def relettered(model: Model, language: str | None, symbols: bool) -> Model:

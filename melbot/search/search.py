@@ -132,7 +132,7 @@ class BestTree(Errand[SearchResult]):
         for family in check_by_referee(model, lengths).families:
             length = len(family.pattern)
             lengths[length] = replace(lengths[length], impossible=True)
-        return SearchResult(
+        result = SearchResult(
             **vars(sum_of(lengths.values())),
             model=model,
             lengths=lengths,
@@ -140,6 +140,8 @@ class BestTree(Errand[SearchResult]):
             stopped=None,
             **self._objective.figures(draft),
         )
+        model.settings |= {"proven": result.proven, "lower_bound": result.lower_bound}
+        return result
 
     def _check_learnt_rounds(self) -> None:
         """A filled table has checked every turn, but a search may end without making one."""

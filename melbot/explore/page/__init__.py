@@ -6,6 +6,7 @@
 from typing import Any
 
 from melbot.evaluation import Score, evaluate
+from melbot.evaluation.models import claim_in_words
 from melbot.explore.page.data import loss_note
 from melbot.explore.page.rendering import render, tree_script, tree_section
 from melbot.explore.tallies import (
@@ -34,6 +35,7 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
         title=title or f"A strategy for {model.rules.name}",
         model=model,
         played=played,
+        claim=claim_in_words(model),
         openings=openings,
         loss_note=loss_note(model, played),
         spread=rounds_by_queries(played),
