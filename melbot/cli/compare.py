@@ -75,6 +75,10 @@ def compare(
     shortlist: Annotated[
         bool, _setting("--shortlist", "", "The default; with --no-shortlist, try both.")
     ] = False,
+    opening: Annotated[
+        Values,
+        _setting("--opening", "WORD,WORD", "Words to ask first; repeat it to compare openings."),
+    ] = None,
     choose: Annotated[
         Values,
         _setting("--choose", "FILE.py:FUNCTION", "Your own rule for what to ask; may be repeated."),
@@ -132,6 +136,7 @@ def compare(
         width=parse_values(width, int, "--width must be a whole number"),
         balance=parse_values(balance, float, "--balance must be a number"),
         shortlist=[True] * shortlist + [False] * no_shortlist or None,
+        opening=opening and [words.split(",") for words in opening],
         choose=[read_choose(name) for name in dict.fromkeys(choose or [])] or None,
         submit=submit,
         passwords=passwords,

@@ -10,7 +10,7 @@ from melbot.cli.flags import GameFlags
 from melbot.cli.inputs import read_choose, read_criterion, read_inputs
 from melbot.cli.output import (
     check_model_output,
-    notice_stand_ins,
+    notice_opening,
     save_and_report,
 )
 from melbot.files import write_text
@@ -20,6 +20,7 @@ from melbot.progress import working
 def fit(
     flags: GameFlags,
     first: o.First = None,
+    opening: o.Opening = None,
     criterion: o.Criterion = None,
     lookahead: o.Lookahead = None,
     width: o.Width = None,
@@ -50,7 +51,8 @@ def fit(
     check_model_output(output, flags.words, flags.queries)
     inputs = read_inputs(flags)
     learner = o.given(
-        first=first,
+        first=o.parse_first(first),
+        opening=o.parse_opening(opening),
         criterion=criterion and read_criterion(criterion),
         lookahead=o.parse_lookahead(lookahead),
         width=width,
@@ -60,7 +62,7 @@ def fit(
     )
     with working("Learning"):
         model = melbot.fit(inputs.words, **inputs.keywords(), **learner)
-    notice_stand_ins(model, first)
+    notice_opening(model)
     save_and_report(model, output, as_json)
 
 

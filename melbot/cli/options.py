@@ -47,7 +47,15 @@ Weighted = Annotated[
     flag("--weighted", help="Common secrets are likelier: by the list's counts, or else by rank."),
 ]
 First = Annotated[
-    str | None, _option("--first", metavar="WORD", help="The query that opens every round.")
+    list[str] | None, _option("--first", metavar="WORD", help="The query that opens every round.")
+]
+Opening = Annotated[
+    list[str] | None,
+    _option(
+        "--opening",
+        metavar="WORD,WORD",
+        help="Ask these in turn whatever the responses, until one wins or is illegal.",
+    ),
 ]
 MaxQueries = Annotated[
     int | None,
@@ -130,6 +138,18 @@ def as_given(context: typer.Context, but: Container[str]) -> list[str]:
             name = option.secondary_opts[0] if value is False else option.opts[0]
             typed += [name] if isinstance(value, bool) else [name, str(value)]
     return typed
+
+
+def parse_first(given: list[str] | None) -> str | None:
+    if given and len(given) > 1:
+        words = ",".join(given)
+        raise MelbotError(f"--first takes one word; to fix several, use --opening {words}")
+    return given[0] if given else None
+
+
+def parse_opening(given: list[str] | None) -> str | None:
+    """The flag may be repeated, and may hold several words between commas."""
+    return ",".join(given) if given else None
 
 
 def parse_lookahead(text: str | None) -> int | str | None:

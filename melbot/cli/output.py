@@ -5,12 +5,12 @@ import sys
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import melbot
 from melbot.core.errors import MelbotError
-from melbot.core.masks import mask
 from melbot.files import check_writable
 from melbot.programs import tell
 from melbot.progress import working
@@ -43,18 +43,26 @@ def notice(message: str) -> None:
         tell(f"note: {message}")
 
 
-def notice_stand_ins(model: "Model", first: str | None) -> None:
-    """Say for which lengths a secret that `first` extends opens the rounds in its place."""
-    if first is None:
-        return
-    first = model.problem.spelt(first)
-    for length in model.problem.lengths:
-        opener = model.queries[model.root.get_child(mask("", "x" * length)).get_query()]
-        if opener != first and first.startswith(opener):
+def notice_opening(model: "Model") -> None:
+    """Say where the model does not ask its opening as it was given."""
+    from melbot.problem import Position
+    from melbot.problem.opening import after_opening, opening_in
+
+    problem, opening = model.problem, opening_in(model.settings)
+    for word, length in product(opening, problem.lengths):
+        asked = problem.queries[problem.game.stand_in(problem.indices[word], length)]
+        if asked != word:
             notice(
-                f"words of {counted(length, 'letter')} open with {opener}, not {first}: "
+                f"words of {counted(length, 'letter')} open with {asked}, not {word}: "
                 "it gets the same responses, and can win"
             )
+    starts = (Position(problem, length) for length in problem.lengths if len(opening) > 1)
+    free = (position for start in starts for position in after_opening(start, opening))
+    if cut := sum(len(at.candidates) for at in free if len(at.history) < len(opening)):
+        notice(
+            f"in {counted(cut, 'round')} the rules forbid the opening's next word, "
+            "so the opening ends there and play is free"
+        )
 
 
 def print_json(figures: Any) -> None:

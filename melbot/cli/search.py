@@ -18,7 +18,7 @@ from melbot.cli.inputs import Inputs, read_inputs
 from melbot.cli.output import (
     check_model_output,
     notice,
-    notice_stand_ins,
+    notice_opening,
     print_json,
     save_and_report,
 )
@@ -64,6 +64,7 @@ def search(
     flags: GameFlags,
     after: After = None,
     first: o.First = None,
+    opening: o.Opening = None,
     objective: Objective = "total",
     width: Width = None,
     exact: Exact = False,
@@ -81,6 +82,7 @@ def search(
         melbot search words.txt -o model.json
         melbot search counts.csv --weighted
         melbot search --rules wordle --first salet --exact
+        melbot search --rules wordle --opening crane,spilt
         melbot search --rules wordle --after crane=BYBBB --exact
         melbot search words.txt --exact --time-limit 600 --checkpoint search.json
     """
@@ -97,7 +99,8 @@ def search(
                 inputs.words,
                 **inputs.keywords(),
                 history=read_history(inputs, after) if after else None,
-                first=first,
+                first=o.parse_first(first),
+                opening=o.parse_opening(opening),
                 objective=objective,
                 width=width,
                 exact=exact,
@@ -108,7 +111,7 @@ def search(
                 **o.given(memory=parse_memory(memory)),
             )
         stops += filter(None, [result.stopped])
-        notice_stand_ins(result.model, first)
+        notice_opening(result.model)
         could_go_on = not (exact or result.proven or result.impossible)
         advice = labelled({"Next": TRY_EXACT * (could_go_on and result.stopped != "no_compiler")})
         save_and_report(result.model, output, as_json, result.to_dict(), f"{result}\n{advice}")

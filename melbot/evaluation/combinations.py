@@ -12,6 +12,7 @@ from melbot.core.settings import Settings
 from melbot.model.choosing import name_of
 from melbot.model.position_view import Choose
 from melbot.problem.exhaustive import settings_type
+from melbot.problem.opening import opening_words
 
 Options = dict[str, Any]
 
@@ -34,12 +35,17 @@ class Combination(NamedTuple):
     @property
     def name(self) -> str:
         plain = self.as_dict()
-        parts = (f"{option}={plain[option]}".removesuffix(".0") for option in self.options)
+        parts = (
+            f"{option}={plain[option]}".removesuffix(".0")
+            for option in self.options
+            if option in plain
+        )
         described = " ".join(parts).removeprefix("criterion=")
         return f"{self.choose_name} {described}".strip() or "default"
 
     def settings(self) -> Settings:
         options = dict(self.options)
+        options.pop("opening", None)
         return settings_type(options.pop("shortlist", True))(**options)
 
     def as_dict(self) -> dict[str, object]:
@@ -48,6 +54,8 @@ class Combination(NamedTuple):
         del plain["max_queries"]
         if "shortlist" in self.options:
             plain["shortlist"] = bool(self.options["shortlist"])
+        if self.options.get("opening"):
+            plain["opening"] = self.options["opening"]
         if self.choose is not None:
             plain["choose"] = self.choose_name
         return plain
@@ -84,6 +92,20 @@ def _values(name: str, given: object) -> list[Any]:
     for value in values:
         Combination({name: value}).settings()
     return list(dict.fromkeys(values))
+
+
+def openings(given: object) -> list[str | None] | None:
+    """One opening or several, each with commas between its words. None stands for no opening.
+
+    >>> openings(["parse", "clint"]), openings([None, "parse,clint", ["crane"]])
+    (['parse,clint'], [None, 'parse,clint', 'crane'])
+    """
+    if given is None:
+        return None
+    values = _at_least_one("opening", given)
+    is_one = all(isinstance(value, str) and "," not in value for value in values)
+    several = [values] if is_one else values
+    return [None if each is None else ",".join(opening_words(each)) for each in several]
 
 
 def _own_rules(choose: object) -> list[Choose]:

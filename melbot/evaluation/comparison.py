@@ -11,7 +11,13 @@ import numpy as np
 
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
-from melbot.evaluation.combinations import Combination, combinations, one_or_several, told_apart
+from melbot.evaluation.combinations import (
+    Combination,
+    combinations,
+    one_or_several,
+    openings,
+    told_apart,
+)
 from melbot.evaluation.comparison_tables import Comparison, Comparisons
 from melbot.evaluation.figures import Figures, Result, weighed
 from melbot.evaluation.grading.assignment import Assignment
@@ -27,6 +33,7 @@ from melbot.model import Model, fit
 from melbot.model.position_view import Choose
 from melbot.problem import GameOptions, Problem, Weights
 from melbot.problem.exhaustive import check_affordable
+from melbot.problem.opening import Opening, checked_opening
 from melbot.progress import step, working
 from melbot.rules import Rules
 from melbot.text import counted
@@ -52,6 +59,7 @@ def compare(  # type: ignore[misc]
     max_queries: int | None = None,
     language: str | None = None,
     symbols: bool = False,
+    opening: Opening | Iterable[Opening | None] | None = None,
     criterion: CriterionOption | Iterable[CriterionOption] | None = None,
     lookahead: int | str | Iterable[int | str] | None = None,
     width: int | Iterable[int] | None = None,
@@ -72,6 +80,7 @@ def compare(  # type: ignore[misc]
 
     words       A dictionary; or a list of several, which gives `Comparisons`. Their `weights` are
                 one mapping for all, or a list with the weights of each.
+    opening     Words that the learner must ask first; or a list of such lists, for a row each.
     choose      Your own rules. The learner always plays without them too. One that fails has a row
                 with its error.
     submit      Files that define `my_fit`, zips, or folders of them, which play as under `grade`.
@@ -98,6 +107,7 @@ def compare(  # type: ignore[misc]
         width=width,
         balance=balance,
         shortlist=shortlist,
+        opening=openings(opening),
     )
     game = GameOptions.among(locals())
     files = Files(find_students(one_or_several(submit)), as_passwords(passwords), limits)
@@ -204,6 +214,7 @@ class Learner:
 
     def __init__(self, problem: Problem, combination: Combination) -> None:
         check_affordable(problem, combination.settings())
+        checked_opening(problem, combination.options.get("opening"))
         self.name = combination.name
         self._problem = problem
         self._combination = combination

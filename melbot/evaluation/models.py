@@ -19,6 +19,7 @@ from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, relettered, reweighed
 from melbot.model.played import model_from_asked
 from melbot.problem import Problem, Weights, make_problem
+from melbot.problem.opening import opening_in
 from melbot.rules import Rules
 from melbot.tables import labelled
 from melbot.text import counted, one_line
@@ -87,10 +88,10 @@ def claim_in_words(model: Model) -> str:
     """What the search claimed of the model, if one made it."""
     if model.lower_bound is None:
         return ""
-    first, total = model.settings.get("first"), "weighted total" if model.weights else "total"
+    opening, total = opening_in(model.settings), "weighted total" if model.weights else "total"
     trees = "no tree that wins every round"
-    if first:
-        trees += f" and opens with {one_line(str(first))}"
+    if opening:
+        trees += f" and opens with {one_line(', '.join(opening))}"
     if model.settings.get("objective") == "worst":
         trees += ", with no higher worst case,"
     verdict = "proven optimal" if model.proven else "not proven optimal"

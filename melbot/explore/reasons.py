@@ -16,6 +16,7 @@ from melbot.core.splits import Split
 from melbot.model import Model
 from melbot.problem import Position, Problem
 from melbot.problem.exhaustive import ExhaustiveSettings, settings_type
+from melbot.problem.opening import next_in_opening, opening_in
 from melbot.text import counted
 
 
@@ -49,8 +50,9 @@ def learner_settings(model: Model) -> Settings:
 
 def is_learners(model: Model) -> bool:
     """Whether the tree is what the learner, with `learner_settings`, grows."""
-    by_learner = model.settings.get("method") == "fit" and "choose" not in model.settings
-    return by_learner and not lost_criterion(model)
+    by_learner = model.settings.get("method") == "fit"
+    user_had_a_say = "choose" in model.settings or "opening" in model.settings
+    return by_learner and not user_had_a_say and not lost_criterion(model)
 
 
 def lost_criterion(model: Model) -> str | None:
@@ -69,14 +71,16 @@ def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reas
     """Why `choice` is asked in `position`."""
     if on_tree and model.settings.get("method") != "fit":
         return Reason("The learner did not grow this tree, so none of its scores decided.", [])
-    if on_tree and not position.history and model.settings.get("first"):
-        return Reason(f"{choice} was given as the first query.", [])
+    opening = [word for word in opening_in(model.settings) if word in model.problem.indices]
+    if on_tree and next_in_opening(position, opening):
+        place = "in the opening" if position.history else "as the first query"
+        return Reason(f"{choice} was given {place}.", [])
     if on_tree and "choose" in model.settings and len(position.candidates) > 1:
         return Reason(_by_function(model, position, choice), [])
     if on_tree and (notice := lost_criterion(model)):
         return Reason(f"{notice}.", [])
     settings, node, left = learner_settings(model), position.node, position.queries_left
-    as_grown = on_tree and "choose" not in model.settings
+    as_grown = on_tree and is_learners(model)
     races = _races_on_tree(model) if as_grown else _races(model.problem, settings, node, left, 1)
     trials = races.get((int(node.fingerprints()[0]), left), [])
     if trials and trials[0].query == choice:

@@ -1,15 +1,15 @@
-"""Growing a tree whose queries a function of the user's chooses, where it wants to."""
+"""Growing a tree in which the user has a say: by a fixed opening, or by a function."""
 
 import reprlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.greedy import Greedy
-from melbot.core.learner import learn_from, make_chooser
+from melbot.core.learner import learn, learn_from, make_chooser
 from melbot.core.lookahead import Lookahead
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
@@ -18,6 +18,7 @@ from melbot.core.splits import Split
 from melbot.model.position_view import Choose, Leaf, PositionView, ResponseTexts
 from melbot.model.replay import paths_of, replay
 from melbot.problem import Position, Problem
+from melbot.problem.opening import opening_paths
 from melbot.problem.position import Place
 from melbot.rules.own_file import blame
 
@@ -36,11 +37,13 @@ def name_of(choose: Choose) -> str:
 class Consultant:
     """Puts each position to the function once, and holds its answer to the rules."""
 
-    def __init__(self, problem: Problem, choose: Choose) -> None:
+    def __init__(self, problem: Problem, choose: Choose | None) -> None:
         self.answers: dict[Place, Answer] = {}
         self._choose, self._texts = choose, ResponseTexts(problem)
 
     def answer(self, position: Position) -> Answer:
+        if self._choose is None:
+            return Answer()
         if position.place not in self.answers:
             view = PositionView(position, self._texts)
             try:
@@ -75,11 +78,11 @@ def _checked(returned: object, position: Position) -> Answer:
 
 
 class Growth:
-    """One tree, grown as the function says.
+    """One tree, grown along each secret's path in the `opening`, and then as the function says.
 
     Where it says nothing, a secret's path in the `plan` is followed, and failing that the learner.
 
-    free_from  [secret] the depth from which the function has said nothing on its way
+    free_from  [secret] the depth from which neither has said anything on its way
     """
 
     def __init__(
@@ -87,7 +90,7 @@ class Growth:
         problem: Problem,
         settings: Settings,
         consultant: Consultant,
-        opening: Mapping[int, int],
+        opening: list[list[int]],
         meter: Meter,
         plan: Mapping[int, list[int]],
     ) -> None:
@@ -102,7 +105,8 @@ class Growth:
     def _choices(self, nodes: Nodes, asked: int) -> tuple[np.ndarray, np.ndarray]:
         left = self._problem.max_queries - asked + 1
         queries, leaves = np.full(len(nodes), -1), np.zeros(len(nodes), bool)
-        for at in (nodes.sizes > 1).nonzero()[0].tolist():
+        in_opening = [len(self._opening[secret]) >= asked for secret in nodes.first().tolist()]
+        for at in ((nodes.sizes > 1) | in_opening).nonzero()[0].tolist():
             self._meter.doing = f"query {asked}, node {at + 1:,} of {len(nodes):,}"
             self._meter.spend(0)  # which shows that
             queries[at], leaves[at] = self._decide(nodes.take(np.array([at])), left)
@@ -116,9 +120,9 @@ class Growth:
     def _decide(self, node: Nodes, left: int) -> tuple[int, bool]:
         """The node's query, or -1 to leave it to the learner; and whether it is a leaf."""
         secret = int(node.candidates[0])
-        path, length = self.paths[secret], len(self._problem.secrets[secret])
-        if not path and length in self._opening:
-            answer = Answer((self._problem.queries[self._opening[length]],))
+        path, opening = self.paths[secret], self._opening[secret]
+        if len(path) < len(opening):
+            answer = Answer((self._problem.queries[opening[len(path)]],))
         else:
             answer = self._consultant.answer(self._position(node, path))
         if not answer.queries:
@@ -150,19 +154,26 @@ class Growth:
         return int(scores.queries[scores.best()][0])
 
 
-def learn_by_choice(
-    problem: Problem, settings: Settings, choose: Choose, first: int | None, meter: Meter
+def learn_levels(
+    problem: Problem,
+    settings: Settings,
+    opening: Sequence[str],
+    meter: Meter,
+    choose: Choose | None = None,
 ) -> tuple[list[Split], dict[Place, Answer]]:
     """The levels of the tree, and what the function answered at each position that it was shown.
 
     The learner's rescue must not overrule the function. So if rounds are lost, the rescue only
     draws up a plan, and a second tree follows that wherever the function still says nothing.
     """
+    if choose is None and len(opening) <= 1:  # The learner does this much by itself.
+        first = problem.indices[opening[0]] if opening else None
+        return learn(problem.game, settings, first, meter), {}
     consultant = Consultant(problem, choose)
-    opening = {} if first is None else {n: problem.game.stand_in(first, n) for n in problem.lengths}
-    grown = Growth(problem, settings, consultant, opening, meter, plan={})
+    opened = opening_paths(problem, opening)
+    grown = Growth(problem, settings, consultant, opened, meter, plan={})
     if plan := _rescue_plan(problem, settings, grown, meter):
-        rescued = Growth(problem, settings, consultant, opening, meter, plan)
+        rescued = Growth(problem, settings, consultant, opened, meter, plan)
         grown = rescued if len(rescued.lost) < len(grown.lost) else grown
     return grown.levels, consultant.answers
 

@@ -1,13 +1,13 @@
 """Learning a model, under any rules."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
-from melbot.core.learner import learn, to_tree
+from melbot.core.learner import to_tree
 from melbot.core.meter import Meter
 from melbot.core.settings import (
     DEFAULT_BALANCE,
@@ -16,12 +16,13 @@ from melbot.core.settings import (
     DEFAULT_WIDTH,
     Settings,
 )
-from melbot.model.choosing import learn_by_choice, name_of
+from melbot.model.choosing import learn_levels, name_of
 from melbot.model.model import Model
 from melbot.model.outline import check_legal
 from melbot.model.position_view import Choose
 from melbot.problem import GameOptions, IllegalQuery, Problem, Weights
 from melbot.problem.exhaustive import check_affordable, settings_type
+from melbot.problem.opening import Opening, checked_opening, opening_settings
 from melbot.progress import working
 from melbot.rules import Rules
 
@@ -36,6 +37,7 @@ def fit(
     language: str | None = None,
     symbols: bool = False,
     first: str | None = None,
+    opening: Opening | None = None,
     max_queries: int | None = None,
     criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
     lookahead: int | str = DEFAULT_LOOKAHEAD,
@@ -53,6 +55,8 @@ def fit(
     language     What a letter is, such as "tr"; by default, as `read_words` was told for `words`.
     symbols      Whether digits and signs are letters too; by default likewise.
     first        The query that opens every round.
+    opening      Or else several, which are asked in turn whatever the responses, until one wins.
+                 Where the rules forbid the next of them, the opening ends.
     max_queries  The limit of a round; by default that of the rules.
     shortlist    If false, every legal query is scored at every node, which is slower. A tie goes to
                  a candidate, and then to the earlier word.
@@ -68,26 +72,21 @@ def fit(
     """
     problem = GameOptions.among(locals()).problem(words)
     settings = settings_type(shortlist)(criterion, lookahead, width, balance, problem.max_queries)
-    return fit_problem(problem, settings, first, choose)
+    return fit_problem(problem, settings, checked_opening(problem, opening, first), choose)
 
 
 def fit_problem(
-    problem: Problem, settings: Settings, first: str | None = None, choose: Choose | None = None
+    problem: Problem, settings: Settings, opening: Sequence[str] = (), choose: Choose | None = None
 ) -> Model:
     if choose is not None and not callable(choose):
         raise bad_option("choose", choose, "a function of a position")
     check_affordable(problem, settings)
     start = time.perf_counter()
-    first = first and problem.spelt(first)
-    opener = None if first is None else problem.query_index(first)
     with working() as show:
         meter = Meter(lambda doing: show(f"Learning: {doing}"))
-        if choose is None:
-            levels, answers = learn(problem.game, settings, opener, meter), None
-        else:
-            levels, answers = learn_by_choice(problem, settings, choose, opener, meter)
+        levels, answers = learn_levels(problem, settings, opening, meter, choose)
     tree = to_tree(problem.game, levels)
-    made_by = {"method": "fit", **settings.as_dict(), "first": first}
+    made_by = {"method": "fit", **settings.as_dict(), **opening_settings(opening)}
     model = Model(problem, tree, made_by, time.perf_counter() - start)
     if callable(settings.criterion):
         model.criterion, model.settings["own_criterion"] = settings.criterion, True

@@ -87,7 +87,7 @@ class Model:
 
     @property
     def proven(self) -> bool:
-        """Whether the search that made it proved it the best, among trees with any given opening."""
+        """Whether the search that made it proved it the best, after any fixed opening."""
         return bool(claim_in(self.settings).get("proven"))
 
     @property

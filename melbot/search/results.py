@@ -184,6 +184,7 @@ class SearchResult(Bounds):
     """The best tree found, with bounds for the whole and for each length.
 
     first    the given opener. The bounds then hold only for trees that open with it.
+    opening  the same, with any further words that were fixed
     stopped  what cut the search short, if anything did: "time_limit", "interrupt", "terminated",
              "hangup", "scheduler_lost", "workers_lost", "out_of_memory" or "no_compiler"
     history  the turns that were given. The model and all figures start after them.
@@ -197,6 +198,7 @@ class SearchResult(Bounds):
     stopped: str | None
     _: KW_ONLY
     history: tuple[tuple[str, str], ...] = ()
+    opening: tuple[str, ...] = ()
     worst: int | None = None
     worst_proven: bool = False
 
@@ -233,13 +235,16 @@ class SearchResult(Bounds):
         figures: dict[str, Any] = {"lengths": lengths, "first": self.first, "stopped": self.stopped}
         if self.history:
             figures |= {"history": list(map(list, self.history)), "query": self.query}
+        if len(self.opening) > 1:
+            figures["opening"] = list(self.opening)
         if self.worst is not None:
             figures["worst_proven"] = self.worst_proven
         return super().to_dict() | figures
 
     @property
     def _among(self) -> str:
-        return "" if self.first is None else f", among trees that open with {self.first}"
+        words = " then ".join(self.opening) or self.first  # An older pickle has no opening.
+        return f", among trees that open with {words}" if words else ""
 
     @property
     def _after(self) -> str:

@@ -2,19 +2,20 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from melbot.core.checks import bad_option, check_count
-from melbot.core.learner import learn
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.files import PathLike
 from melbot.model import Model
+from melbot.model.choosing import learn_levels
 from melbot.model.replay import paths_of, tree_from_paths
 from melbot.problem import GameOptions, Position, Problem, Weights
 from melbot.problem.history import legal_query, position_as_typed, turns_of
+from melbot.problem.opening import Opening, checked_opening, opening_settings
 from melbot.rules import Rules
 from melbot.search.kernel.state import COMPILING
 from melbot.search.kernel.table import Scope
@@ -40,6 +41,7 @@ def search(
     symbols: bool = False,
     history: Iterable[tuple[str, str]] | None = None,
     first: str | None = None,
+    opening: Opening | None = None,
     max_queries: int | None = None,
     objective: str = "total",
     width: int | None = None,
@@ -56,7 +58,7 @@ def search(
     With `weights` it is the lowest weighted total, and the bound and the proof are of that.
 
     history     The turns of a round so far, as `Assistant.tell` takes them. The tree and its total
-                then start from there, and `first` is the next query.
+                then start from there, and `first` or `opening` is asked next.
     objective   "total"; or "worst" for the least worst case, and the least total within that.
     width       How many of the most promising queries each node tries. By default 12, and up to
                 96 where that finds no tree that wins every round.
@@ -78,14 +80,14 @@ def search(
         raise bad_option("objective", objective, " or ".join(OBJECTIVES))
     resources = Resources(jobs, scheduler, memory, time_limit)
     problem = GameOptions.among(locals()).problem(words)
-    first = first and problem.spelt(first)
+    opening = checked_opening(problem, opening, first)
     if history := () if history is None else turns_of(history):
         position = position_as_typed(problem, history)
-        problem, history = _problem_left(position, first), position.history
-    aim = Aim(objective, first, width, bool(exact))
-    named = () if first is None else (problem.query_index(first),)
+        problem, history = _problem_left(position, opening), position.history
+    aim = Aim(objective, opening, width, bool(exact))
+    named = tuple(map(problem.query_index, opening))
     scopes = [Scope(length, named) for length in problem.lengths]
-    saved = open_checkpoint(checkpoint, SEARCH, problem, first)
+    saved = open_checkpoint(checkpoint, SEARCH, problem, ",".join(opening) or None)
     with open_session(problem, scopes, resources, saved) as session:
         result, stopped = session.run(BestTree(session, aim), progress)
     return replace(result, stopped=stopped, history=tuple(history))
@@ -95,7 +97,7 @@ class Aim(NamedTuple):
     """What to search for, and how hard. `search` says what each means."""
 
     objective: str
-    first: str | None
+    opening: tuple[str, ...]
     width: int | None
     exact: bool
 
@@ -107,10 +109,9 @@ class BestTree(Errand[SearchResult]):
         self._start = time.perf_counter()
         self._session, self._aim = session, aim
         self._problem = problem = session.problem
-        opener = None if aim.first is None else problem.query_index(aim.first)
-        self._learnt = _learnt_paths(problem, opener, session.workers.resources.time_limit)
+        self._learnt = _learnt_paths(problem, aim.opening, session.workers.resources.time_limit)
         tables = list(session.tables.values())
-        draft = Draft(tables, self._learnt, problem.max_queries, opened=opener is not None)
+        draft = Draft(tables, self._learnt, problem.max_queries, aim.opening)
         self._parts: list[Part] = []
         passes = Passes(session.workers, aim.width)
         self._objective = OBJECTIVES[aim.objective](draft, passes, aim.exact, self._resumed)
@@ -136,7 +137,8 @@ class BestTree(Errand[SearchResult]):
             **vars(sum_of(lengths.values())),
             model=model,
             lengths=lengths,
-            first=self._aim.first,
+            first=next(iter(self._aim.opening), None),
+            opening=self._aim.opening,
             stopped=None,
             **self._objective.figures(draft),
         )
@@ -168,26 +170,27 @@ class BestTree(Errand[SearchResult]):
             "width": int(aim.width or DEFAULT_WIDTH),
             "exact": aim.exact,
             "max_queries": self._problem.max_queries,
-            "first": aim.first,
+            **opening_settings(aim.opening),
         } | ({} if aim.objective == "total" else {"objective": aim.objective})
         tree = tree_from_paths(self._problem, draft.paths())
         return Model(self._problem, tree, settings, time.perf_counter() - self._start)
 
 
-def _problem_left(position: Position, first: str | None) -> Problem:
+def _problem_left(position: Position, opening: Sequence[str]) -> Problem:
     """In the order that a model keeps its words."""
-    if first is not None:
-        legal_query(position, first)
+    for word in opening:
+        legal_query(position, word)
     rest = position.rest()
     others = sorted(rest.queries[len(rest.secrets) :])
     return replace(rest, queries=(*rest.secrets, *others))
 
 
 def _learnt_paths(
-    problem: Problem, opener: int | None, time_limit: float | None
+    problem: Problem, opening: Sequence[str], time_limit: float | None
 ) -> list[list[int]]:
     """[secret] The queries that the learner's tree asks. It stops winning back rounds in time."""
     deadline = time.monotonic() + (time_limit or math.inf)
     meter = Meter(lambda _: time.monotonic() > deadline)
-    paths = paths_of(learn(problem.game, Settings(max_queries=problem.max_queries), opener, meter))
+    levels, _ = learn_levels(problem, Settings(max_queries=problem.max_queries), opening, meter)
+    paths = paths_of(levels)
     return [paths[secret] for secret in range(len(problem.secrets))]

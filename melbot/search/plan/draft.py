@@ -1,10 +1,12 @@
 """The tree under search, as the sum of its parts."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from melbot.problem import Position
+from melbot.problem.opening import after_opening, opening_paths
 from melbot.search.kernel.table import Table
 from melbot.search.plan.parts import Part, impossible
 from melbot.search.results import Bounds, bounds_of
@@ -13,21 +15,20 @@ from melbot.search.results import Bounds, bounds_of
 class Draft:
     """It starts as the tree that asks `paths[secret]`, cut off at `limit` queries.
 
-    A length is one part or, if a given query has `opened` the rounds, one for each group of that.
+    A length is one part or, after a fixed `opening`, one for each position that this leads to.
     """
 
     def __init__(
-        self, tables: list[Table], paths: list[list[int]], limit: int, opened: bool
+        self, tables: list[Table], paths: list[list[int]], limit: int, opening: Sequence[str]
     ) -> None:
-        self.limit, self._opened = limit, opened
-        self._openings = [path[:opened] for path in paths]
+        self.limit, self._opening = limit, opening
+        self._openings = [path[:limit] for path in opening_paths(tables[0].problem, opening)]
         problem = replace(tables[0].problem, max_queries=limit)
+        onward = [path[len(fixed) :] for path, fixed in zip(paths, self._openings, strict=True)]
         self.lengths: dict[Table, list[Part]] = {}
         for table in tables:
-            start = Position(problem, table.length)
-            opener = problem.queries[paths[table.secrets[0]][0]]
-            positions = start.split(opener).values() if opened else [start]
-            self.lengths[table] = [Part(table, at, lambda s: paths[s][opened:]) for at in positions]
+            positions = after_opening(Position(problem, table.length), opening)
+            self.lengths[table] = [Part(table, at, onward.__getitem__) for at in positions]
         self.parts = [part for parts in self.lengths.values() for part in parts]
 
     @property
@@ -41,7 +42,7 @@ class Draft:
 
     def within(self, limit: int) -> "Draft":
         """A new draft that starts from the best tree so far."""
-        return Draft(list(self.lengths), self.paths(), limit, self._opened)
+        return Draft(list(self.lengths), self.paths(), limit, self._opening)
 
     def paths(self) -> list[list[int]]:
         """[secret] The queries of its round in the best tree so far."""
@@ -56,7 +57,7 @@ class Draft:
 
     def _bounds(self, table: Table, parts: list[Part]) -> Bounds:
         rows = np.arange(len(table.secrets))
-        rounds = np.full(len(rows), int(self._opened))
+        rounds = np.array([len(self._openings[secret]) for secret in table.secrets.tolist()])
         bound = table.weigh(rows, rounds) + sum(min(p.charged, p.lower_bound) for p in parts)
         for part in parts:
             rounds[part.at.rows] += part.rounds
