@@ -47,7 +47,7 @@ class Meter:
 
     def __init__(self, watch: Callable[[str], object] | None = None) -> None:
         self.work = 0
-        self.allowed: int | None = None
+        self.allowed: float | None = None
         self.doing = ""
         self.watch = watch
 
@@ -60,7 +60,6 @@ class Meter:
 
 # ==== masks.py ====================================================================================
 # The Melbot response: a mask that shows the letters equal in position.
-
 
 MAX_LETTERS = 64
 MAX_WORDS = 2_000_000
@@ -286,14 +285,6 @@ class Nodes:
         shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
         return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, self._history(which))
 
-    def sample(self, count: int) -> Nodes:
-        """The same nodes with at most `count` candidates each, evenly spaced."""
-        sizes = np.minimum(self.sizes, count)
-        owner = np.arange(len(self)).repeat(sizes)
-        place = np.arange(len(owner)) - (sizes.cumsum() - sizes)[owner]
-        slots = self.starts[owner] + place * self.sizes[owner] // sizes[owner]
-        return Nodes(self.candidates[slots], sizes, self.history)
-
     def cut(self, labels: np.ndarray) -> list[Nodes]:
         """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
         edges = [*run_starts(labels).tolist(), len(self)]
@@ -346,7 +337,6 @@ def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
 # ==== game.py =====================================================================================
 # All that the learner knows about a game.
 
-
 # About what all weights sum to. Each fits the low half of a 64-bit key.
 MAX_MASS = 1 << 31
 
@@ -377,12 +367,6 @@ class FastGame:
         scaled = np.maximum(whole * (MAX_MASS // int(whole.sum())), 1)
         self.weights = scaled if whole.min() < whole.max() else None
 
-    def unweighted(self) -> FastGame:
-        """The same game with all secrets alike."""
-        game = object.__new__(type(self))
-        vars(game).update(vars(self), weights=None)
-        return game
-
     def masses(self, nodes: Nodes) -> np.ndarray:
         """[node] The weight of its candidates together."""
         if self.weights is None or not len(nodes):
@@ -410,6 +394,14 @@ class FastGame:
         The list grows in proportion to `effort`, which starts at 1. A node with too few words for
         it repeats one.
         """
+        raise NotImplementedError
+
+    def distinct_queries(self, length: int) -> np.ndarray:
+        """All the queries worth asking of a secret of this length."""
+        raise NotImplementedError
+
+    def legal_queries(self, asked: list[int], secret: int) -> np.ndarray:
+        """In a game that `restricts`, all that may follow once these were asked of this secret."""
         raise NotImplementedError
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
@@ -469,14 +461,13 @@ def family_labels(letters: np.ndarray) -> np.ndarray:
 # nothing. A query scores the sum over its traits. That ignores how traits go together, so the score
 # only picks the few queries that are then scored exactly.
 
-
 # A score and a place within a block share one uint16, so that `max` finds both at once.
 PLACE_BITS = 6
 TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
-BLOCKS_PER_RANK = 32
-MAX_BLOCKS = 1 << 16
-SHARE_STEPS = 512
-MAX_TRAIT_LETTERS = 63
+BLOCKS_PER_RANK = 32  # With so many, two of the best words seldom share a block.
+MAX_BLOCKS = 1 << 16  # A block's number takes half of a 32-bit key.
+SHARE_STEPS = 512  # Shares are rounded, so that their entropies come from a table.
+MAX_TRAIT_LETTERS = 63  # Enough for any alphabet; only syllables and ideographs are folded.
 
 
 def share_entropies() -> np.ndarray:
@@ -579,20 +570,17 @@ def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarr
 
 def spread(pool: np.ndarray, count: int) -> np.ndarray:
     """At most `count` of the pool, evenly spaced."""
-    return (
-        pool if len(pool) <= count else pool[np.arange(count, dtype=np.int64) * len(pool) // count]
-    )
+    count = min(count, len(pool))
+    return pool[np.arange(count, dtype=np.int64) * len(pool) // max(count, 1)]
 
 
 # ==== mask_game.py ================================================================================
 # The Melbot game, vectorised.
 
-
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES = 3
-OTHERS = 8
-POOL = 3072
-MAX_SCORES = 1 << 19
+CANDIDATES, OTHERS, POOL = 3, 8, 3072
+# Trait scores are worked out so many at a time, to bound memory, but too few nodes are slow.
+MAX_SCORES, MIN_NODES = 1 << 19, 16
 
 
 class MaskGame(FastGame):
@@ -627,16 +615,10 @@ class MaskGame(FastGame):
         return mask_codes(asked, secret_letters.take(nodes.candidates, axis=0))
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), 16)
+        most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), MIN_NODES)
         by_length = nodes.cut(self.lengths[nodes.first()])
         parts = [part for alike in by_length for part in alike.portions(most)]
         return np.hstack([self._shortlist_one_length(part, effort) for part in parts])
-
-    def stand_in(self, query: int, length: int) -> int:
-        """A secret that `query` extends splits alike and can win, so it is asked instead."""
-        letters = self._queries[query, :length]
-        same = (self.lengths == length) & (self._secrets[:, :length] == letters).all(axis=1)
-        return int(same.argmax()) if same.any() else query
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
@@ -655,10 +637,8 @@ class MaskGame(FastGame):
         """The first columns of the queries and secrets. Most work is on short words."""
         columns = mask_bits(length)
         if columns not in self._cuts:
-            self._cuts[columns] = (
-                self._queries[:, :columns].copy(),
-                self._secrets[:, :columns].copy(),
-            )
+            queries, secrets = self._queries[:, :columns], self._secrets[:, :columns]
+            self._cuts[columns] = queries.copy(), secrets.copy()
         return self._cuts[columns]
 
     def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
@@ -837,7 +817,6 @@ def stable_order(keys: np.ndarray) -> np.ndarray:
 # Floating-point logarithms and sums differ between machines, so each term is rounded to an integer
 # before it is summed. That keeps the tree the same everywhere.
 
-
 UNIT = 1 << 16
 # A group's bits cost less than the pace suggests, as its secrets are also won on the way. These two
 # were fitted on three games and three languages, which hardly disagree on them.
@@ -857,9 +836,6 @@ class Criterion:
         """[trial] The scores, given the weight of each trial's node, by default its size."""
         raise NotImplementedError
 
-    def _log_sizes(self) -> np.ndarray:
-        return np.log2(np.maximum(self._sizes, 1))
-
 
 class Queries(Criterion):
     """The estimated average number of queries, from this one to the win.
@@ -871,7 +847,7 @@ class Queries(Criterion):
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
-        beyond = np.maximum(self._log_sizes() - 1, 0)
+        beyond = np.log2(np.maximum(self._sizes, 2)) - 1
         self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
         self._bits_each = self._bits // np.maximum(self._sizes - 1, 1)
 
@@ -986,9 +962,7 @@ class Remembering(Chooser):
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, large = self._game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
-        # More queries than candidates are of no use, so they make no different node.
-        left = np.minimum(nodes.sizes, min(queries_left, len(nodes.candidates))).astype(np.uint64)
-        keys = (nodes.fingerprints() + left)[large].tolist()
+        keys = (nodes.fingerprints()[large] + np.uint64(min(queries_left, MAX_WORDS))).tolist()
         new = {key: node for key, node in zip(keys, large.tolist()) if key not in self._chosen}
         if new:
             chosen = self._chooser.choose(nodes.take(np.array([*new.values()])), queries_left)
@@ -1035,13 +1009,11 @@ def trace(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
 # ==== greedy.py ===================================================================================
 # Choosing each node's query by the split that it makes.
 
-
-SMALL_NODE = 8
-MAX_PAIRS = 1 << 16
-# However small a batch is, handling it takes as long as scoring this many pairs.
-CALL_PAIRS = 20_000
-# And shortlisting for one node, this many.
-SHORTLIST_PAIRS = 1500
+SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
+HASTY_EFFORT = 2  # A trial of no more effort trusts that it is.
+MAX_PAIRS = 1 << 16  # Scored at once, so that the work arrays stay in the processor's cache.
+# Handling a batch, however small, takes as long as scoring so many pairs; and one node's shortlist.
+CALL_PAIRS, SHORTLIST_PAIRS = 20_000, 1500
 
 
 class Scores:
@@ -1083,7 +1055,7 @@ class Greedy(Chooser):
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.obvious(nodes, queries_left)
-        if self.effort == 1 and self.game.candidates_split_well:
+        if self.effort <= HASTY_EFFORT and self.game.candidates_split_well:
             undecided = undecided[nodes.sizes[undecided] > min(SMALL_NODE, queries_left)]
         if len(undecided):
             scores = self.score_shortlist(nodes.take(undecided), queries_left, self.effort)
@@ -1153,14 +1125,13 @@ class Greedy(Chooser):
 # ==== settings.py =================================================================================
 # The learner's options.
 
-
 DEFAULT_CRITERION = "queries"
 DEFAULT_LOOKAHEAD = 2
 DEFAULT_WIDTH = None
 DEFAULT_BALANCE = 0.0
 DEFAULT_MAX_QUERIES = 15
 
-USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100
+USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100  # Wider races cost time and gain little.
 
 
 class Settings:
@@ -1193,17 +1164,6 @@ class Settings:
         self.balance = float(balance)
         self.max_queries = int(max_queries)
 
-    def as_dict(self) -> dict[str, object]:
-        """The options as plain values. The user's own criterion is known only by its name."""
-        own_name = getattr(self.criterion, "__name__", "own")
-        return {
-            "criterion": str(self.criterion) if isinstance(self.criterion, str) else own_name,
-            "lookahead": ("deep" if self.deep else "full") if self.depth is None else self.depth,
-            "width": self.width,
-            "balance": self.balance,
-            "max_queries": self.max_queries,
-        }
-
     def make_criterion(self, max_size: int) -> Criterion:
         if isinstance(self.criterion, str):
             return CRITERIA[self.criterion](max_size)
@@ -1215,14 +1175,13 @@ class Settings:
 #
 # A trial is one query of one node, with what grows below it. All nodes of a level race at once.
 
-
 # The trials that run at once hold about this many candidates, which bounds their memory.
 MAX_TRIAL_CANDIDATES = 1 << 16
 # About half of the best queries split like a better one, so twice the width is looked at.
 SEEN_PER_ENTRANT = 2
 
-# A large node repays a long shortlist: a unit of effort for so many candidates, up to the second.
-CANDIDATES_PER_EFFORT, MAX_EFFORT = 80, 8
+# A large node repays a long shortlist: a unit of effort for so many candidates, within bounds.
+CANDIDATES_PER_EFFORT, MIN_EFFORT, MAX_EFFORT = 80, 3, 8
 # In a huge dictionary nearly all nodes are large, so effort times secrets stays below this.
 AFFORDABLE_EFFORT = 800_000
 # A wide race needs a long shortlist to fill it: so much effort for each place, up to the second.
@@ -1232,10 +1191,12 @@ REACH_PER_PLACE = 1 / 4
 # With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
 FEW_CANDIDATES = 4096
 
-# Traits misjudge some of the very best queries, so deep lookahead scores most words exactly.
-DEEP_EFFORT_PER_PLACE = 5
+# Traits misjudge some of the very best queries, so deep lookahead has a long shortlist.
+DEEP_EFFORT_PER_PLACE = 2
 # The final takes this share of the first heat, and each race within its trials the second share.
 FINAL_SHARE, INNER_SHARE = 1 / 3, 1 / 4
+# A query's own split says little, so the first heat reaches far. Its trials say much more.
+FIRST_REACH, INNER_REACH, FINAL_REACH = 2.5, 2, 0.75
 
 
 class Heat:
@@ -1275,11 +1236,8 @@ class Trials:
 
     def take(self, which: np.ndarray) -> Trials:
         taken = Trials(self.node[which], self.query[which], self.floor[which], self.penalty[which])
-        taken.score, taken.lost, taken.spent = (
-            self.score[which],
-            self.lost[which],
-            self.spent[which],
-        )
+        taken.score, taken.lost = self.score[which], self.lost[which]
+        taken.spent = self.spent[which]
         return taken
 
     def ranked(self) -> Trials:
@@ -1391,7 +1349,7 @@ class QuickLookahead(Lookahead):
             heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
         for_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, self.effort)
         for_width = min(int(EFFORT_PER_PLACE * heat.width), WIDEST_EFFORT)
-        return max(for_size, for_width, 3), [heat]
+        return max(for_size, for_width, MIN_EFFORT), [heat]
 
 
 class DeepLookahead(Lookahead):
@@ -1399,11 +1357,15 @@ class DeepLookahead(Lookahead):
 
     def __init__(self, greedy: Greedy, width: int) -> None:
         quick = Remembering(greedy.game, greedy)
-        inner = Heat(max(int(INNER_SHARE * width), 2), quick)
+        # The reach is measured in totals. The final always has those, unless a penalty is added.
+        early = FIRST_REACH, INNER_REACH
+        first_reach, inner_reach = early if greedy.scores_totals else (np.inf, np.inf)
+        final_reach = np.inf if greedy.balance else FINAL_REACH
+        inner = Heat(max(int(INNER_SHARE * width), 2), quick, reach=inner_reach)
         careful = Remembering(greedy.game, Lookahead(greedy, MAX_EFFORT, [inner]))
-        reach = np.inf if greedy.balance else 1
-        final = Heat(max(int(FINAL_SHARE * width), 2), careful, reach=reach)
-        super().__init__(greedy, DEEP_EFFORT_PER_PLACE * width, [Heat(width, quick), final])
+        first = Heat(width, quick, reach=first_reach)
+        final = Heat(max(int(FINAL_SHARE * width), 2), careful, reach=final_reach)
+        super().__init__(greedy, DEEP_EFFORT_PER_PLACE * width, [first, final])
 
 
 def split_fingerprints(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
@@ -1446,174 +1408,221 @@ def frontier(
 
 # ==== rescue.py ===================================================================================
 # Winning back the rounds that a tree loses to the limit on queries.
-
+#
+# A round is mostly lost in a knot: a few words so alike that they had to be told apart early, by a
+# query that splits the other candidates poorly. No shortlist offers such a query, so the rescue
+# backtracks over all queries, and lets each knot that it meets decide which to try next.
 
 # The rescue may do this many times the work that the tree took. A few lost rounds can often all be
-# won, so then it may do the second figure over their number, if that is more, up to the third.
-WORK_SHARE = 1.5
-NEAR_WIN_SHARE = 40
-MAX_NEAR_WIN_WORK = 150_000_000
-# A tree that loses more than this share of its rounds is hopeless: no other will win them all.
-HOPELESS = 0.02
-# A retry races as many queries as this figure over the candidates, within the bounds.
-RETRY_PAIRS = 30_000
-RETRY_WIDTHS = 6, 100
-# Where much work is left, a race has one pair for so much of it: a safe opener may rank far down.
-WORK_PER_PAIR = 1000
-WIDTH_BELOW, EFFORT_BELOW = 6, 4
+# won, so then it may do the second figure over their number, until all the work reaches the third.
+WORK_SHARE, NEAR_WIN_SHARE, NEAR_WIN_WORK = 1.25, 120, 75_000_000
+# Work is counted in pairs scored. These are the rates for a table, its responses and comparisons.
+TABLE_PAIRS, RESPONSES_PER_PAIR, COMPARISONS_PER_PAIR = 8000, 2, 400
+# How many queries a losing node tries, sweep after sweep. Each level below it tries about half.
+WIDTHS = 2, 4, 8, 16, 32, 64, 128, 256
+# A large node is slow to search and dear to change. It waits for a sweep that is wide enough, and
+# above the second figure it keeps to the best few of its shortlist.
+CANDIDATES_PER_WIDTH, LARGE_NODE, LARGE_QUERIES = 512, 256, 100
+# A losing node with so few queries left is a knot: a smaller one tells too little of what failed.
+KNOT_QUERIES = 3
+# Comparing all pairs takes quadratic time, so a set is judged by so many words. Pairs fit a byte.
+SAMPLE = 20
+MAX_DEPTH = 100  # The search recurses, and Python's stack is small.
+# A tree that loses more than this share of its rounds, and this many, is hopeless.
+HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
+# The rescue's shortlists and races are a little wider than usual.
+EFFORT, WIDTH = 4, 6
 
 
 class MostGroups(Entropy):
-    """Under a hopeless limit, each group that a query makes is about one more round won."""
+    """Under a hopeless limit each group is about one more round won. Entropy only breaks ties."""
 
     def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        return super().__call__(outcomes, node_sizes) / 32 - outcomes.groups()
+        bits = super().__call__(outcomes, node_sizes)
+        return bits / 32 - outcomes.groups()  # No node holds 32 bits.
 
 
-class Graft(Chooser):
-    """Repeats the `old` levels, but the `new` ones for the secrets marked in `changed`."""
+class Finding:
+    """What is known of a position: its best `query` so far, and the rounds `lost` after that.
 
-    def __init__(
-        self, game: FastGame, old: list[Split], new: list[Split], changed: np.ndarray
-    ) -> None:
-        self._game = game
-        self._plans = iter(old), iter(new)
-        self._changed = changed
+    None of its first `width` queries loses fewer than `bound`, and `knot` stood in their way.
+    """
 
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        old, new = (self._query_by_secret(next(plan, None)) for plan in self._plans)
-        planned = np.where(self._changed, new, old)[nodes.first()]
-        return np.where(nodes.sizes > 2, planned, self._game.likeliest(nodes)[0])
-
-    def _query_by_secret(self, level: Split | None) -> np.ndarray:
-        queries = np.zeros(len(self._changed), np.intp)
-        if level is not None:
-            queries[level.nodes.candidates] = level.queries[level.nodes.owner]
-        return queries
+    def __init__(self, node: Nodes) -> None:
+        self.query, self.lost, self.knot = -1, len(node.candidates), node.candidates
+        self.width = self.bound = 0
 
 
-class Rescue:
-    """Grows losing subtrees again with a far wider lookahead, and keeps what loses less."""
+class Backtracker:
+    """Looks depth first for queries that lose fewer rounds, whatever that does to the total."""
 
-    def __init__(self, game: FastGame, levels: list[Split], meter: Meter) -> None:
-        self.levels = levels
+    def __init__(self, game: FastGame, meter: Meter) -> None:
         self._game = game
         self._meter = meter
-        self._tree_work = meter.work
         self._greedy = Greedy(game, Queries(len(game.lengths)), 0, 1, meter)
-        self._quick = Remembering(game, self._greedy)
-        self._below = Remembering(game, lookahead_below(self._greedy, self._quick))
-        self._ranked: dict[tuple[int, int], list[int]] = {}
+        self._findings: dict[tuple[int, int], Finding] = {}
+        self._knots_met = np.zeros(len(game.lengths), np.intp)  # [secret] how many held it
+        self._rows: dict[int, np.ndarray] = {}
 
-    def run(self) -> None:
-        """Improve `levels` until nothing is lost or left to try. Raises `OutOfWork` before that."""
-        top, queries_left = self.levels[0].nodes, len(self.levels)
-        if self._lost() > max(HOPELESS * len(top.candidates), NEAR_WIN_SHARE):
-            self._meter.allowed = 1 << 62
-            greedy = Greedy(self._game, MostGroups(len(self._game.lengths)), 0, 1, self._meter)
-            chooser = lookahead_below(greedy, Remembering(self._game, greedy))
-            regrown = grow(self._game, top, chooser, queries_left)
-            self.levels = grafted(self._game, self.levels, np.arange(len(top)), regrown)
-        attempt = 0
-        while self._sweep(attempt):
-            attempt += 1
+    def finding(self, node: Nodes, queries_left: int) -> Finding:
+        return self._findings.setdefault((node.fingerprints().item(), queries_left), Finding(node))
 
-    def _lost(self) -> int:
-        lost = len(self.levels[-1].children.candidates)
-        self._meter.doing = f"trying to win back {lost:,} lost rounds"
-        return lost
+    def sweep(self, levels: list[Split], width: int) -> int:
+        """Search each losing node, the lowest first, and return the rounds that are still lost."""
+        lost = levels[-1].children.sizes
+        for queries_left, level in enumerate(reversed(levels), 1):
+            lost = np.bincount(level.parents, lost, len(level.nodes)).astype(np.intp)
+            ready = (lost > 0) & (level.nodes.sizes <= width * CANDIDATES_PER_WIDTH)
+            for at in ready.nonzero()[0] if 1 < queries_left <= MAX_DEPTH else ():
+                found = self._search(
+                    level.nodes.take(np.array([at])), queries_left, lost[at], width
+                )
+                lost[at] = min(lost[at], found.lost)
+        return int(lost.sum())
 
-    def _sweep(self, attempt: int) -> bool:
-        """Try each losing node's next query. Returns whether any had one left.
+    def _search(self, node: Nodes, queries_left: int, bound: int, width: int) -> Finding:
+        """Try `width` queries for one that loses fewer than `bound` rounds, and than the best."""
+        found = self.finding(node, queries_left)
+        bound = min(bound, found.lost)
+        if not bound or (found.width >= width and found.bound >= bound):
+            return found
+        if queries_left == 2:
+            found.query, found.lost = self._most_groups(node)
+            width, bound = WIDTHS[-1], found.lost
+        elif (least := self._game.certain_losses(node.candidates, queries_left)) < bound:
+            queries = self._queries(node, queries_left)
+            sample = self._table(queries, spread(node.candidates, SAMPLE))
+            confusion = confused_share(sample)
+            for tries_left in reversed(range(width)):
+                best = confusion.argmin()
+                split = Split(self._game, node, queries[best][None])
+                lost, knot = self._lost_below(split, queries_left - 1, bound, max(width // 2, 2))
+                if lost < bound:
+                    found.query, found.lost, bound = queries[best], lost, lost
+                if queries_left > KNOT_QUERIES:
+                    found.knot = knot
+                splits_alike = (sample == sample[:, best, None]).all(axis=0)
+                confusion[splits_alike] = np.inf
+                if bound <= least or not tries_left or confusion.min() == np.inf:
+                    break
+                confusion += confused_share(self._table(queries, spread(knot, SAMPLE)))
+        found.width, found.bound = width, bound
+        return found
 
-        The lowest subtrees come first: they are cheap, and often all that needs to change.
-        """
-        tried = False
-        for depth in reversed(range(len(self.levels) - 1)):
-            if not (lost := self._lost()):
-                return False
-            self._meter.allowed = self._allowance(lost)
-            retried = self._retry(self.levels[depth:], attempt)
-            self.levels = self.levels[:depth] + (retried or self.levels[depth:])
-            tried |= bool(retried)
-        return tried
+    def _lost_below(
+        self, split: Split, queries_left: int, bound: int, width: int
+    ) -> tuple[int, np.ndarray]:
+        """The rounds lost in its groups, counted until they reach `bound`; and the last knot."""
+        groups, lost, knot = split.children, 0, split.nodes.candidates
+        knots_met = np.add.reduceat(self._knots_met[groups.candidates], groups.starts)
+        hardest_first = np.lexsort((-groups.sizes, -knots_met))
+        # A group with no more candidates than queries left is safe: they can be asked in turn.
+        for at in hardest_first[groups.sizes[hardest_first] > queries_left]:
+            found = self._search(groups.take(np.array([at])), queries_left, bound - lost, width)
+            if found.lost:
+                lost, knot = lost + (bound if found.query < 0 else found.lost), found.knot
+                self._knots_met[knot] += 1
+            if lost >= bound:
+                break
+        return lost, knot
 
-    def _allowance(self, lost: int) -> int:
-        near_win = min(self._tree_work * NEAR_WIN_SHARE // lost, MAX_NEAR_WIN_WORK)
-        return self._tree_work + max(int(self._tree_work * WORK_SHARE), near_win)
+    def _most_groups(self, node: Nodes) -> tuple[int, int]:
+        """The best query if only one more can follow, and its losses: each group wins one round."""
+        queries = self._queries(node, 2)
+        table = self._table(queries, node.candidates)
+        lost = sum((table[:at] == row).any(axis=0) for at, row in enumerate(table))
+        return queries[np.argmin(lost)], int(np.min(lost))
 
-    def _retry(self, levels: list[Split], attempt: int) -> list[Split]:
-        """`levels` after another try at each top node that loses; nothing if there is none."""
-        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(self._game, levels)
-        losing = lost.nonzero()[0]
-        each = np.split(nodes.take(losing).candidates, nodes.sizes[losing].cumsum())[:-1]
-        losing = losing[lost[losing] > [self._game.certain_losses(c, queries_left) for c in each]]
-        if not len(losing):
-            return []
-        rankings = self._rankings(nodes.take(losing), queries_left)
-        losing = losing[[attempt < len(ranking) for ranking in rankings]]
-        if not len(losing):
-            return []
-        queries = np.array([ranking[attempt] for ranking in rankings if attempt < len(ranking)])
-        return grafted(
-            self._game, levels, losing, self._regrow(nodes.take(losing), queries, queries_left)
-        )
+    def _queries(self, node: Nodes, queries_left: int) -> np.ndarray:
+        secret = int(node.candidates[0])
+        if len(node.candidates) > LARGE_NODE:
+            scores = self._greedy.score_shortlist(node, queries_left, 2 * EFFORT)
+            return scores.queries[scores.ranking()[:LARGE_QUERIES, 0], 0]
+        if node.history is None:
+            return self._game.distinct_queries(self._game.lengths[secret])
+        return self._game.legal_queries(node.history[0].tolist(), secret)
 
-    def _regrow(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> list[Split]:
-        levels = [Split(self._game, nodes, queries)]
-        levels += grow(self._game, levels[0].children, self._below, queries_left - 1)
-        for depth in reversed(range(1, len(levels) - 1)):
-            if len(levels[-1].children):
-                levels[depth:] = self._retry(levels[depth:], 0) or levels[depth:]
+    def _table(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        """[secret, query] The responses. A secret's row for all the queries is kept."""
+        self._meter.spend(TABLE_PAIRS + len(queries) * len(secrets) ** 2 // COMPARISONS_PER_PAIR)
+        if not np.array_equal(queries, self._game.distinct_queries(self._game.lengths[secrets[0]])):
+            self._meter.spend(len(queries) * len(secrets) // RESPONSES_PER_PAIR)
+            pairs = np.tile(queries, len(secrets)), secrets.repeat(len(queries))
+            return self._game.responses(*pairs).reshape(len(secrets), -1)
+        for secret in set(secrets.tolist()).difference(self._rows):
+            self._meter.spend(len(queries) // RESPONSES_PER_PAIR)
+            self._rows[secret] = self._game.responses(queries, np.array([secret]))
+        return np.array([self._rows[secret] for secret in secrets.tolist()])
+
+
+def confused_share(table: np.ndarray) -> np.ndarray:
+    """[query] The share of the pairs of secrets in `table[secret, query]` that respond alike."""
+    alike = np.zeros(table.shape[1], np.uint8)
+    for at, row in enumerate(table):
+        alike += (table[:at] == row).view(np.uint8).sum(axis=0, dtype=np.uint8)
+    return alike / len(table) ** 2
+
+
+def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) -> list[Split]:
+    """`levels` with as few rounds lost as can be found. `chooser` grows what has to change."""
+    if not levels or not (lost := len(levels[-1].children.candidates)):
         return levels
-
-    def _rankings(self, nodes: Nodes, queries_left: int) -> list[list[int]]:
-        """[node] Its queries, by the rounds that their trials lose and then by the total."""
-        keys = [(fingerprint, queries_left) for fingerprint in nodes.fingerprints().tolist()]
-        new = np.array([at for at, key in enumerate(keys) if key not in self._ranked], np.intp)
-        if len(new):
-            unranked = nodes.take(new)
-            work_left = (self._meter.allowed or 0) - self._meter.work
-            pairs = max(RETRY_PAIRS, work_left // WORK_PER_PAIR)
-            width = int(np.clip(pairs // len(unranked.candidates), *RETRY_WIDTHS))
-            lookahead = Lookahead(
-                self._greedy, min(width, WIDEST_EFFORT), [Heat(width, self._quick)]
-            )
-            best, results = lookahead.race(unranked, queries_left)
-            for node, at in enumerate(new.tolist()):
-                raced = [trials.query[trials.node == node].tolist() for trials in results]
-                self._ranked[keys[at]] = (raced and raced[0]) or [int(best[node])]
-        return [self._ranked[key] for key in keys]
-
-
-def rescue(game: FastGame, levels: list[Split], meter: Meter) -> list[Split]:
-    """`levels` with as few rounds lost as can be found, at as little cost to the total."""
-    if not levels or not len(levels[-1].children):
-        return levels
-    rescuer = Rescue(game, levels, meter)
-    try:  # noqa: SIM105 (the single file imports nothing but numpy)
-        rescuer.run()
+    top, tree_work, backtracker = levels[0].nodes, meter.work, Backtracker(game, meter)
+    try:
+        meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
+        if lost > max(HOPELESS_SHARE * len(top.candidates), HOPELESS_ROUNDS):
+            greedy = Greedy(game, MostGroups(len(game.lengths)), 0, 1, meter)
+            for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, Remembering(game, greedy))])
+            regrown = grow(game, top, for_groups, len(levels))
+            levels = grafted(game, levels, np.arange(len(top)), regrown)
+        for width in WIDTHS:
+            near_win = min(tree_work * NEAR_WIN_SHARE // lost, NEAR_WIN_WORK - tree_work)
+            meter.allowed = tree_work + max(tree_work * WORK_SHARE, near_win)
+            if not (lost := backtracker.sweep(levels, width)):
+                break
     except OutOfWork:
         pass
     meter.allowed = None
-    return rescuer.levels
+    for depth in reversed(range(len(levels) - 1)):
+        levels = levels[:depth] + mended(game, levels[depth:], backtracker, chooser)
+    return levels
+
+
+def mended(
+    game: FastGame, levels: list[Split], backtracker: Backtracker, chooser: Chooser
+) -> list[Split]:
+    """`levels`, grown again from each top node for which the backtracker knows a better query."""
+    if len(levels) < 2 or not len(levels[-1].children):
+        return levels
+    nodes, lost, better = levels[0].nodes, lost_rounds(game, levels), {}
+    for at in lost.nonzero()[0]:
+        if (found := backtracker.finding(nodes.take(np.array([at])), len(levels))).lost < lost[at]:
+            better[at] = found.query
+    if not better:
+        return levels
+    retried = np.array([*better])
+    split = Split(game, nodes.take(retried), np.array([*better.values()]))
+    below = grow(game, split.children, chooser, len(levels) - 1)
+    for depth in reversed(range(len(below))):
+        below = below[:depth] + mended(game, below[depth:], backtracker, chooser)
+    return grafted(game, levels, retried, [split, *below])
 
 
 def grafted(
     game: FastGame, levels: list[Split], retried: np.ndarray, new: list[Split]
 ) -> list[Split]:
     """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
-    changed, nodes = np.zeros(len(game.lengths), bool), new[0].nodes
-    changed[nodes.candidates] = (lost_rounds(game, new) < lost_rounds(game, levels)[retried])[
-        nodes.owner
-    ]
-    if not changed.any():
-        return levels
-    return grow(game, levels[0].nodes, Graft(game, levels, new, changed), len(levels))
-
-
-def lookahead_below(greedy: Greedy, trial_chooser: Chooser) -> Lookahead:
-    return Lookahead(greedy, EFFORT_BELOW, [Heat(WIDTH_BELOW, trial_chooser)])
+    loses_less = lost_rounds(game, new) < lost_rounds(game, levels)[retried]
+    changed = new[0].nodes.take(loses_less.nonzero()[0]).candidates
+    paths, new_paths = np.zeros((2, len(levels), len(game.lengths)), np.intp)
+    for asked, level in [*zip(paths, levels), *zip(new_paths, new)]:
+        asked[level.nodes.candidates] = level.queries[level.nodes.owner]
+    paths[:, changed] = new_paths[:, changed]
+    nodes, levels = levels[0].nodes, []
+    while len(nodes) and len(levels) < len(paths):
+        levels.append(Split(game, nodes, paths[len(levels), nodes.first()]))
+        nodes = levels[-1].children
+    return levels
 
 
 def lost_rounds(game: FastGame, levels: list[Split]) -> np.ndarray:
@@ -1623,7 +1632,6 @@ def lost_rounds(game: FastGame, levels: list[Split]) -> np.ndarray:
 
 # ==== packing.py ==================================================================================
 # A tree as few bytes: three plain bit codes, and no compression.
-
 
 POWERS_OF_TWO = np.uint64(1) << np.arange(64, dtype=np.uint64)
 HEADER_BITS = 32
@@ -1787,7 +1795,6 @@ def responses_from_steps(steps: np.ndarray, child_counts: np.ndarray) -> np.ndar
 # ==== tree.py =====================================================================================
 # The decision tree, and the nodes through which a grader walks it.
 
-
 PICKLE_VERSION = 1
 
 
@@ -1884,18 +1891,20 @@ class Node:
 # ==== learner.py ==================================================================================
 # From a game and settings to a tree.
 
-
-GREEDY_EFFORT = 8
+GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
+# Trials are grown many times over, so they make do with little effort: more only in a wide race.
+PLACES_PER_TRIAL_EFFORT, DEEP_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 2, 3
 
 
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
     criterion, width = settings.make_criterion(len(game.lengths)), settings.width
     if settings.depth == 0 or width == 1:
         return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
+    for_width = min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
+    effort = DEEP_TRIAL_EFFORT if settings.deep else for_width
+    greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
     if settings.deep:
-        return DeepLookahead(settings.greedy(game, criterion, settings.balance, 2, meter), width)
-    # Trial growth is done many times over, so it makes do with short shortlists.
-    greedy = settings.greedy(game, criterion, settings.balance, min(1 + width // 7, 3), meter)
+        return DeepLookahead(greedy, width)
     return QuickLookahead(greedy, settings.depth, width)
 
 
@@ -1926,13 +1935,7 @@ def learn_from(
         won = secrets - len(nodes.candidates)
         meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
         levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
-    opening, levels = levels[:fixed], rescue(game, levels[fixed:], meter)
-    if game.weights is not None and levels and len(levels[-1].children):
-        # Haste for the heavy secrets may be what loses the light ones.
-        top, alike = levels[0].nodes, game.unweighted()
-        plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
-        levels = grafted(game, levels, np.arange(len(top)), plain)
-    return opening + levels
+    return levels[:fixed] + rescue(game, levels[fixed:], chooser, meter)
 
 
 def keep_freed_memory() -> None:

@@ -61,6 +61,8 @@ import numpy as np
 __all__ = ["Node", "Tree", "my_fit"]
 '''
 LINE_LENGTH = 100
+# Methods that only the rest of the package calls.
+LEFT_OUT = {"as_dict"}
 REGION_START = "# Non Editable Region Starting #"
 REGION_END = "#  Non Editable Region Ending  #"
 COURSE_ENTRY = f"""\
@@ -100,7 +102,8 @@ def _part(name: str, constants: dict[str, object], course: bool) -> str:
         lines[start:end] = replacement
     preamble = [statement for statement in module.body[1:] if _is_import(statement)]
     body = "\n".join(lines[(preamble or module.body[:1])[-1].end_lineno :]).strip()
-    return f"{_banner(name, module)}\n\n{body}\n"
+    gap = "\n\n" if body.startswith(("class ", "def ", REGION_START)) else "\n"
+    return f"{_banner(name, module)}{gap}{body}\n"
 
 
 def _banner(name: str, module: ast.Module) -> str:
@@ -118,12 +121,16 @@ def _is_import(statement: ast.stmt) -> bool:
 def _edits(
     module: ast.Module, constants: dict[str, object], course: bool
 ) -> Iterator[tuple[int, int, list[str]]]:
-    """Slices of lines and what replaces them: the defaults, and the comments the course wants."""
+    """Slices of lines and what replaces them: the defaults, unused methods, the course's marks."""
     for statement in module.body:
         line = statement.lineno - 1
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)]) if name in constants:
                 yield line, line + 1, [f"{name} = {constants[name]!r}".replace("'", '"')]
+            case ast.ClassDef(body=methods):
+                for method in methods:
+                    if isinstance(method, ast.FunctionDef) and method.name in LEFT_OUT:
+                        yield method.lineno - 2, method.end_lineno or 0, []
             case ast.FunctionDef(name="my_fit") if course:
                 yield line, line + 1, ["def fit_tree("]
             case ast.FunctionDef(name="my_fit", body=[docstring, *_]):

@@ -64,8 +64,8 @@ def few_rescues(monkeypatch):
     """
     turns, rescue = itertools.count(), learner.rescue
 
-    def seldom(game, levels, meter):
-        return levels if next(turns) % 5 else rescue(game, levels, meter)
+    def seldom(game, levels, chooser, meter):
+        return levels if next(turns) % 5 else rescue(game, levels, chooser, meter)
 
     monkeypatch.setattr(learner, "rescue", seldom)
 

@@ -36,9 +36,6 @@ class Criterion:
         """[trial] The scores, given the weight of each trial's node, by default its size."""
         raise NotImplementedError
 
-    def _log_sizes(self) -> np.ndarray:
-        return np.log2(np.maximum(self._sizes, 1))
-
 
 class Queries(Criterion):
     """The estimated average number of queries, from this one to the win.
@@ -50,7 +47,7 @@ class Queries(Criterion):
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
-        beyond = np.maximum(self._log_sizes() - 1, 0)
+        beyond = np.log2(np.maximum(self._sizes, 2)) - 1
         self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
         self._bits_each = self._bits // np.maximum(self._sizes - 1, 1)
 

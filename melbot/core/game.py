@@ -42,12 +42,6 @@ class FastGame:
         scaled = np.maximum(whole * (MAX_MASS // int(whole.sum())), 1)
         self.weights = scaled if whole.min() < whole.max() else None
 
-    def unweighted(self) -> FastGame:
-        """The same game with all secrets alike."""
-        game = object.__new__(type(self))
-        vars(game).update(vars(self), weights=None)
-        return game
-
     def masses(self, nodes: Nodes) -> np.ndarray:
         """[node] The weight of its candidates together."""
         if self.weights is None or not len(nodes):
@@ -75,6 +69,14 @@ class FastGame:
         The list grows in proportion to `effort`, which starts at 1. A node with too few words for
         it repeats one.
         """
+        raise NotImplementedError
+
+    def distinct_queries(self, length: int) -> np.ndarray:
+        """All the queries worth asking of a secret of this length."""
+        raise NotImplementedError
+
+    def legal_queries(self, asked: list[int], secret: int) -> np.ndarray:
+        """In a game that `restricts`, all that may follow once these were asked of this secret."""
         raise NotImplementedError
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:

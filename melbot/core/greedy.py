@@ -11,12 +11,11 @@ from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.splits import Outcomes, try_queries
 
-SMALL_NODE = 8
-MAX_PAIRS = 1 << 16
-# However small a batch is, handling it takes as long as scoring this many pairs.
-CALL_PAIRS = 20_000
-# And shortlisting for one node, this many.
-SHORTLIST_PAIRS = 1500
+SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
+HASTY_EFFORT = 2  # A trial of no more effort trusts that it is.
+MAX_PAIRS = 1 << 16  # Scored at once, so that the work arrays stay in the processor's cache.
+# Handling a batch, however small, takes as long as scoring so many pairs; and one node's shortlist.
+CALL_PAIRS, SHORTLIST_PAIRS = 20_000, 1500
 
 
 class Scores:
@@ -58,7 +57,7 @@ class Greedy(Chooser):
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, undecided = self.obvious(nodes, queries_left)
-        if self.effort == 1 and self.game.candidates_split_well:
+        if self.effort <= HASTY_EFFORT and self.game.candidates_split_well:
             undecided = undecided[nodes.sizes[undecided] > min(SMALL_NODE, queries_left)]
         if len(undecided):
             scores = self.score_shortlist(nodes.take(undecided), queries_left, self.effort)

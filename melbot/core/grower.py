@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from melbot.core.game import FastGame
+from melbot.core.masks import MAX_WORDS
 from melbot.core.nodes import Nodes, run_sizes, run_starts
 from melbot.core.splits import Split
 
@@ -27,9 +28,7 @@ class Remembering(Chooser):
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, large = self._game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
-        # More queries than candidates are of no use, so they make no different node.
-        left = np.minimum(nodes.sizes, min(queries_left, len(nodes.candidates))).astype(np.uint64)
-        keys = (nodes.fingerprints() + left)[large].tolist()
+        keys = (nodes.fingerprints()[large] + np.uint64(min(queries_left, MAX_WORDS))).tolist()
         new = {key: node for key, node in zip(keys, large.tolist()) if key not in self._chosen}
         if new:
             chosen = self._chooser.choose(nodes.take(np.array([*new.values()])), queries_left)

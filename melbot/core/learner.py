@@ -9,22 +9,25 @@ from melbot.core.grower import Chooser, nodes_by_length
 from melbot.core.lookahead import DeepLookahead, QuickLookahead
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
-from melbot.core.rescue import grafted, rescue
+from melbot.core.rescue import rescue
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.core.tree import Tree
 
-GREEDY_EFFORT = 8
+GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
+# Trials are grown many times over, so they make do with little effort: more only in a wide race.
+PLACES_PER_TRIAL_EFFORT, DEEP_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 2, 3
 
 
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
     criterion, width = settings.make_criterion(len(game.lengths)), settings.width
     if settings.depth == 0 or width == 1:
         return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
+    for_width = min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
+    effort = DEEP_TRIAL_EFFORT if settings.deep else for_width
+    greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
     if settings.deep:
-        return DeepLookahead(settings.greedy(game, criterion, settings.balance, 2, meter), width)
-    # Trial growth is done many times over, so it makes do with short shortlists.
-    greedy = settings.greedy(game, criterion, settings.balance, min(1 + width // 7, 3), meter)
+        return DeepLookahead(greedy, width)
     return QuickLookahead(greedy, settings.depth, width)
 
 
@@ -55,13 +58,7 @@ def learn_from(
         won = secrets - len(nodes.candidates)
         meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
         levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
-    opening, levels = levels[:fixed], rescue(game, levels[fixed:], meter)
-    if game.weights is not None and levels and len(levels[-1].children):
-        # Haste for the heavy secrets may be what loses the light ones.
-        top, alike = levels[0].nodes, game.unweighted()
-        plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
-        levels = grafted(game, levels, np.arange(len(top)), plain)
-    return opening + levels
+    return levels[:fixed] + rescue(game, levels[fixed:], chooser, meter)
 
 
 def keep_freed_memory() -> None:

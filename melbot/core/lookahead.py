@@ -18,8 +18,8 @@ MAX_TRIAL_CANDIDATES = 1 << 16
 # About half of the best queries split like a better one, so twice the width is looked at.
 SEEN_PER_ENTRANT = 2
 
-# A large node repays a long shortlist: a unit of effort for so many candidates, up to the second.
-CANDIDATES_PER_EFFORT, MAX_EFFORT = 80, 8
+# A large node repays a long shortlist: a unit of effort for so many candidates, within bounds.
+CANDIDATES_PER_EFFORT, MIN_EFFORT, MAX_EFFORT = 80, 3, 8
 # In a huge dictionary nearly all nodes are large, so effort times secrets stays below this.
 AFFORDABLE_EFFORT = 800_000
 # A wide race needs a long shortlist to fill it: so much effort for each place, up to the second.
@@ -29,10 +29,12 @@ REACH_PER_PLACE = 1 / 4
 # With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
 FEW_CANDIDATES = 4096
 
-# Traits misjudge some of the very best queries, so deep lookahead scores most words exactly.
-DEEP_EFFORT_PER_PLACE = 5
+# Traits misjudge some of the very best queries, so deep lookahead has a long shortlist.
+DEEP_EFFORT_PER_PLACE = 2
 # The final takes this share of the first heat, and each race within its trials the second share.
 FINAL_SHARE, INNER_SHARE = 1 / 3, 1 / 4
+# A query's own split says little, so the first heat reaches far. Its trials say much more.
+FIRST_REACH, INNER_REACH, FINAL_REACH = 2.5, 2, 0.75
 
 
 class Heat:
@@ -72,11 +74,8 @@ class Trials:
 
     def take(self, which: np.ndarray) -> Trials:
         taken = Trials(self.node[which], self.query[which], self.floor[which], self.penalty[which])
-        taken.score, taken.lost, taken.spent = (
-            self.score[which],
-            self.lost[which],
-            self.spent[which],
-        )
+        taken.score, taken.lost = self.score[which], self.lost[which]
+        taken.spent = self.spent[which]
         return taken
 
     def ranked(self) -> Trials:
@@ -188,7 +187,7 @@ class QuickLookahead(Lookahead):
             heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
         for_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, self.effort)
         for_width = min(int(EFFORT_PER_PLACE * heat.width), WIDEST_EFFORT)
-        return max(for_size, for_width, 3), [heat]
+        return max(for_size, for_width, MIN_EFFORT), [heat]
 
 
 class DeepLookahead(Lookahead):
@@ -196,11 +195,15 @@ class DeepLookahead(Lookahead):
 
     def __init__(self, greedy: Greedy, width: int) -> None:
         quick = Remembering(greedy.game, greedy)
-        inner = Heat(max(int(INNER_SHARE * width), 2), quick)
+        # The reach is measured in totals. The final always has those, unless a penalty is added.
+        early = FIRST_REACH, INNER_REACH
+        first_reach, inner_reach = early if greedy.scores_totals else (np.inf, np.inf)
+        final_reach = np.inf if greedy.balance else FINAL_REACH
+        inner = Heat(max(int(INNER_SHARE * width), 2), quick, reach=inner_reach)
         careful = Remembering(greedy.game, Lookahead(greedy, MAX_EFFORT, [inner]))
-        reach = np.inf if greedy.balance else 1
-        final = Heat(max(int(FINAL_SHARE * width), 2), careful, reach=reach)
-        super().__init__(greedy, DEEP_EFFORT_PER_PLACE * width, [Heat(width, quick), final])
+        first = Heat(width, quick, reach=first_reach)
+        final = Heat(max(int(FINAL_SHARE * width), 2), careful, reach=final_reach)
+        super().__init__(greedy, DEEP_EFFORT_PER_PLACE * width, [first, final])
 
 
 def split_fingerprints(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:

@@ -19,10 +19,9 @@ from melbot.core.shortlist import (
 )
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES = 3
-OTHERS = 8
-POOL = 3072
-MAX_SCORES = 1 << 19
+CANDIDATES, OTHERS, POOL = 3, 8, 3072
+# Trait scores are worked out so many at a time, to bound memory, but too few nodes are slow.
+MAX_SCORES, MIN_NODES = 1 << 19, 16
 
 
 class MaskGame(FastGame):
@@ -57,16 +56,10 @@ class MaskGame(FastGame):
         return mask_codes(asked, secret_letters.take(nodes.candidates, axis=0))
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), 16)
+        most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), MIN_NODES)
         by_length = nodes.cut(self.lengths[nodes.first()])
         parts = [part for alike in by_length for part in alike.portions(most)]
         return np.hstack([self._shortlist_one_length(part, effort) for part in parts])
-
-    def stand_in(self, query: int, length: int) -> int:
-        """A secret that `query` extends splits alike and can win, so it is asked instead."""
-        letters = self._queries[query, :length]
-        same = (self.lengths == length) & (self._secrets[:, :length] == letters).all(axis=1)
-        return int(same.argmax()) if same.any() else query
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
@@ -85,10 +78,8 @@ class MaskGame(FastGame):
         """The first columns of the queries and secrets. Most work is on short words."""
         columns = mask_bits(length)
         if columns not in self._cuts:
-            self._cuts[columns] = (
-                self._queries[:, :columns].copy(),
-                self._secrets[:, :columns].copy(),
-            )
+            queries, secrets = self._queries[:, :columns], self._secrets[:, :columns]
+            self._cuts[columns] = queries.copy(), secrets.copy()
         return self._cuts[columns]
 
     def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:

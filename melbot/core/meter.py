@@ -20,7 +20,7 @@ class Meter:
 
     def __init__(self, watch: Callable[[str], object] | None = None) -> None:
         self.work = 0
-        self.allowed: int | None = None
+        self.allowed: float | None = None
         self.doing = ""
         self.watch = watch
 

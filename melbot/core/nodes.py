@@ -60,14 +60,6 @@ class Nodes:
         shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
         return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, self._history(which))
 
-    def sample(self, count: int) -> Nodes:
-        """The same nodes with at most `count` candidates each, evenly spaced."""
-        sizes = np.minimum(self.sizes, count)
-        owner = np.arange(len(self)).repeat(sizes)
-        place = np.arange(len(owner)) - (sizes.cumsum() - sizes)[owner]
-        slots = self.starts[owner] + place * self.sizes[owner] // sizes[owner]
-        return Nodes(self.candidates[slots], sizes, self.history)
-
     def cut(self, labels: np.ndarray) -> list[Nodes]:
         """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
         edges = [*run_starts(labels).tolist(), len(self)]

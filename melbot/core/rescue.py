@@ -1,4 +1,9 @@
-"""Winning back the rounds that a tree loses to the limit on queries."""
+"""Winning back the rounds that a tree loses to the limit on queries.
+
+A round is mostly lost in a knot: a few words so alike that they had to be told apart early, by a
+query that splits the other candidates poorly. No shortlist offers such a query, so the rescue
+backtracks over all queries, and lets each knot that it meets decide which to try next.
+"""
 
 from __future__ import annotations
 
@@ -8,177 +13,222 @@ from melbot.core.criteria import Entropy, Queries
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
 from melbot.core.grower import Chooser, Remembering, grow, trace
-from melbot.core.lookahead import WIDEST_EFFORT, Heat, Lookahead
+from melbot.core.lookahead import Heat, Lookahead
 from melbot.core.meter import Meter, OutOfWork
 from melbot.core.nodes import Nodes
+from melbot.core.shortlist import spread
 from melbot.core.splits import Outcomes, Split
 
 # The rescue may do this many times the work that the tree took. A few lost rounds can often all be
-# won, so then it may do the second figure over their number, if that is more, up to the third.
-WORK_SHARE = 1.5
-NEAR_WIN_SHARE = 40
-MAX_NEAR_WIN_WORK = 150_000_000
-# A tree that loses more than this share of its rounds is hopeless: no other will win them all.
-HOPELESS = 0.02
-# A retry races as many queries as this figure over the candidates, within the bounds.
-RETRY_PAIRS = 30_000
-RETRY_WIDTHS = 6, 100
-# Where much work is left, a race has one pair for so much of it: a safe opener may rank far down.
-WORK_PER_PAIR = 1000
-WIDTH_BELOW, EFFORT_BELOW = 6, 4
+# won, so then it may do the second figure over their number, until all the work reaches the third.
+WORK_SHARE, NEAR_WIN_SHARE, NEAR_WIN_WORK = 1.25, 120, 75_000_000
+# Work is counted in pairs scored. These are the rates for a table, its responses and comparisons.
+TABLE_PAIRS, RESPONSES_PER_PAIR, COMPARISONS_PER_PAIR = 8000, 2, 400
+# How many queries a losing node tries, sweep after sweep. Each level below it tries about half.
+WIDTHS = 2, 4, 8, 16, 32, 64, 128, 256
+# A large node is slow to search and dear to change. It waits for a sweep that is wide enough, and
+# above the second figure it keeps to the best few of its shortlist.
+CANDIDATES_PER_WIDTH, LARGE_NODE, LARGE_QUERIES = 512, 256, 100
+# A losing node with so few queries left is a knot: a smaller one tells too little of what failed.
+KNOT_QUERIES = 3
+# Comparing all pairs takes quadratic time, so a set is judged by so many words. Pairs fit a byte.
+SAMPLE = 20
+MAX_DEPTH = 100  # The search recurses, and Python's stack is small.
+# A tree that loses more than this share of its rounds, and this many, is hopeless.
+HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
+# The rescue's shortlists and races are a little wider than usual.
+EFFORT, WIDTH = 4, 6
 
 
 class MostGroups(Entropy):
-    """Under a hopeless limit, each group that a query makes is about one more round won."""
+    """Under a hopeless limit each group is about one more round won. Entropy only breaks ties."""
 
     def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        return super().__call__(outcomes, node_sizes) / 32 - outcomes.groups()
+        bits = super().__call__(outcomes, node_sizes)
+        return bits / 32 - outcomes.groups()  # No node holds 32 bits.
 
 
-class Graft(Chooser):
-    """Repeats the `old` levels, but the `new` ones for the secrets marked in `changed`."""
+class Finding:
+    """What is known of a position: its best `query` so far, and the rounds `lost` after that.
 
-    def __init__(
-        self, game: FastGame, old: list[Split], new: list[Split], changed: np.ndarray
-    ) -> None:
-        self._game = game
-        self._plans = iter(old), iter(new)
-        self._changed = changed
+    None of its first `width` queries loses fewer than `bound`, and `knot` stood in their way.
+    """
 
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        old, new = (self._query_by_secret(next(plan, None)) for plan in self._plans)
-        planned = np.where(self._changed, new, old)[nodes.first()]
-        return np.where(nodes.sizes > 2, planned, self._game.likeliest(nodes)[0])
-
-    def _query_by_secret(self, level: Split | None) -> np.ndarray:
-        queries = np.zeros(len(self._changed), np.intp)
-        if level is not None:
-            queries[level.nodes.candidates] = level.queries[level.nodes.owner]
-        return queries
+    def __init__(self, node: Nodes) -> None:
+        self.query, self.lost, self.knot = -1, len(node.candidates), node.candidates
+        self.width = self.bound = 0
 
 
-class Rescue:
-    """Grows losing subtrees again with a far wider lookahead, and keeps what loses less."""
+class Backtracker:
+    """Looks depth first for queries that lose fewer rounds, whatever that does to the total."""
 
-    def __init__(self, game: FastGame, levels: list[Split], meter: Meter) -> None:
-        self.levels = levels
+    def __init__(self, game: FastGame, meter: Meter) -> None:
         self._game = game
         self._meter = meter
-        self._tree_work = meter.work
         self._greedy = Greedy(game, Queries(len(game.lengths)), 0, 1, meter)
-        self._quick = Remembering(game, self._greedy)
-        self._below = Remembering(game, lookahead_below(self._greedy, self._quick))
-        self._ranked: dict[tuple[int, int], list[int]] = {}
+        self._findings: dict[tuple[int, int], Finding] = {}
+        self._knots_met = np.zeros(len(game.lengths), np.intp)  # [secret] how many held it
+        self._rows: dict[int, np.ndarray] = {}
 
-    def run(self) -> None:
-        """Improve `levels` until nothing is lost or left to try. Raises `OutOfWork` before that."""
-        top, queries_left = self.levels[0].nodes, len(self.levels)
-        if self._lost() > max(HOPELESS * len(top.candidates), NEAR_WIN_SHARE):
-            self._meter.allowed = 1 << 62
-            greedy = Greedy(self._game, MostGroups(len(self._game.lengths)), 0, 1, self._meter)
-            chooser = lookahead_below(greedy, Remembering(self._game, greedy))
-            regrown = grow(self._game, top, chooser, queries_left)
-            self.levels = grafted(self._game, self.levels, np.arange(len(top)), regrown)
-        attempt = 0
-        while self._sweep(attempt):
-            attempt += 1
+    def finding(self, node: Nodes, queries_left: int) -> Finding:
+        return self._findings.setdefault((node.fingerprints().item(), queries_left), Finding(node))
 
-    def _lost(self) -> int:
-        lost = len(self.levels[-1].children.candidates)
-        self._meter.doing = f"trying to win back {lost:,} lost rounds"
-        return lost
+    def sweep(self, levels: list[Split], width: int) -> int:
+        """Search each losing node, the lowest first, and return the rounds that are still lost."""
+        lost = levels[-1].children.sizes
+        for queries_left, level in enumerate(reversed(levels), 1):
+            lost = np.bincount(level.parents, lost, len(level.nodes)).astype(np.intp)
+            ready = (lost > 0) & (level.nodes.sizes <= width * CANDIDATES_PER_WIDTH)
+            for at in ready.nonzero()[0] if 1 < queries_left <= MAX_DEPTH else ():
+                found = self._search(
+                    level.nodes.take(np.array([at])), queries_left, lost[at], width
+                )
+                lost[at] = min(lost[at], found.lost)
+        return int(lost.sum())
 
-    def _sweep(self, attempt: int) -> bool:
-        """Try each losing node's next query. Returns whether any had one left.
+    def _search(self, node: Nodes, queries_left: int, bound: int, width: int) -> Finding:
+        """Try `width` queries for one that loses fewer than `bound` rounds, and than the best."""
+        found = self.finding(node, queries_left)
+        bound = min(bound, found.lost)
+        if not bound or (found.width >= width and found.bound >= bound):
+            return found
+        if queries_left == 2:
+            found.query, found.lost = self._most_groups(node)
+            width, bound = WIDTHS[-1], found.lost
+        elif (least := self._game.certain_losses(node.candidates, queries_left)) < bound:
+            queries = self._queries(node, queries_left)
+            sample = self._table(queries, spread(node.candidates, SAMPLE))
+            confusion = confused_share(sample)
+            for tries_left in reversed(range(width)):
+                best = confusion.argmin()
+                split = Split(self._game, node, queries[best][None])
+                lost, knot = self._lost_below(split, queries_left - 1, bound, max(width // 2, 2))
+                if lost < bound:
+                    found.query, found.lost, bound = queries[best], lost, lost
+                if queries_left > KNOT_QUERIES:
+                    found.knot = knot
+                splits_alike = (sample == sample[:, best, None]).all(axis=0)
+                confusion[splits_alike] = np.inf
+                if bound <= least or not tries_left or confusion.min() == np.inf:
+                    break
+                confusion += confused_share(self._table(queries, spread(knot, SAMPLE)))
+        found.width, found.bound = width, bound
+        return found
 
-        The lowest subtrees come first: they are cheap, and often all that needs to change.
-        """
-        tried = False
-        for depth in reversed(range(len(self.levels) - 1)):
-            if not (lost := self._lost()):
-                return False
-            self._meter.allowed = self._allowance(lost)
-            retried = self._retry(self.levels[depth:], attempt)
-            self.levels = self.levels[:depth] + (retried or self.levels[depth:])
-            tried |= bool(retried)
-        return tried
+    def _lost_below(
+        self, split: Split, queries_left: int, bound: int, width: int
+    ) -> tuple[int, np.ndarray]:
+        """The rounds lost in its groups, counted until they reach `bound`; and the last knot."""
+        groups, lost, knot = split.children, 0, split.nodes.candidates
+        knots_met = np.add.reduceat(self._knots_met[groups.candidates], groups.starts)
+        hardest_first = np.lexsort((-groups.sizes, -knots_met))
+        # A group with no more candidates than queries left is safe: they can be asked in turn.
+        for at in hardest_first[groups.sizes[hardest_first] > queries_left]:
+            found = self._search(groups.take(np.array([at])), queries_left, bound - lost, width)
+            if found.lost:
+                lost, knot = lost + (bound if found.query < 0 else found.lost), found.knot
+                self._knots_met[knot] += 1
+            if lost >= bound:
+                break
+        return lost, knot
 
-    def _allowance(self, lost: int) -> int:
-        near_win = min(self._tree_work * NEAR_WIN_SHARE // lost, MAX_NEAR_WIN_WORK)
-        return self._tree_work + max(int(self._tree_work * WORK_SHARE), near_win)
+    def _most_groups(self, node: Nodes) -> tuple[int, int]:
+        """The best query if only one more can follow, and its losses: each group wins one round."""
+        queries = self._queries(node, 2)
+        table = self._table(queries, node.candidates)
+        lost = sum((table[:at] == row).any(axis=0) for at, row in enumerate(table))
+        return queries[np.argmin(lost)], int(np.min(lost))
 
-    def _retry(self, levels: list[Split], attempt: int) -> list[Split]:
-        """`levels` after another try at each top node that loses; nothing if there is none."""
-        nodes, queries_left, lost = levels[0].nodes, len(levels), lost_rounds(self._game, levels)
-        losing = lost.nonzero()[0]
-        each = np.split(nodes.take(losing).candidates, nodes.sizes[losing].cumsum())[:-1]
-        losing = losing[lost[losing] > [self._game.certain_losses(c, queries_left) for c in each]]
-        if not len(losing):
-            return []
-        rankings = self._rankings(nodes.take(losing), queries_left)
-        losing = losing[[attempt < len(ranking) for ranking in rankings]]
-        if not len(losing):
-            return []
-        queries = np.array([ranking[attempt] for ranking in rankings if attempt < len(ranking)])
-        return grafted(
-            self._game, levels, losing, self._regrow(nodes.take(losing), queries, queries_left)
-        )
+    def _queries(self, node: Nodes, queries_left: int) -> np.ndarray:
+        secret = int(node.candidates[0])
+        if len(node.candidates) > LARGE_NODE:
+            scores = self._greedy.score_shortlist(node, queries_left, 2 * EFFORT)
+            return scores.queries[scores.ranking()[:LARGE_QUERIES, 0], 0]
+        if node.history is None:
+            return self._game.distinct_queries(self._game.lengths[secret])
+        return self._game.legal_queries(node.history[0].tolist(), secret)
 
-    def _regrow(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> list[Split]:
-        levels = [Split(self._game, nodes, queries)]
-        levels += grow(self._game, levels[0].children, self._below, queries_left - 1)
-        for depth in reversed(range(1, len(levels) - 1)):
-            if len(levels[-1].children):
-                levels[depth:] = self._retry(levels[depth:], 0) or levels[depth:]
+    def _table(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        """[secret, query] The responses. A secret's row for all the queries is kept."""
+        self._meter.spend(TABLE_PAIRS + len(queries) * len(secrets) ** 2 // COMPARISONS_PER_PAIR)
+        if not np.array_equal(queries, self._game.distinct_queries(self._game.lengths[secrets[0]])):
+            self._meter.spend(len(queries) * len(secrets) // RESPONSES_PER_PAIR)
+            pairs = np.tile(queries, len(secrets)), secrets.repeat(len(queries))
+            return self._game.responses(*pairs).reshape(len(secrets), -1)
+        for secret in set(secrets.tolist()).difference(self._rows):
+            self._meter.spend(len(queries) // RESPONSES_PER_PAIR)
+            self._rows[secret] = self._game.responses(queries, np.array([secret]))
+        return np.array([self._rows[secret] for secret in secrets.tolist()])
+
+
+def confused_share(table: np.ndarray) -> np.ndarray:
+    """[query] The share of the pairs of secrets in `table[secret, query]` that respond alike."""
+    alike = np.zeros(table.shape[1], np.uint8)
+    for at, row in enumerate(table):
+        alike += (table[:at] == row).view(np.uint8).sum(axis=0, dtype=np.uint8)
+    return alike / len(table) ** 2
+
+
+def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) -> list[Split]:
+    """`levels` with as few rounds lost as can be found. `chooser` grows what has to change."""
+    if not levels or not (lost := len(levels[-1].children.candidates)):
         return levels
-
-    def _rankings(self, nodes: Nodes, queries_left: int) -> list[list[int]]:
-        """[node] Its queries, by the rounds that their trials lose and then by the total."""
-        keys = [(fingerprint, queries_left) for fingerprint in nodes.fingerprints().tolist()]
-        new = np.array([at for at, key in enumerate(keys) if key not in self._ranked], np.intp)
-        if len(new):
-            unranked = nodes.take(new)
-            work_left = (self._meter.allowed or 0) - self._meter.work
-            pairs = max(RETRY_PAIRS, work_left // WORK_PER_PAIR)
-            width = int(np.clip(pairs // len(unranked.candidates), *RETRY_WIDTHS))
-            lookahead = Lookahead(
-                self._greedy, min(width, WIDEST_EFFORT), [Heat(width, self._quick)]
-            )
-            best, results = lookahead.race(unranked, queries_left)
-            for node, at in enumerate(new.tolist()):
-                raced = [trials.query[trials.node == node].tolist() for trials in results]
-                self._ranked[keys[at]] = (raced and raced[0]) or [int(best[node])]
-        return [self._ranked[key] for key in keys]
-
-
-def rescue(game: FastGame, levels: list[Split], meter: Meter) -> list[Split]:
-    """`levels` with as few rounds lost as can be found, at as little cost to the total."""
-    if not levels or not len(levels[-1].children):
-        return levels
-    rescuer = Rescue(game, levels, meter)
-    try:  # noqa: SIM105 (the single file imports nothing but numpy)
-        rescuer.run()
+    top, tree_work, backtracker = levels[0].nodes, meter.work, Backtracker(game, meter)
+    try:
+        meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
+        if lost > max(HOPELESS_SHARE * len(top.candidates), HOPELESS_ROUNDS):
+            greedy = Greedy(game, MostGroups(len(game.lengths)), 0, 1, meter)
+            for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, Remembering(game, greedy))])
+            regrown = grow(game, top, for_groups, len(levels))
+            levels = grafted(game, levels, np.arange(len(top)), regrown)
+        for width in WIDTHS:
+            near_win = min(tree_work * NEAR_WIN_SHARE // lost, NEAR_WIN_WORK - tree_work)
+            meter.allowed = tree_work + max(tree_work * WORK_SHARE, near_win)
+            if not (lost := backtracker.sweep(levels, width)):
+                break
     except OutOfWork:
         pass
     meter.allowed = None
-    return rescuer.levels
+    for depth in reversed(range(len(levels) - 1)):
+        levels = levels[:depth] + mended(game, levels[depth:], backtracker, chooser)
+    return levels
+
+
+def mended(
+    game: FastGame, levels: list[Split], backtracker: Backtracker, chooser: Chooser
+) -> list[Split]:
+    """`levels`, grown again from each top node for which the backtracker knows a better query."""
+    if len(levels) < 2 or not len(levels[-1].children):
+        return levels
+    nodes, lost, better = levels[0].nodes, lost_rounds(game, levels), {}
+    for at in lost.nonzero()[0]:
+        if (found := backtracker.finding(nodes.take(np.array([at])), len(levels))).lost < lost[at]:
+            better[at] = found.query
+    if not better:
+        return levels
+    retried = np.array([*better])
+    split = Split(game, nodes.take(retried), np.array([*better.values()]))
+    below = grow(game, split.children, chooser, len(levels) - 1)
+    for depth in reversed(range(len(below))):
+        below = below[:depth] + mended(game, below[depth:], backtracker, chooser)
+    return grafted(game, levels, retried, [split, *below])
 
 
 def grafted(
     game: FastGame, levels: list[Split], retried: np.ndarray, new: list[Split]
 ) -> list[Split]:
     """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
-    changed, nodes = np.zeros(len(game.lengths), bool), new[0].nodes
-    changed[nodes.candidates] = (lost_rounds(game, new) < lost_rounds(game, levels)[retried])[
-        nodes.owner
-    ]
-    if not changed.any():
-        return levels
-    return grow(game, levels[0].nodes, Graft(game, levels, new, changed), len(levels))
-
-
-def lookahead_below(greedy: Greedy, trial_chooser: Chooser) -> Lookahead:
-    return Lookahead(greedy, EFFORT_BELOW, [Heat(WIDTH_BELOW, trial_chooser)])
+    loses_less = lost_rounds(game, new) < lost_rounds(game, levels)[retried]
+    changed = new[0].nodes.take(loses_less.nonzero()[0]).candidates
+    paths, new_paths = np.zeros((2, len(levels), len(game.lengths)), np.intp)
+    for asked, level in [*zip(paths, levels), *zip(new_paths, new)]:
+        asked[level.nodes.candidates] = level.queries[level.nodes.owner]
+    paths[:, changed] = new_paths[:, changed]
+    nodes, levels = levels[0].nodes, []
+    while len(nodes) and len(levels) < len(paths):
+        levels.append(Split(game, nodes, paths[len(levels), nodes.first()]))
+        nodes = levels[-1].children
+    return levels
 
 
 def lost_rounds(game: FastGame, levels: list[Split]) -> np.ndarray:

@@ -19,7 +19,7 @@ DEFAULT_WIDTH = None
 DEFAULT_BALANCE = 0.0
 DEFAULT_MAX_QUERIES = 15
 
-USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100
+USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100  # Wider races cost time and gain little.
 
 
 class Settings:

@@ -15,10 +15,10 @@ from melbot.core.nodes import Nodes
 # A score and a place within a block share one uint16, so that `max` finds both at once.
 PLACE_BITS = 6
 TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
-BLOCKS_PER_RANK = 32
-MAX_BLOCKS = 1 << 16
-SHARE_STEPS = 512
-MAX_TRAIT_LETTERS = 63
+BLOCKS_PER_RANK = 32  # With so many, two of the best words seldom share a block.
+MAX_BLOCKS = 1 << 16  # A block's number takes half of a 32-bit key.
+SHARE_STEPS = 512  # Shares are rounded, so that their entropies come from a table.
+MAX_TRAIT_LETTERS = 63  # Enough for any alphabet; only syllables and ideographs are folded.
 
 
 def share_entropies() -> np.ndarray:
@@ -121,6 +121,5 @@ def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarr
 
 def spread(pool: np.ndarray, count: int) -> np.ndarray:
     """At most `count` of the pool, evenly spaced."""
-    return (
-        pool if len(pool) <= count else pool[np.arange(count, dtype=np.int64) * len(pool) // count]
-    )
+    count = min(count, len(pool))
+    return pool[np.arange(count, dtype=np.int64) * len(pool) // max(count, 1)]

@@ -93,6 +93,12 @@ class MelbotGame(MaskGame, FullGame):
     def encoder(length: int | None = None) -> Callable[[str], int]:
         return mask_code
 
+    def stand_in(self, query: int, length: int) -> int:
+        """A secret that `query` extends splits alike and can win, so it is asked instead."""
+        letters = self._queries[query, :length]
+        same = (self.lengths == length) & (self._secrets[:, :length] == letters).all(axis=1)
+        return int(same.argmax()) if same.any() else query
+
     def code_bits(self, length: int) -> int:
         return length
 

@@ -12,8 +12,9 @@ from melbot.core.nodes import Nodes
 
 def some_candidates(nodes: Nodes, count: int) -> np.ndarray:
     """[rank, node] At most `count` of each node's, evenly spaced. A small node repeats its last."""
-    sample = nodes.sample(count)
-    return sample.candidates[sample.slots(int(sample.sizes.max()))]
+    sizes = np.minimum(nodes.sizes, count)
+    ranks = np.minimum(np.arange(sizes.max())[:, None], sizes - 1)
+    return nodes.candidates[nodes.starts + ranks * nodes.sizes // sizes]
 
 
 def most_telling(game: FastGame, nodes: Nodes, queries: np.ndarray, count: int) -> np.ndarray:

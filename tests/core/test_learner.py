@@ -103,7 +103,7 @@ def test_under_a_tight_limit_it_loses_no_more_than_any_tree(seed, max_queries):
 def test_the_rescue_wins_back_rounds(monkeypatch):
     words = [word for word in read_words("english") if len(word) == 4]
     assert naive.lost(my_fit(words, max_queries=10), words) == []
-    monkeypatch.setattr(learner, "rescue", lambda game, levels, meter: levels)
+    monkeypatch.setattr(learner, "rescue", lambda game, levels, chooser, meter: levels)
     assert naive.lost(my_fit(words, max_queries=10), words) != []
 
 

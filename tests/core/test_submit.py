@@ -117,7 +117,7 @@ def graded(shared, name, **options):
         ("course.txt", {"lookahead": 0}, 20_540),
         ("course.txt", {"lookahead": "full", "width": 8}, 20_400),
         ("course.txt", {"max_queries": 11}, 20_500),
-        pytest.param("course.txt", {"lookahead": "deep"}, 20_378, marks=pytest.mark.slow),
+        pytest.param("course.txt", {"lookahead": "deep"}, 20_376, marks=pytest.mark.slow),
         ("es.txt", {}, 20_907),
         ("it.txt", {}, 20_213),
         ("five-letter.txt", {}, 31_488),

@@ -63,6 +63,15 @@ def test_hard_mode_on_the_original_answers_alone_is_won(shared, rules):
     assert evaluate(fit(answers, rules=rules)).lost == []
 
 
+@pytest.mark.slow
+def test_hard_mode_on_the_longer_lists_is_won(shared):
+    answers, guesses = (
+        read_words(shared / "data/wordle" / name)
+        for name in ("answers-3158.txt", "guesses-14855.txt")
+    )
+    assert evaluate(fit(answers, rules="wordle-hard", queries=guesses)).lost == []
+
+
 def near_words():
     return ["a" * at + c + "a" * (5 - at) for at in range(6) for c in ascii_lowercase]
 
