@@ -408,10 +408,6 @@ class FastGame:
         """How many of one node's rounds every strategy must lose, as far as is plain to see."""
         return 0
 
-    def stand_in(self, query: int, length: int) -> int:
-        """What to ask in place of `query` when the secret has this length."""
-        return query
-
 
 # ==== letters.py ==================================================================================
 # Words as a matrix of small integers.
@@ -1908,14 +1904,9 @@ def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
     return QuickLookahead(greedy, settings.depth, width)
 
 
-def learn(
-    game: FastGame, settings: Settings, first: int | None = None, meter: Meter | None = None
-) -> list[Split]:
-    """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
-    nodes = nodes_by_length(game)
-    lengths = game.lengths[nodes.first()].tolist()
-    openers = None if first is None else np.array([game.stand_in(first, n) for n in lengths])
-    return learn_from(game, nodes, settings, settings.max_queries, openers, meter or Meter())
+def learn(game: FastGame, settings: Settings) -> list[Split]:
+    """The levels of a tree for all secrets."""
+    return learn_from(game, nodes_by_length(game), settings, settings.max_queries, None, Meter())
 
 
 def learn_from(
@@ -1935,7 +1926,14 @@ def learn_from(
         won = secrets - len(nodes.candidates)
         meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
         levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
-    return levels[:fixed] + rescue(game, levels[fixed:], chooser, meter)
+    opening, levels = levels[:fixed], rescue(game, levels[fixed:], chooser, meter)
+    if game.weights is not None and levels and len(levels[-1].children):
+        # Haste for the heavy secrets may be what loses the light ones.
+        top, alike = levels[0].nodes, object.__new__(type(game))
+        vars(alike).update(vars(game), weights=None)
+        plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
+        levels = grafted(game, levels, np.arange(len(top)), plain)
+    return opening + levels
 
 
 def keep_freed_memory() -> None:

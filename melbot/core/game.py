@@ -82,7 +82,3 @@ class FastGame:
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """How many of one node's rounds every strategy must lose, as far as is plain to see."""
         return 0
-
-    def stand_in(self, query: int, length: int) -> int:
-        """What to ask in place of `query` when the secret has this length."""
-        return query

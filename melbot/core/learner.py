@@ -9,7 +9,7 @@ from melbot.core.grower import Chooser, nodes_by_length
 from melbot.core.lookahead import DeepLookahead, QuickLookahead
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
-from melbot.core.rescue import rescue
+from melbot.core.rescue import grafted, rescue
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.core.tree import Tree
@@ -31,14 +31,9 @@ def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
     return QuickLookahead(greedy, settings.depth, width)
 
 
-def learn(
-    game: FastGame, settings: Settings, first: int | None = None, meter: Meter | None = None
-) -> list[Split]:
-    """The levels of a tree for all secrets, which opens with the query `first` if one is given."""
-    nodes = nodes_by_length(game)
-    lengths = game.lengths[nodes.first()].tolist()
-    openers = None if first is None else np.array([game.stand_in(first, n) for n in lengths])
-    return learn_from(game, nodes, settings, settings.max_queries, openers, meter or Meter())
+def learn(game: FastGame, settings: Settings) -> list[Split]:
+    """The levels of a tree for all secrets."""
+    return learn_from(game, nodes_by_length(game), settings, settings.max_queries, None, Meter())
 
 
 def learn_from(
@@ -58,7 +53,14 @@ def learn_from(
         won = secrets - len(nodes.candidates)
         meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
         levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
-    return levels[:fixed] + rescue(game, levels[fixed:], chooser, meter)
+    opening, levels = levels[:fixed], rescue(game, levels[fixed:], chooser, meter)
+    if game.weights is not None and levels and len(levels[-1].children):
+        # Haste for the heavy secrets may be what loses the light ones.
+        top, alike = levels[0].nodes, object.__new__(type(game))
+        vars(alike).update(vars(game), weights=None)
+        plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
+        levels = grafted(game, levels, np.arange(len(top)), plain)
+    return opening + levels
 
 
 def keep_freed_memory() -> None:

@@ -9,7 +9,8 @@ import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.greedy import Greedy
-from melbot.core.learner import learn, learn_from, make_chooser
+from melbot.core.grower import nodes_by_length
+from melbot.core.learner import learn_from, make_chooser
 from melbot.core.lookahead import Lookahead
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
@@ -18,7 +19,7 @@ from melbot.core.splits import Split
 from melbot.model.position_view import Choose, Leaf, PositionView, ResponseTexts
 from melbot.model.replay import paths_of, replay
 from melbot.problem import Position, Problem
-from melbot.problem.opening import opening_paths
+from melbot.problem.opening import next_in_opening, opening_paths
 from melbot.problem.position import Place
 from melbot.rules.own_file import blame
 
@@ -167,8 +168,10 @@ def learn_levels(
     draws up a plan, and a second tree follows that wherever the function still says nothing.
     """
     if choose is None and len(opening) <= 1:  # The learner does this much by itself.
-        first = problem.indices[opening[0]] if opening else None
-        return learn(problem.game, settings, first, meter), {}
+        firsts = [next_in_opening(Position(problem, length), opening) for length in problem.lengths]
+        openers = np.array([problem.indices[word] for word in firsts if word]) if opening else None
+        tops, limit = nodes_by_length(problem.game), problem.max_queries
+        return learn_from(problem.game, tops, settings, limit, openers, meter), {}
     consultant = Consultant(problem, choose)
     opened = opening_paths(problem, opening)
     grown = Growth(problem, settings, consultant, opened, meter, plan={})

@@ -53,6 +53,14 @@ class FullGame(FastGame):
         """The queries worth asking of a secret of this length."""
         return np.arange(len(self.words))
 
+    def row_maker(self, queries: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """What gives the responses to all these queries for some secrets, as [secret, query]."""
+        return lambda secrets: self.responses(queries[None], secrets[:, None])
+
+    def stand_in(self, query: int, length: int) -> int:
+        """What to ask in place of a given opener when the secret has this length."""
+        return query
+
     def code_bits(self, length: int) -> int:
         """`response_bits`, for the secrets of one length."""
         return self.response_bits

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial, reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -240,8 +240,27 @@ class WordleGame(FullGame):
         return partial(marks_code, length=length)
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        # Both are [position, ..., pair], so that each step works on whole arrays of bytes.
-        asked, hidden = self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1)
+        return self._marks(self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1))
+
+    def row_maker(self, queries: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """The marks that one of a secret's letters earns depend only on where that letter stands.
+
+        So a secret's row is the sum of a row for each of its letters, and those recur.
+        """
+        asked = self._letters.take(queries, axis=1)
+
+        @cache
+        def earned_by(alone: tuple[int, ...]) -> np.ndarray:
+            return self._marks(asked, np.array(alone, asked.dtype)[:, None])
+
+        def row(word: list[int]) -> np.ndarray:
+            each_alone = (tuple(own * (own == letter) for own in word) for letter in set(word))
+            return reduce(np.add, map(earned_by, each_alone))
+
+        return lambda secrets: np.array(list(map(row, self._letters[:, secrets].T.tolist())))
+
+    def _marks(self, asked: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+        """Letters are [position, ..., pair], so that each step works on whole arrays of bytes."""
         missed = [(a != h).view(np.uint8) for a, h in zip(asked, hidden, strict=True)]
         unmatched = [h * miss for h, miss in zip(hidden, missed, strict=True)]
         codes = np.zeros(missed[0].shape, self._response_type)

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from melbot import MelbotError, my_fit, read_words
+from melbot import MelbotError, evaluate, fit, my_fit, read_words
 from melbot.core.criteria import CRITERIA
 from melbot.core.grower import nodes_by_length
 from melbot.core.mask_game import MaskGame
@@ -158,3 +158,10 @@ def test_the_course_list_with_its_counts(shared):
     tree = my_fit(listed, weights=listed.counts)
     assert naive.lost(tree, listed) == []
     assert weighted_total(tree, weights) <= 3.625 * sum(listed.counts)
+
+
+def test_weights_lose_no_more_rounds_than_none_do():
+    words = [word for word in read_words("english") if len(word) == 4]
+    weights = [1 / rank**2 for rank in range(1, len(words) + 1)]
+    plain, weighted = (fit(words, weights=given, max_queries=7) for given in (None, weights))
+    assert 0 < len(evaluate(weighted).lost) <= len(evaluate(plain).lost)

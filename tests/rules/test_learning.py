@@ -6,9 +6,9 @@ from string import ascii_lowercase
 import pytest
 
 from melbot import Rules, evaluate, fit, read_words
-from melbot.core.learner import learn
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
+from melbot.model.choosing import learn_levels
 from melbot.problem import make_problem
 
 
@@ -78,7 +78,7 @@ def near_words():
 
 def work_under(max_queries, watch=None):
     meter, problem = Meter(watch), make_problem(near_words(), rules="wordle")
-    learn(problem.game, Settings(max_queries=max_queries), meter=meter)
+    learn_levels(problem, Settings(max_queries=max_queries), (), meter)
     return meter.work
 
 

@@ -193,6 +193,14 @@ def test_a_cache_that_has_grown_knows_what_it_knew(random_words):
     assert entries_after_solving() == known > 100
 
 
+@pytest.mark.parametrize("length", [1, 3, 5])
+def test_a_wordle_table_holds_the_responses_of_the_rules(length, random_words):
+    problem = make_problem(random_words(0, 60, (length,), "abc"), rules="wordle")
+    rows, code = problem.game.row_maker(np.arange(len(problem.queries))), problem.game.encoder()
+    for secret, row in zip(problem.secrets, rows(np.arange(len(problem.secrets))), strict=True):
+        assert row.tolist() == [code(problem.rules.respond(q, secret)) for q in problem.queries]
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_the_table_agrees_with_the_position_on_candidates_and_legal_queries(game, case, seeds):
     for seed in seeds(400, 420):

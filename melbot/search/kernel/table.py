@@ -14,7 +14,7 @@ from melbot.core.letters import family_labels
 from melbot.core.nodes import Nodes
 from melbot.problem import Position, Problem
 from melbot.rules.base import forbidden_secret
-from melbot.rules.full_game import Hints
+from melbot.rules.full_game import FullGame, Hints
 from melbot.search.kernel.scale import Scale
 from melbot.search.kernel.state import CACHE_LINE, LANES
 from melbot.search.kernel.swaps import closed_swaps
@@ -174,12 +174,12 @@ class FilledTable(Table):
         everything = self._bit_sets(np.ones((1, len(self.words)), bool))
         return np.bitwise_and.reduce(np.concatenate([everything, kept]))
 
-    def _plain_responses(self, game: FastGame, check_stop: Callable[[], None]) -> np.ndarray:
+    def _plain_responses(self, game: FullGame, check_stop: Callable[[], None]) -> np.ndarray:
         responses = aligned_zeros(len(self.secrets), self.width, np.uint8)
+        rows_of = game.row_maker(self.words)
         for rows in _steps(len(self.secrets), STEP_CELLS // self.width):
             check_stop()
-            codes = game.responses(self.words[None], self.secrets[rows, None])
-            responses[rows, : len(self.words)] = codes
+            responses[rows, : len(self.words)] = rows_of(self.secrets[rows])
         return responses
 
     def _numbered_responses(self, game: FastGame, check_stop: Callable[[], None]) -> np.ndarray:
