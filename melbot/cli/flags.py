@@ -18,6 +18,7 @@ class GameFlags:
     queries: o.Queries = None
     length: o.Length = None
     header: o.Header = None
+    encoding: o.Encoding = None
     language: o.Language = None
     symbols: o.Symbols = False
     weighted: o.Weighted = False

@@ -13,7 +13,7 @@ from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
 from melbot.text import counted
 from melbot.words import WordList, read_words
-from melbot.words.letters import PLAIN, Alphabet
+from melbot.words.letters import Alphabet
 from melbot.words.word_list import RANK_WEIGHT, english_ranks
 
 if TYPE_CHECKING:
@@ -35,13 +35,13 @@ def read_inputs(flags: GameFlags) -> Inputs:
     from melbot.problem import GameOptions
     from melbot.rules.built_in import built_in_lists
 
-    rules, alphabet = read_rules(flags.rules or "melbot"), Alphabet(flags.language, flags.symbols)
+    rules = read_rules(flags.rules or "melbot")
     words, queries = flags.words, flags.queries
     check_one_stdin(words, queries)
     if words is None:
         words, queries = built_in_lists(rules, flags.length, queries, notice)
     secrets, weights = read_secrets(words, flags)
-    more = None if queries is None else read_list(queries, alphabet=alphabet)
+    more = None if queries is None else read_list(queries, secrets.alphabet, flags.encoding)
     if more is not None and rules.one_length and not flags.length:
         _notice_other_lengths(secrets, more)
     read = {"rules": rules, "queries": more, "weights": weights}
@@ -50,7 +50,9 @@ def read_inputs(flags: GameFlags) -> Inputs:
 
 def read_secrets(source: str, flags: GameFlags) -> tuple[WordList, dict[str, float] | None]:
     """A list, and its weights if the flags ask for them."""
-    secrets = read_list(source, flags.header, Alphabet(flags.language, flags.symbols))
+    secrets = read_list(
+        source, Alphabet(flags.language, flags.symbols), flags.encoding, flags.header
+    )
     if secrets.counts is not None and not flags.weighted:
         notice(f"{secrets.name} has counts; with --weighted, its common words count for more")
     return secrets, read_weights(secrets) if flags.weighted else None
@@ -61,8 +63,10 @@ def check_one_stdin(*sources: str | None) -> None:
         raise MelbotError("only one of the files can come from standard input")
 
 
-def read_list(source: str, header: bool | None = None, alphabet: Alphabet = PLAIN) -> WordList:
-    words = read_words(source, header=header, **alphabet.options())
+def read_list(
+    source: str, alphabet: Alphabet, encoding: str | None = None, header: bool | None = None
+) -> WordList:
+    words = read_words(source, header=header, encoding=encoding, **alphabet.options())
     for message in words.notices:
         notice(message)
     return words
@@ -96,7 +100,9 @@ def read_played_model(path: str, flags: GameFlags) -> "Model":
     return weighted_model(model) if flags.weighted else model
 
 
-def weighted_model(model: "Model", counts: str | None = None) -> "Model":
+def weighted_model(
+    model: "Model", counts: str | None = None, encoding: str | None = None
+) -> "Model":
     """`model` under the weights of that list; or else its own, or else those of the ranking."""
     from melbot.model.model import reweighed
 
@@ -104,7 +110,7 @@ def weighted_model(model: "Model", counts: str | None = None) -> "Model":
         return model
     words = WordList(model.secrets, "the model")
     if counts is not None:
-        words = read_list(counts, alphabet=model.problem.alphabet)
+        words = read_list(counts, model.problem.alphabet, encoding)
     weights = read_weights(words)
     try:
         return reweighed(model, weights)

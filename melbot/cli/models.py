@@ -23,6 +23,7 @@ def evaluate(
     counts: Annotated[
         str | None, typer.Option(metavar="FILE", help="Weigh the secrets by this list's counts.")
     ] = None,
+    encoding: o.Encoding = None,
     language: o.Language = None,
     symbols: o.Symbols = False,
     as_json: o.Json = False,
@@ -39,7 +40,7 @@ def evaluate(
     check_one_stdin(model, counts)
     loaded = read_model(model, rules, language, symbols)
     if weighted or counts is not None:
-        loaded = weighted_model(loaded, counts)
+        loaded = weighted_model(loaded, counts, encoding)
     claim = labelled({"Search's claim": claim_in_words(loaded)})
     save_and_report(loaded, None, as_json, claim_in(loaded.settings), claim)
 
@@ -108,6 +109,7 @@ def import_(
         str | None,
         typer.Option(metavar="FILE", help="The only words, besides the secrets, that it may ask."),
     ] = None,
+    encoding: o.Encoding = None,
     language: o.Language = None,
     symbols: o.Symbols = False,
     max_queries: o.MaxQueries = None,
@@ -123,9 +125,14 @@ def import_(
     check_model_output(output, file, queries)
     check_one_stdin(file, queries)
     game, alphabet = read_rules(rules), Alphabet(language, symbols)
-    allowed = None if queries is None else read_list(queries, alphabet=alphabet)
+    allowed = None if queries is None else read_list(queries, alphabet, encoding)
     with working("Checking"):
         model = melbot.import_strategy(
-            file, rules=game, queries=allowed, max_queries=max_queries, **alphabet.options()
+            file,
+            rules=game,
+            queries=allowed,
+            max_queries=max_queries,
+            encoding=encoding,
+            **alphabet.options(),
         )
     save_and_report(model, output, as_json)

@@ -8,8 +8,9 @@ import typer
 from melbot.core.errors import MelbotError
 
 WORDS_HELP = (
-    "The secrets: a file, FILE#key, - for standard input, or english, wordle-answers, "
-    "wordle-guesses or codes such as codes-4x6. By default, the built-in list for the rules."
+    "The secrets: a file, FILE#key, FILE#column, - for standard input, or english, "
+    "wordle-answers, wordle-guesses or codes such as codes-4x6, codes-4-of-rgbyop and "
+    "distinct-4-of-0123456789. By default, the built-in list for the rules."
 )
 RULES_HELP = "melbot, wordle, wordle-hard, wordle-ultra, mastermind, or your own FILE.py:CLASS."
 
@@ -36,6 +37,12 @@ SecretLength = Annotated[int | None, _option("--length", metavar="N", help="The 
 Header = Annotated[
     bool | None,
     flag("--header/--no-header", help="Whether the secrets' first line is a title or header."),
+]
+Encoding = Annotated[
+    str | None,
+    _option(
+        "--encoding", metavar="NAME", help="Of the lists that are not Unicode, such as cp1254."
+    ),
 ]
 Language = Annotated[
     str | None,

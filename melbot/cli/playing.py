@@ -104,7 +104,7 @@ def assist(
     else:
         with terminal.working("Reading the model"):
             saved = read_played_model(model, flags)
-        more = flags.queries and read_list(flags.queries, alphabet=saved.problem.alphabet)
+        more = flags.queries and read_list(flags.queries, saved.problem.alphabet, flags.encoding)
         game = o.given(queries=more, length=flags.length, max_queries=flags.max_queries)
         assistant = Assistant.from_model(saved, **game, exact=exact, **limits)
     for turn in turns or ():

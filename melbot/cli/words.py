@@ -46,6 +46,7 @@ def words(
         bool, o.flag("--no-names", help="Leave out entries with a capital: Aaron, ASCII.")
     ] = False,
     header: o.Header = None,
+    encoding: o.Encoding = None,
     language: o.Language = None,
     symbols: o.Symbols = False,
     output: o.Output = "-",
@@ -57,6 +58,7 @@ def words(
         melbot words spanish.txt --length 4-15 --fold-accents --skip-invalid -o clean.txt
         melbot words /usr/share/dict/words --skip-invalid --no-names -o clean.txt
         melbot words words.js#solutions -o answers.txt
+        melbot words table.csv#title --encoding cp1254 -o clean.txt
         melbot words english --sample 2000 --seed 1 -o tune.txt
         melbot words english --exclude tune.txt -o report.txt
     """
@@ -68,10 +70,10 @@ def words(
         raise MelbotError("--seed says which sample to draw, so it needs --sample N")
     lengths = None if length is None else parse_lengths(length)
     read = functools.partial(
-        read_words, skip_invalid=skip_invalid, language=language, symbols=symbols
+        read_words, skip_invalid=skip_invalid, language=language, encoding=encoding
     )
-    listed = read(source, header=header, no_names=no_names)
-    excluded = [read(other) for other in others]
+    listed = read(source, header=header, no_names=no_names, symbols=symbols)
+    excluded = [read(other, symbols=listed.alphabet.symbols) for other in others]
     listed = select_words(
         listed,
         length=lengths,

@@ -47,15 +47,16 @@ def import_strategy(
     max_queries: int | None = None,
     language: str | None = None,
     symbols: bool = False,
+    encoding: str | None = None,
 ) -> Model:
     """The model of a `csv`, `guesses` or `tree` strategy, once it proves legal and consistent.
 
     With `queries`, it may ask only those and its secrets. What was skipped or guessed in reading
-    the file comes as a warning. `language` and `symbols` are those of `read_words`.
+    the file comes as a warning. `language`, `symbols` and `encoding` are those of `read_words`.
     """
     name, rules = source_name(path), as_rules(rules)
     alphabet = alphabet_of(queries).given(language, symbols)
-    text, notices = decode(read_bytes(path, MAX_BYTES), name)
+    text, notices = decode(read_bytes(path, MAX_BYTES), name, encoding)
     try:
         rows, skipped = _read(text, alphabet)
         _check_secrets(rows, rules)

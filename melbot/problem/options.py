@@ -38,7 +38,8 @@ class GameOptions(NamedTuple):
 
     def alphabet(self, words: object) -> Alphabet:
         """`language` and `symbols` add to the alphabet that a `WordList` brings along."""
-        return alphabet_of(words).given(self.language, self.symbols)
+        symbols = self.symbols or alphabet_of(self.queries).symbols
+        return alphabet_of(words).given(self.language, symbols)
 
     def problem(self, words: Iterable[str]) -> Problem:
         """The problem of finding each of `words` that has `length` letters, or all of them.

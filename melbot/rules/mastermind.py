@@ -42,7 +42,7 @@ TALLIES = [
     f"w ?{WHITE}( ?[br] ?{BLACK})?",
     "0|no|none|nothing",
 ]
-ABBREVIATIONS = {"(black|red)s?": "b", "whites?": "w", "pegs?|and|[():=/+]": " "}
+ABBREVIATIONS = {"(black|red|bull)s?": "b", "(white|cow)s?": "w", "pegs?|and|[():=/+]": " "}
 
 # Per unit of effort: the candidates and the other codes tried, and the queries shortlisted.
 CANDIDATES = 32
@@ -103,9 +103,13 @@ class Pegs(Notation):
 
     noun = "code"
     legend = "A black peg is a colour in the right place, a white peg one that belongs elsewhere."
-    intro = f"Each letter of a code is a colour, which may repeat.\n{legend}"
-    about = f"Each letter is a colour. {legend} The pegs do not say which colours they mean."
-    typing = "Colours are letters. Write the pegs as 1B2W, 1 2, BWW or 1 black 2 white; 0 for none."
+    intro = (
+        f"Each letter or digit is a colour, which may repeat if the list has such codes.\n{legend}"
+    )
+    about = (
+        f"Each letter or digit is a colour. {legend} The pegs do not say which colours they mean."
+    )
+    typing = "Write the pegs as 1B2W, 1 2, BWW or 1 black 2 white; 0 for none."
     tiles: ClassVar[dict[str, Any]] = {
         "key": [
             ["B", "black", "black peg: right place"],

@@ -1,42 +1,72 @@
-"""The built-in lists of codes: `codes-4x6` is every row of 4 pegs in the 6 colours a to f."""
+"""The built-in lists of codes.
 
+codes-4x6                 every row of 4 pegs in the 6 colours a to f
+codes-4-of-rgbyop         the same in the symbols that are named
+distinct-4-of-0123456789  only the rows in which no symbol repeats
+"""
+
+import math
 import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import product
+from itertools import permutations, product
 from string import ascii_lowercase
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_WORDS
+from melbot.words.letters import PLAIN, Alphabet
 
-CODES = re.compile("codes-([0-9]{1,9})x([0-9]{1,9})")
+# With a dot or a slash, such a name is a file's.
+CODES = re.compile(r"(codes|distinct)-([0-9]{1,9})(?:x([0-9]{1,9})|-of-([^./\\]+))")
 MAX_PEGS = 15
 COLOURS = ascii_lowercase
 
 
-def codes(name: str) -> tuple[str, ...]:
-    """The codes of a name that matches `CODES`, in alphabetical order.
+def codes(name: str, alphabet: Alphabet = PLAIN) -> tuple[str, ...]:
+    """The codes of a name that matches `CODES`, in the order of its symbols.
 
-    >>> codes("codes-2x2")
-    ('aa', 'ab', 'ba', 'bb')
+    >>> codes("codes-2x2"), codes("distinct-2-of-RG")
+    (('aa', 'ab', 'ba', 'bb'), ('rg', 'gr'))
     """
-    pegs, colours = map(int, re.findall("[0-9]+", name))
-    if not (1 <= pegs <= MAX_PEGS and 1 <= colours <= len(COLOURS)):
+    kind, digits, colours, named = CODES.findall(name)[0]
+    pegs = int(digits)
+    if not (1 <= pegs <= MAX_PEGS and (named or 1 <= int(colours) <= len(COLOURS))):
         raise MelbotError(
-            f"{name}: codes have 1 to {MAX_PEGS} pegs and 1 to {len(COLOURS)} colours, "
-            "in that order, as in codes-4x6"
+            f"{name}: codes have 1 to {MAX_PEGS} pegs"
+            + ("" if named else f" and 1 to {len(COLOURS)} colours, in that order, as in codes-4x6")
         )
-    if colours**pegs > MAX_WORDS:
-        raise MelbotError(f"{name} has {colours**pegs:,} codes; the limit is {MAX_WORDS:,}")
-    return tuple(map("".join, product(COLOURS[:colours], repeat=pegs)))
+    symbols = _symbols(named, name, alphabet) if named else COLOURS[: int(colours)]
+    size = len(symbols) ** pegs if kind == "codes" else math.perm(len(symbols), pegs)
+    if size == 0:
+        raise MelbotError(f"{name}: {pegs} distinct pegs need at least {pegs} symbols")
+    if size > MAX_WORDS:
+        raise MelbotError(f"{name} has {size:,} codes; the limit is {MAX_WORDS:,}")
+    rows = product(symbols, repeat=pegs) if kind == "codes" else permutations(symbols, pegs)
+    return tuple(map("".join, rows))
+
+
+def _symbols(named: str, name: str, alphabet: Alphabet) -> str:
+    # A pasted emoji may bring along the invisible sign that asks for its coloured form.
+    symbols = alphabet.spell(named.replace("\ufe0f", ""))
+    if fault := Alphabet(symbols=True).fault(symbols):
+        raise MelbotError(f"{name}: {fault}")
+    if not symbols or re.search(r"\w-\w", symbols):
+        raise MelbotError(f"{name}: write out every symbol, as in codes-4-of-012345")
+    symbol, copies = Counter(symbols).most_common(1)[0]
+    if copies > 1:
+        raise MelbotError(f"{name} has {symbol!r} more than once: give each colour its own symbol")
+    return symbols
 
 
 def are_codes(words: Sequence[str]) -> bool:
-    """Whether these distinct words are every row of their letters, as no language's words are.
+    """Whether these words are all rows of their letters, or all without repeats. No language's are.
 
     >>> are_codes(["no", "on", "nn", "oo"]), are_codes(["no", "on"]), are_codes(["a", "i"])
     (True, False, False)
     """
     pegs = len(words[0]) if words else 0
-    if pegs < 2 or len(words) < 2**pegs or any(len(word) != pegs for word in words):
+    if pegs < 2 or len(words) <= 2 or any(len(word) != pegs for word in words):
         return False
-    return bool(len(words) == len(set("".join(words))) ** pegs)
+    symbols = len(set("".join(words)))
+    has_repeats = any(len(set(word)) < pegs for word in words)
+    return bool(len(words) == (symbols**pegs if has_repeats else math.perm(symbols, pegs)))

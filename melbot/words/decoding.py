@@ -1,7 +1,9 @@
 """From a file's bytes to its text, whichever program saved it."""
 
+import codecs
 import re
 
+from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
 
 # Given more to choose from, chardet misreads short lists. These show in a file's bytes:
@@ -23,6 +25,14 @@ _GUESSED = {
 _ENCODINGS = _EVIDENT | _GUESSED
 # The first chardet that is known to tell these apart. Colab has an older one, which we must admit.
 _CHARDET = "7.4.3"
+# The byte-order marks. That of UTF-32 begins with that of UTF-16, so it comes first.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
 # What people take for a list. Some of these are ASCII throughout.
 _DOCUMENTS = {
     b"PK\x03\x04": "a zip archive or an Office document",
@@ -33,30 +43,65 @@ _DOCUMENTS = {
 }
 
 
-def decode(content: bytes, name: str) -> tuple[str, list[str]]:
+def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str, list[str]]:
     r"""The text of the file `name` with "\n" line ends, and a notice if its encoding was a guess.
 
-    >>> decode("né\r\n".encode("utf-16"), "list.txt")
+    One `encoding` serves all the files of a command, so it yields where a file shows its own.
+
+    >>> decode("né\r\n".encode("utf-16"), "list.txt", "cp1254")
     ('né\n', [])
     """
+    check_encoding(encoding)
     for signature, kind in _DOCUMENTS.items():
         if content.startswith(signature):
             raise _not_text(name, kind)
-    # ASCII is text already, which lets `eval/validate.py` run with numpy alone.
-    codec = "ascii" if content.isascii() and b"\0" not in content else _detect(content, name)
-    if codec is None:
-        raise _not_text(name)
+    codec, notices = _codec(content, name, encoding)
     try:
         text = content.decode(codec)
     except UnicodeDecodeError as error:
         line = _tidied(error.object[: error.start].decode(codec, "replace")).count("\n") + 1
         raise MelbotError(
-            f"{name}, line {line}: this is not valid {_ENCODINGS[codec]}; save the file as UTF-8"
+            f"{name}, line {line}: this is not valid {_ENCODINGS.get(codec, codec)}; "
+            "save the file as UTF-8, or name a list's encoding with --encoding"
         ) from error
     if "\0" in text:
         raise _not_text(name)
-    notices = [f"{name} is not UTF-8; read it as {_GUESSED[codec]}"] if codec in _GUESSED else []
     return _tidied(text), notices
+
+
+def is_encoding(name: str) -> bool:
+    """Whether Python can read text in it. It also has codecs such as `hex` and `idna`."""
+    try:
+        "a".encode(name).decode(name, "replace")
+    except (LookupError, TypeError, ValueError):
+        return False
+    return True
+
+
+def check_encoding(encoding: str | None) -> None:
+    if encoding is not None and not is_encoding(encoding):
+        raise bad_option("encoding", encoding, "a name such as cp1254, iso-8859-2 or shift-jis")
+
+
+def _codec(content: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]:
+    # ASCII is text already, which lets `eval/validate.py` run with numpy alone.
+    if content.isascii() and b"\0" not in content:
+        return "ascii", []
+    if encoding is None:
+        codec = _detect(content, name)
+        if codec is None:
+            raise _not_text(name)
+        if codec not in _GUESSED:
+            return codec, []
+        guess = f"{name} is not UTF-8; read it as {_GUESSED[codec]}"
+        return codec, [f"{guess}. If that is wrong, name its encoding with --encoding"]
+    for mark, codec in _MARKS.items():
+        if content.startswith(mark):
+            return codec, []
+    # Text in another encoding is hardly ever valid UTF-8 by chance.
+    if _is_utf8(content) and not codecs.lookup(encoding).name.startswith("utf-8"):
+        return "utf-8", [f"{name} is valid UTF-8, so read it as that and not as {encoding}"]
+    return encoding, []
 
 
 def _detect(content: bytes, name: str) -> str | None:
@@ -71,7 +116,7 @@ def _detect(content: bytes, name: str) -> str | None:
             return "utf-8"
         raise MelbotError(
             f"{name} is not UTF-8 text, and chardet {chardet.__version__} is too old to tell what "
-            "it is; save the file as UTF-8, or run pip install --upgrade chardet"
+            "it is; save it as UTF-8, give --encoding, or run pip install --upgrade chardet"
         )
     return chardet.detect(
         content,

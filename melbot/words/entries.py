@@ -8,7 +8,7 @@ from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS, MAX_WORDS
 from melbot.files import source_name
 from melbot.text import counted, one_line, quoted
-from melbot.words.letters import PLAIN, QUOTES, Alphabet, language_advice
+from melbot.words.letters import PLAIN, QUOTES, Alphabet, letter_advice
 from melbot.words.word_list import WordList
 
 # Lines, and entries with their duplicates: room for the largest list twice over.
@@ -30,6 +30,7 @@ class Entries:
         skip_invalid: bool = False,
         no_names: bool = False,
         alphabet: Alphabet = PLAIN,
+        encoding: str | None = None,
     ):
         self.alphabet = alphabet
         self.path = path
@@ -39,10 +40,11 @@ class Entries:
         self.unit = "line"  # What a place is the number of.
         self.skip_invalid = skip_invalid
         self._no_names = no_names
-        self._guesses = guesses  # At the encoding. A wrong one makes good words look invalid.
+        self._encoding = encoding
+        self._guesses = list(guesses)  # A wrong one makes good words look invalid.
         self._notices = list(guesses)
         self._words: list[str] = []
-        self._written: set[str] = set()  # The words' characters, before lower case hid any.
+        self._written: list[str] = []  # The words beyond ASCII, before lower case hid any sign.
         self._counts: list[float] = []
         self._uncounted: list[str] = []
         self._names: list[str] = []  # The entries that have a capital.
@@ -61,7 +63,7 @@ class Entries:
                 return None
         self._words.append(word)
         if not entry.isascii():
-            self._written.update(entry)
+            self._written.append(unquoted(entry))
         if count is not None:
             self._counts.append(count)
         return word
@@ -79,7 +81,7 @@ class Entries:
         if max(map(len, words), default=0) > MAX_LETTERS:
             return False
         self._words += words
-        self._written.update(*filterfalse(str.isascii, texts))
+        self._written += filterfalse(str.isascii, texts)
         if words != texts:
             self._names += [text for text in texts if text != text.lower()]
         return True
@@ -93,8 +95,16 @@ class Entries:
             self._first_invalid = place, problem
         self._invalid += size
 
+    def has_invalid(self) -> bool:
+        return self._invalid > 0
+
     def note(self, notice: str) -> None:
         self._notices.append(f"{self.name}: {notice}")
+
+    def doubt(self, notice: str) -> None:
+        """A notice that a refusal gives too, since it may be the cause."""
+        self.note(notice)
+        self._guesses.append(self._notices[-1])
 
     def check_size(self, size: int, things: str) -> None:
         if size > MAX_ENTRIES:
@@ -117,7 +127,7 @@ class Entries:
             raise MelbotError("\n".join([f"{self.name} holds no words", *self._notices]))
         if len(totals) < len(self._words):
             self._note_duplicates(totals)
-        for advice in () if self.alphabet.language else language_advice(self._written):
+        for advice in letter_advice(self._written, len(self._words), self.alphabet):
             self.note(advice)
         for word, count in zip(self._words, self._counts, strict=False):
             totals[word] += count
@@ -145,6 +155,7 @@ class Entries:
             "--no-names": self._no_names,
             "--symbols": self.alphabet.symbols,
             f"--language {language}": language,
+            f"--encoding {shlex.quote(self._encoding or '')}": self._encoding,
         }
         argument = shlex.quote(self.path + self._suffix)
         options = " ".join(["--skip-invalid", *filter(given.get, given)])

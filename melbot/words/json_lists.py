@@ -7,10 +7,10 @@ from typing import Any
 
 from melbot.core.errors import MelbotError
 from melbot.text import counted, one_line, quoted
+from melbot.words.counts import Record, add_records, names_counts
 from melbot.words.entries import Entries, shown
 from melbot.words.plain import WORD_LABELS, content_lines, label, read_plain
 from melbot.words.source_code import declarations
-from melbot.words.tables import COUNT_LABELS, Record, add_records
 
 # A first line such as `[fruit]` with more lines after it is a title.
 _JSON_START = re.compile(r"\s*(?:\{|\[(?![^\n\"'\]]*\][^\S\n]*\n\s*\S))")
@@ -51,7 +51,7 @@ def read_json(text: str, entries: Entries, key: str | None) -> None:
     # An array at the top outranks those deeper down, such as the tags among the file's own data.
     lists = [name for name, value in document.items() if isinstance(value, list)]
     lists = lists if len(lists) == 1 and key is None else _lists(named) or lists
-    return _add(_chosen(named, lists, key, entries) if lists or key else document, entries)
+    return _add(chosen_list(named, lists, key, entries) if lists or key else document, entries)
 
 
 def read_source_code(text: str, entries: Entries, key: str | None) -> bool:
@@ -60,7 +60,7 @@ def read_source_code(text: str, entries: Entries, key: str | None) -> bool:
     named = dict(_nested(declared))
     lists = _lists(named) or [name for name, value in declared.items() if _is_numbers(value)]
     if lists:
-        _add(_chosen(named, lists, key, entries), entries)
+        _add(chosen_list(named, lists, key, entries), entries)
     return bool(lists)
 
 
@@ -92,7 +92,7 @@ def _is_numbers(value: Any) -> bool:
     return all(isinstance(number, int | float) for number in numbers)
 
 
-def _chosen(named: Named, lists: list[str], key: str | None, entries: Entries) -> Any:
+def chosen_list(named: Named, lists: list[str], key: str | None, entries: Entries) -> Any:
     """The list that `key` names, in full or by its last parts. Without a key, the only one."""
     if key is None and len(lists) == 1:
         entries.note(f"took the words from the array {quoted(lists[0])}")
@@ -149,6 +149,6 @@ def _word_and_count(item: Any) -> tuple[Any, Any]:
     if isinstance(item, dict):
         fields = {label(key): value for key, value in item.items()}
         words = (fields[key] for key in sorted(fields, key="word".__ne__) if key in WORD_LABELS)
-        counts = (fields[key] for key in fields if any(part in key for part in COUNT_LABELS))
+        counts = (fields[key] for key in fields if names_counts(key))
         return next(words, None), next(counts, fields.get("weight"))
     return item, None

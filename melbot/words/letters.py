@@ -28,6 +28,8 @@ _RESERVED = {
 _JOINER = re.compile("(?<=[lL])·(?=[lL])|(?<=[\u0600-\u0dff])\u200c(?=[\u0600-\u0dff])")
 # Unicode has no decomposition for a stroke through a letter.
 _STROKES = str.maketrans("øłđħŧ", "oldht")
+# A language's signs are in a fifth or more of its words. Loans among other words are far fewer.
+_TELLING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -123,18 +125,31 @@ def language_code(text: str) -> str:
     return code
 
 
-def language_advice(characters: Collection[str]) -> list[str]:
-    """What to tell someone who names no language, and whose list has these characters.
+def letter_advice(written: Collection[str], total: int, alphabet: Alphabet) -> list[str]:
+    """What to say of the letters of `total` words, of which those beyond ASCII were so `written`.
 
-    >>> language_advice("ΛΟΓΟΣ")
-    ['looks Greek: with --language el, σ and ς are one letter']
+    >>> letter_advice(["ΛΟΓΟΣ"], 2, PLAIN), letter_advice(["ΛΟΓΟΣ"], 20, PLAIN)
+    (['looks Greek: with --language el, σ and ς are one letter'], [])
     """
-    text = "".join(characters)
-    return [
+    text = unicodedata.normalize("NFC", "\n".join(written))
+    advice = [
         f"looks {language.name}: with --language {code}, {language.effect}"
         for code, language in LANGUAGES.items()
-        if language.signs and re.search(f"[{language.signs}]", text)
+        if alphabet.language is None and _are_common(language.signs, text, total)
     ]
+    spelt = alphabet.spell(text)
+    marks = "".join(sign for sign in set(spelt) if unicodedata.category(sign).startswith("M"))
+    if _are_common(marks, spelt, total):
+        word = next(word for word in spelt.split() if set(word) & set(marks))
+        advice.append(
+            f"each vowel sign or other mark counts as a letter, so {word!r} has {len(word)}; "
+            "players may count letters otherwise"
+        )
+    return advice
+
+
+def _are_common(signs: str, lines: str, total: int) -> bool:
+    return bool(signs) and len(re.findall(f"[{signs}].*", lines)) > _TELLING_SHARE * total
 
 
 def normalize(word: str) -> str:

@@ -16,14 +16,17 @@ WORD_LABELS = frozenset(
 _SEPARATOR = re.compile(rf"[\s{SEPARATORS}]+")
 # After a letter `#` is no comment: `c#` must not turn into the word `c`.
 _COMMENT = re.compile(rf'(?:^"?|[\s{SEPARATORS}])#')
+# Nor is it one as the heading of a column of row numbers, as in `#,name`.
+_NUMBER_SIGN = re.compile(r'\A"?#"?(?=([,;\t]).*\n"?[0-9]+"?\1)')
+_MARKDOWN_RULE = re.compile(r"^(?=.*\|)[|: ]*---[-|: ]*$", re.MULTILINE)
 _IN_QUOTES = re.compile(rf'(?<![^\s{SEPARATORS}])" *([^\s"]+) *"')
-_BULLETS = ("-", "*", "+", "•")
+BULLETS = ("-", "*", "+", "•")
 # A sign of code, the end of a sentence, or no letter or digit at all.
 _SYNTAX = re.compile(r'[][(){}<>=:"]|[^\W\d][.!?]$|^\W*$')
 _FILLER = f' \t"{SEPARATORS}'
 # Enough lines to tell a file's shape, and enough of a line to tell its own.
-_SAMPLE_LINES = 200
-_SAMPLE_CHARACTERS = 2000
+SAMPLE_LINES = 200
+SAMPLE_CHARACTERS = 2000
 # Fewer words than this may well have one length by chance.
 _MANY = 10
 
@@ -40,17 +43,19 @@ class Lines(NamedTuple):
     def numbered(self) -> Iterator[tuple[int, str]]:
         return zip(self.numbers, self.texts, strict=True)
 
-    def sample(self) -> list[str]:
-        return [text[:_SAMPLE_CHARACTERS] for text in self.texts[:_SAMPLE_LINES]]
+    def sample(self, size: int = SAMPLE_LINES) -> list[str]:
+        return [text[:SAMPLE_CHARACTERS] for text in self.texts[:size]]
 
 
 def content_lines(text: str) -> Lines:
-    r"""The lines of `text` but for comments, blank lines, empty rows and Markdown's fences.
+    r"""The lines of `text` but for comments, blank lines, empty rows, Markdown's fences and rules.
 
     >>> content_lines("# fruit\napple # red\n,,\npear")
     Lines(numbers=[2, 4], texts=['apple', 'pear'])
     """
-    texts = text.split("\n")
+    if "---" in text:
+        text = _MARKDOWN_RULE.sub("", text)
+    texts = _NUMBER_SIGN.sub("number", text).split("\n")
     if "```" in text:
         texts = ["" if line.startswith("```") else line for line in texts]
     if "#" in text:
@@ -65,7 +70,7 @@ def read_plain(lines: Lines, entries: Entries) -> None:
     one_to_a_line = _mostly_single(lines.sample())
     split, size = [], 0
     for number, line in lines.numbered():
-        found = _split_entries(line)
+        found = split_entries(line)
         size += len(found)
         entries.check_size(size, "entries")
         if one_to_a_line and len(found) > 1:
@@ -97,14 +102,14 @@ def _signs_of_code(found: list[str], alphabet: Alphabet = PLAIN) -> list[str]:
     >>> _signs_of_code(["-", "fig", "it's"]), _signs_of_code(["fig", "(a", "fruit)"])
     ([], ['(a', 'fruit)'])
     """
-    unbulleted = found[1:] if found[0] in _BULLETS else found
+    unbulleted = found[1:] if found[0] in BULLETS else found
     return [entry for entry in _flawed(unbulleted, alphabet) if _SYNTAX.search(unquoted(entry))]
 
 
-def _split_entries(line: str) -> list[str]:
+def split_entries(line: str) -> list[str]:
     """The entries of one line.
 
-    >>> _split_entries('"apple", pear;plum fig,')
+    >>> split_entries('"apple", pear;plum fig,')
     ['apple', 'pear', 'plum', 'fig']
     """
     if line.isalpha():
@@ -116,7 +121,7 @@ def _split_entries(line: str) -> list[str]:
 
 def _mostly_single(lines: list[str]) -> bool:
     """Whether `lines` have one entry each, with few exceptions."""
-    return 3 * sum(len(_split_entries(line)) == 1 for line in lines) >= 2 * len(lines)
+    return 3 * sum(len(split_entries(line)) == 1 for line in lines) >= 2 * len(lines)
 
 
 def skip_title(lines: Lines, entries: Entries, header: bool | None) -> Lines:
@@ -125,12 +130,16 @@ def skip_title(lines: Lines, entries: Entries, header: bool | None) -> Lines:
         return lines
     if not (header or _is_title(lines, entries.alphabet)):
         if _could_be_title(lines.sample()):
-            first = quoted(lines.texts[0].strip())
-            entries.note(f"kept line {lines.numbers[0]}, {first}; --header drops it as a title")
+            note_kept(lines, entries)
         return lines
     rest = lines.after(1)
     continues = len(rest.texts) > 1 and (_is_rule(rest.texts[0]) or _is_column_name(rest.sample()))
     return without_heading(lines, 1 + continues, entries, header)
+
+
+def note_kept(lines: Lines, entries: Entries) -> None:
+    first = quoted(lines.texts[0].strip())
+    entries.note(f"kept line {lines.numbers[0]}, {first}; --header drops it as a title")
 
 
 def without_heading(lines: Lines, count: int, entries: Entries, header: bool | None) -> Lines:
@@ -152,7 +161,7 @@ def _is_title(lines: Lines, alphabet: Alphabet) -> bool:
     sample = lines.sample()
     if len(sample) < 2:
         return False
-    first, *rest = map(_split_entries, sample)
+    first, *rest = map(split_entries, sample)
     if len(sample[0]) < len(lines.texts[0]):
         return False  # No title is that long.
     if not all(as_word(entry, alphabet) for entry in first):
@@ -170,7 +179,7 @@ def _is_title(lines: Lines, alphabet: Alphabet) -> bool:
 
 
 def _could_be_title(sample: list[str]) -> bool:
-    first = _split_entries(sample[0])[:1]
+    first = split_entries(sample[0])[:1]
     is_label = not WORD_LABELS.isdisjoint(map(label, first))
     return is_label or _only_capital(sample) or _only_letters(sample)
 

@@ -1,60 +1,50 @@
-"""Tables: a column of words beside their counts, and perhaps other columns."""
+"""Tables: telling one from a plain list, finding its heading, and reading a column of it."""
 
 import csv
-import math
 import re
 from collections import Counter
-from collections.abc import Callable
-from itertools import chain
-from typing import Any, NamedTuple
+from itertools import islice
 
 from melbot.tables import TABLE_DELIMITERS
 from melbot.text import counted, quoted
-from melbot.words.entries import Entries, as_word, shown, unquoted
+from melbot.words.columns import INDEX_LABELS, Column, Table, columns_of, count_column, word_column
+from melbot.words.counts import Record, add_records, is_numeric, names_counts
+from melbot.words.entries import Entries, as_word, unquoted
 from melbot.words.letters import Alphabet
-from melbot.words.plain import WORD_LABELS, Lines, label, without_heading
+from melbot.words.plain import (
+    SAMPLE_CHARACTERS,
+    SAMPLE_LINES,
+    WORD_LABELS,
+    Lines,
+    label,
+    note_kept,
+    split_entries,
+    without_heading,
+)
 
-COUNT_LABELS = ("count", "freq", "occurrence")
-_INDEX_LABELS = frozenset({"rank", "index", "id", "no", "number", "length"})
 _MAX_HEADING_LINES = 5
+# A sorted table may open with thousands of signs and numbers.
+_MAX_SAMPLE_LINES = 20_000
+# Fewer lines than this may well have several words each without being rows.
+_FEW_ROWS = 3
 
-_EMPTY = ("", None)
-_MAX_DIGITS = 40
-_NUMERIC = re.compile(r"\+?[.,]?[0-9][0-9.,'’\s]*(?:[eE][-+]?[0-9]+)?\s?%?")
-_SPACERS = re.compile(r"['’\s%+]")
-# With a decimal point, and commas between groups of digits: 1,234.5 or, as in India, 1,23,456.
-_NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d*)?(?:[eE]-?\d+)?")
-_FROM_DECIMAL_COMMA = str.maketrans(",.", ".,")
-
-Record = tuple[int, str, object]
-"""A word's place in its file, the word as written, and its count: text, a JSON value or None."""
+Rows = list[list[str]]
 
 
-class Layout(NamedTuple):
-    """Where things are in a table. Columns count from 0."""
-
-    delimiter: str
-    heading_lines: int
-    width: int
-    word_column: int
-    count_column: int | None
-
-    def __str__(self) -> str:
-        words = f"words from column {self.word_column + 1} of {self.width}"
-        if self.count_column is None:
-            return f"{words}, and no counts"
-        return f"{words}, and counts from column {self.count_column + 1}"
-
-
-def find_layout(lines: Lines, header: bool | None, alphabet: Alphabet) -> Layout | None:
-    """The layout of `lines`, if most of them are rows of a table."""
-    sample = lines.sample()
+def find_table(
+    lines: Lines, key: str | None, header: bool | None, alphabet: Alphabet
+) -> Table | None:
+    """The table that `lines` show themselves to be. With a `key`, they are one in any case."""
+    sample = _sample(lines, alphabet)
     for delimiter in (*TABLE_DELIMITERS, " "):
         rows = [_cells(line, delimiter) for line in sample]
-        layout = _with_numbers(rows, delimiter, header, alphabet)
-        if layout := layout or _with_names(rows, delimiter, header):
-            return layout
-    return None
+        if table := _with_numbers(rows, delimiter, header, alphabet):
+            return table
+        if delimiter != " " and len(rows) > 1:
+            table = _without_numbers(rows, delimiter, key, header)
+            if _is_evident(table, rows, alphabet):
+                return table
+    return _as_table(sample, key, header, alphabet) if key is not None and sample else None
 
 
 def is_empty_table(lines: Lines) -> bool:
@@ -65,111 +55,65 @@ def is_empty_table(lines: Lines) -> bool:
     if any(all(map(as_word, re.split(f"[{TABLE_DELIMITERS}]", title))) for title in titles):
         return False
     names = set(map(label, re.split(f"[{TABLE_DELIMITERS} ]+", last))) - {""}
-    counts = set(filter(_names_counts, names))
-    return bool(counts and names & WORD_LABELS) and names <= counts | WORD_LABELS | _INDEX_LABELS
+    counts = set(filter(names_counts, names))
+    return bool(counts and names & WORD_LABELS) and names <= counts | WORD_LABELS | INDEX_LABELS
 
 
-def read_table(lines: Lines, layout: Layout, entries: Entries, header: bool | None) -> None:
-    lines = without_heading(lines, layout.heading_lines, entries, header)
-    if layout.width > 1 + (layout.count_column is not None):
-        entries.note(f"took {layout}")
+def read_table(
+    lines: Lines, table: Table, key: str | None, entries: Entries, header: bool | None
+) -> None:
+    words = word_column(table, key, entries)
+    counts, width = count_column(table, words, entries.alphabet), len(table.columns)
+    lines = without_heading(lines, table.heading_lines, entries, header)
+    if header is None and not (table.heading_lines or table.has_numbers):
+        note_kept(lines, entries)
+    if width > 1 + (counts is not None) and (key is None or table.has_numbers):
+        beside = f"counts from column {counts.at + 1}" if counts else "no counts"
+        entries.note(f"took words from column {words.at + 1} of {width}, and {beside}")
+    # A delimiter within a cell shifts the cells after it. No such thing can befall the first.
+    may_run_on = key is not None and words.at == 0 and counts is None and width > 1
     records: list[Record] = []
     for number, line in lines.numbered():
-        cells = _cells(line, layout.delimiter)
-        if len(cells) > layout.width:
-            entries.refuse(number, f"{quoted(line)} has more than {layout.width} columns")
+        cells = _cells(line, table.delimiter)
+        if len(cells) > width and not may_run_on:
+            entries.refuse(number, f"{quoted(line)} has more than {counted(width, 'column')}")
             continue
-        cells += [""] * (layout.width - len(cells))
-        count = None if layout.count_column is None else cells[layout.count_column].strip()
-        records.append((number, cells[layout.word_column], count))
+        cells += [""] * (width - len(cells))
+        records.append((number, cells[words.at], cells[counts.at].strip() if counts else None))
     add_records(records, entries)
 
 
-def add_records(records: list[Record], entries: Entries) -> None:
-    """Add words, with their counts if any has one. An empty or missing count is then 0."""
-    if all(cell is None for _, _, cell in records):
-        for place, word, _ in records:
-            entries.add(place, word)
+def note_columns(lines: Lines, entries: Entries) -> None:
+    """A list with several words on every line may be a table. Only its owner can tell."""
+    if len(lines.texts) < (2 if entries.has_invalid() else _FEW_ROWS):
         return
-    counts = _read_counts([cell for _, _, cell in records], entries.note)
-    last_place, last_word, _ = records[-1]
-    if _is_total(last_word, counts):
-        entries.note(f"took {entries.unit} {last_place} for the total of the counts, not a word")
-        counts.pop()
-    for (place, word, cell), count in zip(records, counts, strict=False):
-        if count is None:
-            entries.refuse(place, f"{shown(cell)} is not a count for {quoted(word.strip())}")
-        elif cell in _EMPTY:
-            entries.add_uncounted(place, word)
-        else:
-            entries.add(place, word, count)
-    if empty := [place for place, _, cell in records if cell in _EMPTY]:
-        entries.note(
-            f"counted 0 for {counted(len(empty), 'word')} without a count, "
-            f"the first at {entries.unit} {empty[0]}"
+    table = _as_table(lines.sample(), None, False, entries.alphabet)
+    if len(table.columns) > 1 and all(table.columns[1].cells):
+        first = table.of_words(entries.alphabet)[0].at + 1
+        entries.doubt(f"read every column; to pick one, write {entries.path}#{first} or the like")
+
+
+def _sample(lines: Lines, alphabet: Alphabet) -> list[str]:
+    """The first lines, as far as it takes to see enough that hold a word."""
+    size, with_words = 0, 0
+    for line in islice(lines.texts, _MAX_SAMPLE_LINES):
+        size += 1
+        with_words += any(
+            as_word(entry, alphabet) for entry in split_entries(line[:SAMPLE_CHARACTERS])
         )
-
-
-def _is_total(last_word: str, counts: list[float | None]) -> bool:
-    if len(counts) < 3 or label(last_word) not in ("total", "grand total", "sum"):
-        return False
-    return math.isclose(counts[-1] or 0, sum(filter(None, counts[:-1])))
-
-
-def _read_counts(cells: list[Any], note: Callable[[str], None]) -> list[float | None]:
-    """The count in each cell, or None.
-
-    >>> _read_counts(["1.234", "2,5", 1.234, "", "many"], print)
-    [1234, 2.5, 1.234, 0, None]
-    """
-    if all(isinstance(c, str) and c.isdecimal() and len(c) <= _MAX_DIGITS for c in cells):
-        return list(map(int, cells))
-    written = _read_numbers([cell for cell in cells if isinstance(cell, str)], note)
-    cells = [0 if cell in _EMPTY else cell for cell in cells]
-    return [written.get(cell) if isinstance(cell, str) else _as_count(cell) for cell in cells]
-
-
-def _read_numbers(cells: list[str], note: Callable[[str], None]) -> dict[str, float | None]:
-    """The number in each cell that has one. The whole column decides what `.` and `,` mean."""
-    bare = {cell: _SPACERS.sub("", cell) for cell in dict.fromkeys(cells) if _is_numeric(cell)}
-    point = {cell: _number(text) for cell, text in bare.items()}
-    comma = {cell: _number(text.translate(_FROM_DECIMAL_COMMA)) for cell, text in bare.items()}
-    # The reading that fails less often wins, and else the one with fewer fractions.
-    failures = [list(reading.values()).count(None) for reading in (point, comma)]
-    fractions = [sum(mark in cell for cell in bare) for mark in ".,"]
-    best = point if (failures[0], fractions[0]) <= (failures[1], fractions[1]) else comma
-    doubtful = (cell for cell in best if best[cell] is not None and point[cell] != comma[cell])
-    if failures[0] == failures[1] and (example := next(doubtful, None)):
-        note(f"read the count {example!r} as {best[example]}, and the others likewise")
-    return best
-
-
-def _is_numeric(cell: str) -> bool:
-    return len(cell) <= _MAX_DIGITS and _NUMERIC.fullmatch(cell) is not None
-
-
-def _number(text: str) -> float | None:
-    if not _NUMBER.fullmatch(text):
-        return None
-    plain = text.replace(",", "")
-    return int(plain) if plain.isdigit() else _as_count(float(plain))
-
-
-def _as_count(value: object) -> float | None:
-    """`value`, if it is a number that can count something."""
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return None
-    if not 0 <= value < 10**_MAX_DIGITS:
-        return None
-    return int(value) if value == int(value) else value
+        if with_words == SAMPLE_LINES:
+            break
+    return lines.sample(size)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
     """The cells of a line, up to the last that is not empty."""
     if delimiter == " ":
         return line.split(maxsplit=csv.field_size_limit())
+    if delimiter == "|" and line.rstrip().endswith("|"):
+        line = line.lstrip().removeprefix("|")  # Markdown rules a table at both sides.
     # Line by line, so that a stray quote cannot swallow the rows after it.
-    if '"' in line and len(line) < csv.field_size_limit():
+    if '"' in line and len(line) < csv.field_size_limit() and len(delimiter) == 1:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     else:
         cells = line.split(delimiter, csv.field_size_limit())
@@ -179,101 +123,86 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _with_numbers(
-    rows: list[list[str]], delimiter: str, header: bool | None, alphabet: Alphabet
-) -> Layout | None:
-    """The layout of a table that shows itself by rows of a word and a number."""
-    data = [
-        at for at, row in enumerate(rows) if _is_data(row, alphabet) and not (header and at == 0)
-    ]
-    if not data or data[0] > _MAX_HEADING_LINES or 2 * len(data) <= len(rows) - data[0]:
+    rows: Rows, delimiter: str, header: bool | None, alphabet: Alphabet
+) -> Table | None:
+    """A table that shows itself by rows with a number, of which the sound ones have a word too."""
+    numbered = [at for at, row in enumerate(rows) if _has_number(row) and not (header and at == 0)]
+    sound = [at for at in numbered if any(as_word(cell, alphabet) for cell in rows[at])]
+    if not sound or numbered[0] > _MAX_HEADING_LINES:
         return None
-    if sum(len(row) == 1 for row in rows) > len(data):
+    # Rows of a sign and a number speak neither for a table nor against it.
+    without_number = len(rows) - sound[0] - sum(at >= sound[0] for at in numbered)
+    if without_number >= len(sound):
+        return None
+    if sum(len(row) == 1 for row in rows) > len(numbered):
         return None  # A short plain list with a stray number.
-    heading_lines = 0 if header is False else _heading_lines(rows[: data[0]], header)
+    above = rows[: min(sound[0], _MAX_HEADING_LINES)]
+    heading_lines = 0 if header is False else _heading_lines(above, header)
     names = [label(cell) for cell in rows[heading_lines - 1]] if heading_lines else []
-    body = [rows[at] for at in data]
-    width = Counter(map(len, body)).most_common(1)[0][0]
-    columns = list(zip(*(row for row in body if len(row) == width), strict=True))
-    if alphabet.symbols and _is_grid(columns, names):
+    width = _usual_width([rows[at] for at in sound])
+    columns = columns_of([rows[at] for at in sound if len(rows[at]) == width], names, width)
+    if alphabet.symbols and _is_grid(columns[:width], names):
         return None
-    word = _word_column(columns, names[:width], alphabet)
-    count = _count_column(columns, names[:width], word)
-    return Layout(delimiter, heading_lines, max(width, len(names)), word, count)
+    return Table(delimiter, heading_lines, columns, sound[-1] + 1 - heading_lines, True)
 
 
-def _with_names(rows: list[list[str]], delimiter: str, header: bool | None) -> Layout | None:
-    """The layout of a table without numbers, such as `word,meaning`: only a header shows it."""
-    if header is False or delimiter == " " or len(rows) < 2:
-        return None
-    names = [label(cell) for cell in rows[0]]
-    if len(names) < 2 or any(len(row) != len(names) for row in rows):
-        return None
-    word = next((at for at, name in enumerate(names) if name in ("word", "words")), None)
-    return None if word is None else Layout(delimiter, 1, len(names), word, None)
+def _without_numbers(rows: Rows, delimiter: str, key: str | None, header: bool | None) -> Table:
+    """`rows` as a table of text. Only a heading like `word`, or like the `key`, shows as one."""
+    width, titles, names = _usual_width(rows), 0, []
+    if header is not False:
+        while titles < _MAX_HEADING_LINES and len(rows[titles]) == 1 < width:
+            titles += 1
+        first = [label(cell) for cell in rows[titles]]
+        is_labelled = delimiter != " " and not WORD_LABELS.isdisjoint(first)
+        is_picked = key is not None and not key.isdecimal() and label(key) in first
+        if is_labelled or is_picked or (header and not titles):
+            names = first
+    body = rows[titles + bool(names) :]
+    return Table(delimiter, titles + bool(names), columns_of(body, names, width), len(body), False)
 
 
-def _is_data(row: list[str], alphabet: Alphabet) -> bool:
-    has_number = len(row) > 1 and any(_is_numeric(unquoted(cell)) for cell in row)
-    return has_number and any(as_word(cell, alphabet) for cell in row)
-
-
-def _is_grid(columns: list[tuple[str, ...]], names: list[str]) -> bool:
-    """Numbers may be words. They are counts under a header, or as one of two unlike columns."""
-    if any(name in WORD_LABELS or _names_counts(name) for name in names):
+def _is_evident(table: Table, rows: Rows, alphabet: Alphabet) -> bool:
+    """Whether it has a heading such as `word,meaning`, or words beside their definitions."""
+    if len(table.columns) < 2 or not table.rows:
         return False
-    return len(columns) > 2 or len({len(unquoted(cell)) for cell in chain(*columns)}) == 1
+    if any(column.name in ("word", "words") for column in table.columns) and all(
+        len(row) == len(table.columns) for row in rows[table.heading_lines :]
+    ):
+        return True
+    has_phrases = any(column.is_mostly_phrases() for column in table.columns)
+    return table.rows > 1 and has_phrases and bool(table.of_words(alphabet))
 
 
-def _names_counts(name: str) -> bool:
-    return any(part in name for part in COUNT_LABELS)
+def _as_table(sample: list[str], key: str | None, header: bool | None, alphabet: Alphabet) -> Table:
+    """The table of the first delimiter that sets a column of words apart, or else one column."""
+    for delimiter in (*TABLE_DELIMITERS, ": ", " "):
+        table = _without_numbers(
+            [_cells(line, delimiter) for line in sample], delimiter, key, header
+        )
+        if len(table.columns) > 1 and table.of_words(alphabet):
+            return table
+    return _without_numbers([[line] for line in sample], "\n", key, header)
 
 
-def _heading_lines(rows: list[list[str]], header: bool | None) -> int:
+def _usual_width(rows: Rows) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0]
+
+
+def _has_number(row: list[str]) -> bool:
+    return len(row) > 1 and any(is_numeric(unquoted(cell)) for cell in row)
+
+
+def _is_grid(columns: list[Column], names: list[str]) -> bool:
+    """Numbers may be words. They are counts under a header, or as one of two unlike columns."""
+    if any(name in WORD_LABELS or names_counts(name) for name in names):
+        return False
+    return len(columns) > 2 or len({len(cell) for column in columns for cell in column.cells}) == 1
+
+
+def _heading_lines(rows: Rows, header: bool | None) -> int:
     """How many of the rows above the first sound one are titles or a header, not faulty data."""
     named = [at for at, row in enumerate(rows) if WORD_LABELS.intersection(map(label, row))]
     if named:
         return named[-1] + 1
-    wordy = [
-        at for at, row in enumerate(rows) if not any(_is_numeric(cell.strip()) for cell in row)
-    ]
+    wordy = [at for at, row in enumerate(rows) if not any(is_numeric(cell.strip()) for cell in row)]
     return wordy[-1] + 1 if wordy else int(bool(header))
-
-
-def _word_column(columns: list[tuple[str, ...]], names: list[str], alphabet: Alphabet) -> int:
-    """The column with a fitting name, or else the first that is mostly words, if not numbers."""
-
-    def fit(at: int) -> tuple[bool, ...]:
-        cells, name = columns[at], names[at] if at < len(names) else ""
-        mostly_words = 2 * sum(as_word(cell, alphabet) is not None for cell in cells) > len(cells)
-        bare = list(map(unquoted, cells))
-        numbers = all(map(_is_numeric, bare))
-        spoken_for = numbers and (_names_counts(name) or _numbers_rows(bare))
-        return mostly_words, name in WORD_LABELS, not numbers, not spoken_for
-
-    return max(range(len(columns)), key=fit)
-
-
-def _count_column(columns: list[tuple[str, ...]], names: list[str], word: int) -> int | None:
-    """The column with a fitting name, or else the first of numbers that do not number the rows."""
-    for at, name in enumerate(names):
-        if at != word and _names_counts(name):
-            return at
-    for at, column in enumerate(columns):
-        cells = [unquoted(cell) for cell in column]
-        is_index = (at < len(names) and names[at] in _INDEX_LABELS) or (
-            at < word and _numbers_rows(cells)
-        )
-        if 2 * sum(map(_is_numeric, cells)) > len(cells) and not is_index and at != word:
-            return at
-    return None
-
-
-def _numbers_rows(cells: list[str]) -> bool:
-    """Whether `cells` rise from 0 or 1, as ranks do. Invalid rows may have left gaps."""
-    numbers = [
-        int(cell.rstrip("."))
-        for cell in cells
-        if _is_numeric(cell) and cell.rstrip(".").isdecimal()
-    ]
-    rising = numbers == sorted(set(numbers))
-    return len(numbers) == len(cells) and rising and numbers[-1] <= 2 * len(numbers)

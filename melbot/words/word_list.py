@@ -128,8 +128,8 @@ def is_built_in(name: object) -> TypeGuard[str]:
     return isinstance(name, str) and (name in BUILT_IN or bool(CODES.fullmatch(name)))
 
 
-def built_in_words(name: str) -> tuple[str, ...]:
-    return codes(name) if CODES.fullmatch(name) else _shipped(name)
+def built_in_words(name: str, alphabet: Alphabet = PLAIN) -> tuple[str, ...]:
+    return codes(name, alphabet) if CODES.fullmatch(name) else _shipped(name)
 
 
 @cache

@@ -208,3 +208,18 @@ def test_what_no_option_makes_a_letter(read_text, entry, cause):
     with pytest.raises(MelbotError) as refusal:
         read_text(f"abc\n{entry}\nxyz")
     assert "--symbols" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("loan", ["ışık", "λόγος", "שלום", "거울", "किताब"])
+def test_one_loan_among_other_words_gets_no_notice(read_text, loan):
+    assert read_text("\n".join([*read_words("english")[:30], loan])).notices == ()
+
+
+@pytest.mark.parametrize("word", ["நாய்", "किताब", "বিড়াল", "น้ำ", "שָׁלוֹם", "ẹ̀kọ́"])
+@pytest.mark.parametrize("language", [None, "en"])
+def test_marks_that_count_as_letters_get_a_notice(read_text, word, language):
+    assert "players may count letters otherwise" in read_text(word, language=language).notices[-1]
+
+
+def test_an_accent_that_joins_its_letter_gets_none(read_text):
+    assert read_text(unicodedata.normalize("NFD", "été\nviệt")).notices == ()

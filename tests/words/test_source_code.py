@@ -93,7 +93,7 @@ def test_a_file_may_have_a_hash_in_its_name(tmp_path):
 @pytest.mark.parametrize("content", ["fig\n", '["fig"]', "[fig]", '{"fig": 3}', "fig,3\n"])
 def test_a_key_is_never_ignored(tmp_path, content):
     (tmp_path / "list").write_text(content)
-    with pytest.raises(MelbotError, match="holds no lists by name: leave out '#all'"):
+    with pytest.raises(MelbotError, match=r"(no lists by name: leave out '#|has no column ')all'"):
         read_words(f"{tmp_path}/list#all")
 
 

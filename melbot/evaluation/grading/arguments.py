@@ -67,6 +67,9 @@ WORDS = [
         help="Whether the dictionary's first line is a title or header.",
     ),
     Argument(
+        "--encoding", metavar="NAME", help="Of the lists that are not Unicode, such as cp1254."
+    ),
+    Argument(
         "--language", metavar="CODE", help="What a letter is, by a code such as tr, el or ko."
     ),
     Argument("--symbols", action="store_true", help="Digits and signs are letters too: 12+35=47."),

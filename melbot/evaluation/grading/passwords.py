@@ -49,9 +49,11 @@ def as_passwords(given: PathLike | Mapping[str, str] | None) -> Passwords:
     return read_passwords(given)
 
 
-def read_passwords(path: PathLike, notice: Callable[[str], object] = lambda _: None) -> Passwords:
+def read_passwords(
+    path: PathLike, notice: Callable[[str], object] = lambda _: None, encoding: str | None = None
+) -> Passwords:
     name = source_name(path)
-    text, notices = decode(read_bytes(path, MAX_TABLE), name)
+    text, notices = decode(read_bytes(path, MAX_TABLE), name, encoding)
     for message in notices:
         notice(message)
     rows = []

@@ -62,7 +62,9 @@ def main(
     """
     _check(args)
     assignment, about = _read_assignment(args)
-    passwords = read_passwords(args.passwords, tell) if args.passwords else Passwords()
+    passwords = (
+        read_passwords(args.passwords, tell, args.encoding) if args.passwords else Passwords()
+    )
     students = find_students(args.submit, tell) if args.submit else {own_name: "melbot"}
     _check_output(args, list(students))
     submission_at = partial(
@@ -133,7 +135,7 @@ def _read_assignment(args: argparse.Namespace) -> tuple[Assignment, dict[str, st
     if secrets is None:
         secrets, queries = built_in_lists(rules, args.length, queries, tell)
     words = _read_list(secrets, args, args.header)
-    more = None if queries is None else _read_list(queries, args)
+    more = None if queries is None else _read_list(queries, args, symbols=words.alphabet.symbols)
     problem = make_problem(
         words, rules=rules, queries=more, length=args.length, max_queries=args.max_queries
     )
@@ -161,8 +163,16 @@ def read_dictionary(args: argparse.Namespace) -> tuple[list[str], str]:
     return list(words), _described(words.name, len(words))
 
 
-def _read_list(source: str, args: argparse.Namespace, header: bool | None = None) -> WordList:
-    words = read_words(source, header=header, language=args.language, symbols=args.symbols)
+def _read_list(
+    source: str, args: argparse.Namespace, header: bool | None = None, symbols: bool = False
+) -> WordList:
+    words = read_words(
+        source,
+        header=header,
+        language=args.language,
+        symbols=symbols or args.symbols,
+        encoding=args.encoding,
+    )
     for notice in words.notices:
         tell(notice)
     return words

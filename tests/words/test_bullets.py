@@ -1,0 +1,43 @@
+import pytest
+
+from melbot import MelbotError
+
+LISTS = {
+    "yaml": "words:\n  - fig\n  - plum\n",
+    "yaml document": "---\n# fruit\nwords:\n- 'fig'\n- \"plum\"  # red\n...\n",
+    "markdown": "# Fruit\n\n* fig\n* `plum`\n",
+    "nested": "+ fig\n    + plum\n",
+    "pasted": "•\tFig\r\n•\tPlum\r\n",
+    "numbered": "1) fig\n2) plum\n",
+}
+TWO = "en:\n  answers:\n    - fig\n  guesses:\n    - plum\nde:\n  guesses:\n    - feige\n"
+
+
+@pytest.mark.parametrize("content", LISTS.values(), ids=LISTS)
+def test_a_bullet_is_no_part_of_the_word(read, content):
+    found = read(content)
+    assert (found.words, found.notices) == (("fig", "plum"), ())
+
+
+@pytest.mark.parametrize("above", ["Some fruit\n\n", "name: fruit\nwords:\n"])
+def test_what_stands_above_the_list_gets_a_notice(read, above):
+    found = read(above + "- fig\n- plum\n")
+    assert found.words == ("fig", "plum")
+    assert ["line 1" in notice for notice in found.notices] == [True]
+
+
+def test_several_lists_are_picked_by_key(read):
+    with pytest.raises(MelbotError, match=r"(?s)several lists.*#en\.answers.*#de\.guesses"):
+        read(TWO)
+    assert (read(TWO, "answers").words, read(TWO, "de.guesses").words) == (("fig",), ("feige",))
+    with pytest.raises(MelbotError, match="has no list 'all'"):
+        read(LISTS["yaml"], "all")
+
+
+def test_an_invalid_item_keeps_its_line(read):
+    with pytest.raises(MelbotError, match="line 3: 'e-mail'"):
+        read("words:\n- fig\n- e-mail\n- plum\n")
+
+
+def test_a_minus_without_a_space_is_no_bullet(read):
+    assert read("-1\n-2\n", symbols=True).words == ("-1", "-2")
