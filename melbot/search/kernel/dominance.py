@@ -37,7 +37,7 @@ from melbot.search.kernel.tally import REPEATS
 # tell a pair apart sooner. Steps of a prime above any size visit every row.
 SCATTER = 7919
 # Shortening pays where it leaves at most one of so many queries. Each setback doubles the wait.
-WORTH_KEEPING = 3
+WORTH_KEEPING = 10
 MOST_SETBACKS = 10
 
 
@@ -51,7 +51,7 @@ def plan_shortening(s: State, depth: int, count: int) -> None:
     applies = uses(s, Device.DOMINANCE) and control.width == EXACT and not restricts(s)
     node.shorten_at = NEVER
     if applies and has_room:
-        copying, striking = 2 * node.size * count, 4 * count * count // LANES
+        copying, striking = node.size * count // 2, count * count // LANES
         wait = (copying + striking) * s.patience << s.setbacks[node.size // SIZE_CLASS]
         node.shorten_at = control.work + wait
 
