@@ -21,21 +21,16 @@ PROJECT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(PROJECT))  # A clone needs no installing.
 
 from melbot.classroom import reporter_for  # noqa: E402
-from melbot.core.errors import MelbotError  # noqa: E402
 from melbot.evaluation.grading.arguments import GRADING, make_parser  # noqa: E402
 from melbot.evaluation.grading.script import main  # noqa: E402
 from melbot.programs import run_script  # noqa: E402
-from melbot.rules.own_file import blame  # noqa: E402
+from melbot.rules.own_file import blaming  # noqa: E402
 
 
 def validate() -> int:
     args = make_parser(__doc__, GRADING).parse_args()
-    try:
+    with blaming():  # The teacher's own rules run in this process too.
         return main(args, str(PROJECT / "submit.py"), reporter=reporter_for(args))
-    except Exception as error:  # The reports run the teacher's own rules in this process.
-        if mistake := blame(error):
-            raise MelbotError(mistake) from error
-        raise
 
 
 if __name__ == "__main__":

@@ -17,6 +17,10 @@ from melbot.text import printable
 FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
+class Signalled(SystemExit):
+    """An exit that a signal asked for, and not the code that happened to be running."""
+
+
 def run(main: Callable[[], int | None]) -> None:
     """Call `main`. Exit if it returns a status other than 0, or if anything cuts it short."""
     _prepare_streams()
@@ -61,12 +65,16 @@ def unwinding_on_signals() -> Iterator[None]:
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
     for number in fatal:
-        signal.signal(number, lambda number, _: sys.exit(128 + number))
+        signal.signal(number, _unwind)
     try:
         yield
     finally:
         for number in fatal:
             signal.signal(number, signal.SIG_DFL)
+
+
+def _unwind(number: int, _frame: object) -> NoReturn:
+    raise Signalled(128 + number)
 
 
 def is_closed_pipe(error: BaseException | None) -> bool:

@@ -14,9 +14,8 @@ from melbot import __version__
 from melbot.cli import compare, grade, learning, models, playing, search, words
 from melbot.cli.flags import spread
 from melbot.cli.output import notice
-from melbot.core.errors import MelbotError
 from melbot.programs import run, unwinding_on_signals
-from melbot.rules.own_file import blame
+from melbot.rules.own_file import blaming
 
 # Each command, under the heading that lists it.
 COMMANDS: dict[str, list[Callable[..., None]]] = {
@@ -110,6 +109,7 @@ def main() -> None:
     run(_command)
 
 
+@blaming()
 def _command() -> None:
     try:
         if sys.argv[1:] == ["wordchecker"]:
@@ -117,11 +117,5 @@ def _command() -> None:
             words.wordchecker()
         else:
             make_app()(prog_name="melbot")
-    except (MelbotError, MemoryError, BrokenPipeError):
-        raise
-    except Exception as error:
-        if mistake := blame(error):
-            raise MelbotError(mistake) from error
-        raise
     finally:
         gc.freeze()  # Or Python's shutdown would spend 0.3 s looking through numba for garbage.

@@ -1,6 +1,8 @@
 """`melbot compare`."""
 
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Any
@@ -145,7 +147,7 @@ def compare(
         time_limit=time_limit,
     )
     words, game = read_game(flags)
-    with working("Comparing"):
+    with working("Comparing"), redirect_stdout(sys.stderr):  # The user's code may print.
         compared = run_comparison(words, **game, **options)
     write = write_csv if chosen is TableFormat.csv else write_text
     write(output, compared.render(chosen.value))

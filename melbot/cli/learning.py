@@ -1,5 +1,7 @@
 """The commands that run the learner."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
@@ -60,7 +62,7 @@ def fit(
         shortlist=shortlist,
         choose=None if choose is None else read_choose(choose),
     )
-    with working("Learning"):
+    with working("Learning"), redirect_stdout(sys.stderr):  # The user's code may print.
         model = melbot.fit(inputs.words, **inputs.keywords(), **learner)
     notice_opening(model)
     save_and_report(model, output, as_json)

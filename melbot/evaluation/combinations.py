@@ -17,6 +17,7 @@ from melbot.problem.opening import opening_words
 Options = dict[str, Any]
 
 MAX_COMBINATIONS = 200
+DEFAULT_NAME = "default"
 # Criteria differ most when nothing is grown to correct them, so they are compared greedy.
 STANDARD: list[Options] = [
     {},
@@ -41,7 +42,7 @@ class Combination(NamedTuple):
             if option in plain
         )
         described = " ".join(parts).removeprefix("criterion=")
-        return f"{self.choose_name} {described}".strip() or "default"
+        return f"{self.choose_name} {described}".strip() or DEFAULT_NAME
 
     def settings(self) -> Settings:
         options = dict(self.options)
@@ -79,7 +80,8 @@ def combinations(choose: object = None, **options: object) -> list[Combination]:
         raise MelbotError(
             f"these settings make {count:,} combinations; the limit is {MAX_COMBINATIONS}"
         )
-    named = [(None, ""), *zip(rules, told_apart(map(name_of, rules)), strict=True)]
+    _, *names = told_apart([DEFAULT_NAME, *map(name_of, rules)])
+    named = [(None, ""), *zip(rules, names, strict=True)]
     return [
         Combination(dict(zip(axes, values, strict=True)), rule, name)
         for values in itertools.product(*axes.values())

@@ -21,6 +21,7 @@ from melbot.model.replay import paths_of, replay
 from melbot.problem import Position, Problem
 from melbot.problem.opening import next_in_opening, opening_paths
 from melbot.problem.position import Place
+from melbot.programs import Signalled
 from melbot.rules.own_file import blame
 
 
@@ -49,7 +50,9 @@ class Consultant:
             view = PositionView(position, self._texts)
             try:
                 self.answers[position.place] = _checked(self._choose(view), position)
-            except Exception as error:
+            except Signalled:
+                raise
+            except (Exception, SystemExit) as error:
                 raised = f"{type(error).__name__}: {error}"
                 cause = error if isinstance(error, MelbotError) else blame(error) or raised
                 raise MelbotError(f"{name_of(self._choose)} failed {view}: {cause}") from error

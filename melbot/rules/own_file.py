@@ -2,12 +2,15 @@
 
 import inspect
 import runpy
+import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 from melbot.core.errors import MelbotError
+from melbot.programs import Signalled
 from melbot.rules.base import Rules
 
 # Every such file runs under this name, which marks its frames in a traceback.
@@ -59,24 +62,46 @@ def rules_from_file(path: str, class_name: str) -> Rules:
     kind = defined_in(path, class_name)
     if not (isinstance(kind, type) and issubclass(kind, Rules)):
         raise MelbotError(f"{path} has no subclass of Rules named {class_name!r}")
-    with _blaming(path):
+    with _using(path):
         return kind()
 
 
 def defined_in(path: str, name: str) -> object:
-    """Run the file, and return what it calls `name`, or None."""
-    with _blaming(path):
-        return runpy.run_path(path, run_name=MODULE).get(name)
+    """Run the file, and return what it calls `name`, or None. It can import its neighbours."""
+    with _using(path):
+        # Last on the path, so that no neighbour hides a library that we have yet to load.
+        if (folder := str(Path(path).resolve().parent)) not in sys.path:
+            sys.path.append(folder)
+        return runpy.run_path(path, {"print": _print_aside}, MODULE).get(name)
+
+
+def _print_aside(*values: object, file: Any = None, **options: Any) -> None:
+    """The file's `print`. Its rules are called amid any command's results, which must stay pure."""
+    print(*values, file=sys.stderr if file is None else file, **options)
 
 
 @contextmanager
-def _blaming(path: str) -> Iterator[None]:
+def _using(path: str) -> Iterator[None]:
     try:
-        yield
+        with blaming(), redirect_stdout(sys.stderr):
+            yield
     except MelbotError:
         raise
     except Exception as error:
-        raise MelbotError(blame(error) or f"cannot use {path}: {error}") from error
+        raise MelbotError(f"cannot use {path}: {error}") from error
+
+
+@contextmanager
+def blaming() -> Iterator[None]:
+    """Make an exception or an exit in the user's file an error that names its line."""
+    try:
+        yield
+    except (MelbotError, MemoryError, BrokenPipeError, Signalled):
+        raise
+    except (Exception, SystemExit) as error:
+        if mistake := blame(error):
+            raise MelbotError(mistake) from error
+        raise
 
 
 def blame(error: BaseException) -> str | None:

@@ -22,7 +22,7 @@ from melbot.files import check_writable, is_stdin, spreadsheet_mark
 from melbot.problem import Problem, make_problem
 from melbot.programs import FAILED, show, tell
 from melbot.rules.built_in import built_in_lists
-from melbot.rules.own_file import blame, read_rules
+from melbot.rules.own_file import read_rules
 from melbot.tables import csv_text, labelled
 from melbot.text import counted, printable
 from melbot.words import WordList, read_words
@@ -139,12 +139,7 @@ def _read_assignment(args: argparse.Namespace) -> tuple[Assignment, dict[str, st
     problem = make_problem(
         words, rules=rules, queries=more, length=args.length, max_queries=args.max_queries
     )
-    try:
-        assignment = Assignment(problem, words, args.rules)
-    except Exception as error:
-        if mistake := blame(error):
-            raise MelbotError(mistake) from error
-        raise
+    assignment = Assignment(problem, words, args.rules)
     about = {"Dictionary": _described(words.name, len(assignment.words))}
     if not assignment.is_the_courses:
         if not args.submit:

@@ -29,10 +29,11 @@ def received(message: dict[str, Any]) -> Rules:
     if message.get("name") == Melbot.name:
         return Melbot()  # The table of games would load numpy.
     folder, path = Path.cwd(), list(sys.path)
+    unread = io.StringIO()  # What the rules print must not count as the submission's.
     try:
         os.chdir(message.get("folder", folder))
         sys.path[:] = message.get("path", path)
-        with contextlib.redirect_stdout(io.StringIO()):  # Or it would count as the submission's.
+        with contextlib.redirect_stdout(unread), contextlib.redirect_stderr(unread):
             if "name" in message:
                 return read_rules(message["name"])
             return pickle.loads(base64.b64decode(message["pickle"]))
