@@ -131,6 +131,10 @@ def test_the_passwords_are_read_as_people_save_them(tmp_path, encoding, text):
         {"ann.zip": "ann", "bob.ZIP": "bob", "late/cy.zip": "cy", "di/submit.zip": "di"},
         {"a/ann.zip": "ann", "a/bob.zip": "bob", "b/c/d/cy.zip": "cy"},
         {"ann/final.zip": "ann", "bob/x/hw2.zip": "bob", "a/cy/1.zip": "cy", "a/di/2.zip": "di"},
+        {"a/ann.zip": "ann", "a/bob.zip": "bob", "b/ann.zip": "ann", "b/cy.zip": "cy"},
+        {"ann.py": "ann", "ann.zip": "ann"},
+        {"ann/hw2.zip": "ann", "bob/hw2.zip": "bob"},
+        {"ann/hw1.zip": "ann", "ann/hw2.zip": "ann", "bob/hw1.zip": "bob", "bob/hw2.zip": "bob"},
         {"ann.py": "ann", "bob/src/submit.py": "bob", "cy/mine.py": "cy"},
     ],
 )

@@ -5,7 +5,7 @@ import glob
 import os
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
@@ -29,11 +29,28 @@ def find_students(given: Iterable[PathLike], notice: Notice = lambda _: None) ->
     for path in (match for pattern in given for match in _matches(pattern)):
         is_folder = os.path.isdir(path)  # noqa: PTH112, since Path raises on a name that is too long
         found |= _in_class(Path(path), notice) if is_folder else {path: None}
-    stems = Counter(Path(path).stem for path, folder in found.items() if not folder)
+    shared = _named_for_the_task([Path(path) for path, folder in found.items() if not folder])
     return {
-        path: folder.name if folder else student_of(path, shared=stems[Path(path).stem] > 1)
+        path: folder.name if folder else student_of(path, shared=Path(path).stem in shared)
         for path, folder in found.items()
     }
+
+
+def _named_for_the_task(files: list[Path]) -> set[str]:
+    """The names that stand in several folders, unless those look like sections with namesakes.
+
+    >>> _named_for_the_task([Path("ann/hw2.zip"), Path("bob/hw2.zip")])
+    {'hw2'}
+    >>> _named_for_the_task([*map(Path, ["a/ann.zip", "a/bob.zip", "b/ann.zip", "b/cy.zip"])])
+    set()
+    """
+    folders = Counter(stem for stem, _ in {(file.stem, file.parent) for file in files})
+    repeated = [file for file in files if folders[file.stem] > 1]
+    names = {file.stem for file in repeated}
+    if 2 * len(repeated) > len(files):
+        return names
+    beside = Counter(file.parent for file in files)
+    return names - {file.stem for file in repeated if beside[file.parent] > 1}
 
 
 def student_of(path: PathLike, *, shared: bool = False) -> str:
@@ -89,11 +106,22 @@ def _handed_in(folder: Path) -> list[Path]:
 
     With none at all, the submit.py that is missing, so that the student still gets a row.
     """
-    files = sorted(path for path in folder.rglob("*") if not is_hidden(path.relative_to(folder)))
-    code = [path for path in files if path.suffix == ".py"]
+    files = sorted(_code_and_zips(folder))
+    code = [path for path in files if not _is_zip(path)]
     code = [path for path in code if path.name == "submit.py"] or code
-    zips = [path for path in files if _is_zip(path) and not path.is_dir()]
-    return code + zips or [folder / "submit.py"]
+    return code + list(filter(_is_zip, files)) or [folder / "submit.py"]
+
+
+def _code_and_zips(folder: Path) -> Iterator[Path]:
+    shown = (path for path in folder.rglob("*") if not is_hidden(path.relative_to(folder)))
+    return (path for path in shown if path.suffix == ".py" or (_is_zip(path) and not path.is_dir()))
+
+
+def _stands_for_nothing(path: Path) -> bool:
+    """Whether this is the missing submit.py of a student who handed in nothing to grade."""
+    if path.name != "submit.py" or os.path.lexists(path) or not path.parent.name:
+        return False
+    return os.path.isdir(path.parent) and not any(_code_and_zips(path.parent))  # noqa: PTH112
 
 
 def _folders_of(zips: list[Path], top: Path) -> dict[Path, Path | None]:
@@ -130,6 +158,8 @@ def read_submission(
         return source
     if Path(path).suffix != ".py":
         raise MelbotError(f"{path} is not a Python file or a zip: it ends in neither .py nor .zip")
+    if _stands_for_nothing(Path(path)):
+        raise MelbotError("no Python file or zip was found in the student's folder")
     return read_bytes(path, MAX_SOURCE)
 
 
