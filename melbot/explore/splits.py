@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 WEIGHTED_FIGURES = "weighted_total", "weighted_extra", "probability", "likeliest_group"
+DIGITS = 6  # of a weighted total, when it is printed
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -51,13 +52,34 @@ class Cost:
     def __repr__(self) -> str:
         text = f"{self.query}: total {self.total:,} ({self.extra:+,} against {self.choice})"
         if self.weighted_total is not None:
-            text += f", weighted {self.weighted_total:,.12g} ({self.weighted_extra:+,.12g})"
+            extra = rounded(self, self.weighted_extra or 0)
+            text += f", weighted {rounded(self, self.weighted_total):,} ({extra:+,})"
         if self.losses or self.extra_losses:
             text += f", {counted(self.losses, 'round')} lost ({self.extra_losses:+,})"
-        if self.player_gain:
-            change = f"{-self.player_gain:+,.12g}"
-            text += f"; apart from that, the learner in the tree's place gives {change}"
-        return one_line(text)
+        return one_line(f"{text}; {both_players(self)}" if self.player_gain else text)
+
+
+def both_players(cost: Cost) -> str:
+    """The choice's total with the learner after it, beside that with the tree after it."""
+    if cost.weighted_total is None:
+        figure, chosen = "total", float(cost.total - cost.extra)
+    else:
+        figure, chosen = "weighted total", cost.weighted_total - (cost.weighted_extra or 0)
+    if cost.query == cost.choice:
+        regrown = rounded(cost, chosen - cost.player_gain)
+        return f"if the learner played on after it, the {figure} would be {regrown:,}"
+    own = rounded(cost, chosen + cost.player_gain)
+    return (
+        f"the learner plays on after both words, which gives {cost.choice} a {figure} of "
+        f"{rounded(cost, chosen):,} in place of the tree's {own:,}"
+    )
+
+
+def rounded(cost: Cost, figure: float) -> float:
+    """To the last place that is worth reading in the total, and whole if it can be."""
+    size = cost.weighted_total or cost.total
+    figure = round(figure, max(0, DIGITS - 1 - math.floor(math.log10(size))))
+    return int(figure) if figure == int(figure) else figure
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -87,7 +87,8 @@ def plot_tree(
         _draw_box(ax, box, columns[box.level], font_size)
         for child in box.children:
             _draw_edge(ax, box, child, columns, font_size)
-    _frame(ax, splits, columns)
+    asking = {box.level for box in boxes if box.label and box.kind is not LOST}
+    _frame(ax, splits, columns[: len(asking)])
     kinds = [WINS, SPLITS] + [LOST] * any(box.kind is LOST for box in boxes)
     _key(ax, kinds, look_for(splits.model.weights).box_key)
     ax.set(xlim=(-1, width - 1), ylim=(rows - 0.7, -0.7))
@@ -104,14 +105,19 @@ def _cut(
     """The boxes from `splits` down. Each end takes the next row, and a parent the middle one."""
     response = one_line(splits.history[-1][1]) if level else ""
     look, candidates = look_for(splits.model.weights), splits.candidates
-    chance = math.fsum(chances[word] for word in candidates)
-    figures = look.beside(f"{len(candidates):,}", chance)
+
+    def box_of(level: int, response: str, text: str, words: list[str], kind: Kind) -> Box:
+        chance = math.fsum(chances[word] for word in words)
+        label = f"{one_line(text)} ({look.beside(f'{len(words):,}', chance)})"
+        return Box(level, response, label, chance, kind, row=_next_row(rows) if kind is LOST else 0)
+
     if has_ended(splits.model, candidates[0], splits.history):
-        return Box(level, response, f"lost ({figures})", chance, LOST, row=_next_row(rows))
+        return box_of(level, response, "lost", candidates, LOST)
     query = splits.choice
-    kind = WINS if query in candidates else SPLITS
-    box = Box(level, response, f"{one_line(query)} ({figures})", chance, kind)
-    if level < len(branches) and splits.queries_left > 1:
+    box = box_of(level, response, query, candidates, WINS if query in candidates else SPLITS)
+    if lost := _lost_after(splits):
+        box.children.append(box_of(level + 1, "a miss", "lost", lost, LOST))
+    elif level < len(branches) and splits.queries_left > 1:
         groups = splits.groups()
         groups = groups[~groups["wins"]]
         # A note on a single group would take as much room as the group.
@@ -129,6 +135,17 @@ def _cut(
             box.children.append(Box(level + 1, note, "", chance, row=_next_row(rows)))
     box.row = (box.children[0].row + box.children[-1].row) / 2 if box.children else _next_row(rows)
     return box
+
+
+def _lost_after(splits: Splits) -> list[str]:
+    """The candidates that the choice misses, if it is the last query: at a leaf or at the limit."""
+    query, respond = splits.choice, splits.model.rules.respond
+    missed = [word for word in splits.candidates if word != query]
+    is_last = splits.queries_left == 1 or all(
+        has_ended(splits.model, word, [*splits.history, (query, respond(query, word))])
+        for word in missed
+    )
+    return missed if is_last else []
 
 
 def _next_row(rows: Iterator[int]) -> int:

@@ -10,7 +10,7 @@ from melbot.evaluation.figures import format_chance, format_weight
 from melbot.explore.extra import from_extra
 from melbot.explore.looks import look_for
 from melbot.explore.plots import as_splits
-from melbot.explore.splits import Cost, Splits
+from melbot.explore.splits import Cost, Splits, both_players, rounded
 from melbot.model.model import ModelLike, has_ended
 from melbot.tables import NO_MATH
 from melbot.text import counted, one_line
@@ -156,9 +156,9 @@ def _verdict(splits: Splits, cost: Cost) -> str:
         asks = "Off the tree, the learner would ask"
     verdict = f"{asks} {cost.query}: total {cost.total:,}"
     if cost.weighted_total is not None:
-        verdict += f", weighted {format_weight(cost.weighted_total)}"
+        verdict += f", weighted {rounded(cost, cost.weighted_total):,}"
     if cost.player_gain:
-        verdict += f". The learner, playing on after it, would give {-cost.player_gain:+,.12g}"
+        verdict += f"; {both_players(cost)}"
     return verdict
 
 

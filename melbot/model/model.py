@@ -204,8 +204,12 @@ def forfeits(model: Model, secret: str) -> bool:
 
 
 def has_ended(model: Model, candidate: str, history: History) -> bool:
-    """Whether the tree plays this `history`, which `candidate` fits, and then asks no more."""
-    return model.path(candidate) == [query for query, _ in history]
+    """Whether the tree plays this `history`, which `candidate` fits, and then asks nothing new.
+
+    The referee asks a leaf that has missed once more, which cannot win.
+    """
+    asked = [query for query, _ in history]
+    return model.path(candidate) in (asked, asked + asked[-1:])
 
 
 def query_at(model: Model, position: Position) -> str | None:

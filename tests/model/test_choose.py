@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from melbot import MelbotError, evaluate, export, fit, load, read_words
 from melbot.estimator import QueryTree
-from melbot.explore import Splits, node_table, regret, report_page
+from melbot.explore import Cost, Splits, node_table, regret, report_page
 from melbot.rules.built_in import as_rules
 from tests.rules.own_rules import Jotto
 
@@ -205,6 +205,9 @@ def test_a_word_is_priced_with_the_same_player_after_both():
     cost = here.cost(WORDS[99])
     assert cost.extra == after[WORDS[99]] - after[here.choice]
     assert cost.player_gain == evaluate(model).total - after[here.choice] > 0
+    regrown, own = after[here.choice], evaluate(model).total
+    assert f"a total of {regrown} in place of the tree's {own}" in repr(cost)
+    assert f"would be {regrown}" in repr(here.cost(here.choice))
     assert here.cost(here.choice).extra == 0 == Splits(fit(WORDS)).cost(WORDS[99]).player_gain
 
 
@@ -217,3 +220,9 @@ def test_the_flags(command, tmp_path):
     assert paths(load(tmp_path / "model.json")) == paths(fit(WORDS, choose=last_candidate))
     failed = command(*fit_it, "--choose", f"{rule}:bad")
     assert "bad failed at the start" in failed.err and "line 4" in failed.err
+
+
+def test_a_weighted_cost_prints_few_digits():
+    weighted = {"weighted_total": 1000 / 3, "weighted_extra": -1e-13}
+    cost = Cost(query="a", choice="b", total=9, losses=0, extra=1, extra_losses=0, **weighted)
+    assert repr(cost) == "a: total 9 (+1 against b), weighted 333.333 (+0)"
