@@ -6,13 +6,15 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, check_writable, read_bytes, write_text
 
 GRADES, INDEX = "grades.csv", "index.html"
+DRAFT = "unfinished"
 LEDGER = ".melbot-reports.json"
 MAX_FILE = 256 * MIB
 # A letter takes up to four bytes, and most file systems allow 255.
@@ -29,12 +31,14 @@ def page_names(students: Iterable[str]) -> list[str]:
     """
     taken, names = {Path(INDEX).stem, *DEVICES}, []
     for student in students:
-        stem = _stem(student)
-        tries = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        free = next(each for each in tries if each.casefold() not in taken)
+        free = next(each for each in _numbered(_stem(student)) if each.casefold() not in taken)
         taken.add(free.casefold())
         names.append(f"{free}.html")
     return names
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
 
 
 def _stem(student: str) -> str:
@@ -65,6 +69,22 @@ class Folder:
         self._ledger[name] = [self._digest_of_ours(name), digest]
         write_text(self.path / LEDGER, json.dumps(self._ledger))
         write_text(self.path / name, text)
+
+    def draft(self) -> "Folder":
+        """Where a run writes until it is done: here, unless that would replace an earlier run's."""
+        if not (self.path / GRADES).exists():
+            return self
+        places = (self.path / name for name in _numbered(DRAFT))
+        return Folder(str(next(each for each in places if not os.path.lexists(each))), self._names)
+
+    def discard(self) -> None:
+        """Remove what we wrote, and the folder too unless someone has put more in it."""
+        with suppress(OSError, MelbotError):
+            for name in self._ledger:
+                self._digest_of_ours(name)
+                (self.path / name).unlink(missing_ok=True)
+            (self.path / LEDGER).unlink(missing_ok=True)
+            self.path.rmdir()
 
     def leftovers(self) -> list[str]:
         """An earlier run's pages, of students who are not in this one."""

@@ -9,7 +9,7 @@ from melbot.classroom.charts import even_scale, ratio_scale, short, win_rate_spr
 from melbot.classroom.marks import FourFigures, Mark, Standing, median_of
 from melbot.classroom.reference import Reference
 from melbot.evaluation.figures import seconds
-from melbot.evaluation.refereeing import referee
+from melbot.evaluation.models import score_of
 from melbot.explore.page.data import drawing_of, link_to
 from melbot.explore.page.rendering import TreeSection, asset, render, tree_script, tree_section
 from melbot.model import Model
@@ -45,9 +45,8 @@ class Pages:
         }
 
     def draw(self, tree: bytes, model: Model) -> None:
-        terms: dict[str, Any] = {"rules": model.rules, "max_queries": model.max_queries}
-        played = referee(model, model.secrets, queries=model.queries, **terms)
-        self._sections[tree] = tree_section(model, outline(model.problem, model.tree), played)
+        openings = outline(model.problem, model.tree)
+        self._sections[tree] = tree_section(model, openings, score_of(model))
 
     def student(self, standing: Standing, ranked: Sequence[Standing]) -> str:
         """The template is given nothing of the other students but their number and their median."""
@@ -79,10 +78,10 @@ class Pages:
         )
 
     def _render(self, template: str, everyone: Sequence[Standing], **values: Any) -> str:
-        marks = [each.mark for each in everyone]
-        counts = {"done": len(marks), "graded": sum(bool(mark.figures) for mark in marks)}
-        values |= self._common | counts
-        return render(template, package=PACKAGE, median=median_of(marks), **values)
+        graded = [each.mark.figures for each in everyone if each.mark.figures]
+        behind = sum(not each.keeps_up_with(self._par) for each in graded)
+        values |= self._common | {"done": len(everyone), "graded": len(graded), "behind": behind}
+        return render(template, package=PACKAGE, median=median_of(graded, self._par), **values)
 
     def _advice(self, waste: "Waste") -> dict[str, Any]:
         position = waste.position
@@ -90,15 +89,17 @@ class Pages:
         return waste._asdict() | {"turns": turns, "link": link_to(position.length, turns)}
 
     def _charts(self, graded: Sequence[FourFigures]) -> dict[str, Any]:
-        averages, win_rates, times, sizes = zip(*graded, strict=True)
+        _, win_rates, times, sizes = zip(*graded, strict=True)
         par = self._par.average
-        near = [each for each in graded if par / FAR <= each.average <= par * FAR]
+        fair = [each for each in graded if each.keeps_up_with(self._par)]
+        behind = {"loses rounds": len(graded) - len(fair)} if len(fair) < len(graded) else {}
+        near = [each for each in fair if par / FAR <= each.average <= par * FAR]
         queries = even_scale([par, *(each.average for each in near)])
-        time = ratio_scale([max(each.fit_seconds or 0, INSTANT) for each in near or graded])
+        time = ratio_scale([max(each.fit_seconds or 0, INSTANT) for each in graded])
         return {
             "queries": queries,
             "time": time,
-            "averages": queries.spread(averages),
+            "averages": queries.spread([each.average for each in fair]) | behind,
             "win_rates": win_rate_spread(win_rates),
             "times": time.spread(times),
             "sizes": ratio_scale(sizes).spread(sizes),

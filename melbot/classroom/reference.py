@@ -7,11 +7,11 @@ from typing import NamedTuple
 from melbot.core.errors import MelbotError
 from melbot.core.settings import DEFAULT_LOOKAHEAD, Settings
 from melbot.evaluation.figures import Figures
-from melbot.evaluation.models import evaluate
-from melbot.evaluation.refereeing import referee
+from melbot.evaluation.models import evaluate, score_of
 from melbot.model import Model, load
 from melbot.model.fitting import fit_problem
 from melbot.problem import Problem
+from melbot.text import counted
 
 # Up to so many secrets, deep lookahead takes seconds. A clock would make marks differ by machine.
 DEEP_UP_TO = 10_000
@@ -24,6 +24,15 @@ class Reference(NamedTuple):
     figures: Figures
     origin: str
 
+    @property
+    def caveat(self) -> str:
+        if not self.figures.lost:
+            return ""
+        return (
+            f"The reference loses {counted(len(self.figures.lost), 'round')}, so a tree that wins "
+            "more is better even if it asks more queries."
+        )
+
 
 def reference_for(problem: Problem, path: str | None, *, prefix_wins: bool) -> Reference:
     """The model at `path`, or else our learner's, played on the same terms as the class."""
@@ -35,14 +44,7 @@ def reference_for(problem: Problem, path: str | None, *, prefix_wins: bool) -> R
         origin = f"the tree that Melbot learns with {effort}"
     else:
         model, origin = _load(path, problem), f"the tree in {Path(path).name}"
-    score = referee(
-        model,
-        problem.secrets,
-        queries=model.queries,
-        rules=problem.rules,
-        max_queries=problem.max_queries,
-        prefix_wins=prefix_wins,
-    )
+    score = score_of(model, max_queries=problem.max_queries, prefix_wins=prefix_wins)
     return Reference(model, replace(evaluate(model), rounds=score.rounds, weights=None), origin)
 
 

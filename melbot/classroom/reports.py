@@ -26,7 +26,8 @@ class ClassReports:
     """Each grade is written as it comes, so that a run may end anywhere.
 
     The search waits until all are graded, as it would slow their training. Every page is then
-    written again, with the search's advice and the whole class's figures.
+    written again, with the search's advice and the whole class's figures. Only then are an
+    earlier run's reports replaced.
     """
 
     def __init__(self, args: argparse.Namespace) -> None:
@@ -42,7 +43,10 @@ class ClassReports:
         self._folder = Folder(args.reports, [GRADES, INDEX, *self._files.values()])
         prefix_wins = args.course or args.prefix_wins
         self._reference = reference_for(problem, args.reference, prefix_wins=prefix_wins)
+        if self._reference.caveat:
+            tell(f"warning: {self._reference.caveat}")
         self._pages = self._open_pages()
+        self._draft = self._folder.draft()
 
     def add(self, grade: Grade, model: Callable[[], Model]) -> None:
         path = grade.submission
@@ -53,21 +57,42 @@ class ClassReports:
             except MelbotError as error:
                 mark.no_tree = str(error)
         self._marks[path] = mark
-        self._write([mark])
+        self._write(self._draft, [mark])
 
     def end(self) -> None:
-        if not self._marks:
-            return
+        is_finished = False
         try:
             if len(self._marks) == len(self._files):
                 self._advise()
+                is_finished = True
         finally:
-            self._write(list(self._marks.values()))
+            if is_finished:
+                self._publish()
+            else:
+                self._break_off()
+
+    def _publish(self) -> None:
+        self._write(self._folder, list(self._marks.values()))
+        if self._draft is not self._folder:
+            self._draft.discard()
         tell(
             f"Wrote the reports on {counted(len(self._marks), 'submission')} to {self._folder.path}"
         )
         if leftovers := self._folder.leftovers():
             tell(f"left there from an earlier run: {', '.join(leftovers)}")
+
+    def _break_off(self) -> None:
+        is_apart = self._draft is not self._folder
+        graded = f"{len(self._marks):,} of {counted(len(self._files), 'submission')}"
+        message = f"The run was interrupted after {graded}."
+        if self._marks:
+            self._write(self._draft, list(self._marks.values()))
+            message += f" The reports so far are in {self._draft.path}."
+        elif is_apart:
+            self._draft.discard()
+        if is_apart:
+            message += f" The earlier reports in {self._folder.path} are unchanged."
+        tell(message)
 
     def _open_pages(self) -> "Pages | None":
         try:
@@ -101,16 +126,16 @@ class ClassReports:
         if missing := len(self._trees) - len(self._pages.waste):
             tell(f"the pages do not say where {counted(missing, 'tree')} can improve: {cause}")
 
-    def _write(self, changed: list[Mark]) -> None:
+    def _write(self, folder: Folder, changed: list[Mark]) -> None:
         """The table, the overview, and the pages of these marks."""
         marks = [self._marks[path] for path in self._files if path in self._marks]
         ranked = standings(marks, self._reference.figures)
-        self._folder.write(GRADES, grades_csv(ranked))
+        folder.write(GRADES, grades_csv(ranked))
         if self._pages:
             for standing in ranked:
                 if standing.mark in changed:
-                    self._folder.write(standing.mark.page, self._pages.student(standing, ranked))
-            self._folder.write(INDEX, self._pages.overview(ranked))
+                    folder.write(standing.mark.page, self._pages.student(standing, ranked))
+            folder.write(INDEX, self._pages.overview(ranked))
 
 
 def _told_apart(students: Mapping[str, str]) -> dict[str, str]:
@@ -124,8 +149,8 @@ def _check_place(reports: str, submitted: list[str]) -> None:
     if reports in ("", "-"):
         raise MelbotError("--reports needs the name of a folder")
     for given in submitted:
-        if Path(given).resolve() in Path(reports).resolve().parents:
+        if Path(reports).resolve().is_relative_to(Path(given).resolve()):
             raise MelbotError(
-                f"the next run would take {reports} for a student's folder: "
+                f"the next run would look for submissions in {reports}: "
                 f"put --reports outside {given}"
             )

@@ -13,7 +13,7 @@ from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
-from melbot.evaluation.figures import Figures, format_weight
+from melbot.evaluation.figures import Figures, Score, format_weight
 from melbot.evaluation.refereeing import Player, Terms, referee
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, relettered, reweighed
@@ -67,13 +67,7 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
     (Family(pattern='?ear', words=('bear', 'dear', 'fear')),)
     """
     model = as_model(model) if weights is None else reweighed(as_model(model), weights)
-    score = referee(
-        model,
-        model.secrets,
-        queries=model.queries,
-        rules=model.rules,
-        max_queries=model.max_queries,
-    )
+    score = score_of(model)
     families = _families(model.secrets, set(score.lost))[:MAX_FAMILIES]
     return Evaluation(
         score.rounds,
@@ -81,6 +75,18 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
         fit_seconds=model.fit_seconds,
         pickle_bytes=len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
         families=tuple(family for family in families if _is_hopeless(model.problem, family)),
+    )
+
+
+def score_of(model: Model, *, max_queries: int | None = None, prefix_wins: bool = False) -> Score:
+    """The referee's score of a model in its own game, by default with its own limit."""
+    return referee(
+        model,
+        model.secrets,
+        queries=model.queries,
+        rules=model.rules,
+        max_queries=max_queries or model.max_queries,
+        prefix_wins=prefix_wins,
     )
 
 

@@ -8,8 +8,9 @@ import pytest
 
 from melbot import evaluate, fit, make_submission
 from melbot.classroom.folder import page_names
-from melbot.classroom.marks import Mark
+from melbot.classroom.marks import Mark, grades_csv, median_of, standings
 from melbot.classroom.reports import ClassReports
+from melbot.evaluation.figures import Figures, Round
 from melbot.evaluation.grading.grader import Grade
 from melbot.evaluation.grading.script import CSV_COLUMNS
 
@@ -49,7 +50,7 @@ def test_a_class_is_ranked_and_everyone_gets_a_page(mark, words):
         ("crash", "", ""),
     ]
     par = evaluate(fit(words, lookahead="deep")).average
-    assert float(rows["copy"]["above_reference"]) == float(rows["copy"]["average"]) - par
+    assert float(rows["copy"]["above_reference"]) == round(float(rows["copy"]["average"]) - par, 6)
     for name in rows:
         assert set(re.findall(r"zed(\w+)", marked.page(f"zed{name}"))) & set(rows) == {name}
     assert ADVICE in marked.page("zedfirst") and "instead of giving up" in marked.page("zedquitter")
@@ -64,7 +65,8 @@ def test_another_reference_is_used_and_named(mark, words, tmp_path):
     model.save(tmp_path / "proven.json")
     marked = mark({"ann": "first"}, "--reference", tmp_path / "proven.json")
     [row] = marked.rows
-    assert float(row["above_reference"]) == float(row["average"]) - evaluate(model).average
+    above = float(row["average"]) - evaluate(model).average
+    assert float(row["above_reference"]) == round(above, 6)
     assert "proven.json" in marked.page("ann") and "proven.json" in marked.page("index")
 
 
@@ -163,6 +165,64 @@ def test_an_interrupted_run_keeps_its_rows_and_pages(mark, monkeypatch):
     marked = mark({"ann": "first", "bob": "last"})
     assert marked.status == 130 and [row["student"] for row in marked.rows] == ["ann"]
     assert "Only 1 of 2" in marked.page("ann") and 'id="tree"' in marked.page("ann")
+
+
+@pytest.mark.parametrize(("step", "graded"), [("add", ["ann"]), ("_advise", ["ann", "bob"])])
+def test_an_interrupted_second_run_leaves_the_first_whole(mark, monkeypatch, step, graded):
+    folder = mark({"ann": "crash", "bob": "crash"}).folder
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    work = getattr(ClassReports, step)
+
+    def interrupted(*arguments):
+        work(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ClassReports, step, interrupted)
+        again = mark({"ann": "1 / 0"})
+    assert again.status == 130 and f"interrupted after {len(graded)} of 2" in again.err
+    assert {file: file.read_bytes() for file in before} == before
+    assert [row["student"] for row in again._replace(folder=folder / "unfinished").rows] == graded
+    assert "ZeroDivisionError" in mark({}).page("ann")
+    assert set(folder.iterdir()) == {*before, folder / "unfinished"}
+
+
+def test_an_empty_folder_says_what_is_missing(mark, tmp_path):
+    (tmp_path / "class" / "ann").mkdir(parents=True)
+    assert "no Python file or zip was found" in mark({}).rows[0]["error"]
+
+
+def played(name, *totals, won=True):
+    """The mark of a submission with a single round in each trial."""
+    trials = [Figures((Round("a", n, won),), fit_seconds=1, pickle_bytes=9) for n in totals]
+    return Mark(Grade(name=name, figures=trials[0], trials=tuple(trials)), name, f"{name}.html")
+
+
+def test_a_random_submission_is_ranked_by_its_mean():
+    ranked = standings(
+        [played("lucky", 1, 7), played("steady", 3, 3)], Figures((Round("a", 2, True),))
+    )
+    assert [(each.mark.name, each.above_reference) for each in ranked] == [
+        ("steady", 1),
+        ("lucky", 2),
+    ]
+    assert ["trials differ" in row for row in grades_csv(ranked).splitlines()[1:]] == [False, True]
+
+
+def test_quitters_count_only_in_the_median_win_rate():
+    marks = [played("ann", 4), played("bob", 1, won=False), played("cy", 1, won=False)]
+    median = median_of([each.figures for each in marks], marks[0].figures)
+    assert (median.average, median.win_rate) == (4, 0)
+
+
+def test_the_pages_set_apart_whoever_loses(mark, words, tmp_path):
+    fit(words, max_queries=3).save(tmp_path / "short.json")
+    marked = mark({"ann": "quitter"}, "--reference", tmp_path / "short.json")
+    index = marked.page("index")
+    assert all("The reference loses" in text for text in (marked.err, index, marked.page("ann")))
+    assert float(marked.rows[0]["above_reference"]) < 0
+    assert '<td class="failed">loses rounds</td>' in index
+    assert "bottom:" not in re.search(r'<a class="dot loses"[^>]*>', index)[0]
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ from melbot.text import counted
 
 OUTPUT_LINES_SHOWN = 5
 GLOBALS_SHOWN = 5
+FIRST_COUNTS = "the trials gave different pickles; the first one counts"
 SEEDS = 2**32  # As many as numpy's global generator takes.
 
 
@@ -264,7 +265,7 @@ class Submission:
         if figures and self._printed:
             self._warnings.append(f"it printed {counted(self._printed, 'byte')}, not shown here")
         if len({fit.model for fit in self._fits}) > 1:
-            self._warnings.append("the trials gave different pickles; the first one counts")
+            self._warnings.append(FIRST_COUNTS)
         result = Grade(name=self.name, student=self.student, warnings=tuple(self._warnings))
         if failure := self.failure:
             return replace(result, error=str(failure), line=failure.line, output=failure.output)

@@ -74,6 +74,11 @@ def test_each_piece_of_advice_leads_to_its_node(visit, marked, phone):
         in_view(page, "#heading")
 
 
+def test_a_phone_hints_at_the_columns_out_of_sight(visit, marked):
+    expect(visit(marked / "index.html", phone=True).locator(".sideways")).to_be_visible()
+    expect(visit(marked / "index.html").locator(".sideways")).to_be_hidden()
+
+
 def test_a_lost_word_leads_to_its_round(visit, marked):
     page = visit(marked / "quitter.html")
     page.locator("#lost button").first.click()
