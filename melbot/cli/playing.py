@@ -9,6 +9,7 @@ import typer
 from melbot.cli import options as o
 from melbot.cli.flags import RoundFlags, RoundOrModelFlags
 from melbot.cli.inputs import (
+    check_one_stdin,
     keep_input_free,
     read_inputs,
     read_list,
@@ -18,14 +19,17 @@ from melbot.cli.output import notice, print_json
 from melbot.cli.search import Jobs, Memory, TimeLimit, parse_memory, searching
 from melbot.console.terminal import Terminal
 from melbot.core.errors import MelbotError
+from melbot.files import MIB, read_bytes, source_name
 from melbot.progress import working
 from melbot.words import WordList
+from melbot.words.decoding import decode
 
 Turns = Annotated[
     list[str] | None,
     typer.Argument(metavar="QUERY=RESPONSE", help="The round so far.", show_default=False),
 ]
 Once = Annotated[bool, o.flag("--json", help="Print one suggestion as JSON, and end.")]
+MAX_GRID_BYTES = MIB
 TRY_EXACT = "--exact goes on to prove those, which for a first move can take hours."
 
 
@@ -64,6 +68,11 @@ def assist(
     turns: Turns = None,
     flags: RoundOrModelFlags,
     model: o.SavedModel = None,
+    opening: o.Opening = None,
+    reject: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORD", help="A word that the game refuses; may be repeated."),
+    ] = None,
     exact: Annotated[
         bool, o.flag("--exact", help="Search for the best query, and say whether it is proven.")
     ] = False,
@@ -82,12 +91,13 @@ def assist(
         melbot assist --rules wordle
         melbot assist --rules wordle crane=BYBBG --json
         melbot assist --rules wordle crane=BYBBB --exact
+        melbot assist --rules wordle --opening parse,clint --reject soare
         melbot assist --words counts.csv --weighted
         melbot assist --length 8 --model model.json
     """
     from melbot.console.assisting import AssistPrompt, advice, trouble
     from melbot.play import Assistant
-    from melbot.play.typed import tell_turn
+    from melbot.play.typed import reject_all, tell_turn
 
     if not as_json:
         keep_input_free(flags.words, flags.queries, model)
@@ -96,9 +106,10 @@ def assist(
         flag = next(iter(limits)).replace("_", "-")
         raise MelbotError(f"--{flag} is for the search: add --exact")
     terminal = Terminal(plain or as_json)
+    manner = o.given(opening=o.parse_opening(opening), exact=exact, **limits)
     if model is None:
         inputs = read_inputs(flags)
-        assistant = Assistant(inputs.words, **inputs.keywords(), exact=exact, **limits)
+        assistant = Assistant(inputs.words, **inputs.keywords(), **manner)
     elif flags.words is not None:
         raise MelbotError("a model has its own secrets: leave out --words, or --model")
     else:
@@ -106,13 +117,15 @@ def assist(
             saved = read_played_model(model, flags)
         more = flags.queries and read_list(flags.queries, saved.problem.alphabet, flags.encoding)
         game = o.given(queries=more, length=flags.length, max_queries=flags.max_queries)
-        assistant = Assistant.from_model(saved, **game, exact=exact, **limits)
+        assistant = Assistant.from_model(saved, **game, **manner)
+    for warning in reject_all(assistant, reject or ()):
+        notice(warning)
     for turn in turns or ():
         for warning in tell_turn(assistant, turn):
             notice(warning)
     with searching() if exact else nullcontext():
         if as_json:
-            if message := trouble(assistant):
+            for message in filter(None, [trouble(assistant), assistant.opening_notice]):
                 notice(message)
             print_json(advice(assistant))
         else:
@@ -125,12 +138,20 @@ def review(
         list[str],
         typer.Argument(
             metavar="QUERY=RESPONSE",
-            help="The round, finished or not. With --secret, the queries alone.",
+            help="The round, finished or not. With --secret or a grid, the queries alone.",
             show_default=False,
         ),
     ],
     secret: Annotated[
         str | None, typer.Option(metavar="WORD", help="Work out the responses from this secret.")
+    ] = None,
+    grid: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Take the responses from shared squares: a file, - for standard input, "
+            "or the pasted text itself.",
+        ),
     ] = None,
     flags: RoundFlags,
     exact: Annotated[
@@ -146,14 +167,16 @@ def review(
     Examples:
         melbot review --rules wordle crane=BYBBB moist=BBBBB
         melbot review --rules wordle --secret facet slate twerp facet
+        melbot review --rules wordle --grid shared.txt slate twerp facet
         melbot review --secret violation selective violation --exact --time-limit 60 --json
     """
     from melbot.console.assisting import tell_round
     from melbot.play import Assistant
 
+    check_one_stdin(flags.words, flags.queries, grid)
     inputs = read_inputs(flags)
     assistant = Assistant(inputs.words, **inputs.keywords())
-    for warning in tell_round(assistant, turns, secret):
+    for warning in tell_round(assistant, turns, secret, grid and read_grid(grid)):
         notice(warning)
     with searching(), working("Reviewing"):
         limits = o.given(time_limit=time_limit, jobs=jobs, memory=parse_memory(memory))
@@ -162,6 +185,18 @@ def review(
         print_json(judged.to_dict())
     else:
         print(judged if judged.proven or exact else f"{judged}\n{TRY_EXACT}")
+
+
+def read_grid(source: str) -> str:
+    """The text of a grid, which `source` is or names."""
+    from melbot.play.grid import grid_rows
+
+    if grid_rows(source) or "\n" in source:
+        return source
+    text, _ = decode(read_bytes(source, MAX_GRID_BYTES), source_name(source))
+    if not grid_rows(text):
+        raise MelbotError(f"{source_name(source)} has no row of coloured squares")
+    return text
 
 
 def solve(

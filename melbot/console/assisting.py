@@ -4,13 +4,15 @@ from melbot.console.board import board, candidates_line, first_of, queries, with
 from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
 from melbot.play import Assistant, Correction
-from melbot.play.typed import split_turn, tell_turn, unlisted
+from melbot.play.grid import HARD_MODE, grid_rows, grid_turns
+from melbot.play.typed import reject_all, split_turn, tell_turn, unlisted
 from melbot.rules.built_in import notation_of
 from melbot.text import counted
 
 HELP = """\
 RESPONSE        you asked the suggestion, and got this
 QUERY=RESPONSE  you asked another word; a space will do for the =
+reject [WORD]   the game refuses the suggestion, or that word: strike it
 undo            take back the last response
 fix [N]         when nothing fits, take the first correction, or the Nth
 list            show all the candidates
@@ -28,7 +30,7 @@ class AssistPrompt:
         self.followed_model = False
 
     def run(self) -> None:
-        self.say("Type the response to the suggestion, or QUERY=RESPONSE, undo, new, help or quit.")
+        self.say("Type the response to the suggestion, QUERY=RESPONSE, reject, undo, help or quit.")
         self.show_notation()
         self.show()
         self.terminal.converse(self.answer)
@@ -44,6 +46,8 @@ class AssistPrompt:
                 return self.say(" ".join(listed) or "Nothing fits.")
             case ["undo"]:
                 self.say("Took back {}={}".format(*assistant.undo()))
+            case ["reject", *rest] if not "".join(rest).startswith("="):
+                self.reject(line.split()[1:])
             case ["new"]:
                 assistant.start()
             case ["new", length] if length.isdecimal():
@@ -76,6 +80,21 @@ class AssistPrompt:
             assistant.tell(*turn)
         for message in unlisted(assistant):
             self.say(f"note: {message}")
+
+    def reject(self, words: list[str]) -> None:
+        """Strike these words, or else the suggestion."""
+        assistant = self.assistant
+        if not words:
+            offered = assistant.length and not assistant.solved
+            suggested = offered and (assistant.suggestion or assistant.probe)
+            if not suggested:
+                raise MelbotError("no word was suggested: type reject WORD")
+            words = [suggested]
+        if warnings := reject_all(assistant, words):
+            advice = ". If you asked reject, type reject=RESPONSE" * assistant.is_listed("reject")
+            self.say(f"note: {'; '.join(warnings)}{advice}")
+        else:
+            self.say(f"Struck {' '.join(words)}.")
 
     def fix(self, number: int) -> None:
         corrections = self.assistant.corrections
@@ -110,6 +129,8 @@ class AssistPrompt:
         elif self.followed_model and not assistant.follows_model:
             self.say("The model's tree does not go this way, so the query is worked out afresh.")
         self.followed_model = assistant.follows_model
+        if message := assistant.opening_notice:
+            self.say(f"note: {message}")
         self.say(candidates_line(assistant.candidates, assistant.chances))
         with self.terminal.working("Thinking"):
             suggestion = assistant.suggestion or ""
@@ -118,25 +139,62 @@ class AssistPrompt:
             if assistant.queries_left
             else "past the limit"
         ]
-        if suggestion not in assistant.candidates:
+        if assistant.follows_opening:
+            remarks.insert(0, "your opening")
+        elif suggestion not in assistant.candidates:
             remarks.insert(0, "not a candidate, but it tells them apart")
-        if assistant.exact:
+        if assistant.exact and not assistant.follows_opening:
             remarks.insert(0, standing(assistant))
         print(f"Suggestion: {self.terminal.paint(suggestion, bold=True)} ({'; '.join(remarks)})")
 
 
-def tell_round(assistant: Assistant, turns: list[str], secret: str | None) -> list[str]:
-    """Take a round to review: its turns, or with the `secret` its queries. Returns warnings."""
-    if secret is not None:
-        if not assistant.alphabet.symbols and any("=" in turn for turn in turns):
-            raise MelbotError("with --secret give the queries alone, without their responses")
+def tell_round(
+    assistant: Assistant, turns: list[str], secret: str | None, grid: str | None
+) -> list[str]:
+    """Take a round to review, and return the warnings.
+
+    With the `secret` or a `grid`, the `turns` are the queries alone. A grid may be one of them too.
+    """
+    if grid is None and (pasted := list(filter(is_grid, turns))):
+        grid, turns = "\n".join(pasted), [turn for turn in turns if turn not in pasted]
+    has_responses = not assistant.alphabet.symbols and any("=" in turn for turn in turns)
+    if has_responses and (secret, grid) != (None, None):
+        source = "--secret" if grid is None else "a grid"
+        raise MelbotError(f"with {source} give the queries alone, without their responses")
+    if grid is not None:
+        warnings = tell_grid(assistant, grid, turns)
+    elif secret is not None:
         assistant.replay(turns, secret)
         return [message for query, _ in assistant.history for message in unlisted(assistant, query)]
-    if any(map(assistant.is_listed, turns)):
-        raise MelbotError("give each query as QUERY=RESPONSE, or name the secret: --secret WORD")
-    warnings = [message for turn in turns for message in tell_turn(assistant, turn)]
+    elif any(map(assistant.is_listed, turns)):
+        raise MelbotError(
+            "give each query as QUERY=RESPONSE, or name the secret: --secret WORD, "
+            "or give the shared squares: --grid FILE"
+        )
+    else:
+        warnings = [message for turn in turns for message in tell_turn(assistant, turn)]
     noun = notation_of(assistant.rules).noun
     return warnings + [proposal(1, correction, noun) for correction in assistant.corrections[:1]]
+
+
+def is_grid(argument: str) -> bool:
+    """Squares may also be the response in QUERY=RESPONSE, but that has just one row."""
+    return len(grid_rows(argument)) > ("=" in argument)
+
+
+def tell_grid(assistant: Assistant, grid: str, asked: list[str]) -> list[str]:
+    """Take a pasted grid with the query of each row, and return the warnings."""
+    warnings = []
+    if HARD_MODE.search(grid) and not assistant.rules.restricts:
+        warnings.append("the * in the grid's title means hard mode, which is --rules wordle-hard")
+    notation = notation_of(assistant.rules, assistant.alphabet)
+    for number, turn in enumerate(grid_turns(notation, grid, asked), 1):
+        try:
+            assistant.tell(*turn)
+        except MelbotError as error:
+            raise MelbotError(f"row {number} of the grid: {error}") from None
+        warnings += unlisted(assistant)
+    return warnings
 
 
 def standing(assistant: Assistant) -> str:
@@ -151,7 +209,9 @@ def standing(assistant: Assistant) -> str:
 def advice(assistant: Assistant) -> dict[str, object]:
     """What `--json` prints."""
     names = ["suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"]
-    names += ["proven", "impossible"] * assistant.exact
+    names += ["proven", "impossible"] * assistant.exact + ["follows_opening"] * bool(
+        assistant.opening
+    )
     corrections = [correction._asdict() for correction in assistant.corrections]
     answer = {name: getattr(assistant, name) for name in names} | {"corrections": corrections}
     if not assistant.candidates:

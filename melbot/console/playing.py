@@ -8,6 +8,7 @@ from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.play import Game, Step
+from melbot.play.grid import shared_grid
 from melbot.problem import IllegalQuery
 from melbot.rules.built_in import notation_of
 from melbot.tables import TextTable
@@ -105,7 +106,13 @@ class PlayPrompt:
         outcome = f"You won in {queries(len(game.history))}!" if game.won else ending
         self.say(f"\n{outcome} The {self.notation.noun} was {game.secret}.", bold=True)
         self.show_review()
+        self.show_grid()
         self.say(NEXT)
+
+    def show_grid(self) -> None:
+        grid = "\n".join(shared_grid(self.game))
+        if grid and self.terminal.can_show(grid):
+            print(f"\n{grid}\n")  # Never wrapped, as it is to be copied.
 
     def show_review(self) -> None:
         with self.terminal.working("Reviewing"):

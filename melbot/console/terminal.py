@@ -42,6 +42,11 @@ class Terminal:
         """`text`, safe to print, and in this `typer.style` unless the terminal is plain."""
         return one_line(text) if self.plain else typer.style(one_line(text), **style)
 
+    def can_show(self, text: str) -> bool:
+        """Whether the output's encoding has all the characters of `text`."""
+        encoding = sys.stdout.encoding or "utf-8"
+        return text.encode(encoding, "ignore").decode(encoding) == text
+
     def working(self, message: str) -> AbstractContextManager[object]:
         return unwatched() if self.plain else working(message)
 

@@ -1,7 +1,7 @@
 """A query for any position: a good one within a second or so, or the best by a search."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -68,6 +68,14 @@ def widened(position: Position) -> Position:
     """The same round, had every word that may be asked been a secret."""
     wide = replace(position.problem, secrets=position.problem.queries, weights=None)
     return Position(wide, position.length, position.history)
+
+
+def without(problem: Problem, words: Container[str]) -> Problem:
+    """The same game, with `words` neither among the secrets nor among the queries."""
+    secrets = tuple(word for word in problem.secrets if word not in words)
+    queries = tuple(word for word in problem.queries if word not in words)
+    weights = problem.weights and tuple(problem.weights[problem.indices[word]] for word in secrets)
+    return replace(problem, secrets=secrets, queries=queries, weights=weights or None)
 
 
 def probe(position: Position) -> str | None:

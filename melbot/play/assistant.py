@@ -16,11 +16,13 @@ from melbot.play.advice import (
     searched,
     suggest,
     widened,
+    without,
 )
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.play.judging import judge
 from melbot.play.review import Review
-from melbot.problem import GameOptions, Position, Weights
+from melbot.problem import GameOptions, IllegalQuery, Position, Weights
+from melbot.problem.opening import Opening, checked_opening, next_in_opening
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.rules.notation import known_length
@@ -35,7 +37,7 @@ class Assistant:
     The arguments are those of `fit`, but `length` is the secret's. Where the words have several
     lengths and none is given, the first mask tells it. With `exact` the search makes the
     suggestions, and has `time_limit` seconds to prove each, with the `jobs` and `memory` of
-    `search`.
+    `search`. The words of an `opening` are suggested first, whatever the responses.
 
     >>> assistant = Assistant(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"])
     >>> assistant.suggestion
@@ -56,6 +58,7 @@ class Assistant:
         max_queries: int | None = None,
         language: str | None = None,
         symbols: bool = False,
+        opening: Opening | None = None,
         exact: bool = False,
         time_limit: float | None = SECONDS_TO_PROVE,
         jobs: int | None = None,
@@ -74,7 +77,9 @@ class Assistant:
         # Where the rules take several lengths, a later round may have another.
         only = length if self.rules.one_length else None
         self._problem = game._replace(queries=self._wider, length=only).problem(listed)
+        self.opening = checked_opening(self._problem, opening)
         self._model: Model | None = None
+        self._rejected: set[str] = set()
         self.start(length)
 
     @classmethod
@@ -85,6 +90,7 @@ class Assistant:
         queries: Iterable[str] | None = None,
         length: int | None = None,
         max_queries: int | None = None,
+        opening: Opening | None = None,
         exact: bool = False,
         time_limit: float | None = SECONDS_TO_PROVE,
         jobs: int | None = None,
@@ -100,6 +106,7 @@ class Assistant:
             weights=model.weights,
             max_queries=model.max_queries if max_queries is None else max_queries,
             **model.problem.alphabet.options(),
+            opening=opening,
             exact=exact,
             time_limit=time_limit,
             jobs=jobs,
@@ -125,6 +132,17 @@ class Assistant:
         if length := notation.secret_length(response):
             self._check_length(length)
         self._set_history((*self.history, (query, response)))
+
+    def reject(self, word: str) -> None:
+        """Strike a word that the game refuses, for this round and all later ones.
+
+        >>> assistant = Assistant(["bat", "cat"], rules="wordle")
+        >>> assistant.reject("bat")
+        >>> assistant.suggestion, assistant.candidates
+        ('cat', ['cat'])
+        """
+        self._rejected.add(self._listed(word))
+        self._set_history(self.history)
 
     def undo(self) -> tuple[str, str]:
         """Take back the last query and response, and return them."""
@@ -158,13 +176,13 @@ class Assistant:
         """
         if not self.history:
             raise MelbotError("there is no turn to review yet")
-        secret = None if secret is None else self._secret(secret)
+        secret = None if secret is None else self._listed(secret)
         search = partial(searched, exact=exact, time_limit=time_limit, jobs=jobs, memory=memory)
         return judge(self._findings.among_secrets, secret, self.candidates, self._words, search)
 
     def replay(self, queries: Iterable[str], secret: str) -> None:
         """Begin the round in which `queries` were asked, and work out their responses."""
-        secret = self._secret(secret)
+        secret = self._listed(secret)
         read = partial(self._problem.notation.read_query, length=len(secret))
         asked = list(map(read, checked_words(queries, "queries")))
         self.start(len(secret))
@@ -226,7 +244,25 @@ class Assistant:
     @property
     def follows_model(self) -> bool:
         """Whether the suggestion is the model's."""
-        return self._model_query() is not None
+        query = self._model_query()
+        return query is not None and self._opening_query() in (None, query)
+
+    @property
+    def follows_opening(self) -> bool:
+        """Whether the suggestion is a word of the `opening`."""
+        return self._opening_query() is not None
+
+    @property
+    def opening_notice(self) -> str | None:
+        """Why the `opening` ends early, at the turn where the rules forbid its next word."""
+        asked, opening = [query for query, _ in self.history], self._opening_left()
+        position = self._findings.position
+        if position.candidates and opening[: len(asked)] == asked and opening != asked:
+            try:
+                position.check_legal(opening[len(asked)])
+            except IllegalQuery as error:
+                return f"the opening ends here, and play is free: {error}"
+        return None
 
     @property
     def suggestion(self) -> str | None:
@@ -255,7 +291,7 @@ class Assistant:
             return []
         if self._findings.corrections is None:
             ranked = dict.fromkeys([*self._words.by_frequency(), *self._wider.by_frequency()])
-            words = [word for word in ranked if len(word) == self.length]
+            words = [w for w in ranked if len(w) == self.length and w not in self._rejected]
             found = likely_corrections(self.rules, self.history, words, self._words)
             self._findings.corrections = found
         return list(self._findings.corrections)
@@ -274,27 +310,46 @@ class Assistant:
     def _suggest(self, position: Position) -> Suggestion:
         if not position.candidates:
             return Suggestion("")
-        if query := self._model_query():
+        if query := self._opening_query() or self._model_query():
             return Suggestion(query)
         if self.exact:
             return search_for(position, self._ranked, **self._limits)
         return Suggestion(suggest(position, self._ranked))
 
-    def _secret(self, word: str) -> str:
+    def _listed(self, word: str) -> str:
         problem = self._problem
         return problem.queries[problem.query_index(problem.spelt(word))]
 
     @cached_property
     def _findings(self) -> "_Findings":
-        return _Findings(Position(self._problem, known_length(self.length), self.history))
+        problem = without(self._problem, self._rejected) if self._rejected else self._problem
+        return _Findings(Position(problem, known_length(self.length), self.history))
 
     def _set_history(self, history: tuple[tuple[str, str], ...]) -> None:
         self._history = history
         vars(self).pop("_findings", None)
 
+    def _opening_left(self) -> list[str]:
+        """A word that the game refuses drops out, and those after it move up."""
+        refused = self._rejected.difference(query for query, _ in self.history)
+        return [word for word in self.opening if word not in refused]
+
+    def _opening_query(self) -> str | None:
+        position, opening = self._findings.position, self._opening_left()
+        if not position.candidates or len(opening) <= len(self.history):
+            return None
+        # The whole lists, since a word may have been struck after it was asked.
+        query = next_in_opening(Position(self._problem, position.length, self.history), opening)
+        return opening[len(self.history)] if query in self._rejected else query
+
     def _model_query(self) -> str | None:
         among_secrets = self._findings.among_secrets
-        return None if self._model is None else query_at(self._model, among_secrets)
+        query = None if self._model is None else query_at(self._model, among_secrets)
+        if query in self._rejected:
+            return None
+        # The tree may be telling the last candidates from words that have been struck since.
+        left = among_secrets.candidates
+        return None if self._rejected and len(left) <= 2 and query not in left else query
 
     def _check_length(self, length: int) -> None:
         if not is_whole(length, 1):
@@ -304,7 +359,7 @@ class Assistant:
 
 
 class _Findings:
-    """What has been worked out from one history."""
+    """What has been worked out from one history, with the words that are not rejected."""
 
     def __init__(self, among_secrets: Position) -> None:
         self.among_secrets = among_secrets

@@ -1,6 +1,7 @@
 """Reading a turn that is typed as QUERY=RESPONSE, at a prompt or as an argument."""
 
 import re
+from collections.abc import Iterable
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS
@@ -59,6 +60,20 @@ def _split_among_symbols(assistant: Assistant, line: str) -> tuple[str, str] | N
         key=lambda turn: (assistant.is_listed(turn[0]), len(turn[0]) == assistant.length),
         default=None,
     )
+
+
+def reject_all(assistant: Assistant, typed: Iterable[str]) -> list[str]:
+    """Strike words, which may have commas between them. Returns a warning for each unlisted one."""
+    words = [
+        word.strip()
+        for text in typed
+        for word in ([text] if assistant.is_listed(text) else text.split(","))
+        if word.strip()
+    ]
+    for word in filter(assistant.is_listed, words):
+        assistant.reject(word)
+    missing = (word for word in words if not assistant.is_listed(word))
+    return [f"{quoted(word)} is not in the list, so there is nothing to reject" for word in missing]
 
 
 def unlisted(assistant: Assistant, query: str = "") -> list[str]:
