@@ -86,7 +86,9 @@ class Pages:
     def _advice(self, waste: "Waste") -> dict[str, Any]:
         position = waste.position
         turns = [(query, self._shown(response)) for query, response in position.history]
-        return waste._asdict() | {"turns": turns, "link": link_to(position.length, turns)}
+        like_a_win = bool(turns) and position.is_won(turns[-1][0])
+        link = link_to(position.length, turns, like_a_win=like_a_win)
+        return waste._asdict() | {"turns": turns, "link": link}
 
     def _charts(self, graded: Sequence[FourFigures]) -> dict[str, Any]:
         _, win_rates, times, sizes = zip(*graded, strict=True)

@@ -1,4 +1,4 @@
-"""What the page's script is told. Every round is played here, so the script knows no game."""
+"""What the page's script is told. Every round is played here, so the script needs no rules."""
 
 import unicodedata
 from collections import defaultdict
@@ -27,10 +27,12 @@ def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str,
 
     nodes    [parent, response, query] for each node, after its parent. Node 0 is the start, and the
              responses to it are the lengths. A node without a query is where rounds end. Old links
-             go by these numbers, so the order must stay.
+             go by these numbers, so the order must stay. A win comes before its siblings, one of
+             which may have the same response.
     rounds   [secret, queries charged, won, the node where it ends] for each secret
     weights  one for each round, if the model has any
     tiles    how to draw and enter responses, or None for plain text
+    colours  where tiles are pegs, the letters that a code may have
     typing   how to type a response
     padding  a pattern for what does not count in a typed response
     respelt  the characters that the model's language spells otherwise than in lower case
@@ -59,6 +61,7 @@ def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str,
         "max_queries": model.max_queries,
         "loss_note": loss_note(model, score),
         "tiles": tiles,
+        "colours": _colours(model) if tiles and "tallies" in tiles else None,
         "typing": notation.typing if tiles is notation.tiles else "",
         "padding": PADDING.pattern,
         "respelt": _respelt(model.problem.alphabet),
@@ -75,14 +78,16 @@ def drawing_of(problem: Problem) -> tuple[Any, Callable[[str], str]]:
     return tiles, notation.cells if tiles else one_line
 
 
-def link_to(length: int, turns: Iterable[tuple[str, str]]) -> str:
+def link_to(length: int, turns: Iterable[tuple[str, str]], *, like_a_win: bool = False) -> str:
     """The address of a node, from its turns as the page shows them. `links.js` reads it.
+
+    The last response is `like_a_win` if the query would have got it as the secret too.
 
     >>> link_to(4, [("bear", "_ea_")])
     '#4-letters/bear=_ea_'
     """
     steps = ("=".join(quote(text, safe="") for text in turn) for turn in turns)
-    return "/".join([f"#{length}-letters", *steps])
+    return "/".join([f"#{length}-letters", *steps, *["not-won"] * like_a_win])
 
 
 def loss_note(model: Model, score: Score) -> str:
@@ -120,7 +125,7 @@ def _assist_options(model: Model) -> list[str]:
     rules, alphabet = model.rules, model.problem.alphabet
     own = f"FILE.py:{type(rules).__name__}"
     options = ["--rules", rules.name if rules.name in BUILT_IN_RULES else own]
-    if not _letters(model.secrets) <= _letters(read_words(ancestor(rules).secrets)):
+    if not _letters(model.secrets) <= _built_in_letters(model):
         options += ["--words", "FILE"]
     if alphabet.language:
         options += ["--language", alphabet.language]
@@ -129,6 +134,16 @@ def _assist_options(model: Model) -> list[str]:
     if model.max_queries != rules.max_queries:
         options += ["--max-queries", str(model.max_queries)]
     return options
+
+
+def _colours(model: Model) -> list[str]:
+    """A list may be just a part of the built-in codes."""
+    own, built_in = _letters(model.queries), _built_in_letters(model)
+    return sorted(built_in if own <= built_in else own)
+
+
+def _built_in_letters(model: Model) -> set[str]:
+    return _letters(read_words(ancestor(model.rules).secrets))
 
 
 def _letters(words: Iterable[str]) -> set[str]:

@@ -44,7 +44,7 @@ def tree_section(model: Model, openings: list[Branch], played: Score) -> TreeSec
 
 def tree_script() -> str:
     """The scripts as one, each after those that it needs as it loads."""
-    basics = "tree", "notation", "pieces"
+    basics = "tree", "notation", "contradictions", "pieces"
     jobs = "position", "entry", "assist", "links", "look_up", "moving"
     parts = (asset(f"scripts/{name}.js") for name in (*basics, *jobs, "main"))
     return "\n".join(['"use strict";', *parts])

@@ -119,12 +119,12 @@ def test_a_look_up_is_answered_in_view(show, wordle):
     in_view(page, "#path")
 
 
-def test_a_failed_look_up_leaves_no_path(show):
+def test_a_failed_look_up_leaves_the_last_path_under_its_own_name(show):
     page = show(fit(FAMILY))
     look_up(page, "gear")
     look_up(page, "wear")
     expect(page.get_by_role("status")).to_contain_text("“wear” is not among")
-    assert texts(page, "#path .word") == [] and texts(page, "#heading") == ["Ask bear"]
+    assert texts(page, "#path-title") == ["The path of gear"]
 
 
 def test_averages_say_what_a_loss_counts(show):
@@ -171,7 +171,7 @@ def test_lost_rounds_are_listed_and_lead_to_their_paths(show):
     assert texts(page, "#lost .chip") == ["fear", "gear"]
     expect(page.locator(".choice").last).to_contain_text("2 lost")
     page.locator("#lost .chip").last.click()
-    expect(page.locator("#heading")).to_have_text("2 secrets: lost after 2 queries")
+    expect(page.locator("#heading")).to_have_text("gear: lost after 2 queries")
 
 
 @pytest.mark.parametrize("rules", ["melbot", Echo()])

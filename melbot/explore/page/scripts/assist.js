@@ -2,7 +2,7 @@
 
 /** Whether the round is neither won nor at its limit, though the tree ends here. */
 function needsAssistant(node) {
-  if (isOffList(node)) return !showsWin(node);
+  if (isOffList(node)) return !showsWin(node) && !contradiction(node);
   return isEnd(node) && !node.rounds[0].won && turnsTo(node).length < data.max_queries;
 }
 

@@ -46,15 +46,30 @@ function onTyping() {
 }
 
 function complain(message) {
+  byId("either").replaceChildren();
   byId("slip").textContent = message;
   byId("typed").setAttribute("aria-invalid", Boolean(message));
 }
 
-/** Where the response in `text` leads; or null, once the reader has been told what is wrong. */
+/** Only the reader knows whether a response that a win shares with other secrets was the win. */
+function askWhetherWon(win) {
+  const question = element("p", "", "Other secrets give that response too. Was ", word(current.query), " the secret?");
+  const answers = [
+    button("secondary", () => go(win), "Yes, it won"),
+    button("secondary", () => go(twinOf(win)), "No, it did not win"),
+  ];
+  byId("either").replaceChildren(question, element("div", "steps", ...answers));
+  byId("either").scrollIntoView({ block: "nearest" });
+}
+
+/** Where the response in `text` leads; or null, once the reader has been told or asked why not. */
 function enteredNode(text) {
   try {
     if (!text.trim()) throw new Slip("Type the response first.");
-    return after(current, readResponse(text, current));
+    const node = after(current, readResponse(text, current));
+    if (!twinOf(node)) return node;
+    askWhetherWon(node);
+    return null;
   } catch (slip) {
     if (!(slip instanceof Slip)) throw slip;
     complain(`${slip.message} ${data.typing}`.trim());

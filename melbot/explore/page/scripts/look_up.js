@@ -13,11 +13,10 @@ function lookUp() {
   const round = roundOf(typed);
   const missing = `” is not among the ${counted(rounds.length, "secret")}.`;
   const advice = typed.trim() ? ["“", word(typed.trim()), missing] : ["Type a secret first."];
-  // The last word's path must not pass for that of a word that has none.
-  if (typed.trim()) visit(round?.end ?? start);
+  if (round) visit(round.end, { round });
   byId("found").replaceChildren(...(round ? verdict([round]) : advice));
   // As much of the path as fits, but the box and its answer before all.
-  byId("path").scrollIntoView({ block: "nearest" });
+  if (round) byId("path").scrollIntoView({ block: "nearest" });
   byId("search").scrollIntoView({ block: "nearest" });
 }
 

@@ -12,6 +12,7 @@ for (const link of document.querySelectorAll(".into-tree")) {
 onClick("look-up", lookUp);
 onClick("submit", submitTiles);
 onClick("back", () => go(current.parent));
+onClick("revise", () => go(contradiction(current).earlier.parent));
 onClick("again", () => go(start));
 onClick("copy", copyCommand);
 onEnter(byId("word"), lookUp);

@@ -4,23 +4,27 @@ const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PX = 32;
 
 let current = null;
+/** The round that the reader chose by its secret, which ends at the current node. */
+let chosen = null;
 
 /** Draws a node. If `left` is one of its responses, returns the row of that. */
-function show(node, left) {
+function show(node, { left, round } = {}) {
   current = node;
+  chosen = round;
   byId("found").replaceChildren();
   byId("bad-link").replaceChildren();
-  drawPath(node);
-  drawPosition(node);
+  const ended = round ? [round] : node.rounds;
+  drawPath(node, ended);
+  drawPosition(node, ended);
   drawEntry(node);
   drawAssist(node);
   return drawChoices(node, left);
 }
 
 /** Shows a node, and notes it in the address, for the back button and for links. */
-function visit(node, left) {
-  const row = show(node, left);
-  location.hash = linkTo(node);
+function visit(node, how) {
+  const row = show(node, how);
+  location.hash = linkTo(node, chosen);
   return row;
 }
 
@@ -35,10 +39,22 @@ function go(node) {
   attend();
 }
 
+/** Brings as much of the path into view as fits, but its title before all. */
+function attendToPath() {
+  byId("heading").focus({ preventScroll: true });
+  byId("path").scrollIntoView({ block: "nearest" });
+  byId("path-title").scrollIntoView({ block: "nearest" });
+}
+
+function goToRound(round) {
+  visit(round.end, { round });
+  attendToPath();
+}
+
 /** Goes back a step, to the row of the response that is taken back. */
 function retrace() {
   if (current === start) return;
-  const row = visit(current.parent, current);
+  const row = visit(current.parent, { left: current });
   attend();
   row?.focus();
 }
@@ -46,9 +62,9 @@ function retrace() {
 function followAddress() {
   // The address may also name a part of the page, or nothing: the browser scrolls for those.
   const elsewhere = !location.hash || byId(location.hash.slice(1));
-  const { node, fault } = elsewhere ? { node: start } : followLink(location.hash);
+  const { node, round, fault } = elsewhere ? { node: start } : followLink(location.hash);
   const opening = current === null;
-  show(node);
+  show(node, { round });
   if (fault) {
     const shown = node === start ? "This is the start." : "This is as far as it leads.";
     byId("bad-link").append(`The link does not fit this page. ${fault} ${shown}`);
@@ -57,12 +73,13 @@ function followAddress() {
     if (!opening) byId("heading").focus({ preventScroll: true });
   } else {
     if (opening) byId("tree").scrollIntoView();
-    attend();
+    if (round) attendToPath();
+    else attend();
   }
 }
 
 function onAddressChange() {
-  const drawn = location.hash === linkTo(current) && !byId("bad-link").hasChildNodes();
+  const drawn = location.hash === linkTo(current, chosen) && !byId("bad-link").hasChildNodes();
   if (!drawn) followAddress();
 }
 

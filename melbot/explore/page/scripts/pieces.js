@@ -92,6 +92,6 @@ function printWholeLists() {
 function secretList(listed, node) {
   const chance = (round) =>
     data.weights ? [" ", element("span", "chance", percent(chanceOf(round, node)))] : [];
-  const draw = (round) => button("chip", () => go(round.end), word(round.secret), ...chance(round));
+  const draw = (round) => button("chip", () => goToRound(round), word(round.secret), ...chance(round));
   return growingList("words", listed, draw, WORDS_AT_ONCE);
 }

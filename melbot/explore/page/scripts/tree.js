@@ -26,8 +26,13 @@ const start = root.children.length === 1 ? root.children[0] : root;
 const isEnd = (node) => node.children.length === 0;
 const isOffList = (node) => node.rounds.length === 0;
 const lostIn = (node) => node.rounds.filter((round) => !round.won);
+const isWin = (node) => isEnd(node) && !isOffList(node) && node.rounds[0].won;
 
-/** Where a response leads. If no secret gives it, that is a new node with no rounds. */
+/** The other child with the same response, if any: an anagram may get that of a win, and not win. */
+const twinOf = (node) =>
+  node.parent?.children.find((child) => child !== node && child.response === node.response);
+
+/** Where a response leads: of twins, to the win. If no secret gives it, to a new node with no rounds. */
 const after = (node, response) =>
   node.children.find((child) => child.response === response) ?? newNode(node, response, null);
 
@@ -41,9 +46,11 @@ function pathTo(node) {
   return path;
 }
 
+/** The nodes on the way to this one that a query's response leads to. */
+const answersTo = (node) => pathTo(node).filter(({ parent }) => parent?.query);
+
 /** Each query on the way to a node, with its response. */
-const turnsTo = (node) =>
-  pathTo(node).filter(({ parent }) => parent?.query).map((at) => [at.parent.query, at.response]);
+const turnsTo = (node) => answersTo(node).map((at) => [at.parent.query, at.response]);
 
 /** The secret's length, as the response to the root gives it: "5 letters". */
 const lengthAt = (node) => (node.parent === root ? parseInt(node.response) : lengthAt(node.parent));
