@@ -1,4 +1,4 @@
-"""The game and the learner of docs/explanations/learner.md, a word at a time, to hold the real ones to."""
+"""The game and docs/explanations/learner.md, a word at a time, to hold the real ones to."""
 
 import math
 from collections import defaultdict
