@@ -68,7 +68,8 @@ def _move(buckets: np.ndarray, larger: np.ndarray) -> int:
     """
     moved = 0
     for start in range(0, len(buckets), BUCKETS_MOVED_AT_ONCE):
-        some = buckets[start : start + BUCKETS_MOVED_AT_ONCE]
+        # A copy, since other threads may still be writing, which `nonzero` takes for an error.
+        some = buckets[start : start + BUCKETS_MOVED_AT_ONCE].copy()
         bucket, way = some[..., FACTS].nonzero()
         entries = some[bucket, way]
         high_bits = (entries[:, FACTS] >> KEY_AT & KEY_MASK) << KEY_SKIPS
