@@ -58,7 +58,10 @@ def read_bytes(path: PathLike, max_bytes: int) -> bytes:
 
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 to a file, whole or not at all, or to standard output for `-`."""
-    content = text.encode(errors="backslashreplace")
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def write_bytes(path: PathLike, content: bytes) -> None:
     if path == "-":
         _write_out(content)
         return

@@ -23,7 +23,7 @@ from melbot.cli.output import (
     save_and_report,
 )
 from melbot.core.errors import MelbotError
-from melbot.files import split_key
+from melbot.files import check_writable, split_key
 from melbot.programs import run, tell
 from melbot.tables import labelled
 
@@ -51,6 +51,10 @@ Scheduler = Annotated[
 CheckpointFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="Keep the work here, and resume from it.")
 ]
+Certificate = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Write the proof here, for `melbot verify`; .gz packs it."),
+]
 TimeLimit = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="Then stop, with the best that was found.")
 ]
@@ -72,6 +76,7 @@ def search(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     checkpoint: CheckpointFile = None,
+    certificate: Certificate = None,
     memory: Memory = None,
     output: o.ModelOutput = None,
     as_json: o.Json = False,
@@ -85,13 +90,15 @@ def search(
         melbot search --rules wordle --opening crane,spilt
         melbot search --rules wordle --after crane=BYBBB --exact
         melbot search words.txt --exact --time-limit 600 --checkpoint search.json
+        melbot search words.txt --length 8 --exact --certificate proof.json
     """
     from melbot.search import search as run_search
 
     words = flags.words
     if after and words and "=" in words and not Path(split_key(words)[0]).exists():
         raise MelbotError(f"{words} is no file; if it is a turn, put --after before it too")
-    check_model_output(output, flags.words, flags.queries, checkpoint)
+    check_model_output(output, flags.words, flags.queries, checkpoint, certificate)
+    check_writable(certificate, inputs=[flags.words, flags.queries])
     inputs = read_inputs(flags)
     with ending() as stops:
         with reporting():
@@ -108,6 +115,7 @@ def search(
                 jobs=jobs,
                 scheduler=scheduler,
                 checkpoint=checkpoint,
+                certificate=certificate,
                 **o.given(memory=parse_memory(memory)),
             )
         stops += filter(None, [result.stopped])

@@ -23,6 +23,8 @@ from melbot.search.plan.draft import Draft
 from melbot.search.plan.objectives import OBJECTIVES
 from melbot.search.plan.parts import Part
 from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
+from melbot.search.proof.certificate import certify, check_certifiable
+from melbot.search.proof.writing import Findings
 from melbot.search.results import Progress, SearchResult, WeightedProgress, progress_of, sum_of
 from melbot.search.running.checkpoint import SEARCH, open_checkpoint
 from melbot.search.running.session import Errand, Session, open_session
@@ -50,6 +52,7 @@ def search(
     jobs: int | None = None,
     scheduler: str | None = None,
     checkpoint: PathLike | None = None,
+    certificate: PathLike | None = None,
     memory: int = DEFAULT_MEMORY,
     progress: Callable[[Any], None] | None = None,
 ) -> SearchResult:
@@ -67,6 +70,8 @@ def search(
     jobs        How many tasks run at once; by default one for each core.
     scheduler   The address of a Dask scheduler, to run them on its workers.
     checkpoint  A file that keeps the work done, and from which it resumes. One run holds it.
+    certificate A file for the proof of the bound, which `melbot verify` checks. It is written after
+                the search, in this process, and the time limit does not count that.
     memory      MiB for the response table and the caches, in each process.
     progress    Called with a `Progress` about ten times a second. With weights, that has
                 `weighted_total` too.
@@ -79,7 +84,7 @@ def search(
     if objective not in tuple(OBJECTIVES):
         raise bad_option("objective", objective, " or ".join(OBJECTIVES))
     resources = Resources(jobs, scheduler, memory, time_limit)
-    problem = GameOptions.among(locals()).problem(words)
+    whole = problem = GameOptions.among(locals()).problem(words)
     opening = checked_opening(problem, opening, first)
     if history := () if history is None else turns_of(history):
         position = position_as_typed(problem, history)
@@ -89,8 +94,15 @@ def search(
     scopes = [Scope(length, named) for length in problem.lengths]
     saved = open_checkpoint(checkpoint, SEARCH, problem, ",".join(opening) or None)
     with open_session(problem, scopes, resources, saved) as session:
-        result, stopped = session.run(BestTree(session, aim), progress)
-    return replace(result, stopped=stopped, history=tuple(history))
+        if certificate is not None:
+            check_certifiable(certificate, whole, session, checkpoint)
+        errand = BestTree(session, aim)
+        result, stopped = session.run(errand, progress)
+        result = replace(result, stopped=stopped, history=tuple(history))
+        if certificate is not None:
+            cut_short = certify(certificate, whole, result, errand.findings, resources)
+            result = replace(result, stopped=stopped or cut_short)
+    return result
 
 
 class Aim(NamedTuple):
@@ -104,6 +116,8 @@ class Aim(NamedTuple):
 
 class BestTree(Errand[SearchResult]):
     """Improves a draft that starts as the learner's tree."""
+
+    findings: Findings  # What lies behind the `result`, once there is one.
 
     def __init__(self, session: Session, aim: Aim) -> None:
         self._start = time.perf_counter()
@@ -128,6 +142,8 @@ class BestTree(Errand[SearchResult]):
     def result(self) -> SearchResult:
         draft = self._objective.draft
         model, lengths = self._model(draft), draft.bounds()
+        too_few = [p for p in self._parts if p.position.problem.max_queries < draft.limit]
+        self.findings = Findings(draft, draft.paths(), too_few)
         self._check_learnt_rounds()
         # A family that no strategy can win proves its length impossible, however the search ended.
         for family in check_by_referee(model, lengths).families:

@@ -174,6 +174,7 @@ class Engine:
             cache=buckets,
             control=self._control,
             stop=self._stop,
+            journal=np.zeros(0, np.int64),
             nodes=np.zeros(depths, NODE),
             candidates=np.zeros((depths, secrets), np.int32),
             legal=np.zeros((depths, table.width // 64), np.int64),

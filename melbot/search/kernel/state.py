@@ -39,6 +39,9 @@ KEY_AT, KEY_MASK, KEY_SKIPS = LEFT_AT + 8, (1 << 17) - 1, 12
 SIZE_AT = KEY_AT + KEY_MASK.bit_length()
 LARGE = (1 << 63 - SIZE_AT) - 1  # Larger nodes than this are all as well worth keeping.
 
+# In the journal: a node's check, its bound, its limit, and how many candidates and queries follow.
+JOURNAL_HEADING = 5
+
 COMPILING = threading.Event()  # Set while this process compiles the kernel.
 
 
@@ -94,6 +97,7 @@ CONTROL = record(
     "work",  # Roughly the cycles spent so far.
     "stores",  # Entries added to the cache during this call.
     "room",  # Beyond this many, the call gives up so that a larger cache can take over.
+    "written",  # How much of the journal is in use.
 )
 
 # A node on the path from the top to where the search now is.
@@ -144,6 +148,7 @@ class State(NamedTuple):
     cache       [bucket, way, 2]
     control     [1]              CONTROL
     stop        [1]              set by another thread to end the search
+    journal     [place]          see `journal.py`; empty unless a certificate is being written
 
     The stack, where each depth has one node:
 
@@ -198,6 +203,7 @@ class State(NamedTuple):
     cache: np.ndarray
     control: np.ndarray
     stop: np.ndarray
+    journal: np.ndarray
     nodes: np.ndarray
     candidates: np.ndarray
     legal: np.ndarray

@@ -70,6 +70,17 @@ def catching(signals: dict[str, str]) -> Iterator[list[str]]:
         yield caught
 
 
+@contextmanager
+def catching_afresh(signals: dict[str, str]) -> Iterator[None]:
+    """For work that follows a stop. Only a further signal cuts it short."""
+    with catching(signals) as caught:
+        earlier, caught[:] = caught[:], []
+        try:
+            yield
+        finally:
+            caught[:0] = earlier
+
+
 def _note(caught: list[str], cause: str, *_: object) -> None:
     caught.append(cause)
 

@@ -1,0 +1,1 @@
+"""Proving a search's bounds again, in steps that `melbot/verifier.py` can follow."""

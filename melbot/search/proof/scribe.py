@@ -1,0 +1,109 @@
+"""The kernel as a certificate needs it: held to the checker's lemmas, and writing claims down."""
+
+import threading
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from melbot import verifier
+from melbot.core.letters import family_labels
+from melbot.search.kernel.engine import Engine
+from melbot.search.kernel.state import JOURNAL_HEADING, Device, Job, State
+from melbot.search.kernel.store import Cache
+from melbot.search.kernel.table import FilledTable, TablePosition
+
+# The checker has no lemma for these two, so what they would settle is spelt out in claims.
+DEVICES = Device.ALL & ~Device.UNKNOWNS & ~Device.DOMINANCE
+FIRST_JOURNAL = 1 << 20
+
+
+class Claim(NamedTuple):
+    """These rows of a table total at least `bound` in `left` queries, once those are `asked`."""
+
+    bound: int
+    left: int
+    rows: list[int]
+    asked: list[int]
+
+
+class Ledger:
+    """The strongest claims that any scribe has made about one table."""
+
+    def __init__(self) -> None:
+        # By the kernel's hash of a position, and then by the queries left.
+        self._claims: dict[int, dict[int, Claim]] = {}
+        self._lock = threading.Lock()
+
+    def enter(self, journal: list[int], asked_before: tuple[int, ...]) -> None:
+        end = 0
+        with self._lock:
+            while end < len(journal):
+                start = end + JOURNAL_HEADING
+                position, bound, left, size, turns = journal[end:start]
+                end = start + size + turns
+                known = self._claims.setdefault(position, {})
+                if left not in known or known[left].bound < bound:
+                    asked = [*asked_before, *journal[start + size : end]]
+                    known[left] = Claim(bound, left, journal[start : start + size], asked)
+
+    def claims(self) -> Iterator[Claim]:
+        """All but those that a claim with more queries left implies."""
+        with self._lock:
+            for known in self._claims.values():
+                implied = 0
+                for left in sorted(known, reverse=True):
+                    if known[left].bound > implied:
+                        implied = known[left].bound
+                        yield known[left]
+
+
+class CheckersTable(FilledTable):
+    """It has the families and the symmetries that the checker will accept, and no others."""
+
+    def _families(self) -> np.ndarray:
+        """Numbered by position, since of two equal families the checker takes the leftmost."""
+        if self.problem.rules.name not in verifier.GAMES or not self.letters.size:
+            return np.zeros((len(self.secrets), 0), np.int32)
+        labels = family_labels(self.letters).T + np.arange(self.length) * len(self.secrets)
+        return labels.astype(np.int32, order="C")
+
+    def keep_symmetries(self, query_count: int) -> None:
+        """Keep those of the whole game, which has so many queries, and not just of some nodes."""
+        secrets, weights = self.images[: len(self.secrets)], self.scale.whole
+        weights_after = np.append(weights, -1).take(secrets, mode="clip")
+        has_all_queries = len(self.words) == query_count and not self.problem.rules.restricts
+        kept = (weights_after == weights[:, None]).all(axis=0) & has_all_queries
+        self.images = np.ascontiguousarray(self.images[:, kept])
+
+
+class Scribe(Engine):
+    """An engine that enters in the ledger all on which its answers rest."""
+
+    def __init__(self, cache: Cache, stop: np.ndarray, ledger: Ledger) -> None:
+        super().__init__(cache, stop, DEVICES)
+        self._ledger = ledger
+        self._asked: tuple[int, ...] = ()
+
+    def _new_state(self, table: FilledTable, buckets: np.ndarray) -> State:
+        state = super()._new_state(table, buckets)
+        # One step of the kernel writes no more than an entry for each secret.
+        step = len(table.secrets) * (JOURNAL_HEADING + 1 + len(state.nodes))
+        return state._replace(journal=np.zeros(max(FIRST_JOURNAL, 2 * step), np.int64))
+
+    def _prepare(self, table: FilledTable, at: TablePosition, width: int, budget: int) -> np.void:
+        self._asked = at.asked
+        return super()._prepare(table, at, width, budget)
+
+    def _run(self, job: Job, queries: np.ndarray, totals: np.ndarray) -> int:
+        assert self._state is not None
+        journal = self._state.journal
+        self._control["written"] = 0
+        try:
+            return super()._run(job, queries, totals)
+        finally:
+            written = int(self._control["written"][0])
+            self._ledger.enter(journal[:written].tolist(), self._asked)
+            # The call has to start again. With a small cache, it might never get further.
+            if 2 * written > len(journal):
+                self._state = self._state._replace(journal=np.zeros(2 * len(journal), np.int64))

@@ -1,0 +1,183 @@
+"""Whatever a search says of its bound, the checker confirms from the certificate alone."""
+
+import json
+import os
+import random
+import signal
+from itertools import product
+
+import pytest
+
+from melbot import MelbotError, verifier
+from melbot.search import search
+from melbot.search.kernel.state import Device
+from melbot.search.proof import prover, scribe
+from melbot.words import read_words
+from tests.search.certificates import assert_true, checked
+
+GAMES = ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind"]
+WORDS = ["bat", "cat", "cot", "cut", "hat", "hut", "mat", "bear", "dear", "fear", "beat", "bats"]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "proof.json"
+
+
+@pytest.fixture
+def certified(path):
+    """Searches, and holds the result to what the checker says of its certificate."""
+
+    def run(words, **options):
+        result = search(words, certificate=path, **{"exact": True, "jobs": 1} | options)
+        shown = checked(path)
+        assert (shown["total"], shown["impossible"]) == (result.total, result.impossible)
+        if not (result.lost or result.rounded):
+            assert shown["lower_bound"] == pytest.approx(result.lower_bound, rel=1e-12)
+            assert shown["proven"] == (result.proven or result.total == result.lower_bound)
+        return result, shown
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def english():
+    return [word for word in read_words("english") if len(word) == 5][::4]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_small_games_with_every_option(game, case, seeds, certified, path):
+    for seed in seeds(48):
+        rng = random.Random(seed)
+        rules, secrets, queries, limit = case(game, seed)
+        options = {"rules": rules, "queries": queries, "max_queries": min(limit, 4)}
+        if rng.random() < 0.4:
+            options["weights"] = [7] + [rng.choice([0, 1, 2, 0.1, 30]) for _ in secrets[1:]]
+        if limit > 1 and rng.random() < 0.3:
+            asked = rng.choice([q for q in queries + secrets if q != secrets[0]])
+            options["history"] = [(asked, rules.respond(asked, secrets[0]))]
+        elif rng.random() < 0.5:
+            options["opening"] = rng.sample(sorted({*secrets, *queries}), min(limit, seed % 2 + 1))
+        if rng.random() < 0.3:
+            options["objective"] = "worst"
+        result, shown = certified(secrets, **options)
+        assert shown["proven"] or shown["impossible"]
+        assert shown["worst_proven"] or not result.worst_proven
+        assert_true(shown, json.loads(path.read_text()))
+
+
+@pytest.mark.parametrize("game", GAMES[:4])
+def test_lists_that_need_claims_upon_claims(game, english, certified, path):
+    _, shown = certified(
+        english[:90] if game == "melbot" else [word[1:4] for word in english[:110]],
+        rules=game,
+        jobs=2,
+    )
+    assert shown["proven"]
+    assert len(json.loads(path.read_text())["claims"]) > 10
+
+
+@pytest.mark.parametrize("game", ["melbot", "mastermind", "wordle", "wordle-hard"])
+@pytest.mark.parametrize("weights", [None, [2] + [1] * 26])
+def test_symmetric_lists(game, weights, certified, path):
+    codes = list(map("".join, product("abc", repeat=3)))
+    assert certified(codes, rules=game, weights=weights)[1]["proven"]
+    assert bool(json.loads(path.read_text())["symmetries"]) == (game != "wordle-hard")
+
+
+def test_a_symmetry_of_the_queries_alone_is_left_out(certified):
+    codes = list(map("".join, product("abc", repeat=3)))
+    assert certified(codes[:20], queries=codes, rules="mastermind")[1]["proven"]
+    assert certified(codes, rules="mastermind", history=[("aab", "1B0W")])[1]["proven"]
+    assert certified([*codes, "abca"], length=3)[1]["proven"]
+
+
+def test_a_secret_stands_in_for_an_opener_that_extends_it(certified):
+    _, shown = certified(WORDS, first="bats")
+    assert shown["openings"] == {"3": ["bat"], "4": ["bats"]}
+    assert "bat at length 3, opening with bats at length 4" in verifier.sentence(shown)
+
+
+def test_rounded_weights_give_a_bound_for_those_given(certified, path):
+    result, shown = certified(WORDS, weights=[(n + 2) ** 0.5 for n in range(len(WORDS))])
+    assert result.rounded
+    assert not shown["proven"]
+    assert shown["lower_bound"] == pytest.approx(shown["weighted_total"], rel=1e-6)
+    assert_true(shown, json.loads(path.read_text()))
+
+
+def test_a_search_without_a_proof_certifies_the_bound_that_it_has(english, certified):
+    for options in {"exact": False}, {"time_limit": 0.05}, {"time_limit": 1e-9}:
+        assert not certified(english, **options)[1]["proven"]
+
+
+def test_a_family_proves_impossible_what_the_search_had_no_time_for(english, certified):
+    words = [*english, *(letter + "ills" for letter in "bfghkmp")]
+    assert certified(words, max_queries=6, time_limit=1e-9, first=english[0])[1]["impossible"]
+
+
+def test_a_resumed_search_is_certified_whole(english, certified, tmp_path):
+    search(english[:90], exact=True, checkpoint=tmp_path / "saved.json")
+    assert certified(english[:90], checkpoint=tmp_path / "saved.json")[1]["proven"]
+
+
+def test_a_full_journal_and_a_forgetful_cache_leave_no_gap(english, certified, monkeypatch):
+    cache, state = prover.Cache, scribe.Scribe._new_state
+
+    def with_short_journal(*arguments):
+        return (made := state(*arguments))._replace(journal=made.journal[:2000])
+
+    monkeypatch.setattr(prover, "Cache", lambda _: cache(1024))
+    monkeypatch.setattr(scribe.Scribe, "_new_state", with_short_journal)
+    assert certified(english[:90], jobs=2)[1]["proven"]
+
+
+def test_ctrl_c_in_the_search_leaves_the_certificate_to_be_written(english, certified):
+    result, _ = certified(english, progress=lambda _: os.kill(os.getpid(), signal.SIGINT))
+    assert result.stopped == "interrupt"
+
+
+def test_ctrl_c_in_the_proof_leaves_a_true_but_weaker_one(english, path, monkeypatch, caplog):
+    def interrupted(self, *_):
+        os.kill(os.getpid(), signal.SIGINT)
+        self._workers.stopping.wait()
+
+    monkeypatch.setattr(prover.Prover, "_refute", interrupted)
+    result = search(english[:90], exact=True, certificate=path)
+    assert (result.proven, result.stopped) == (True, "interrupt")
+    assert 2 * 90 < checked(path)["lower_bound"] < result.lower_bound
+    assert "shows less than the search" in caplog.text
+
+
+def test_a_false_bound_of_the_search_is_caught(english, path, monkeypatch):
+    goal = prover.Goal.__init__
+    monkeypatch.setattr(prover.Goal, "__init__", lambda s, part, least: goal(s, part, least + 1))
+    with pytest.raises(MelbotError, match="below the search's bound"):
+        search(english[:40], exact=True, certificate=path)
+    assert not path.exists()
+
+
+def test_the_checker_misses_a_lemma_that_it_does_not_have(english, path, monkeypatch):
+    monkeypatch.setattr(scribe, "DEVICES", Device.ALL)
+    search([word[:3] for word in english[:90]], exact=True, certificate=path)
+    with pytest.raises(verifier.Refused, match="does not follow"):
+        checked(path)
+
+
+def test_what_cannot_be_certified_is_refused_before_the_search(path, tmp_path, monkeypatch):
+    for place, cause in [("-", "standard output"), (tmp_path / "no" / "p", "does not exist")]:
+        with pytest.raises(MelbotError, match=cause):
+            search(WORDS, certificate=place)
+    with pytest.raises(MelbotError, match="cannot write"):
+        search(WORDS, certificate=path, checkpoint=path)
+    monkeypatch.setattr(verifier, "MAX_CELLS", 100)
+    with pytest.raises(MelbotError, match="up to 100 pairs"):
+        search(WORDS, certificate=path)
+
+
+@pytest.mark.slow
+def test_hard_mode_under_salet(shared, certified):
+    lists = "answers-2315.txt", "guesses-12972.txt"
+    secrets, queries = (read_words(shared / "data/wordle" / name) for name in lists)
+    _, shown = certified(secrets, queries=queries, rules="wordle-hard", first="salet")
+    assert (shown["lower_bound"], shown["proven"]) == (8122, True)

@@ -1,0 +1,318 @@
+"""The checker must be hard to fool: whatever it accepts is held to brute force."""
+
+import ast
+import copy
+import gzip
+import json
+import math
+import random
+import shutil
+import subprocess
+import sys
+from itertools import permutations, product
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from melbot import verifier
+from melbot.rules.built_in import BUILT_IN_RULES
+from melbot.search import search
+from tests.search.certificates import Truth, accepted, assert_true, checked
+
+GAMES = list(BUILT_IN_RULES)
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+CODES = list(map("".join, product("abc", repeat=2)))
+ODD = [None, True, -1, 0, 1.5, 2**16, 2**32, 2**63, 2**64 + 1, 10**400, math.inf, math.nan]
+ODD += ["", "a b", "1", [], [[]], {}, [None]]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "proof.json"
+
+
+@pytest.fixture
+def fixture():
+    return json.loads((FIXTURES / "certificate-v1.json").read_text())
+
+
+def test_it_is_short_and_stands_alone(tmp_path):
+    source = Path(verifier.__file__).read_text()
+    assert len(source.splitlines()) <= 450
+    nodes = list(ast.walk(ast.parse(source)))
+    modules = [name.name for node in nodes if isinstance(node, ast.Import) for name in node.names]
+    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    assert {module.partition(".")[0] for module in modules} - sys.stdlib_module_names == {"numpy"}
+    command = [sys.executable, "-I", shutil.copy(verifier.__file__, tmp_path), "--json"]
+    done = subprocess.run([*command, FIXTURES / "certificate-v1.json"], capture_output=True)
+    assert (done.returncode, json.loads(done.stdout)["proven"]) == (0, True)
+    done = subprocess.run([*command, __file__], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr[:8]) == (1, b"", b"refused:")
+
+
+@pytest.mark.parametrize("name", ["certificate-v1.json", "certificate-hard-v1.json.gz"])
+def test_released_certificates_still_check(name):
+    content = (gzip.decompress if name.endswith("gz") else bytes)((FIXTURES / name).read_bytes())
+    shown = checked(FIXTURES / name)
+    assert shown["proven"]
+    assert_true(shown, json.loads(content))
+
+
+@pytest.mark.parametrize("name", GAMES)
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.text("abcé", min_size=5, max_size=5), min_size=3, max_size=6), st.integers(1, 7))
+def test_its_games_are_melbots(name, words, length):
+    rules, game, (query, *secrets) = BUILT_IN_RULES[name], verifier.GAMES[name], words
+    query = query if rules.one_length else (query * 2)[:length]
+    responses = [rules.respond(query, secret) for secret in secrets]
+    assert game.respond(query, np.array(secrets)) == [r.replace(" ", "") for r in responses]
+    demands = game.demands(query, secrets[0]) if game.demands else []
+    for word in words + list(map("".join, permutations(secrets[0])))[::7]:
+        meets = all(game.meets(word, *demand) for demand in demands)
+        assert meets == rules.allows(word, query, responses[0])
+
+
+@pytest.mark.parametrize("rows", [1, 48, 49, 300])
+def test_both_ways_of_counting_up(rows):
+    labels = np.random.default_rng(rows).integers(0, [1, 3, 400], (rows, 3)).astype(np.uint16)
+    naive = [
+        [[*column[: row + 1]].count(column[row]) for row in range(rows)] for column in labels.T
+    ]
+    assert verifier.count_up(labels).T.tolist() == naive
+
+
+def every_claim(file):
+    """The exact total of each position that can come up, for each number of queries left."""
+    numbers = {word: number for number, word in enumerate(file["queries"])}
+    truth = Truth(file, dict(zip(file["queries"], file["whole_weights"], strict=False)))
+    live = file["queries"][: len(file["whole_weights"])]
+    pending = [
+        (tuple(s for s in live if len(s) == int(n)), truth.legal, []) for n in file["lengths"]
+    ]
+    seen = set()
+    while pending:
+        group, legal, asked = pending.pop()
+        if (group, legal) not in seen:
+            seen.add((group, legal))
+            for left in range(1, truth.left + 1):
+                least = truth.least(group, legal, left)
+                yield [
+                    None if least == math.inf else least,
+                    left,
+                    [*map(numbers.get, group)],
+                    asked,
+                ]
+            for query in legal:
+                for response, part in truth.split(group, query):
+                    after = truth.after(legal, query, response)
+                    pending.append((part, after, [*asked, numbers[query]]))
+
+
+@pytest.fixture
+def true_file(case, path):
+    def make(game, seed, most=12):
+        rules, secrets, queries, limit = case(game, seed)
+        if seed % 4 == 1:
+            secrets, queries = CODES, CODES
+        rng, secrets = random.Random(seed), secrets[:most]
+        options = {"rules": rules, "queries": queries, "max_queries": min(max(limit, 3), 5)}
+        if seed % 3 == 2:
+            options["weights"] = [5] + [rng.choice([0, 1, 1, 2, 9]) for _ in secrets[1:]]
+        if seed % 5 == 3:
+            options["first"] = rng.choice(queries)
+        elif seed % 5 == 4 and queries[0] != secrets[0]:
+            options["history"] = [(queries[0], rules.respond(queries[0], secrets[0]))]
+        search(secrets, **options, exact=True, jobs=1, certificate=path)
+        return json.loads(path.read_text())
+
+    return make
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_even_from_the_best_of_claims_it_never_follows_to_one_more(game, true_file, seeds):
+    """This is the step of the induction, so it tries each lemma in every position."""
+    for seed in seeds(16):
+        file = true_file(game, seed, most=9)
+        proof = verifier.Proof(file | {"claims": list(every_claim(file))})
+        for claim in proof.claims:
+            assert not any(proof.unanswered(claim))
+            if claim.bound < math.inf:
+                assert any(proof.unanswered(claim._replace(bound=claim.bound + 1)))
+                assert any(proof.unanswered(claim._replace(bound=math.inf)))
+
+
+def cells(value):
+    """Every place in nested lists and dicts, as its holder and its key."""
+    keys = range(len(value)) if isinstance(value, list) else value
+    for key in keys if isinstance(value, list | dict) else ():
+        yield value, key
+        yield from cells(value[key])
+
+
+def raise_a_bound(file, rng):
+    """And all that rest on it, so that only the checking of claims stands in the way."""
+    claim = rng.choice(file["claims"])
+    for own in file["claims"]:
+        if own[0] is not None and set(own[2]) >= set(claim[2]):
+            own[0] += 1
+    own = file["lengths"][str(len(file["queries"][claim[2][0]]))]
+    own["bound"] = own["bound"] and own["bound"] + 1
+
+
+def rest_a_claim_on_itself(file, rng):
+    start = list(range(len(file["whole_weights"])))
+    start = [n for n in start if len(file["queries"][n]) == len(file["queries"][0])]
+    file["claims"] += [[None, left, start, []] for left in range(1, file["limit"] + 1)]
+    file["lengths"][str(len(file["queries"][0]))]["bound"] = None
+
+
+def add_a_false_symmetry(file, rng):
+    """It maps a query to the first, which would excuse it from a raised claim."""
+    image, query = list(range(len(file["queries"]))), rng.randrange(len(file["queries"]))
+    image[0], image[query] = rng.choice([(query, 0), (0, 0)])
+    file["symmetries"].append(image)
+    if rng.random() < 0.5:
+        raise_a_bound(file, rng)
+
+
+def respell_a_word(file, rng):
+    word = rng.choice(file["queries"])
+    other = "".join(rng.choice([letter, letter, *"abcd"]) for letter in word)
+    file |= json.loads(json.dumps(file).replace(f'"{word}"', f'"{other}"'))
+
+
+def add_a_query(file, rng):
+    file["queries"].append("".join(rng.choices("abcdefg", k=len(file["queries"][0]))))
+    for image in file["symmetries"]:
+        image.append(len(image))
+
+
+def change_a_weight(file, rng):
+    file["weights"] = file["weights"] or [1] * len(file["secrets"])
+    weights = file[rng.choice(["weights", "whole_weights"])]
+    weights[rng.randrange(len(weights))] = rng.choice([0, 1, 3, 40])
+
+
+def change_the_limit(file, rng):
+    file["limit"] += rng.choice([-1, 1, 2])
+
+
+def change_the_rules(file, rng):
+    file["rules"] = rng.choice(GAMES)
+
+
+def change_a_branch(file, rng):
+    holder, key = rng.choice(list(cells(rng.choice(list(file["lengths"].values()))["tree"])))
+    word = rng.choice(file["queries"])
+    holder[key] = rng.choice([[], [word]]) if key else word
+    file["total"] += rng.choice([-1, 0, 1])
+
+
+def change_the_opening(file, rng):
+    rng.choice(list(file["lengths"].values()))["opening"] = rng.choices(file["queries"], k=1)[
+        : rng.randrange(2)
+    ]
+
+
+def change_a_claim(file, rng):
+    claim = rng.choice(file["claims"])
+    claim[1] += rng.choice([0, 1])
+    claim[2] = rng.choice([claim[2], claim[2][1:], claim[2][::-1], claim[2] * 2])
+    claim[3] = rng.choice([[], claim[3], [rng.randrange(len(file["queries"]))]])
+
+
+def drop_something(file, rng):
+    listed = rng.choice(
+        [file[key] for key in ("claims", "queries", "secrets", "history") if file[key]]
+    )
+    del listed[rng.randrange(len(listed))]
+
+
+def put_in_something_odd(file, rng):
+    holder, key = rng.choice(
+        list(cells({"": file[rng.choice(list(file))]}))[1:] or list(cells(file))
+    )
+    holder[key] = rng.choice(ODD)
+
+
+TAMPERINGS = [
+    raise_a_bound,
+    rest_a_claim_on_itself,
+    add_a_false_symmetry,
+    respell_a_word,
+    add_a_query,
+    change_a_weight,
+    change_the_limit,
+    change_the_rules,
+    change_a_branch,
+    change_the_opening,
+    change_a_claim,
+    drop_something,
+    put_in_something_odd,
+]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_whatever_it_accepts_of_a_changed_file_is_true(game, true_file, seeds, path):
+    outcomes = set()
+    for seed in seeds(20):
+        original = true_file(game, seed)
+        for tamper, attempt in product(TAMPERINGS if original["claims"] else [], range(2)):
+            file = copy.deepcopy(original)
+            tamper(file, random.Random(f"{seed} {attempt}"))
+            outcomes.add((shown := accepted(file, path)) is None)
+            if shown:
+                assert_true(shown, file)
+    assert outcomes == {True, False}
+
+
+def test_it_names_the_first_claim_that_fails(fixture, path):
+    bound, *position = fixture["claims"][-1]
+    fixture["claims"][:0] = [[bound + more, *position] for more in range(3)]
+    path.write_text(json.dumps(fixture))
+    with pytest.raises(verifier.Refused, match=r"claim 1, that \w+ and \d+ more total \d+ or more"):
+        checked(path)
+
+
+def test_each_false_symmetry_is_refused(fixture, path):
+    true, count = fixture["symmetries"], len(fixture["queries"])
+    for one, other in [(0, 1), (1, 2), (3, count - 1)]:
+        image = list(range(count))
+        image[one], image[other] = other, one
+        assert not accepted(fixture | {"symmetries": [*true, image]}, path)
+    assert not accepted(fixture | {"whole_weights": [2] + [1] * (count - 1)}, path)
+    assert not accepted(fixture | {"symmetries": []}, path)
+
+
+def test_a_cut_or_damaged_file_is_refused(tmp_path):
+    for name in "certificate-v1.json", "certificate-hard-v1.json.gz":
+        content = (FIXTURES / name).read_bytes()
+        cuts = [content[:end] for end in range(0, len(content) - 1, len(content) // 25)]
+        for damaged in [*cuts, content[:40] + b"\xff" * 9 + content[49:], b"[" * 10**5, b"7"]:
+            (tmp_path / name).write_bytes(damaged)
+            with pytest.raises(verifier.Refused, match=r"damaged|cannot read"):
+                checked(tmp_path / name)
+
+
+def test_an_oversized_file_is_refused(fixture, path, tmp_path, monkeypatch):
+    many = [f"w{number}" for number in range(20_000)]
+    path.write_text(json.dumps(fixture | {"secrets": many, "queries": many}))
+    with pytest.raises(verifier.Refused, match="too long"):
+        checked(path)
+    monkeypatch.setattr(verifier, "MAX_BYTES", 10_000)
+    (tmp_path / "bomb.gz").write_bytes(gzip.compress(bytes(10**6)))
+    with pytest.raises(verifier.Refused, match="holds more than"):
+        checked(tmp_path / "bomb.gz")
+
+
+def test_a_later_version_is_refused(fixture, path):
+    assert accepted(fixture, path)
+    assert not accepted(fixture | {"version": 2}, path)
+
+
+def test_the_manuals_example_is_a_certificate(project, path):
+    page = (project / "docs/reference/certificates.md").read_text(encoding="utf-8")
+    assert accepted(json.loads(page.split("```json")[1].split("```")[0]), path)["proven"]
