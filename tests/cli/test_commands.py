@@ -82,7 +82,9 @@ def test_commands_pipe_into_each_other(melbot):
 )
 def test_export_goes_by_the_option_and_then_by_the_name(melbot, folder, arguments, format):
     assert melbot(f"export model.json -o {arguments}") == (0, "", "")
-    assert (folder / arguments.split()[0]).read_text("utf-8") == export(load("model.json"), format)
+    assert (folder / arguments.split()[0]).read_text("utf-8-sig") == export(
+        load("model.json"), format
+    )
 
 
 def test_import_shows_what_it_skipped(melbot):
