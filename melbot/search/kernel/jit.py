@@ -125,13 +125,14 @@ def _linked(entry: Routine, prepare: Callable[[Routine, Marks], Any]) -> Routine
 
     numba never forgets how it was told to compile a function, so each way needs its own copies.
     """
-    modules = {id(part.__globals__): dict(part.__globals__) for part in (entry, *_parts)}
+    parts = dict(_parts)  # Any import meanwhile may add those of another kernel.
+    modules = {id(part.__globals__): dict(part.__globals__) for part in (entry, *parts)}
 
     def copy(function: Routine) -> Routine:
         names = modules[id(function.__globals__)]
         return FunctionType(function.__code__, names, argdefs=function.__defaults__)
 
-    prepared = {id(part): prepare(copy(part), marks) for part, marks in _parts.items()}
+    prepared = {id(part): prepare(copy(part), marks) for part, marks in parts.items()}
     for names in modules.values():
         names |= {name: prepared.get(id(value), value) for name, value in names.items()}
     return copy(entry)

@@ -26,13 +26,16 @@ from melbot.files import write_atomically
 
 
 class CodeStore(caching.NullCache):  # type: ignore[misc]
-    """The cache of a function whose code all comes from its own package."""
+    """The cache of a function whose code all comes from its own package and from this one."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         package, _, module = function.__module__.rpartition(".")
         self._name = f"{module}.{function.__name__}"
-        sources = [file for file in resources.files(package).iterdir() if file.name.endswith(".py")]
+        files = (
+            file for name in {package, __package__} for file in resources.files(name).iterdir()
+        )
+        sources = [file for file in files if file.name.endswith(".py")]
         self._version = _digest(sorted((file.name, file.read_bytes()) for file in sources))
 
     def load_overload(self, signature: Any, context: Any) -> Any:

@@ -171,7 +171,7 @@ class FilledTable(Table):
         """`Position.legal_queries`, read off the hints: a bit for each column."""
         hints = self.offered[list(at.asked)].ravel()
         kept = self.kept[hints[self.revealed[hints, at.rows[0]]]]
-        everything = self._bit_sets(np.ones((1, len(self.words)), bool))
+        everything = self.bit_sets(np.ones((1, len(self.words)), bool))
         return np.bitwise_and.reduce(np.concatenate([everything, kept]))
 
     def _plain_responses(self, game: FullGame, check_stop: Callable[[], None]) -> np.ndarray:
@@ -217,7 +217,7 @@ class FilledTable(Table):
         return (
             np.ascontiguousarray(offered[self.words], np.int32),
             np.ascontiguousarray(revealed[:, self.secrets]),
-            self._bit_sets(kept[:, self.words]),
+            self.bit_sets(kept[:, self.words]),
         )
 
     def _check_candidates_stay_legal(self, hints: Hints) -> None:
@@ -228,7 +228,7 @@ class FilledTable(Table):
                     words = self.problem.queries
                     raise forbidden_secret(self.problem.rules, words[secret], words[query])
 
-    def _bit_sets(self, chosen: np.ndarray) -> np.ndarray:
+    def bit_sets(self, chosen: np.ndarray) -> np.ndarray:
         """[set, word] 64 columns to a word, given `chosen[set, column]`."""
         padded = np.zeros((len(chosen), self.width), bool)
         padded[:, : len(self.words)] = chosen

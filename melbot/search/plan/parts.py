@@ -76,6 +76,11 @@ class Part:
         """Whether it is proven that no tree wins every round."""
         return self.lower_bound >= LOST
 
+    @property
+    def tight(self) -> bool:
+        """Whether the limit is known to bind: a first query of the ranking cannot win."""
+        return EXACT in self.rankings and bool((self.rankings[EXACT].totals >= LOST).any())
+
     def offer(self, changes: dict[int, list[int]], found: tuple[int, int]) -> None:
         """Take these paths for some of the candidates, unless that makes the tree worse."""
         before, merit = self.paths, (len(self.lost), self.charged)

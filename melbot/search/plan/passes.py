@@ -6,6 +6,8 @@ from melbot.search.kernel.state import EXACT
 from melbot.search.plan.large import Subtrees, regrown
 from melbot.search.plan.parts import LEARNT, REGROWN, Part, impossible
 from melbot.search.plan.schedule import run_pass
+from melbot.search.plan.winners import Branch, Sieve
+from melbot.search.running.tasks import Kernel
 from melbot.search.running.workers import Workers
 
 DEFAULT_WIDTH = 12
@@ -16,6 +18,10 @@ FIRST_WIDTH = 4
 WIDTHS_TO_WIN = 24, 48, 96
 # With no more candidates than this, a proof is quicker than those widths.
 QUICK_PROOF = 12
+# Up to so many pairs of candidate and query, a proof is too quick to be worth a second kernel.
+WORTH_DECIDING = 1 << 18
+# Of the queries that can win, the first few. Each part below that loses tries as many again.
+WINNERS_TRIED = 4
 # Beyond so many pairs of candidate and query, the deep learner gains more than a pass, and sooner.
 LARGE = 1 << 28
 
@@ -44,12 +50,36 @@ class Passes:
         if exact:
             widths.append(EXACT)
         for part in sorted(parts, key=len):
+            if exact and part.lost and self._is_worth_deciding(part) and not impossible(parts):
+                self._win_by_deciding(part)
             for width in [EXACT] if len(part) <= QUICK_PROOF else widths:
                 if part.lost and not impossible(parts):
                     self._pass(width, [part])
 
     def prove(self, parts: list[Part]) -> None:
+        for part in parts:
+            if part.tight and not part.settled and self._is_worth_deciding(part):
+                Sieve(self._workers, part).screen()
         self._pass(EXACT, parts)
+
+    def _is_worth_deciding(self, part: Part) -> bool:
+        """Not if the list is symmetric: a proof skips most queries there, and traps do not."""
+        pairs = len(part) * part.table.width
+        if pairs <= WORTH_DECIDING or not self._workers.memory.fits(part.table):
+            return False
+        return not self._workers.prepare(Kernel(part.at.scope, decides=False)).images.size
+
+    def _win_by_deciding(self, part: Part) -> None:
+        """Find a first query that can win, and then a cheap way to win each of its groups."""
+        if not self._rank(EXACT, [part]):
+            return
+        for query in Sieve(self._workers, part).winners(WINNERS_TRIED):
+            branch = Branch(part, query)
+            try:
+                self._widen(branch.parts)
+                self.win(branch.parts, exact=True)
+            finally:  # A stop keeps the branch, if it already loses fewer rounds.
+                self._offer(part, branch.paths())
 
     def _widen(self, parts: list[Part]) -> None:
         widest = self._width or DEFAULT_WIDTH

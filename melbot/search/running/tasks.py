@@ -2,21 +2,25 @@
 
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from melbot.problem import Problem
 from melbot.search.kernel.engine import Engine, Paths, Ranking, Stopped, prepare_kernel
+from melbot.search.kernel.state import LOST
 from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, Scope, Table, TablePosition
+from melbot.search.kernel.winning.decider import Decider, prepare_decider
 
 # A task returns once this has passed, so that finished queries soon reach the checkpoint.
 TASK_SECONDS = 0.25
 # How many ended searches a new one names. A worker hardly sits out so many in a row.
 ENDED_NAMED = 32
+
+Tool = TypeVar("Tool")
 
 
 class WorkerSetup(NamedTuple):
@@ -41,6 +45,18 @@ class Task(NamedTuple):
     wants_paths: bool
 
 
+class Decision(NamedTuple):
+    """Decide whether these first queries can win every round, until one can.
+
+    Its report has the bound LOST for each that cannot, and 0 for any other. With a `largest`, it
+    looks only at groups of up to so many candidates, and goes through all the queries.
+    """
+
+    at: TablePosition
+    queries: np.ndarray
+    largest: int | None = None
+
+
 class Report(NamedTuple):
     """A total or bound for each query done. With `paths`, the last of them came in under budget."""
 
@@ -49,8 +65,15 @@ class Report(NamedTuple):
     seconds: float
 
 
+class Kernel(NamedTuple):
+    """The kernel that `decides`, or the one that totals, as it is compiled for this table."""
+
+    scope: Scope
+    decides: bool
+
+
 class WorkerState:
-    """One search in one process: the tables and the cache, and an engine for each thread."""
+    """One search in one process: the tables and the cache, and the engines of each thread."""
 
     def __init__(self, setup: WorkerSetup) -> None:
         self._setup = setup
@@ -60,6 +83,7 @@ class WorkerState:
         self._cache = Cache(setup.cache_bytes)
         self._filling = threading.Lock()
         self._idle: list[Engine] = []
+        self._idle_deciders: list[Decider] = []
         self._alarm: threading.Timer | None = None
         self.is_callers = False
 
@@ -84,16 +108,11 @@ class WorkerState:
             self._tables[scope] = table
         return table
 
-    @contextmanager
-    def engine(self) -> Iterator[Engine]:
-        try:
-            engine = self._idle.pop()
-        except IndexError:
-            engine = Engine(self._cache, self._stop)
-        try:
-            yield engine
-        finally:
-            self._idle.append(engine)
+    def engine(self) -> AbstractContextManager[Engine]:
+        return _borrowed(self._idle, lambda: Engine(self._cache, self._stop))
+
+    def decider(self) -> AbstractContextManager[Decider]:
+        return _borrowed(self._idle_deciders, lambda: Decider(self._setup.cache_bytes, self._stop))
 
     def _fill(self, scope: Scope) -> FilledTable:
         problem = self._setup.problem
@@ -101,6 +120,7 @@ class WorkerState:
         while self._tables and self._table_bytes + size > self._setup.table_bytes:
             self._table_bytes -= self._tables.pop(next(iter(self._tables))).size
             self._idle.clear()  # An engine holds on to its last table.
+            self._idle_deciders.clear()
         table = FilledTable(problem, *scope, check_stop=self._check_stop)
         self._table_bytes += size
         return table
@@ -108,6 +128,18 @@ class WorkerState:
     def _check_stop(self) -> None:
         if self._stop[0]:
             raise Stopped
+
+
+@contextmanager
+def _borrowed(idle: list[Tool], make: Callable[[], Tool]) -> Iterator[Tool]:
+    try:
+        tool = idle.pop()
+    except IndexError:
+        tool = make()
+    try:
+        yield tool
+    finally:
+        idle.append(tool)
 
 
 # A worker process outlives a search. It keeps the ids of those that ended, to refuse late tasks.
@@ -141,15 +173,15 @@ def ended_searches() -> tuple[str, ...]:
         return tuple(search_id for search_id, state in _states.items() if not state)[-ENDED_NAMED:]
 
 
-def prepare(setup: WorkerSetup, scopes: list[Scope]) -> None:
-    """Load or compile the kernels that these tables need."""
+def prepare(setup: WorkerSetup, kernels: list[Kernel]) -> None:
+    """Load or compile these."""
     with suppress(Stopped):
-        for scope in scopes:
-            prepare_kernel(state_for(setup).table(scope))
+        for scope, decides in kernels:
+            (prepare_decider if decides else prepare_kernel)(state_for(setup).table(scope))
 
 
 def work(
-    ticket: int, task: Task, setup: WorkerSetup, seconds_left: float | None
+    ticket: int, task: Task | Decision, setup: WorkerSetup, seconds_left: float | None
 ) -> tuple[int, Report]:
     start = time.monotonic()
     totals: list[int] = []
@@ -159,9 +191,23 @@ def work(
         state.set_alarm(seconds_left)
         # The table comes first, since an engine in hand would keep the one that makes way for it.
         table = state.table(task.at.scope)
-        with state.engine() as engine:
-            paths = _attempt(task, table, engine, totals)
+        if isinstance(task, Decision):
+            with state.decider() as decider:
+                _decide(task, table, decider, totals)
+        else:
+            with state.engine() as engine:
+                paths = _attempt(task, table, engine, totals)
     return ticket, Report(totals, paths, time.monotonic() - start)
+
+
+def _decide(task: Decision, table: FilledTable, decider: Decider, totals: list[int]) -> None:
+    largest = len(task.at.rows) if task.largest is None else task.largest
+    while len(rest := task.queries[len(totals) :]):
+        totals += [LOST] * decider.losers(table, task.at, rest, largest)
+        if len(totals) < len(task.queries):
+            totals.append(0)
+        if task.largest is None:
+            return
 
 
 def _attempt(task: Task, table: FilledTable, engine: Engine, totals: list[int]) -> Paths | None:

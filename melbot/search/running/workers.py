@@ -17,12 +17,14 @@ from melbot.core.errors import MelbotError
 from melbot.problem import Problem
 from melbot.search.kernel.engine import NoCompiler, Ranking, Stopped
 from melbot.search.kernel.state import COMPILING, MAX_DEPTH
-from melbot.search.kernel.table import Scope, Table, TablePosition
+from melbot.search.kernel.table import FilledTable, Scope, Table, TablePosition
 from melbot.search.running.cluster import Cluster, find_cluster
 from melbot.search.running.memory import Memory
 from melbot.search.running.status import LOG, Activity
 from melbot.search.running.stopping import Clock, CutShort
 from melbot.search.running.tasks import (
+    Decision,
+    Kernel,
     Report,
     Task,
     WorkerSetup,
@@ -81,8 +83,8 @@ class Workers:
         self._setup = WorkerSetup(os.urandom(16).hex(), problem, *sizes, ended_searches())
         self._clock = Clock(resources.time_limit)
         self._cluster: Cluster | None = None
-        # Each type of table has its own kernel. For those that are ready, a table that uses it.
-        self._kernels: dict[np.dtype, Scope] = {}
+        # Those that are ready. Each type of table has its own.
+        self._kernels: dict[tuple[np.dtype, bool], Kernel] = {}
         self.filled: set[Scope] = set()  # The tables that this process has filled.
         self.stopping = threading.Event()
         self.lock = threading.Lock()
@@ -119,19 +121,26 @@ class Workers:
 
     def rank(self, at: TablePosition, width: int, budget: int) -> Ranking:
         """`Engine.rank`, in this process. It comes before any task for the same table."""
-        state = state_for(self._setup)
-        state.is_callers = True
-        table = state.table(at.scope)
-        self.filled.add(at.scope)
-        if table.responses.dtype not in self._kernels:
-            self._clock.pause()
-            prepare(self._setup, [at.scope])
-            self._kernels[table.responses.dtype] = at.scope
-            self._clock.run()
-        with state.engine() as engine:
+        table = self.prepare(Kernel(at.scope, decides=False))
+        with state_for(self._setup).engine() as engine:
             return engine.rank(table, at, width, budget)
 
-    def reports(self, tasks: Iterator[tuple[Label, Task]]) -> Iterator[tuple[Label, Report]]:
+    def prepare(self, kernel: Kernel) -> FilledTable:
+        """Fill the kernel's table. If it must be compiled, the clock stands still for that."""
+        state = state_for(self._setup)
+        state.is_callers = True
+        table = state.table(kernel.scope)
+        self.filled.add(kernel.scope)
+        if (kind := (table.responses.dtype, kernel.decides)) not in self._kernels:
+            self._clock.pause()
+            prepare(self._setup, [kernel])
+            self._kernels[kind] = kernel
+            self._clock.run()
+        return table
+
+    def reports(
+        self, tasks: Iterator[tuple[Label, Task | Decision]]
+    ) -> Iterator[tuple[Label, Report]]:
         """Reports as they come, each with its task's label, which stays in this process.
 
         Tasks are drawn only as workers fall free, from any thread.

@@ -1,0 +1,1 @@
+"""A second kernel, which decides only whether a position can be won. Start at `traps.py`."""
