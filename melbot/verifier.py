@@ -180,7 +180,7 @@ class Proof:
 
     def __init__(self, file: dict[str, Any], games: dict[str, Game] = GAMES) -> None:
         need((file["format"], file["version"]) == FORMAT, "this is no certificate of version 1")
-        need(file["rules"] in games, f"its game, {file['rules']!r:.80}, needs the right --rules")
+        need(file["rules"] in games, f"{file['rules']!r:.80} needs `melbot verify --rules`")
         self.file, self.game, self.meeting = file, games[file["rules"]], cache(self._meeting)
         self.queries, self.secrets = words(file["queries"]), words(file["secrets"])
         need(len(self.secrets) * len(self.queries) <= MAX_CELLS, "the lists are too long")
@@ -291,7 +291,7 @@ class Proof:
             return
         # Charge the kth member of a group as many further queries as it takes to win k rounds.
         turns = np.searchsorted(wins, np.arange(len(candidates) + 1))
-        totals: Any = claim.mass + sum(map(np.take, weights[:, None] * turns, places))
+        totals: Any = sum(map(np.take, (weight * turns for weight in weights), places), claim.mass)
         winnable = places.max(axis=0) <= wins[claim.left - 1]
         doubtful = np.flatnonzero((totals < goal) & winnable & ~needless(places))
         doubtful = doubtful[~mirrored(self.images, candidates, queries[doubtful])]

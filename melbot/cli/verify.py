@@ -15,6 +15,7 @@ from melbot.cli.output import notice, print_json
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.progress import working
+from melbot.rules.base import Rules
 from melbot.rules.own_file import blame
 from melbot.text import counted, quoted
 from melbot.words import WordList
@@ -109,17 +110,23 @@ def _opened(file: str, rules: str | None) -> Iterator["Proof"]:
 
 def _games(name: str | None) -> dict[str, "Game"]:
     """The games that the file may be about. It names its game, but only the user brings code."""
-    from melbot.verifier import GAMES, Game
+    from melbot.verifier import GAMES
 
     if name is None:
         return GAMES
     rules = read_rules(name)
-    own = Game(
+    return {rules.name: GAMES.get(rules.name) or as_game(rules)}
+
+
+def as_game(rules: Rules) -> "Game":
+    """Rules of one's own as the checker takes them. Each turn is itself the one demand."""
+    from melbot.verifier import Game
+
+    return Game(
         respond=lambda query, secrets: [rules.respond(query, s) for s in secrets.tolist()],
         demands=(lambda q, secret: [(q, rules.respond(q, secret))]) if rules.restricts else None,
         meets=rules.allows,
     )
-    return {rules.name: GAMES.get(rules.name, own)}
 
 
 def _confirm_lists(proof: "Proof", flags: GameFlags) -> None:
@@ -163,6 +170,8 @@ def _confirm(kind: str, its: list[str], yours: tuple[str, ...], advice: str = ""
 
 def _checked(proof: "Proof", rules: str | None, jobs: int | None) -> Iterator[int]:
     """Check every step, and yield how many are done. A refusal is that of the first to fail."""
+    from concurrent.futures import BrokenExecutor
+
     from joblib.externals.loky import ProcessPoolExecutor, cpu_count
 
     steps = range(proof.steps)
@@ -176,6 +185,8 @@ def _checked(proof: "Proof", rules: str | None, jobs: int | None) -> Iterator[in
     pool = ProcessPoolExecutor(jobs, initializer=_adopt, initargs=(proof.file, rules))
     try:
         yield from pool.map(_check, batches)
+    except BrokenExecutor:
+        raise MelbotError("a process that was checking has died: try fewer --jobs") from None
     finally:
         pool.shutdown(kill_workers=True)
 

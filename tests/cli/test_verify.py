@@ -48,7 +48,7 @@ def test_it_says_what_has_been_shown(melbot, folder):
         ("words.txt --queries more.txt", "--queries words.txt", "it has 1 more, such as 'fast'"),
         ("counts.csv --weighted", "--words counts.csv --weighted", ""),
         ("counts.csv", "--words counts.csv --weighted", "other weights"),
-        ("words.txt", "--rules wordle", "its game, 'melbot', needs the right --rules"),
+        ("words.txt", "--rules wordle", "'melbot' needs `melbot verify --rules`"),
         ("words.txt", "--max-queries 6", "another limit: 15"),
         ("words.txt", "--weighted", "give that too"),
         ("words.txt", "--jobs 0", "jobs must be"),
@@ -66,7 +66,7 @@ def test_it_confirms_that_the_proof_is_about_your_game(melbot, folder, searched,
 def test_a_game_of_ones_own_needs_its_rules_and_several_jobs_agree(melbot, folder, monkeypatch):
     (folder / "own.py").write_text(RULES)
     melbot("search words.txt --length 4 --rules own.py:Strict --exact --certificate proof.json")
-    assert "needs the right --rules" in melbot("verify proof.json").err
+    assert "'strict' needs `melbot verify --rules`" in melbot("verify proof.json").err
     assert melbot("verify proof.json --rules own.py:Other").status
     file = json.loads((folder / "proof.json").read_text())
     bound, *rest = file["claims"][-1]

@@ -1,7 +1,6 @@
 """Whatever a search says of its bound, the checker confirms from the certificate alone."""
 
 import json
-import os
 import random
 import signal
 from itertools import product
@@ -9,6 +8,7 @@ from itertools import product
 import pytest
 
 from melbot import MelbotError, verifier
+from melbot.cli.verify import as_game
 from melbot.search import search
 from melbot.search.kernel.state import Device
 from melbot.search.proof import prover, scribe
@@ -64,6 +64,18 @@ def test_small_games_with_every_option(game, case, seeds, certified, path):
         assert shown["proven"] or shown["impossible"]
         assert shown["worst_proven"] or not result.worst_proven
         assert_true(shown, json.loads(path.read_text()))
+
+
+@pytest.mark.parametrize("game", ["jotto", "strict-jotto"])
+def test_games_of_ones_own(game, case, seeds, brute_force, path):
+    for seed in seeds(32):
+        rules, secrets, queries, limit = case(game, seed)
+        search(
+            secrets, rules=rules, queries=queries, max_queries=limit, exact=True, certificate=path
+        )
+        totals = brute_force(rules, secrets, queries, limit).values()
+        shown = checked(path, {game: as_game(rules)})
+        assert shown["lower_bound"] == (None if None in totals else sum(totals))
 
 
 @pytest.mark.parametrize("game", GAMES[:4])
@@ -132,21 +144,31 @@ def test_a_full_journal_and_a_forgetful_cache_leave_no_gap(english, certified, m
     assert certified(english[:90], jobs=2)[1]["proven"]
 
 
-def test_ctrl_c_in_the_search_leaves_the_certificate_to_be_written(english, certified):
-    result, _ = certified(english, progress=lambda _: os.kill(os.getpid(), signal.SIGINT))
-    assert result.stopped == "interrupt"
+@pytest.mark.parametrize(("name", "cause"), [("SIGINT", "interrupt"), ("SIGTERM", "terminated")])
+def test_a_signal_leaves_the_certificate_to_be_written(name, cause, english, certified):
+    result, _ = certified(english, progress=lambda _: signal.raise_signal(getattr(signal, name)))
+    assert result.stopped == cause
 
 
 def test_ctrl_c_in_the_proof_leaves_a_true_but_weaker_one(english, path, monkeypatch, caplog):
     def interrupted(self, *_):
-        os.kill(os.getpid(), signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
         self._workers.stopping.wait()
 
-    monkeypatch.setattr(prover.Prover, "_refute", interrupted)
+    monkeypatch.setattr(prover.Prover, "_share_out", interrupted)
     result = search(english[:90], exact=True, certificate=path)
     assert (result.proven, result.stopped) == (True, "interrupt")
     assert 2 * 90 < checked(path)["lower_bound"] < result.lower_bound
     assert "shows less than the search" in caplog.text
+
+
+def test_a_length_whose_proof_is_too_large_gets_a_weaker_one(english, path, monkeypatch, caplog):
+    monkeypatch.setattr(verifier, "MAX_BYTES", 8000)
+    result = search([*english[:90], *WORDS], exact=True, certificate=path)
+    bounds = {int(n): own["bound"] for n, own in json.loads(path.read_text())["lengths"].items()}
+    assert [n for n in bounds if bounds[n] < result.lengths[n].total] == [5]
+    assert checked(path)["lower_bound"] == sum(bounds.values())
+    assert "for length 5 the certificate shows less" in caplog.text
 
 
 def test_a_false_bound_of_the_search_is_caught(english, path, monkeypatch):
@@ -170,6 +192,8 @@ def test_what_cannot_be_certified_is_refused_before_the_search(path, tmp_path, m
             search(WORDS, certificate=place)
     with pytest.raises(MelbotError, match="cannot write"):
         search(WORDS, certificate=path, checkpoint=path)
+    with pytest.raises(MelbotError, match="without spaces, not 'a b'"):
+        search([*WORDS, "a b"], certificate=path)
     monkeypatch.setattr(verifier, "MAX_CELLS", 100)
     with pytest.raises(MelbotError, match="up to 100 pairs"):
         search(WORDS, certificate=path)

@@ -17,6 +17,7 @@ from melbot import MelbotError, evaluate, export, load, read_words
 from melbot.search import rank_openers, search
 from melbot.search.running import cluster as clusters
 from melbot.search.running import tasks
+from tests.search.certificates import checked
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
@@ -220,3 +221,9 @@ def test_no_scheduler_at_the_address(monkeypatch):
     monkeypatch.setattr(clusters, "CONNECT_SECONDS", 0.3)
     with pytest.raises(MelbotError, match="cannot use the Dask scheduler at"):
         search(**JOB, scheduler=address)
+
+
+def test_what_a_cluster_has_proven_gets_its_certificate(one_thread, tmp_path):
+    path, address = tmp_path / "proof.json", one_thread.scheduler_address
+    result = search(**JOB | {"length": 12}, scheduler=address, certificate=path)
+    assert checked(path)["lower_bound"] == result.total

@@ -3,6 +3,7 @@
 import gzip
 import os
 from dataclasses import replace
+from itertools import filterfalse
 
 from melbot import verifier
 from melbot.core.errors import MelbotError
@@ -17,6 +18,7 @@ from melbot.search.running.session import Session, open_session
 from melbot.search.running.status import LOG
 from melbot.search.running.stopping import CAUSES, CTRL_C, ENDINGS, catching_afresh
 from melbot.search.running.workers import Resources
+from melbot.text import quoted
 
 # After SIGTERM or SIGHUP the process may soon be killed, and the model has yet to be saved.
 PARTING_SECONDS = 5
@@ -35,6 +37,8 @@ def check_certifiable(
             f"a certificate covers up to {verifier.MAX_CELLS:,} pairs of secret and query, and "
             f"these lists have {cells:,}: use fewer words, or one length at a time"
         )
+    if odd := next(filterfalse(verifier.WORD.fullmatch, whole.queries), None):
+        raise MelbotError(f"a certificate takes printable words without spaces, not {quoted(odd)}")
     for table in session.tables.values():
         session.workers.memory.check(table)
 
@@ -57,11 +61,13 @@ def certify(
         content = Writer(whole, result, found, prover).text().encode()
         is_packed = os.fspath(path).lower().endswith(".gz")
         write_bytes(path, gzip.compress(content, PACKING, mtime=0) if is_packed else content)
-    if not all(goal.is_reached for goal in goals):
+    if short := sorted({goal.part.table.length for goal in goals if not goal.is_reached}):
         cause = CAUSES[result.stopped if stopped == "time_limit" else stopped].words
-        LOG.warning("the certificate was stopped %s, so it shows less than the search did", cause)
-    if len(content) > verifier.MAX_BYTES:
-        LOG.warning("the certificate holds more than 1 GiB: raise MAX_BYTES in the checker")
+        LOG.warning(
+            "for length %s the certificate shows less than the search, since %s",
+            " and ".join(map(str, short)),
+            f"it was stopped {cause}" if stopped else "the whole proof would exceed 1 GiB",
+        )
     return stopped
 
 

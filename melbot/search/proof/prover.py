@@ -11,12 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 import joblib
 import numpy as np
 
+from melbot import verifier
 from melbot.search.kernel.engine import Ranking, Stopped
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import Table
 from melbot.search.plan.parts import Part
-from melbot.search.proof.scribe import CheckersTable, Claim, Ledger, Scribe
+from melbot.search.proof.scribe import CheckersTable, Claim, Ledger, LedgerFull, Scribe
 from melbot.search.running.session import Errand, Session
 from melbot.search.verify import contradiction
 from melbot.text import counted
@@ -24,6 +25,7 @@ from melbot.text import counted
 # A part's first queries go out in so many bundles for each job, which keeps all busy to the end.
 BUNDLES_PER_JOB = 16
 FEWEST_SHARED = 64  # Fewer candidates than this are soon done by one job.
+CLAIMS_SHARE = 0.9  # Of the largest file. The rest is for the lists, the tree and the symmetries.
 
 
 class Goal:
@@ -50,27 +52,45 @@ class Goal:
     def is_reached(self) -> bool:
         return self.bound >= self.target
 
+    def bundles(self, jobs: int) -> list[np.ndarray]:
+        """The ranks of the first queries, in portions for so many jobs."""
+        assert self.ranking is not None
+        count = BUNDLES_PER_JOB * jobs if len(self.part) >= FEWEST_SHARED else 1
+        return np.array_split(np.arange(len(self.ranking.queries)), count)
+
+    def refute(self, ranks: np.ndarray, scribe: Scribe, table: CheckersTable) -> None:
+        """Show that none of these first queries comes in below the target."""
+        assert self.ranking is not None
+        queries, totals, reach = self.ranking
+        while len(ranks):
+            tries = Ranking(queries[ranks], np.full(len(ranks), self.target), reach)
+            found = scribe.attempt(table, self.at, EXACT, tries)
+            if found[-1] < self.target:
+                raise contradiction(f"a tree totals {found[-1]:,}, below the search's bound")
+            totals[ranks[: len(found)]], ranks = found, ranks[len(found) :]
+
     def claims(self) -> Iterator[Claim]:
         if self.bound > self.mass and self.at.left:
-            yield Claim(self.bound, self.at.left, self.at.rows.tolist(), list(self.at.asked))
+            yield Claim(self.bound, self.at.left, self.at.rows.tolist(), self.at.asked)
 
 
 class Prover(Errand[None]):
-    """Works on the goals, and keeps for each table its `ledgers` and its `symmetries`."""
+    """Works on the goals. It keeps `ledgers` for their tables, and the `symmetries` used."""
 
     def __init__(self, session: Session, goals: list[Goal], query_count: int) -> None:
-        self._workers, self.goals, self._query_count = session.workers, goals, query_count
+        self.goals = goals
+        self.ledgers = {goal.part.table: Ledger(0) for goal in goals}
+        self.symmetries: list[list[int]] = []
+        self._workers, self._query_count = session.workers, query_count
         asked, cores = self._workers.resources.jobs or -1, joblib.cpu_count()
         self._jobs = cores if asked < 0 else min(asked, cores)
         self._stop = np.zeros(1, np.int8)
         self._writing = threading.Lock()
-        self.ledgers = {goal.part.table: Ledger() for goal in goals}
-        self.symmetries: list[list[int]] = []
 
     def solve(self) -> None:
-        for table in sorted(self.ledgers, key=lambda table: table.size):
-            goals = [g for g in self.goals if g.part.table is table and not g.is_reached]
-            if goals:
+        # Longer words are told apart sooner, so their proofs are shorter.
+        for table in sorted(self.ledgers, key=lambda table: -table.length):
+            if goals := [g for g in self.goals if g.part.table is table and not g.is_reached]:
                 self._prove(table, goals)
 
     def standing(self) -> str:
@@ -93,36 +113,37 @@ class Prover(Errand[None]):
         table = CheckersTable(source.problem, *source.scope, check_stop=self._workers.check_stop)
         table.keep_symmetries(self._query_count)
         self.symmetries += table.images.T.tolist()
-        cache = Cache(self._workers.memory.cache_bytes)
-        scribes = [Scribe(cache, self._stop, self.ledgers[source]) for _ in range(self._jobs)]
-        bundles: list[tuple[Goal, np.ndarray]] = []
-        for goal in goals:
-            goal.ranking = scribes[0].rank(table, goal.at, EXACT, goal.target)
-            ranks = np.arange(len(goal.ranking.queries))
-            count = BUNDLES_PER_JOB * self._jobs if len(goal.part) >= FEWEST_SHARED else 1
-            bundles += [(goal, some) for some in np.array_split(ranks, count)]
-        waiting = iter(bundles)
+        cache, ledger = Cache(self._workers.memory.cache_bytes), Ledger(self._room())
+        scribes = [Scribe(cache, self._stop, ledger) for _ in range(self._jobs)]
+        floors = [scribes[0].rank(table, goal.at, EXACT, goal.target) for goal in goals]
+        with self._writing:
+            self.ledgers[source] = ledger
+            for goal, ranking in zip(goals, floors, strict=True):
+                goal.ranking = ranking._replace(totals=ranking.totals.copy())
+            try:
+                self._share_out(scribes, table, goals)
+            except LedgerFull:  # The floors need no claims.
+                self.ledgers[source] = Ledger(0)
+                for goal, ranking in zip(goals, floors, strict=True):
+                    goal.ranking = ranking
+
+    def _room(self) -> int:
+        """How many more numbers, each with its comma, the claims may hold."""
+        most = int(CLAIMS_SHARE * verifier.MAX_BYTES) // len(f"{self._query_count},")
+        return most - sum(ledger.size for ledger in self.ledgers.values())
+
+    def _share_out(self, scribes: list[Scribe], table: CheckersTable, goals: list[Goal]) -> None:
+        waiting = iter([(goal, ranks) for goal in goals for ranks in goal.bundles(len(scribes))])
 
         def work(scribe: Scribe) -> None:
             try:
                 for goal, ranks in waiting:
-                    self._refute(scribe, table, goal, ranks)
+                    goal.refute(ranks, scribe, table)
             except Stopped:
                 return
-            except BaseException:
-                self._stop[0] = 1
+            except BaseException as failure:  # All scribes soon find a full ledger themselves.
+                self._stop[0] |= not isinstance(failure, LedgerFull)
                 raise
 
-        with self._writing, ThreadPoolExecutor(self._jobs) as threads:
+        with ThreadPoolExecutor(len(scribes)) as threads:
             list(threads.map(work, scribes))
-
-    def _refute(self, scribe: Scribe, table: CheckersTable, goal: Goal, ranks: np.ndarray) -> None:
-        """Show that none of these first queries comes in below the target."""
-        assert goal.ranking is not None
-        queries, totals, reach = goal.ranking
-        while len(ranks):
-            tries = Ranking(queries[ranks], np.full(len(ranks), goal.target), reach)
-            found = scribe.attempt(table, goal.at, EXACT, tries)
-            if found[-1] < goal.target:
-                raise contradiction(f"a tree totals {found[-1]:,}, below the search's bound")
-            totals[ranks[: len(found)]], ranks = found, ranks[len(found) :]

@@ -1,7 +1,8 @@
 """The kernel as a certificate needs it: held to the checker's lemmas, and writing claims down."""
 
 import threading
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,29 +24,40 @@ class Claim(NamedTuple):
 
     bound: int
     left: int
-    rows: list[int]
-    asked: list[int]
+    rows: Sequence[int]
+    asked: Sequence[int]
+
+
+class LedgerFull(Exception):
+    """The claims would make a file too large to check."""
 
 
 class Ledger:
-    """The strongest claims that any scribe has made about one table."""
+    """The strongest claims that any scribe has made about one table. `size` counts numbers."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: int) -> None:
+        self.room, self.size = room, 0
         # By the kernel's hash of a position, and then by the queries left.
         self._claims: dict[int, dict[int, Claim]] = {}
         self._lock = threading.Lock()
 
-    def enter(self, journal: list[int], asked_before: tuple[int, ...]) -> None:
-        end = 0
+    def enter(self, journal: list[int], asked_before: tuple[int, ...]) -> int:
+        """Returns how much of the journal was new."""
         with self._lock:
+            before, end = self.size, 0
             while end < len(journal):
                 start = end + JOURNAL_HEADING
                 position, bound, left, size, turns = journal[end:start]
                 end = start + size + turns
                 known = self._claims.setdefault(position, {})
                 if left not in known or known[left].bound < bound:
-                    asked = [*asked_before, *journal[start + size : end]]
-                    known[left] = Claim(bound, left, journal[start : start + size], asked)
+                    rows, asked = journal[start : start + size], journal[start + size : end]
+                    claim = Claim(bound, left, array("H", rows), (*asked_before, *asked))
+                    self.size += (left not in known) * (JOURNAL_HEADING + size + len(claim.asked))
+                    known[left] = claim
+            if self.size > self.room:
+                raise LedgerFull
+            return self.size - before
 
     def claims(self) -> Iterator[Claim]:
         """All but those that a claim with more queries left implies."""
@@ -103,7 +115,7 @@ class Scribe(Engine):
             return super()._run(job, queries, totals)
         finally:
             written = int(self._control["written"][0])
-            self._ledger.enter(journal[:written].tolist(), self._asked)
-            # The call has to start again. With a small cache, it might never get further.
-            if 2 * written > len(journal):
+            new = self._ledger.enter(journal[:written].tolist(), self._asked)
+            # After a full journal the call starts again. With a small cache it may get no further.
+            if 2 * written > len(journal) and 2 * new < written:
                 self._state = self._state._replace(journal=np.zeros(2 * len(journal), np.int64))
