@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 # Without a cache of bytecode, each of the tests' many processes would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow lint notebook notebook-outputs submit clean
+.PHONY: run test test-slow lint docs notebook notebook-outputs submit surface clean
 
 run: .venv/run.ready
 	$(BIN)/python eval/validate.py "$(WORDS)"
@@ -25,6 +25,9 @@ lint: .venv/dev.ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/docs.ready
+	$(BIN)/python -m tools.manual
+
 notebook: .venv/notebook.ready
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) notebooks
 
@@ -34,8 +37,11 @@ notebook-outputs: .venv/dev.ready
 submit: .venv/run.ready
 	$(BIN)/python tools/make_submit.py
 
+surface: .venv/dev.ready
+	$(BIN)/python tools/public_surface.py
+
 clean:
-	rm -rf .venv dist .*_cache .hypothesis
+	rm -rf .venv build dist .*_cache .hypothesis
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -58,7 +58,11 @@ def export(
     model: o.ModelFile,
     format: Annotated[
         ExportFormat | None,
-        typer.Option(help="By default, as the output's name ends; csv if it has no ending."),
+        typer.Option(
+            metavar="FORMAT",
+            help="csv, text, dot, tree, guesses or html. By default, as the output's name ends: "
+            ".csv, .txt, .dot, .gv, .tree or .html; and csv if it has no ending.",
+        ),
     ] = None,
     max_depth: Annotated[
         int | None,

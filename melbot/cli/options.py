@@ -10,7 +10,8 @@ from melbot.core.errors import MelbotError
 WORDS_HELP = (
     "The secrets: a file, FILE#key, FILE#column, - for standard input, or english, "
     "wordle-answers, wordle-guesses or codes such as codes-4x6, codes-4-of-rgbyop and "
-    "distinct-4-of-0123456789. By default, the built-in list for the rules."
+    "distinct-4-of-0123456789. By default english; in Mastermind codes-4x6; and in Wordle with "
+    "five letters wordle-answers, with wordle-guesses as the queries."
 )
 RULES_HELP = "melbot, wordle, wordle-hard, wordle-ultra, mastermind, or your own FILE.py:CLASS."
 
@@ -28,10 +29,16 @@ Words = Annotated[str | None, typer.Argument(metavar="WORDS", help=WORDS_HELP, s
 WordsOption = Annotated[str | None, _option("--words", metavar="FILE", help=WORDS_HELP)]
 Rules = Annotated[str, typer.Option("--rules", metavar="RULES", help=RULES_HELP)]
 Queries = Annotated[
-    str | None, _option("--queries", metavar="FILE", help="More words that may be asked.")
+    str | None,
+    _option("--queries", metavar="FILE", help="More words that may be asked, besides the secrets."),
 ]
 Length = Annotated[
-    int | None, _option("--length", metavar="N", help="Take only secrets of this length.")
+    int | None,
+    _option(
+        "--length",
+        metavar="N",
+        help="Take only secrets of this length. Other words may be asked, if the rules allow.",
+    ),
 ]
 SecretLength = Annotated[int | None, _option("--length", metavar="N", help="The secret's length.")]
 Header = Annotated[
@@ -41,7 +48,9 @@ Header = Annotated[
 Encoding = Annotated[
     str | None,
     _option(
-        "--encoding", metavar="NAME", help="Of the lists that are not Unicode, such as cp1254."
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of lists that are not Unicode, such as cp1254.",
     ),
 ]
 Language = Annotated[
@@ -88,7 +97,8 @@ SavedModel = Annotated[
     str | None, _option("--model", metavar="MODEL", help="Follow this saved tree.")
 ]
 ModelOutput = Annotated[
-    str | None, _option("--output", "-o", metavar="MODEL", help="Save the model here.")
+    str | None,
+    _option("--output", "-o", metavar="MODEL", help="Save the model here; - is standard output."),
 ]
 Output = Annotated[
     str, _option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
