@@ -5,6 +5,10 @@
     python eval/benchmark.py words.txt --scaling
 
 The status is 0 if every row was measured, 1 if any failed, and 2 for bad input.
+
+Each row has ratios to our defaults. --scaling trains on a seeded tenth of the dictionary and on ten
+times as many words. Its memory is how far `my_fit` raises the process's peak, which leaves out the
+interpreter; under a few MiB it is mostly noise.
 """
 
 import random

@@ -6,6 +6,10 @@
 
 The status is 0 if all was measured, 1 if a program failed or outputs differ, and 2 for bad input.
 It needs Linux or macOS.
+
+--scaling generates three loads: 100 games on N words of 5 symbols, the same on N / 100 words of
+1,000 symbols, and one game with N / 50 insertions of one word. A peak of memory below the script's
+own size, about 15 MiB, reads as that size.
 """
 
 import argparse

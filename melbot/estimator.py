@@ -63,9 +63,11 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
     `balance`, `shortlist` and `choose`; "search" takes `exact`, `time_limit` and `jobs`. Without a
     `width`, each has its own default.
 
-    A tree knows only the words that it was fitted on, so tune it with `cv=QueryTree.cv`.
+    A tree knows only the words that it was fitted on, so tune it with `cv=QueryTree.cv`. Ctrl-C
+    during a search raises `KeyboardInterrupt`, and SIGTERM or SIGHUP `SystemExit`, so that a grid
+    search ends too.
 
-    model_   the fitted `Model`, for which the estimator itself may stand in any function
+    model_   the fitted `Model`, for which the estimator, or a grid search over it, may stand
     tree_    its `Tree`
     proven_  whether the search proved that no tree has a lower total
 
@@ -162,7 +164,7 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         return csr_matrix((np.ones_like(nodes), nodes, starts), shape)
 
     def apply(self, X: Iterable[str]) -> np.ndarray:
-        """[secret] The node of `tree_` where each round ends. A win may come before a leaf."""
+        """[secret] The node where each round ends, in `node_table`. A win may precede a leaf."""
         return np.array([path[-1] for path in self._visits(X)])
 
     def get_depth(self) -> int:
@@ -181,6 +183,9 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
 
         The words that `length` sets aside in `fit` are set aside here too. With `sample_weight`
         the average is weighted, but a lost round costs as much whatever its weight.
+
+        Older versions of scikit-learn hand a grid search's `sample_weight` to `fit` alone, unless
+        you turn on their metadata routing.
         """
         words = self._spelt(X)
         secrets = [word for word in words if len(word) == self.length] or words

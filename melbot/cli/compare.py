@@ -112,13 +112,22 @@ def compare(
         typer.Option(
             "--format",
             metavar="FORMAT",
-            help="table, csv, markdown, latex or json. By default, as the output's name ends.",
+            help="table, csv, markdown, latex or json. By default, as the output's name ends: "
+            ".txt, .csv, .md, .tex or .json.",
         ),
     ] = None,
     as_json: o.Json = False,
     output: o.Output = "-",
 ) -> None:
     """Put settings, submitted files and the classic solvers side by side on the four figures.
+
+    Each setting may be repeated, or hold values between commas. Every
+    combination is a row, up to 200. With no setting, the rows are the default
+    learner, full lookahead at width 8, and each criterion without lookahead.
+
+    With --weighted, the learner and the frequency solver go by the weights. A
+    submitted file is scored by them, but is told neither them nor
+    --max-queries. If a file fails, its row says so and the exit status is 1.
 
     Examples:
         melbot compare words.txt

@@ -14,6 +14,25 @@ from melbot.evaluation.grading.arguments import GRADING, Argument, make_parser
 def grade(context: typer.Context, **_shown_only: object) -> None:
     """Grade submitted files or zips on the four figures, strictly or as the course does.
 
+    In a class's folder, each .py file is a submission, and so is each zip at
+    any depth. A subfolder gives its submit.py at any depth, or else each of its
+    .py files. One with nothing to grade gets a failed row. Hidden files are
+    skipped, and other files are named on standard error.
+
+    The student is ann in each of these layouts:
+
+        ann.py, ann.zip, ann/src/submit.py, ann/submit.zip
+        ann/hw2.zip      beside bob/hw2.zip
+        ann/final.zip    where most zips have a folder to themselves
+        monday/ann.zip   where most zips share their folders
+
+    A zip's submission is its outermost submit.py, or else its only Python file.
+    ZipCrypto and AES both work, and the zip is never unpacked.
+
+    The exit status is 1 if a submission failed, and 2 if a library is missing.
+    Ctrl-C, SIGTERM and SIGHUP stop the running submissions, and every finished
+    row is kept. This is no security sandbox.
+
     Examples:
         melbot grade words.txt --submit mine.py -o model.json
         melbot grade words.txt --submit class/ --passwords passwords.csv --course --csv

@@ -28,7 +28,16 @@ Turns = Annotated[
     list[str] | None,
     typer.Argument(metavar="QUERY=RESPONSE", help="The round so far.", show_default=False),
 ]
-Once = Annotated[bool, o.flag("--json", help="Print one suggestion as JSON, and end.")]
+Once = Annotated[
+    bool,
+    o.flag(
+        "--json",
+        help="Print one suggestion as JSON, and end, with status 0 even if nothing fits. The "
+        "keys are attributes of melbot.play.Assistant: suggestion, candidates, "
+        "queries_left, solved, widened, follows_model and corrections; and where they "
+        "apply, chances, follows_opening, proven, impossible and probe.",
+    ),
+]
 MAX_GRID_BYTES = MIB
 TRY_EXACT = "--exact goes on to prove those, which for a first move can take hours."
 
@@ -48,6 +57,19 @@ def play(
     plain: o.Plain = False,
 ) -> None:
     """Play in the terminal, then see your moves beside the solver's.
+
+    At the prompt:
+
+        WORD, ask WORD   ask it; the second form is for a word like hint
+        hint             what the solver would ask; it costs no turn
+        give up          end the game
+        new, load N      start a random game, or game N
+        help, quit       the end of input quits too, with status 0
+
+    The prompt reads standard input, so the lists must be files. With --length,
+    games are numbered among the secrets of that length. The grid at the end has
+    green squares where Melbot showed a letter, and pegs in Mastermind. Your own
+    rules have none.
 
     Examples:
         melbot play
@@ -71,10 +93,19 @@ def assist(
     opening: o.Opening = None,
     reject: Annotated[
         list[str] | None,
-        typer.Option(metavar="WORD", help="A word that the game refuses; may be repeated."),
+        typer.Option(
+            metavar="WORD",
+            help="A word that the game refuses, which is then neither suggested nor a candidate; "
+            "may be repeated.",
+        ),
     ] = None,
     exact: Annotated[
-        bool, o.flag("--exact", help="Search for the best query, and say whether it is proven.")
+        bool,
+        o.flag(
+            "--exact",
+            help="Search for the best query, and say whether it is proven. With --model, the "
+            "search takes over once you leave the tree.",
+        ),
     ] = False,
     time_limit: Annotated[
         float | None,
@@ -86,6 +117,31 @@ def assist(
     as_json: Once = False,
 ) -> None:
     """Suggest the next word for a game that you are playing elsewhere.
+
+    At the prompt:
+
+        RESPONSE         you asked the suggestion, and got this
+        QUERY=RESPONSE   you asked another word, listed or not
+        reject           the game refuses the suggestion; or reject WORD
+        undo             take back the last response
+        fix, fix N       take the first correction, or the Nth
+        list             show all the candidates, commonest first
+        new, new LENGTH  start another round
+        help, quit       the end of input quits too, with status 0
+
+    Case, spaces and commas do not matter in a response. In Wordle, it keeps to
+    one row of this table, so that a 0 typed for an o is refused:
+
+        absent           elsewhere   right place
+        B X _ - .        Y           G
+        _ - .            o           #
+        /                |           +
+        0                1           2
+        ⬛ ⬜            🟨 🟦       🟩 🟧
+
+    A Melbot mask has one of _ - . ? * for each hidden letter; with --symbols,
+    only _. Under your own rules, type the response as respond gives it. With
+    --model, the rules and lists are the model's, and --queries adds words.
 
     Examples:
         melbot assist --rules wordle
@@ -149,8 +205,8 @@ def review(
         str | None,
         typer.Option(
             metavar="FILE",
-            help="Take the responses from shared squares: a file, - for standard input, "
-            "or the pasted text itself.",
+            help="Take the responses from shared squares, dark, light or high-contrast: a file, "
+            "- for standard input, or the pasted text itself.",
         ),
     ] = None,
     flags: RoundFlags,
@@ -163,6 +219,10 @@ def review(
     as_json: o.Json = False,
 ) -> None:
     """Judge a round: the best query at each turn, what your move cost, and your luck.
+
+    Responses are typed as for melbot assist. An unlisted query is taken as
+    allowed, but one that the rules forbid is an error. The keys of --json are
+    those of melbot.play.Review.
 
     Examples:
         melbot review --rules wordle crane=BYBBB moist=BBBBB
@@ -217,6 +277,16 @@ def solve(
     plain: o.Plain = False,
 ) -> None:
     """Watch a solver play one round, step by step.
+
+    Without WORD or --game, the secret is a random one. WORD may be any word
+    that can be asked. If it is no secret, the solver plays for as long as a
+    secret fits, and the assistant goes on from there.
+
+    Known gives the letters in place, and then what else the responses say.
+    Under your own rules it gives the letters that all candidates share.
+
+    With --model, the rules, words and limit are the model's, and the games are
+    numbered in alphabetical order.
 
     Examples:
         melbot solve violation

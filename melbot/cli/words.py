@@ -24,7 +24,9 @@ def words(
     length: Annotated[
         str | None, typer.Option(metavar="N|A-B", help="Keep words of these lengths.")
     ] = None,
-    top: Annotated[int | None, typer.Option(metavar="N", help="Keep the N commonest.")] = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", help="Keep the N commonest, commonest first.")
+    ] = None,
     exclude: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="Leave out the words of this list; may be repeated."),
@@ -33,17 +35,29 @@ def words(
         int | None, typer.Option(metavar="N", help="Keep N words, drawn at random.")
     ] = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="Which sample to draw; by default 0.")
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Which sample to draw; by default 0. A seed draws the same words on any "
+            "machine, from a file in any order.",
+        ),
     ] = None,
     counts: Annotated[
-        bool, o.flag("--counts", help="Write each word's count too, for --weighted.")
+        bool, o.flag("--counts", help="Write each word's count after a tab, for --weighted.")
     ] = False,
-    fold_accents: Annotated[bool, o.flag("--fold-accents", help="Turn é into e.")] = False,
+    fold_accents: Annotated[
+        bool, o.flag("--fold-accents", help="Turn é into e, but keep the --language's own letters.")
+    ] = False,
     skip_invalid: Annotated[
         bool, o.flag("--skip-invalid", help="Pass over entries that are not words.")
     ] = False,
     no_names: Annotated[
-        bool, o.flag("--no-names", help="Leave out entries with a capital: Aaron, ASCII.")
+        bool,
+        o.flag(
+            "--no-names",
+            help="Leave out entries with a capital: Aaron, ASCII. Of no use on a list in "
+            "capitals, or on German nouns.",
+        ),
     ] = False,
     header: o.Header = None,
     encoding: o.Encoding = None,
@@ -52,6 +66,9 @@ def words(
     output: o.Output = "-",
 ) -> None:
     """Make a clean word list: UTF-8, lower case, one word to a line, no duplicates.
+
+    The options apply in this order: --no-names, --fold-accents, --length,
+    --top, --exclude, --sample.
 
     Examples:
         melbot words counts.csv --length 5 --top 5000 -o five.txt
@@ -120,6 +137,13 @@ def wordchecker(
     +stampa_filtrate or +print_filtered: list the words that fit the responses.
 
     +inserisci_inizio or +insert_begin: add the words up to +inserisci_fine or +insert_end.
+
+    Any line ends will do, and so will a byte-order mark, blank lines and spaces
+    around a line. A duplicate word is ignored, with a notice. After 100 notices
+    the rest are only counted.
+
+    The input may end in the middle of a game. It may not be empty, or end
+    inside an insertion or before a game's secret and attempts.
 
     Examples:
         melbot wordchecker < input.txt > output.txt

@@ -94,6 +94,10 @@ def compare(  # type: ignore[misc]
     The other options are those of `fit`. Every row is scored by the `weights`, though a
     submission is not told them.
 
+    One untimed fit comes first, so that the first row pays for no warm-up. Every trial starts from
+    the words. The learner runs in this process, and each trial of a submission in a fresh one,
+    where only `my_fit` is timed.
+
     >>> comparison = compare(["bat", "cat", "hat", "cot"], lookahead=[0, "full"])
     >>> [(row.name, row.figures.total) for row in comparison.rows][:3]
     [('lookahead=0', 8), ('lookahead=full', 8), ('frequency solver', 8)]

@@ -52,7 +52,12 @@ class Section(NamedTuple):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Comparison:
-    """A row for each strategy. `str` gives the table, and a notebook shows it by itself."""
+    """A row for each strategy. `str` gives the table, and a notebook shows it by itself.
+
+    Each of the `rows` has a `name`, its `figures`, and its `warnings`. One that failed has an
+    `error`, and None for `figures`. Its `kind` is "learner", "submission" or "solver", and a
+    learner has its `settings`.
+    """
 
     rules: str
     secrets: int
@@ -60,7 +65,12 @@ class Comparison:
     rows: tuple[Result, ...]
 
     def render(self, format: str = "table") -> str:
-        """The rows as a plain "table", or as "csv", "markdown", "latex" or "json"."""
+        """The rows as a plain "table", or as "csv", "markdown", "latex" or "json".
+
+        The CSV has full precision, and columns for the settings and the error. The LaTeX is a
+        `tabular` that needs no package. Its letters beyond ASCII stay as they are, so other scripts
+        need a font that has them.
+        """
         _check_format(format)
         if format == "json":
             return json.dumps(self.to_dict()) + "\n"
@@ -71,7 +81,11 @@ class Comparison:
         return self._section().text(format, captioned=format == "table")
 
     def to_dict(self) -> dict[str, Any]:
-        """The comparison as JSON holds it."""
+        """The comparison as JSON holds it: `rules`, `secrets`, `max_queries` and `rows`.
+
+        A row has `name`, `kind`, `status`, `settings`, `error`, `warnings` and the keys of
+        `Figures.to_dict`.
+        """
         return {**vars(self), "rows": [row.to_dict() for row in self.rows]}
 
     def __repr__(self) -> str:
@@ -118,7 +132,16 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Comparisons:
-    """The same strategies on several dictionaries: a `Comparison` under the name of each."""
+    """The same strategies on several dictionaries: a `Comparison` under the name of each.
+
+    Each of the `standings` has a strategy's `name`, its `distances` from the best row of each
+    dictionary, and their `mean_distance`, in which every dictionary counts alike. A distance of
+    0.02 means 2% more queries, by the weights if there are any. The best is one of the rows that
+    lose the fewest rounds. A row that loses more has no distance there, and no mean.
+
+    The CSV is one table, with the further columns `dictionary`, `distance` and `mean_distance`. The
+    JSON has `dictionaries` and `standings`.
+    """
 
     dictionaries: dict[str, Comparison]
 

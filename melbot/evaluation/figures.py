@@ -139,7 +139,21 @@ class Figures(Score):
     pickle_bytes: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        """The figures as JSON holds them, so with strings for keys."""
+        """The figures as JSON holds them, so with strings for keys.
+
+        fit_seconds       the training time
+        pickle_bytes      the pickle's size
+        secrets           the number of rounds
+        total, average    the queries charged over all rounds, and for the mean round
+        weighted_total    only with weights, as is `weighted_average`
+        win_rate          the share of rounds won, from 0 to 1; text rounds its percentage down
+        worst             the most queries charged for one round
+        spread            how many rounds were charged each number of queries
+        by_length         the total for each length of secret
+        lost              the secrets that were lost; text shows the first 20
+
+        A CSV leaves out `secrets`, `spread` and `by_length`, and has `lost_count` for `lost`.
+        """
         return {
             "fit_seconds": self.fit_seconds,
             "pickle_bytes": self.pickle_bytes,

@@ -45,6 +45,7 @@ class Evaluation(Figures):
     families: tuple[Family, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
+        """The keys of `Figures.to_dict`, and the `families`."""
         families = [{"pattern": pattern, "words": list(words)} for pattern, words in self.families]
         return {**super().to_dict(), "families": families}
 
@@ -116,6 +117,12 @@ def import_tree(
 
     The tree's indices refer to `queries`, by default the `words`. The model keeps the tree's wasted
     queries and lost rounds, so the referee charges both the same.
+
+    For another game, give `rules` and `max_queries`. A word that the list repeats counts once, and
+    the pickle size is that of Melbot's own form of the tree. A tree whose root is a leaf asks one
+    query a round, and gets a limit of 1. One that answers the same responses in different ways, as
+    by drawing at random, is no fixed strategy and is refused. Where the tree stops without a win,
+    the explorer and the assistant play on with the learner.
 
     >>> from melbot import my_fit
     >>> words = ["dog", "cot", "cat"]

@@ -171,7 +171,24 @@ def classic_solver(
     queries: Iterable[str] | None = None,
     length: int | None = None,
 ) -> Solver:
-    """The player "frequency" or "elimination", with a `root` and the `queries` that it indexes."""
+    """The player "frequency" or "elimination", with a `root` and the `queries` that it indexes.
+
+    "frequency" asks the commonest secret that fits everything learnt so far. It goes by the weights
+    or the list's counts, or else by the built-in ranking, and then by the order of the file.
+
+    "elimination" opens with `roate`, if the lists have it. Until six queries are spent, it asks the
+    legal word that covers the most unseen letters: a vowel scores 2 points, a consonant 1, and a
+    repeat 0. Ties go to the commoner secret, and letters beyond the secret's length do not count.
+    It stops covering once the secret is known or no word has an unseen letter, and then plays as
+    "frequency" does.
+
+    With no limit, both always win.
+
+    >>> from melbot.evaluation import referee
+    >>> words = ["bear", "dear", "fear"]
+    >>> referee(classic_solver("frequency", words), words).total
+    6
+    """
     if name not in SOLVERS:
         raise MelbotError(f"name must be {' or '.join(SOLVERS)}, not {name!r}")
     listed = as_word_list(words)

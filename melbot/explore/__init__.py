@@ -1,4 +1,10 @@
-"""Looking into trees: split tables, pictures, a widget, comparisons and the report page."""
+"""Looking into trees: split tables, pictures, a widget, comparisons and the report page.
+
+Most of this needs the `explore` extra. Each `plot_` function draws on `ax`, or on a new figure, and
+returns the axes. The colours stay apart under the common kinds of colour blindness. For a script
+that matplotlib's fonts lack, name a font that has it in `rcParams["font.monospace"]` and
+`rcParams["font.sans-serif"]`.
+"""
 
 from typing import TYPE_CHECKING
 

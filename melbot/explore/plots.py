@@ -62,6 +62,8 @@ def plot_split(
     """The sizes of the `top` largest groups that `query`, by default the tree's choice, makes.
 
     With weights it shows the likeliest groups, each with its probability beside its size.
+
+    A model stands for the start of its commonest length. `top` is at most 200.
     """
     if not is_whole(top, 1, MAX_GROUPS):
         raise bad_option("top", top, f"a whole number from 1 to {MAX_GROUPS}")
@@ -102,7 +104,10 @@ def _sizes_and_chances(
 
 
 def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes":
-    """How many rounds take each number of queries, for a model or for the figures of any player."""
+    """How many rounds take each number of queries, for a model or for the figures of any player.
+
+    Won and lost rounds stand apart. With weights, it adds the weighted figure.
+    """
     score, ax = _score(played), axes(ax)
     queries, rounds = list(score.spread), np.array(list(score.spread.values()))
     losses = Counter(each.queries for each in score.rounds if not each.won)
@@ -134,7 +139,10 @@ def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes
 
 
 def plot_lengths(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes":
-    """The average queries for the secrets of each length."""
+    """The average queries for the secrets of each length, for a model or any player's figures.
+
+    With weights, it adds the weighted average.
+    """
     score, ax = _score(played), axes(ax)
     look, labels = look_for(score.weights), {}
     for rank, series in enumerate(look.series):
@@ -152,7 +160,10 @@ def plot_lengths(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axe
 
 
 def plot_candidates(model: ModelLike, *, ax: "Axes | None" = None) -> "Axes":
-    """How many candidates are left by depth, in the rounds that go on: at most, and on average."""
+    """How many candidates are left by depth, in the rounds that go on: at most, and on average.
+
+    With weights, it adds the weighted average.
+    """
     model = as_model(model)
     openings = outline(model.problem, model.tree)
     most = [max(len(branch.candidates) for branch in level) for level in levels(openings)]

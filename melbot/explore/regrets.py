@@ -46,6 +46,11 @@ def regret(
     `best_total`. Small nodes are proven, and the others searched at `width`; with `exact`, all.
     The options are those of `search`, and figures that they cut short are not `proven`.
 
+    `attrs` also says whether `best_total` is `proven`. The rows go by `losses`, and then by
+    `regret`. Where a tree merely stops too soon, `best` may be its own query. Where it beats the
+    search, its own play counts as the best. Where no tree wins every round, the search does not
+    look for the fewest losses, and the learner's tree stands in.
+
     >>> from melbot import fit
     >>> regret(fit(["bat", "cat", "cot"], first="bat", queries=["dog"])).empty
     True

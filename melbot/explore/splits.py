@@ -101,8 +101,12 @@ class Optimal(Cost):
 class Splits:
     """The position that `history`, a list of (query, response) pairs, leads to in `model`.
 
-    The history may leave the tree; the model's learner then plays on. `length` is the secret's.
-    By default it is read from the responses, or before any, it is the commonest length.
+    Each query must be in the model's list, and legal at its turn. Responses are as the rules write
+    them, such as "_ _ _ _ e" or "BYBBG". The history may leave the tree; the model's learner then
+    plays on.
+
+    `length` is the secret's. By default it is read from the responses, or before any, it is the
+    commonest length. Give it where the responses fit several, as under some rules of your own.
 
     >>> from melbot import fit
     >>> splits = Splits(fit(["bat", "cat", "cot", "dog"]))
@@ -128,14 +132,17 @@ class Splits:
 
     @property
     def history(self) -> tuple[tuple[str, str], ...]:
+        """Each query so far, with its response."""
         return self._position.history
 
     @property
     def length(self) -> int:
+        """The secret's length."""
         return self._position.length
 
     @property
     def queries_left(self) -> int:
+        """How many more the limit allows."""
         return self._position.queries_left
 
     @property
@@ -156,7 +163,12 @@ class Splits:
 
     @property
     def why(self) -> str:
-        """What decided the `choice`, in a sentence or two."""
+        """What decided the `choice`, in a sentence or two.
+
+        It names the winner and the runner-up of the lookahead, or the rule that settled the node
+        without a race. The first use runs the learner again to watch it, which takes as long as the
+        fit did. No such race decides in a tree from the search or an import.
+        """
         return one_line(self._reason.text)
 
     def after(self, query: str, response: str) -> "Splits":
@@ -167,13 +179,17 @@ class Splits:
         """A row for the choice and for each of `queries`, by default every legal one; best first.
 
         chosen, candidate  whether it is the `choice`, and whether it can win at once
-        entropy            the bits that its response tells, on average
+        entropy            the bits that its response tells, on average, to within 0.00001
         groups, largest    the number of its groups, the win among them, and the largest's size
         expected_size      the size of the secret's group, on average
         score              the model's criterion plus its balance penalty; lower is better
         total, losses      as in `cost`, for the choice and the `width` best other scores
         tried, lookahead   whether the learner grew it further here, and the score that it got
                            there, which is what decided; infinite if it was not tried
+
+        A total takes a whole subtree, which is why few rows get one. Those come first, by `losses`
+        and then `total`, and the others follow by `score`. Where the learner races queries in
+        several heats, each has the `lookahead` of the last one that it ran.
 
         With weights, `entropy`, `expected_size` and `score` go by them, the rows are in the order
         of `weighted_total`, and there are two more columns: the `probability` that the query
@@ -203,8 +219,9 @@ class Splits:
     def groups(self, query: str | None = None) -> "DataFrame":
         """The groups that `query`, by default the choice, makes: a row for each, largest first.
 
-        A candidate that is asked is a group of its own, the one that `wins`. With weights each
-        has its `probability`, and the likeliest comes first.
+        The columns are `response`, `size`, `wins` and `candidates`. A candidate that is asked is a
+        group of its own, the one that `wins`. With weights each has its `probability`, and the
+        likeliest comes first.
         """
         with from_extra("pandas"):
             import pandas as pd
@@ -229,7 +246,13 @@ class Splits:
     def cost(self, query: str) -> Cost:
         """What it costs to ask `query` here, and then let the model's learner grow the rest.
 
-        For the choice, that is what the tree itself totals.
+        For the choice, that is what the tree itself totals. Any other word gets a new subtree,
+        grown with the model's settings. That can beat the tree, which tried fewer words and looked
+        less far.
+
+        A model from the search or an import holds no such settings, so the defaults stand in, and
+        beside a proven tree `extra` is an upper bound. They also stand in, with a warning, for a
+        criterion of your own once the model has been saved and loaded.
         """
         query = legal_query(self._position, query)
         chosen = self._worth(self.choice)

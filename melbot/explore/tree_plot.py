@@ -72,6 +72,8 @@ def plot_tree(
 
     Each box holds a query and the number of candidates, and each edge a response. On your own
     `ax`, the text shrinks to fit. With weights it shows the likeliest groups, and their chances.
+
+    A model stands for the start of its commonest length. The picture has at most 200 rows.
     """
     if not isinstance(branches, Sequence) or not all(is_whole(each, 1) for each in branches):
         raise bad_option("branches", branches, "a list of whole numbers from 1, such as [4, 3]")

@@ -36,7 +36,11 @@ STYLE = """<style>
 
 
 def explorer(splits: Splits | ModelLike) -> Any:
-    """An ipywidgets box: click a response to follow it, or type a word to ask that instead."""
+    """An ipywidgets box: click a response to follow it, or type a word to ask that instead.
+
+    It starts from a model or from `Splits`. It shows the candidates, why the choice was made, and
+    the best queries, with their chances if there are weights.
+    """
     return Explorer(as_splits(splits)).box
 
 

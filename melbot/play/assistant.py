@@ -39,6 +39,12 @@ class Assistant:
     suggestions, and has `time_limit` seconds to prove each, with the `jobs` and `memory` of
     `search`. The words of an `opening` are suggested first, whatever the responses.
 
+    The opening lasts until one of its words wins, the rules forbid the next, or you ask another.
+    Without `exact`, and off a model's tree, the learner suggests. Under your own rules it judges by
+    a sample of up to 150 candidates, which with weights are the heaviest.
+
+    It prints nothing. What it refuses raises `MelbotError`, and changes nothing.
+
     >>> assistant = Assistant(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"])
     >>> assistant.suggestion
     'chm'
@@ -173,6 +179,13 @@ class Assistant:
 
         Give the `secret` where other words would get the same last response, as anagrams may.
         The other options are those of `search`. What they cut short is marked as not proven.
+
+        Positions of up to 300 candidates are cheap. In a game with few responses, whose proofs are
+        slower, the bound is as low as 50. Larger positions get the search's default width.
+
+        Where no listed secret fits, the words of the wider list that do are added to the secrets,
+        or just the `secret`, which must be listed. They weigh as much as the lightest secret.
+        Responses that no word fits are an error.
         """
         if not self.history:
             raise MelbotError("there is no turn to review yet")
@@ -234,7 +247,10 @@ class Assistant:
 
     @property
     def chances(self) -> dict[str, float] | None:
-        """How likely each candidate is. None without weights, which the wider list lacks too."""
+        """How likely each candidate is. None without weights, which the wider list lacks too.
+
+        Where all that are left weigh nothing, they are equally likely.
+        """
         if self._problem.weights is None or self.widened:
             return None
         if self.solved:
@@ -281,12 +297,19 @@ class Assistant:
 
     @property
     def probe(self) -> str | None:
-        """When nothing fits, a word to go on with in case the secret is unlisted."""
+        """When nothing fits, a word to go on with in case the secret is unlisted.
+
+        It is the legal word whose untried letters are commonest in the lists.
+        """
         return None if self.candidates else probe(self._findings.position)
 
     @property
     def corrections(self) -> list[Correction]:
-        """When nothing fits, the likeliest slips, up to three."""
+        """When nothing fits, the likeliest slips, up to three.
+
+        Each changes one response in the fewest marks, and the one that leaves the most secrets
+        comes first. If several responses are wrong, the earliest is corrected first.
+        """
         if self.candidates:
             return []
         if self._findings.corrections is None:

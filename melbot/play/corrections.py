@@ -13,7 +13,10 @@ MOST_SHOWN = 3
 
 
 class Correction(NamedTuple):
-    """Had `query`, at `history[turn]`, got `response` in place of `typed`, `words` would fit."""
+    """Had `query`, at `history[turn]`, got `response` in place of `typed`, `words` would fit.
+
+    The fields are the keys of a correction in JSON too, and `turn` counts from 0.
+    """
 
     turn: int
     query: str

@@ -23,6 +23,7 @@ class Step(NamedTuple):
 
     @property
     def won(self) -> bool:
+        """Whether the query was the secret."""
         return not self.candidates
 
 
@@ -71,6 +72,8 @@ class Game:
     `number` is the secret's position among the secrets as they were given, from 1. By default it
     is drawn at random, by the `weights` if there are any.
 
+    The game in play has its `number` and its `secret`, and `secrets` holds them all in that order.
+
     >>> game = Game(["pear", "bear", "plum"], number=2)
     >>> game.ask("pear"), game.ask("Bear"), game.won
     ('_ e a r', 'b e a r', True)
@@ -118,6 +121,7 @@ class Game:
         return self._visited[-1].query
 
     def give_up(self) -> None:
+        """End the game without a win."""
         self._check_not_over()
         self._given_up = True
 
@@ -143,6 +147,7 @@ class Game:
 
     @property
     def queries_left(self) -> int:
+        """How many more the limit allows."""
         return self._position.queries_left
 
     @property
@@ -152,10 +157,12 @@ class Game:
 
     @property
     def won(self) -> bool:
+        """Whether the secret has been asked."""
         return self._position.is_won(self.secret)
 
     @property
     def over(self) -> bool:
+        """Whether the game is won, given up, or out of queries."""
         return self.won or self._given_up or not self.queries_left
 
     @cached_property

@@ -17,13 +17,7 @@ KEY = (
 
 @dataclass(frozen=True, kw_only=True)
 class Outlook:
-    """What the best play makes of a position.
-
-    candidates   the secrets still possible, likeliest first
-    best         the query that opens it; None, as is `expected`, if it cannot win every round
-    expected     the queries that it takes from here, on average
-    best_proven  whether those two are proven
-    """
+    """What the best play makes of a position. `Review` describes the fields."""
 
     candidates: tuple[str, ...]
     best: str | None
@@ -33,14 +27,7 @@ class Outlook:
 
 @dataclass(frozen=True, kw_only=True)
 class Turn(Outlook):
-    """A move, with the outlook before it.
-
-    safe         whether every round can still be won after this query; if not, there is no
-                 `loss` or `luck`
-    loss         the expected queries that it cost against the best
-    luck         the expected queries still to come before its response was seen, minus those after
-    luck_proven  whether `safe` and `luck` are proven
-    """
+    """A move, with the outlook before it. `Review` describes the fields."""
 
     query: str
     response: str
@@ -59,7 +46,24 @@ class Turn(Outlook):
 class Review:
     """The `turns` of a round, and while it goes on, the outlook for the `next`.
 
-    `added` are the words that were taken as secrets too, since no listed one fitted the round.
+    `added` are the words that were taken as secrets too, since no listed one fitted the round. Each
+    turn has these fields, and `next` has the first four:
+
+    candidates       the secrets that were possible before it, likeliest first
+    best             the best query there, which is yours if none does better; None, as is
+                     `expected`, if no query can win every round
+    expected         the queries that the best play takes from there, on average
+    best_proven      whether those two are proven
+    query, response  the move
+    safe             whether every round can still be won after this query; if not, `loss` and
+                     `luck` are None
+    loss             the expected queries that it cost against the best
+    luck             the expected queries still to come before its response was seen, minus those
+                     after
+    luck_proven      whether `safe` and `luck` are proven
+    proven           whether all is, the `loss` too
+
+    With weights, the expectations go by them, as the search rounds them.
     """
 
     turns: tuple[Turn, ...]
@@ -69,18 +73,22 @@ class Review:
 
     @property
     def loss(self) -> float | None:
+        """The sum of the turns' losses."""
         return _summed([turn.loss for turn in self.turns])
 
     @property
     def luck(self) -> float | None:
+        """The sum of the turns' luck."""
         return _summed([turn.luck for turn in self.turns])
 
     @property
     def proven(self) -> bool:
+        """Whether every figure is proven."""
         ahead = self.next is None or self.next.best_proven
         return ahead and all(turn.proven for turn in self.turns)
 
     def to_dict(self) -> dict[str, Any]:
+        """The review as JSON holds it, with a key for each attribute."""
         turns = [asdict(turn) | {"proven": turn.proven} for turn in self.turns]
         whole = {name: getattr(self, name) for name in ("loss", "luck", "won", "proven", "added")}
         return {"turns": turns, **whole, "next": self.next and asdict(self.next)}

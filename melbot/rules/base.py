@@ -14,6 +14,21 @@ History = Sequence[tuple[str, str]]
 class Rules(ABC):
     """A word-guessing game. The player learns the secret's length, and wins by asking the secret.
 
+    name            what model files and messages call the game; not a built-in game's name
+    max_queries     the limit of a round, unless the user gives another; by default 15
+    one_length      whether all secrets and queries must have the same length; by default not
+    max_length      the most letters that a secret may have; by default 64
+    swap_invariant  whether the game stays the same if two letters, or two positions, are swapped in
+                    all words; by default not. Responses may change, as long as they group the
+                    secrets alike. The search then skips queries that such swaps make alike. It
+                    spot-checks the claim, but its proofs rest on it. A subclass that changes a rule
+                    must say so again
+
+    Your responses are worked out in Python when first needed, and kept at 8 bytes each. The learner
+    calls `respond` about 2,000 times for each secret. A subclass of a built-in game keeps its speed
+    until it overrides `respond` or `allows`, and then needs its own `name`. To pickle a model, its
+    rules must be a class that Python can import.
+
     A game of your own needs a `name` and `respond`:
 
     >>> class Jotto(Rules):
@@ -25,32 +40,24 @@ class Rules(ABC):
     """
 
     name: str
-    """What model files and messages call the game."""
-
     max_queries: int = 15
-    """The limit of a round, unless the user gives another."""
-
     one_length: bool = False
-    """Whether all secrets and queries must have the same length."""
-
     max_length: int = MAX_LETTERS
-    """The most letters that a secret may have."""
-
     swap_invariant: bool = False
-    """Whether the game stays the same if two letters, or two positions, are swapped in all words.
-
-    Responses may change, as long as they group the secrets alike. The search then skips queries
-    that such swaps make alike. A subclass that changes a rule must say so again.
-    """
 
     @abstractmethod
     def respond(self, query: str, secret: str) -> str:
-        """The response that the player sees."""
+        """The response that the player sees: any string, and always the same for the same words.
+
+        The win needs no response of its own: a secret's anagram may score just as the secret does.
+        """
 
     def allows(self, query: str, earlier_query: str, response: str) -> bool:
         """Whether `query` may be asked once `earlier_query` has had `response`.
 
-        A word that could still be the secret must be allowed.
+        A word that could still be the secret must be allowed. With an `allows` of your own, the
+        learner asks candidates only. A search calls it for every query after every response to
+        every query.
         """
         return True
 

@@ -54,6 +54,16 @@ NODES_AT_ONCE = 256
 class Mastermind(Rules):
     """A black peg (B) for each colour in its place, and a white (W) for each other one shared.
 
+    All codes have one length, of up to 15 pegs. A typed code may have spaces between its colours.
+    It may also have the digits 1 to 9 for `a` to `i`, unless the list is in digits or signs.
+
+    One black and two white pegs may be typed in any of these ways:
+
+        counts, black first  1 2, 1,2, 1/2, 1-2 or 12; and 0 for no peg
+        named counts         1B2W, W2 B1, 1 black 2 white or 1 red 2 white; and none
+        a sign for each peg  BWW, XOO or ●○○, with a - for each empty hole if you like
+        Bulls and Cows       1A2B or 1 bull 2 cows; and 0A0B
+
     >>> Mastermind().respond("aabc", "abad")
     '1B2W'
     """

@@ -52,6 +52,9 @@ MAX_SCORES = 1 << 20
 class Wordle(Rules):
     """Each letter of the query is green (G), yellow (Y) or grey (B, for black).
 
+    Greens are marked first. Then, from left to right, a letter is yellow while the secret has an
+    unmatched copy of it. All words have one length, of up to 15 letters.
+
     >>> Wordle().respond("geese", "those"), Wordle().respond("sease", "essay")
     ('BBBGG', 'YYYYB')
     """
@@ -81,6 +84,9 @@ class Wordle(Rules):
 
 class HardWordle(Wordle):
     """Wordle in which greens stay in place and every coloured letter is used again.
+
+    A letter that is coloured n times in one response must appear at least n times in each later
+    query. Grey letters may come again, and a yellow may stay where it was.
 
     >>> [HardWordle().allows(query, "tarse", "BGBBY") for query in ("pagle", "paint")]
     [True, False]

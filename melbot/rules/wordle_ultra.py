@@ -13,6 +13,9 @@ RULE = "Each query must fit all the marks so far, as if it could be the secret."
 class UltraWordle(Wordle):
     """Wordle in which each query fits all that is known, as if it could be the secret.
 
+    On top of hard mode's rules, a yellow must move, and a letter that was grey appears no more
+    often than it was coloured. The query need not be among the secrets.
+
     >>> [UltraWordle().allows(query, "tarse", "BGBBY") for query in ("panel", "pagle")]
     [True, False]
     """

@@ -24,6 +24,16 @@ _MARK_OF_SIGN = str.maketrans({sign: mark for mark, sign in SIGNS.items()})
 class WordChecker:
     """A dictionary of words of one length, and its candidates: those that fit every response.
 
+    `len` and `in` ask about the whole dictionary. A bad argument raises `MelbotError`, and changes
+    nothing.
+
+    A stored word takes its length, rounded up to a multiple of 8, plus 8 bytes. Allow up to four
+    times that for the moments when the dictionary is merged or filtered.
+
+    Words are kept in a few sorted arrays that merge as they grow, each word with a 64-bit mask of
+    its symbols. A response is tested on the masks first, and then on positions and repeats for the
+    survivors alone. A game's responses are summed up, so that a late word is tested only once.
+
     >>> checker = WordChecker(4, ["pear", "bear", "reap"])
     >>> checker.narrow("pear", "/+++")
     1
@@ -61,7 +71,8 @@ class WordChecker:
     def add(self, words: Iterable[str]) -> list[int]:
         """Add words for good; those that fit become candidates. After an error, none is added.
 
-        Returns the indices in `words` of the duplicates, which are ignored.
+        Returns the indices in `words` of the duplicates, which are ignored. Batches are much faster
+        than single words.
         """
         words = self._checked(words)
         shelf, firsts = Shelf.of(words, self._length)
@@ -79,6 +90,9 @@ class WordChecker:
         """Keep the candidates that would give `query` this response, and count them.
 
         The response has `+` or `G` for in place, `|` or `Y` for elsewhere, `/` or `B` for absent.
+
+        The query need not be in the dictionary. A response that no secret could give leaves no
+        candidates.
         """
         check_word(query, self._length)
         self._candidates.narrow(Clues.of(query, self._marks(response)))

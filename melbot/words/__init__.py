@@ -1,4 +1,26 @@
-"""Word lists: reading them as people save them, choosing from them, and the built-in ones."""
+"""Word lists: reading them as people save them, choosing from them, and the built-in ones.
+
+A letter is any Unicode letter or mark. So a vowel sign counts as one: the Tamil `அம்மா` has five
+letters, where players count three. A digraph, such as the Czech `ch`, is two letters, and an accent
+makes another letter. The Catalan dot in `cel·la` takes a place as a letter does, and so does a
+zero-width non-joiner between two letters of an Arabic or Indic script.
+
+A `language` changes this. `FI`, `fi-FI` and `fi_FI.UTF-8` all mean `fi`.
+
+tr, az  `I` is the capital of `ı`, and `İ` that of `i`
+el, he  a final form is the same letter, and is shown as the ordinary one
+ko      a letter is a jamo, and a compound such as `ㅘ` is one; you may type syllables
+fa      the Arabic yeh and kaf are the Persian ones, and the zero-width non-joiner is dropped
+ro      `ş` and `ţ` are `ș` and `ț`
+ca      `ŀl` is `l·l`
+
+Folding accents keeps the own letters of those languages, and of bs, cs, da, de, eo, es, et, fi, hr,
+hu, is, lt, lv, nb, nn, no, pl, sk, sl, sq, sr and sv. The codes en, fr, it, nl, pt, ru and uk
+change nothing. Any other code is refused, since such a language needs none.
+
+A list hands its language and symbols on to whatever is made from it. For words that come from no
+file, `fit`, `search`, `Game` and `Assistant` take `language` and `symbols` too.
+"""
 
 from melbot.words.letters import is_word, normalize
 from melbot.words.reading import read_words

@@ -30,16 +30,47 @@ def read_words(
 ) -> WordList:
     """The words of a file, of standard input (`"-"`), or of a built-in list.
 
-    Those are named in `BUILT_IN`, or like `"codes-4x6"`, `"codes-4-of-rgbyop"` and
-    `"distinct-4-of-0123456789"`: all rows of 4 pegs, in 6 colours or in those symbols.
-    A built-in name wins over a file of that name; `"./english"` or a `Path` means the file.
-    `"FILE#key"` picks one of a file's lists, or a table's column by its heading or number.
-    `header` says whether the first line is a title or header; by default its shape decides.
-    `skip_invalid` passes over entries that are not words, which otherwise raise `MelbotError`.
-    `language`, such as `"tr"`, says what a letter is; with `symbols`, digits and signs are too.
-    `no_names` leaves out entries that have a capital letter.
-    `encoding`, such as `"cp1254"`, is that of a file which is not evidently Unicode.
-    Whatever was dropped or guessed is in the result's `notices`.
+    The built-in lists are named in `BUILT_IN`, or like `"codes-4x6"`, `"codes-4-of-rgbyop"` and
+    `"distinct-4-of-0123456789"`: all rows of 4 pegs, in 6 colours or in those symbols. Codes have
+    up to 15 pegs in up to 26 colours. A built-in name wins over a file of that name; `"./english"`
+    or a `Path` means the file.
+
+    `"FILE#key"` picks one of a file's lists, or a table's column by its heading or its number from
+    1. A nested key such as `en.solutions` may be cut to `solutions`, if no other ends so.
+
+    header        whether the first line is a title or header. By default it is one if its shape
+                  differs from the rest, as `Top 500` does above words, and `Fruit` does not
+    skip_invalid  passes over lines that are not words, which otherwise raise `MelbotError`. Of
+                  several words on a line, just the invalid entry goes, unless the line has signs
+                  of code or prose, such as `=`, a bracket or a full stop
+    language      a code such as `"tr"`, which says what a letter is
+    symbols       whether digits and signs are letters too. Spaces, quotes and `_#,;|[]{}` never are
+    no_names      leaves out entries that have a capital letter
+    encoding      that of a file which is not evidently Unicode; by default Windows-1252. With a
+                  chardet before 7.4.3, such as Colab's, all files but UTF-8 need it
+
+    Whatever was dropped or guessed is in the result's `notices`. Duplicates are dropped, and their
+    counts are added up. These formats are read:
+
+    plain list    one word to a line, or several between spaces, tabs, commas, semicolons or `|`.
+                  A `#` starts a comment, and a word may follow a bullet, as in Markdown or YAML
+    table         `word,count` with any of those separators, and with other columns too. One of
+                  single words alone is a plain list, unless it has a key or the heading `word`
+    JSON          `["fig"]`, `{"fig": 3}`, `[["fig", 3]]`, `[{"word": "fig", "count": 3}]`, or an
+                  object that holds such arrays. `weight` will do for `count`
+    source code   `const WORDS = ['fig'];` in JavaScript, TypeScript or Python, which is never run
+    Hunspell      the stems of a `.dic` file, without their inflected forms. The `.aff` file beside
+                  it gives the encoding, and tells which entries are no words alone
+
+    The counts are the column named like `count` or `frequency`, or else the first of numbers that
+    are no ranks. If there are several columns of words, head the counts `count`. `1,234.5`,
+    `1.234,5`, `1 234` and `1.2e3` are all read. The whole column decides what `.` and `,` mean; if
+    it fits both readings, they separate thousands. An empty count is 0, and a last row `Total` that
+    holds the sum is dropped.
+
+    With `symbols` a number may be a word. A table of counts then needs a header, unless it has just
+    two columns and its cells differ in length. A title needs `header=True`, and whole numbers in
+    JSON and source code need no quotes.
 
     >>> read_words("english")
     <WordList 'english': 5,500 words>

@@ -30,6 +30,10 @@ def select_words(
     The words keep their counts, and their order, except that `top` puts the commonest first. The
     result has the notices of `word_list`, then its own.
 
+    `length` is a number or a pair. Folding makes Latin and Greek letters bare, and merges the words
+    that become equal. `ß`, `æ` and `œ` stay, and so do the marks of other scripts and the
+    language's own letters.
+
     >>> list(select_words(WordList(("año", "ano", "niño")), length=3, fold_accents=True))
     ['ano']
     """

@@ -14,6 +14,8 @@ from melbot.words.codes import CODES, are_codes, codes
 from melbot.words.letters import PLAIN, Alphabet
 
 BUILT_IN = ("english", "wordle-answers", "wordle-guesses")
+"""The names of the word lists that ship with Melbot."""
+
 DATA = Path(__file__).with_name("data")  # `tools/make_word_lists.py` makes these files.
 # The weight of the commonest English word. It is large, so that all the others' can be whole.
 RANK_WEIGHT = 1_000_000
@@ -53,7 +55,8 @@ class WordList(Sequence[str]):
     def weights(self) -> dict[str, float]:
         """Each word's count. Without counts, Zipf's law: a million over the word's English rank.
 
-        Words that the built-in ranking lacks share the rank after its last.
+        Words that the built-in ranking lacks share the rank after its last. An empty count is an
+        error here: write 0 for a word that is never expected.
 
         >>> WordList(("the", "and", "qoph")).weights()
         {'the': 1000000, 'and': 333333, 'qoph': 12}

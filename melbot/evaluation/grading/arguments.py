@@ -87,7 +87,9 @@ LIMITS = [
         type=float,
         default=MEMORY,
         metavar="MIB",
-        help=f"The memory cap of each process; by default {MEMORY}.",
+        help=f"The memory cap of each process; by default {MEMORY}. Linux caps the address space "
+        "beyond what Python and numpy start with, macOS checks the peak afterwards, and Windows "
+        "has no cap.",
     ),
 ]
 GRADING = [
@@ -109,10 +111,16 @@ GRADING = [
         action="extend",
         nargs="+",
         metavar="PATH",
-        help="Python files, zips, folders or wildcards, given after DICTIONARY. "
-        "By default, Melbot's own learner.",
+        help="Files ending in .py or .zip, or folders, given after DICTIONARY. The wildcards "
+        "*, ? and ** work on every system. By default, Melbot's own learner.",
     ),
-    Argument("--passwords", metavar="FILE", help="A CSV of each zip's file name and password."),
+    Argument(
+        "--passwords",
+        metavar="FILE",
+        help="A CSV of each zip's password. A row names a zip by its file or its student, "
+        "whatever the folders, case and .zip. Each other cell of the row is tried as "
+        "the password, in UTF-8. Commas, semicolons and tabs all separate.",
+    ),
     Argument(
         "--course",
         action="store_true",
@@ -129,21 +137,25 @@ GRADING = [
         type=int,
         default=1,
         metavar="N",
-        help="How many submissions to grade at once; by default 1.",
+        help="How many submissions to grade at once; by default 1. In each, numpy gets one "
+        "thread, unless you set OPENBLAS_NUM_THREADS or its like.",
     ),
     Argument(
         "--seed",
         type=int,
         metavar="N",
-        help="Seed random and numpy's global generator, so that a grade can be repeated.",
+        help="Seed random and numpy's global generator, so that a grade can be repeated. "
+        "Trial 1 has N, trial 2 has N + 1, and so on; --course seeds once. N is below 2 "
+        "to the power of 32. Seeding loads numpy, so importing it inside my_fit then "
+        "takes no time.",
     ),
     Argument(
         "--max-queries",
         "--limit",
         type=int,
         metavar="N",
-        help="When the referee ends a round: 15; 6 in Wordle, 10 in Mastermind. "
-        "my_fit is not told.",
+        help="When the referee ends a round: 15; 6 in Wordle, 10 in Mastermind. To tell "
+        "my_fit too, add --option max_queries=N.",
     ),
     Argument(
         "--prefix-wins", action="store_true", help="Let a query that starts with the secret win."
@@ -154,29 +166,53 @@ GRADING = [
         action="append",
         type=keyword,
         metavar="KEY=VALUE",
-        help="A keyword for my_fit; may be repeated.",
+        help="A keyword for my_fit; may be repeated. A value that is neither JSON nor a "
+        "Python literal is a string.",
     ),
     Argument(
         "--options",
         action="append",
         type=keywords,
         metavar="JSON",
-        help="Keywords for my_fit, as a JSON object.",
+        help="Keywords for my_fit, as a JSON object. Of two values for one, the later counts.",
     ),
     *LIMITS,
-    Argument("--output", "-o", metavar="MODEL", help="Save one submission's tree as a model."),
+    Argument(
+        "--output",
+        "-o",
+        metavar="MODEL",
+        help="Save the first trial's tree of a single submission as a model. In a model only "
+        "the secret wins, so a note says when its total differs from the grade's.",
+    ),
     Argument(
         "--reports",
         metavar="DIR",
-        help="Write ranked grades, an overview and a page for each student into this folder.",
+        help="Write ranked grades, an overview and a page for each student into this folder. "
+        "The pages need Jinja2, and their advice needs numba. Ctrl-C keeps the rows and "
+        "pages so far, without advice. A second run writes to DIR/unfinished until it "
+        "is done. Two students called ann get ann.html and ann-2.html.",
     ),
     Argument(
         "--reference",
         metavar="MODEL",
-        help="The tree that the reports measure against. By default, one that is found quickly.",
+        help="The tree that the reports measure against. By default, that of melbot fit "
+        "--lookahead deep; for over 10,000 secrets or your own rules, the default "
+        "learner's. A submission that wins fewer rounds is not measured against it, and "
+        "counts only in the median of the win rate.",
     ),
-    Argument("--json", action="store_true", help="Print a line of JSON for each submission."),
-    Argument("--csv", action="store_true", help="Print a row of CSV for each submission."),
+    Argument(
+        "--json",
+        action="store_true",
+        help="Print a line of JSON for each submission, with the keys of "
+        "melbot.evaluation.Grade.to_dict.",
+    ),
+    Argument(
+        "--csv",
+        action="store_true",
+        help="Print a row of CSV for each submission. In a file it starts with a byte-order "
+        "mark for Excel, so Python reads it as utf-8-sig. Text that a spreadsheet might "
+        "take for a formula gets an apostrophe.",
+    ),
 ]
 
 

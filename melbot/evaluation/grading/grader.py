@@ -51,7 +51,16 @@ class Grade(Result):
         return self.name
 
     def to_dict(self) -> dict[str, Any]:
-        """The grade as JSON holds it, with the keys of the figures if there are any."""
+        """The grade as JSON holds it. Unless it failed, it has the keys of `Figures.to_dict` too.
+
+        submission, student  the file, and whose it is
+        status               "graded" or "failed"
+        error, line          why it failed, and the submission's line where one is known
+        warnings             imports beyond numpy, printed output, pickles that differ between
+                             trials, or a global that the model needs
+        average_mean         the mean over the trials, beside `average_min` and `average_max`;
+                             `win_rate` and `pickle_bytes` have the same three
+        """
         row = super().to_dict()
         del row["kind"], row["settings"]
         more = {"line": self.line, "student": self.student, **ranges(self.trials)}
@@ -87,17 +96,36 @@ def grade(
     """Grade the Python file or zip at `submit` on `words`. What it does wrong is in the `Grade`.
 
     Each of the trials, by default 3, calls `my_fit(words, **options)` in a fresh process, and its
-    pickle is played in another. The figures are the first trial's, with the median time.
+    pickle is played in another. The `options` travel there as JSON. The figures are the first
+    trial's, with the median time. The rounds come in a fixed shuffle, so that a model cannot count
+    its way down the list. A submission fails if it changes the list, or asks a non-integer.
 
-    `rules`, `queries` and `max_queries` are as for `fit`. A `my_fit` that has a parameter named
-    `queries` gets the words followed by the other allowed ones, and its indices refer to that list.
+    `rules`, `queries` and `max_queries` are as for `fit`. An instance of your own `Rules` will do,
+    even from a notebook, if it can be pickled. It runs in the process that plays, within its
+    limits. A `my_fit` that has a parameter named `queries` gets the words followed by the other
+    allowed ones, sorted, and its indices refer to that list.
 
-    With `course` the trials, by default 5, share one process and one list. The live models are
-    played, a mask without an underscore wins, and each figure is the mean.
+    With `course`, the figures are those of the course's own script:
+
+    - The trials, by default 5, share one process, so later ones may find a warm cache.
+    - They share one list too, and the indices refer to it as `my_fit` leaves it.
+    - The live model plays, in the list's order. Its pickle is weighed, and never loaded.
+    - A mask without an underscore wins, as it does with `prefix_wins`.
+    - A float outside the list, such as `inf`, gives up the round, as an integer there does.
+    - The files `dict_secret` and `dict` stand beside `submit.py`, with a word on each line.
+    - Each figure is the mean, so `total` and `pickle_bytes` may have fractions. But `worst` and
+      `lost` cover every trial, and `spread` and `by_length` are the first trial's.
+
+    Where a changed list, a global, a float or one of those files harms a strict grade, the report
+    says so. To be sure of a global, the grader trains and plays once more, live.
 
     `seed` seeds `random` and numpy's global generator. `passwords` gives zips' passwords by file
-    name, as a CSV file or a mapping. Each training and each playing has `time_limit` seconds, and
-    each process `memory` MiB. These limits catch accidents: they are no security sandbox.
+    name, as a CSV file or a mapping.
+
+    Either way, each process has an empty folder with the source in it as `submit.py`, and a fixed
+    hash seed. Each training and each playing has `time_limit` seconds, and each process `memory`
+    MiB. On Linux a submission's own processes are stopped with it, unless they leave its process
+    group; Windows leaves them running. These limits catch accidents: they are no security sandbox.
     """
     words = checked_words(words)
     problem = make_problem(words, rules=rules, queries=queries, max_queries=max_queries)

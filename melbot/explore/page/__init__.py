@@ -23,6 +23,29 @@ from melbot.model.outline import Branch, outline
 def report_page(model: ModelLike, *, title: str | None = None) -> str:
     """A page that needs no network: the figures, charts, the tree, and each secret's path.
 
+    Without a `title`, it is named after the game. It also lists the lost rounds, and the families
+    of words that no strategy can win. With weights it adds the weighted figures, and lists
+    responses and candidates by their chances. The figures and charts need no JavaScript. The page
+    follows the reader's light or dark setting, and prints its lists whole.
+
+    Its address may end in one of these. A link that does not fit opens as far as it leads, under a
+    message that names the fault.
+
+    #start                            the start of a round
+    #trace=YBBBB/foist=BBGBG          the position after those turns
+    #8-letters/violation=vi_la___     the same, where secrets have several lengths
+    #least=5/not-won                  where the response was that of a win but the round goes on,
+                                      as after an anagram in Jotto
+    #bear=_ear/dear=_ear/secret:gear  the path of one among several secrets that are lost there
+    #node-12                          that node of this very tree
+
+    Under your own rules the page has no tiles, and cannot tell that responses contradict each
+    other. Case and spaces in a typed response then count only where they tell two apart.
+
+    The `melbot assist` command that it offers has the model's rules, length, limit, language and
+    symbols, and is quoted for a POSIX shell. A model does not know its files, so the reader fills
+    in `FILE.py` for your own rules, and `--words FILE` if the built-in lists lack the letters.
+
     >>> from melbot import fit
     >>> "<h1>Cats &amp; dogs</h1>" in report_page(fit(["cat", "cot", "dog"]), title="Cats & dogs")
     True
