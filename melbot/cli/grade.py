@@ -29,6 +29,20 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
     A zip's submission is its outermost submit.py, or else its only Python file.
     ZipCrypto and AES both work, and the zip is never unpacked.
 
+    A row of --passwords names a zip by its file or its student, whatever the
+    folders, case and .zip. Each other cell of the row is tried as the password,
+    in UTF-8. Commas, semicolons and tabs all separate.
+
+    The pages of --reports need Jinja2, and their advice needs numba. Ctrl-C
+    keeps the pages so far, without advice. A second run writes to
+    DIR/unfinished until it is done. Two students called ann get ann.html and
+    ann-2.html.
+
+    The default reference is the tree of melbot fit --lookahead deep. For over
+    10,000 secrets or your own rules, it is the default learner's. A submission
+    that wins fewer rounds than the reference is not measured against it, and
+    counts only in the median of the win rate.
+
     The exit status is 1 if a submission failed, and 2 if a library is missing.
     Ctrl-C, SIGTERM and SIGHUP stop the running submissions, and every finished
     row is kept. This is no security sandbox.

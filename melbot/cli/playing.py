@@ -143,6 +143,10 @@ def assist(
     only _. Under your own rules, type the response as respond gives it. With
     --model, the rules and lists are the model's, and --queries adds words.
 
+    In Melbot, the secret's length comes from --length, the first mask, or your
+    answer at the prompt. With --symbols, a query ends at the = where it is a
+    listed word, or else as long as the secret.
+
     Examples:
         melbot assist --rules wordle
         melbot assist --rules wordle crane=BYBBG --json

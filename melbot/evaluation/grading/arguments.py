@@ -117,9 +117,7 @@ GRADING = [
     Argument(
         "--passwords",
         metavar="FILE",
-        help="A CSV of each zip's password. A row names a zip by its file or its student, "
-        "whatever the folders, case and .zip. Each other cell of the row is tried as "
-        "the password, in UTF-8. Commas, semicolons and tabs all separate.",
+        help="A CSV of each zip's file name and password.",
     ),
     Argument(
         "--course",
@@ -144,10 +142,7 @@ GRADING = [
         "--seed",
         type=int,
         metavar="N",
-        help="Seed random and numpy's global generator, so that a grade can be repeated. "
-        "Trial 1 has N, trial 2 has N + 1, and so on; --course seeds once. N is below 2 "
-        "to the power of 32. Seeding loads numpy, so importing it inside my_fit then "
-        "takes no time.",
+        help="Seed random and numpy's global generator, so that a grade can be repeated.",
     ),
     Argument(
         "--max-queries",
@@ -187,24 +182,17 @@ GRADING = [
     Argument(
         "--reports",
         metavar="DIR",
-        help="Write ranked grades, an overview and a page for each student into this folder. "
-        "The pages need Jinja2, and their advice needs numba. Ctrl-C keeps the rows and "
-        "pages so far, without advice. A second run writes to DIR/unfinished until it "
-        "is done. Two students called ann get ann.html and ann-2.html.",
+        help="Write ranked grades, an overview and a page for each student into this folder.",
     ),
     Argument(
         "--reference",
         metavar="MODEL",
-        help="The tree that the reports measure against. By default, that of melbot fit "
-        "--lookahead deep; for over 10,000 secrets or your own rules, the default "
-        "learner's. A submission that wins fewer rounds is not measured against it, and "
-        "counts only in the median of the win rate.",
+        help="The tree that the reports measure against. By default, one that is found quickly.",
     ),
     Argument(
         "--json",
         action="store_true",
-        help="Print a line of JSON for each submission, with the keys of "
-        "melbot.evaluation.Grade.to_dict.",
+        help="Print a line of JSON for each submission, as Grade.to_dict does in Python.",
     ),
     Argument(
         "--csv",

@@ -119,8 +119,11 @@ def grade(
     Where a changed list, a global, a float or one of those files harms a strict grade, the report
     says so. To be sure of a global, the grader trains and plays once more, live.
 
-    `seed` seeds `random` and numpy's global generator. `passwords` gives zips' passwords by file
-    name, as a CSV file or a mapping.
+    `seed`, a whole number below 2**32, seeds `random` and numpy's global generator before the
+    submission is imported. Each later trial gets the next number, but `course` seeds only once.
+    Seeding loads numpy, so importing it inside `my_fit` then takes no time.
+
+    `passwords` gives zips' passwords by file name, as a CSV file or a mapping.
 
     Either way, each process has an empty folder with the source in it as `submit.py`, and a fixed
     hash seed. Each training and each playing has `time_limit` seconds, and each process `memory`
