@@ -35,8 +35,8 @@ def read_words(
     up to 15 pegs in up to 26 colours. A built-in name wins over a file of that name; `"./english"`
     or a `Path` means the file.
 
-    `"FILE#key"` picks one of a file's lists, or a table's column by its heading or its number from
-    1. A nested key such as `en.solutions` may be cut to `solutions`, if no other ends so.
+    `"FILE#key"` picks one of a file's lists, or a table's column by its heading or number. Columns
+    count from 1. A nested key such as `en.solutions` may be cut to `solutions`, if that is unique.
 
     header        whether the first line is a title or header. By default it is one if its shape
                   differs from the rest, as `Top 500` does above words, and `Fruit` does not

@@ -110,7 +110,7 @@ def grade(
     - The trials, by default 5, share one process, so later ones may find a warm cache.
     - They share one list too, and the indices refer to it as `my_fit` leaves it.
     - The live model plays, in the list's order. Its pickle is weighed, and never loaded.
-    - A mask without an underscore wins, as it does with `prefix_wins`.
+    - In Melbot, a mask without an underscore wins, as with `prefix_wins`.
     - A float outside the list, such as `inf`, gives up the round, as an integer there does.
     - The files `dict_secret` and `dict` stand beside `submit.py`, with a word on each line.
     - Each figure is the mean, so `total` and `pickle_bytes` may have fractions. But `worst` and
