@@ -49,7 +49,10 @@ def my_fit(
     balance      Adds this weight times the largest group's share of the node to each score.
     max_queries  The limit of a round. Winning within it comes before a low total.
     weights      How likely each word is: numbers beside the words, or a mapping from them. The
-                 total then counts each secret's queries times its weight.
+                 total then counts each secret's queries times its weight. Only proportions matter.
+
+    The list may be unsorted or hold duplicates, and is left as it is. Words are compared exactly,
+    and may have any character but `_`. A bad word or option raises `MelbotError`, a `ValueError`.
 
     >>> words = ["cat", "cot", "dog"]
     >>> node = my_fit(words).root.get_child("_ _ _")

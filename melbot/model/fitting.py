@@ -63,9 +63,11 @@ def fit(
     choose       Your own rule: a function that gets a `PositionView` at each node with more than
                  one candidate. It returns the word to ask; or several, which the learner races by
                  its criterion and lookahead; or None, which leaves the node to the learner; or
-                 `position.leaf()`, which ends the tree there.
+                 `position.leaf()`, which ends the tree there. Neither the stopping rules nor the
+                 rescue override it, and the learner's trials do not call it.
 
-    The other options are those of `my_fit`.
+    The other options are those of `my_fit`. The model's indices refer to `model.queries`. If a
+    weighted tree loses rounds, the unweighted one takes its place where that loses fewer.
 
     >>> fit(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"]).path("bat")
     ['chm', 'bat']

@@ -94,7 +94,8 @@ class PositionView:
     def leaf(self, query: str | None = None) -> Leaf:
         """Return this to end the tree here with `query`, by default the likeliest candidate.
 
-        The rounds of the other candidates are lost.
+        The rounds of the other candidates are lost. The referee asks a leaf's word once more after
+        a miss, if the limit allows, so they are charged that query too.
         """
         likeliest = self._problem.heaviest_first(self._position.candidates)[0]
         return Leaf(likeliest if query is None else query)

@@ -95,7 +95,8 @@ def rank_openers(
 ) -> list[Any]:
     """For each length, the `top` best promising openers, or all in `first`, best first.
 
-    Each is an `Opener`, or with `weights` a `WeightedOpener`.
+    Each is an `Opener`, or with `weights` a `WeightedOpener`. Without `first`, three times `top`
+    are searched, and of those that a symmetry makes alike only one.
 
     With `exact`, each total is the least possible for its opener. `progress` is called with how
     many openers are done and how many there are. The other options are those of `search`. Ctrl-C,

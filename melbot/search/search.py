@@ -77,7 +77,13 @@ def search(
                 `weighted_total` too.
 
     Ctrl-C, SIGTERM, SIGHUP and the loss of the workers also return the best tree so far, with the
-    cause in `stopped`. A program that should then end must look there.
+    cause in `stopped`. A program that should then end must look there. Signals are caught only
+    in the main thread, and only those that the program neither handles nor ignores.
+
+    Without `scheduler` the workers are threads, unless a surrounding `joblib.parallel_config` names
+    `loky` or `dask`. On a cluster the time limit waits up to five minutes for the first worker.
+    Rules that forbid a word which could still be the secret are refused: every bound assumes that
+    a candidate can be asked. Without `progress`, the figures go to the logger `melbot.search`.
     """
     if width is not None:
         check_count("width", width, MAX_WIDTH)

@@ -144,6 +144,6 @@ def test_the_tradeoff_has_a_point_for_each_timed_row():
 @pytest.mark.slow
 def test_the_script_draws_every_picture_of_the_docs(project, tmp_path):
     runpy.run_path(str(project / "tools" / "make_pictures.py"))["main"](tmp_path)
-    for name in ("tree.png", "charts.png"):
+    for name in ("tree.png", "charts.png", "lookahead.png", "bounds.png"):
         assert imread(tmp_path / name).std() > 0.05
         assert (project / "docs" / "images" / name).is_file()
