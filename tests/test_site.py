@@ -57,6 +57,7 @@ def test_the_reference_has_every_pinned_name():
     shown = python_reference()
     for name in re.findall(r"^melbot[\w.]*\.(\w+)", PINNED.read_text(), re.M):
         assert re.search(rf"\{{py:\w+\}} {name}\b|[` ]{name}[`,]", shown), name
+    assert " at 0x" not in shown
 
 
 @pytest.mark.slow

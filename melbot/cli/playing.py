@@ -272,7 +272,9 @@ def solve(
     solver: Annotated[
         SolverName | None,
         typer.Option(
-            help="The game's hints (the default), the tree of melbot fit, or a classic solver.",
+            metavar="NAME",
+            help="hints for the game's hints (the default), tree for the tree of melbot fit, "
+            "or a classic solver: frequency or elimination.",
             show_default=False,
         ),
     ] = None,

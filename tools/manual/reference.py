@@ -9,7 +9,7 @@ from typing import Any
 
 from rich.text import Text
 
-from tools.manual.markdown import definition, escaped, fenced, from_docstring
+from tools.manual.markdown import ROW, definition, escaped, fenced, from_docstring
 from tools.public_surface import PACKAGES, commands, exports, is_called, members
 
 
@@ -86,13 +86,15 @@ def _export(name: str, value: Any) -> str:
 
 def _members(kind: type) -> Iterator[str]:
     """An entry for each member that has something to say. The others are listed at the end."""
+    in_columns = re.findall(r"\w+", " ".join(ROW.findall(inspect.getdoc(kind) or "")))
     bare = []
     for name, value in members(kind).items():
-        if is_called(name, value):
+        # scikit-learn puts methods of its own into an estimator's class.
+        if is_called(name, value) and value.__module__.startswith("melbot"):
             yield _entry("classmethod" if inspect.ismethod(value) else "method", name, value)
         elif isinstance(value, property | functools.cached_property) and inspect.getdoc(value):
             yield _entry("attribute", name, value)
-        elif f"`{name}`\n:" not in from_docstring(inspect.getdoc(kind) or ""):
+        elif name not in in_columns:
             bare.append(f"`{name}`")
     if bare:
         yield f"It also has {', '.join(bare)}."
@@ -112,8 +114,10 @@ def _signature(function: Any) -> str:
         for parameter in signature.parameters.values()
         if parameter.name != "self"
     ]
+    # A function as a default would print its address.
+    arguments = re.sub(r"<function .*? at \w+>", "...", str(inspect.Signature(parameters)))
     if inspect.isclass(function) or signature.return_annotation is signature.empty:
-        return str(inspect.Signature(parameters))
+        return arguments
     returned = inspect.formatannotation(signature.return_annotation).replace("'", "")
     without_modules = re.sub(r"(\w+\.)+(?=\w)", "", returned)
-    return f"{inspect.Signature(parameters)} -> {without_modules}"
+    return f"{arguments} -> {without_modules}"
