@@ -6,8 +6,8 @@ MAX_QUOTED = 40
 # Where a spreadsheet may see a formula start. One that splits at semicolons, as in much of Europe,
 # starts a cell at each, whatever quotes stand around it.
 _CELL_START, _FORMULA = r"(?:^|(?<=;))", r"""(?=[\s"]*[-=+@])"""
-# A line break, and the zero-width non-joiner, which is part of the spelling of Persian words.
-_HARMLESS = "\n\u200c"
+# A line break, and the zero-width joiners, which are part of Persian and Indic spelling.
+_HARMLESS = "\n\u200c\u200d"
 
 
 def printable(text: str) -> str:

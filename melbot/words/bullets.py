@@ -2,16 +2,61 @@
 
 import re
 
-from melbot.text import quoted
-from melbot.words.entries import Entries, unquoted
+from melbot.core.errors import MelbotError
+from melbot.text import counted, quoted
+from melbot.words.entries import MAX_ENTRIES, Entries, unquoted
 from melbot.words.json_lists import chosen_list
 from melbot.words.plain import BULLETS, Lines, without_heading
 
 _BULLET = re.compile(rf"\s*(?:[{re.escape(''.join(BULLETS))}]|[0-9]+\))\s+(?=\S)")
 _KEY = re.compile(r"(\s*)([^\s:][^:]*):\s*")
+_IN_BRACKETS = re.compile(r"(\s*[\w\"'][^:]*:)\s+\[([^][]*)\]\s*")
+_FIELD = re.compile(r"[\w-]+:(?:\s|$)")
+_RECORD = re.compile(r"( *)- \w+: .*\n\1  \w+: ")
 _DOCUMENT_MARKS = ("---", "...")
 
 Section = list[tuple[int, str]]
+
+
+def without_front_matter(lines: Lines, entries: Entries, header: bool | None) -> Lines:
+    """`lines` after the fields that a Markdown page may have on top, between two `---`."""
+    top = [line.rstrip() for line in lines.sample()]
+    if header is False or top[:1] != ["---"] or "---" not in top[2:-1] or not _FIELD.match(top[1]):
+        return lines
+    end = top.index("---", 2)
+    entries.note(
+        f"took lines {lines.numbers[0]} to {lines.numbers[end]} for front matter; "
+        "--no-header keeps them"
+    )
+    return lines.after(end + 1)
+
+
+def refuse_records(lines: Lines, entries: Entries) -> None:
+    for (number, line), following in zip(lines.numbered(), lines.sample()[1:], strict=False):
+        if _RECORD.match(f"{line}\n{following}"):
+            raise MelbotError(
+                f"{entries.file}, line {number}: {quoted(line.strip())} starts a YAML record of "
+                "several fields, which is not read. Save the list as JSON or as a table"
+            )
+
+
+def with_bullets_for_brackets(lines: Lines) -> Lines:
+    """YAML's lists on one line, written out.
+
+    >>> with_bullets_for_brackets(Lines([7], ["fruit: [fig, plum]"]))
+    Lines(numbers=[7, 7, 7], texts=['fruit:', '- fig', '- plum'])
+    """
+    if not any(": [" in line for line in lines.texts):
+        return lines
+    written = Lines([], [])
+    for number, line in lines.numbered():
+        texts = [line]
+        if found := _IN_BRACKETS.fullmatch(line):
+            items = map(str.strip, found[2].split(",", MAX_ENTRIES))
+            texts = [found[1], *(f"- {item}" for item in items if item)]
+        written.numbers.extend([number] * len(texts))
+        written.texts.extend(texts)
+    return written
 
 
 def is_bulleted(lines: Lines) -> bool:
@@ -34,11 +79,27 @@ def bulleted_list(
         found, key = chosen_list(lists, list(lists), key, entries), None
     else:
         (found,) = lists.values()
-    lines = Lines([number for number, _ in found], [line for _, line in found])
+    lines = _as_lines(found)
     if header is not False:
         titles = next(at for at, line in enumerate(lines.texts) if _BULLET.match(line))
-        lines = without_heading(lines, titles, entries, header)
+        lines = _only_items(without_heading(lines, titles, entries, header), entries)
     return Lines(lines.numbers, list(map(_unbulleted, lines.texts))), key
+
+
+def _only_items(lines: Lines, entries: Entries) -> Lines:
+    """A line without a bullet among the items is a heading or a remark."""
+    items = [(number, line) for number, line in lines.numbered() if _BULLET.match(line)]
+    if others := [(number, line) for number, line in lines.numbered() if not _BULLET.match(line)]:
+        number, line = others[0]
+        entries.note(
+            f"passed over {counted(len(others), 'line')} without a bullet, such as line {number}, "
+            f"{quoted(line.strip())}; --no-header keeps such lines"
+        )
+    return _as_lines(items)
+
+
+def _as_lines(section: Section) -> Lines:
+    return Lines([number for number, _ in section], [line for _, line in section])
 
 
 def _by_key(lines: Lines) -> dict[str, Section]:

@@ -1,5 +1,6 @@
 """Which of a table's columns holds the words, and which their counts."""
 
+import re
 from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
@@ -10,6 +11,7 @@ from melbot.words.letters import Alphabet
 from melbot.words.plain import WORD_LABELS, label
 
 INDEX_LABELS = frozenset({"rank", "index", "id", "no", "number", "length"})
+_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})?|\d{4}\.\d\d?\.\d\d?")
 _COLUMNS_SHOWN = 10
 _CELLS_SHOWN = 3
 
@@ -69,7 +71,7 @@ def word_column(table: Table, key: str | None, entries: Entries) -> Column:
     if not table.has_numbers:
         named = [column for column in table.columns if column.name in WORD_LABELS]
         if not named:
-            raise _undecided("is a table with no heading like 'word'", table, entries)
+            raise unnamed(table, entries)
         return min(named, key=lambda column: column.name not in ("word", "words"))
 
     def fit(column: Column) -> tuple[bool, ...]:
@@ -94,6 +96,7 @@ def count_column(table: Table, words: Column, alphabet: Alphabet) -> Column | No
         for column in others
         if column.is_mostly_numbers()
         and column.name not in INDEX_LABELS
+        and not any(map(_DOTTED_DATE.fullmatch, column.cells[:1]))
         and not (column.at < words.at and column.is_rank(table.rows))
     ]
     texts = [column for column in table.of_words(alphabet) if not column.is_mostly_numbers()]
@@ -122,6 +125,10 @@ def _picked(table: Table, key: str, entries: Entries) -> Column:
         trouble = "several columns" if fitting else "no column"
         raise _undecided(f"has {trouble} {quoted(key)}", table, entries)
     return fitting[0]
+
+
+def unnamed(table: Table, entries: Entries) -> MelbotError:
+    return _undecided("is a table with no heading like 'word'", table, entries)
 
 
 def _undecided(trouble: str, table: Table, entries: Entries) -> MelbotError:

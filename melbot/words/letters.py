@@ -24,8 +24,9 @@ _RESERVED = {
     **dict.fromkeys(QUOTES, "quotes words"),
     **dict.fromkeys("[]{}", "encloses a list"),
 }
-# Catalan's dot, and the non-joiner of Persian and the Indic scripts. Anywhere else they are slips.
-_JOINER = re.compile("(?<=[lL])·(?=[lL])|(?<=[\u0600-\u0dff])\u200c(?=[\u0600-\u0dff])")
+# Catalan's dot, and the non-joiner and joiner of Persian and the Indic scripts. The joiner may end
+# a word, as in Malayalam. Anywhere else they are slips.
+_JOINER = re.compile("(?<=[lL])·(?=[lL])|(?<=[\u0600-\u0dff])(?:\u200c(?=[\u0600-\u0dff])|\u200d)")
 # Unicode has no decomposition for a stroke through a letter.
 _STROKES = str.maketrans("øłđħŧ", "oldht")
 # A language's signs are in a fifth or more of its words. Loans among other words are far fewer.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from melbot.text import counted, quoted
@@ -16,7 +17,9 @@ WORD_LABELS = frozenset(
 _SEPARATOR = re.compile(rf"[\s{SEPARATORS}]+")
 # After a letter `#` is no comment: `c#` must not turn into the word `c`.
 _COMMENT = re.compile(rf'(?:^"?|[\s{SEPARATORS}])#')
-# Nor is it one as the heading of a column of row numbers, as in `#,name`.
+# In a table `#1` and `#ff0000` are cells, so there a comment needs a space after its sign.
+_TABLE_COMMENT = re.compile(r'(?:^"?| )#+(?: (?! *\|)|$)')
+# `#` is no comment as the heading of a column of row numbers, as in `#,name`.
 _NUMBER_SIGN = re.compile(r'\A"?#"?(?=([,;\t]).*\n"?[0-9]+"?\1)')
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)[|: ]*---[-|: ]*$", re.MULTILINE)
 _IN_QUOTES = re.compile(rf'(?<![^\s{SEPARATORS}])" *([^\s"]+) *"')
@@ -47,7 +50,7 @@ class Lines(NamedTuple):
         return [text[:SAMPLE_CHARACTERS] for text in self.texts[:size]]
 
 
-def content_lines(text: str) -> Lines:
+def content_lines(text: str, is_table: bool = False) -> Lines:
     r"""The lines of `text` but for comments, blank lines, empty rows, Markdown's fences and rules.
 
     >>> content_lines("# fruit\napple # red\n,,\npear")
@@ -59,9 +62,30 @@ def content_lines(text: str) -> Lines:
     if "```" in text:
         texts = ["" if line.startswith("```") else line for line in texts]
     if "#" in text:
-        texts = [_COMMENT.split(line, maxsplit=1)[0] if "#" in line else line for line in texts]
+        comment = _TABLE_COMMENT if is_table else _COMMENT
+        texts = [comment.split(line, maxsplit=1)[0] if "#" in line else line for line in texts]
     numbers = [number for number, line in enumerate(texts, 1) if line.strip().strip(_FILLER)]
     return Lines(numbers, [texts[number - 1] for number in numbers])
+
+
+def with_definitions_beside(lines: Lines) -> Lines:
+    r"""Words with indented phrases under them as a table of two columns. Other lines as they are.
+
+    >>> with_definitions_beside(content_lines("fig\n  a soft\n  red fruit\noak\n  a tree")).texts
+    ['fig\ta soft red fruit', 'oak\ta tree']
+    """
+    sample = lines.sample()
+    heads = [line for line in sample if not line[0].isspace()]
+    under = [line for above, line in pairwise(sample) if line[0].isspace() and above in heads]
+    are_defined = len(under) > max(1, len(heads) / 2) and not _mostly_single(under)
+    if not (are_defined and sample[0] in heads and _mostly_single(heads)):
+        return lines
+    starts = [at for at, line in enumerate(lines.texts) if not line[0].isspace()]
+    rows = [
+        lines.texts[start] + "\t" + " ".join(map(str.strip, lines.texts[start + 1 : end]))
+        for start, end in pairwise([*starts, len(lines.texts)])
+    ]
+    return Lines([lines.numbers[start] for start in starts], rows)
 
 
 def read_plain(lines: Lines, entries: Entries) -> None:
@@ -164,12 +188,13 @@ def _is_title(lines: Lines, alphabet: Alphabet) -> bool:
     first, *rest = map(split_entries, sample)
     if len(sample[0]) < len(lines.texts[0]):
         return False  # No title is that long.
-    if not all(as_word(entry, alphabet) for entry in first):
-        return True
+    shape, *shapes = ([bool(as_word(entry, alphabet)) for entry in row] for row in (first, *rest))
+    if not all(shape):
+        return not any(shape) or any(other != shape for other in shapes)
     if len(first) > 1 and _mostly_single(sample[1:]) and not _is_wrapped(first, rest):
         return True
     set_apart = lines.numbers[1] > lines.numbers[0] + 1 or _is_rule(sample[1])
-    if _only_capital(sample) and (set_apart or len(first) > 1):
+    if only_capital(sample) and (set_apart or len(first) > 1):
         return True
     # The lines of a grid are equally full, but for the last.
     widths = {len(row) for row in rest[:-1]}
@@ -181,7 +206,7 @@ def _is_title(lines: Lines, alphabet: Alphabet) -> bool:
 def _could_be_title(sample: list[str]) -> bool:
     first = split_entries(sample[0])[:1]
     is_label = not WORD_LABELS.isdisjoint(map(label, first))
-    return is_label or _only_capital(sample) or _only_letters(sample)
+    return is_label or only_capital(sample) or _only_letters(sample)
 
 
 def _only_letters(sample: list[str]) -> bool:
@@ -200,11 +225,11 @@ def _is_column_name(sample: list[str]) -> bool:
     first, *rest = map(label, sample)
     lengths = {len(word) for word in rest}
     odd_length = len(rest) >= _MANY and len(lengths) == 1 and len(first) not in lengths
-    odd_case = _only_capital(sample) or (all(map(str.isupper, sample[1:])) != sample[0].isupper())
+    odd_case = only_capital(sample) or (all(map(str.isupper, sample[1:])) != sample[0].isupper())
     return first in WORD_LABELS and (odd_case or odd_length)
 
 
-def _only_capital(sample: list[str]) -> bool:
+def only_capital(sample: list[str]) -> bool:
     first, *rest = sample
     return bool(rest) and first != first.lower() and all(line == line.lower() for line in rest)
 

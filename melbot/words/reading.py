@@ -5,14 +5,35 @@ from pathlib import Path
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, read_bytes, source_name, split_key
-from melbot.words.bullets import bulleted_list, is_bulleted
+from melbot.words.bullets import (
+    bulleted_list,
+    is_bulleted,
+    refuse_records,
+    with_bullets_for_brackets,
+    without_front_matter,
+)
 from melbot.words.decoding import check_encoding, decode
 from melbot.words.entries import Entries
 from melbot.words.hunspell import is_hunspell, read_affixes, read_hunspell
 from melbot.words.json_lists import check_no_key, json_text, read_json, read_source_code
 from melbot.words.letters import Alphabet, is_word
-from melbot.words.plain import Lines, content_lines, read_plain, skip_title, without_heading
-from melbot.words.tables import find_table, is_empty_table, note_columns, read_table
+from melbot.words.plain import (
+    Lines,
+    content_lines,
+    read_plain,
+    skip_title,
+    with_definitions_beside,
+    without_heading,
+)
+from melbot.words.tables import (
+    find_table,
+    is_empty_table,
+    note_columns,
+    note_numbered_comments,
+    read_table,
+    table_lines,
+    with_whole_cells,
+)
 from melbot.words.word_list import BUILT_IN, WordList, built_in_words, is_built_in
 
 MAX_BYTES = 64 * MIB
@@ -87,12 +108,13 @@ def read_words(
     if document := json_text(text):
         read_json(document, entries, key)
     elif not read_source_code(text, entries, key):
+        text = with_whole_cells(text)
         lines = content_lines(text)
         if is_hunspell(lines, entries.path):
             check_no_key(key, entries)
             read_hunspell(lines, affixes, entries)
         else:
-            _read_lines(lines, key, entries, header)
+            _read_lines(text, lines, key, entries, header)
     return entries.word_list()
 
 
@@ -117,10 +139,20 @@ def _content(source: PathLike) -> bytes:
         raise
 
 
-def _read_lines(lines: Lines, key: str | None, entries: Entries, header: bool | None) -> None:
-    if is_bulleted(lines):
-        lines, key = bulleted_list(lines, key, entries, header)
+def _read_lines(
+    text: str, lines: Lines, key: str | None, entries: Entries, header: bool | None
+) -> None:
+    if key is None:
+        note_numbered_comments(text, entries)
+    elif not is_bulleted(with_bullets_for_brackets(lines)):
+        lines = table_lines(text)
+    lines = without_front_matter(lines, entries, header)
+    refuse_records(lines, entries)
+    if is_bulleted(items := with_bullets_for_brackets(lines)):
+        lines, key = bulleted_list(items, key, entries, header)
         header = False
+    else:
+        lines = with_definitions_beside(lines)
     if table := find_table(lines, key, header, entries.alphabet):
         read_table(lines, table, key, entries, header)
     elif header is not False and is_empty_table(lines):

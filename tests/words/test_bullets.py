@@ -5,6 +5,7 @@ from melbot import MelbotError
 LISTS = {
     "yaml": "words:\n  - fig\n  - plum\n",
     "yaml document": "---\n# fruit\nwords:\n- 'fig'\n- \"plum\"  # red\n...\n",
+    "yaml on one line": "words: [fig, 'plum']  # red\n",
     "markdown": "# Fruit\n\n* fig\n* `plum`\n",
     "nested": "+ fig\n    + plum\n",
     "pasted": "•\tFig\r\n•\tPlum\r\n",
@@ -24,6 +25,32 @@ def test_what_stands_above_the_list_gets_a_notice(read, above):
     found = read(above + "- fig\n- plum\n")
     assert found.words == ("fig", "plum")
     assert ["line 1" in notice for notice in found.notices] == [True]
+
+
+def test_front_matter_holds_no_words(read):
+    found = read("---\ntitle: Fruit\ntags:\n  - games\n---\n- fig\n- plum\n")
+    assert found.words == ("fig", "plum")
+    assert ["lines 1 to 5" in notice for notice in found.notices] == [True]
+    assert read("---\nwords:\n- fig\n- plum\n---\n").words == ("fig", "plum")
+
+
+def test_a_line_without_a_bullet_is_a_heading(read):
+    content = "- fig\n- plum\n\nBirds\n- crane\n"
+    assert read(content).words == ("fig", "plum", "crane")
+    assert "line 4, 'Birds'; --no-header" in read(content).notices[0]
+    assert "birds" in read(content, header=False)
+
+
+def test_a_list_on_one_line_is_one_of_several(read):
+    content = "answers: [fig, plum]\nguesses:\n  - crane\n"
+    with pytest.raises(MelbotError, match="several lists"):
+        read(content)
+    assert read(content, "answers").words == ("fig", "plum")
+
+
+def test_yaml_records_are_refused_as_such(read):
+    with pytest.raises(MelbotError, match=r"line 1: .* YAML record"):
+        read("- word: fig\n  count: 3\n- word: plum\n  count: 5\n")
 
 
 def test_several_lists_are_picked_by_key(read):

@@ -23,6 +23,8 @@ AMBIGUOUS = {
     "dates of one month": ("Jun 01 2021 OAK\nJun 02 2021 MINT\nJun 03 2021 SAGE\n", ["4"]),
     "dates in one cell": ("Jun 29 2021\tOAK\nJun 30 2021\tMINT\nJul 01 2021\tSAGE\n", ["2"]),
     "iso dates": ("2021-06-29,oak\n2021-06-30,mint\n2021-07-01,sage\n", ["2"]),
+    "iso dates and spaces": ("2021-06-29 OAK\n2021-06-30 MINT\n2021-07-01 SAGE\n", ["2"]),
+    "indented definitions": ("oak\n  a tall\n  tree\nmint\n  a herb\nsage\n\ta herb\n", ["1"]),
     "definitions": ("OAK\ta tree [n -S]\nMINT\ta herb / to coin [v]\nSAGE\twise [adj]\n", ["1"]),
     "bare definitions": ("Our plants\n\noak\ta tree\nmint\ta herb\nsage\ta herb\n", ["1"]),
     "commas in definitions": ("oak,a tree\nmint,a herb, or a coin\nsage,a herb\n", ["1"]),
@@ -39,6 +41,60 @@ def test_the_error_names_a_key_that_gives_the_words(read, content, keys):
     for key in keys:
         found = read(content, key)
         assert (found.words, found.counts) == (PLANTS, None)
+
+
+PICKED = {
+    "rows that start with a sign": ("# May\nday,name\n#1,oak\n#2,mint # new\nlast,sage\n", "name"),
+    "cells that start with one": ("id,hue,name\n1,#f00,oak\n2,#0f0,mint\n3,#,sage\n", "name"),
+    "the longer column": ("name,rare\noak,yew\nmint,\nsage,\n", "name"),
+    "the shorter column": ("a,name\nb,oak\nc,mint\nd,sage\ne,\nf,\ng\nh,\ni,\n", "name"),
+    "aligned, on the left": ("name  rare\noak   yew\n      rue\nmint  box\nsage\n", "name"),
+    "aligned, on the right": ("rare  name\nyew   oak\n      mint\nrue\nbox   sage\n", "name"),
+    "dotted dates": ("29.06.2021;oak\n30.06.2021;mint\n01.07.2021;sage\n", "2"),
+    "a cell of several lines": ('name,is\noak,"a ""tall""\n\nold,\ntree"\nmint,b\nsage,c', "name"),
+    "such a cell first": ('is;name\r\n"a\r\ntree";oak\r\nb;mint\r\nc;sage\r\n', "name"),
+    "stray quotes": ('oak,"a tree\nmint,"a herb\nsage,"wise"\n', "1"),
+    "a heading in capitals": ("German,English\neiche,oak\nminze,mint\nsalbei,sage\n", "2"),
+}
+
+
+@pytest.mark.parametrize(("content", "key"), PICKED.values(), ids=PICKED)
+def test_a_key_gives_the_whole_column_and_nothing_else(read, content, key):
+    found = read(content, key)
+    assert (found.words, found.counts) == (PLANTS, None)
+
+
+@pytest.mark.parametrize(
+    ("content", "key", "advice"),
+    [
+        ("day,name\n#1,oak\n#2,mint\nlast,sage\n", None, "line 2 and any like it for comments"),
+        ("name,rare\noak,yew\nfig,box\nmint,\nsage,\nrue,\nash,\n", None, "list.txt#1"),
+        ("name,rare\noak,yew\nmint,box\nsage,\n", None, "list.txt#1"),
+        ("name,rare\noak,yew\nmint,\nsage,\nrue,\n", "rare", "3 empty cells"),
+        ("sep=;\nname;kind\noak;tree\nmint;herb\n", "1", "'name;kind'; --header drops it"),
+        ("Plants\nname;kind\noak;tree\nmint;herb\n", "1", "pick the column by its heading"),
+    ],
+)
+def test_a_doubt_names_what_settles_it(read, content, key, advice):
+    assert advice in "\n".join(read(content, key).notices)
+
+
+def test_the_header_is_the_line_after_a_separator_hint(read):
+    assert read("sep=;\nname;kind\noak;a\nmint;b\nsage;c\n", "1", header=True).words == PLANTS
+
+
+def test_a_short_row_that_is_not_aligned_is_refused(read):
+    with pytest.raises(MelbotError, match=r"line 3: .* lacks a cell"):
+        read("name  rare\noak   yew\n   rue\nmint  box\n", "name")
+
+
+def test_rows_keep_their_numbers_after_a_cell_of_several_lines(read):
+    with pytest.raises(MelbotError, match="line 4: 'e-mail'"):
+        read('name,is\noak,"a\ntree"\ne-mail,post\nmint,herb\n', "name")
+
+
+def test_skipping_the_dates_loses_no_word(read):
+    assert read(AMBIGUOUS["iso dates and spaces"][0], skip_invalid=True).words == PLANTS
 
 
 def test_the_error_lists_each_column_of_words(read):

@@ -49,7 +49,8 @@ def read_text(tmp_path):
 )
 def test_a_language_spells_a_list_in_every_layout(read_text, language, written, words, layout):
     listed = read_text(layout(written.split()), language=language, header=False)
-    assert (list(listed), listed.notices) == (words.split(), ())
+    notices = [notice for notice in listed.notices if "for counts" not in notice]
+    assert (list(listed), notices) == (words.split(), [])
 
 
 def test_every_korean_syllable_is_its_own_row_of_keyboard_letters():
@@ -223,3 +224,9 @@ def test_marks_that_count_as_letters_get_a_notice(read_text, word, language):
 
 def test_an_accent_that_joins_its_letter_gets_none(read_text):
     assert read_text(unicodedata.normalize("NFD", "été\nviệt")).notices == ()
+
+
+def test_the_joiner_belongs_to_indic_words_alone(read):
+    words = ("क्\u200dष", "അവന്\u200d")
+    assert read("\n".join(words)).words == words
+    assert not any(map(is_word, ["ap\u200dple", "\u200d", "\u200dष"]))

@@ -48,7 +48,15 @@ def test_tables_give_words_and_counts(read, content):
 def test_what_the_numbers_mean(read, content, counts, notice):
     found = read(content)
     assert found.counts == counts
-    assert [notice in text for text in found.notices] == ([True] if notice else [])
+    notices = [text for text in found.notices if "the heading 'count'" not in text]
+    assert [notice in text for text in notices] == ([True] if notice else [])
+
+
+@pytest.mark.parametrize("heading", ["", "word,day\n", "word,count\n", "word,weight\n"])
+def test_only_a_heading_makes_numbers_evidently_counts(read, heading):
+    found = read(heading + "fig,926\nplum,927\n")
+    doubts = [notice for notice in found.notices if "column 2, such as '926', for counts" in notice]
+    assert (found.counts, len(doubts)) == ((926, 927), heading in ("", "word,day\n"))
 
 
 def test_a_header_always_gets_a_notice_unless_asked_for(read):
