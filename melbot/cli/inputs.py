@@ -13,6 +13,7 @@ from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
 from melbot.text import counted
 from melbot.words import WordList, read_words
+from melbot.words.codes import are_codes
 from melbot.words.letters import Alphabet
 from melbot.words.word_list import RANK_WEIGHT, english_ranks
 
@@ -41,6 +42,8 @@ def read_inputs(flags: GameFlags) -> Inputs:
     if words is None:
         words, queries = built_in_lists(rules, flags.length, queries, notice)
     secrets, weights = read_secrets(words, flags)
+    if flags.rules in (None, "melbot") and are_codes(secrets.words):
+        notice(f"{secrets.name} holds codes; for black and white pegs, add --rules mastermind")
     more = None if queries is None else read_list(queries, secrets.alphabet, flags.encoding)
     if more is not None and rules.one_length and not flags.length:
         _notice_other_lengths(secrets, more)

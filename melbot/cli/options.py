@@ -165,8 +165,13 @@ def parse_first(given: list[str] | None) -> str | None:
 
 
 def parse_opening(given: list[str] | None) -> str | None:
-    """The flag may be repeated, and may hold several words between commas."""
-    return ",".join(given) if given else None
+    """In `compare` a repeat means another opening, so here it must not mean a longer one."""
+    if given and len(given) > 1:
+        raise MelbotError(
+            f"give --opening once, as --opening {','.join(given)}; "
+            "melbot compare takes several openings"
+        )
+    return given[0] if given else None
 
 
 def parse_lookahead(text: str | None) -> int | str | None:

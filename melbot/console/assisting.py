@@ -90,6 +90,8 @@ class AssistPrompt:
             if not suggested:
                 raise MelbotError("no word was suggested: type reject WORD")
             words = [suggested]
+        elif assistant.is_listed(spaced := " ".join(words)):  # A code, as in `r r g b`.
+            words = [spaced]
         if warnings := reject_all(assistant, words):
             advice = ". If you asked reject, type reject=RESPONSE" * assistant.is_listed("reject")
             self.say(f"note: {'; '.join(warnings)}{advice}")

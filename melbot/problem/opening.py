@@ -32,6 +32,11 @@ def checked_opening(
     """The words of either option, in the spelling of the lists. `first` is an opening of one."""
     if first is not None and opening is not None:
         raise MelbotError("give either first or opening, not both: an opening has its first word")
+    if isinstance(first, str) and "," in first and problem.spelt(first) not in problem.indices:
+        raise MelbotError(
+            f"{first!r} is not one allowed {problem.notation.noun}; "
+            "to fix several, use --opening (in Python, opening=)"
+        )
     given = () if first is None else (first,)
     words = tuple(map(problem.spelt, given if opening is None else opening_words(opening)))
     for place, word in enumerate(words):

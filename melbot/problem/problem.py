@@ -51,7 +51,7 @@ class Problem:
 
     @cached_property
     def notation(self) -> Notation:
-        return notation_of(self.rules, self.alphabet)
+        return notation_of(self.rules, self.alphabet, self.queries)
 
     @cached_property
     def lengths(self) -> list[int]:

@@ -4,7 +4,7 @@ A subclass gets a game's notation and fast path only while it keeps the very met
 restate. So one that changes a rule is played as it is written.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
@@ -62,10 +62,11 @@ def as_rules(rules: str | Rules) -> Rules:
     return rules
 
 
-def notation_of(rules: Rules, alphabet: Alphabet = PLAIN) -> Notation:
+def notation_of(rules: Rules, alphabet: Alphabet = PLAIN, words: Sequence[str] = ()) -> Notation:
     alike = [game for game in GAMES if type(game.rules).respond is type(rules).respond]
     same = [game for game in alike if _plays_as(rules, game.rules)]
-    return (same or alike)[0].notation(rules, alphabet) if alike else Notation(rules, alphabet)
+    notation = (same or alike)[0].notation if alike else Notation
+    return notation(rules, alphabet, words)
 
 
 def game_type(rules: Rules) -> type[FullGame]:

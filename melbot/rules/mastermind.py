@@ -19,6 +19,7 @@ from melbot.rules.notation import PADDING, Notation, bare, known_length
 from melbot.rules.sampling import most_telling, some_candidates
 from melbot.rules.wordle import count_true, has_fact
 from melbot.text import counted, quoted
+from melbot.words.codes import are_codes
 
 RESPONSE = re.compile("([0-9]{1,2})B([0-9]{1,2})W")
 
@@ -134,11 +135,23 @@ class Pegs(Notation):
         "abbreviations": ABBREVIATIONS,
     }
 
+    @cached_property
+    def colours(self) -> str:
+        """Those of a list of codes. Any other list has none, and takes every letter."""
+        return "".join(sorted(set("".join(self.words)))) if are_codes(self.words) else ""
+
     def spell(self, text: str) -> str:
         code = PADDING.sub("", text)
-        if not self.alphabet.symbols and not code.strip(DIGITS):
+        is_numbered = not self.alphabet.symbols and not code.strip(DIGITS)
+        if is_numbered and ascii_lowercase.startswith(self.colours):
             code = code.translate(str.maketrans(DIGITS, ascii_lowercase[: len(DIGITS)]))
         return super().spell(code)
+
+    def read_query(self, text: str, length: int | None) -> str:
+        if self.colours and not set(self.spell(text)) <= set(self.colours):
+            colours = ", ".join(self.colours)
+            raise MelbotError(f"{quoted(text)} is not a code: the colours are {colours}")
+        return super().read_query(text, length)
 
     def read_response(self, text: str, query: str, length: int | None, words: Iterable[str]) -> str:
         length, pegs = known_length(length), typed_pegs(text)

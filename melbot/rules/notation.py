@@ -38,9 +38,10 @@ class Notation:
     legend = intro = about = typing = ""
     tiles: ClassVar[dict[str, Any] | None] = None
 
-    def __init__(self, rules: Rules, alphabet: Alphabet = PLAIN) -> None:
+    def __init__(self, rules: Rules, alphabet: Alphabet = PLAIN, words: Sequence[str] = ()) -> None:
         self.rules = rules
         self.alphabet = alphabet
+        self.words = words  # Those that may be asked, if they are known.
 
     def spell(self, text: str) -> str:
         """A typed word in the spelling of the lists."""

@@ -86,5 +86,8 @@ def test_a_bad_opening_is_refused(options, cause):
 def test_the_commands(name, command, tmp_path):
     (words := tmp_path / "words.txt").write_text("\n".join(WORDS))
     assert "--opening bat,dog" in command(name, words, "--first", "bat", "--first", "dog").err
+    twice = command(name, words, "--opening", "bat", "--opening", "dog")
+    assert twice.status != 0 and "once, as --opening bat,dog" in twice.err
+    assert "use --opening" in command(name, words, "--first", "bat,dog").err
     hard = command(name, words, "--rules", "wordle-hard", "--opening", "bat,dog")
     assert hard.status == 0 and "in 4 rounds the rules forbid" in hard.err

@@ -77,3 +77,22 @@ def test_digits_among_the_queries_alone_are_saved_too(tmp_path):
     model = fit(["ab", "ba"], queries=read_words("codes-2-of-ab0"), rules="mastermind")
     model.save(tmp_path / "model.json")
     assert "a0" in load(tmp_path / "model.json").queries
+
+
+COLOURED = "--rules", "mastermind", "--words", "codes-4-of-rgbyop"
+
+
+@pytest.mark.parametrize("code", ["1122", "2277", "rrgx"])
+def test_a_code_in_other_colours_is_refused(command, code):
+    done = command("assist", *COLOURED, f"{code}=1,1", "--json")
+    assert done.status != 0 and "the colours are b, g, o, p, r, y" in done.err
+
+
+def test_a_code_to_reject_may_have_spaces(command):
+    done = command("assist", *COLOURED, stdin="reject r r g b\nrrgb=4,0\n")
+    assert "Struck r r g b." in done.out
+
+
+@pytest.mark.parametrize("rules", [(), ("--rules", "mastermind")])
+def test_codes_point_to_their_rules(command, rules):
+    assert ("add --rules mastermind" in command("fit", "codes-2x3", *rules).err) == (not rules)
