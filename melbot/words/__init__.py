@@ -3,7 +3,7 @@
 A letter is any Unicode letter or mark. So a vowel sign counts as one: the Tamil `அம்மா` has five
 letters, where players count three. A digraph, such as the Czech `ch`, is two letters, and an accent
 makes another letter. The Catalan dot in `cel·la` takes a place as a letter does, and so does a
-zero-width non-joiner between two letters of an Arabic or Indic script.
+zero-width joiner or non-joiner in a word of an Arabic or Indic script.
 
 A `language` changes this. `FI`, `fi-FI` and `fi_FI.UTF-8` all mean `fi`.
 

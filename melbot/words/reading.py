@@ -76,7 +76,8 @@ def read_words(
     plain list    one word to a line, or several between spaces, tabs, commas, semicolons or `|`.
                   A `#` starts a comment, and a word may follow a bullet, as in Markdown or YAML
     table         `word,count` with any of those separators, and with other columns too. One of
-                  single words alone is a plain list, unless it has a key or the heading `word`
+                  single words alone is a plain list, unless it has a key or the heading `word`.
+                  With a key, `#1` is a cell and no comment, and empty cells are passed over
     JSON          `["fig"]`, `{"fig": 3}`, `[["fig", 3]]`, `[{"word": "fig", "count": 3}]`, or an
                   object that holds such arrays. `weight` will do for `count`
     source code   `const WORDS = ['fig'];` in JavaScript, TypeScript or Python, which is never run

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-COUNTS = "bear,1\ndear,2\nfear,0\nwear,1000000\n"
+COUNTS = "word,count\nbear,1\ndear,2\nfear,0\nwear,1000000\n"
 TOTAL = 10**6 + 2 * 2 + 1 * 3
 
 
@@ -12,7 +12,7 @@ def counts(folder):
 
 
 def test_a_model_keeps_the_counts(melbot):
-    fitted = melbot("fit counts.csv --weighted -o weighted.json --json")
+    fitted = melbot("fit counts.csv --header --weighted -o weighted.json --json")
     assert (json.loads(fitted.out)["weighted_total"], fitted.err) == (TOTAL, "")
     assert f"Weighted average 1.0000 ({TOTAL:,} for" in melbot("evaluate weighted.json").out
     assert json.loads(melbot("assist --model weighted.json --json").out)["chances"]["fear"] == 0

@@ -96,7 +96,7 @@ def test_a_code_may_be_spaced_or_numbered():
     game = Game(CLASSIC, rules="mastermind", number=1296)
     assert [game.ask(query) for query in ("A a F b", "1,1,6,2", "1162")] == ["1B0W"] * 3
     assert {query for query, _ in game.history} == {"aafb"}
-    with pytest.raises(MelbotError, match="'aagb' is not among the 1,296 allowed codes"):
+    with pytest.raises(MelbotError, match=r"'1172' is not a code: .* a, b, c, d, e, f$"):
         game.ask("1172")
 
 
