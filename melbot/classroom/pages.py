@@ -101,6 +101,7 @@ class Pages:
         return {
             "queries": queries,
             "time": time,
+            "any_far": not all(queries.holds(each.average) for each in fair),
             "averages": queries.spread([each.average for each in fair]) | behind,
             "win_rates": win_rate_spread(win_rates),
             "times": time.spread(times),

@@ -58,6 +58,7 @@ def test_a_class_is_ranked_and_everyone_gets_a_page(mark, words):
     crash = marked.page("zedcrash")
     assert "line&nbsp;3" in crash and "&lt;i&gt;oh" in crash and "&lt;b&gt;out" in crash
     assert "not an accusation" in marked.page("index")
+    assert "<strong>2 of the 5</strong> that ran." in marked.page("zedfirst")
 
 
 def test_another_reference_is_used_and_named(mark, words, tmp_path):
@@ -222,6 +223,8 @@ def test_the_pages_set_apart_whoever_loses(mark, words, tmp_path):
     assert all("The reference loses" in text for text in (marked.err, index, marked.page("ann")))
     assert float(marked.rows[0]["above_reference"]) < 0
     assert '<td class="failed">loses rounds</td>' in index
+    assert "A ring" in index and "A diamond" not in index
+    assert "<strong>1 of 1</strong>." in marked.page("ann")
     assert "bottom:" not in re.search(r'<a class="dot loses"[^>]*>', index)[0]
 
 

@@ -81,7 +81,7 @@ function outlook(node) {
     ? "The weighted average counts likely secrets for more, and each percentage is a chance from here by the same weights. "
     : "";
   const follow = node === root
-    ? "A secret of any length but these is not on this page’s list:"
+    ? "Choose the secret’s length. This page’s list has only these:"
     : `${counted(new Set(node.children.map((child) => child.response)).size, "response")} can follow:`;
   const losses = lost ? `, with ${number(lost)} lost. ${data.loss_note}` : ".";
   return (
