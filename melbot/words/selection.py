@@ -89,7 +89,8 @@ def _commonest(word_list: WordList, top: int) -> WordList:
         ranks = english_ranks()
         unranked = sum(word not in ranks for word in chosen)
         rest = f", and by file order for the {unranked:,} that it lacks" if unranked else ""
-        chosen = _noting(chosen, f"has no counts, so went by the built-in English ranking{rest}")
+        ranking = "Melbot's built-in English ranking"
+        chosen = _noting(chosen, f"picked the commonest words by {ranking}{rest}")
     return chosen
 
 
