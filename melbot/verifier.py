@@ -180,7 +180,7 @@ class Proof:
 
     def __init__(self, file: dict[str, Any], games: dict[str, Game] = GAMES) -> None:
         need((file["format"], file["version"]) == FORMAT, "this is no certificate of version 1")
-        need(file["rules"] in games, f"{file['rules']!r:.80} needs `melbot verify --rules`")
+        need(file["rules"] in games, f"it is about {file['rules']!r:.80}: give those --rules")
         self.file, self.game, self.meeting = file, games[file["rules"]], cache(self._meeting)
         self.queries, self.secrets = words(file["queries"]), words(file["secrets"])
         need(len(self.secrets) * len(self.queries) <= MAX_CELLS, "the lists are too long")
@@ -232,7 +232,7 @@ class Proof:
                 responses: list[Any] = self.game.respond(query, secrets)
                 if first <= number < end:
                     responses[number - first] = None
-                label = {response: n for n, response in enumerate(set(responses))}
+                label = {response: n for n, response in enumerate(set(responses), first)}
                 labels[number, first:end] = [label[response] for response in responses]
         return labels.T.copy()
 
@@ -406,8 +406,8 @@ def sentence(shown: dict[str, Any]) -> str:
     terms += [f"after {query}={response}" for query, response in shown["history"]]
     openings = {n: " then ".join(opening) for n, opening in shown["openings"].items()}
     where = " at length {}" * (len(set(openings.values())) > 1)
-    terms += [f"opening with {asked}{where.format(n)}" for n, asked in openings.items() if asked]
-    game = f"In {shown['rules']} with {', '.join(dict.fromkeys(terms))}"
+    terms += {f"opening with {them}{where.format(n)}": n for n, them in openings.items() if them}
+    game = f"In {shown['rules']} with {', '.join(terms)}"
     wins, least = f"wins every round within {shown['limit']}", shown["lower_bound"]
     if shown["impossible"]:
         return f"{game}, no tree {wins}."

@@ -48,7 +48,7 @@ def test_it_says_what_has_been_shown(melbot, folder):
         ("words.txt --queries more.txt", "--queries words.txt", "it has 1 more, such as 'fast'"),
         ("counts.csv --weighted", "--words counts.csv --weighted", ""),
         ("counts.csv", "--words counts.csv --weighted", "other weights"),
-        ("words.txt", "--rules wordle", "'melbot' needs `melbot verify --rules`"),
+        ("words.txt", "--rules wordle", "about 'melbot': give those --rules"),
         ("words.txt", "--max-queries 6", "another limit: 15"),
         ("words.txt", "--weighted", "give that too"),
         ("words.txt", "--jobs 0", "jobs must be"),
@@ -66,7 +66,7 @@ def test_it_confirms_that_the_proof_is_about_your_game(melbot, folder, searched,
 def test_a_game_of_ones_own_needs_its_rules_and_several_jobs_agree(melbot, folder, monkeypatch):
     (folder / "own.py").write_text(RULES)
     melbot("search words.txt --length 4 --rules own.py:Strict --exact --certificate proof.json")
-    assert "'strict' needs `melbot verify --rules`" in melbot("verify proof.json").err
+    assert "about 'strict': give those --rules" in melbot("verify proof.json").err
     assert melbot("verify proof.json --rules own.py:Other").status
     file = json.loads((folder / "proof.json").read_text())
     bound, *rest = file["claims"][-1]
@@ -86,3 +86,10 @@ def test_what_is_no_certificate_is_refused(melbot):
 @pytest.mark.parametrize("more", ["words.txt", "same.json -o same.json"])
 def test_a_certificate_overwrites_nothing_of_the_search(melbot, more):
     assert "cannot write" in melbot(f"search words.txt --certificate {more}").err
+
+
+def test_the_sentence_names_a_repeated_turn_each_time(command, tmp_path):
+    (words := tmp_path / "words.txt").write_text("bat\ncat\nhat\ndog\n")
+    turns, proof = ["--after", "dog=___"] * 2, tmp_path / "proof.json"
+    command("search", words, *turns, "--max-queries", 4, "--exact", "--certificate", proof)
+    assert "after dog=___, after dog=___, no tree wins" in command("verify", proof).out
