@@ -108,7 +108,7 @@ class Bounds:
     @property
     def _is_least(self) -> bool:
         # A released pickle of a plain result has no `_closed`.
-        closed = self._closed or (self._terms is PLAIN and self.total == self.lower_bound)
+        closed = self.total == self.lower_bound if self._terms is PLAIN else self._closed
         return closed and not self.lost
 
     def __str__(self) -> str:

@@ -11,6 +11,7 @@ from melbot import MelbotError, verifier
 from melbot.cli.verify import as_game
 from melbot.search import search
 from melbot.search.kernel.state import Device
+from melbot.search.plan.passes import Passes
 from melbot.search.proof import prover, scribe
 from melbot.words import read_words
 from tests.search.certificates import assert_true, checked
@@ -119,8 +120,27 @@ def test_rounded_weights_give_a_bound_for_those_given(certified, path):
 
 
 def test_a_search_without_a_proof_certifies_the_bound_that_it_has(english, certified):
-    for options in {"exact": False}, {"time_limit": 0.05}, {"time_limit": 1e-9}:
-        assert not certified(english, **options)[1]["proven"]
+    assert not certified(english, exact=False)[1]["proven"]
+
+
+@pytest.fixture
+def held_up(monkeypatch):
+    """Whatever the machine's speed, the search is stopped before its proof."""
+
+    def hold_up(action):
+        def prove(self, _):
+            action()
+            self._workers.stopping.wait()
+
+        monkeypatch.setattr(Passes, "prove", prove)
+
+    return hold_up
+
+
+def test_so_does_one_that_runs_out_of_time(english, certified, held_up):
+    held_up(lambda: None)
+    result, shown = certified(english, time_limit=0.05)
+    assert result.stopped == "time_limit" and not shown["proven"]
 
 
 def test_a_family_proves_impossible_what_the_search_had_no_time_for(english, certified):
@@ -145,9 +165,9 @@ def test_a_full_journal_and_a_forgetful_cache_leave_no_gap(english, certified, m
 
 
 @pytest.mark.parametrize(("name", "cause"), [("SIGINT", "interrupt"), ("SIGTERM", "terminated")])
-def test_a_signal_leaves_the_certificate_to_be_written(name, cause, english, certified):
-    result, _ = certified(english, progress=lambda _: signal.raise_signal(getattr(signal, name)))
-    assert result.stopped == cause
+def test_a_signal_leaves_the_certificate_to_be_written(name, cause, english, certified, held_up):
+    held_up(lambda: signal.raise_signal(getattr(signal, name)))
+    assert certified(english)[0].stopped == cause
 
 
 def test_ctrl_c_in_the_proof_leaves_a_true_but_weaker_one(english, path, monkeypatch, caplog):

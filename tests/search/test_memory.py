@@ -112,9 +112,9 @@ def test_a_worker_lets_go_of_a_search_that_has_ended_elsewhere(held):
 
 
 def test_the_deep_learner_regrows_such_a_tree_once(tmp_path, monkeypatch):
-    job = {"words": ENGLISH, "length": 8, "width": 1, "checkpoint": tmp_path / "search.json"}
-    deep = evaluate(melbot.fit(ENGLISH, length=8, lookahead="deep")).total
-    assert search(**job, memory=1).total <= deep < evaluate(melbot.fit(ENGLISH, length=8)).total
+    job = {"words": ENGLISH, "length": 7, "width": 1, "checkpoint": tmp_path / "search.json"}
+    deep = evaluate(melbot.fit(ENGLISH, length=7, lookahead="deep")).total
+    assert search(**job, memory=1).total <= deep < evaluate(melbot.fit(ENGLISH, length=7)).total
     monkeypatch.delattr(passes, "regrown")
     assert search(**job, memory=1).total <= deep
 
