@@ -89,3 +89,19 @@ def command(monkeypatch, capsys):
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+class Seeds(NamedTuple):
+    """Is called like `range`. A few seeds need not meet every case that a whole sweep does."""
+
+    are_few: bool
+
+    def __call__(self, *span):
+        every = range(*span)
+        return every[: len(every) // 4] if self.are_few else every[len(every) // 4 :]
+
+
+@pytest.fixture(params=["first", pytest.param("other", marks=pytest.mark.slow)])
+def seeds(request):
+    """`make test` gets a quarter of the seeds, and `make test-slow` the rest."""
+    return Seeds(are_few=request.param == "first")

@@ -26,6 +26,7 @@ def run_after(setup, line):
     ("setup", "reason"),
     [(SWITCHED_OFF, "NUMBA_DISABLE_JIT"), (NOT_INSTALLED, "not installed"), (BROKEN, "llvmlite")],
 )
+@pytest.mark.slow
 def test_a_search_says_what_it_lacks_and_saves_the_learners_tree(melbot, setup, reason):
     done = run_after(setup, "search words.txt -o found.json")
     (line,) = [line for line in done.stderr.splitlines() if "numba" in line.lower()]

@@ -55,6 +55,7 @@ def test_output_is_never_cut_short_in_silence(either_buffering):
 
 
 @pytest.mark.parametrize("line", ["--help", "evaluate model.json", "words english"])
+@pytest.mark.slow
 def test_a_closed_pipe_ends_it_quietly(line, either_buffering):
     reader, writer = os.pipe()
     os.close(reader)
@@ -86,6 +87,7 @@ def test_a_signal_in_the_middle_of_a_write_leaves_the_old_file(folder, name, sta
 
 
 @pytest.mark.parametrize(("name", "ending"), [("grade", "SIGHUP"), ("compare", "SIGTERM")])
+@pytest.mark.slow
 def test_a_signal_stops_the_running_submission(folder, name, ending):
     note, number = folder / "pid", getattr(signal, ending)
     code = f"import os, time; os.symlink(str(os.getpid()), {str(note)!r}); time.sleep(99)"

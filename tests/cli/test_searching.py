@@ -25,6 +25,7 @@ def test_only_a_log_gets_lines_of_figures(melbot, monkeypatch, terminal):
     assert err.startswith("best total") != terminal
 
 
+@pytest.mark.slow
 def test_the_result_is_printed_and_the_process_ends_though_the_job_lingers(melbot, monkeypatch):
     release, exits = threading.Event(), []
 

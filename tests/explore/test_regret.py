@@ -49,9 +49,10 @@ def check_regrets(model, perfect):
 @pytest.mark.usefixtures("few_rescues")
 @every_game
 @both_ways
-def test_each_regret_is_that_against_perfect_play(rules, weighted):
-    players = {seed: Perfect.drawn(rules, seed, weighted) for seed in range(8)}
-    assert sum(check_regrets(poor_model(each, seed), each) for seed, each in players.items())
+def test_each_regret_is_that_against_perfect_play(rules, weighted, seeds):
+    players = {seed: Perfect.drawn(rules, seed, weighted) for seed in seeds(8)}
+    found = [check_regrets(poor_model(each, seed), each) for seed, each in players.items()]
+    assert seeds.are_few or any(found)
 
 
 @both_ways
@@ -91,8 +92,8 @@ def test_under_a_width_the_regrets_sum_to_the_distance_from_the_search(monkeypat
 
 @every_game
 @both_ways
-def test_optimal_is_perfect_on_the_tree_and_off_it(rules, weighted):
-    for seed in range(6):
+def test_optimal_is_perfect_on_the_tree_and_off_it(rules, weighted, seeds):
+    for seed in seeds(6):
         perfect = Perfect.drawn(rules, seed, weighted)
         secret, history = perfect.random_round(seed)
         place = len(secret), history[: min(len(history) - 1, seed % 3)]

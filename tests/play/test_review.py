@@ -31,9 +31,9 @@ def figure(value):
 
 @every_game
 @both_ways
-def test_each_figure_is_that_of_perfect_play(rules, weighted):
+def test_each_figure_is_that_of_perfect_play(rules, weighted, seeds):
     seen = set()
-    for seed in range(12):
+    for seed in seeds(12):
         perfect = Perfect.drawn(rules, seed, weighted)
         secret, history = perfect.random_round(seed)
         assistant, length = Assistant(perfect.secrets, **perfect.options), len(secret)
@@ -56,13 +56,13 @@ def test_each_figure_is_that_of_perfect_play(rules, weighted):
                 assert (turn.best == turn.query) == (turn.loss == 0)
             seen.add(turn.loss and turn.loss > 0)
         assert str(review) and json.dumps(review.to_dict(), allow_nan=False)
-    assert seen == {None, 0, True}
+    assert seeds.are_few or seen == {None, 0, True}
 
 
 @every_game
 @both_ways
-def test_an_exact_suggestion_is_the_best(rules, weighted):
-    for seed in range(9):
+def test_an_exact_suggestion_is_the_best(rules, weighted, seeds):
+    for seed in seeds(9):
         perfect = Perfect.drawn(rules, seed, weighted)
         secret, history = perfect.random_round(seed)
         history, length = history[: min(len(history) - 1, seed % 3)], len(secret)

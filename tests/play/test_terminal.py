@@ -5,7 +5,10 @@ import sys
 import pytest
 
 pexpect = pytest.importorskip("pexpect")
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+pytestmark = [
+    pytest.mark.slow,  # Each test waits for a program in a terminal of its own.
+    pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal"),
+]
 
 PROMPT = "> "
 ESCAPE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")

@@ -46,17 +46,6 @@ def few_spot_checks(monkeypatch):
     monkeypatch.setattr(swaps, "SPOT_CHECKS", 50)
 
 
-@pytest.fixture(params=["first", pytest.param("other", marks=pytest.mark.slow)])
-def seeds(request):
-    """Like `range`. `make test` gets a quarter of the seeds, and `make test-slow` the rest."""
-
-    def share(*span):
-        every = range(*span)
-        return every[: len(every) // 4] if request.param == "first" else every[len(every) // 4 :]
-
-    return share
-
-
 @pytest.fixture
 def case(own_rules, random_words, few_spot_checks, few_rescues):
     def make(game, seed):

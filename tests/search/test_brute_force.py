@@ -76,9 +76,9 @@ def test_exact_search_proves_the_least_total_or_that_none_wins(game, case, brute
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_bounds_under_a_width_limit_are_true(game, case, brute_force):
+def test_bounds_under_a_width_limit_are_true(game, case, brute_force, seeds):
     open_gaps = 0
-    for seed in range(200, 260):
+    for seed in seeds(200, 260):
         rules, secrets, queries, limit = case(game, seed)
         result = search(secrets, rules=rules, queries=queries, max_queries=limit, width=1, jobs=1)
         for length, least in brute_force(rules, secrets, queries, limit).items():
@@ -89,7 +89,7 @@ def test_bounds_under_a_width_limit_are_true(game, case, brute_force):
             else:
                 assert not bounds.impossible and bounds.lower_bound <= least, seed
                 assert bounds.lost or least <= bounds.total, seed
-    assert open_gaps
+    assert seeds.are_few or open_gaps
 
 
 @pytest.mark.parametrize(("letters", "unknowns"), [(9, 1), (12, 2), (7, 3), (5, 4), (3, 5)])

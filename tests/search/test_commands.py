@@ -45,6 +45,7 @@ def wait_for(file, process):
     ("sent", "status", "stopped"),
     [(signal.SIGINT, 130, "interrupt"), (signal.SIGTERM, 143, "terminated")],
 )
+@pytest.mark.slow
 def test_a_signal_saves_the_best_tree(tmp_path, sent, status, stopped):
     model, checkpoint = tmp_path / "model.json", tmp_path / "search.json"
     command = [*MELBOT, "search", "--exact", "--json", "-o", model, "--checkpoint", checkpoint]

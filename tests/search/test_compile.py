@@ -84,6 +84,7 @@ def measured(measure, kind, codes, weighted):
 
 
 @pytest.mark.parametrize(("kind", "weighted"), [(np.uint8, False), (np.uint16, True)])
+@pytest.mark.slow
 def test_the_vectors_count_as_numpy_and_the_plain_loops_do(kind, weighted, monkeypatch):
     callers = set()
 

@@ -168,6 +168,7 @@ def test_a_failed_save_stops_nothing_and_revives_no_older_code(tiny):
     assert tiny.run() == (3, "compiled")
 
 
+@pytest.mark.slow
 def test_first_runs_at_once_all_work_and_keep_their_code(tiny):
     runs = [tiny.start(kind, "print(flush=True); input()") for kind in ("uint8", "uint8", "uint16")]
     for run in runs:

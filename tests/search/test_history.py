@@ -14,9 +14,9 @@ ANSWERS = read_words("wordle-answers")
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_way_on_is_that_of_brute_force(game, case, brute_force):
+def test_the_way_on_is_that_of_brute_force(game, case, brute_force, seeds):
     outcomes = set()
-    for seed in range(500, 550):
+    for seed in seeds(500, 550):
         rules, secrets, queries, limit = case(game, seed)
         rng = random.Random(seed)
         secret = rng.choice(secrets)

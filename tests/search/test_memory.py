@@ -45,6 +45,7 @@ def test_lengths_take_turns_and_give_the_same_tree(held):
     assert export(in_turns.model) == export(search(words, width=4).model)
 
 
+@pytest.mark.slow
 def test_openers_of_two_lengths_do_not_hold_both_tables(held, monkeypatch):
     def lingering(*arguments, attempt=tasks._attempt):
         time.sleep(0.3)

@@ -46,10 +46,10 @@ def shortened(monkeypatch):
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("responses", [2, 3])
 def test_made_up_games_under_limits_that_bind(
-    responses, weighted, shortened, brute_force, random_words
+    responses, weighted, shortened, brute_force, random_words, seeds
 ):
     outcomes = set()
-    for seed in range(15):
+    for seed in seeds(15):
         rng, rules = random.Random(seed), Arbitrary(responses, seed)
         secrets, queries = random_words(seed, rng.randint(6, 13)), random_words(-seed - 1, 12)
         weights = {word: rng.choice([1, 2, 7]) for word in secrets} if weighted else None

@@ -48,6 +48,7 @@ def test_the_tree_depends_on_neither_workers_nor_memory(options):
     assert len({export(search(**options, **setting).model) for setting in settings}) == 1
 
 
+@pytest.mark.slow
 def test_the_callers_joblib_backend_is_used():
     with joblib.parallel_config(backend="loky"):
         in_processes = search(SEVENS, width=2, exact=True, jobs=2)
@@ -97,7 +98,8 @@ def test_such_a_family_is_a_proof_even_where_the_search_had_no_time(monkeypatch)
 
 
 @pytest.mark.slow
-def test_it_widens_to_win_rounds_that_the_learner_loses():
+def test_it_widens_to_win_rounds_that_the_learner_loses(monkeypatch):
+    monkeypatch.setattr("melbot.core.learner.rescue", lambda game, levels, *_: levels)
     job = {"words": read_words("wordle-answers"), "rules": "wordle-hard", "first": "eerie"}
     assert search(**job, width=12).lost
     assert not evaluate(search(**job).model).lost

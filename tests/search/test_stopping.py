@@ -64,6 +64,7 @@ def test_a_failure_of_the_machine_keeps_what_was_found(monkeypatch, failure, sto
     assert (result.total, result.lower_bound) == (narrow.total, narrow.lower_bound)
 
 
+@pytest.mark.slow
 def test_a_time_limit_shorter_than_the_compile_still_searches(monkeypatch):
     monkeypatch.setattr(tasks, "prepare_kernel", lambda _: time.sleep(2.2))
     result = search(ENGLISH, length=12, exact=True, time_limit=2)
