@@ -1,18 +1,14 @@
 """`search`: from the learner's tree to the best one that can be found or proven."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from melbot.core.checks import bad_option, check_count
-from melbot.core.meter import Meter
-from melbot.core.settings import Settings
 from melbot.files import PathLike
 from melbot.model import Model
-from melbot.model.choosing import learn_levels
-from melbot.model.replay import paths_of, tree_from_paths
+from melbot.model.replay import tree_from_paths
 from melbot.problem import GameOptions, Position, Problem, Weights
 from melbot.problem.history import legal_query, position_as_typed, turns_of
 from melbot.problem.opening import Opening, checked_opening, opening_settings
@@ -23,6 +19,7 @@ from melbot.search.plan.draft import Draft
 from melbot.search.plan.objectives import OBJECTIVES
 from melbot.search.plan.parts import Part
 from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
+from melbot.search.plan.start import learnt_paths
 from melbot.search.proof.certificate import certify, check_certifiable
 from melbot.search.proof.writing import Findings
 from melbot.search.results import Progress, SearchResult, WeightedProgress, progress_of, sum_of
@@ -129,7 +126,7 @@ class BestTree(Errand[SearchResult]):
         self._start = time.perf_counter()
         self._session, self._aim = session, aim
         self._problem = problem = session.problem
-        self._learnt = _learnt_paths(problem, aim.opening, session.workers.resources.time_limit)
+        self._learnt = learnt_paths(problem, aim.opening, session.workers.resources.time_limit)
         tables = list(session.tables.values())
         draft = Draft(tables, self._learnt, problem.max_queries, aim.opening)
         self._parts: list[Part] = []
@@ -205,14 +202,3 @@ def _problem_left(position: Position, opening: Sequence[str]) -> Problem:
     rest = position.rest()
     others = sorted(rest.queries[len(rest.secrets) :])
     return replace(rest, queries=(*rest.secrets, *others))
-
-
-def _learnt_paths(
-    problem: Problem, opening: Sequence[str], time_limit: float | None
-) -> list[list[int]]:
-    """[secret] The queries that the learner's tree asks. It stops winning back rounds in time."""
-    deadline = time.monotonic() + (time_limit or math.inf)
-    meter = Meter(lambda _: time.monotonic() > deadline)
-    levels, _ = learn_levels(problem, Settings(max_queries=problem.max_queries), opening, meter)
-    paths = paths_of(levels)
-    return [paths[secret] for secret in range(len(problem.secrets))]

@@ -238,7 +238,7 @@ def test_a_tree_that_wins_comes_before_the_proof_whatever_the_workers(
         return [paths[secret] for secret in range(len(paths))]
 
     # The learner would win most of these itself.
-    monkeypatch.setattr(sys.modules["melbot.search.search"], "_learnt_paths", poor_paths)
+    monkeypatch.setattr(sys.modules["melbot.search.search"], "learnt_paths", poor_paths)
     for skipped in ("improve", "prove"):
         monkeypatch.setattr(passes.Passes, skipped, lambda *_: None)
     won_by_deciding = 0
@@ -278,7 +278,7 @@ def test_a_stop_within_a_branch_leaves_a_legal_tree(always_deciding, monkeypatch
     def poor_paths(problem, *_):
         return [[0]] + [[0] * 4] * (len(problem.secrets) - 1)
 
-    monkeypatch.setattr(sys.modules["melbot.search.search"], "_learnt_paths", poor_paths)
+    monkeypatch.setattr(sys.modules["melbot.search.search"], "learnt_paths", poor_paths)
     monkeypatch.setattr(passes.Passes, "improve", lambda *_: None)
     monkeypatch.setattr(passes.Passes, "_widen", run_out)
     result = search(**job)
