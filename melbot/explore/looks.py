@@ -41,7 +41,12 @@ class Look(NamedTuple):
     after_comma: str = "{text}"
     in_brackets: str = "{text}"
     # Columns that only repeat others, and those that push the deciding ones out of the widget.
-    redundant: tuple[str, ...] = ("probability", "likeliest_group", "weighted_total")
+    redundant: tuple[str, ...] = (
+        "probability",
+        "likeliest_group",
+        "weighted_total",
+        "weighted_extra",
+    )
     crowding: tuple[str, ...] = ()
 
     def beside(self, text: str, chance: float) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.splits import Split
 from melbot.explore.extra import from_extra
+from melbot.explore.looks import look_for
 from melbot.explore.measures import measure
 from melbot.explore.reasons import Reason, is_learners, learner_settings, lost_criterion, reason
 from melbot.model.model import ModelLike, as_model, forfeits, query_at
@@ -21,7 +22,6 @@ from melbot.text import counted, one_line
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-WEIGHTED_FIGURES = "weighted_total", "weighted_extra", "probability", "likeliest_group"
 DIGITS = 6  # of a weighted total, when it is printed
 
 
@@ -318,7 +318,7 @@ class Splits:
 
     def _shown(self, figures: dict[str, Any]) -> dict[str, Any]:
         """Without weights, the figures that go by them only repeat the others."""
-        hidden = () if self.model.weights else WEIGHTED_FIGURES
+        hidden = look_for(self.model.weights).redundant
         return {name: figure for name, figure in figures.items() if name not in hidden}
 
     def _legal(self, queries: Iterable[str] | None) -> list[str]:

@@ -124,8 +124,7 @@ class Explorer:
 
     def _button(self, group: Any) -> Any:
         size = "wins" if group["wins"] else f"{group['size']:,}"
-        if self._splits.model.weights:
-            size += f", {format_chance(group['probability'])}"
+        size = look_for(self._splits.model.weights).beside(size, group.get("probability", 0))
         button = self._new_button(
             description=one_line(f"{group['response']} ({size})"),
             tooltip=_some_of(self._splits.model.problem.heaviest_first(group["candidates"])),

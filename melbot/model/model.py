@@ -166,8 +166,7 @@ def reweighed(model: Model, weights: Weights) -> Model:
     """The same tree under these weights: a mapping, or a sequence beside the model's secrets."""
     weighed = weights_for(model.secrets, list(model.secrets), weights, model.problem.alphabet)
     problem = replace(model.problem, weights=weighed)
-    settings = model.settings if weighed == model.weights else without_claim(model.settings)
-    return Model(problem, model.tree, settings, model.fit_seconds)
+    return Model(problem, model.tree, without_claim(model.settings), model.fit_seconds)
 
 
 def relettered(model: Model, language: str | None, symbols: bool) -> Model:
