@@ -28,11 +28,9 @@ class FullGame(FastGame):
     The defaults are true of any game. One that knows more makes the search faster.
 
     vectorised  whether responses come from numpy, and not from `respond` pair by pair
-    dense_bits  up to this many bits, a query's responses use most of the codes
     """
 
     vectorised = True
-    dense_bits = 8
 
     def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
         self.rules = rules

@@ -82,9 +82,6 @@ class Masks(Notation):
 
 
 class MelbotGame(MaskGame, FullGame):
-    # Few of the possible masks occur for one query.
-    dense_bits = 4
-
     def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
         FullGame.__init__(self, rules, queries, secret_count)
         MaskGame.__init__(self, queries, secret_count)

@@ -155,12 +155,16 @@ def test_vectors_rank_queries_as_counting_does(game, length, letters, kind, rand
     assert table.responses.dtype == kind
     for size in (3, 17, 64, 133, 255, 256, 600):
         at, stop = TablePosition(table.scope, np.arange(size), 15), np.zeros(1, np.int8)
-        with_vectors, without = (
+        # What the unknowns add to the floors depends on the way of counting.
+        plain = Device.ALL ^ Device.UNKNOWNS
+        with_vectors, without, with_unknowns = (
             Engine(Cache(0), stop, devices).rank(table, at, EXACT)
-            for devices in (Device.ALL, Device.ALL ^ Device.VECTORS)
+            for devices in (plain, plain ^ Device.VECTORS, Device.ALL)
         )
         assert len(with_vectors.queries) >= size
         assert all(map(np.array_equal, with_vectors, without))
+        assert np.array_equal(with_unknowns.queries, without.queries)
+        assert (with_unknowns.totals >= without.totals).all()
 
 
 def test_a_cache_that_grows_midway_changes_nothing(monkeypatch, random_words):

@@ -21,6 +21,7 @@ from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, TablePosition
 
 WORDS = ["bat", "cat", "hat", "mat", "cot", "cut", "hut"]
+CAP = 5
 
 
 def best_total(table, kind=np.int64):
@@ -57,30 +58,55 @@ def measure_with(module, counting):
     rank_lanes, copy_lanes, sort_lanes = module.rank_lanes, module.copy_lanes, module.sort_lanes
     rank_sorted_lanes, strike_lanes = module.rank_sorted_lanes, module.strike_lanes
     count_lanes = counting.count_lanes
+    lanes_below = module.lanes_below
 
-    def measure(table, rows, loads, pairs, tile, surveys, sizes, alive):
-        rank_lanes(table, rows, surveys[0], 3, 5, 1, loads, True)
+    def measure(table, rows, loads, pairs, caps, tile, surveys, costs, sizes, alive):
+        rank_lanes(table, rows[:29], 3, loads, surveys[0], costs[0], 1, CAP, True)
         copy_lanes(table, rows, tile, 3)
-        count_lanes(tile, sizes, surveys[1], 5, 1, True)
+        count_lanes(tile, sizes, caps, surveys[1], costs[1], 1, CAP, True)
         sort_lanes(tile, pairs)
-        rank_sorted_lanes(tile, surveys[2], 5, 1, True)
+        rank_sorted_lanes(tile, surveys[2], costs[2], 1, CAP, len(rows) < 256)
         strike_lanes(table, pairs[:3], alive, 3)
+        return lanes_below(costs[1, 0], 1, costs[1, 0, 9])
 
     return measure
 
 
-def measured(measure, kind, codes, weighted):
+def cap_of(turn, code):
+    return 1 + turn + code % 7
+
+
+def measured(measure, kind, size, codes, weighted):
     """Returns the responses that were measured, and all that the lanes wrote."""
     random = np.random.default_rng(codes)
-    table = ((random.geometric(0.5, (60, 2 * LANES)) - 1) * (codes // 3) % codes).astype(kind)
-    rows = random.permutation(60)[:29].astype(np.int32)
-    loads = random.integers(1, 1000, (29, 2), np.int32) if weighted else None
-    pairs = np.zeros((200, 2), np.int32)
-    pairs = pairs[: list_exchanges(len(rows), pairs)]
-    tile, surveys = np.zeros((len(rows), LANES), kind), np.zeros((3, 5, LANES + 1), np.int32)
+    table = ((random.geometric(0.5, (300, 2 * LANES)) - 1) * (codes // 3) % codes).astype(kind)
+    rows = random.permutation(300)[:size].astype(np.int32)
+    loads = random.integers(1, 1000, (size, 2), np.int32) if weighted else None
+    pairs = np.zeros((5000, 2), np.int32)
+    pairs = pairs[: list_exchanges(size, pairs)]
+    caps = np.zeros((2, 9), np.int64)
+    for turn, digit, code in product(range(2), range(9), range(codes)):
+        caps[turn, digit] |= np.int64(cap_of(turn, code) >> digit & 1) << np.int64(code)
+    tile, surveys = np.zeros((size, LANES), kind), np.zeros((3, 3, LANES + 1), np.uint16)
+    costs = np.zeros((3, 2, LANES + 1), np.int32)
     sizes, alive = np.zeros((codes, LANES), np.uint16), np.ones(2 * LANES, np.uint8)
-    measure(table, rows, loads, pairs, tile, surveys, sizes, alive)
-    return table[rows, 3 : LANES + 3], tile, surveys, sizes, alive
+    below = measure(table, rows, loads, pairs, caps, tile, surveys, costs, sizes, alive)
+    # The estimate of a sorted tile is only written where it is wanted.
+    costs[2, 1] *= size < 256
+    return table[rows, 3 : LANES + 3], tile, surveys, costs, sizes, alive, below % 2**64
+
+
+def figures_of(column, by_code=False):
+    """Repeats, top rank, capped and excess."""
+    codes, groups = np.unique(column, return_counts=True)
+    beyond = np.maximum(groups - CAP, 0)
+    later = np.zeros_like(beyond)
+    if by_code:
+        others = np.arange(len(groups)) != groups.argmax()
+        beyond[others] = np.maximum(groups - cap_of(0, codes), 0)[others]
+        later[others] = np.maximum(groups - cap_of(1, codes), 0)[others]
+    repeats = len(column) - len(groups)
+    return [repeats, groups.max() - 1, len(column) - beyond.sum(), repeats + (beyond + later).sum()]
 
 
 @pytest.mark.parametrize(("kind", "weighted"), [(np.uint8, False), (np.uint16, True)])
@@ -100,15 +126,17 @@ def test_the_vectors_count_as_numpy_and_the_plain_loops_do(kind, weighted, monke
     watch(ir.Type, "as_pointer")
     watch(ir.IRBuilder, "gep")
     compiled = numba.njit(measure_with(vectors, planes))
-    for codes in 16, 17, 64:
-        responses, tile, surveys, _, alive = found = measured(compiled, kind, codes, weighted)
-        plain = measured(measure_with(lanes, lanes), kind, codes, weighted)
-        assert all(map(np.array_equal, found, plain)) and not alive.all()
+    for size, codes in (29, 16), (260, 17), (48, 64):
+        case = kind, size, codes, weighted
+        responses, tile, surveys, costs, _, alive, below = found = measured(compiled, *case)
+        plain = measured(measure_with(lanes, lanes), *case)
+        assert all(map(np.array_equal, found, plain)) and not alive.all() and below
         assert np.array_equal(tile, np.sort(responses, axis=0))
-        for lane, column in enumerate(responses.T):
-            groups = np.unique(column, return_counts=True)[1]
-            figures = [len(column) - len(groups), groups.max() - 1, np.minimum(groups, 5).sum()]
-            assert surveys[:, :3, 1 + lane].tolist() == [figures] * 3
+        for lane, column in enumerate(responses.T, 1):
+            by_pairs, by_code, by_sorting = np.hstack([surveys, costs[:, :1]])[..., lane].tolist()
+            assert by_pairs[: 4 - weighted] == figures_of(column[:29])[: 4 - weighted]
+            assert by_code == figures_of(column, by_code=True)
+            assert by_sorting == figures_of(column)
     # Newer LLVMs have no typed pointers, so numba must work out every address.
     assert callers and not callers & {vectors.__name__, planes.__name__}
     assert "pointee" not in Path(vectors.__file__).read_text()

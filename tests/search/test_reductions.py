@@ -1,7 +1,9 @@
-"""Dominance and the sharing between limits, on made-up games with two or three responses."""
+"""Dominance, caps and the sharing between limits, also in games with two or three responses."""
 
 import hashlib
 import random
+from collections import defaultdict
+from functools import cache
 
 import numpy as np
 import pytest
@@ -113,3 +115,48 @@ def test_symmetry_and_short_tables_do_not_each_leave_a_query_to_the_other(shorte
         table = FilledTable(make_problem(codes, rules=rules), 3)
         plain = kernel_total(table, Device.ALL ^ Device.DOMINANCE, Cache(1 << 22))
         assert kernel_total(table, Device.ALL, Cache(1 << 22)) == plain < LOST
+
+
+def masks_of(query, secrets):
+    groups = defaultdict(list)
+    for secret in set(secrets) - {query}:
+        groups[tuple(map(str.__eq__, query, secret))].append(secret)
+    return list(map(frozenset, groups.values()))
+
+
+@pytest.mark.parametrize("devices", [Device.ALL, Device.ALL ^ Device.VECTORS])
+def test_capped_sizes_allow_all_that_three_queries_can_win(devices, random_words):
+    @cache
+    def most_won(secrets, left):
+        if left == 1:
+            return 1
+        return max(
+            (query in secrets)
+            + sum(most_won(group, left - 1) for group in masks_of(query, secrets))
+            for query in words
+        )
+
+    words = random_words(1, 45, (3,), "abcde")
+    table = FilledTable(make_problem(words), 3)
+    at = table.locate(Position(table.problem, 3))
+
+    def allowed(devices):
+        engine = Engine(Cache(0), np.zeros(1, np.int8), devices)
+        return engine.rank(table, at, EXACT).reach.within_three
+
+    assert most_won(frozenset(words), 3) <= allowed(devices) < allowed(devices ^ Device.UNKNOWNS)
+
+
+@pytest.mark.parametrize(("length", "letters"), [(3, "abcdef"), (4, "abcd"), (5, "abc"), (6, "ab")])
+def test_no_capped_floor_is_above_the_total_that_a_search_without_caps_finds(
+    length, letters, random_words, seeds
+):
+    for seed in seeds(8):
+        table = FilledTable(make_problem(random_words(seed, 64, (length,), letters)), length)
+        at = table.locate(Position(table.problem, length))
+        capped = Engine(Cache(0), np.zeros(1, np.int8))
+        plain = Engine(Cache(1 << 22), np.zeros(1, np.int8), Device.ALL ^ Device.UNKNOWNS)
+        reach, floors = plain.rank(table, at, EXACT).reach, capped.rank(table, at, EXACT)
+        totals = plain.attempt(table, at, EXACT, floors._replace(reach=reach))
+        assert len(totals) == len(floors.totals) and (totals >= floors.totals).all(), seed
+        assert kernel_total(table, Device.ALL) == kernel_total(table, Device.ALL ^ Device.UNKNOWNS)

@@ -133,7 +133,7 @@ def test_vectors_weigh_queries_as_counting_does(game, random_words):
     for size in (3, 64, 255, 256, 600):
         at, stop = TablePosition(table.scope, np.arange(size), 15), np.zeros(1, np.int8)
         with_vectors, without = (
-            Engine(Cache(0), stop, devices).rank(table, at, EXACT)
+            Engine(Cache(0), stop, devices ^ Device.UNKNOWNS).rank(table, at, EXACT)
             for devices in (Device.ALL, Device.ALL ^ Device.VECTORS)
         )
         assert len(with_vectors.queries) >= size

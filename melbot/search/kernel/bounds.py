@@ -13,6 +13,7 @@ import numpy as np
 from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.stack import candidates_of, uses
 from melbot.search.kernel.state import (
+    LONER,
     LOST,
     MANY_UNKNOWNS,
     MAX_DEPTH,
@@ -39,6 +40,14 @@ SHOWN = np.array([min(code.bit_count(), MAX_SHOWN) for code in range(256)], np.i
 def reach_of(s: State, depth: int) -> Reach:
     node = s.nodes[depth]
     return Reach(node.branching, node.ruled_out, node.within_three, node.unknowns)
+
+
+@compiled
+def reach_below(s: State, depth: int, shown: int) -> Reach:
+    """That of a group whose response shows so many of the node's unknowns."""
+    node = s.nodes[depth]
+    unknowns = max(node.unknowns - shown, 0)
+    return Reach(min(node.branching, 1 << unknowns), node.ruled_out, node.within_three, unknowns)
 
 
 @compiled
@@ -81,9 +90,7 @@ def wins_after(reach: Reach, asked: int, won: int) -> int:
 def bound_sizes(s: State, depth: int, shown: int) -> None:
     """Fill in a row of `s.by_size`. Each further candidate adds the earliest turn left to it."""
     node, by_size = s.nodes[depth], s.by_size[depth, shown]
-    unknowns = max(node.unknowns - shown, 0)
-    branching = min(node.branching, 1 << unknowns)
-    reach = Reach(branching, node.ruled_out, node.within_three, unknowns)
+    reach = reach_below(s, depth, shown)
     total = won = asked = 0
     for size in range(1, node.size + 1):
         while won < size and asked < node.left - 1:
@@ -127,32 +134,42 @@ def family_bound(s: State, depth: int) -> int:
     A query singles out one member of a family at most, so all but t of them outlast t queries.
     Families that do not overlap add up, so each candidate counts for its largest only.
     """
-    node, candidates, members = s.nodes[depth], candidates_of(s, depth), s.counts
+    node, candidates, members = s.nodes[depth], s.kin[: list_kin(s, depth)], s.counts
     chosen, going = s.spare[: node.size], s.spare[node.size : node.size + node.left + 1]
     # Unsigned indices, and a maximum in place of a branch, make these loops much faster.
-    for place in range(node.size):
+    for place in range(len(candidates)):
         for layer in range(s.families.shape[1]):
             members[family_of(s, candidates[place], layer)] += 1
-    for place in range(node.size):
+    for place in range(len(candidates)):
         largest = 0
         for layer in range(s.families.shape[1]):
             family = family_of(s, candidates[place], layer)
             largest = max(largest, members[family] * FAMILY_RANGE - family)
         chosen[place] = -largest % FAMILY_RANGE
-    for place in range(node.size):
+    for place in range(len(candidates)):
         for layer in range(s.families.shape[1]):
             members[family_of(s, candidates[place], layer)] = 0
     going[:] = 0
-    for place in range(node.size):
+    for place in range(len(candidates)):
         own = np.uint32(chosen[place])
         outlasts = np.uint32(min(members[own], node.left))
         going[outlasts] += weight_of(s.weights, candidates[place])
         members[own] += 1
-    for place in range(node.size):
+    for place in range(len(candidates)):
         members[np.uint32(chosen[place])] = 0
     for asked in range(node.left, 0, -1):
         going[asked - 1] += going[asked]
     return turn_bound(s, depth, going)
+
+
+@compiled
+def list_kin(s: State, depth: int) -> int:
+    """Write to `s.kin` the candidates that have a family. Returns how many there are."""
+    count = np.uint32(0)
+    for secret in candidates_of(s, depth):
+        s.kin[count] = secret
+        count = np.uint32(count + np.uint32(s.families[np.uint32(secret), 0] != LONER))
+    return np.int64(count)  # type: ignore[return-value]
 
 
 @compiled

@@ -12,6 +12,8 @@ Most queries are far from the best, and proving several loose bounds is far chea
 group exactly. So few queries reach the third round.
 """
 
+import math
+
 from melbot.search.kernel.bounds import (
     NO_FAMILIES,
     bound_shown_sizes,
@@ -30,8 +32,10 @@ from melbot.search.kernel.queue import fill_queue, pop_query
 from melbot.search.kernel.small_cases import try_candidates
 from melbot.search.kernel.stack import must_halt, uses
 from melbot.search.kernel.state import LOST, TOP, Device, State
-from melbot.search.kernel.survey import least, survey
+from melbot.search.kernel.survey import list_hopeful, survey
 from melbot.search.kernel.weights import lightest
+
+DOUBT_UNIT = 1024  # Doubts are whole numbers, so that they add up exactly.
 
 
 @compiled_once
@@ -89,7 +93,7 @@ def expand(s: State, depth: int) -> bool:
     count = survey(s, depth)
     if s.stop[0]:
         return True
-    node.total = max(node.total, least(s.surveyed[:count]))
+    node.total = max(node.total, list_hopeful(s, depth, count))
     node.trying, node.groups, node.group = -1, 0, 0
     if node.total >= node.budget:
         close_node(s, depth)
@@ -151,14 +155,21 @@ def glance_at_groups(s: State, depth: int) -> None:
         report(s, depth + 1)
         group = s.groups[depth, place]
         if not group.solved and uses(s, Device.SHARES):
-            node.doubt += doubt_in(s, depth + 1)
+            group.doubt = doubt_in(s, depth + 1)
+            node.doubt += group.doubt
     node.group = 0
 
 
 @compiled
 def doubt_in(s: State, depth: int) -> int:
-    """Roughly how far above its bound the node's total lies."""
-    return lightest(s, s.weights, depth, s.nodes[depth].size - 2)
+    """How readily the node's bound can be raised, which decides its share.
+
+    Each candidate beyond two leaves some room. But the more queries a round already takes by the
+    bound, the deeper a proof must go to add to it. The square did best of the powers from 0 to 5.
+    """
+    node = s.nodes[depth]
+    average = max(node.total, 1) / max(node.mass, 1)
+    return math.ceil(DOUBT_UNIT * max(lightest(s, s.weights, depth, node.size - 2), 1) / average**2)
 
 
 @compiled
@@ -173,9 +184,8 @@ def next_group(s: State, depth: int) -> bool:
         enter_group(s, depth, node.group)
         short = node.budget - node.sum
         if node.doubt:
-            doubt = doubt_in(s, depth + 1)
-            short = -(-short * doubt // node.doubt)
-            node.doubt -= doubt
+            short = math.ceil(short * (group.doubt / node.doubt))
+            node.doubt -= group.doubt
             # After the last share, the groups come round again.
             node.group = node.group if node.doubt else 0
         child = s.nodes[depth + 1]

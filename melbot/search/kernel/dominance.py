@@ -26,12 +26,12 @@ from melbot.search.kernel.state import (
     LOST,
     MAX_LANE_SIZE,
     NEVER,
+    REPEATS,
     SIZE_CLASS,
     Device,
     State,
 )
 from melbot.search.kernel.survey import survey
-from melbot.search.kernel.tally import REPEATS
 
 # Neighbours in a list share letters, so the rows go in a scattered order, in which other queries
 # tell a pair apart sooner. Steps of a prime above any size visit every row.

@@ -7,6 +7,7 @@ import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.search.kernel.state import (
+    CAPPED_TURNS,
     CONTROL,
     GROUP,
     LANES,
@@ -188,14 +189,18 @@ class Engine:
             short_counts=np.zeros(shorts, np.int64),
             patience=1,
             setbacks=np.zeros(MAX_LANE_SIZE // SIZE_CLASS + 1, np.int64),
-            survey=aligned_zeros(4 if weights is None else 5, table.width, np.int32),
-            surveyed=np.zeros(table.width, np.int32),
+            survey=aligned_zeros(3, table.width, np.uint16),
+            costs=aligned_zeros(2, table.width, np.int32),
+            caps=np.zeros((CAPPED_TURNS, MAX_SORTED.bit_length()), np.int64),
+            by_top_rank=np.zeros(secrets, np.int32),
+            hopeful=np.zeros(table.width, np.int32),
             loads=None if weights is None else np.zeros((secrets, 2), np.int32),
             by_response=np.zeros(codes, np.int64),
             columns=np.zeros(table.width, np.int32),
             rows=np.zeros(secrets, np.int32),
             in_order=np.arange(secrets, dtype=np.int32),
             alive=aligned_zeros(1, table.width + LANES, np.uint8)[0],
+            kin=np.zeros(secrets, np.int32),
             swaps=np.zeros(table.images.shape[1], np.int32),
             pairs=np.zeros((MAX_EXCHANGES, 2), np.int32),
             tile=aligned_zeros(min(secrets, MAX_SORTED), LANES, kind),

@@ -10,7 +10,7 @@ from melbot.search.kernel.queue import fill_queue, pop_query
 from melbot.search.kernel.small_cases import try_candidates
 from melbot.search.kernel.stack import must_halt, uses
 from melbot.search.kernel.state import LOST, TOP, Device, Job, State
-from melbot.search.kernel.survey import survey
+from melbot.search.kernel.survey import list_hopeful, survey
 
 WORK_PER_CALL = 500_000_000
 
@@ -24,6 +24,7 @@ def rank(s: State, queries: np.ndarray, totals: np.ndarray) -> int:
         return 0
     if uses(s, Device.FAMILIES) and s.families.shape[1]:
         node.total = family_bound(s, TOP)
+    list_hopeful(s, TOP, count)
     fill_queue(s, TOP, count)
     listed = node.queued if node.total < node.budget else 0
     for place in range(listed):

@@ -60,11 +60,12 @@ def lay_out(s: State, depth: int, found: int) -> None:
         if size > 2:
             add_group(s, depth, start, size, group_floor(s, s.weights, depth, response, size))
         start += size
+    query, below = np.uint32(node.trying), s.candidates[depth + 1]
     for secret in candidates_of(s, depth):
-        if secret != node.trying:
-            response = s.responses[secret, node.trying]
-            s.candidates[depth + 1, places[response]] = secret
-            places[response] += 1
+        if secret != query:
+            response = s.responses[np.uint32(secret), query]
+            place = np.uint32(places[response])
+            below[place], places[response] = secret, place + 1
 
 
 @compiled

@@ -19,7 +19,7 @@ The loops here take one lane at a time. They say what the vectors do, and run wh
 import numpy as np
 
 from melbot.search.kernel.jit import compiled, stands_in_for
-from melbot.search.kernel.state import LANES
+from melbot.search.kernel.state import BLOCK, CAPPED, ESTIMATE, EXCESS, LANES, REPEATS, TOP_RANK
 from melbot.search.kernel.weights import SHARE, WEIGHT
 
 UNIT = 16  # Estimates are in sixteenths of a query.
@@ -41,32 +41,34 @@ def group_costs(max_size: int) -> np.ndarray:
 def rank_lanes(
     table: np.ndarray,
     rows: np.ndarray,
-    survey: np.ndarray,
     column: int,
-    cap: int,
-    place: int,
     loads: np.ndarray | None,
+    survey: np.ndarray,
+    costs: np.ndarray,
+    place: int,
+    cap: int,
     estimates: bool,
 ) -> None:
     """Measure how the `LANES` columns of `table` from `column` on split up to 255 of its `rows`.
 
-    Writes each figure of `tally.py` to `survey[figure, place : place + LANES]`.
+    Writes each figure of `tally.py` to the columns of `survey` and `costs` from `place` on.
     """
     for lane in range(LANES):
         repeats = top_rank = capped = estimate = excess = 0
         for at in range(len(rows)):
             rank = count_equal(table, rows, at, column + lane, table[rows[at], column + lane])
             repeat, cost = min(rank, 1), rank_cost(rank) * estimates
+            charge = repeat + (rank >= cap)
             if loads is not None:
-                excess += (repeat + (rank >= cap)) * loads[at, WEIGHT]
+                charge *= loads[at, WEIGHT]
                 cost *= loads[at, SHARE]
+            excess += charge
             repeats += repeat
             top_rank = max(top_rank, rank)
             capped += rank < cap
             estimate += cost
-        figures = repeats, top_rank, capped, estimate, excess
-        for figure in range(4 if loads is None else 5):
-            survey[figure, place + lane] = figures[figure]
+        write_figures(survey, place + lane, repeats, top_rank, capped)
+        costs[EXCESS, place + lane], costs[ESTIMATE, place + lane] = excess, estimate
 
 
 @stands_in_for("melbot.search.kernel.vectors:copy_lanes")
@@ -89,7 +91,7 @@ def sort_lanes(tile: np.ndarray, pairs: np.ndarray) -> None:
 
 @stands_in_for("melbot.search.kernel.vectors:rank_sorted_lanes")
 def rank_sorted_lanes(
-    tile: np.ndarray, survey: np.ndarray, cap: int, place: int, estimates: bool
+    tile: np.ndarray, survey: np.ndarray, costs: np.ndarray, place: int, cap: int, estimates: bool
 ) -> None:
     """As `rank_lanes` without weights, for all the rows of a tile whose lanes are sorted."""
     for lane in range(LANES):
@@ -101,30 +103,43 @@ def rank_sorted_lanes(
             top_rank = max(top_rank, rank)
             capped += rank < cap
             estimate += rank_cost(rank) * estimates
-        figures = repeats, top_rank, capped, estimate
-        for figure in range(4):
-            survey[figure, place + lane] = figures[figure]
+        write_figures(survey, place + lane, repeats, top_rank, capped)
+        costs[EXCESS, place + lane] = repeats + len(tile) - capped
+        costs[ESTIMATE, place + lane] = estimate
 
 
 @stands_in_for("melbot.search.kernel.planes:count_lanes")
 def count_lanes(
-    tile: np.ndarray, sizes: np.ndarray, survey: np.ndarray, cap: int, place: int, wanted: bool
+    tile: np.ndarray,
+    sizes: np.ndarray,
+    caps: np.ndarray,
+    survey: np.ndarray,
+    costs: np.ndarray,
+    place: int,
+    cap: int,
+    wanted: bool,
 ) -> None:
-    """Write a tile's figures, less the estimate; and `sizes[code, lane]` if those are `wanted`."""
+    """Write a tile's figures, with an estimate of 0; and `sizes[code, lane]` if those are `wanted`.
+
+    The largest group has the plain `cap`, since the survey prices it further. Others have `caps`.
+    """
     for lane in range(LANES):
-        repeats = largest = capped = 0
+        repeats = largest = leader = 0
         for code in range(len(sizes)):
             size = 0
             for at in range(len(tile)):
                 size += tile[at, lane] == code
-            if wanted:
-                sizes[code, lane] = size
+            sizes[code, lane] = size
             repeats += max(size - 1, 0)
-            largest = max(largest, size)
-            capped += min(size, cap)
-        figures = repeats, largest - 1, capped, 0
-        for figure in range(4):
-            survey[figure, place + lane] = figures[figure]
+            if size > largest:
+                largest, leader = size, code
+        beyond = max(largest - cap, 0)
+        for turn in range(len(caps)):
+            for code in range(len(sizes)):
+                beyond += (code != leader) * beyond_cap(caps[turn], code, sizes[code, lane])
+            if turn == 0:
+                write_figures(survey, place + lane, repeats, largest - 1, len(tile) - beyond)
+        costs[EXCESS, place + lane], costs[ESTIMATE, place + lane] = repeats + beyond, 0
 
 
 @stands_in_for("melbot.search.kernel.vectors:strike_lanes")
@@ -135,6 +150,29 @@ def strike_lanes(table: np.ndarray, pairs: np.ndarray, alive: np.ndarray, column
         for pair in range(len(pairs)):
             parts |= table[pairs[pair, 0], at] != table[pairs[pair, 1], at]
         alive[at] &= parts
+
+
+@stands_in_for("melbot.search.kernel.vectors:lanes_below")
+def lanes_below(values: np.ndarray, first: int, limit: int) -> int:
+    """A bit for each of the `BLOCK` values from `first` on that is below the limit."""
+    bits = 0
+    for lane in range(BLOCK):
+        bits |= int(values[first + lane] < limit) << lane
+    return bits
+
+
+@compiled
+def write_figures(survey: np.ndarray, at: int, repeats: int, top_rank: int, capped: int) -> None:
+    survey[REPEATS, at], survey[TOP_RANK, at], survey[CAPPED, at] = repeats, top_rank, capped
+
+
+@compiled
+def beyond_cap(caps: np.ndarray, code: int, size: int) -> int:
+    """How far a group exceeds the cap for its code, in one turn's row of `caps.py`."""
+    cap = 0
+    for digit in range(len(caps)):
+        cap += (caps[digit] >> code & 1) << digit
+    return max(size - cap, 0)
 
 
 @compiled

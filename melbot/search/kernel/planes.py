@@ -19,10 +19,10 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from melbot.search.kernel.state import LANES, MAX_SORTED
-from melbot.search.kernel.vectors import START, Array, Vectors, as_intrinsic
+from melbot.search.kernel.vectors import START, Array, Sheet, Vectors, as_intrinsic
 
 REGISTER_BITS = 512  # With no more to a plane, the low planes can stay in registers.
-LOW_PLANES = 3  # Eight rows are added at a time, so only one in eight carries beyond these.
+LOW_PLANES = 4  # Sixteen rows are added at a time, and together carry only once beyond these.
 MOST_PLANES = MAX_SORTED.bit_length()
 
 
@@ -62,8 +62,11 @@ class Planes:
             self.builder.store(self.builder.or_(self.builder.load(present), plane), present)
         return self._bits_set(self.builder.load(present))
 
-    def largest(self) -> Any:
-        """Digit by digit: the leading groups that lack a digit fall behind, unless all do."""
+    def largest(self) -> tuple[Any, Any]:
+        """Its size, and the bit of the lowest code that has it.
+
+        Digit by digit, the leading groups that lack a digit fall behind, unless all do.
+        """
         builder = self.builder
         leading, size = self._variable(builder.not_(self.zero)), self._variable(self.zero)
         with self._downwards() as (plane, _):
@@ -71,15 +74,16 @@ class Planes:
             is_set = builder.icmp_unsigned("!=", with_digit, self.zero)
             builder.store(builder.select(is_set, with_digit, builder.load(leading)), leading)
             self._append_digit(size, builder.zext(is_set, self.zero.type))
-        return builder.load(size)
+        leaders = builder.load(leading)
+        return builder.load(size), builder.and_(leaders, builder.neg(leaders))
 
-    def capped(self, cap: Any) -> Any:
-        """The sizes summed, with `cap` in place of each that is above it."""
+    def capped(self, codes: Any, caps: Array, turn: Any) -> Any:
+        """The sizes of these codes summed, with its cap in place of each that is above it."""
         builder, total = self.builder, self._variable(self.zero)
         above, level = self._variable(self.zero), self._variable(builder.not_(self.zero))
-        with self._downwards() as (plane, digit):
-            of_cap = builder.neg(builder.and_(builder.lshr(cap, digit), cap.type(1)))
-            of_cap = self.vectors.spread(of_cap, self.bits)
+        with self._downwards() as (whole_plane, digit):
+            plane = builder.and_(whole_plane, codes)
+            of_cap = self.vectors.spread(self.vectors.item(caps, turn, digit), self.bits)
             parting = builder.and_(builder.load(level), builder.xor(plane, of_cap))
             builder.store(builder.xor(builder.load(level), parting), level)
             is_above = builder.or_(builder.load(above), builder.and_(parting, plane))
@@ -141,7 +145,15 @@ class Planes:
 
 
 def emit_count(
-    vectors: Vectors, tile: Array, sizes: Array, survey: Array, cap: Any, place: Any, wanted: Any
+    vectors: Vectors,
+    tile: Array,
+    sizes: Array,
+    caps: Array,
+    survey: Array,
+    costs: Array,
+    place: Any,
+    cap: Any,
+    wanted: Any,
 ) -> None:
     """Each width of word gets its own code, since narrower words mean more lanes at once."""
     builder, codes, rows = vectors.builder, vectors.length(sizes), vectors.length(tile)
@@ -157,17 +169,27 @@ def emit_count(
         ):
             planes = Planes(narrow, bits, digits)
             planes.add_rows(tile, lane)
-            _write_figures(planes, rows, cap, survey, builder.add(place, lane))
+            sheet = Sheet(survey, costs, builder.add(place, lane))
+            _write_figures(planes, rows, cap, caps, sheet)
+            sheet.write_estimate(narrow, planes.zero, wanted)
             with builder.if_then(wanted), cgutils.for_range(builder, codes) as code:
                 narrow.write(planes.size_of(code.index), sizes, code.index, lane)
 
 
-def _write_figures(planes: Planes, rows: Any, cap: Any, survey: Array, place: Any) -> None:
+def _write_figures(planes: Planes, rows: Any, cap: Any, caps: Array, sheet: Sheet) -> None:
     vectors, builder = planes.vectors, planes.builder
-    repeats = builder.sub(vectors.spread(rows, planes.bits), planes.groups())
-    top_rank = builder.sub(planes.largest(), planes.one)
-    for figure, value in enumerate([repeats, top_rank, planes.capped(cap), planes.zero]):
-        vectors.write(value, survey, place.type(figure), place)
+    size, (largest, leader) = vectors.spread(rows, planes.bits), planes.largest()
+    repeats, in_others = builder.sub(size, planes.groups()), builder.sub(size, largest)
+    capped_largest = vectors.pick("<", largest, vectors.spread(cap, planes.bits))
+    capped, excess = vectors.variable(planes.bits), vectors.variable(planes.bits)
+    vectors.add_to(excess, builder.add(repeats, builder.sub(largest, capped_largest)))
+    with cgutils.for_range(builder, vectors.length(caps)) as turn:
+        capped_others = planes.capped(builder.not_(leader), caps, turn.index)
+        vectors.add_to(excess, builder.sub(in_others, capped_others))
+        with builder.if_then(builder.icmp_unsigned("==", turn.index, START)):
+            builder.store(builder.add(capped_largest, capped_others), capped)
+    figures = [repeats, builder.sub(largest, planes.one), builder.load(capped)]
+    sheet.write(vectors, figures, builder.load(excess))
 
 
 count_lanes = as_intrinsic(emit_count)

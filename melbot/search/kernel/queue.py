@@ -11,20 +11,29 @@ from melbot.search.kernel.bounds import wins_after
 from melbot.search.kernel.columns import query_in
 from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.stack import candidates_of, contains, scramble
-from melbot.search.kernel.state import EXACT, LOST, QUERY_BITS, QUERY_MASK, Reach, State
+from melbot.search.kernel.state import (
+    ESTIMATE,
+    EXACT,
+    LOST,
+    QUERY_BITS,
+    QUERY_MASK,
+    TOP_RANK,
+    Reach,
+    State,
+)
+from melbot.search.kernel.survey import floor_of
 from melbot.search.kernel.symmetry import is_image, list_swaps
-from melbot.search.kernel.tally import ESTIMATE, TOP_RANK
 
 
 @compiled_once
 def fill_queue(s: State, depth: int, count: int) -> None:
-    """Queue the queries that might come in under budget: of all, or of the `width` best."""
-    node, queue, floors = s.nodes[depth], s.queue[depth], s.surveyed
+    """Queue the queries that might come in under budget: the hopeful, or the `width` best."""
+    node, queue = s.nodes[depth], s.queue[depth]
     swaps = list_swaps(s, depth, count)
     if s.control[0].width == EXACT:
-        node.queued = 0
-        for column in range(count):
-            if floors[column] < node.budget and not is_image(s, query_in(s, depth, column), swaps):
+        hopeful, node.queued = s.hopeful[: node.queued], 0
+        for column in hopeful:
+            if not is_image(s, query_in(s, depth, column), swaps):
                 queue[node.queued] = entry_for(s, depth, column)
                 node.queued += 1
         for place in range(node.queued // 2 - 1, -1, -1):
@@ -37,8 +46,8 @@ def fill_queue(s: State, depth: int, count: int) -> None:
 def entry_for(s: State, depth: int, column: int) -> int:
     """The query's entry. Its floor is put by, since the next survey will overwrite this one."""
     query = query_in(s, depth, column)
-    s.floors[depth, query] = s.surveyed[column]
-    merit = s.survey[ESTIMATE, column] if s.control[0].estimates else s.surveyed[column]
+    s.floors[depth, query] = floor = floor_of(s, column)
+    merit = s.costs[ESTIMATE, column] if s.control[0].estimates else floor
     return np.int64(merit) << QUERY_BITS | query  # type: ignore[return-value]
 
 
@@ -71,7 +80,7 @@ def pick_best(s: State, depth: int, count: int, width: int, swaps: int) -> int:
     """Queue the `width` best queries that split the node differently. Sorted, they are a heap."""
     # The row below is not in use until a child is opened.
     queue, splits = s.queue[depth], s.queue[depth + 1]
-    estimates, top_ranks = s.survey[ESTIMATE], s.survey[TOP_RANK]
+    estimates, top_ranks = s.costs[ESTIMATE], s.survey[TOP_RANK]
     picked, to_beat, largest = 0, LOST, largest_winnable(s, depth)
     for column in range(count):
         if estimates[column] >= to_beat or top_ranks[column] >= largest:

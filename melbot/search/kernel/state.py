@@ -14,6 +14,7 @@ MAX_SECRETS = 65_535  # Of one length, since a response must fit in 16 bits.
 MAX_DEPTH = 250  # With the most secrets, an unweighted total fits the 24 bits of a checkpoint.
 EXACT = 0  # The width that tries every query.
 WHOLE = -1  # In place of a short table: the table itself.
+LONER = -1  # In place of a family.
 NEVER = 1 << 62
 TOP = 0  # The depth of the node that a job is about.
 LANES = 128  # Queries compared at once. The table's width is a multiple of it.
@@ -21,7 +22,9 @@ MAX_LANE_SIZE = 255  # The most candidates for which a rank fits in a byte. See 
 MAX_SORTED = 2048  # Beyond so many candidates, a strip leaves the processor's nearer caches.
 MAX_EXCHANGES = 1 << 16  # More than it takes to sort that many.
 MAX_SHOWN = 3  # A response that shows more unknowns than this is bounded as if it showed so many.
+BLOCK = 64  # Queries in each word of a set of bits.
 MAX_CODES = 64  # The most that can be counted with a bit for each. See `planes.py`.
+CAPPED_TURNS = 2  # Caps for two and for three queries. Few groups are larger than the next.
 MANY_UNKNOWNS = 16  # So many that two queries could win `MAX_SECRETS` rounds: no bound follows.
 SIZE_CLASS = 8  # Nodes whose sizes differ by less are much alike.
 CACHE_LINE = 64
@@ -38,6 +41,10 @@ LEFT_AT, LEFT_MASK = SOLVED_AT + 1, 255
 KEY_AT, KEY_MASK, KEY_SKIPS = LEFT_AT + 8, (1 << 17) - 1, 12
 SIZE_AT = KEY_AT + KEY_MASK.bit_length()
 LARGE = (1 << 63 - SIZE_AT) - 1  # Larger nodes than this are all as well worth keeping.
+
+# The rows of a survey and of its costs, which `tally.py` explains.
+REPEATS, TOP_RANK, CAPPED = range(3)
+EXCESS, ESTIMATE = range(2)
 
 # In the journal: a node's check, its bound, its limit, and how many candidates and queries follow.
 JOURNAL_HEADING = 5
@@ -94,6 +101,7 @@ CONTROL = record(
     "estimates",  # Whether the survey under way needs them.
     "method",  # How it measures; see `tally.py`.
     "exchanges",  # If that is by sorting, how many of `pairs` sort its candidates.
+    "turns",  # If it is by code, how many rows of `caps` apply.
     "work",  # Roughly the cycles spent so far.
     "stores",  # Entries added to the cache during this call.
     "room",  # Beyond this many, the call gives up so that a larger cache can take over.
@@ -128,7 +136,7 @@ NODE = record(
     "doubt",  # While the shortfall is being shared out: the doubt in the groups still to come.
 )
 
-GROUP = record("start", "size", "total", "solved")
+GROUP = record("start", "size", "total", "solved", "doubt")
 
 
 class State(NamedTuple):
@@ -140,7 +148,8 @@ class State(NamedTuple):
     weights     [secret]         descending, or None; see `weights.py`
     hashes      [secret, 2]      random numbers, whose sums identify a set of secrets
     letters     [secret, place]  none unless the responses are masks
-    families    [secret, layer]  the families that the secret belongs to, some of them its alone
+    families    [secret, layer]  the families that the secret belongs to, some of them its alone;
+                                 or all LONER, if it has none but those
     offered     [query, slot]    see `Hints`; no slots unless the rules restrict queries
     revealed    [hint, secret]
     kept        [hint, word]     a bit for each query
@@ -173,7 +182,10 @@ class State(NamedTuple):
     Scratch space, which means nothing between calls:
 
     survey      [figure, column] see `tally.py`
-    surveyed    [column]         the floor of each query in the survey
+    costs       [figure, column] likewise
+    caps        [turn, digit]    see `caps.py`
+    by_top_rank [top rank]       a query's floor, less its excess
+    hopeful     [place]          the columns whose floors are below the budget
     loads       [place, 2]       the weight and the share of each candidate surveyed, or None
     by_response [response]       with weights, a lower bound on the total of each group of a split
     columns     [column]         the queries being surveyed, where not all are legal
@@ -181,6 +193,7 @@ class State(NamedTuple):
     in_order    [place]          0, 1, 2 and so on, which are their rows in the tile
     alive       [column]         1 until a finer query strikes it out
     pairs       [pair, 2]        rows to put in order, or to which a query gives one response
+    kin         [place]          the candidates of a node that have a family
     swaps       [place]          those that map the node being queued onto itself
     tile        [place, lane]    a strip of the table, cut down to those
     sizes       [code, lane]     the size of each group, for each query of a strip
@@ -218,7 +231,10 @@ class State(NamedTuple):
     patience: int
     setbacks: np.ndarray
     survey: np.ndarray
-    surveyed: np.ndarray
+    costs: np.ndarray
+    caps: np.ndarray
+    by_top_rank: np.ndarray
+    hopeful: np.ndarray
     loads: np.ndarray | None
     by_response: np.ndarray
     columns: np.ndarray
@@ -226,6 +242,7 @@ class State(NamedTuple):
     in_order: np.ndarray
     alive: np.ndarray
     pairs: np.ndarray
+    kin: np.ndarray
     swaps: np.ndarray
     tile: np.ndarray
     sizes: np.ndarray

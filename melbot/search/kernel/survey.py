@@ -5,25 +5,29 @@ import numpy as np
 from melbot.search.kernel.bounds import bound_sizes
 from melbot.search.kernel.columns import list_columns
 from melbot.search.kernel.jit import compiled, compiled_once
-from melbot.search.kernel.lanes import UNIT
-from melbot.search.kernel.legal import restricts
+from melbot.search.kernel.lanes import UNIT, lanes_below
+from melbot.search.kernel.legal import restricts, trailing_zeros
 from melbot.search.kernel.stack import candidates_of, uses
-from melbot.search.kernel.state import LANES, LOST, Device, State
-from melbot.search.kernel.tally import (
+from melbot.search.kernel.state import (
+    BLOCK,
     CAPPED,
     ESTIMATE,
     EXCESS,
+    LANES,
+    LOST,
+    MAX_SECRETS,
     REPEATS,
     TOP_RANK,
-    plan_tally,
-    tally,
+    Device,
+    State,
 )
+from melbot.search.kernel.tally import plan_tally, tally
 from melbot.search.kernel.weights import lightest, list_loads, share_at, weight_of
 
 
 @compiled_once
 def survey(s: State, depth: int) -> int:
-    """Fill in `s.survey` and `s.surveyed`, a column for each legal query. Returns how many."""
+    """Fill in `s.survey` and `s.costs`, a column for each legal query. Returns how many."""
     node = s.nodes[depth]
     count = list_columns(s, depth)
     # Two more queries win no more of a group than this. It comes from the parent, so it is known.
@@ -39,58 +43,37 @@ def survey(s: State, depth: int) -> int:
         measure_reach(s, depth, count)
     bound_sizes(s, depth, 0)
     s.by_size[depth, 0, node.size] = LOST  # A query that splits nothing is never worth asking.
-    set_floors(s, depth, count, cap)
+    price_largest_groups(s, depth, cap)
     credit_wins(s, depth, count)
     return count
 
 
 @compiled
-def least(values: np.ndarray) -> int:
-    smallest = np.int32(LOST)
-    for at in range(len(values)):
-        smallest = min(smallest, values[at])
-    return int(smallest)
-
-
-@compiled
-def most(values: np.ndarray) -> int:
-    largest = np.int32(0)
-    for at in range(len(values)):
-        largest = max(largest, values[at])
-    return int(largest)
-
-
-@compiled
 def measure_reach(s: State, depth: int, count: int) -> None:
     node = s.nodes[depth]
-    node.within_three = min(node.within_three, most(s.survey[CAPPED, :count]))
-    node.branching = node.size - least(s.survey[REPEATS, :count])
-    node.ruled_out = node.size - 1 - least(s.survey[TOP_RANK, :count])
+    fewest_repeats = least_top_rank = np.uint16(MAX_SECRETS)
+    most_capped = np.uint16(0)
+    for column in range(count):
+        fewest_repeats = min(fewest_repeats, s.survey[REPEATS, column])
+        least_top_rank = min(least_top_rank, s.survey[TOP_RANK, column])
+        most_capped = max(most_capped, s.survey[CAPPED, column])
+    node.within_three = min(node.within_three, most_capped)
+    node.branching = node.size - fewest_repeats
+    node.ruled_out = node.size - 1 - least_top_rank
 
 
 @compiled
-def set_floors(s: State, depth: int, count: int, cap: int) -> None:
-    """A group of k takes 2k - 1 queries, and one more for each candidate beyond `cap`.
+def price_largest_groups(s: State, depth: int, cap: int) -> None:
+    """The excess charges a group of k for 2k - 1 queries, and one more for each beyond `cap`.
 
     The survey knows the size of the largest group, so that gets its full bound by size instead.
-    Each query that this adds costs the least weight or more.
+    Each query that this adds costs the least weight or more. The price never falls with the size.
     """
-    node, floors, by_top_rank, top_ranks = s.nodes[depth], s.surveyed, s.spare, s.survey[TOP_RANK]
-    size, least_weight = node.size, lightest(s, s.weights, depth, 1)
-    for k in range(1, size + 1):
+    node, least_weight = s.nodes[depth], lightest(s, s.weights, depth, 1)
+    for k in range(1, node.size + 1):
         added = s.by_size[depth, 0, k] - (2 * k - 1 + max(k - cap, 0))
         winnable = s.by_size[depth, 0, k] < LOST
-        by_top_rank[k - 1] = 2 * node.mass + (added * least_weight if winnable else LOST)
-    for column in range(count):
-        largest = by_top_rank[np.uint32(top_ranks[column])]
-        floors[column] = largest + excess(s, s.weights, size, column)
-
-
-@compiled
-def excess(s: State, weights: np.ndarray | None, size: int, column: int) -> int:
-    if weights is None:
-        return s.survey[REPEATS, column] + size - s.survey[CAPPED, column]
-    return s.survey[EXCESS, column]
+        s.by_top_rank[k - 1] = 2 * node.mass + (added * least_weight if winnable else LOST)
 
 
 @compiled
@@ -101,5 +84,32 @@ def credit_wins(s: State, depth: int, count: int) -> None:
         while restricts(s) and column < count - 1 and s.columns[column] < secret:
             column += 1
         winning = column if restricts(s) else s.rows[place]
-        s.surveyed[winning] -= weight_of(s.weights, secret)
-        s.survey[ESTIMATE, winning] -= UNIT * share_at(s.loads, place)
+        s.costs[EXCESS, winning] -= weight_of(s.weights, secret)
+        s.costs[ESTIMATE, winning] -= UNIT * share_at(s.loads, place)
+
+
+@compiled
+def floor_of(s: State, column: int) -> int:
+    """A lower bound on the total, if the node that was last surveyed asks this column's query."""
+    return s.by_top_rank[s.survey[TOP_RANK, column]] + s.costs[EXCESS, column]
+
+
+@compiled_once
+def list_hopeful(s: State, depth: int, count: int) -> int:
+    """Leave in `s.hopeful` the node's `queued` columns with floors below its budget.
+
+    Returns the least floor of all. The excess alone rules out most columns, a block at a time.
+    """
+    node, least, listed = s.nodes[depth], LOST, 0
+    least_price = s.by_top_rank[max(node.size - 1 - node.ruled_out, 0)]
+    for first in range(0, count, BLOCK):
+        bits = lanes_below(s.costs[EXCESS], first, max(least, node.budget) - least_price)
+        while bits:
+            column = first + trailing_zeros(bits)
+            floor = floor_of(s, column) if column < count else LOST
+            least = min(least, floor)
+            s.hopeful[listed] = column
+            listed += floor < node.budget
+            bits &= bits - 1
+    node.queued = listed
+    return least

@@ -16,7 +16,7 @@ from melbot.problem import Position, Problem
 from melbot.rules.base import forbidden_secret
 from melbot.rules.full_game import FullGame, Hints
 from melbot.search.kernel.scale import Scale
-from melbot.search.kernel.state import CACHE_LINE, LANES
+from melbot.search.kernel.state import CACHE_LINE, LANES, LONER
 from melbot.search.kernel.swaps import closed_swaps
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
@@ -138,8 +138,8 @@ class FilledTable(Table):
         self, problem: Problem, *scope: Any, check_stop: Callable[[], None] = lambda: None
     ) -> None:
         super().__init__(problem, *scope)
-        # With few codes the kernel is faster.
-        plain = self._bits <= self.problem.game.dense_bits
+        # A plain mask says which positions it shows, and that gives much better bounds.
+        plain = self._bits <= 8
         fill = self._plain_responses if plain else self._numbered_responses
         self.responses = fill(self.problem.game, check_stop)
         self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
@@ -206,6 +206,7 @@ class FilledTable(Table):
         for number, rows in enumerate(shared):
             families[rows, layers[rows]] = number
             layers[rows] += 1
+        families[layers == 0] = LONER
         return families[:, : layers.max()].astype(np.int32, order="C")
 
     def _hints(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

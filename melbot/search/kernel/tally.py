@@ -1,19 +1,24 @@
 """Measuring how a strip of `LANES` queries splits a node, in whichever of four ways is fastest.
 
-All four write the same figures to `s.survey`, with a column for each query:
+All four write the same figures, with a column for each query. Three go to `s.survey`:
 
 REPEATS   the candidates, less the groups
 TOP_RANK  the size of the largest group, less one
 CAPPED    the candidates, counting no more than `cap` in each group
-ESTIMATE  what the groups are expected to cost beyond one query for each candidate
 
-With weights, each candidate counts in the estimate by its share, and there is one more figure:
+Two need more bits, and go to `s.costs`:
 
 EXCESS    what the repeats weigh, plus what the candidates beyond `cap` in each group weigh
+ESTIMATE  what the groups are expected to cost beyond one query for each candidate. With weights,
+          each candidate counts by its share
+
+The ways that count groups can give each a lower cap of its own: see `caps.py`.
 """
 
 import numpy as np
 
+from melbot.search.kernel.bounds import reach_below, shown_by
+from melbot.search.kernel.caps import list_caps
 from melbot.search.kernel.columns import query_in, table_of
 from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.lanes import (
@@ -28,20 +33,24 @@ from melbot.search.kernel.legal import restricts
 from melbot.search.kernel.network import list_exchanges
 from melbot.search.kernel.stack import candidates_of, count_groups, uses
 from melbot.search.kernel.state import (
+    CAPPED,
+    ESTIMATE,
     EXACT,
+    EXCESS,
     LANES,
     MAX_CODES,
     MAX_LANE_SIZE,
     MAX_SECRETS,
     MAX_SORTED,
+    REPEATS,
     TOP,
+    TOP_RANK,
     WHOLE,
     Device,
     State,
 )
 from melbot.search.kernel.weights import SHARE, WEIGHT
 
-REPEATS, TOP_RANK, CAPPED, ESTIMATE, EXCESS = range(5)
 SINGLY, BY_PAIRS, BY_SORTING, BY_CODE = range(4)
 # Where one way overtakes another, as measured. By code, an estimate takes a step for each code.
 FEWEST_SORTED = 16
@@ -67,7 +76,7 @@ def plan_tally(s: State, depth: int) -> None:
     if not uses(s, Device.VECTORS):
         control.method = SINGLY
     elif not keeps_order and codes <= MAX_CODES and fewest_by_code <= size <= MAX_SORTED:
-        control.method = BY_CODE
+        control.method, control.turns = BY_CODE, list_caps(s, depth)
     elif not keeps_order and FEWEST_SORTED <= size <= most_sorted:
         control.method, control.exchanges = BY_SORTING, list_exchanges(size, s.pairs)
     else:
@@ -89,10 +98,10 @@ def tally(s: State, depth: int, first: int, end: int, cap: int) -> None:
     elif control.method != BY_PAIRS:
         copy_lanes(table, rows, s.tile, first)
     if control.method == BY_PAIRS:
-        rank_lanes(table, rows, s.survey, column, cap, first, s.loads, estimates)
+        rank_lanes(table, rows, column, s.loads, s.survey, s.costs, first, cap, estimates)
     elif control.method == BY_SORTING:
         sort_lanes(s.tile, s.pairs[: control.exchanges])
-        rank_sorted_lanes(s.tile[:size], s.survey, cap, first, estimates)
+        rank_sorted_lanes(s.tile[:size], s.survey, s.costs, first, cap, estimates)
     else:
         tally_by_code(s, depth, first, cap)
 
@@ -111,9 +120,10 @@ def tally_by_code(s: State, depth: int, first: int, cap: int) -> None:
     """Where responses are few: count them all at once, in all lanes."""
     size, is_own_strip = s.nodes[depth].size, s.nodes[depth].source == WHOLE and not restricts(s)
     codes = s.code_counts[first // LANES if is_own_strip else -1]
-    count_lanes(s.tile[:size], s.sizes[:codes], s.survey, cap, first, s.control[0].estimates != 0)
-    estimate = s.survey[ESTIMATE, first:]
-    for code in range(codes if s.control[0].estimates else 0):
+    caps, estimates = s.caps[: s.control[0].turns], s.control[0].estimates != 0
+    count_lanes(s.tile[:size], s.sizes[:codes], caps, s.survey, s.costs, first, cap, estimates)
+    estimate = s.costs[ESTIMATE, first:]
+    for code in range(codes if estimates else 0):
         for lane in range(LANES):
             estimate[lane] += GROUP_COSTS[s.sizes[code, lane]]
 
@@ -123,16 +133,18 @@ def tally_singly(s: State, depth: int, first: int, end: int, cap: int) -> None:
     candidates = candidates_of(s, depth)
     for column in range(first, end):
         groups = count_groups(s, candidates, query_in(s, depth, column))
-        largest = capped = estimate = 0
+        largest = capped = excess = estimate = 0
         for response in s.spare[:groups]:
             size, s.counts[response] = s.counts[response], 0
             largest = max(largest, size)
-            capped += min(size, cap)
+            capped += min(size, reach_below(s, depth, shown_by(s, depth, response)).branching)
+            excess += size - 1 + max(size - cap, 0)
             estimate += GROUP_COSTS[size]
         s.survey[REPEATS, column] = len(candidates) - groups
         s.survey[TOP_RANK, column] = largest - 1
         s.survey[CAPPED, column] = capped
-        s.survey[ESTIMATE, column] = estimate
+        s.costs[EXCESS, column] = excess
+        s.costs[ESTIMATE, column] = estimate
         weigh_singly(s, s.loads, depth, column, cap)
 
 
@@ -149,4 +161,4 @@ def weigh_singly(s: State, loads: np.ndarray | None, depth: int, column: int, ca
             excess += (int(rank > 0) + int(rank >= cap)) * loads[place, WEIGHT]
         for response in s.spare[: len(candidates) - s.survey[REPEATS, column]]:
             s.counts[response] = 0
-        s.survey[ESTIMATE, column], s.survey[EXCESS, column] = estimate, excess
+        s.costs[ESTIMATE, column], s.costs[EXCESS, column] = estimate, excess

@@ -12,7 +12,17 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from melbot.search.kernel.lanes import RANK_COST_TERMS
-from melbot.search.kernel.state import CACHE_LINE, LANES
+from melbot.search.kernel.state import (
+    BLOCK,
+    CACHE_LINE,
+    CAPPED,
+    ESTIMATE,
+    EXCESS,
+    LANES,
+    MAX_LANE_SIZE,
+    REPEATS,
+    TOP_RANK,
+)
 from melbot.search.kernel.weights import SHARE, WEIGHT
 
 START = ir.IntType(64)(0)
@@ -142,6 +152,23 @@ class Vectors:
         return cost
 
 
+class Sheet(NamedTuple):
+    """Where a strip's figures go: its first column in the survey and in the costs."""
+
+    survey: Array
+    costs: Array
+    place: Any
+
+    def write(self, vectors: Vectors, figures: list[Any], excess: Any) -> None:
+        for row, figure in zip((REPEATS, TOP_RANK, CAPPED), figures, strict=True):
+            vectors.write(figure, self.survey, START.type(row), self.place)
+        vectors.write(excess, self.costs, START.type(EXCESS), self.place)
+
+    def write_estimate(self, vectors: Vectors, estimate: Any, is_wanted: Any) -> None:
+        with vectors.builder.if_then(is_wanted):
+            vectors.write(estimate, self.costs, START.type(ESTIMATE), self.place)
+
+
 class Figures:
     """The sums of a survey's figures over the ranks, which have this many bits."""
 
@@ -168,30 +195,36 @@ class Figures:
                 cost = vectors.times(cost, vectors.item(self.loads, place, place.type(SHARE)))
             vectors.add_to(self.estimate, cost)
 
-    def write(self, survey: Array, place: Any) -> None:
-        sums = [self.repeats, self.top_rank, self.capped, self.estimate, self.excess]
-        for figure, variable in enumerate(sums if self.loads else sums[:-1]):
-            value = self.vectors.builder.load(variable)
-            self.vectors.write(value, survey, place.type(figure), place)
+    def write(self, sheet: Sheet, size: Any) -> None:
+        vectors, builder = self.vectors, self.vectors.builder
+        sums = self.repeats, self.top_rank, self.capped
+        repeats, _, capped = figures = [
+            builder.zext(builder.load(figure), vectors.kind(16)) for figure in sums
+        ]
+        counted = builder.add(repeats, builder.sub(vectors.spread(size, 16), capped))
+        sheet.write(vectors, figures, builder.load(self.excess) if self.loads else counted)
+        sheet.write_estimate(vectors, builder.load(self.estimate), self.estimates)
 
 
 def emit_ranks(
     vectors: Vectors,
     table: Array,
     rows: Array,
-    survey: Array,
     column: Any,
-    cap: Any,
-    place: Any,
     loads: Array | None,
+    survey: Array,
+    costs: Array,
+    place: Any,
+    cap: Any,
     estimates: Any,
 ) -> None:
-    figures = Figures(vectors, 8, cap, estimates, loads)
-    with cgutils.for_range(vectors.builder, rows.fields.nitems) as candidate:
+    figures, size = Figures(vectors, 8, cap, estimates, loads), vectors.length(rows)
+    with cgutils.for_range(vectors.builder, size) as candidate:
         own = vectors.responses(table, rows, candidate.index, column)
+        vectors.fetch_next(table, vectors.item(rows, candidate.index), column)
         rank = vectors.count_equal(table, rows, own, candidate.index, column)
         figures.add(rank, candidate.index)
-    figures.write(survey, place)
+    figures.write(Sheet(survey, costs, place), size)
 
 
 def emit_copy(vectors: Vectors, table: Array, rows: Array, tile: Array, column: Any) -> None:
@@ -210,20 +243,31 @@ def emit_sort(vectors: Vectors, tile: Array, pairs: Array) -> None:
 
 
 def emit_sorted_ranks(
-    vectors: Vectors, tile: Array, survey: Array, cap: Any, place: Any, estimates: Any
+    vectors: Vectors, tile: Array, survey: Array, costs: Array, place: Any, cap: Any, estimates: Any
 ) -> None:
-    builder, figures = vectors.builder, Figures(vectors, 16, cap, estimates, None)
-    zero, rank = vectors.constant(0, 16), vectors.variable(16)
+    """Ranks that fit in a byte take half as many instructions."""
+    size = vectors.length(tile)
+    fits_byte = vectors.builder.icmp_unsigned("<=", size, size.type(MAX_LANE_SIZE))
+    with vectors.builder.if_else(fits_byte) as branches:
+        for branch, bits in zip(branches, (8, 16), strict=True):
+            with branch:
+                figures = Figures(vectors, bits, cap, estimates, None)
+                _add_runs(figures, tile)
+                figures.write(Sheet(survey, costs, place), size)
+
+
+def _add_runs(figures: Figures, tile: Array) -> None:
+    vectors, builder, bits = figures.vectors, figures.vectors.builder, figures.bits
+    zero, rank = vectors.constant(0, bits), vectors.variable(bits)
     last = cgutils.alloca_once_value(builder, vectors.read(tile, START, START))
     figures.add(zero, START)
     with cgutils.for_range(builder, vectors.length(tile), start=START.type(1)) as row:
         own = vectors.read(tile, row.index, START)
         goes_on = builder.icmp_unsigned("==", own, builder.load(last))
-        higher = builder.add(builder.load(rank), vectors.constant(1, 16))
+        higher = builder.add(builder.load(rank), vectors.constant(1, bits))
         builder.store(builder.select(goes_on, higher, zero), rank)
         builder.store(own, last)
         figures.add(builder.load(rank), row.index)
-    figures.write(survey, place)
 
 
 def emit_strike(vectors: Vectors, table: Array, pairs: Array, alive: Array, column: Any) -> None:
@@ -238,22 +282,29 @@ def emit_strike(vectors: Vectors, table: Array, pairs: Array, alive: Array, colu
     vectors.write(builder.xor(before, builder.load(at_risk)), alive, column)
 
 
-def as_intrinsic(emit: Callable[..., None]) -> Any:
+def emit_below(vectors: Vectors, values: Array, first: Any, limit: Any) -> Any:
+    block = Vectors(vectors.context, vectors.builder, BLOCK)
+    limits = block.spread(limit, values.bits)
+    is_below = block.builder.icmp_signed("<", block.read(values, first), limits)
+    return block.builder.bitcast(is_below, ir.IntType(BLOCK))
+
+
+def as_intrinsic(emit: Callable[..., Any], returns: Any = types.void) -> Any:
     """What the kernel calls with the arguments that `emit` has after its first."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vectors = Vectors(context, builder)
         values = cgutils.unpack_tuple(builder, arguments[0])
-        emit(vectors, *map(vectors.argument, signature.args[0], values))
-        return context.get_dummy_value()
+        result = emit(vectors, *map(vectors.argument, signature.args[0], values))
+        return result or context.get_dummy_value()
 
     def typer(_: Any, *kinds: Any) -> Any:
-        return types.void(types.StarArgTuple.from_types(kinds)), generate
+        return returns(types.StarArgTuple.from_types(kinds)), generate
 
     typer.__name__ = emit.__name__
     return intrinsic(typer)
 
 
-rank_lanes = as_intrinsic(emit_ranks)
+rank_lanes, lanes_below = as_intrinsic(emit_ranks), as_intrinsic(emit_below, types.int64)
 copy_lanes, sort_lanes = as_intrinsic(emit_copy), as_intrinsic(emit_sort)
 rank_sorted_lanes, strike_lanes = as_intrinsic(emit_sorted_ranks), as_intrinsic(emit_strike)

@@ -6,7 +6,7 @@ The loops here take one query at a time. They say what `vectors.py` does, and ru
 import numpy as np
 
 from melbot.search.kernel.jit import compiled, stands_in_for
-from melbot.search.kernel.winning.state import BLOCK
+from melbot.search.kernel.state import BLOCK
 
 
 @compiled

@@ -6,10 +6,10 @@ import numpy as np
 
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.search.kernel.engine import NoCompiler, Stopped
-from melbot.search.kernel.state import MAX_SECRETS
+from melbot.search.kernel.state import BLOCK, MAX_SECRETS
 from melbot.search.kernel.table import FilledTable, TablePosition
 from melbot.search.kernel.toolchain import why_no_compiler
-from melbot.search.kernel.winning.state import BLOCK, CONTROL, GROUP, NODE, NONE, Shortcut, State
+from melbot.search.kernel.winning.state import CONTROL, GROUP, NODE, NONE, Shortcut, State
 
 # For each thread. It holds some hundred thousand traps, and looking through more would be slow.
 MEMORY_BYTES = 64 << 20

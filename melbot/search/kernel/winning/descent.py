@@ -8,7 +8,7 @@ import numpy as np
 
 from melbot.search.kernel.jit import EntryPoint, compiled, compiled_once
 from melbot.search.kernel.stack import scramble
-from melbot.search.kernel.state import QUERY_BITS, TOP
+from melbot.search.kernel.state import BLOCK, QUERY_BITS, TOP
 from melbot.search.kernel.winning.blocks import bit_of
 from melbot.search.kernel.winning.groups import count_groups, pop_group, split
 from melbot.search.kernel.winning.last_two import settle_last_two
@@ -20,7 +20,7 @@ from melbot.search.kernel.winning.stack import (
     revive_legal,
     takes,
 )
-from melbot.search.kernel.winning.state import BLOCK, NONE, Shortcut, State
+from melbot.search.kernel.winning.state import NONE, Shortcut, State
 from melbot.search.kernel.winning.traps import (
     blame,
     members_of,

@@ -4,10 +4,10 @@ import numpy as np
 
 from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.legal import trailing_zeros
-from melbot.search.kernel.state import QUERY_BITS, QUERY_MASK
+from melbot.search.kernel.state import BLOCK, QUERY_BITS, QUERY_MASK
 from melbot.search.kernel.winning.blocks import count_pairs
 from melbot.search.kernel.winning.stack import candidates_of
-from melbot.search.kernel.winning.state import BLOCK, MAX_SAMPLE, State
+from melbot.search.kernel.winning.state import MAX_SAMPLE, State
 
 
 @compiled_once

@@ -7,7 +7,6 @@ import numpy as np
 
 from melbot.search.kernel.state import record
 
-BLOCK = 64  # Queries in each word of a set of bits. The table's width is a multiple of it.
 NONE = 0  # In place of a trap. None is stored there.
 MAX_SAMPLE = 128  # The most candidates by which a node's queries are put in order.
 

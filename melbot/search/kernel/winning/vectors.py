@@ -7,8 +7,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from melbot.search.kernel.state import BLOCK
 from melbot.search.kernel.vectors import START, Vectors
-from melbot.search.kernel.winning.state import BLOCK
 
 
 def emit_confusing(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
