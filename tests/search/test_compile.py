@@ -57,13 +57,15 @@ def test_other_integers_and_layouts_need_no_other_kernel(game):
 def measure_with(module, counting):
     rank_lanes, copy_lanes, sort_lanes = module.rank_lanes, module.copy_lanes, module.sort_lanes
     rank_sorted_lanes, strike_lanes = module.rank_sorted_lanes, module.strike_lanes
-    count_lanes = counting.count_lanes
+    count_lanes, weigh_lanes = counting.count_lanes, counting.weigh_lanes
     lanes_below = module.lanes_below
 
     def measure(table, rows, loads, pairs, caps, tile, surveys, costs, sizes, alive):
         rank_lanes(table, rows[:29], 3, loads, surveys[0], costs[0], 1, CAP, True)
         copy_lanes(table, rows, tile, 3)
         count_lanes(tile, sizes, caps, surveys[1], costs[1], 1, CAP, True)
+        if loads is not None:
+            weigh_lanes(tile, len(sizes), caps[0], loads, costs[3], 1)
         sort_lanes(tile, pairs)
         rank_sorted_lanes(tile, surveys[2], costs[2], 1, CAP, len(rows) < 256)
         strike_lanes(table, pairs[:3], alive, 3)
@@ -88,7 +90,7 @@ def measured(measure, kind, size, codes, weighted):
     for turn, digit, code in product(range(2), range(9), range(codes)):
         caps[turn, digit] |= np.int64(cap_of(turn, code) >> digit & 1) << np.int64(code)
     tile, surveys = np.zeros((size, LANES), kind), np.zeros((3, 3, LANES + 1), np.uint16)
-    costs = np.zeros((3, 2, LANES + 1), np.int32)
+    costs = np.zeros((4, 2, LANES + 1), np.int32)
     sizes, alive = np.zeros((codes, LANES), np.uint16), np.ones(2 * LANES, np.uint8)
     below = measure(table, rows, loads, pairs, caps, tile, surveys, costs, sizes, alive)
     # The estimate of a sorted tile is only written where it is wanted.
@@ -133,7 +135,7 @@ def test_the_vectors_count_as_numpy_and_the_plain_loops_do(kind, weighted, monke
         assert all(map(np.array_equal, found, plain)) and not alive.all() and below
         assert np.array_equal(tile, np.sort(responses, axis=0))
         for lane, column in enumerate(responses.T, 1):
-            by_pairs, by_code, by_sorting = np.hstack([surveys, costs[:, :1]])[..., lane].tolist()
+            by_pairs, by_code, by_sorting = np.hstack([surveys, costs[:3, :1]])[..., lane].tolist()
             assert by_pairs[: 4 - weighted] == figures_of(column[:29])[: 4 - weighted]
             assert by_code == figures_of(column, by_code=True)
             assert by_sorting == figures_of(column)

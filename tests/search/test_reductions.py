@@ -160,3 +160,15 @@ def test_no_capped_floor_is_above_the_total_that_a_search_without_caps_finds(
         totals = plain.attempt(table, at, EXACT, floors._replace(reach=reach))
         assert len(totals) == len(floors.totals) and (totals >= floors.totals).all(), seed
         assert kernel_total(table, Device.ALL) == kernel_total(table, Device.ALL ^ Device.UNKNOWNS)
+
+
+@pytest.mark.parametrize(("length", "letters"), [(2, "abcdefgh"), (3, "abcdef"), (4, "abcd")])
+def test_weighing_by_code_leaves_the_totals_alone(length, letters, random_words, seeds):
+    for seed in seeds(8):
+        rng, words = random.Random(seed), random_words(seed, 40 * length, (length,), letters)
+        # Nearly equal weights make the bounds tightest.
+        weights = {word: rng.randint(*rng.choice([(9, 10), (1, 50)])) for word in words}
+        table = FilledTable(make_problem(words, weights=weights), length)
+        plain = Device.ALL ^ Device.UNKNOWNS ^ Device.VECTORS
+        totals = {kernel_total(table, devices, Cache(1 << 22)) for devices in (Device.ALL, plain)}
+        assert len(totals) == 1, seed

@@ -21,14 +21,16 @@ def list_caps(s: State, depth: int) -> int:
     """Fill in `s.caps`, by the reach that the node has from its parent. Returns how many turns.
 
     Without unknowns, a cap for three queries would seldom bind on any group but the largest.
+    With weights, it would bind only on the lightest candidates.
     """
     node = s.nodes[depth]
-    turns = len(s.caps) if node.open_bits else 1
+    turns = len(s.caps) if node.open_bits and s.loads is None else 1
     s.caps[:] = 0
     for shown in range(MAX_SHOWN + 1):
         codes, reach, won = codes_showing(s, depth, shown), reach_below(s, depth, shown), 1
         for turn in range(turns):
-            won = min(wins_after(reach, turn + 2, won), node.size)
+            # No query makes more groups than there are codes.
+            won = min(wins_after(reach, turn + 2, won), won * s.code_counts[-1], node.size)
             for digit in range(s.caps.shape[1]):
                 s.caps[turn, digit] |= codes * (won >> digit & 1)
     return turns

@@ -142,6 +142,23 @@ def count_lanes(
         costs[EXCESS, place + lane], costs[ESTIMATE, place + lane] = repeats + beyond, 0
 
 
+@stands_in_for("melbot.search.kernel.planes:weigh_lanes")
+def weigh_lanes(
+    tile: np.ndarray, codes: int, caps: np.ndarray, loads: np.ndarray, costs: np.ndarray, place: int
+) -> None:
+    """Write a tile's weighted excess, under one turn's `caps`. None may be above `codes`."""
+    for lane in range(LANES):
+        excess = 0
+        for code in range(codes):
+            size = 0
+            for at in range(len(tile)):
+                if tile[at, lane] == code:
+                    size += 1
+                    is_beyond = beyond_cap(caps, code, size) > 0
+                    excess += (int(size > 1) + int(is_beyond)) * loads[at, WEIGHT]
+        costs[EXCESS, place + lane] = excess
+
+
 @stands_in_for("melbot.search.kernel.vectors:strike_lanes")
 def strike_lanes(table: np.ndarray, pairs: np.ndarray, alive: np.ndarray, column: int) -> None:
     """Of the `LANES` columns from `column` on, leave alive those that tell a pair of rows apart."""

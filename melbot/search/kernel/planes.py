@@ -1,4 +1,4 @@
-"""`count_lanes` in vectors: counting all the responses to a query at once, a bit for each.
+"""`count_lanes` and `weigh_lanes` in vectors: all the responses to a query at once, a bit for each.
 
 A lane is a word in which bit c stands for the code c. The sizes of the groups are kept in binary,
 with a word for each digit, its *plane*:
@@ -13,13 +13,15 @@ survey come straight from the planes.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils
 
-from melbot.search.kernel.state import LANES, MAX_SORTED
+from melbot.search.kernel.state import EXCESS, LANES, MAX_SORTED
 from melbot.search.kernel.vectors import START, Array, Sheet, Vectors, as_intrinsic
+from melbot.search.kernel.weights import WEIGHT
 
 REGISTER_BITS = 512  # With no more to a plane, the low planes can stay in registers.
 LOW_PLANES = 4  # Sixteen rows are added at a time, and together carry only once beyond these.
@@ -42,12 +44,12 @@ class Planes:
         rows = self.vectors.length(tile)
         odd_rows = builder.urem(rows, block)
         with cgutils.for_range(builder, odd_rows) as row:
-            carry = self._bit_of(tile, row.index, lane)
+            carry = _bit_of(self.vectors, self.bits, tile, row.index, lane)
             for plane in low:
                 carry = self._add_one(plane, carry)
         with cgutils.for_range_slice(builder, odd_rows, rows, block) as (first, _):
             in_block = (builder.add(first, first.type(row)) for row in range(block.constant))
-            carries = [self._bit_of(tile, row, lane) for row in in_block]
+            carries = [_bit_of(self.vectors, self.bits, tile, row, lane) for row in in_block]
             for plane in low:
                 pairs = zip(carries[::2], carries[1::2], strict=True)
                 carries = [self._add_two(plane, *pair) for pair in pairs]
@@ -59,7 +61,7 @@ class Planes:
         """How many codes have a candidate."""
         present = self._variable(self.zero)
         with self._downwards() as (plane, _):
-            self.builder.store(self.builder.or_(self.builder.load(present), plane), present)
+            _mark(self.builder, present, plane)
         return self._bits_set(self.builder.load(present))
 
     def largest(self) -> tuple[Any, Any]:
@@ -99,10 +101,6 @@ class Planes:
             shifted = builder.lshr(plane, self.vectors.spread(code, self.bits))
             self._append_digit(size, builder.and_(shifted, self.one))
         return builder.load(size)
-
-    def _bit_of(self, tile: Array, row: Any, lane: Any) -> Any:
-        codes = self.builder.zext(self.vectors.read(tile, row, lane), self.zero.type)
-        return self.builder.shl(self.one, codes)
 
     def _add_one(self, plane: Any, bits: Any) -> Any:
         """Returns the carry, as does `_add_two`."""
@@ -155,9 +153,45 @@ def emit_count(
     cap: Any,
     wanted: Any,
 ) -> None:
-    """Each width of word gets its own code, since narrower words mean more lanes at once."""
     builder, codes, rows = vectors.builder, vectors.length(sizes), vectors.length(tile)
     digits = builder.sub(rows.type(64), builder.ctlz(rows, cgutils.false_bit))
+    for narrow, bits, lane in _registers(vectors, codes):
+        planes, sheet = Planes(narrow, bits, digits), Sheet(survey, costs, builder.add(place, lane))
+        planes.add_rows(tile, lane)
+        _write_figures(planes, rows, cap, caps, sheet)
+        sheet.write_estimate(narrow, planes.zero, wanted)
+        with builder.if_then(wanted), cgutils.for_range(builder, codes) as code:
+            narrow.write(planes.size_of(code.index), sizes, code.index, lane)
+
+
+def emit_weigh(
+    vectors: Vectors, tile: Array, codes: Any, caps: Array, loads: Array, costs: Array, place: Any
+) -> None:
+    """Here the planes count down from each code's cap. A borrow beyond them marks it as full."""
+    builder = vectors.builder
+    for narrow, bits, lane in _registers(vectors, codes):
+        digits = map(START.type, range(bits.bit_length()))
+        room = [narrow.spread(narrow.item(caps, digit), bits) for digit in digits]
+        room = [cgutils.alloca_once_value(builder, plane) for plane in room]
+        seen, full, excess = narrow.variable(bits), narrow.variable(bits), narrow.variable(32)
+        with cgutils.for_range(builder, narrow.length(tile)) as row:
+            own = _bit_of(narrow, bits, tile, row.index, lane)
+            _mark(builder, full, reduce(partial(_take_one, builder), room, own))
+            weight = narrow.spread(narrow.item(loads, row.index, START.type(WEIGHT)), 32)
+            for marks in seen, full:
+                marked = builder.and_(builder.load(marks), own)
+                pays = builder.icmp_unsigned("!=", marked, narrow.constant(0, bits))
+                narrow.add_to(excess, builder.select(pays, weight, narrow.constant(0, 32)))
+            _mark(builder, seen, own)
+        narrow.write(builder.load(excess), costs, START.type(EXCESS), builder.add(place, lane))
+
+
+def _registers(vectors: Vectors, codes: Any) -> Iterator[tuple[Vectors, int, Any]]:
+    """A loop over a strip, a register at a time: its lanes, their bits, and the first of them.
+
+    Each width of word gets its own loop, since narrower words mean more lanes at once.
+    """
+    builder = vectors.builder
     for fewer, bits in (0, 16), (16, 32), (32, 64):
         is_enough = builder.icmp_unsigned("<=", codes, codes.type(bits))
         is_needed = builder.icmp_unsigned(">", codes, codes.type(fewer))
@@ -167,13 +201,23 @@ def emit_count(
             builder.if_then(builder.and_(is_enough, is_needed)),
             cgutils.for_range_slice(builder, *lanes) as (lane, _),
         ):
-            planes = Planes(narrow, bits, digits)
-            planes.add_rows(tile, lane)
-            sheet = Sheet(survey, costs, builder.add(place, lane))
-            _write_figures(planes, rows, cap, caps, sheet)
-            sheet.write_estimate(narrow, planes.zero, wanted)
-            with builder.if_then(wanted), cgutils.for_range(builder, codes) as code:
-                narrow.write(planes.size_of(code.index), sizes, code.index, lane)
+            yield narrow, bits, lane
+
+
+def _bit_of(vectors: Vectors, bits: int, tile: Array, row: Any, lane: Any) -> Any:
+    codes = vectors.builder.zext(vectors.read(tile, row, lane), vectors.kind(bits))
+    return vectors.builder.shl(vectors.constant(1, bits), codes)
+
+
+def _take_one(builder: Any, bits: Any, plane: Any) -> Any:
+    """Returns the borrow."""
+    before = builder.load(plane)
+    builder.store(builder.xor(before, bits), plane)
+    return builder.and_(builder.not_(before), bits)
+
+
+def _mark(builder: Any, marks: Any, bits: Any) -> None:
+    builder.store(builder.or_(builder.load(marks), bits), marks)
 
 
 def _write_figures(planes: Planes, rows: Any, cap: Any, caps: Array, sheet: Sheet) -> None:
@@ -192,4 +236,4 @@ def _write_figures(planes: Planes, rows: Any, cap: Any, caps: Array, sheet: Shee
     sheet.write(vectors, figures, builder.load(excess))
 
 
-count_lanes = as_intrinsic(emit_count)
+count_lanes, weigh_lanes = as_intrinsic(emit_count), as_intrinsic(emit_weigh)

@@ -21,7 +21,7 @@ from melbot.search.kernel.state import (
     Device,
     State,
 )
-from melbot.search.kernel.tally import plan_tally, tally
+from melbot.search.kernel.tally import caps_largest, plan_tally, tally
 from melbot.search.kernel.weights import lightest, list_loads, share_at, weight_of
 
 
@@ -43,7 +43,8 @@ def survey(s: State, depth: int) -> int:
         measure_reach(s, depth, count)
     bound_sizes(s, depth, 0)
     s.by_size[depth, 0, node.size] = LOST  # A query that splits nothing is never worth asking.
-    price_largest_groups(s, depth, cap)
+    # No candidate may be charged twice for a third query.
+    price_largest_groups(s, depth, node.branching if caps_largest(s) else cap)
     credit_wins(s, depth, count)
     return count
 

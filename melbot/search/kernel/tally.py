@@ -28,6 +28,7 @@ from melbot.search.kernel.lanes import (
     rank_lanes,
     rank_sorted_lanes,
     sort_lanes,
+    weigh_lanes,
 )
 from melbot.search.kernel.legal import restricts
 from melbot.search.kernel.network import list_exchanges
@@ -52,7 +53,7 @@ from melbot.search.kernel.state import (
 from melbot.search.kernel.weights import SHARE, WEIGHT
 
 SINGLY, BY_PAIRS, BY_SORTING, BY_CODE = range(4)
-# Where one way overtakes another, as measured. By code, an estimate takes a step for each code.
+# Where one way overtakes another, as measured. By code, estimates and weights are slower.
 FEWEST_SORTED = 16
 CANDIDATES_PER_CODE = 4
 
@@ -69,13 +70,14 @@ def plan_tally(s: State, depth: int) -> None:
     """
     control, size, codes = s.control[0], s.nodes[depth].size, s.code_counts[-1]
     control.estimates = control.width != EXACT or depth == TOP
-    fewest_by_code = codes * (CANDIDATES_PER_CODE if control.estimates else 1)
+    keeps_order = s.loads is not None  # With weights, it matters which candidate has which rank.
+    fewest_by_code = codes * (CANDIDATES_PER_CODE if control.estimates or keeps_order else 1)
+    has_planes = codes <= MAX_CODES and not (keeps_order and control.estimates)
     # Sorting has no estimates for ranks beyond a byte.
     most_sorted = MAX_LANE_SIZE if control.estimates else MAX_SORTED
-    keeps_order = s.loads is not None  # With weights, it matters which candidate has which rank.
     if not uses(s, Device.VECTORS):
         control.method = SINGLY
-    elif not keeps_order and codes <= MAX_CODES and fewest_by_code <= size <= MAX_SORTED:
+    elif has_planes and fewest_by_code <= size <= MAX_SORTED:
         control.method, control.turns = BY_CODE, list_caps(s, depth)
     elif not keeps_order and FEWEST_SORTED <= size <= most_sorted:
         control.method, control.exchanges = BY_SORTING, list_exchanges(size, s.pairs)
@@ -122,10 +124,23 @@ def tally_by_code(s: State, depth: int, first: int, cap: int) -> None:
     codes = s.code_counts[first // LANES if is_own_strip else -1]
     caps, estimates = s.caps[: s.control[0].turns], s.control[0].estimates != 0
     count_lanes(s.tile[:size], s.sizes[:codes], caps, s.survey, s.costs, first, cap, estimates)
+    weigh_by_code(s, s.loads, size, first)
     estimate = s.costs[ESTIMATE, first:]
     for code in range(codes if estimates else 0):
         for lane in range(LANES):
             estimate[lane] += GROUP_COSTS[s.sizes[code, lane]]
+
+
+@compiled
+def weigh_by_code(s: State, loads: np.ndarray | None, size: int, first: int) -> None:
+    if loads is not None:
+        weigh_lanes(s.tile[:size], s.code_counts[-1], s.caps[0], loads, s.costs, first)
+
+
+@compiled
+def caps_largest(s: State) -> bool:
+    """Whether the excess has the largest group under a cap of its own, which may be below `cap`."""
+    return s.loads is not None and s.control[0].method == BY_CODE
 
 
 @compiled
