@@ -11,8 +11,8 @@ import pytest
 from melbot.problem import Position, make_problem
 from melbot.rules import Rules
 from melbot.search import search
-from melbot.search.kernel.engine import Engine
-from melbot.search.kernel.state import EXACT, LOST, Device
+from melbot.search.kernel.engine import Engine, Ranking
+from melbot.search.kernel.state import EXACT, LOST, Device, Reach
 from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable
 from tests.search.test_brute_force import kernel_total
@@ -172,3 +172,38 @@ def test_weighing_by_code_leaves_the_totals_alone(length, letters, random_words,
         plain = Device.ALL ^ Device.UNKNOWNS ^ Device.VECTORS
         totals = {kernel_total(table, devices, Cache(1 << 22)) for devices in (Device.ALL, plain)}
         assert len(totals) == 1, seed
+
+
+def earliest_turns(count, reach, unknowns):
+    won, turn, turns = 1, 1, []
+    for rank in range(count):
+        while rank >= won:
+            turn += 1
+            won += min(reach.ruled_out, (min(reach.branching, 2**unknowns) - 1) * won)
+            won = min(won, turn**unknowns, reach.within_three if turn == 3 else won)
+        turns.append(turn)
+    return np.array(turns)
+
+
+def test_weighed_floors_charge_no_candidate_twice(random_words):
+    """Most words share a letter, so a query's largest group has a cap of its own."""
+    weights = {"a" + rest: 10 for rest in random_words(0, 100, (3,), "abcdef")} | {"bbbb": 11}
+    words = list(weights)
+    table = FilledTable(make_problem(words, queries=["zzzz"], weights=weights), 4, (len(words),))
+    at = table.locate(Position(table.problem, 4))
+    engine = Engine(Cache(1 << 22), np.zeros(1, np.int8), Device.ALL ^ Device.DOMINANCE)
+    # Only a node below the top is weighed by code. A query that splits nothing puts it there.
+    loose = Reach(branching=16, ruled_out=len(words), within_three=len(words), unknowns=4)
+    engine.attempt(table, at, EXACT, Ranking([table.column_of(len(words))], [LOST], loose))
+    floors, node = engine._state.floors[1], engine._state.nodes[1]
+    reach = Reach(*(int(node[name]) for name in Reach._fields))
+    assert reach.branching < loose.branching and np.count_nonzero(floors) > len(words) / 2
+    for column in np.flatnonzero(floors):
+        query, most = table.problem.queries[table.words[column]], sum(weights.values())
+        for group in masks_of(query, words):
+            unknowns = sum(map(str.__ne__, query, min(group)))
+            # A survey knows of the group's own unknowns only as far as its third query.
+            own, inherited = (earliest_turns(len(group), reach, count) for count in (unknowns, 4))
+            turns = np.maximum(np.minimum(own, 3), inherited)
+            most += turns @ sorted(map(weights.get, group), reverse=True)
+        assert floors[column] <= most, query

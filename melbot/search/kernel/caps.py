@@ -18,7 +18,7 @@ from melbot.search.kernel.state import MAX_SHOWN, State
 
 @compiled_once
 def list_caps(s: State, depth: int) -> int:
-    """Fill in `s.caps`, by the reach that the node has from its parent. Returns how many turns.
+    """Fill in `s.caps`, by the reach that is known before the survey. Returns how many turns.
 
     Without unknowns, a cap for three queries would seldom bind on any group but the largest.
     With weights, it would bind only on the lightest candidates.
@@ -29,7 +29,7 @@ def list_caps(s: State, depth: int) -> int:
     for shown in range(MAX_SHOWN + 1):
         codes, reach, won = codes_showing(s, depth, shown), reach_below(s, depth, shown), 1
         for turn in range(turns):
-            # No query makes more groups than there are codes.
+            # No query makes more groups than there are codes. `weigh_lanes` relies on this limit.
             won = min(wins_after(reach, turn + 2, won), won * s.code_counts[-1], node.size)
             for digit in range(s.caps.shape[1]):
                 s.caps[turn, digit] |= codes * (won >> digit & 1)

@@ -51,7 +51,8 @@ def rank_lanes(
 ) -> None:
     """Measure how the `LANES` columns of `table` from `column` on split up to 255 of its `rows`.
 
-    Writes each figure of `tally.py` to the columns of `survey` and `costs` from `place` on.
+    Writes each figure of `tally.py` to the columns of `survey` and `costs` from `place` on. Unless
+    `estimates` are wanted, their row means nothing afterwards.
     """
     for lane in range(LANES):
         repeats = top_rank = capped = estimate = excess = 0
@@ -119,7 +120,7 @@ def count_lanes(
     cap: int,
     wanted: bool,
 ) -> None:
-    """Write a tile's figures, with an estimate of 0; and `sizes[code, lane]` if those are `wanted`.
+    """Write a tile's figures. An estimate of 0 and `sizes[code, lane]` are due only if `wanted`.
 
     The largest group has the plain `cap`, since the survey prices it further. Others have `caps`.
     """
@@ -146,7 +147,7 @@ def count_lanes(
 def weigh_lanes(
     tile: np.ndarray, codes: int, caps: np.ndarray, loads: np.ndarray, costs: np.ndarray, place: int
 ) -> None:
-    """Write a tile's weighted excess, under one turn's `caps`. None may be above `codes`."""
+    """Write a tile's weighted excess, under one turn's `caps`. No cap may exceed `codes`."""
     for lane in range(LANES):
         excess = 0
         for code in range(codes):

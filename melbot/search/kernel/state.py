@@ -22,9 +22,9 @@ MAX_LANE_SIZE = 255  # The most candidates for which a rank fits in a byte. See 
 MAX_SORTED = 2048  # Beyond so many candidates, a strip leaves the processor's nearer caches.
 MAX_EXCHANGES = 1 << 16  # More than it takes to sort that many.
 MAX_SHOWN = 3  # A response that shows more unknowns than this is bounded as if it showed so many.
-BLOCK = 64  # Queries in each word of a set of bits.
+BLOCK = 64  # Queries in each word of a set of bits. It divides `LANES`.
 MAX_CODES = 64  # The most that can be counted with a bit for each. See `planes.py`.
-CAPPED_TURNS = 2  # Caps for two and for three queries. Few groups are larger than the next.
+CAPPED_TURNS = 2  # Caps for two and for three queries. Few groups exceed a cap for four.
 MANY_UNKNOWNS = 16  # So many that two queries could win `MAX_SECRETS` rounds: no bound follows.
 SIZE_CLASS = 8  # Nodes whose sizes differ by less are much alike.
 CACHE_LINE = 64
@@ -126,7 +126,7 @@ NODE = record(
     "within_three",
     "unknowns",
     "open_bits",  # Where responses are plain masks, a bit for each of its unknowns; else 0.
-    "queued",  # Queries still to try.
+    "queued",  # Queries still to try: at first in `hopeful`, and then in `queue`.
     "trying",  # The query being tried, or -1.
     "sum",  # Its total so far: the mass, plus the bounds of its groups.
     "groups",  # How many of those are not solved at sight.
@@ -193,9 +193,9 @@ class State(NamedTuple):
     in_order    [place]          0, 1, 2 and so on, which are their rows in the tile
     alive       [column]         1 until a finer query strikes it out
     pairs       [pair, 2]        rows to put in order, or to which a query gives one response
+    swaps       [place]          the swaps that map the node being queued onto itself
+    tile        [place, lane]    a strip of the table, cut down to a node's candidates
     kin         [place]          the candidates of a node that have a family
-    swaps       [place]          those that map the node being queued onto itself
-    tile        [place, lane]    a strip of the table, cut down to those
     sizes       [code, lane]     the size of each group, for each query of a strip
     counts      [anything]       counters, all zero when not in use
     spare       [anything]

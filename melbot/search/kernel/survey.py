@@ -43,7 +43,8 @@ def survey(s: State, depth: int) -> int:
         measure_reach(s, depth, count)
     bound_sizes(s, depth, 0)
     s.by_size[depth, 0, node.size] = LOST  # A query that splits nothing is never worth asking.
-    # No candidate may be charged twice for a third query.
+    # `by_size` charges a third query from the node's own `branching` on. Where the excess may have
+    # charged all of those already, the price must leave them out.
     price_largest_groups(s, depth, node.branching if caps_largest(s) else cap)
     credit_wins(s, depth, count)
     return count
@@ -65,10 +66,11 @@ def measure_reach(s: State, depth: int, count: int) -> None:
 
 @compiled
 def price_largest_groups(s: State, depth: int, cap: int) -> None:
-    """The excess charges a group of k for 2k - 1 queries, and one more for each beyond `cap`.
+    """Fill in `s.by_top_rank`: twice the mass, plus a price for the largest group.
 
-    The survey knows the size of the largest group, so that gets its full bound by size instead.
-    Each query that this adds costs the least weight or more. The price never falls with the size.
+    Twice the mass and the excess count 2k - 1 further queries for a group of k, and one more for
+    each candidate beyond `cap`. The largest group's size is known, so it gets its full bound by
+    size instead. Each query that this adds costs the least weight or more.
     """
     node, least_weight = s.nodes[depth], lightest(s, s.weights, depth, 1)
     for k in range(1, node.size + 1):
@@ -102,15 +104,17 @@ def list_hopeful(s: State, depth: int, count: int) -> int:
     Returns the least floor of all. The excess alone rules out most columns, a block at a time.
     """
     node, least, listed = s.nodes[depth], LOST, 0
+    # The price never falls with the size, and no query's largest group is smaller than this.
     least_price = s.by_top_rank[max(node.size - 1 - node.ruled_out, 0)]
     for first in range(0, count, BLOCK):
         bits = lanes_below(s.costs[EXCESS], first, max(least, node.budget) - least_price)
         while bits:
-            column = first + trailing_zeros(bits)
+            lane = trailing_zeros(bits)
+            bits ^= 1 << lane
+            column = first + lane
             floor = floor_of(s, column) if column < count else LOST
             least = min(least, floor)
             s.hopeful[listed] = column
             listed += floor < node.budget
-            bits &= bits - 1
     node.queued = listed
     return least

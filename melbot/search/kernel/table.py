@@ -138,7 +138,7 @@ class FilledTable(Table):
         self, problem: Problem, *scope: Any, check_stop: Callable[[], None] = lambda: None
     ) -> None:
         super().__init__(problem, *scope)
-        # A plain mask says which positions it shows, and that gives much better bounds.
+        # Codes that fit a byte stay as they are. A mask then says which positions it shows.
         plain = self._bits <= 8
         fill = self._plain_responses if plain else self._numbered_responses
         self.responses = fill(self.problem.game, check_stop)
@@ -195,7 +195,7 @@ class FilledTable(Table):
         return responses
 
     def _families(self) -> np.ndarray:
-        """[secret, layer] Families of three or more, padded with those of one. They bound masks."""
+        """[secret, layer] Families of three or more, padded with those of one; or else LONER."""
         members = defaultdict(list)
         for row, labels in enumerate(family_labels(self.letters).T.tolist()):
             for family in enumerate(labels):

@@ -1,6 +1,6 @@
 """Measuring how a strip of `LANES` queries splits a node, in whichever of four ways is fastest.
 
-All four write the same figures, with a column for each query. Three go to `s.survey`:
+Each writes these figures, with a column for each query. Three go to `s.survey`:
 
 REPEATS   the candidates, less the groups
 TOP_RANK  the size of the largest group, less one
@@ -12,7 +12,9 @@ EXCESS    what the repeats weigh, plus what the candidates beyond `cap` in each 
 ESTIMATE  what the groups are expected to cost beyond one query for each candidate. With weights,
           each candidate counts by its share
 
-The ways that count groups can give each a lower cap of its own: see `caps.py`.
+Where a response shows unknowns, its group has a lower cap: see `caps.py`. Counting singly uses that
+in CAPPED, and counting by code in EXCESS too. So their bounds can be stronger than the other ways'.
+The survey then takes off both costs what a candidate saves by winning.
 """
 
 import numpy as np
