@@ -213,11 +213,14 @@ class SearchResult(Bounds):
         return self.model.path(self.model.secrets[0])[0] if len(self.lengths) == 1 else None
 
     def __str__(self) -> str:
+        bound = f"{format_weight(self.lower_bound)}{self._terms.bound_of}{self._among}"
         lines = {
             "After": self._after,
             "Next query": str(self.query) if self.history else "",
-            "Lower bound": f"{format_weight(self.lower_bound)}{self._terms.bound_of}{self._among}",
+            # The bound is on trees that win every round. With none, it would only mislead.
+            "Lower bound": "" if self.impossible else bound,
             "Result": super().__str__() + self._among + self._least_worst,
+            "Limit": self._too_few if self.impossible else "",
             "By length": self._by_length().plain() if len(self.lengths) > 1 else "",
             "Stopped": CAUSES[self.stopped].words,
         }
@@ -249,6 +252,11 @@ class SearchResult(Bounds):
     @property
     def _after(self) -> str:
         return ", ".join(f"{query}={one_line(response)}" for query, response in self.history)
+
+    @property
+    def _too_few(self) -> str:
+        limit = self.model.problem.max_queries + len(self.history)
+        return f"{counted(limit, 'query', 'queries')}; a higher one may win every round"
 
     @property
     def _least_worst(self) -> str:

@@ -34,6 +34,7 @@ def test_bounds_under_an_opener_say_so(command):
 def test_it_says_when_no_tree_can_win(command):
     done = command("search", "--length", "4", "--max-queries", "9")
     assert "no tree can win every round (proven)" in done.out and "?ear" in done.out
+    assert "a higher one may win every round" in done.out and "Lower bound" not in done.out
 
 
 def wait_for(file, process):
