@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Annotated, Any
 
 import typer
@@ -73,7 +73,8 @@ def about(
     """
 
 
-def make_app() -> typer.Typer:
+def make_app(arguments: Container[str] | None = None) -> typer.Typer:
+    """Setting up options is slow. So given the `arguments`, only the commands in them get any."""
     app = typer.Typer(
         cls=Group,
         add_completion=False,
@@ -88,9 +89,13 @@ def make_app() -> typer.Typer:
             name = command.__name__.rstrip("_")
             kind = GradeCommand if command is grade.grade else Command
             add = app.command(name, cls=kind, rich_help_panel=heading, **_help(command))
-            callback = spread(command)
+            callback = spread(command) if arguments is None or name in arguments else _only_listed
             add(unwinding_on_signals()(callback) if command in START_PROCESSES else callback)
     return app
+
+
+def _only_listed() -> None:
+    """Stands for a command that the help page names, but that this run cannot reach."""
 
 
 def _help(command: Callable[..., None]) -> dict[str, Any]:
@@ -116,6 +121,6 @@ def _command() -> None:
             # With nothing to parse, building the parser would take a third of a typical run.
             words.wordchecker()
         else:
-            make_app()(prog_name="melbot")
+            make_app(sys.argv[1:])(prog_name="melbot")
     finally:
         gc.freeze()  # Or Python's shutdown would spend 0.3 s looking through numba for garbage.
