@@ -120,8 +120,7 @@ def most_wins(places: np.ndarray, left: int) -> list[int]:
     Later positions have no other candidates or legal queries, so no query does more there than the
     best does here. One query wins one round. With t, each group of the first query, counting its
     win as one, yields no more than t - 1 queries win; and all but the largest yield no more than
-    the candidates that they hold. For t = 3 it pays to add that up for each query.
-    """
+    the candidates that they hold. For t = 3 it pays to add that up for each query."""
     most_groups = int((places <= 1).sum(axis=0, dtype=np.uint16).max())
     outside_largest = len(places) - int(places.max(axis=0).min())
     within_three = int((places <= most_groups).sum(axis=0, dtype=np.uint16).max())
@@ -234,7 +233,7 @@ class Proof:
                     responses[number - first] = None
                 label = {response: n for n, response in enumerate(set(responses), first)}
                 labels[number, first:end] = [label[response] for response in responses]
-        return labels.T.copy()
+        return labels.T.astype(np.min_scalar_type(labels.max()), order="C")
 
     def _meeting(self, *demand: Any) -> int:
         return sum(1 << n for n, word in enumerate(self.queries) if self.game.meets(word, *demand))
@@ -281,20 +280,21 @@ class Proof:
 
     def unanswered(self, claim: Claim) -> Iterator[str]:
         """The legal queries for which the claim's bound does not follow."""
-        candidates, queries = np.array(claim.candidates), members(claim.legal)
-        weights, goal = self.weights[candidates], min(claim.bound, claim.mass * claim.left + 1)
-        places = count_up(self.labels[candidates].take(queries, axis=1))
-        places[candidates[:, None] == queries] = 0
+        secrets, queries = np.array(claim.candidates), members(claim.legal)
+        weights, goal = self.weights[secrets], min(claim.bound, claim.mass * claim.left + 1)
+        places = count_up(self.labels[np.ix_(secrets, queries) if self.game.demands else secrets])
+        places[np.intersect1d(secrets, queries, assume_unique=True, return_indices=True)[1:]] = 0
         wins, names = most_wins(places, claim.left), [self.live[n] for n in claim.candidates]
         charges = places_in_families(names) if self.game.respond is masks else [1] * len(names)
         if by_turns(weights, wins, np.array([*charges])) >= goal:
             return
         # Charge the kth member of a group as many further queries as it takes to win k rounds.
-        turns = np.searchsorted(wins, np.arange(len(candidates) + 1))
-        totals: Any = sum(map(np.take, (weight * turns for weight in weights), places), claim.mass)
+        turns = np.searchsorted(wins, np.arange(len(secrets) + 1))
+        further: Any = sum((places > won).view(np.uint8) for won in wins if won < len(secrets))
+        totals = claim.mass + sum(w * further[weights == w].sum(0, np.int64) for w in set(weights))
         winnable = places.max(axis=0) <= wins[claim.left - 1]
         doubtful = np.flatnonzero((totals < goal) & winnable & ~needless(places))
-        doubtful = doubtful[~mirrored(self.images, candidates, queries[doubtful])]
+        doubtful = doubtful[~mirrored(self.images, secrets, queries[doubtful])]
         for query, total in zip(queries[doubtful].tolist(), totals[doubtful].tolist(), strict=True):
             for group in self.split(claim.candidates, query):
                 if total < goal and group in self.claims_on:
@@ -359,12 +359,12 @@ class Proof:
 
 def count_up(labels: np.ndarray) -> np.ndarray:
     """[row, column] How many cells of that column, down to this one, have its label."""
-    if len(labels) <= 48:  # With so few rows, it is quickest to compare every pair.
+    if len(labels) <= 160:  # With so few rows, it is quickest to compare every pair.
         alike = (labels[: row + 1] == labels[row] for row in range(len(labels)))
         return np.array([rows.view(np.uint8).sum(axis=0, dtype=np.uint8) for rows in alike])
-    places, width = np.empty_like(labels), labels.shape[1]
-    seen = np.zeros((int(labels.max()) + 1) * width, np.uint16)
-    for row, cells in enumerate(own.astype(np.intp) * width + np.arange(width) for own in labels):
+    places, width = np.empty(labels.shape, np.uint16), labels.shape[1]
+    seen, columns = np.zeros((int(labels.max()) + 1) * width, np.uint16), np.arange(width)
+    for row, cells in enumerate(own.astype(np.intp) * width + columns for own in labels):
         places[row] = seen[cells] = seen[cells] + 1
     return places
 
