@@ -290,8 +290,8 @@ class Proof:
             return
         # Charge the kth member of a group as many further queries as it takes to win k rounds.
         turns = np.searchsorted(wins, np.arange(len(secrets) + 1))
-        further: Any = sum((places > won).view(np.uint8) for won in wins if won < len(secrets))
-        totals = claim.mass + sum(w * further[weights == w].sum(0, np.int64) for w in set(weights))
+        more: Any = sum((places > won).view(np.uint8) for won in wins if won < len(secrets))
+        totals: Any = claim.mass + sum(w * more[weights == w].sum(0, np.int64) for w in {*weights})
         winnable = places.max(axis=0) <= wins[claim.left - 1]
         doubtful = np.flatnonzero((totals < goal) & winnable & ~needless(places))
         doubtful = doubtful[~mirrored(self.images, secrets, queries[doubtful])]
