@@ -44,7 +44,7 @@ def test_it_pays_in_total_for_a_shorter_longest_round():
 
 
 def test_a_worst_case_that_is_not_proven_leaves_the_result_unproven():
-    result = search(**CODES, width=1)
+    result = search(**CODES | {"words": read_words("codes-3x7")}, width=1)
     assert not result.worst_proven and not result.proven
     assert "not proven least" in repr(result) and result.to_dict()["worst_proven"] is False
 

@@ -29,8 +29,7 @@ def list_caps(s: State, depth: int) -> int:
     for shown in range(MAX_SHOWN + 1):
         codes, reach, won = codes_showing(s, depth, shown), reach_below(s, depth, shown), 1
         for turn in range(turns):
-            # No query makes more groups than there are codes. `weigh_lanes` relies on this limit.
-            won = min(wins_after(reach, turn + 2, won), won * s.code_counts[-1], node.size)
+            won = min(wins_after(reach, turn + 2, won), node.size)
             for digit in range(s.caps.shape[1]):
                 s.caps[turn, digit] |= codes * (won >> digit & 1)
     return turns

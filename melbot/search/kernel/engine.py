@@ -133,7 +133,9 @@ class Engine:
         top = state.nodes[0]
         mass = size if table.weights is None else int(table.weights[at.rows].sum())
         top["size"], top["mass"], top["left"], top["query"] = size, mass, left, -1
-        top["branching"] = top["ruled_out"] = top["within_three"] = size
+        top["ruled_out"] = top["within_three"] = size
+        # No query makes more groups than there are codes. `weigh_lanes` relies on this limit.
+        top["branching"] = min(size, table.code_count)
         top["unknowns"], top["source"], top["shorten_at"] = MANY_UNKNOWNS, WHOLE, NEVER
         top["budget"] = min(budget, mass * left + 1)
         state.candidates[0, :size] = at.rows
