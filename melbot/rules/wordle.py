@@ -249,19 +249,34 @@ class WordleGame(FullGame):
         return self._marks(self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1))
 
     def row_maker(self, queries: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-        """The marks that one of a secret's letters earns depend only on where that letter stands.
+        """The marks that a letter earns depend only on its places in the query and in the secret.
 
-        So a secret's row is the sum of a row for each of its letters, and those recur.
+        So a secret's row is the sum of a row for each of its letters, and those recur. A set of
+        places is a number with a bit for each position.
         """
         asked = self._letters.take(queries, axis=1)
+        bits = 1 << np.arange(len(asked))
+        # [position, places] A made-up secret for each set, with the letter 1 there and 0 elsewhere.
+        alone = (np.arange(1 << len(bits)) & bits[:, None] > 0).view(np.uint8)
 
         @cache
-        def earned_by(alone: tuple[int, ...]) -> np.ndarray:
-            return self._marks(asked, np.array(alone, asked.dtype)[:, None])
+        def places_in_queries(letter: int) -> np.ndarray:
+            return bits @ (asked == letter)
+
+        @cache
+        def marks_against(places: int) -> np.ndarray:
+            # A made-up query has the letter 2 elsewhere, which earns nothing.
+            return self._marks(2 - alone, alone[:, places, None])
+
+        @cache
+        def earned_by(letter: int, places: int) -> np.ndarray:
+            return marks_against(places).take(places_in_queries(letter))
 
         def row(word: list[int]) -> np.ndarray:
-            each_alone = (tuple(own * (own == letter) for own in word) for letter in set(word))
-            return reduce(np.add, map(earned_by, each_alone))
+            places = dict.fromkeys(word, 0)
+            for at, letter in enumerate(word):
+                places[letter] |= 1 << at
+            return reduce(np.add, map(earned_by, places, places.values()))
 
         return lambda secrets: np.array(list(map(row, self._letters[:, secrets].T.tolist())))
 
