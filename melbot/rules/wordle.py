@@ -256,8 +256,11 @@ class WordleGame(FullGame):
         """
         asked = self._letters.take(queries, axis=1)
         bits = 1 << np.arange(len(asked))
-        # [position, places] A made-up secret for each set, with the letter 1 there and 0 elsewhere.
-        alone = (np.arange(1 << len(bits)) & bits[:, None] > 0).view(np.uint8)
+        is_in_set = (np.arange(1 << len(bits)) & bits[:, None]) > 0  # [position, places]
+        # For each set, a made-up secret and query with the letter 1 in just those places. Their
+        # other letters differ, and so earn nothing.
+        made_up_secrets = np.where(is_in_set, 1, 0).astype(np.uint8)
+        made_up_queries = np.where(is_in_set, 1, 2).astype(np.uint8)
 
         @cache
         def places_in_queries(letter: int) -> np.ndarray:
@@ -265,8 +268,7 @@ class WordleGame(FullGame):
 
         @cache
         def marks_against(places: int) -> np.ndarray:
-            # A made-up query has the letter 2 elsewhere, which earns nothing.
-            return self._marks(2 - alone, alone[:, places, None])
+            return self._marks(made_up_queries, made_up_secrets[:, places, None])
 
         @cache
         def earned_by(letter: int, places: int) -> np.ndarray:
