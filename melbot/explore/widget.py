@@ -107,13 +107,14 @@ class Explorer:
         except MelbotError as error:
             cost, refusal = splits.cost(splits.choice), _paragraph(f"Cannot ask that: {error}.")
         groups = splits.groups(cost.query)
-        self._verdict.value = refusal + _paragraph(
-            f"{_verdict(splits, cost)}. {_next_step(splits, groups)}."
-        )
         if cost.query != self._query:
             self._query = cost.query
             self._table.value = _table(splits, self._best, cost.query)
             self._offer(groups[:GROUPS_SHOWN].to_dict("records"))
+        # This invites a click, so it comes last: until now the buttons were another query's.
+        self._verdict.value = refusal + _paragraph(
+            f"{_verdict(splits, cost)}. {_next_step(splits, groups)}."
+        )
 
     def _offer(self, groups: list[Any]) -> None:
         # A kernel frees only the widgets that are closed. The last ones may still get a click.

@@ -112,8 +112,15 @@ def test_clicking_through_the_explorer(lab):
     path = MODEL.path(secret)
     own = next(each for each in MODEL.secrets if each not in path)
 
-    def button(query):
-        return box.locator(".melbot-responses button", has_text=f"{respond(query, secret)} (")
+    def button(*queries):
+        # The buttons before these stay a moment, and may have the same response but not its size.
+        group = [
+            each
+            for each in MODEL.secrets
+            if all(respond(query, each) == respond(query, secret) for query in queries)
+        ]
+        label = f"{respond(queries[-1], secret)} ({len(group):,})"
+        return box.locator(".melbot-responses button", has_text=label)
 
     def after(*queries):
         turns = "; ".join(f"{query} → {respond(query, secret)}" for query in queries)
@@ -121,6 +128,7 @@ def test_clicking_through_the_explorer(lab):
 
     # A double click, whose second half comes at the worst time: just as the next buttons appear.
     after()
+    button(path[0]).wait_for()
     second_click = box.evaluate_handle(UNDER_THE_MOUSE)
     button(path[0]).dblclick()
     assert second_click.evaluate("({ landed }) => landed") != "BUTTON"
@@ -141,7 +149,7 @@ def test_clicking_through_the_explorer(lab):
 
     for turn, query in enumerate(path[:-1], 1):
         shows(box, f"The tree asks {query}:")
-        button(query).click()
+        button(*path[:turn]).click()
         after(*path[:turn])
     shows(box, f"That wins the round, in {len(path)} queries")
     assert "Click a response" not in box.inner_text()

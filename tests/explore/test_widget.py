@@ -99,6 +99,15 @@ def test_a_button_that_has_gone_follows_nothing():
     assert text(box) == once and once.count("→") == 1
 
 
+def test_a_query_is_named_only_once_the_buttons_are_its_own():
+    box = explorer(fit(WORDS, first="cat"))
+    verdict = next(each for each in parts(box, ipywidgets.HTML) if "The tree asks" in each.value)
+    offered = []
+    verdict.observe(lambda _: offered.append({b.description for b in responses(box)}), "value")
+    parts(box, ipywidgets.Text)[0].value = "dog"
+    assert offered == [{"_ _ _ (3)", "_ o _ (1)", "d o g (wins)"}]
+
+
 def test_a_click_follows_the_response_that_it_was_on_whatever_was_typed_meanwhile():
     box = explorer(fit(WORDS, first="cat"))
     clicked = button(box, "c _ t")
