@@ -28,6 +28,7 @@ MAX_JOBS = 1024
 STEPS_AT_ONCE = 200  # About a tenth of a second's work.
 # Each further process works out all responses again, which pays only with so many steps.
 WORTH_SHARING = 5_000
+NOT_TEXT = "this is not text. If it is a compressed certificate, its name must end in .gz"
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="From `melbot search --certificate`.")]
 OwnRules = Annotated[
@@ -91,8 +92,10 @@ def verify(
             show(f"Checked {done:,} of {counted(proof.steps, 'step')}")
     if as_json:
         print_json(shown)
-    else:
-        print(sentence(shown))
+        return
+    print(sentence(shown))
+    if not (shown["proven"] or shown["impossible"]):
+        notice("the certificate holds, but its tree is not proven optimal")
 
 
 @contextmanager
@@ -105,7 +108,8 @@ def _opened(file: str, rules: str | None) -> Iterator["Proof"]:
     except Refused as refusal:
         if isinstance(cause := refusal.__cause__, MelbotError):
             raise cause from None
-        raise MelbotError((cause and blame(cause)) or f"{file}: {refusal}") from None
+        reason = NOT_TEXT if isinstance(cause, UnicodeDecodeError) else refusal
+        raise MelbotError((cause and blame(cause)) or f"{file}: {reason}") from None
 
 
 def _games(name: str | None) -> dict[str, "Game"]:

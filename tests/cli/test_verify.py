@@ -78,6 +78,22 @@ def test_a_game_of_ones_own_needs_its_rules_and_several_jobs_agree(melbot, folde
     assert (status, out, "false.json: claim 3, that" in err) == (2, "", True)
 
 
+def test_a_bound_below_the_tree_is_called_no_proof(melbot, folder):
+    melbot("search words.txt --exact --certificate proof.json")
+    assert melbot("verify proof.json").err == ""
+    file = json.loads((folder / "proof.json").read_text())
+    file["lengths"]["4"]["bound"] -= 1
+    (folder / "weaker.json").write_text(json.dumps(file))
+    status, out, err = melbot("verify weaker.json")
+    assert (status, "at least 11" in out, "not proven optimal" in err) == (0, True, True)
+
+
+def test_a_compressed_certificate_under_a_plain_name_is_told_its_ending(melbot, folder):
+    melbot("search words.txt --exact --certificate proof.json.gz")
+    (folder / "proof.json.gz").rename(folder / "proof.json")
+    assert "must end in .gz" in melbot("verify proof.json").err
+
+
 def test_what_is_no_certificate_is_refused(melbot):
     assert "no certificate" in melbot("verify model.json").err
     assert "cannot read" in melbot("verify missing.json").err
