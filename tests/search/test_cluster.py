@@ -1,5 +1,6 @@
 """The search on a real Dask cluster: processes on loopback."""
 
+import asyncio
 import gc
 import json
 import logging
@@ -169,6 +170,44 @@ def test_without_its_only_worker_it_says_so_waits_and_stops(one_thread, monkeypa
         result = search(**ENDLESS, scheduler=one_thread.scheduler_address, progress=dismiss)
     assert result.stopped == "workers_lost" and evaluate(result.model).total == result.total
     assert "waiting for workers" in caplog.text
+
+
+@pytest.fixture
+def loses_a_result(one_thread):
+    """The only worker leaves when it has finished its first task, before the result is fetched."""
+    handlers = one_thread.scheduler.handlers
+    gather = handlers["gather"]
+
+    async def dismiss_and_gather(**request):
+        handlers["gather"] = gather
+        one_thread.scale(0)
+        while one_thread.scheduler.workers or one_thread.workers:
+            await asyncio.sleep(0.05)
+        return await gather(**request)
+
+    handlers["gather"] = dismiss_and_gather
+    return one_thread
+
+
+def test_a_result_that_dies_with_the_only_worker_is_no_silent_wait(
+    loses_a_result, monkeypatch, caplog
+):
+    monkeypatch.setattr(clusters, "WAIT_SECONDS", 2)
+    with caplog.at_level(logging.INFO, "melbot.search"):
+        result = search(**ENDLESS, scheduler=loses_a_result.scheduler_address)
+    assert result.stopped == "workers_lost"
+    assert "waiting for workers" in caplog.text and "no worker for 2 s" in caplog.text
+
+
+def test_the_next_worker_makes_up_for_a_lost_result(loses_a_result, caplog):
+    def hire(_):
+        if "waiting for workers" in caplog.text:
+            loses_a_result.scale(1)
+
+    job = JOB | {"length": 12, "time_limit": 60}
+    with caplog.at_level(logging.INFO, "melbot.search"):
+        result = search(**job, scheduler=loses_a_result.scheduler_address, progress=hire)
+    assert result.proven and export(result.model) == export(search(**job).model)
 
 
 def test_it_waits_for_a_first_worker(one_thread, caplog):

@@ -7,12 +7,12 @@ a cluster of one thread gets none.
 import asyncio
 import logging
 import os
-import queue
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from joblib.parallel import get_active_backend
@@ -30,6 +30,19 @@ SURVEY_SECONDS = 0.1
 FAREWELL_SECONDS = 1
 
 Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class _Errand:
+    """A call in flight: the worker that it is meant for, Dask's future, and the coming result."""
+
+    call: Callable[[], object]
+    worker: str | None
+    task: Any
+    fetch: Future[Any]
+
+    def drop(self) -> None:
+        self.task.release()  # This ends the fetch too. Cancelling that would log a traceback.
 
 
 class Cluster:
@@ -54,30 +67,29 @@ class Cluster:
         clock: Clock,
     ) -> Iterator[Result]:
         """The results as they come, with at most `jobs` calls in flight."""
-        running: dict[Any, str] = {}
-        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        running: list[_Errand] = []
         # With nothing in flight a call is drawn at once, so that none but real work is waited for.
         call = None
         try:
             while not self._closed and (running or (call := call or next(calls, None))):
                 self._survey(prepare, clock)
-                for worker in self._free_threads(running.values(), jobs):
+                running = [self._kept_going(errand) for errand in running]
+                for worker in self._free_threads([errand.worker for errand in running], jobs):
                     if call := call or next(calls, None):
-                        future = self._submit(
-                            "task", call, workers=[worker], allow_other_workers=True
-                        )
-                        running[future], call = worker, None
-                        future.add_done_callback(finished.put)
-                with suppress(queue.Empty):
-                    future = finished.get(timeout=SURVEY_SECONDS)
-                    del running[future]
-                    yield self._result(future)
+                        running.append(self._send(call, worker))
+                        call = None
+                for errand in _await_any(running):
+                    running.remove(errand)
+                    yield errand.fetch.result()
         except (CutShort, MelbotError):
             raise
         except Exception as error:
             if self._client.status != "running":
                 raise CutShort("scheduler_lost", "the Dask scheduler has gone") from error
             raise CutShort("workers_lost", f"the cluster failed: {error!r}") from error
+        finally:
+            for errand in running:
+                errand.drop()
 
     def broadcast(self, call: Callable[[], None]) -> None:
         """Call this on each worker that can still be reached, whatever its threads are doing."""
@@ -91,9 +103,9 @@ class Cluster:
             with suppress(Exception):
                 self._client.close(timeout=FAREWELL_SECONDS)
 
-    def _free_threads(self, busy: Collection[str], jobs: int | None) -> list[str]:
+    def _free_threads(self, busy: Collection[str | None], jobs: int | None) -> list[str]:
         """A worker's address for each further task that may start."""
-        free = list((self._threads - Counter(busy)).elements())
+        free = list((self._threads - Counter(filter(None, busy))).elements())
         return free if jobs is None else free[: jobs - len(busy)]
 
     def _survey(self, prepare: Callable[[], None], clock: Clock) -> None:
@@ -109,7 +121,7 @@ class Cluster:
         }
         for future in self._preparations.values():
             if future.status == "error":
-                self._result(future)
+                future.result(timeout=WAIT_SECONDS)  # raises the worker's error
         ready = (worker for worker in threads if self._preparations[worker].done())
         self._threads = Counter({worker: threads[worker] for worker in ready})
         self._surveyed = time.monotonic()
@@ -139,10 +151,35 @@ class Cluster:
         key = f"melbot-{name}-{os.urandom(16).hex()}"
         return self._client.submit(call, **self._options | placement | {"key": key})
 
-    def _result(self, future: Any) -> Any:
-        # `future.result` would wait for ever for a result that died with the last worker.
-        gather = partial(self._client.gather, future, asynchronous=True)
-        return self._client.sync(gather, callback_timeout=WAIT_SECONDS)
+    def _send(self, call: Callable[[], object], worker: str | None) -> _Errand:
+        """Start a task on this worker, or on any, and fetch its result in the background."""
+        placement = {"workers": worker and [worker], "allow_other_workers": bool(worker)}
+        task = self._submit("task", call, **placement)
+        # `task.result` would wait for ever for a result that died with the last worker.
+        gathering = self._client.gather(task, asynchronous=True)
+        fetch = asyncio.run_coroutine_threadsafe(gathering, self._client.loop.asyncio_loop)
+        return _Errand(call, worker, task, fetch)
+
+    def _kept_going(self, errand: _Errand) -> _Errand:
+        """The errand, or the same for any worker if its own has left.
+
+        Dask moves a task to the workers that are there at the time, but never to one that joins
+        later. A task for any worker has no such gap, and Dask ends it if it keeps killing them.
+        """
+        has_left = errand.worker is not None and errand.worker not in self._preparations
+        if not has_left or errand.fetch.done():
+            return errand
+        errand.drop()
+        return self._send(errand.call, None)
+
+
+def _await_any(running: list[_Errand]) -> list[_Errand]:
+    """Those that have ended, as soon as there is one or the next survey is due."""
+    if not running:
+        time.sleep(SURVEY_SECONDS)
+        return []
+    wait([errand.fetch for errand in running], SURVEY_SECONDS, FIRST_COMPLETED)
+    return [errand for errand in running if errand.fetch.done()]
 
 
 def find_cluster(address: str | None) -> Cluster | None:
