@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 # Without a cache of bytecode, each of the tests' many processes would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow lint docs notebook notebook-outputs submit surface clean
+.PHONY: run test test-slow lint docs notebook notebook-outputs submit clean
 
 run: .venv/run.ready
 	$(BIN)/python eval/validate.py "$(WORDS)"
@@ -36,9 +36,6 @@ notebook-outputs: .venv/dev.ready
 
 submit: .venv/run.ready
 	$(BIN)/python tools/make_submit.py
-
-surface: .venv/dev.ready
-	$(BIN)/python tools/public_surface.py
 
 clean:
 	rm -rf .venv build dist .*_cache .hypothesis

@@ -3,7 +3,7 @@
 import re
 
 from melbot import __version__
-from tools.public_surface import commands
+from tools.manual.interface import commands
 
 
 def test_the_citation_names_this_version(project):

@@ -7,9 +7,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tools.manual.__main__ import build
+from tools.manual.interface import PACKAGES, commands, exports
 from tools.manual.markdown import escaped, from_docstring
 from tools.manual.reference import command_reference, python_reference
-from tools.public_surface import PINNED
 
 DOCSTRING = """Learn a tree.
 
@@ -47,16 +47,17 @@ def sections(markdown):
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
-def test_the_reference_has_every_pinned_flag():
+def test_the_reference_has_every_flag():
     shown = sections(command_reference())
-    for command, flag in re.findall(r"^(melbot \w+) (--\S+)", PINNED.read_text(), re.M):
-        assert re.search(f"^`{flag}[ ,`]", shown[command], re.M), (command, flag)
+    for name, command in commands().items():
+        for flag in (each.opts[0] for each in command.params if each.opts[0].startswith("--")):
+            assert re.search(f"^`{flag}[ ,`]", shown[f"melbot {name}"], re.M), (name, flag)
 
 
-def test_the_reference_has_every_pinned_name():
+def test_the_reference_has_every_public_name():
     shown = python_reference()
-    for name in re.findall(r"^melbot[\w.]*\.(\w+)", PINNED.read_text(), re.M):
-        assert re.search(rf"\{{py:\w+\}} {name}\b|[` ]{name}[`,]", shown), name
+    for name in (name for package in PACKAGES for name in exports(package)):
+        assert re.search(rf"\{{py:\w+\}} {name}\b", shown), name
     assert " at 0x" not in shown
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from rich.text import Text
 
+from tools.manual.interface import PACKAGES, commands, exports, is_called, members
 from tools.manual.markdown import ROW, definition, escaped, fenced, from_docstring
-from tools.public_surface import PACKAGES, commands, exports, is_called, members
 
 
 def command_reference() -> str:
