@@ -9,7 +9,7 @@ import numpy as np
 from melbot.core.checks import bad_option, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.settings import DEFAULT_BALANCE, DEFAULT_CRITERION, DEFAULT_LOOKAHEAD
-from melbot.evaluation import Score, referee
+from melbot.evaluation import Figures, referee
 from melbot.explore.extra import missing_extra
 from melbot.model import fit
 from melbot.model.outline import all_branches
@@ -193,7 +193,7 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         penalty = LOSS_PENALTY * len(score.lost)
         weights = [1] * len(words) if sample_weight is None else sample_weight
         masses = weights_for(secrets, words, weights, self.model_.problem.alphabet)
-        average = Score(tuple(dict.fromkeys(score.rounds)), weights=masses).weighted_average or 0
+        average = Figures(tuple(dict.fromkeys(score.rounds)), weights=masses).weighted_average or 0
         return -(average + penalty / len(secrets))
 
     def __sklearn_tags__(self) -> Any:
@@ -202,7 +202,7 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.two_d_array = False
         return tags
 
-    def _play(self, X: Iterable[str]) -> Score:
+    def _play(self, X: Iterable[str]) -> Figures:
         secrets, model = self._secrets(X), self.model_
         return referee(
             model, secrets, queries=model.queries, rules=model.rules, max_queries=model.max_queries

@@ -47,7 +47,7 @@ def from_spreadsheet(cell: str) -> str:
     return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell) if "'" in cell else cell
 
 
-def counted(count: int, singular: str, plural: str = "") -> str:
+def counted(count: float, singular: str, plural: str = "") -> str:
     """A count with its noun.
 
     >>> counted(1, "word"), counted(1200, "query", "queries")

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from melbot.evaluation.figures import Figures, MeanFigures, csv_cells, format_ranges
-from melbot.evaluation.grading.grader import FIRST_COUNTS, Grade
-from melbot.evaluation.grading.script import CSV_COLUMNS
+from melbot.evaluation.figures import Figures, mean_of
+from melbot.evaluation.grades import CSV_COLUMNS, Grade, csv_cells, format_ranges
+from melbot.evaluation.grading.grader import FIRST_COUNTS
 from melbot.explore.tallies import rounds_by_queries
 from melbot.files import BYTE_ORDER_MARK
 from melbot.tables import csv_text
@@ -50,7 +50,7 @@ class Mark:
         self.varies = len({(trial.total, trial.win_rate) for trial in grade.trials}) > 1
         figures = grade.figures
         if figures and self.varies:
-            figures = replace(MeanFigures.of(grade.trials), fit_seconds=figures.fit_seconds)
+            figures = replace(mean_of(grade.trials), fit_seconds=figures.fit_seconds)
             others = (warning for warning in grade.warnings if warning != FIRST_COUNTS)
             grade = replace(grade, warnings=(*others, MEANS_COUNT))
         self.student, self.submission = grade.student, grade.submission

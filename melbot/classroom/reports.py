@@ -12,7 +12,7 @@ from melbot.classroom.marks import Mark, grades_csv, standings
 from melbot.classroom.reference import reference_for
 from melbot.core.errors import MelbotError
 from melbot.core.tree import Tree
-from melbot.evaluation.grading.grader import Grade
+from melbot.evaluation.grades import Grade
 from melbot.model import Model
 from melbot.problem import Problem
 from melbot.programs import tell

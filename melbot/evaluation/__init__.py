@@ -5,19 +5,18 @@ from typing import TYPE_CHECKING
 from melbot.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from melbot.evaluation.figures import Figures, Round, Score
-    from melbot.evaluation.grading.grader import Grade, grade
-    from melbot.evaluation.models import Evaluation, evaluate
+    from melbot.evaluation.figures import Figures, Round
+    from melbot.evaluation.grades import Grade
+    from melbot.evaluation.grading.grader import grade
+    from melbot.evaluation.models import evaluate
     from melbot.evaluation.refereeing import Player, referee
     from melbot.evaluation.solvers import classic_solver
 
 __all__ = [
-    "Evaluation",
     "Figures",
     "Grade",
     "Player",
     "Round",
-    "Score",
     "classic_solver",
     "evaluate",
     "grade",
@@ -29,9 +28,10 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     {
-        "evaluation.figures": "Figures Round Score",
-        "evaluation.grading.grader": "Grade grade",
-        "evaluation.models": "Evaluation evaluate",
+        "evaluation.figures": "Figures Round",
+        "evaluation.grades": "Grade",
+        "evaluation.grading.grader": "grade",
+        "evaluation.models": "evaluate",
         "evaluation.refereeing": "Player referee",
         "evaluation.solvers": "classic_solver",
     },

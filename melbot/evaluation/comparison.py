@@ -19,9 +19,10 @@ from melbot.evaluation.combinations import (
     told_apart,
 )
 from melbot.evaluation.comparison_tables import Comparison, Comparisons
-from melbot.evaluation.figures import Figures, Result, weighed
+from melbot.evaluation.figures import weighed
+from melbot.evaluation.grades import Grade
 from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import TRIALS, Grade, Submission
+from melbot.evaluation.grading.grader import TRIALS, Submission
 from melbot.evaluation.grading.passwords import Passwords, as_passwords
 from melbot.evaluation.grading.processes import Limits
 from melbot.evaluation.grading.submissions import find_students
@@ -200,8 +201,7 @@ class Contest:
             with _step("Warming up", progress):
                 # No trial should pay what only a process's first fit costs.
                 self._learners[0].fit()
-            grades = race([*self._learners, *self._submissions], trials, progress)
-            rows = [_row(grade) for grade in grades]
+            rows = race([*self._learners, *self._submissions], trials, progress)
             for solver in SOLVERS if solvers else ():
                 with _step(f"Playing every round: {solver} solver", progress):
                     rows.append(_solver_row(solver, problem, self._words))
@@ -254,8 +254,8 @@ class Learner:
             self._figures, self._settings = evaluate(model), model.settings | self._settings
         self._seconds.append(model.fit_seconds or 0)
 
-    def grade(self) -> Result:
-        row = Result(name=self.name, kind="learner", error=self._error, settings=self._settings)
+    def grade(self) -> Grade:
+        row = Grade(name=self.name, kind="learner", error=self._error, settings=self._settings)
         if self._error:
             return row
         median = statistics.median(self._seconds)
@@ -274,7 +274,7 @@ def take_turns(
 
 def race(
     strategies: Sequence[Learner | Submission], trials: int, progress: Progress = lambda _: None
-) -> list[Result]:
+) -> list[Grade]:
     """Train the strategies in turns, and then play each."""
     take_turns(strategies, trials, progress)
     rows = []
@@ -289,7 +289,7 @@ def _step(label: str, progress: Progress) -> AbstractContextManager[None]:
     return step(label)
 
 
-def _solver_row(solver: str, problem: Problem, words: WordList) -> Result:
+def _solver_row(solver: str, problem: Problem, words: WordList) -> Grade:
     """A heuristic decides as it plays, so it has no training time and no pickle."""
     score = referee(
         SOLVERS[solver](problem, words.by_frequency()),
@@ -298,23 +298,10 @@ def _solver_row(solver: str, problem: Problem, words: WordList) -> Result:
         rules=problem.rules,
         max_queries=problem.max_queries,
     )
-    return Result(name=f"{solver} solver", kind="solver", figures=Figures(score.rounds))
+    return Grade(name=f"{solver} solver", kind="solver", figures=score)
 
 
-def _row(grade: Result) -> Result:
-    """A file's grade as a row like the others."""
-    if not isinstance(grade, Grade):
-        return grade
-    return Result(
-        name=grade.name,
-        kind=grade.kind,
-        figures=grade.figures,
-        error=grade.error,
-        warnings=grade.warnings,
-    )
-
-
-def _weighed(row: Result, problem: Problem) -> Result:
+def _weighed(row: Grade, problem: Problem) -> Grade:
     if row.figures is None or problem.weights is None:
         return row
     weights = dict(zip(problem.secrets, problem.weights, strict=True))

@@ -8,15 +8,13 @@ from typing import Any, NamedTuple
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import (
-    CSV_FIGURES,
     WEIGHTED_FIGURES,
     Figures,
-    Result,
-    csv_cells,
     format_weight,
     format_win_rate,
     seconds,
 )
+from melbot.evaluation.grades import CSV_FIGURES, Grade, csv_cells, outcome
 from melbot.tables import TextTable, csv_text, html_text, latex_text, markdown_text, notebook_html
 from melbot.text import counted, one_line
 
@@ -54,15 +52,13 @@ class Section(NamedTuple):
 class Comparison:
     """A row for each strategy. `str` gives the table, and a notebook shows it by itself.
 
-    Each of the `rows` has a `name`, its `figures`, and its `warnings`. One that failed has an
-    `error`, and None for `figures`. Its `kind` is "learner", "submission" or "solver", and a
-    learner has its `settings`.
+    Each of the `rows` is a `Grade`.
     """
 
     rules: str
     secrets: int
     max_queries: int
-    rows: tuple[Result, ...]
+    rows: tuple[Grade, ...]
 
     def render(self, format: str = "table") -> str:
         """The rows as a plain "table", or as "csv", "markdown", "latex" or "json".
@@ -86,7 +82,11 @@ class Comparison:
         A row has `name`, `kind`, `status`, `settings`, `error`, `warnings` and the keys of
         `Figures.to_dict`.
         """
-        return {**vars(self), "rows": [row.to_dict() for row in self.rows]}
+        rows = [
+            {"name": row.name, "kind": row.kind, "settings": row.settings, **outcome(row)}
+            for row in self.rows
+        ]
+        return {**vars(self), "rows": rows}
 
     def __repr__(self) -> str:
         return self.render().rstrip("\n")
@@ -209,7 +209,7 @@ class Comparisons:
         return Section(caption, table, notes if has_gaps else [])
 
 
-def _distances(rows: Sequence[Result]) -> list[float | None]:
+def _distances(rows: Sequence[Grade]) -> list[float | None]:
     """Giving up a round saves queries, so only the rows that lose the fewest are measured."""
     fewest = min((len(row.figures.lost) for row in rows if row.figures), default=0)
     averages = {
@@ -221,7 +221,7 @@ def _distances(rows: Sequence[Result]) -> list[float | None]:
     return [averages[at] / best - 1 if at in averages else None for at in range(len(rows))]
 
 
-def _distance_cell(row: Result, distance: float | None) -> str:
+def _distance_cell(row: Grade, distance: float | None) -> str:
     if row.figures is None:
         return "failed"
     lost = f"{len(row.figures.lost):,} lost"
@@ -235,11 +235,11 @@ def _check_format(format: str) -> None:
         raise MelbotError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
 
 
-def _are_weighted(rows: Iterable[Result]) -> bool:
+def _are_weighted(rows: Iterable[Grade]) -> bool:
     return any(row.figures and row.figures.weights for row in rows)
 
 
-def _csv_columns(rows: Sequence[Result]) -> list[str]:
+def _csv_columns(rows: Sequence[Grade]) -> list[str]:
     used = [name for name in CSV_RARE_SETTINGS if any(name in row.settings for row in rows)]
     columns = ["name", "kind", "status", *CSV_SETTINGS, *used, *CSV_FIGURES, "error", "warnings"]
     return columns + WEIGHTED_FIGURES * _are_weighted(rows)

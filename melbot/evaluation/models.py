@@ -3,8 +3,6 @@
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +11,7 @@ from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
-from melbot.evaluation.figures import Figures, Score, format_weight
+from melbot.evaluation.figures import Family, Figures, format_weight
 from melbot.evaluation.refereeing import Player, Terms, referee
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, relettered, reweighed
@@ -21,43 +19,14 @@ from melbot.model.played import model_from_asked
 from melbot.problem import Problem, Weights, make_problem
 from melbot.problem.opening import opening_in
 from melbot.rules import Rules
-from melbot.tables import labelled
-from melbot.text import counted, one_line
+from melbot.text import one_line
 from melbot.words.word_list import alphabet_of
 
 # Each family is tried against every query, so only the largest are looked at.
 MAX_FAMILIES = 20
-FAMILIES_SHOWN = 3
-WORDS_SHOWN = 20
 
 
-class Family(NamedTuple):
-    """Secrets that differ in one position only, shown as `?` in the pattern."""
-
-    pattern: str
-    words: tuple[str, ...]
-
-
-@dataclass(frozen=True, repr=False, kw_only=True)
-class Evaluation(Figures):
-    """A model's figures, and the families of which no strategy can win every round."""
-
-    families: tuple[Family, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        """The keys of `Figures.to_dict`, and the `families`."""
-        families = [{"pattern": pattern, "words": list(words)} for pattern, words in self.families]
-        return {**super().to_dict(), "families": families}
-
-    def __str__(self) -> str:
-        lines = list(map(_describe, self.families[:FAMILIES_SHOWN]))
-        if more := len(self.families[FAMILIES_SHOWN:]):
-            lines.append(f"and at least {more} more like these")
-        families = labelled({"Unavoidable": "\n".join(lines)})
-        return f"{super().__str__()}\n{families}".rstrip()
-
-
-def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
+def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Figures:
     """Play every secret once, and report the four figures.
 
     The weighted figures go by the model's own weights, or else by `weights`: a mapping from the
@@ -70,7 +39,7 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
     model = as_model(model) if weights is None else reweighed(as_model(model), weights)
     score = score_of(model)
     families = _families(model.secrets, set(score.lost))[:MAX_FAMILIES]
-    return Evaluation(
+    return Figures(
         score.rounds,
         weights=model.weights,
         fit_seconds=model.fit_seconds,
@@ -79,7 +48,7 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Evaluation:
     )
 
 
-def score_of(model: Model, *, max_queries: int | None = None, prefix_wins: bool = False) -> Score:
+def score_of(model: Model, *, max_queries: int | None = None, prefix_wins: bool = False) -> Figures:
     """The referee's score of a model in its own game, by default with its own limit."""
     return referee(
         model,
@@ -174,9 +143,3 @@ def _is_hopeless(problem: Problem, family: Family) -> bool:
     parts = np.array_split(queries, min(1 + (size * len(queries) >> 20), len(queries)))
     ruled_out = size - min(try_queries(problem.game, node, part).largest().min() for part in parts)
     return size - int(ruled_out) * (problem.max_queries - 1) > 1
-
-
-def _describe(family: Family) -> str:
-    words = ", ".join(family.words[:WORDS_SHOWN]) + (", ..." * (len(family.words) > WORDS_SHOWN))
-    size = counted(len(family.words), "word")
-    return f"{family.pattern} has {size}, too many for any strategy within the limit: {words}"

@@ -9,7 +9,7 @@ from typing import Any, Protocol, SupportsIndex
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
-from melbot.evaluation.figures import Round, Score
+from melbot.evaluation.figures import Figures, Round
 from melbot.rules import Melbot, Rules
 
 
@@ -39,7 +39,7 @@ def referee(
     rules: Rules | None = None,
     max_queries: int | None = None,
     prefix_wins: bool = False,
-) -> Score:
+) -> Figures:
     """Play one round for each secret. Whatever the player raises is passed on.
 
     The player's indices refer to `queries`, by default the secrets. The default rules are
@@ -54,7 +54,7 @@ def referee(
         max_queries=rules.max_queries if max_queries is None else max_queries,
         prefix_wins=prefix_wins,
     )
-    return Score(tuple(terms.play(player, secret) for secret in secrets))
+    return Figures(tuple(terms.play(player, secret) for secret in secrets))
 
 
 class OutsideNumberError(MelbotError):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from melbot.evaluation import Score
+from melbot.evaluation import Figures
 from melbot.evaluation.figures import format_chance
 from melbot.explore.tallies import average_by_length, weighted_average_by_length
 from melbot.problem import Problem
@@ -15,7 +15,7 @@ class Series(NamedTuple):
     bar_label: str
     line_label: str
     marker: str
-    by_length: Callable[[Score], dict[int, float]]
+    by_length: Callable[[Figures], dict[int, float]]
     weigh: Callable[[Problem, list[str]], float]
 
 

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
-from melbot.evaluation import Figures, Score, evaluate
+from melbot.evaluation import Figures, evaluate
 from melbot.evaluation.figures import format_chance
 from melbot.explore.extra import from_extra
 from melbot.explore.looks import WEIGHTED, Look, look_for
@@ -103,7 +103,7 @@ def _sizes_and_chances(
     _legend_beside(ax, handles=key)
 
 
-def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes":
+def plot_spread(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "Axes":
     """How many rounds take each number of queries, for a model or for the figures of any player.
 
     Won and lost rounds stand apart. With weights, it adds the weighted figure.
@@ -138,7 +138,7 @@ def plot_spread(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes
     return _caption(ax, title, "Queries in the round", "Rounds")
 
 
-def plot_lengths(played: ModelLike | Score, *, ax: "Axes | None" = None) -> "Axes":
+def plot_lengths(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "Axes":
     """The average queries for the secrets of each length, for a model or any player's figures.
 
     With weights, it adds the weighted average.
@@ -302,8 +302,8 @@ def _log_ticks(axis: Any) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def _score(played: ModelLike | Score) -> Score:
-    return played if isinstance(played, Score) else evaluate(played)
+def _score(played: ModelLike | Figures) -> Figures:
+    return played if isinstance(played, Figures) else evaluate(played)
 
 
 def _remark(figures: Figures | None) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from melbot.evaluation import Score
+from melbot.evaluation import Figures
 from melbot.model.outline import Branch
 
 
-def chances_by(score: Score, kinds: Iterable[Any]) -> dict[Any, float]:
+def chances_by(score: Figures, kinds: Iterable[Any]) -> dict[Any, float]:
     """The probability of each kind of round, given the kind of each round of a weighted score."""
     masses: dict[Any, float] = defaultdict(int)
     for kind, weight in zip(kinds, score.weights or (), strict=True):
@@ -19,7 +19,7 @@ def chances_by(score: Score, kinds: Iterable[Any]) -> dict[Any, float]:
     return {kind: mass / whole for kind, mass in masses.items()}
 
 
-def weighted_average_by_length(score: Score) -> dict[int, float]:
+def weighted_average_by_length(score: Figures) -> dict[int, float]:
     """A length whose secrets all weigh nothing has none."""
     chances = chances_by(score, [(len(played.secret), played.queries) for played in score.rounds])
     averages = {}
@@ -32,7 +32,7 @@ def weighted_average_by_length(score: Score) -> dict[int, float]:
     return averages
 
 
-def average_by_length(score: Score) -> dict[int, float]:
+def average_by_length(score: Figures) -> dict[int, float]:
     secrets = Counter(len(played.secret) for played in score.rounds)
     return {length: total / secrets[length] for length, total in score.by_length.items()}
 
@@ -57,7 +57,7 @@ def levels(level: list[Branch]) -> Iterator[list[Branch]]:
         level = [child for branch in level for child in branch.children.values()]
 
 
-def rounds_by_queries(score: Score) -> dict[int | str, int]:
+def rounds_by_queries(score: Figures) -> dict[int | str, int]:
     """The rounds won with each number of queries, and then the lost ones."""
     won = Counter(played.queries for played in score.rounds if played.won)
     spread: dict[int | str, int] = {n: won[n] for n in range(1, max(won, default=0) + 1)}

@@ -149,7 +149,7 @@ class BestTree(Errand[SearchResult]):
         self.findings = Findings(draft, draft.paths(), too_few)
         self._check_learnt_rounds()
         # A family that no strategy can win proves its length impossible, however the search ended.
-        for family in check_by_referee(model, lengths).families:
+        for family in check_by_referee(model, lengths).families or ():
             length = len(family.pattern)
             lengths[length] = replace(lengths[length], impossible=True)
         result = SearchResult(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.models import Evaluation, evaluate
+from melbot.evaluation import Figures, evaluate
 from melbot.model import Model
 from melbot.problem import Position
 from melbot.rules import Rules
@@ -27,7 +27,7 @@ def check_round(rules: Rules, secret: str, queries: Sequence[str]) -> None:
             raise forbidden_secret(rules, secret, query)
 
 
-def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> Evaluation:
+def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> Figures:
     """Raise unless playing every round gives each length's totals and lost rounds."""
     score = evaluate(model)
     totals, all_lost = score.by_length, sorted(score.lost)

@@ -11,8 +11,7 @@ from melbot.classroom.folder import page_names
 from melbot.classroom.marks import Mark, grades_csv, median_of, standings
 from melbot.classroom.reports import ClassReports
 from melbot.evaluation.figures import Figures, Round
-from melbot.evaluation.grading.grader import Grade
-from melbot.evaluation.grading.script import CSV_COLUMNS
+from melbot.evaluation.grades import CSV_COLUMNS, Grade
 
 ADVICE = 'class="word better"'
 OWN_GAME = """

@@ -119,7 +119,7 @@ def test_a_submission_gets_the_graders_figures_and_a_failure_its_own_row(project
     alone = grade(dummy, words, trials=1).figures
     assert (graded.name, graded.figures.rounds) == (str(dummy), alone.rounds)
     assert graded.figures.pickle_bytes == alone.pickle_bytes
-    assert (graded.to_dict()["name"], graded.to_dict()["kind"]) == (str(dummy), "submission")
+    assert (graded.name, graded.kind) == (str(dummy), "submission")
     assert failed.figures is None and "line 2: ZeroDivisionError" in failed.error
     assert absent.figures is None and "cannot read" in absent.error
 

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 from melbot import MelbotError
 from melbot.evaluation import Figures, Round
-from melbot.evaluation.figures import Result
+from melbot.evaluation.grades import Grade
 from melbot.explore import Comparison
 
 ROUNDS = (Round("bear", 1, True), Round("pear", 2, True), Round("wear", 2, False))
@@ -29,8 +29,8 @@ def of(*rows):
 
 def named(name):
     """A graded row and a failed one, with `name` wherever a user's text can be."""
-    graded = Result(name=name, kind="submission", figures=FIGURES)
-    return of(graded, Result(name=name, kind="submission", error=name))
+    graded = Grade(name=name, kind="submission", figures=FIGURES)
+    return of(graded, Grade(name=name, kind="submission", error=name))
 
 
 def assert_html_shows(markup, name):
@@ -43,9 +43,9 @@ def assert_html_shows(markup, name):
 
 def test_the_table():
     comparison = of(
-        Result(name="default", kind="learner", figures=FIGURES),
-        Result(name="字典.py", kind="submission", error="no my_fit", warnings=("it imports os",)),
-        Result(name="a solver", kind="solver", figures=Figures(ROUNDS[:2])),
+        Grade(name="default", kind="learner", figures=FIGURES),
+        Grade(name="字典.py", kind="submission", error="no my_fit", warnings=("it imports os",)),
+        Grade(name="a solver", kind="solver", figures=Figures(ROUNDS[:2])),
     )
     assert str(comparison).splitlines() == [
         "3 secrets, melbot rules, at most 2 queries a round",

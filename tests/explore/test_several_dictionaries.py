@@ -6,7 +6,7 @@ import pytest
 
 from melbot import MelbotError, evaluate, fit, read_words
 from melbot.evaluation import Figures, Round
-from melbot.evaluation.figures import Result
+from melbot.evaluation.grades import Grade
 from melbot.explore import Comparison, Comparisons, compare
 from melbot.words import WordList
 
@@ -19,9 +19,9 @@ def table(**strategies):
 
     def row(name, asked):
         if asked is None:
-            return Result(name=name, kind="learner", error="broke")
+            return Grade(name=name, kind="learner", error="broke")
         rounds = tuple(Round(f"w{at}", abs(n), n > 0) for at, n in enumerate(asked))
-        return Result(name=name, kind="learner", figures=Figures(rounds))
+        return Grade(name=name, kind="learner", figures=Figures(rounds))
 
     rows = tuple(row(*each) for each in strategies.items())
     return Comparison(rules="melbot", secrets=2, max_queries=9, rows=rows)

@@ -10,7 +10,8 @@ from typing import Any
 
 from melbot.core.checks import bad_option, check_count, checked_words, is_whole
 from melbot.core.errors import MelbotError
-from melbot.evaluation.figures import Figures, MeanFigures, Result, Round, format_ranges, ranges
+from melbot.evaluation.figures import Figures, Round, mean_of
+from melbot.evaluation.grades import Grade
 from melbot.evaluation.grading.arguments import COURSE_TRIALS
 from melbot.evaluation.grading.arguments import TRIALS as TRIALS
 from melbot.evaluation.grading.assignment import Assignment
@@ -22,59 +23,11 @@ from melbot.evaluation.grading.zips import MissingLibraryError
 from melbot.files import PathLike
 from melbot.problem import make_problem
 from melbot.rules import Rules
-from melbot.tables import labelled
 from melbot.text import counted
 
-OUTPUT_LINES_SHOWN = 5
 GLOBALS_SHOWN = 5
 FIRST_COUNTS = "the trials gave different pickles; the first one counts"
 SEEDS = 2**32  # As many as numpy's global generator takes.
-
-
-@dataclass(frozen=True, kw_only=True)
-class Grade(Result):
-    """A submission's figures, or else the error that stopped it. `str` gives the report.
-
-    `trials` has the figures of each trial that was played. With an error come the submission's
-    `line`, where one is known, and its last `output`.
-    """
-
-    kind: str = "submission"
-    line: int | None = None
-    output: str = ""
-    student: str = ""
-    trials: tuple[Figures, ...] = ()
-
-    @property
-    def submission(self) -> str:
-        """The path of the file."""
-        return self.name
-
-    def to_dict(self) -> dict[str, Any]:
-        """The grade as JSON holds it. Unless it failed, it has the keys of `Figures.to_dict` too.
-
-        submission, student  the file, and whose it is
-        status               "graded" or "failed"
-        error, line          why it failed, and the submission's line where one is known
-        warnings             imports beyond numpy, printed output, pickles that differ between
-                             trials, or a global that the model needs
-        average_mean         the mean over the trials, beside `average_min` and `average_max`;
-                             `win_rate` and `pickle_bytes` have the same three
-        """
-        row = super().to_dict()
-        del row["kind"], row["settings"]
-        more = {"line": self.line, "student": self.student, **ranges(self.trials)}
-        return {"submission": row.pop("name"), **row, **more}
-
-    def __str__(self) -> str:
-        notes = {
-            f"Over {len(self.trials)} trials": format_ranges(self.trials),
-            "Failed": self.error or "",
-            "Last output": "\n".join(self.output.strip().splitlines()[-OUTPUT_LINES_SHOWN:]),
-            "Warning": "\n".join(self.warnings),
-        }
-        parts = [labelled({"Submission": self.submission}), self.figures, labelled(notes)]
-        return "\n".join(str(part) for part in parts if part)
 
 
 def grade(
@@ -198,7 +151,7 @@ class Submission:
                 return self._grade(None, [])
             self._note_first_playing(live.result["trials"][0])
             played = _live_figures(live)
-            return self._grade(MeanFigures.of(played), played)
+            return self._grade(mean_of(played), played)
         for _ in range(trials):
             self.run_trial()
         return self.grade(played_trials=trials)

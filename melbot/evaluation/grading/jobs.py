@@ -7,7 +7,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from melbot.evaluation.grading.grader import Grade, Submission
+from melbot.evaluation.grades import Grade
+from melbot.evaluation.grading.grader import Submission
 
 # On Windows a wait without an end is deaf to Ctrl-C.
 WAIT_SECONDS = 0.1

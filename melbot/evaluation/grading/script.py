@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Protocol
 
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
-from melbot.evaluation.figures import CSV_FIGURES, RANGE_KEYS, csv_line
+from melbot.evaluation.grades import CSV_COLUMNS, Grade, csv_cells
 from melbot.evaluation.grading.arguments import LIMITS, TRIALS, WORDS, Argument, make_parser
 from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import Grade, Submission
+from melbot.evaluation.grading.grader import Submission
 from melbot.evaluation.grading.jobs import grade_in_order, usable_cores
 from melbot.evaluation.grading.passwords import Passwords, read_passwords
 from melbot.evaluation.grading.processes import Limits
@@ -30,11 +30,6 @@ from melbot.words.word_list import is_built_in
 
 if TYPE_CHECKING:
     from melbot.model import Model
-
-CSV_COLUMNS = [
-    *("submission", "status", *CSV_FIGURES, "error", "line", "warnings"),
-    *("student", *RANGE_KEYS),
-]
 
 
 class Reporter(Protocol):
@@ -124,7 +119,10 @@ class _Rows:
         if args.json:
             show(json.dumps(result.to_dict()) + "\n")
         else:
-            show(heading + (csv_line(result, CSV_COLUMNS) if args.csv else f"\n{result}\n"))
+            show(
+                heading
+                + (csv_text([csv_cells(result, CSV_COLUMNS)]) if args.csv else f"\n{result}\n")
+            )
         if result.error and (args.json or args.csv):
             tell(f"{result.submission} failed: {result.error}")
 

@@ -6,9 +6,12 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
+from melbot.evaluation.grading.passwords import Passwords
 from melbot.evaluation.grading.zips import is_hidden, read_zip
 from melbot.files import MIB, PathLike, read_bytes
 
@@ -16,6 +19,32 @@ MAX_SOURCE = 16 * MIB
 ALLOWED_IMPORTS = {"numpy", "__future__"}
 NAMELESS = {"submit", "submission"}
 Notice = Callable[[str], object]
+
+
+class Student(NamedTuple):
+    name: str
+    id: str = ""
+    section: str = ""
+    email: str = ""
+
+
+@dataclass(frozen=True)
+class Work:
+    """What one student handed in."""
+
+    path: str
+    student: Student
+
+    def read(self, passwords: Passwords, warn: Notice) -> bytes:
+        return read_submission(self.path, passwords.to_try(self.path, self.student.name), warn)
+
+
+def find_work(given: Iterable[PathLike], notice: Notice = lambda _: None) -> list[Work]:
+    return [Work(path, Student(name)) for path, name in find_students(given, notice).items()]
+
+
+def work_at(path: PathLike) -> Work:
+    return Work(os.fspath(path), Student(student_of(path)))
 
 
 def find_submissions(given: Iterable[PathLike], notice: Notice = lambda _: None) -> list[str]:

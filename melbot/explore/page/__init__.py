@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from melbot.evaluation import Score, evaluate
+from melbot.evaluation import Figures, evaluate
 from melbot.evaluation.models import claim_in_words
 from melbot.explore.page.data import loss_note
 from melbot.explore.page.rendering import render, tree_script, tree_section
@@ -69,7 +69,7 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
     )
 
 
-def _weighted_charts(model: Model, score: Score, openings: list[Branch]) -> dict[str, Any]:
+def _weighted_charts(model: Model, score: Figures, openings: list[Branch]) -> dict[str, Any]:
     """The same charts, for a secret that is drawn by the weights."""
     chances = chances_by(score, [each.queries if each.won else "lost" for each in score.rounds])
     return {

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote
 
-from melbot.evaluation import Score
+from melbot.evaluation import Figures
 from melbot.model.model import Model
 from melbot.model.model_file import weights_field
 from melbot.model.outline import Branch
@@ -22,7 +22,7 @@ from melbot.words.letters import Alphabet
 RESPELT_BELOW = 0x3200
 
 
-def script_data(model: Model, openings: list[Branch], score: Score) -> dict[str, Any]:
+def script_data(model: Model, openings: list[Branch], score: Figures) -> dict[str, Any]:
     """The JSON for the script, in which all text is fit to be shown.
 
     nodes    [parent, response, query] for each node, after its parent. Node 0 is the start, and the
@@ -90,7 +90,7 @@ def link_to(length: int, turns: Iterable[tuple[str, str]], *, like_a_win: bool =
     return "/".join([f"#{length}-letters", *steps, *["not-won"] * like_a_win])
 
 
-def loss_note(model: Model, score: Score) -> str:
+def loss_note(model: Model, score: Figures) -> str:
     """What the lost rounds add to an average or a worst case; nothing if there are none."""
     charged = {played.queries for played in score.rounds if not played.won}
     if not charged:

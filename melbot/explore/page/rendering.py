@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from melbot import __version__
-from melbot.evaluation import Score
+from melbot.evaluation import Figures
 from melbot.evaluation.figures import format_chance, format_weight, format_win_rate, seconds
 from melbot.explore.page.data import script_data
 from melbot.model.model import Model
@@ -36,7 +36,7 @@ def render(template: str, *, package: str = HOME, script: str = "", **values: An
     return page.render(values, style="\n".join(styles), script=script, script_hash=digest)
 
 
-def tree_section(model: Model, openings: list[Branch], played: Score) -> TreeSection:
+def tree_section(model: Model, openings: list[Branch], played: Figures) -> TreeSection:
     data = script_data(model, openings, played)
     html = _environment(HOME).get_template("tree.html").render(model=model, data=data)
     return TreeSection(Markup(html), played.total, frozenset(played.lost))
