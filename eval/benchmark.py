@@ -12,6 +12,7 @@ interpreter; under a few MiB it is mostly noise.
 """
 
 import random
+import statistics
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,10 @@ from melbot.core.errors import MelbotError
 from melbot.evaluation.comparison import race, take_turns
 from melbot.evaluation.figures import Figures, seconds
 from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import Submission
+from melbot.evaluation.grading.grader import Submission, must_confine
 from melbot.evaluation.grading.processes import Limits
 from melbot.evaluation.grading.script import grading_parser, read_dictionary
-from melbot.evaluation.grading.submissions import find_submissions
+from melbot.evaluation.grading.submissions import find_work, work_at
 from melbot.files import MIB
 from melbot.problem import make_problem
 from melbot.programs import run_script, show, tell
@@ -63,8 +64,8 @@ def beside(figures: Figures, yardstick: Figures | None) -> list[str]:
 def growth(few: Submission, many: Submission) -> list[str]:
     if few.failure or many.failure:
         return ["failed"]
-    times = [each.median("seconds") for each in (few, many)]
-    peaks = [each.median("memory_bytes") / MIB for each in (few, many)]
+    times = [statistics.median(trial.fit_seconds for trial in each.trials) for each in (few, many)]
+    peaks = [statistics.median(t.memory_bytes for t in each.trials) / MIB for each in (few, many)]
     return [
         *map(seconds, times),
         ratio(times[1], times[0]),
@@ -98,16 +99,18 @@ def main() -> int:
         action="store_true",
         help="measure how my_fit's time and peak memory grow for ten times the words",
     )
+    parser.add_argument("--trust", action="store_true", help="run the submissions unconfined")
     args = parser.parse_args()
     words, dictionary = read_dictionary(args)
-    limits = Limits(args.time_limit, args.memory)
-    field = [(label, str(PROJECT / "submit.py"), options) for label, options in SETTINGS.items()]
-    field += [(peer, peer, {}) for peer in find_submissions(args.peer, tell)]
+    ours, peers = work_at(PROJECT / "submit.py"), find_work(args.peer, tell)
+    limits = Limits(args.time_limit, args.memory, must_confine(args.peer, peers, trust=args.trust))
+    field = [(label, ours, options) for label, options in SETTINGS.items()]
+    field += [(peer.path, peer, {}) for peer in peers]
     lists = samples(words) if args.scaling else (words,)
     assignments = [Assignment(make_problem(listed), listed) for listed in lists]
     entries = [
-        [Submission(path, each, limits, options=options) for each in assignments]
-        for _, path, options in field
+        [Submission(work, each, limits, options=options) for each in assignments]
+        for _, work, options in field
     ]
     if args.scaling:
         take_turns([submission for pair in entries for submission in pair], args.trials)

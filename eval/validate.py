@@ -7,7 +7,7 @@
     python eval/validate.py words.txt --submit class/ --reports marked/
 
 The status is 0 if every submission was graded, 1 if any failed, and 2 for bad input.
-Submissions run with your rights: this is no security sandbox.
+On Linux each submission is confined. Elsewhere, a folder or a zip needs --trust.
 """
 
 import sys

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from melbot.evaluation.figures import Figures, mean_of
-from melbot.evaluation.grades import CSV_COLUMNS, Grade, csv_cells, format_ranges
+from melbot.evaluation.grades import CSV_COLUMNS, Grade, Remark, csv_cells, format_ranges
 from melbot.evaluation.grading.grader import FIRST_COUNTS
 from melbot.explore.tallies import rounds_by_queries
 from melbot.files import BYTE_ORDER_MARK
@@ -17,7 +17,7 @@ from melbot.tables import csv_text
 CLASS_COLUMNS = ["rank", "above_reference", "same_tree_as"]
 # Enough to show one query among a million secrets, and none of a subtraction's noise.
 DECIMALS = 6
-MEANS_COUNT = "the trials differ, so it is ranked by their mean win rate and average"
+MEANS_COUNT = Remark("the trials differ, so it is ranked by their mean win rate and average")
 
 
 class FourFigures(NamedTuple):

@@ -3,7 +3,7 @@
 import argparse
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,8 +13,10 @@ from melbot.classroom.reference import reference_for
 from melbot.core.errors import MelbotError
 from melbot.core.tree import Tree
 from melbot.evaluation.grades import Grade
+from melbot.evaluation.grading.assignment import Assignment
+from melbot.evaluation.grading.grader import Submission
+from melbot.evaluation.grading.submissions import Work
 from melbot.model import Model
-from melbot.problem import Problem
 from melbot.programs import tell
 from melbot.text import counted
 
@@ -36,7 +38,8 @@ class ClassReports:
         self._marks: dict[str, Mark] = {}
         self._trees: dict[bytes, Tree] = {}
 
-    def begin(self, problem: Problem, students: Mapping[str, str]) -> None:
+    def begin(self, assignment: Assignment, works: Sequence[Work]) -> None:
+        problem, students = assignment.problem, {work.path: work.student.name for work in works}
         args, self._problem = self._args, problem
         self._names = _told_apart(students)
         self._files = dict(zip(students, page_names(students.values()), strict=True))
@@ -48,12 +51,12 @@ class ClassReports:
         self._pages = self._open_pages()
         self._draft = self._folder.draft()
 
-    def add(self, grade: Grade, model: Callable[[], Model]) -> None:
+    def add(self, work: Work, grade: Grade, submission: Submission) -> None:
         path = grade.submission
         mark = Mark(grade, self._names[path], self._files[path])
         if grade.figures:
             try:
-                mark.tree = self._keep(model())
+                mark.tree = self._keep(submission.model())
             except MelbotError as error:
                 mark.no_tree = str(error)
         self._marks[path] = mark

@@ -92,6 +92,9 @@ def compare(
     passwords: Annotated[
         str | None, typer.Option(metavar="FILE", help="A CSV of each zip's file name and password.")
     ] = None,
+    trust: Annotated[
+        bool, o.flag("--trust", help="Run the submissions unconfined, with all your own rights.")
+    ] = False,
     solvers: Annotated[
         bool,
         o.flag(
@@ -126,8 +129,8 @@ def compare(
     learner, full lookahead at width 8, and each criterion without lookahead.
 
     With --weighted, the learner and the frequency solver go by the weights. A
-    submitted file is scored by them, but is told neither them nor
-    --max-queries. If a file fails, its row says so and the exit status is 1.
+    submitted file is scored by them, but is not told them. If a file fails,
+    its row says so and the exit status is 1.
 
     Examples:
         melbot compare words.txt
@@ -151,6 +154,7 @@ def compare(
         choose=[read_choose(name) for name in dict.fromkeys(choose or [])] or None,
         submit=submit,
         passwords=passwords,
+        trust=trust,
         solvers=solvers,
         trials=trials,
         time_limit=time_limit,

@@ -45,7 +45,7 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
 
     The exit status is 1 if a submission failed, and 2 if a library is missing.
     Ctrl-C, SIGTERM and SIGHUP stop the running submissions, and every finished
-    row is kept. This is no security sandbox.
+    row is kept.
 
     Examples:
         melbot grade words.txt --submit mine.py -o model.json
@@ -58,7 +58,7 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
 
     args = context.obj
     own_source = None if args.submit else melbot.make_submission().encode()
-    if status := main(args, "melbot", own_source, reporter_for(args)):
+    if status := main(args, "melbot.py", own_source, reporter_for(args)):
         raise typer.Exit(status)
 
 

@@ -22,10 +22,10 @@ from melbot.evaluation.comparison_tables import Comparison, Comparisons
 from melbot.evaluation.figures import weighed
 from melbot.evaluation.grades import Grade
 from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import TRIALS, Submission
+from melbot.evaluation.grading.grader import TRIALS, Submission, must_confine
 from melbot.evaluation.grading.passwords import Passwords, as_passwords
 from melbot.evaluation.grading.processes import Limits
-from melbot.evaluation.grading.submissions import find_students
+from melbot.evaluation.grading.submissions import Work, find_work
 from melbot.evaluation.models import evaluate
 from melbot.evaluation.refereeing import referee
 from melbot.evaluation.solvers import SOLVERS
@@ -69,6 +69,7 @@ def compare(  # type: ignore[misc]
     choose: Choose | Iterable[Choose | None] | None = None,
     submit: PathLike | Iterable[PathLike] = (),
     passwords: PathLike | Mapping[str, str] | None = None,
+    trust: bool = False,
     solvers: bool = True,
     trials: int = TRIALS,
     time_limit: float = Limits.time_limit,
@@ -87,6 +88,7 @@ def compare(  # type: ignore[misc]
     submit      Files that define `my_fit`, zips, or folders of them, which play as under `grade`.
                 One that fails has a row with its error.
     passwords   The zips' passwords by file name, as a CSV file or a mapping.
+    trust       Whether to run the submissions unconfined.
     solvers     Whether the classic solvers play too.
     trials      How often each is trained. They take turns, and the median time counts.
     time_limit  The seconds that a submission has for each trial, and for playing.
@@ -104,7 +106,6 @@ def compare(  # type: ignore[misc]
     [('lookahead=0', 8), ('lookahead=full', 8), ('frequency solver', 8)]
     """
     check_count("trials", trials)
-    limits = Limits(time_limit)
     grid = combinations(
         choose,
         criterion=criterion,
@@ -115,7 +116,9 @@ def compare(  # type: ignore[misc]
         opening=openings(opening),
     )
     game = GameOptions.among(locals())
-    files = Files(find_students(one_or_several(submit)), as_passwords(passwords), limits)
+    works = find_work(paths := one_or_several(submit))
+    limits = Limits(time_limit, is_confined=must_confine(paths, works, trust=trust))
+    files = Files(works, as_passwords(passwords), limits)
     given: Any = list(words) if _is_collection(words) and not isinstance(words, WordList) else words
     if not (isinstance(given, list) and given and all(map(_is_collection, given))):
         return Contest(given, game, grid, files).run(trials, solvers, progress)
@@ -162,20 +165,20 @@ def _games(game: GameOptions, count: int) -> list[GameOptions]:
 
 @dataclass(frozen=True)
 class Files:
-    """The submitted files, each with its student, and what it takes to open and run them."""
+    """The submitted files, and what it takes to open and run them."""
 
-    students: dict[str, str]
+    works: list[Work]
     passwords: Passwords
     limits: Limits
 
     def submissions(self, problem: Problem, words: WordList) -> list[Submission]:
         """One for each file. It gets the secrets in the order of their list, as from the grader."""
-        if not self.students:
+        if not self.works:
             return []
         assignment = Assignment(problem, dict.fromkeys(words))
         return [
-            Submission(path, assignment, self.limits, student=student, passwords=self.passwords)
-            for path, student in self.students.items()
+            Submission(work, assignment, self.limits, passwords=self.passwords)
+            for work in self.works
         ]
 
 

@@ -28,6 +28,22 @@ CSV_COLUMNS = [
 ]
 
 
+class Remark(str):
+    """A warning. Its start is `safe`: it has no word of the list, nor any that a submission chose.
+
+    >>> remark = Remark("it lost a round", ", that of 'pear'")
+    >>> remark, remark.safe
+    ("it lost a round, that of 'pear'", 'it lost a round')
+    """
+
+    safe: str
+
+    def __new__(cls, safe: str, detail: str = "") -> "Remark":
+        remark = super().__new__(cls, safe + detail)
+        remark.safe = safe
+        return remark
+
+
 @dataclass(frozen=True, kw_only=True)
 class Grade:
     """A strategy's `figures`, or else the `error` that stopped it. `str` gives the report.
@@ -47,7 +63,7 @@ class Grade:
     figures: Figures | None = None
     trials: tuple[Figures, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict, hash=False)
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Remark, ...] = ()
     error: str | None = None
     cause: str | None = None
     line: int | None = None

@@ -109,7 +109,7 @@ def import_tree(
     asked = {}
     for secret in dict.fromkeys(words):
         try:
-            asked[secret] = terms.play_recorded(tree, secret)[1]
+            asked[secret] = terms.record(tree.root, secret).asked
         except Exception as error:
             raise MelbotError(
                 f"the tree failed in the round for {secret!r} with {type(error).__name__}: {error}"

@@ -4,13 +4,14 @@ import operator
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, SupportsIndex
+from typing import Any, NamedTuple, Protocol, SupportsIndex
 
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.evaluation.figures import Figures, Round
 from melbot.rules import Melbot, Rules
+from melbot.rules.base import History
 
 
 class PlayerNode(Protocol):
@@ -54,11 +55,30 @@ def referee(
         max_queries=rules.max_queries if max_queries is None else max_queries,
         prefix_wins=prefix_wins,
     )
-    return Figures(tuple(terms.play(player, secret) for secret in secrets))
+    return Figures(tuple(terms.record(player.root, secret).round for secret in secrets))
 
 
-class OutsideNumberError(MelbotError):
-    """`get_query` gave a number that lies outside the list, and is no integer."""
+class NoIndexError(MelbotError):
+    """`get_query` gave no integer. It may still be a number that lies outside the list."""
+
+    def __init__(self, answer: object, is_outside: bool) -> None:
+        self.shown, self.is_outside = reprlib.repr(answer), is_outside
+        super().__init__(f"get_query() returned {self.shown}, not an integer index into the words")
+
+
+class Forfeit(NamedTuple):
+    """An index outside the list, or else that of a query which an `earlier_turn` forbids."""
+
+    answer: Any
+    earlier_turn: tuple[str, str] | None = None
+
+
+class Record(NamedTuple):
+    """A round, and the words asked in it. None stands for its `forfeit`."""
+
+    round: Round
+    asked: list[str | None]
+    forfeit: Forfeit | None = None
 
 
 @dataclass(frozen=True)
@@ -77,43 +97,40 @@ class Terms:
     def __post_init__(self) -> None:
         check_count("max_queries", self.max_queries)
 
-    def play(self, player: Player, secret: str) -> Round:
-        return self.play_recorded(player, secret)[0]
-
-    def play_recorded(self, player: Player, secret: str) -> tuple[Round, list[str | None]]:
-        """A round, and the words asked in it. None stands for a forfeit, which ends the round."""
-        node, response = player.root, mask("", secret)
+    def record(self, root: PlayerNode, secret: str) -> Record:
+        """Play the round for this secret."""
+        node, response = root, mask("", secret)
         history: list[tuple[str, str]] = []
         asked: list[str | None] = []
+        lost = Round(secret, int(self.max_queries), False)
         while len(asked) < self.max_queries:
             is_last = node.is_leaf
             if not is_last:
                 node = node.get_child(response)
-            query = self._query_at(node)
-            if query is None or not self._is_legal(query, history):
-                asked.append(None)
-                break
+            answer = node.get_query()
+            query = self._query_at(answer)
+            if query is None:
+                return Record(lost, [*asked, None], Forfeit(answer))
+            if self.rules.restricts and (turn := self._turn_against(query, history)):
+                return Record(lost, [*asked, None], Forfeit(answer, turn))
             asked.append(query)
             won = query.startswith(secret) if self.prefix_wins else query == secret
             if won or is_last:
-                return Round(secret, len(asked), won), asked
+                return Record(Round(secret, len(asked), won), asked)
             response = self.rules.respond(query, secret)
             history.append((query, response))
-        return Round(secret, int(self.max_queries), False), asked
+        return Record(lost, asked)
 
-    def _query_at(self, node: PlayerNode) -> str | None:
-        """The word that `node` asks, or None for an index outside the list."""
-        answer = node.get_query()
+    def _query_at(self, answer: Any) -> str | None:
+        """The word that this index stands for, or None outside the list."""
         try:
             index = operator.index(answer)
         except TypeError:
             is_outside = self._is_outside(answer)
             if is_outside and self.floats_forfeit:
                 return None
-            raise (OutsideNumberError if is_outside else MelbotError)(
-                f"get_query() returned {reprlib.repr(answer)}, not an integer index into the words"
-            ) from None
-        return None if self._is_outside(index) else self.queries[index]
+            raise NoIndexError(answer, is_outside) from None
+        return self.queries[index] if 0 <= index < len(self.queries) else None
 
     def _is_outside(self, answer: Any) -> bool:
         try:
@@ -121,5 +138,5 @@ class Terms:
         except (TypeError, ValueError):  # It is no number, or an array of several.
             return False
 
-    def _is_legal(self, query: str, history: list[tuple[str, str]]) -> bool:
-        return not self.rules.restricts or all(self.rules.allows(query, *turn) for turn in history)
+    def _turn_against(self, query: str, history: History) -> tuple[str, str] | None:
+        return next((turn for turn in history if not self.rules.allows(query, *turn)), None)

@@ -13,7 +13,7 @@ def model_from_asked(problem: Problem, asked: Mapping[str, Sequence[str | None]]
     """The model that plays these rounds, and is charged the same for each.
 
     `asked[secret]` is the words of that round, and None for a forfeit: an index outside the list,
-    or a query that the rules forbid. The referee's `play_recorded` gives it.
+    or a query that the rules forbid. The referee's `record` gives it.
 
     >>> from melbot.problem import make_problem
     >>> asked = {"cat": ["cat"], "cot": ["cat", "cat"], "dog": ["cat", "cat"]}

@@ -1,4 +1,4 @@
-"""The Melbot game. A grader's worker plays it without numpy, so its fast game stands apart."""
+"""The Melbot game. Its fast form stands apart, in `masks`."""
 
 from melbot.core.masks import mask
 from melbot.rules.base import Rules

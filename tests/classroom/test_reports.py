@@ -53,7 +53,7 @@ def test_a_class_is_ranked_and_everyone_gets_a_page(mark, words):
     for name in rows:
         assert set(re.findall(r"zed(\w+)", marked.page(f"zed{name}"))) & set(rows) == {name}
     assert ADVICE in marked.page("zedfirst") and "instead of giving up" in marked.page("zedquitter")
-    assert "not one fixed strategy" in marked.page("zedfickle")
+    assert "its first answer stands" in marked.page("zedfickle")
     crash = marked.page("zedcrash")
     assert "line&nbsp;3" in crash and "&lt;i&gt;oh" in crash and "&lt;b&gt;out" in crash
     assert "not an accusation" in marked.page("index")

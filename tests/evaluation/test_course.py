@@ -84,7 +84,7 @@ def course_script(path, words, seed, monkeypatch):
     return size / 5, queries / 5, wins / 5
 
 
-@pytest.mark.parametrize("kind", CHANGES)
+@pytest.mark.parametrize("kind", [kind for kind in CHANGES if kind != "random in play"])
 def test_the_figures_are_those_of_the_courses_script(student, monkeypatch, kind):
     path = student(kind)
     result = grade(path, WORDS, course=True, seed=3)
@@ -93,17 +93,16 @@ def test_the_figures_are_those_of_the_courses_script(student, monkeypatch, kind)
     assert (figures.pickle_bytes, figures.average, figures.win_rate) == pytest.approx(expected)
     assert figures.total == pytest.approx(expected[1] * len(WORDS))
     assert figures.fit_seconds == pytest.approx(sum(t.fit_seconds for t in result.trials) / 5)
-    assert (figures.win_rate < 1) == (kind in ("loses", "random in play"))
-    assert ("Over 5 trials" in str(result)) == (kind.startswith("random") or kind == "rotates")
+    assert (figures.win_rate < 1) == (kind == "loses")
+    assert ("Over 5 trials" in str(result)) == (kind in ("random", "rotates"))
 
 
 @pytest.mark.parametrize(
-    ("kind", "cause"), [("sorts", "changed the list of words"), ("global", "the global WORDS")]
+    ("kind", "cause"), [("sorts", "changed the list of words"), ("global", "my_fit sets WORDS")]
 )
 def test_the_strict_grade_names_the_cause_and_the_way_out(student, kind, cause):
-    error = grade(student(kind), WORDS, trials=1).error
-    assert cause in error
-    assert "--course" in error
+    report = str(grade(student(kind), WORDS, trials=1))
+    assert all(part in report for part in ("Failed", cause, "--course"))
 
 
 @pytest.mark.parametrize(
@@ -117,29 +116,20 @@ def test_a_global_that_only_loses_rounds_is_named_too(submission, words, body, r
     after = f"KEPT = []\nNode.get_query = lambda self: min(self.index, {read})"
     result = grade(submission(body, after=after), words, trials=1)
     assert len(result.figures.lost) == 3
-    assert f"sets the global {name}," in result.warnings[0]
+    assert result.warnings[-1].endswith(f"my_fit sets {name}")
 
 
 def test_a_global_that_the_model_does_not_need_gets_no_blame(submission, words):
     body = "global CALLS; CALLS = 1"
     assert grade(submission(body), words, trials=1).warnings == ()
     broken = submission(body, after="Node.get_query = lambda self: 1 / 0")
-    assert "global" not in grade(broken, words, trials=1).error
-
-
-def test_counting_down_the_list_pays_only_in_the_course(submission):
-    after = "import itertools; C = itertools.count(); Node.get_query = lambda _: next(C) % 13"
-    assert grade(submission(after=after), WORDS, course=True).figures.average == 1
-    strict = grade(submission(after=after), WORDS, trials=2)
-    assert strict.figures.average > 4
-    assert strict.trials[0].rounds == strict.trials[1].rounds
-    assert [played.secret for played in strict.figures.rounds] == WORDS
+    assert grade(broken, words, trials=1).warnings == ()
 
 
 def test_a_later_trial_that_fails_is_named(submission, words):
     result = grade(submission("1 / LEFT.pop()", after="LEFT = [0, 1]"), words, course=True)
     assert result.error.startswith("in trial 2, in my_fit, line 2: ZeroDivisionError")
-    assert "no list of words" in grade(submission("words.clear()"), words, course=True).error
+    assert "or dropped from it" in grade(submission("words.clear()"), words, course=True).error
 
 
 @pytest.mark.slow
@@ -191,12 +181,13 @@ def test_in_the_saved_model_a_prefix_does_not_win(student, command, goes_on):
     assert "only the secret itself wins" in err
 
 
-def test_a_model_that_plays_at_random_is_graded_but_not_saved(student, command, tmp_path):
-    line = ["words.txt", "--submit", student("random in play"), "--seed=1", "--trials=1"]
-    status, out, err = command("grade", *line, "-o", "model.json")
-    assert (status, "Win rate" in out) == (2, True)
-    assert "cannot save model.json: this is not one fixed strategy" in err
-    assert not (tmp_path / "model.json").exists()
+def test_a_model_that_plays_at_random_is_saved_with_its_first_answers(student, command):
+    line = ["words.txt", "--submit", student("random in play"), "--seed=1", "--trials=1", "--json"]
+    status, out, _ = command("grade", *line, "-o", "model.json")
+    assert (status, melbot.evaluate(melbot.load("model.json")).total) == (
+        0,
+        json.loads(out)["total"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -229,4 +220,4 @@ def test_in_the_course_any_number_outside_the_list_gives_up(submission, words, i
 @pytest.mark.parametrize("index", ["1.0", "None"])
 def test_what_is_neither_an_index_nor_outside_fails_in_the_course(submission, words, index):
     path = submission(after=f"Node.get_query = lambda self: {index}")
-    assert grade(path, words, course=True).error.endswith("not an integer index into the words")
+    assert grade(path, words, course=True).cause == "get_query() gave no integer index"

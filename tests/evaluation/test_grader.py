@@ -7,7 +7,6 @@ import pytest
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation import grade
-from melbot.evaluation.grading import processes
 from melbot.evaluation.grading.submissions import find_submissions, read_submission
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or RLIMIT_AS")
@@ -19,7 +18,7 @@ def test_a_sound_submission_gets_its_figures_though_it_leaves_a_thread(submissio
     path = submission(f"{thread}; {padded}", name="été (1).py")
     result = grade(path, words, trials=2, time_limit=20)
     assert (result.submission, result.error) == (str(path), None)
-    assert result.warnings == ("it imports threading, time; only numpy is allowed",)
+    assert result.warnings == ("it imports more than numpy: threading, time",)
     assert result.figures.rounds == tuple((w, at + 1, True) for at, w in enumerate(words))
     assert result.figures.fit_seconds > 0
     assert 50_000 < result.figures.pickle_bytes < 50_200
@@ -36,19 +35,23 @@ def test_the_terms_reach_my_fit_and_the_referee(submission):
     ("body", "line", "report"),
     [
         ("1 / 0", 2, "in my_fit, line 2: ZeroDivisionError: division by zero"),
-        ("import json; json.loads('')", 2, "in my_fit, line 2: JSONDecodeError"),
+        (
+            "import json; json.loads('')",
+            2,
+            "in my_fit, line 2: it raised an exception, JSONDecodeError",
+        ),
         ("my_fit(words)", 2, "RecursionError"),
         ("import sys; sys.exit()", 2, "in my_fit, line 2: it called exit()"),
         ("import os; os._exit(0)", None, "in my_fit: it ended its process with status 0"),
         ("import os; os.abort()", 2, "line 2: it was killed by signal"),
-        ("while True: print('x' * 9999)", None, "in my_fit: it printed more than 16 MiB"),
+        ("while True: print('x' * 9999)", 2, "in my_fit, line 2: it printed more than 16 MiB"),
         ("input()", 2, "line 2: EOFError: it reads standard input"),
         ("import sys; sys.stdin.buffer.read()", 2, "it reads standard input"),
         ("if", 2, "on import, line 2: SyntaxError"),
-        ("return", None, "of type NoneType, has no root"),
-        ("return Tree(0).root", None, "of type Node, has no root"),
+        ("return", None, "has no root: it is of type NoneType"),
+        ("return Tree(0).root", None, "has no root: it is of type Node"),
         ("tree = Tree(); tree.f = lambda: 0; return tree", None, "while pickling the model"),
-        ("return Tree(0.5)", None, "': get_query() returned 0.5, not an integer"),
+        ("return Tree(0.5)", None, "': get_query() gave no integer index: it returned 0.5"),
         ("words.sort()", None, "it changed the list of words"),
         pytest.param("bytearray(1 << 30)", 2, "the memory cap of 64 MiB", marks=linux_only),
     ],
@@ -82,7 +85,7 @@ def test_the_submission_is_alone(submission, words, tmp_path, monkeypatch):
     body = "import os; assert os.listdir() == ['submit.py']; import neighbour"
     result = grade(submission(body), words)
     assert "No module named 'neighbour'" in result.error
-    assert result.warnings == ("it imports neighbour, os; only numpy is allowed",)
+    assert result.warnings == ("it imports more than numpy: neighbour, os",)
 
 
 def test_only_the_pickle_reaches_the_rounds(submission, words):
@@ -99,7 +102,7 @@ def test_what_a_failure_printed_is_shown_as_text(submission, words):
 def test_printing_and_chance_earn_warnings(submission, words):
     # Each trial has a folder with a random name.
     body = "print('hello'); t = Tree(); t.luck = __file__; return t"
-    printed, varied = grade(submission(body), words, trials=2).warnings
+    varied, printed = grade(submission(body), words, trials=2).warnings
     assert "printed 6 bytes" in printed
     assert "different pickles" in varied
 
@@ -115,7 +118,7 @@ def is_running(pid):
 @pytest.mark.slow
 def test_a_hang_is_stopped_with_its_children(submission, words):
     body = "import subprocess; print(subprocess.Popen(['sleep', '99']).pid); sum(range(10**15))"
-    result = grade(submission(body), words, time_limit=1)
+    result = grade(submission(body), words, time_limit=1, trust=True)
     assert result.error == "in my_fit, line 2: it ran past the time limit of 1 s"
     deadline = time.monotonic() + 10
     while is_running(int(result.output)):
@@ -124,9 +127,8 @@ def test_a_hang_is_stopped_with_its_children(submission, words):
 
 
 @pytest.mark.slow
-def test_a_hang_is_stopped_even_without_the_workers_timer(submission, words, monkeypatch):
-    monkeypatch.setattr(processes, "GRACE_SECONDS", 1)
-    body = "import faulthandler as f, time; f.cancel_dump_traceback_later(); time.sleep(99)"
+def test_a_hang_is_stopped_though_it_ignores_the_first_signal(submission, words):
+    body = "import signal as s, time; s.signal(s.SIGABRT, s.SIG_IGN); time.sleep(99)"
     assert "past the time limit" in grade(submission(body), words, time_limit=0.2).error
 
 

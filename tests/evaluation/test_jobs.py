@@ -11,17 +11,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from melbot import MelbotError, evaluate
-from melbot.evaluation.grading.arguments import GRADING, make_parser
 from melbot.evaluation.grading.jobs import grade_in_order, usable_cores
-from melbot.evaluation.grading.script import main
 
 
 @pytest.fixture
 def line(tmp_path, words, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "words.txt").write_text("\n".join(words))
-    return ["words.txt", "--submit", "class", "--trials=1", "--json"]
+    return ["words.txt", "--submit", "class", "--trials=1", "--json", "--trust"]
 
 
 def leaves_pid(path):
@@ -66,8 +63,9 @@ def test_delivering_counts_as_a_job(jobs):
     assert max(loads) <= jobs
 
 
-def test_more_jobs_than_cores_get_a_warning_and_none_a_refusal(submission, line, command):
+def test_more_jobs_than_cores_get_a_warning_off_linux(submission, line, command, monkeypatch):
     submission(name="class/ann.py")
+    monkeypatch.setattr("melbot.evaluation.grading.script.sys", SimpleNamespace(platform="darwin"))
     assert "not comparable" in command("grade", *line, f"--jobs={usable_cores() + 1}").err
     assert "warning" not in command("grade", *line, f"--jobs={usable_cores()}").err
     status, _, err = command("grade", *line, "--jobs=0")
@@ -92,27 +90,3 @@ def test_an_interruption_stops_all_and_keeps_a_waiting_row(submission, line, pro
     for note in notes[:2]:
         with pytest.raises(ProcessLookupError):
             os.kill(int(note.readlink().name), 0)
-
-
-def test_a_reporter_hears_of_the_game_each_tree_and_the_end(submission, line):
-    submission(name="class/ann.py")
-    submission("words[:] = words[:3]", name="class/bob.py")
-    submission("1 / 0", name="class/cat.py")
-    heard = []
-
-    def add(grade, model):
-        assert threading.current_thread() is threading.main_thread()
-        try:
-            heard.append(evaluate(model()).total)
-        except MelbotError as error:
-            heard.append(str(error))
-
-    reporter = SimpleNamespace(
-        begin=lambda problem, students: heard.extend([len(problem.secrets), *students.values()]),
-        add=add,
-        end=lambda: heard.append("end"),
-    )
-    args = make_parser(None, GRADING).parse_args([*line, "--course", "--jobs=2"])
-    assert main(args, "", reporter=reporter) == 1
-    no_trees = ["my_fit added words to the list, or dropped some", "the submission failed"]
-    assert heard == [4, "ann", "bob", "cat", 10, *no_trees, "end"]

@@ -1,13 +1,12 @@
 """Grading under other rules, against a plain simulation of each game."""
 
 import json
-import threading
 from pathlib import Path
 
 import pytest
 
 import melbot
-from melbot import MelbotError, Rules
+from melbot import Rules
 from melbot.evaluation import grade, referee
 from melbot.explore import compare
 from melbot.rules import HardWordle, Mastermind, Wordle
@@ -103,10 +102,6 @@ def test_rules_that_no_other_process_can_import_are_played(player):
 
     path, total = player(shared_letters), sum(simulate(shared_letters, "bean"))
     assert grade(path, SECRETS, rules=Jotto(), trials=1).figures.total == total
-    locked = Jotto()
-    locked.lock = threading.Lock()
-    with pytest.raises(MelbotError, match="must be pickled"):
-        grade(path, SECRETS, rules=locked)
 
 
 def test_a_file_of_rules_serves_the_grade_the_model_and_the_comparison(player, command):

@@ -102,7 +102,7 @@ def test_a_class_gets_a_row_each_and_a_failure_stops_nobody(script, submission):
     assert "ann.py failed: in my_fit, line 2" in err
     assert (ann["submission"], ann["status"], ann["line"]) == ("'=class/ann.py", "failed", "2")
     assert (ann["total"], bob["total"], bob["lost_count"]) == ("", "10", "0")
-    assert "imports math" in bob["warnings"]
+    assert "more than numpy: math" in bob["warnings"]
 
 
 @pytest.mark.parametrize(
@@ -134,8 +134,10 @@ def test_with_numpy_alone_only_aes_asks_for_a_library(start, submission, write_z
     write_zip("class/ann.zip", {"submit.py": source}, "abc", "zipcrypto")
     write_zip("class/bob.zip", {"submit.py": source}, "abc", "aes")
     (tmp_path / "keys.csv").write_text("ann.zip,abc\nbob.zip,abc\n")
-    done = start("validate.py", "words.txt", "--json", "--passwords=keys.csv", "--submit", "class")
-    status, out, err = finish(done)
+    line = ["words.txt", "--json", "--passwords=keys.csv", "--submit", "class"]
+    status, out, err = finish(start("validate.py", *line))
+    assert (status, out, "cannot be confined" in err, "--trust" in err) == (2, "", True, True)
+    status, out, err = finish(start("validate.py", *line, "--trust"))
     assert (status, json.loads(out)["total"]) == (2, 10)
     [line] = err.splitlines()
     assert line.endswith("run pip install pyzipper")
@@ -220,7 +222,8 @@ def test_an_interruption_is_quiet_and_stops_the_submission(start, submission, tm
 def test_the_benchmark_sets_peers_beside_our_settings(start, submission):
     submission(name="peer.py")
     submission("1 / 0", name="broken.py")
-    status, out, err = finish(start("benchmark.py", "words.txt", "--peer", "peer.py", "broken.py"))
+    peers = "--trust", "--peer", "peer.py", "broken.py"
+    status, out, err = finish(start("benchmark.py", "words.txt", *peers))
     rows = table(out)
     assert (status, len(rows), rows["broken.py"][0]) == (1, 6, "failed")
     assert "broken.py failed: in my_fit, line 2" in err

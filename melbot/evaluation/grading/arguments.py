@@ -88,7 +88,7 @@ LIMITS = [
         default=MEMORY,
         metavar="MIB",
         help=f"The memory cap of each process; by default {MEMORY}. Linux caps the address space "
-        "beyond what Python and numpy start with, macOS checks the peak afterwards, and Windows "
+        "beyond what Python starts with, macOS checks the peak afterwards, and Windows "
         "has no cap.",
     ),
 ]
@@ -120,6 +120,11 @@ GRADING = [
         help="A CSV of each zip's file name and password.",
     ),
     Argument(
+        "--trust",
+        action="store_true",
+        help="Run the submissions unconfined, with all your own rights.",
+    ),
+    Argument(
         "--course",
         action="store_true",
         help="Grade as the course's script does: live models, one list, and mean figures.",
@@ -149,8 +154,8 @@ GRADING = [
         "--limit",
         type=int,
         metavar="N",
-        help="When the referee ends a round: 15; 6 in Wordle, 10 in Mastermind. To tell "
-        "my_fit too, add --option max_queries=N.",
+        help="When the referee ends a round: 15; 6 in Wordle, 10 in Mastermind. A "
+        "my_fit that has a parameter named max_queries is told too.",
     ),
     Argument(
         "--prefix-wins", action="store_true", help="Let a query that starts with the secret win."

@@ -1,55 +1,48 @@
 """The game that submissions are set, with its lists as `my_fit` receives them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Container, Iterable, Mapping
+from typing import Any
 
-from melbot.evaluation.grading.sent_rules import sent
-from melbot.problem import Problem, make_problem
+from melbot.evaluation.figures import Round
+from melbot.problem import Problem
 from melbot.rules import Melbot
 from melbot.rules.own_game import checked_response
-
-if TYPE_CHECKING:
-    from melbot.model import Model
 
 
 class Assignment:
     """A `problem`, whose secrets are handed out in the order that they have in `listed`.
 
-    `others` are the words that may be asked and are never the secret. `rules_name` is what
-    `--rules` called the rules, if they came from there.
+    `others` are the words that may be asked and are never the secret.
     """
 
-    def __init__(self, problem: Problem, listed: Iterable[str], rules_name: str = "") -> None:
+    def __init__(self, problem: Problem, listed: Iterable[str]) -> None:
         secrets = set(problem.secrets)
         self.problem = problem
         self.words = [word for word in listed if word in secrets]
         self.others = list(problem.queries[len(secrets) :])
-        # Rules that cannot answer at all are one mistake of the teacher's, not one of each student.
+        self._rounds: dict[Round, Round] = {}
+        # Rules that cannot answer at all should stop the run before anybody is trained.
         checked_response(problem.rules.respond(self.words[0], self.words[-1]))
-        self._rules = sent(problem.rules, rules_name)
 
     @property
     def is_the_courses(self) -> bool:
         """Whether this is the game that the course's script and our own submit.py play."""
         return type(self.problem.rules) is Melbot
 
-    def job(self) -> dict[str, Any]:
-        """What a worker must know of the game."""
-        return {
-            "words": self.words,
-            "others": self.others,
-            "rules": self._rules,
-            "max_queries": self.problem.max_queries,
-        }
+    def arguments(
+        self, parameters: Container[str], options: Mapping[str, Any]
+    ) -> tuple[dict[str, list[str]], dict[str, Any]]:
+        """The lists and the other keywords for a `my_fit` that has these `parameters`.
 
-    def model(self, asked: Mapping[str, Sequence[str | None]]) -> "Model":
-        """The model that plays these rounds. The course lets `my_fit` add and drop words."""
-        from melbot.model.played import model_from_asked
+        They go only by name: a `**options` may be on its way to a learner that knows no such word.
+        """
+        lists, keywords, limit = {"words": self.words}, dict(options), self.problem.max_queries
+        if "queries" in parameters and "queries" not in options:
+            lists["queries"] = self.words + self.others
+        if "max_queries" in parameters and limit != self.problem.rules.max_queries:
+            keywords.setdefault("max_queries", limit)
+        return lists, keywords
 
-        problem = self.problem
-        queries = {word for words in asked.values() for word in words if word}.union(self.others)
-        if set(asked) != set(problem.secrets) or not queries.issubset(problem.queries):
-            changed = make_problem(asked, rules=problem.rules, queries=queries or None)
-            problem = replace(problem, secrets=changed.secrets, queries=changed.queries)
-        return model_from_asked(problem, asked)
+    def shared(self, rounds: Iterable[Round]) -> tuple[Round, ...]:
+        """One object for all equal rounds, or those of a large class would fill the memory."""
+        return tuple(self._rounds.setdefault(played, played) for played in rounds)

@@ -1,4 +1,4 @@
-"""Grading several submissions at once. Each has a thread, which only waits for its processes."""
+"""Grading several submissions at once. Each has a thread, which times and referees it."""
 
 import os
 import sys
@@ -12,6 +12,8 @@ from melbot.evaluation.grading.grader import Submission
 
 # On Windows a wait without an end is deaf to Ctrl-C.
 WAIT_SECONDS = 0.1
+# A thread that must stop its clock would wait 5 ms for the one that holds the interpreter.
+SWITCH_SECONDS = 0.0002
 
 
 def grade_in_order(
@@ -40,6 +42,8 @@ def grade_in_order(
                 return
 
     pool, stop = ThreadPoolExecutor(jobs), threading.Event()
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS if jobs > 1 else usual)
     try:
         for submission in submissions:
             submission.stop = stop
@@ -49,6 +53,7 @@ def grade_in_order(
     finally:
         stop.set()
         pool.shutdown()
+        sys.setswitchinterval(usual)
         for submission, future in started:
             if not future.exception():
                 deliver(submission, future.result())

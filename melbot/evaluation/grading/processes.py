@@ -1,28 +1,42 @@
-"""Running one step of a submission in a fresh process and folder, within limits."""
+"""A submission's process, as the grader holds it: started, asked, timed, and stopped.
 
-import contextlib
+Nothing that comes back is trusted. It is read within a limit, as JSON, and checked for its shape.
+"""
+
+import builtins
 import json
 import os
+import pickle
 import re
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
-import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, TypeVar
 
 from melbot.core.checks import bad_option, is_number
-from melbot.evaluation.grading import worker
+from melbot.core.errors import MelbotError
+from melbot.evaluation.grading import confinement, worker
 from melbot.evaluation.grading.arguments import MEMORY, TIME_LIMIT
+from melbot.evaluation.grading.stopwatch import Stopwatch
 from melbot.files import MIB
 
 MAX_OUTPUT = 16 * MIB
-OUTPUT_KEPT = 1000
-# The worker times itself. This is how much longer we wait, for its start or a stopped timer.
-GRACE_SECONDS = 10
+MAX_PICKLE = 1024 * MIB
+MAX_REPLY = 256 * MIB  # The longest holds both lists of words.
+OUTPUT_KEPT, STACK_KEPT, MESSAGE_KEPT = 1000, 100_000, 1000
+# How often the limits are checked. Each check takes a core from the submission for a moment.
+WATCH_SECONDS = 0.05
+# How long a process gets to end by itself, or to write down where it was.
+DYING_SECONDS = 2
+GARBLED = "it wrote into its pipe to the grader"
+# The failures that a student's page may name. Any other name is one that the submission chose.
+CAUSES = {*worker.MISTAKES, *dir(builtins), "PicklingError", "UnpicklingError"}
 
 # The package is on the path only while the worker is imported, so that the submission finds
 # nothing that stood beside it or beside us.
@@ -37,12 +51,14 @@ _PACKAGE_PARENT = Path(__file__).resolve().parents[3]
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # A submission that walks a set gets the same grade every time.
     "PYTHONIOENCODING": "utf-8",
-    "MALLOC_ARENA_MAX": "1",  # Or glibc reserves 64 MiB of the cap for each thread, ours included.
+    "MALLOC_ARENA_MAX": "1",  # Or glibc reserves 64 MiB of the cap for each thread.
 }
 # Each submission has one core's worth of numpy, so that its time is the same beside other jobs.
 _UNLESS_SET = dict.fromkeys(
     ["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -51,121 +67,209 @@ class Limits:
 
     time_limit: float = TIME_LIMIT
     memory: float = MEMORY
+    is_confined: bool = True
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
+        for name, value in {"time_limit": self.time_limit, "memory": self.memory}.items():
             if not (is_number(value) and 0 < float(value) <= 1e6):
                 raise bad_option(name, value, "above 0 and at most 1,000,000")
 
 
+@dataclass
 class SubmissionError(Exception):
-    """Why a submission has no figures, its line if one is known, and the last that it printed."""
+    """Why a submission has no figures. The `cause` is in our own words, and the `detail` in any."""
 
-    def __init__(self, message: str, line: int | None = None, output: str = "") -> None:
-        super().__init__(message)
-        self.line = line
-        self.output = output
+    cause: str
+    detail: str = ""
+    line: int | None = None
+    stage: str = ""
+    output: str = ""
+
+    def __str__(self) -> str:
+        place = self.stage + (f", line {self.line}" if self.line else "")
+        return f"{place}: " * bool(place) + self.cause + self.detail
 
 
 class StoppedError(Exception):
     """The whole run is ending, so this submission gets no grade."""
 
 
-@dataclass(frozen=True)
-class FinishedStep:
-    """What a finished step left: the worker's result, the pickle, and how much it printed."""
+@contextmanager
+def running(source: bytes, limits: Limits, stop: threading.Event) -> Iterator["Process"]:
+    """A fresh process in a fresh folder, which holds only `source`. Setting `stop` ends it."""
+    with ExitStack() as stack:
+        stack.enter_context(suppress(RecursionError))  # It may nest folders beyond all clearing.
+        name = stack.enter_context(
+            tempfile.TemporaryDirectory(prefix="melbot-", ignore_cleanup_errors=True)
+        )
+        # A file, since a pipe would have to be drained all the time.
+        output = stack.enter_context(tempfile.TemporaryFile())
+        process = Process(source, Path(name, "home"), output, limits, stop)
+        stack.callback(process.close)
+        process.greet()
+        try:
+            yield process
+        except SubmissionError as failure:
+            failure.stage, failure.output = process.stage, process.last_output()
+            raise
 
-    result: dict[str, Any]
-    model: bytes
-    output_bytes: int
 
+class Process:
+    """`stage` says what is under way, for the message if that fails."""
 
-def run_step(
-    source: bytes, job: dict[str, Any], limits: Limits, stop: threading.Event, model: bytes = b""
-) -> FinishedStep:
-    """Have a worker do `job` on the submission `source`, or raise a `SubmissionError`.
+    def __init__(
+        self, source: bytes, scratch: Path, output: IO[bytes], limits: Limits, stop: threading.Event
+    ) -> None:
+        self.stage, self.scratch = "on import", scratch
+        self._output, self._limits, self._stop = output, limits, stop
+        self._lines = len(source.splitlines())
+        scratch.mkdir()
+        (scratch / worker.SUBMIT).write_bytes(source)
+        self._child = _spawn(scratch, output, limits.is_confined)
+        self._limit: Stopwatch | None = None
+        self._overrun: SubmissionError | None = None
+        self._closed = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
 
-    Another thread may set `stop`, which ends the worker with a `StoppedError`.
-    """
-    job = job | {"time_limit": float(limits.time_limit), "memory": int(limits.memory * MIB)}
-    with tempfile.TemporaryDirectory(prefix="melbot-", ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        (folder / "home").mkdir()
-        (folder / "home" / worker.SUBMIT).write_bytes(source)
-        (folder / worker.JOB).write_text(json.dumps(job), encoding="utf-8")
-        (folder / worker.MODEL).write_bytes(model)
-        patience = limits.time_limit * worker.timed_parts(job) + GRACE_SECONDS
-        with tempfile.TemporaryFile() as output:
-            status = _run(folder, output.fileno(), patience, stop)
-            output_bytes = output.seek(0, os.SEEK_END)
-            output.seek(max(0, output_bytes - OUTPUT_KEPT))
-            last_output = output.read(OUTPUT_KEPT).decode(errors="replace")
-        if output_bytes > MAX_OUTPUT:
-            result = _failure(folder, f"it printed more than {MAX_OUTPUT // MIB} MiB")
+    def greet(self) -> None:
+        """Wait until it is confined. The submission has not run yet, so it is not to blame."""
+        libraries = confinement.library_path() if self._limits.is_confined else None
+        try:
+            self._exchange((self._limits.memory, libraries))
+        except SubmissionError as failure:
+            said = self.last_output().strip().rpartition("\n")[2]
+            raise MelbotError(f"cannot start a submission's process: {said or failure}") from None
+        self.restart_limit()
+
+    def restart_limit(self) -> None:
+        self._limit = self.stopwatch()
+
+    def stopwatch(self) -> Stopwatch:
+        return Stopwatch(self._child.pid)
+
+    def ask(self, kind: type[Result], request: str, *arguments: object) -> Result:
+        """What the worker's method of that name returns, which must be of this `kind`."""
+        return self.result_of(kind, self._exchange((request, *arguments)))
+
+    def ask_for_pickle(self) -> bytes:
+        size = self.ask(int, "dump")
+        if not 0 < size <= MAX_PICKLE:
+            raise SubmissionError(f"its pickle is larger than {MAX_PICKLE // MIB:,} MiB")
+        dump = self._pipes[1].read(size)
+        if len(dump) < size:
+            raise self._death()
+        return dump
+
+    def result_of(self, kind: type[Result], reply: object) -> Result:
+        match reply:
+            case {"result": result} if isinstance(result, kind):
+                return result
+            case {"cause": str(cause), "detail": str(detail), "line": line}:
+                if cause not in CAUSES:
+                    cause, detail = "it raised an exception", f", {cause}{detail}"
+                raise SubmissionError(cause, detail[:MESSAGE_KEPT], self._checked(line))
+        raise SubmissionError(GARBLED)
+
+    def printed(self) -> int:
+        """The bytes so far, which must be within the limit."""
+        size = os.fstat(self._output.fileno()).st_size
+        if size > MAX_OUTPUT:
+            raise SubmissionError(f"it printed more than {MAX_OUTPUT // MIB} MiB")
+        return size
+
+    def last_output(self) -> str:
+        self._kill()
+        self._output.seek(max(0, self._output.seek(0, os.SEEK_END) - OUTPUT_KEPT))
+        return self._output.read(OUTPUT_KEPT).decode(errors="replace")
+
+    def close(self) -> None:
+        self._closed.set()
+        self._watcher.join()
+        self._kill()
+        for pipe in self._pipes:
+            with suppress(OSError):
+                pipe.close()
+
+    @property
+    def _pipes(self) -> Any:
+        return self._child.stdin, self._child.stdout
+
+    def _exchange(self, request: object) -> object:
+        requests, replies = self._pipes
+        with suppress(OSError):  # If it has died, it has no reply either.
+            pickle.dump(request, requests)
+            requests.flush()
+        line = replies.readline(MAX_REPLY)
+        if self._overrun or not line:
+            raise self._death()
+        try:
+            return json.loads(line)
+        except (ValueError, RecursionError):
+            return None
+
+    def _watch(self) -> None:
+        """Kill the process once it passes a limit, which ends any wait for its reply."""
+        seconds = self._limits.time_limit
+        try:
+            while not (self._closed.wait(WATCH_SECONDS) or self._stop.is_set()):
+                self.printed()
+                if self._limit and self._limit.seconds() > seconds:
+                    raise SubmissionError(f"it ran past the time limit of {seconds:g} s")
+        except SubmissionError as overrun:
+            self._overrun = overrun
+            if sys.platform != "win32":
+                self._child.send_signal(signal.SIGABRT)  # It then writes down where it was.
+                self._await_end()
+        self._kill()
+
+    def _await_end(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(DYING_SECONDS)
+
+    def _kill(self) -> None:
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+        self._child.kill()
+        self._child.wait()
+
+    def _death(self) -> Exception:
+        self._await_end()
+        self._kill()
+        if self._stop.is_set():
+            return StoppedError()
+        status = self._child.returncode
+        if status < 0:
+            ending = "it was killed by signal", f" {-status} ({signal.strsignal(-status)})"
         else:
-            result = _result(folder, limits) or _failure(folder, _death(folder, status, limits))
-        if "error" in result:
-            place = result["stage"] + (f", line {result['line']}" if result["line"] else "")
-            raise SubmissionError(f"{place}: {result['error']}", result["line"], last_output)
-        return FinishedStep(result, _read(folder / worker.MODEL), output_bytes)
+            ending = "it ended its process", f" with status {status}"
+        failure = self._overrun or SubmissionError(*ending)
+        failure.line = self._last_line()
+        return failure
+
+    def _last_line(self) -> int | None:
+        with suppress(OSError), (self.scratch.parent / worker.STACK).open(errors="replace") as file:
+            # faulthandler lists the main thread last, and its innermost call first.
+            stack = file.read(STACK_KEPT).partition("\nExtension modules")[0].strip()
+            if frame := re.search(r'submit\.py", line (\d{1,9})', stack.rpartition("\n\n")[2]):
+                return self._checked(int(frame[1]))
+        return None
+
+    def _checked(self, line: object) -> int | None:
+        return line if type(line) is int and 0 < line <= self._lines else None
 
 
-def _run(folder: Path, output: int, patience: float, stop: threading.Event) -> int | None:
-    """The worker's exit status, or None if it had to be stopped."""
-    deadline = time.monotonic() + patience
-    process = subprocess.Popen(
-        [sys.executable, "-B", "-u", "-c", _START, str(folder), str(_PACKAGE_PARENT)],
-        cwd=folder / "home",
-        env=_UNLESS_SET | os.environ | _ENVIRONMENT,
-        stdin=subprocess.DEVNULL,
-        stdout=output,  # A file, since a pipe stays open while any child of the submission lives.
+def _spawn(scratch: Path, output: IO[bytes], is_confined: bool) -> "subprocess.Popen[bytes]":
+    inherited = confinement.environment(scratch) if is_confined else dict(os.environ)
+    return subprocess.Popen(
+        [sys.executable, "-B", "-u", "-c", _START, str(_PACKAGE_PARENT)],
+        cwd=scratch,
+        env=_UNLESS_SET | inherited | _ENVIRONMENT,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
         stderr=output,
         # Each in its system's way, these keep Ctrl-C from reaching the submission as an error.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
-    try:
-        while time.monotonic() < deadline and os.fstat(output).st_size <= MAX_OUTPUT:
-            if process.poll() is not None:
-                break
-            if stop.wait(0.01):
-                raise StoppedError
-        return process.returncode
-    finally:
-        if sys.platform != "win32":
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
-
-
-def _result(folder: Path, limits: Limits) -> dict[str, Any] | None:
-    """What the worker wrote, if it got that far."""
-    try:
-        result = json.loads(_read(folder / worker.RESULT))
-    except ValueError:
-        return None
-    if sys.platform != "linux" and result["peak_bytes"] > limits.memory * MIB:
-        return _failure(folder, f"it went over the memory cap of {limits.memory:,g} MiB")
-    return result
-
-
-def _death(folder: Path, status: int | None, limits: Limits) -> str:
-    if status is None or _read(folder / worker.STACK).startswith(b"Timeout"):
-        return f"it ran past the time limit of {limits.time_limit:g} s"
-    if status < 0:
-        return f"it was killed by signal {-status} ({signal.strsignal(-status)})"
-    return f"it ended its process with status {status}"
-
-
-def _failure(folder: Path, error: str) -> dict[str, Any]:
-    """A result for a worker that could not write its own."""
-    stack = _read(folder / worker.STACK).decode(errors="replace")
-    # faulthandler lists the main thread last, and its innermost call first.
-    frame = re.search(r'[/\\]submit\.py", line (\d+)', stack.strip().rpartition("\n\n")[2])
-    stage = _read(folder / worker.STAGE).decode(errors="replace") or "on starting Python"
-    return {"stage": stage, "line": int(frame[1]) if frame else None, "error": error}
-
-
-def _read(path: Path) -> bytes:
-    return path.read_bytes() if path.is_file() else b""

@@ -3,23 +3,24 @@
 import argparse
 import json
 import os
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grades import CSV_COLUMNS, Grade, csv_cells
 from melbot.evaluation.grading.arguments import LIMITS, TRIALS, WORDS, Argument, make_parser
 from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import Submission
+from melbot.evaluation.grading.grader import Submission, must_confine
 from melbot.evaluation.grading.jobs import grade_in_order, usable_cores
 from melbot.evaluation.grading.passwords import Passwords, read_passwords
 from melbot.evaluation.grading.processes import Limits
-from melbot.evaluation.grading.submissions import find_students
+from melbot.evaluation.grading.submissions import Student, Work, find_work
 from melbot.files import check_writable, is_stdin, spreadsheet_mark
-from melbot.problem import Problem, make_problem
+from melbot.problem import make_problem
 from melbot.programs import FAILED, show, tell
 from melbot.rules.built_in import built_in_lists
 from melbot.rules.own_file import read_rules
@@ -28,18 +29,15 @@ from melbot.text import counted, printable
 from melbot.words import WordList, read_words
 from melbot.words.word_list import is_built_in
 
-if TYPE_CHECKING:
-    from melbot.model import Model
-
 
 class Reporter(Protocol):
     """Follows a run, to write more about it than its rows. It is called in the main thread."""
 
-    def begin(self, problem: Problem, students: Mapping[str, str]) -> None:
-        """The game, and each submission's path with its student, in the order of the rows."""
+    def begin(self, assignment: Assignment, works: Sequence[Work]) -> None:
+        """The game, and what each student handed in, in the order of the rows."""
 
-    def add(self, grade: Grade, model: Callable[[], "Model"]) -> None:
-        """A grade. `model` makes its first trial's tree, or raises why there is none."""
+    def add(self, work: Work, grade: Grade, submission: Submission) -> None:
+        """A grade. The `submission` can make its first trial's tree."""
 
     def end(self) -> None:
         """No more grades will come, even if some are missing, as after Ctrl-C."""
@@ -60,12 +58,13 @@ def main(
     passwords = (
         read_passwords(args.passwords, tell, args.encoding) if args.passwords else Passwords()
     )
-    students = find_students(args.submit, tell) if args.submit else {own_name: "melbot"}
-    _check_output(args, list(students))
-    submission_at = partial(
+    works = find_work(args.submit, tell) if args.submit else [Work(own_name, Student("melbot"))]
+    _check_output(args, [work.path for work in works])
+    is_confined = must_confine(args.submit or [own_name], works, trust=args.trust)
+    submission_of = partial(
         Submission,
         assignment=assignment,
-        limits=Limits(args.time_limit, args.memory),
+        limits=Limits(args.time_limit, args.memory, is_confined),
         source=None if args.submit else own_source,
         passwords=passwords,
         options={key: value for given in args.options or [] for key, value in given.items()},
@@ -76,10 +75,10 @@ def main(
     rows = _Rows(args, about, reporter)
     _tell_of_jobs(args.jobs)
     if reporter:
-        reporter.begin(assignment.problem, students)
+        reporter.begin(assignment, works)
     try:
         grade_in_order(
-            (submission_at(path, student=student) for path, student in students.items()),
+            map(submission_of, works),
             lambda submission: submission.grade_trials(args.trials, course=args.course),
             rows.add,
             args.jobs,
@@ -108,7 +107,7 @@ class _Rows:
     def add(self, submission: Submission, result: Grade) -> None:
         self._show(result)
         if self.reporter:
-            self.reporter.add(result, partial(_comparable_model, submission))
+            self.reporter.add(submission.work, result, submission)
         if result.error:
             self.any_failed = True
         elif self.args.output is not None:
@@ -137,7 +136,7 @@ def _read_assignment(args: argparse.Namespace) -> tuple[Assignment, dict[str, st
     problem = make_problem(
         words, rules=rules, queries=more, length=args.length, max_queries=args.max_queries
     )
-    assignment = Assignment(problem, words, args.rules)
+    assignment = Assignment(problem, words)
     about = {"Dictionary": _described(words.name, len(assignment.words))}
     if not assignment.is_the_courses:
         if not args.submit:
@@ -209,32 +208,18 @@ def _check_output(args: argparse.Namespace, paths: list[str]) -> None:
 
 
 def _tell_of_jobs(jobs: int) -> None:
-    if jobs > (cores := usable_cores()):
+    if jobs > (cores := usable_cores()) and sys.platform != "linux":
         tell(
-            f"warning: {jobs:,} jobs share {counted(cores, 'core')}. Training times are by the "
-            "clock, so they will be too long and not comparable, and may pass the time limit"
+            f"warning: {jobs:,} jobs share {counted(cores, 'core')}. This system does not tell how "
+            "long a process waits for one, so training times will be too long and not comparable"
         )
-    elif jobs > 1:
-        tell(
-            f"grading {jobs:,} at once; each training time is by the clock, in a process of its own"
-        )
-
-
-def _comparable_model(submission: Submission) -> "Model":
-    """The first trial's tree, if it is one for the secrets that were set."""
-    if submission.failure:
-        raise MelbotError("the submission failed")
-    problem, model = submission.assignment.problem, submission.assignment.model(submission.asked)
-    if (model.problem.secrets, model.problem.queries) != (problem.secrets, problem.queries):
-        raise MelbotError("my_fit added words to the list, or dropped some")
-    return model
 
 
 def _save_model(submission: Submission, result: Grade, output: str) -> None:
     from melbot.evaluation.models import evaluate
 
     try:
-        model = submission.assignment.model(submission.asked)
+        model = submission.model()
     except MelbotError as error:
         raise MelbotError(f"cannot save {output}: {error}") from error
     model.save(output)

@@ -1,7 +1,8 @@
-"""One step of grading, run by `processes` inside a process that is then thrown away.
+"""The process in which a submission runs. It does what the grader asks, and is then thrown away.
 
-The step's folder holds `job.json` and the files named below. The submission is alone in a
-subfolder, which is the working directory.
+A request is a pickle on standard input, and its reply a line of JSON on standard output. Once the
+submission is imported it can make this process say anything, so the grader takes no figure from
+here. What stands here only serves honest submissions, and explains their mistakes.
 """
 
 import faulthandler
@@ -13,190 +14,139 @@ import os
 import pickle
 import random
 import sys
-import time
 import traceback
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TextIO
+from typing import Any
 
-from melbot.core.errors import MelbotError
-from melbot.evaluation.figures import Round
-from melbot.evaluation.grading.sent_rules import received
-from melbot.evaluation.refereeing import OutsideNumberError, Player, Terms
-from melbot.files import MIB
-from melbot.rules import Rules
+from melbot.evaluation.grading.confinement import confine
+from melbot.evaluation.grading.walkers import CopyingWalker, ReplayingWalker, Turns
 
 SUBMIT = "submit.py"
-JOB = "job.json"
-MODEL = "model.pickle"
-RESULT = "result.json"
-STAGE = "stage.txt"  # What is under way, in case the process dies without a result.
-STACK = "stack.txt"  # Where it was, if it dies of a signal or runs out of time.
+STACK = "stack.txt"  # Where it was, if it dies of a signal. It lies above the submission's folder.
 MAX_MESSAGE = 500
+MAX_FILE = 1 << 30
+RESERVE = 4 << 20  # Room for a reply, should the submission take all the rest.
 COURSE_ALLOWS = "the course's script allows that, and so does --course"
 # The course's script has its words in the first, and hands out the second.
 COURSE_FILES = ("dict_secret", "dict")
-_STATUS = Path("/proc/self/status")
+# The mistakes that have no exception of their own.
+NO_MY_FIT = "the file defines no function my_fit"
+NO_ROOT = "what my_fit returned has no root"
+NO_MEMORY = "it went over the memory cap"
+EXITED = "it called exit"
+MISTAKES = {NO_MY_FIT, NO_ROOT, NO_MEMORY, EXITED}
+
+
+class Mistake(Exception):
+    """One of `MISTAKES`, and what follows it in the message."""
 
 
 class Worker:
-    """Does the job's step: `fit` and `play` for a strict grade, or `live` for the course's."""
+    """A request names one of its methods, with the arguments."""
 
-    def __init__(self, folder: Path, stack: TextIO) -> None:
-        self.folder = folder
-        self.stack = stack
-        self.submit = Path.cwd() / SUBMIT
-        self.job = json.loads((folder / JOB).read_bytes())
-        self.trial = self.job["trial"]
-        self.stage = ""
-        self.words: list[str] = list(self.job["words"])
-        self.queries = self.words  # What the indices refer to.
-        self.reserve = bytes(4 * MIB)  # Room for a report, should the submission take all the rest.
+    def __init__(self, memory_mib: float, is_confined: bool) -> None:
+        self._memory_mib, self._is_confined = memory_mib, is_confined
+        self._file = str(Path.cwd() / SUBMIT)
+        self._reserve = bytes(RESERVE)
+        self._lists: dict[str, list[str]] = {}
 
-    def run(self) -> dict[str, Any]:
+    def start(self, seed: int | None, with_numpy: bool) -> list[str]:
+        """Import the submission. The reply names the later parameters of its `my_fit`."""
+        if with_numpy or seed is not None:
+            import numpy as np
+
+            random.seed(seed)
+            np.random.seed(seed)
+        self._module = importlib.import_module(Path(SUBMIT).stem)
+        self._globals, self._peak = _state(self._module), peak_bytes()
         try:
-            return getattr(self, self.job["step"])()
-        except BaseException as error:  # sys.exit() is a failure like any other.
-            del self.reserve
-            line = self._line_of(error)
-            return {"stage": self._place(), "line": line, "error": self._explain(error)}
+            return list(inspect.signature(self._module.my_fit).parameters)[1:]
+        except (AttributeError, TypeError, ValueError):
+            return []
 
-    def fit(self) -> dict[str, Any]:
-        module = self._import()
-        before, lists = _state(module), (list(self.words), list(self.queries))
-        model, costs = self._fit(module)
-        if (self.words, self.queries) != lists:
-            name = "queries" if self.words == lists[0] else "words"
-            raise MelbotError(
-                f"it changed the list of {name}, which the indices refer to; {COURSE_ALLOWS}"
-            )
-        (self.folder / MODEL).write_bytes(self._pickle(model))
-        changed = [name for name, now in _state(module).items() if before.get(name) != now]
-        return costs | {"globals": changed}
-
-    def play(self) -> dict[str, Any]:
-        self._import()
-        self._begin("while loading the pickle")
-        model = pickle.loads((self.folder / MODEL).read_bytes())
-        return self._play(model)
-
-    def live(self) -> dict[str, Any]:
-        """Every trial in this process, on one list, with the model played as `my_fit` left it."""
-        if self.job["course"]:
-            for name in COURSE_FILES:
-                Path(name).write_text("\n".join(self.words) + "\n", encoding="utf-8")
-        module, trials = self._import(), []
-        for trial in range(1, self.job["trials"] + 1):
-            self.trial = trial
-            model, costs = self._fit(module)
-            costs["pickle_bytes"] = len(self._pickle(model))
-            self.start_timer()
-            trials.append(costs | self._play(model))
-            self.start_timer()
-        return {"trials": trials}
-
-    @cached_property
-    def rules(self) -> Rules:
-        """Loaded only for playing, as they may import what `my_fit` should pay for itself."""
-        self._begin("while loading the rules")
-        return received(self.job["rules"])
-
-    def start_timer(self) -> None:
-        # faulthandler needs no lock of the interpreter's, so it also ends a hang in compiled code.
-        faulthandler.dump_traceback_later(self.job["time_limit"], file=self.stack, exit=True)
-
-    def _fit(self, module: ModuleType) -> tuple[Player, dict[str, Any]]:
-        my_fit = getattr(module, "my_fit", None)
+    def fit(self, lists: dict[str, list[str]], options: dict[str, Any]) -> None:
+        """Later trials get the very lists that the first had, as in the course's script."""
+        my_fit = getattr(self._module, "my_fit", None)
         if not callable(my_fit):
-            raise MelbotError("the file defines no function my_fit")
-        words, options = self.words, dict(self.job["options"])
-        if self.queries is not words:
-            options["queries"] = self.queries
-        self._begin("in my_fit")
-        peak_before, start = peak_bytes(), time.perf_counter()
-        model = my_fit(words, **options)
-        seconds, rise = time.perf_counter() - start, peak_bytes() - peak_before
-        if not hasattr(model, "root"):
-            raise MelbotError(f"what it returned, of type {type(model).__name__}, has no root")
-        if not words or not all(isinstance(word, str) for word in words):
-            raise MelbotError("it changed the list of words, and left no list of words to play")
-        return model, {"seconds": seconds, "memory_bytes": rise}
+            raise Mistake(NO_MY_FIT, "")
+        self._lists = self._lists or lists
+        named = self._lists | options
+        self._model = my_fit(named.pop("words"), **named)
+        if not hasattr(self._model, "root"):
+            raise Mistake(NO_ROOT, f": it is of type {type(self._model).__name__}")
 
-    def _pickle(self, model: Player) -> bytes:
-        self._begin("while pickling the model")
-        return pickle.dumps(model, pickle.HIGHEST_PROTOCOL)
+    def dump(self) -> bytes:
+        self._rise = peak_bytes() - self._peak
+        return pickle.dumps(self._model, pickle.HIGHEST_PROTOCOL)
 
-    def _play(self, model: Player) -> dict[str, Any]:
-        """A round for each word. They are listed in the words' order, however they were played."""
-        job, words = self.job, self.words
-        terms = Terms(
-            self.queries,
-            self.rules,
-            job["max_queries"],
-            job["prefix_wins"],
-            floats_forfeit=job["course"],
-        )
-        order = list(range(len(words)))
-        if self.job["shuffle"]:
-            random.Random(0).shuffle(order)  # Or a model could count its way down the list.
-        self._begin("while playing")
-        rounds: dict[int, Round] = {}
-        asked: dict[str, list[str | None]] = {}
-        is_recorded = self.job["record"] and self.trial == 1
-        for index in order:
-            secret = words[index]
-            self.stage = f"in the round for {secret!r}"
-            if is_recorded:
-                rounds[index], asked[secret] = _recorded(terms, model, secret)
-            else:
-                rounds[index] = terms.play(model, secret)
-        in_order = [rounds[index] for index in sorted(rounds)]
-        return {"rounds": in_order, "asked": asked, "knows_others": self.queries is not words}
+    def aftermath(self) -> dict[str, Any]:
+        """What `my_fit` has left: its lists, the globals that it set, and a higher peak."""
+        state = _state(self._module)
+        changed = [name for name in state if state[name] != self._globals.get(name)]
+        return {"lists": self._lists, "globals": changed, "memory_bytes": self._rise}
 
-    def _import(self) -> ModuleType:
-        self._begin("on import")
-        module = importlib.import_module(self.submit.stem)
-        if _takes_queries(getattr(module, "my_fit", None)) and "queries" not in self.job["options"]:
-            self.queries = self.words + self.job["others"]
-        return module
+    def load(self, dump: bytes | None, is_steady: bool) -> None:
+        """Get ready to play the pickle, or else the live model."""
+        model = self._model if dump is None else pickle.loads(dump)
+        self._walker = (ReplayingWalker if is_steady else CopyingWalker)(model)
 
-    def _begin(self, stage: str) -> None:
-        self.stage = stage
-        (self.folder / STAGE).write_text(self._place(), encoding="utf-8")
+    def answer(self, positions: list[Turns]) -> list[dict[str, Any]]:
+        return [self._reply(self._walker.answer, turns) for turns in positions]
 
-    def _place(self) -> str:
-        return self.stage if self.trial == 1 else f"in trial {self.trial}, {self.stage}"
+    def serve(self, request: str, *arguments: Any) -> bytes:
+        """The reply as it is sent. A pickle follows a reply that gives its size."""
+        reply, dump = self._reply(getattr(self, request), *arguments), b""
+        if isinstance(reply.get("result"), bytes):
+            dump, reply = reply["result"], {"result": len(reply["result"])}
+        return json.dumps(reply, default=repr).encode() + b"\n" + dump
+
+    def _reply(self, work: Callable[..., object], *arguments: Any) -> dict[str, Any]:
+        try:
+            result = work(*arguments)
+            if sys.platform != "linux" and peak_bytes() > self._memory_mib * 2**20:
+                raise MemoryError
+        except BaseException as error:  # sys.exit() is a failure like any other.
+            self._reserve = b""
+            cause, detail = self._explain(error)
+            return {"cause": cause, "detail": detail, "line": self._line_of(error)}
+        return {"result": result}
 
     def _line_of(self, error: BaseException) -> int | None:
         """The innermost line of the submission that was running."""
-        if isinstance(error, SyntaxError) and error.filename == str(self.submit):
+        if isinstance(error, SyntaxError) and error.filename == self._file:
             return error.lineno
         line = None
         for frame, number in traceback.walk_tb(error.__traceback__):
-            if frame.f_code.co_filename == str(self.submit):
+            if frame.f_code.co_filename == self._file:
                 line = number
         return line
 
-    def _explain(self, error: BaseException) -> str:
+    def _explain(self, error: BaseException) -> tuple[str, ...]:
+        if isinstance(error, Mistake):
+            return error.args
         if isinstance(error, MemoryError):
-            return f"it went over the memory cap of {self.job['memory'] // MIB:,} MiB"
+            return NO_MEMORY, f" of {self._memory_mib:,g} MiB"
         if isinstance(error, SystemExit):
-            return f"it called exit({'' if error.code is None else repr(error.code)})"[:MAX_MESSAGE]
+            return EXITED, f"({'' if error.code is None else repr(error.code)[:MAX_MESSAGE]})"
         message = (error.msg if isinstance(error, SyntaxError) else str(error)) or ""
-        kind = "" if isinstance(error, MelbotError) else type(error).__name__
-        told = ": ".join(filter(None, [kind, message[:MAX_MESSAGE]]))
-        if place := self._place_in_rules(error):
-            return f"the rules failed at {place}: {told}"
-        return told if self.job["course"] else told + _as_in_the_course(error)
+        detail = f": {message[:MAX_MESSAGE]}" if message else ""
+        return type(error).__name__, detail + self._hint(error)
 
-    def _place_in_rules(self, error: BaseException) -> str | None:
-        """The innermost line of a method of the rules that was running."""
-        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-            if "rules" in vars(self) and frame.f_locals.get("self") is self.rules:
-                return f"{frame.f_code.co_filename}, line {line}"
-        return None
+    def _hint(self, error: BaseException) -> str:
+        if isinstance(error, PermissionError) and self._is_confined:
+            return (
+                ". A submission is confined: it has its own folder, but no other files, "
+                "no network and no further processes"
+            )
+        if isinstance(error, FileNotFoundError):
+            # numpy names the file in its message alone.
+            missing = Path(str(error.filename or str(error).removesuffix(" not found.")))
+            if str(missing) in COURSE_FILES:
+                return f". It reads the words from {missing}, not its argument; {COURSE_ALLOWS}"
+        return ""
 
 
 class _NoInput(io.RawIOBase):
@@ -207,42 +157,6 @@ class _NoInput(io.RawIOBase):
 
     def readinto(self, buffer: object) -> int:
         raise EOFError("it reads standard input, and the grader gives it none")
-
-
-def timed_parts(job: dict[str, Any]) -> int:
-    """How many times over the job may take its time limit."""
-    return 2 * job["trials"] if job["step"] == "live" else 1
-
-
-def _takes_queries(my_fit: Any) -> bool:
-    """Only by name: a `**options` may be on its way to a learner that knows no such keyword."""
-    try:
-        return "queries" in list(inspect.signature(my_fit).parameters)[1:]
-    except (TypeError, ValueError):
-        return False
-
-
-def _as_in_the_course(error: BaseException) -> str:
-    """What to add to the message of an error that the course's script would not have met."""
-    if isinstance(error, OutsideNumberError):
-        return f". It gives up with a number that is no integer; {COURSE_ALLOWS}"
-    if isinstance(error, FileNotFoundError):
-        # numpy names the file in its message alone.
-        missing = Path(str(error.filename or str(error).removesuffix(" not found.")))
-        if str(missing) in COURSE_FILES:
-            return f". It reads the words from {missing}, not from its argument; {COURSE_ALLOWS}"
-    return ""
-
-
-def _recorded(terms: Terms, model: Player, secret: str) -> tuple[Round, list[str | None]]:
-    """A round, and the words that the model asks until the secret itself is found."""
-    played, asked = terms.play_recorded(model, secret)
-    if played.won and asked[-1] != secret:
-        try:
-            _, asked = replace(terms, prefix_wins=False).play_recorded(model, secret)
-        except Exception:  # A tree made for the course need not go on from a mask that is full.
-            asked = [*asked, None]
-    return played, asked
 
 
 def _state(module: ModuleType) -> dict[str, tuple[int, int]]:
@@ -262,13 +176,6 @@ def _state(module: ModuleType) -> dict[str, tuple[int, int]]:
     }
 
 
-def seed_generators(seed: int) -> None:
-    import numpy as np
-
-    random.seed(seed)
-    np.random.seed(seed)
-
-
 def peak_bytes() -> int:
     """The most memory that has been resident so far; 0 on Windows."""
     if sys.platform == "win32":
@@ -280,35 +187,42 @@ def peak_bytes() -> int:
     return _status_bytes("VmHWM") or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
-def cap_memory(max_bytes: int) -> None:
-    """On Linux, make allocations fail once `max_bytes` more have been reserved."""
-    if sys.platform == "linux":
-        import resource
-
-        # Counted from now, because numpy has already reserved room for a thread on every core.
-        cap = _status_bytes("VmSize") + max_bytes
-        _, ceiling = resource.getrlimit(resource.RLIMIT_AS)
-        if ceiling != resource.RLIM_INFINITY:
-            cap = min(cap, ceiling)
-        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
-
-
 def _status_bytes(field: str) -> int:
-    lines = _STATUS.read_text(errors="replace").splitlines() if _STATUS.exists() else []
-    return next((int(line.split()[1]) * 1024 for line in lines if line.startswith(field)), 0)
+    with suppress(OSError):
+        lines = Path("/proc/self/status").read_text(errors="replace").splitlines()
+        return next((int(line.split()[1]) * 1024 for line in lines if line.startswith(field)), 0)
+    return 0
+
+
+def _set_limits(memory_mib: float) -> None:
+    """Make allocations fail once so much more has been reserved, and leave no huge file or core."""
+    import resource
+
+    memory = _status_bytes("VmSize") + int(memory_mib * 2**20)
+    limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_FSIZE: MAX_FILE, resource.RLIMIT_CORE: 0}
+    for kind, most in limits.items():
+        _, ceiling = resource.getrlimit(kind)
+        most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+        resource.setrlimit(kind, (most, most))
 
 
 def main() -> None:
-    folder = Path(sys.argv.pop())
-    with (folder / STACK).open("w") as stack:
-        worker = Worker(folder, stack)
-        if worker.job["seed"] is not None:
-            seed_generators(worker.job["seed"])
-        sys.path.insert(0, str(worker.submit.parent))
-        sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()))
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # All that the submission prints goes where its errors go.
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()))
+    memory_mib, libraries = pickle.load(requests)
+    worker = Worker(memory_mib, is_confined=libraries is not None)
+    with Path("..", STACK).open("w") as stack, suppress(EOFError):
         faulthandler.enable(stack)
-        worker.start_timer()
-        cap_memory(worker.job["memory"])
-        result = worker.run() | {"peak_bytes": peak_bytes()}
-        (folder / RESULT).write_text(json.dumps(result), encoding="utf-8")
-        os._exit(0)  # An ordinary exit would wait for any threads that the submission left.
+        if sys.platform == "linux":
+            _set_limits(memory_mib)
+        if libraries is not None:
+            sys.path[1:] = libraries
+            confine(Path.cwd(), libraries)
+        reply = b'{"result": null}\n'
+        while True:
+            replies.write(reply)
+            replies.flush()
+            reply = worker.serve(*pickle.load(requests))
+    os._exit(0)  # An ordinary exit would wait for any threads that the submission left.
