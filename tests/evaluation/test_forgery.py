@@ -194,12 +194,13 @@ def test_a_forged_reply_fails_only_its_sender(graded, reply):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of waiting")
 def test_waiting_for_a_core_does_not_count(graded):
-    """The submission works for a fixed time of its own, on one core that it shares with three."""
+    """The submission works for a fixed time of its own, on one core that it shares with four."""
     work = "def my_fit(words):\n    end = time.process_time() + 0.2\n"
     work += "    while time.process_time() < end: pass\n    return Tree(words)\n"
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
-    rivals = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(3)]
+    busy = [sys.executable, "-c", "while True: pass"]
+    rivals = [subprocess.Popen(busy, start_new_session=True) for _ in range(4)]
     try:
         start, trials = time.monotonic(), graded(work, trials=2, course=True).trials
         elapsed = time.monotonic() - start
