@@ -7,7 +7,8 @@ import pytest
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation import grade
-from melbot.evaluation.grading.submissions import find_submissions, read_submission
+from melbot.evaluation.grading.passwords import Passwords
+from melbot.evaluation.grading.submissions import find_work, work_at
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or RLIMIT_AS")
 
@@ -153,7 +154,7 @@ def test_the_callers_mistakes_are_raised_by_name(submission, words, bad):
 def test_just_under_and_just_over_the_limit_on_source(tmp_path):
     path = tmp_path / "submit.py"
     path.write_bytes(b"#" * (16 << 20))
-    assert len(read_submission(path)) == 16 << 20
+    assert len(work_at(path).read(Passwords(), print)) == 16 << 20
     path.write_bytes(b"#" * ((16 << 20) + 1))
     assert "larger than the limit of 16 MiB" in grade(path, ["bear"]).error
 
@@ -182,7 +183,11 @@ def test_a_class_folder_has_a_submission_for_every_student(tmp_path):
     for name in names.split():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    expected = ["a.py", "b/x/submit.py", "c/mine.py", "d/submit.py"]
+    expected = ["a.py", "b/x/submit.py", "c/mine.py", "d/report.pdf"]
     notices = []
-    assert find_submissions([tmp_path], notices.append) == [str(tmp_path / n) for n in expected]
-    assert notices == [f"not graded in {tmp_path}: e.rar"]
+    found = find_work([tmp_path], notices.append)
+    assert [work.path for work in found] == [str(tmp_path / n) for n in expected]
+    assert notices == [
+        f"not graded in {tmp_path / 'b'}: helper.py",
+        f"not graded in {tmp_path}: e.rar",
+    ]

@@ -11,11 +11,15 @@ import pytest
 
 from melbot import MelbotError
 from melbot.evaluation import grade
-from melbot.evaluation.grading.passwords import read_passwords
-from melbot.evaluation.grading.submissions import find_students, read_submission
+from melbot.evaluation.grading.passwords import Passwords, read_passwords
+from melbot.evaluation.grading.submissions import find_work, work_at
 
 METHODS = [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]
 SOURCE = random.Random(0).randbytes(700).hex().encode()
+
+
+def read_submission(path, passwords=(), warn=lambda _: None):
+    return work_at(path).read(Passwords([(path.name, *passwords)]), warn)
 
 
 def declare(path, size):
@@ -87,7 +91,8 @@ def test_a_bomb_that_claims_to_be_small_is_not_inflated(write_zip, method):
 @pytest.mark.parametrize(
     ("names", "chosen", "warned"),
     [
-        ("old/submit.py submit.py helper.py", "submit.py", False),
+        ("old/submit.py submit.py helper.py", "submit.py", True),
+        ("submit.py helper.py", "submit.py", False),
         ("ann/submit.py __MACOSX/submit.py .submit.py", "ann/submit.py", False),
         ("ann\\submit.py ann\\helper.py", "ann\\submit.py", False),
         ("Submit.py helper.py", "Submit.py", True),
@@ -125,32 +130,12 @@ def test_the_passwords_are_read_as_people_save_them(tmp_path, encoding, text):
     assert "no" not in to_try
 
 
-@pytest.mark.parametrize(
-    "layout",
-    [
-        {"ann.zip": "ann", "bob.ZIP": "bob", "late/cy.zip": "cy", "di/submit.zip": "di"},
-        {"a/ann.zip": "ann", "a/bob.zip": "bob", "b/c/d/cy.zip": "cy"},
-        {"ann/final.zip": "ann", "bob/x/hw2.zip": "bob", "a/cy/1.zip": "cy", "a/di/2.zip": "di"},
-        {"a/ann.zip": "ann", "a/bob.zip": "bob", "b/ann.zip": "ann", "b/cy.zip": "cy"},
-        {"ann.py": "ann", "ann.zip": "ann"},
-        {"ann/hw2.zip": "ann", "bob/hw2.zip": "bob"},
-        {"ann/hw1.zip": "ann", "ann/hw2.zip": "ann", "bob/hw1.zip": "bob", "bob/hw2.zip": "bob"},
-        {"ann.py": "ann", "bob/src/submit.py": "bob", "cy/mine.py": "cy"},
-    ],
-)
-def test_the_student_is_named_by_the_folder_or_the_file(tmp_path, layout):
-    for name in layout:
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
-    assert find_students([tmp_path]) == {str(tmp_path / n): who for n, who in layout.items()}
-
-
 def test_wildcards_need_no_shell(submission, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("c[1]/ann/hw.py", "c[1]/bob/hw.py"):
         submission(name=name)
     for pattern in ("c[1]/*/h?.py", "**/*.py"):
-        assert list(find_students([pattern]).values()) == ["ann", "bob"]
+        assert [work.student.name for work in find_work([pattern])] == ["ann", "bob"]
 
 
 def test_passwords_from_python(submission, write_zip, words):
