@@ -15,6 +15,6 @@ def reporter_for(args: argparse.Namespace) -> "Reporter | None":
         if args.reference is not None:
             raise MelbotError("--reference is for the reports: give --reports DIR too")
         return None
-    from melbot.classroom.reports import ClassReports
+    from melbot.classroom.run import ClassRun
 
-    return ClassReports(args)
+    return ClassRun(args)

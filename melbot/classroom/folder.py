@@ -1,105 +1,103 @@
 """The folder of reports, in which we replace only what we wrote ourselves."""
 
 import hashlib
-import itertools
 import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
+from melbot.evaluation.grading.submissions import Student
 from melbot.files import MIB, check_writable, read_bytes, write_text
 
 GRADES, INDEX = "grades.csv", "index.html"
-DRAFT = "unfinished"
 LEDGER = ".melbot-reports.json"
 MAX_FILE = 256 * MIB
-# A letter takes up to four bytes, and most file systems allow 255.
-MAX_STEM = 50
-# Windows takes these for devices, whatever their suffix.
-DEVICES = ["con", "prn", "aux", "nul", *(port + n for port in ("com", "lpt") for n in "123456789")]
+# Of a name, and of an id or a section. Most file systems allow 255 in all.
+MAX_BYTES = 110
+# Windows takes the others for devices, whatever their suffix.
+RESERVED = re.compile(r"index|con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
-def page_names(students: Iterable[str]) -> list[str]:
-    """A file for each student, which differs from all others even where case does not count.
+def page_of(student: Student) -> str:
+    """The file of a student's page. Where there is an id, the section is not needed.
 
-    >>> page_names(["Zoë", "ann", "Ann", "index", "../x?"])
-    ['Zoë.html', 'ann.html', 'Ann-2.html', 'index-2.html', 'x.html']
+    >>> page_of(Student("Zoë Li", "101", "monday")), page_of(Student("ann", section="monday"))
+    ('Zoë_Li.101.html', 'ann.monday.html')
+    >>> page_of(Student("ann")), page_of(Student("index")), page_of(Student("../x?"))
+    ('ann.html', 'index_.html', 'x.html')
     """
-    taken, names = {Path(INDEX).stem, *DEVICES}, []
-    for student in students:
-        free = next(each for each in _numbered(_stem(student)) if each.casefold() not in taken)
-        taken.add(free.casefold())
-        names.append(f"{free}.html")
-    return names
+    name = _harmless(student.name) or "student"
+    name += "_" * bool(RESERVED.fullmatch(name))
+    return ".".join(filter(None, [name, _harmless(student.id or student.section), "html"]))
 
 
-def _numbered(name: str) -> Iterator[str]:
-    return itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
-
-
-def _stem(student: str) -> str:
-    letters = unicodedata.normalize("NFC", student)
+def _harmless(text: str) -> str:
+    letters = unicodedata.normalize("NFC", text)
     kept = (c if unicodedata.category(c)[0] in "LMN" or c == "-" else "_" for c in letters)
-    return re.sub("_+", "_", "".join(kept)).strip("_-")[:MAX_STEM] or "student"
+    joined = re.sub("_+", "_", "".join(kept)).strip("_-")
+    return joined.encode()[:MAX_BYTES].decode(errors="ignore")
 
 
 class Folder:
     """A hidden ledger has the digests of what we wrote, so a file that was edited is safe too."""
 
-    def __init__(self, path: str, names: Iterable[str]) -> None:
-        """Refuses at once if any of these files cannot be written."""
-        self.path, self._names = Path(path), list(names)
+    def __init__(self, path: str) -> None:
+        self.path = Path(path)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
             raise MelbotError(f"cannot make the folder {path}: {cause}") from error
         self._ledger = self._read_ledger()
-        for name in self._names:
+
+    def check(self, names: Iterable[str]) -> None:
+        """Refuse at once if any of these files cannot be written."""
+        for name in names:
             check_writable(self.path / name)
-            self._digest_of_ours(name)
+            self.read(name)
 
-    def write(self, name: str, text: str) -> None:
-        # Both versions are noted first, so that either is ours wherever a run is cut short.
-        digest = _digest(text.encode(errors="backslashreplace"))
-        self._ledger[name] = [self._digest_of_ours(name), digest]
-        write_text(self.path / LEDGER, json.dumps(self._ledger))
-        write_text(self.path / name, text)
-
-    def draft(self) -> "Folder":
-        """Where a run writes until it is done: here, unless that would replace an earlier run's."""
-        if not (self.path / GRADES).exists():
-            return self
-        places = (self.path / name for name in _numbered(DRAFT))
-        return Folder(str(next(each for each in places if not os.path.lexists(each))), self._names)
-
-    def discard(self) -> None:
-        """Remove what we wrote, and the folder too unless someone has put more in it."""
-        with suppress(OSError, MelbotError):
-            for name in self._ledger:
-                self._digest_of_ours(name)
-                (self.path / name).unlink(missing_ok=True)
-            (self.path / LEDGER).unlink(missing_ok=True)
-            self.path.rmdir()
-
-    def leftovers(self) -> list[str]:
-        """An earlier run's pages, of students who are not in this one."""
-        earlier = self._ledger.keys() - self._names
-        return sorted(earlier.intersection(file.name for file in self.path.iterdir()))
-
-    def _digest_of_ours(self, name: str) -> str:
+    def read(self, name: str) -> str:
+        """What we wrote there, or nothing. Any other file is refused."""
         file = self.path / name
         if not os.path.lexists(file):
             return ""
-        digest = _digest(read_bytes(file, MAX_FILE)) if file.is_file() else None
-        if digest is None or digest not in self._ledger.get(name, []):
+        content = read_bytes(file, MAX_FILE) if file.is_file() else b""
+        if _digest(content) not in self._ledger.get(name, []):
             why = "it was changed after we wrote it" if name in self._ledger else "it is not ours"
             raise MelbotError(f"--reports will not replace {file}, as {why}: move it away")
-        return digest
+        return content.decode("utf-8-sig")
+
+    def write(self, name: str, text: str) -> None:
+        self.read(name)
+        # The new version is noted first, so that either is ours wherever a run is cut short.
+        digests = [*self._ledger.get(name, []), _digest(text.encode(errors="backslashreplace"))]
+        self._ledger[name] = digests
+        write_text(self.path / LEDGER, json.dumps(self._ledger))
+        write_text(self.path / name, text)
+        self._ledger[name] = digests[-1:]
+
+    def clear(self, wanted: Collection[str]) -> list[str]:
+        """Remove our files that are not `wanted`, but for the edited ones, which are returned."""
+        edited = []
+        for file in sorted(self.path.iterdir()):
+            if file.name in self._ledger and file.name not in wanted:
+                try:
+                    self.read(file.name)
+                    file.unlink()
+                except MelbotError:
+                    edited.append(file.name)
+        return edited
+
+    def way_to(self, path: str) -> str:
+        """The path from here, which stays true when the whole course's folder is moved."""
+        target = os.path.realpath(path)
+        try:
+            return Path(os.path.relpath(target, self.path.resolve())).as_posix()
+        except ValueError:  # Windows has none to another drive.
+            return target
 
     def _read_ledger(self) -> dict[str, list[str]]:
         file = self.path / LEDGER

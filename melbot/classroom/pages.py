@@ -2,22 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from melbot.classroom.charts import even_scale, ratio_scale, short, win_rate_spread
-from melbot.classroom.marks import FourFigures, Mark, Standing, median_of
+from melbot.classroom.folder import INDEX
 from melbot.classroom.reference import Reference
+from melbot.classroom.results import Result
+from melbot.classroom.standings import Standing, four, keeps_up, label, medians, varies
 from melbot.evaluation.figures import seconds
+from melbot.evaluation.grades import format_ranges
+from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.models import score_of
 from melbot.explore.page.data import drawing_of, link_to
-from melbot.explore.page.rendering import TreeSection, asset, render, tree_script, tree_section
-from melbot.model import Model
+from melbot.explore.page.rendering import asset, render, tree_script, tree_section
+from melbot.explore.tallies import rounds_by_queries
 from melbot.model.outline import outline
-from melbot.problem import Problem
-
-if TYPE_CHECKING:
-    from melbot.classroom.waste import Waste
 
 PACKAGE = "melbot.classroom"
 # An average further from the reference's than this factor would squeeze all others into one step.
@@ -27,109 +28,111 @@ INSTANT = 0.001
 
 
 class Pages:
-    """`waste` has the worst nodes of each tree that has been searched."""
+    """Of a class of `size` students, those that are `ranked` have been graded."""
 
-    def __init__(self, problem: Problem, reference: Reference, size: int, *, course: bool) -> None:
-        self.waste: dict[bytes, list[Waste]] = {}
-        self._sections: dict[bytes, TreeSection] = {}
-        self._par = FourFigures.of(reference.figures)
+    def __init__(
+        self,
+        assignment: Assignment,
+        reference: Reference,
+        ranked: Sequence[Standing],
+        size: int,
+        course: bool,
+    ) -> None:
+        problem = self._problem = assignment.problem
+        self._ranked, self._par = ranked, reference.figures
+        self._graded = [figures for each in ranked if (figures := each.result.grade.figures)]
+        self._fair = [each for each in self._graded if keeps_up(each, self._par)]
         tiles, self._shown = drawing_of(problem)
         self._common = {
+            "package": PACKAGE,
             "problem": problem,
-            "reference": reference,
-            "par": self._par,
-            "class_size": size,
-            "course": course,
             "tiles": tiles,
-            "in_words": in_words,
+            "course": course,
+            "reference": reference,
+            "par": four(self._par),
+            "median": medians(self._graded, self._par),
+            "class_size": size,
+            "done": len(ranked),
+            "graded": len(self._graded),
+            "behind": len(self._graded) - len(self._fair),
+            **{helper.__name__: helper for helper in (in_words, four, varies, label, short)},
         }
 
-    def draw(self, tree: bytes, model: Model) -> None:
-        openings = outline(model.problem, model.tree)
-        self._sections[tree] = tree_section(model, openings, score_of(model))
+    def writers(self) -> dict[str, Callable[[], str]]:
+        """What makes each file. A large class's pages would not all fit in memory."""
+        students = {each.result.page: partial(self._student, each) for each in self._ranked}
+        return {INDEX: self._overview, **students}
 
-    def student(self, standing: Standing, ranked: Sequence[Standing]) -> str:
+    def _student(self, standing: Standing) -> str:
         """The template is given nothing of the other students but their number and their median."""
-        mark = standing.mark
-        tree, waste = self._sections.get(mark.tree or b""), self.waste.get(mark.tree or b"")
+        result = standing.result
+        grade, model = result.grade, result.model
+        tree = model and tree_section(model, outline(model.problem, model.tree), score_of(model))
         return self._render(
             "student.html",
-            ranked,
             script=tree_script() if tree else "",
-            title=mark.student,
-            mark=mark,
+            title=grade.student,
+            grade=grade,
             rank=standing.rank,
-            above_reference=standing.above_reference,
+            ranges=format_ranges(grade.trials),
+            spread=grade.figures and rounds_by_queries(grade.figures),
             tree=tree,
-            advice=None if waste is None else list(map(self._advice, waste)),
+            advice=result.advice and list(map(self._advice, result.advice)),
         )
 
-    def overview(self, ranked: Sequence[Standing]) -> str:
-        graded = [each.mark.figures for each in ranked if each.mark.figures]
+    def _overview(self) -> str:
         return self._render(
             "overview.html",
-            ranked,
             script=asset("sorting.js", PACKAGE),
             title="The class",
-            ranked=ranked,
-            charts=self._charts(graded) if graded else None,
-            failures=_by_cause([each.mark for each in ranked if each.mark.error]),
-            short=short,
+            ranked=self._ranked,
+            charts=self._graded and self._charts(),
+            failures=_by_cause([each.result for each in self._ranked if not each.rank]),
+            keeps_up=partial(keeps_up, reference=self._par),
         )
 
-    def _render(self, template: str, everyone: Sequence[Standing], **values: Any) -> str:
-        graded = [each.mark.figures for each in everyone if each.mark.figures]
-        behind = sum(not each.keeps_up_with(self._par) for each in graded)
-        values |= self._common | {"done": len(everyone), "graded": len(graded), "behind": behind}
-        return render(template, package=PACKAGE, median=median_of(graded, self._par), **values)
+    def _render(self, template: str, **values: Any) -> str:
+        return render(template, **self._common | values)
 
-    def _advice(self, waste: "Waste") -> dict[str, Any]:
-        position = waste.position
-        turns = [(query, self._shown(response)) for query, response in position.history]
-        like_a_win = bool(turns) and position.is_won(turns[-1][0])
-        link = link_to(position.length, turns, like_a_win=like_a_win)
-        return waste._asdict() | {"turns": turns, "link": link}
+    def _advice(self, waste: dict[str, Any]) -> dict[str, Any]:
+        turns = [(query, self._shown(response)) for query, response in waste["history"]]
+        link = link_to(waste["length"], turns, like_a_win=waste["like_a_win"])
+        return waste | {"turns": turns, "link": link}
 
-    def _charts(self, graded: Sequence[FourFigures]) -> dict[str, Any]:
-        _, win_rates, times, sizes = zip(*graded, strict=True)
-        par = self._par.average
-        fair = [each for each in graded if each.keeps_up_with(self._par)]
-        behind = {"loses rounds": len(graded) - len(fair)} if len(fair) < len(graded) else {}
-        near = [each for each in fair if par / FAR <= each.average <= par * FAR]
-        queries = even_scale([par, *(each.average for each in near)])
-        time = ratio_scale([max(each.fit_seconds or 0, INSTANT) for each in graded])
+    def _charts(self) -> dict[str, Any]:
+        _, win_rates, times, sizes = zip(*map(four, self._graded), strict=True)
+        par, averages = self._par.average, [each.average for each in self._fair]
+        behind = {"loses rounds": count} if (count := self._common["behind"]) else {}
+        queries = even_scale([par, *(each for each in averages if par / FAR <= each <= par * FAR)])
+        time = ratio_scale([max(each, INSTANT) for each in times])
         return {
             "queries": queries,
             "time": time,
-            "any_far": not all(queries.holds(each.average) for each in fair),
-            "averages": queries.spread([each.average for each in fair]) | behind,
+            "any_far": not all(map(queries.holds, averages)),
+            "averages": queries.spread(averages) | behind,
             "win_rates": win_rate_spread(win_rates),
             "times": time.spread(times),
             "sizes": ratio_scale(sizes).spread(sizes),
         }
 
 
-def in_words(figures: FourFigures | None) -> list[str]:
-    """Each figure as the pages show it, or a dash. Only a full win rate reads as 100%.
+def in_words(figures: Sequence[Any]) -> list[str]:
+    """The four figures as the pages show them, or a dash. Only a full win rate reads as 100%.
 
-    >>> in_words(FourFigures(4.05903, 0.99999, None, 1200))
+    >>> in_words([4.05903, 0.99999, None, 1200])
     ['4.0590', '99.99%', '—', '1,200']
     """
-    if figures is None:
-        return ["—"] * len(FourFigures._fields)
-    average, win_rate, time, size = figures
-    percent = math.floor(round(win_rate * 10_000, 6)) / 100
-    return [
-        f"{average:.4f}",
-        f"{percent:g}%",
-        "—" if time is None else seconds(time),
-        "—" if size is None else f"{size:,.0f}",
-    ]
+    forms: list[Callable[[float], str]] = ["{:.4f}".format, _percent, seconds, "{:,.0f}".format]
+    return ["—" if each is None else form(each) for form, each in zip(forms, figures, strict=True)]
 
 
-def _by_cause(failed: Sequence[Mark]) -> list[tuple[str, list[Mark]]]:
+def _percent(share: float) -> str:
+    return f"{math.floor(round(share * 10_000, 6)) / 100:g}%"
+
+
+def _by_cause(failed: Sequence[Result]) -> list[tuple[str | None, list[Result]]]:
     """The commonest first."""
     groups = defaultdict(list)
-    for mark in failed:
-        groups[mark.cause].append(mark)
+    for result in failed:
+        groups[result.grade.cause].append(result)
     return sorted(groups.items(), key=lambda group: -len(group[1]))

@@ -34,7 +34,9 @@ class Reference(NamedTuple):
         )
 
 
-def reference_for(problem: Problem, path: str | None, *, prefix_wins: bool) -> Reference:
+def reference_for(
+    problem: Problem, path: str | None = None, *, prefix_wins: bool = False
+) -> Reference:
     """The model at `path`, or else our learner's, played on the same terms as the class."""
     if path is None:
         is_quick = problem.game.vectorised and len(problem.secrets) <= DEEP_UP_TO

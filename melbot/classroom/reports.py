@@ -1,151 +1,133 @@
-"""`--reports`: following a run of the grader, and keeping the folder up to date with it."""
+"""`--reports`: adding a run's results to the folder's, and writing the whole class again."""
 
 import argparse
-import hashlib
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from melbot.classroom.folder import GRADES, INDEX, Folder, page_names
-from melbot.classroom.marks import Mark, grades_csv, standings
-from melbot.classroom.reference import reference_for
+from melbot.classroom.folder import GRADES, INDEX, Folder
+from melbot.classroom.reference import Reference
+from melbot.classroom.reruns import Rerun
+from melbot.classroom.results import Result, Store, digest
+from melbot.classroom.standings import grades_csv, label, standings
 from melbot.core.errors import MelbotError
-from melbot.core.tree import Tree
-from melbot.evaluation.grades import Grade
+from melbot.evaluation.grading.arguments import COURSE_TRIALS, TRIALS
 from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import Submission
-from melbot.evaluation.grading.submissions import Work
-from melbot.model import Model
+from melbot.files import read_bytes
 from melbot.programs import tell
 from melbot.text import counted
 
-if TYPE_CHECKING:
-    from melbot.classroom.pages import Pages
+NAMES_SHOWN = 10
+MAX_RULES = 1 << 24
+# More options that can change a figure.
+TERMS = "course", "prefix_wins", "options"
 
 
-class ClassReports:
-    """Each grade is written as it comes, so that a run may end anywhere.
+class Reports:
+    """Each result is stored as it comes, so that a run may end anywhere.
 
-    The search waits until all are graded, as it would slow their training. Every page is then
-    written again, with the search's advice and the whole class's figures. Only then are an
-    earlier run's reports replaced.
+    `coming` has the results of this run, as yet without their figures. All that could stop the
+    reports from being written is refused here, before anybody is graded.
     """
 
-    def __init__(self, args: argparse.Namespace) -> None:
+    def __init__(
+        self, args: argparse.Namespace, assignment: Assignment, coming: Sequence[Result]
+    ) -> None:
         _check_place(args.reports, args.submit or [])
-        self._args = args
-        self._marks: dict[str, Mark] = {}
-        self._trees: dict[bytes, Tree] = {}
+        self._args, self._assignment, self._coming = args, assignment, coming
+        self.folder, self._terms = Folder(args.reports), _terms(args, assignment)
+        for result in coming:
+            result.place, result.terms = self.folder.way_to(result.place), self._terms
+        self._store = Store(self.folder, assignment, self._terms)
+        given = list(map(self.folder.way_to, args.submit or []))
+        self._rerun = Rerun(self._store.load(), coming, given)
+        self.kept = self._rerun.kept
+        self._check_terms()
+        self._rerun.check_names(self._store.path)
+        self.folder.check([GRADES, INDEX, *(each.page for each in (*coming, *self.kept))])
 
-    def begin(self, assignment: Assignment, works: Sequence[Work]) -> None:
-        problem, students = assignment.problem, {work.path: work.student.name for work in works}
-        args, self._problem = self._args, problem
-        self._names = _told_apart(students)
-        self._files = dict(zip(students, page_names(students.values()), strict=True))
-        self._folder = Folder(args.reports, [GRADES, INDEX, *self._files.values()])
-        prefix_wins = args.course or args.prefix_wins
-        self._reference = reference_for(problem, args.reference, prefix_wins=prefix_wins)
-        if self._reference.caveat:
-            tell(f"warning: {self._reference.caveat}")
-        self._pages = self._open_pages()
-        self._draft = self._folder.draft()
+    def add(self, result: Result) -> None:
+        if old := self._rerun.replaces.pop(result, None):
+            self._store.set_aside([old])
+        self._store.save(result)
 
-    def add(self, work: Work, grade: Grade, submission: Submission) -> None:
-        path = grade.submission
-        mark = Mark(grade, self._names[path], self._files[path])
-        if grade.figures:
-            try:
-                mark.tree = self._keep(submission.model())
-            except MelbotError as error:
-                mark.no_tree = str(error)
-        self._marks[path] = mark
-        self._write(self._draft, [mark])
+    def settle(self) -> list[Result]:
+        """The class as it now stands. Whoever was not reached keeps a result on equal terms."""
+        waiting = self._rerun.replaces.values()
+        stale = [old for old in waiting if old.terms != self._terms]
+        self._store.set_aside([*stale, *self._rerun.withdrawn])
+        kept = [old for old in (*self.kept, *waiting) if old not in stale]
+        if kept:
+            tell(f"kept from earlier: {listed(kept)}")
+        if self._rerun.withdrawn:
+            tell(f"withdrawn, as their class no longer holds them: {listed(self._rerun.withdrawn)}")
+        return sorted([*kept, *(new for new in self._coming if new.file)], key=label)
 
-    def end(self) -> None:
-        is_finished = False
+    def advise(self, results: Sequence[Result], reference: Reference) -> None:
+        """It waits until all are graded, as the search would slow their training."""
+        wanting = [each for each in results if each.model and each.advice is None]
+        cause = "the search ran out of time"
         try:
-            if len(self._marks) == len(self._files):
-                self._advise()
-                is_finished = True
+            if wanting:
+                from melbot.classroom.waste import advise
+
+                advise(wanting, reference.model)
+        except (ModuleNotFoundError, MelbotError) as error:
+            cause = str(error)
         finally:
-            if is_finished:
-                self._publish()
-            else:
-                self._break_off()
+            for result in wanting:
+                self._store.save(result)
+        if missing := sum(each.advice is None for each in wanting):
+            tell(f"the pages do not say where {counted(missing, 'tree')} can improve: {cause}")
 
-    def _publish(self) -> None:
-        self._write(self._folder, list(self._marks.values()))
-        if self._draft is not self._folder:
-            self._draft.discard()
-        tell(
-            f"Wrote the reports on {counted(len(self._marks), 'submission')} to {self._folder.path}"
-        )
-        if leftovers := self._folder.leftovers():
-            tell(f"left there from an earlier run: {', '.join(leftovers)}")
-
-    def _break_off(self) -> None:
-        is_apart = self._draft is not self._folder
-        graded = f"{len(self._marks):,} of {counted(len(self._files), 'submission')}"
-        message = f"The run was interrupted after {graded}."
-        if self._marks:
-            self._write(self._draft, list(self._marks.values()))
-            message += f" The reports so far are in {self._draft.path}."
-        elif is_apart:
-            self._draft.discard()
-        if is_apart:
-            message += f" The earlier reports in {self._folder.path} are unchanged."
-        tell(message)
-
-    def _open_pages(self) -> "Pages | None":
+    def write(self, results: Sequence[Result], reference: Reference) -> None:
+        """The table and every page, so that their ranks and medians agree."""
+        ranked = standings(results, reference.figures)
         try:
             from melbot.classroom.pages import Pages
         except ModuleNotFoundError as error:
             tell(f"the pages need {error.name}, so --reports writes only {GRADES}")
-            return None
-        return Pages(self._problem, self._reference, len(self._files), course=self._args.course)
-
-    def _keep(self, model: Model) -> bytes:
-        """What tells this tree from others. Equal ones are drawn and searched once."""
-        tree = model.tree
-        shape = model.max_queries, tree.queries.tolist(), tree.child_counts.tolist()
-        key = hashlib.sha256(repr(shape).encode()).digest()
-        if self._pages and key not in self._trees:
-            self._pages.draw(key, model)
-            self._trees[key] = tree
-        return key
-
-    def _advise(self) -> None:
-        if not (self._pages and self._trees):
-            return
-        try:
-            from melbot.classroom.waste import find_waste
-
-            find_waste(self._problem, self._trees, self._reference.model, self._pages.waste)
-        except (ModuleNotFoundError, MelbotError) as error:
-            cause = str(error)
+            pages = {}
         else:
-            cause = "the search ran out of time"
-        if missing := len(self._trees) - len(self._pages.waste):
-            tell(f"the pages do not say where {counted(missing, 'tree')} can improve: {cause}")
+            size = len(self._coming) + len(self.kept)
+            pages = Pages(self._assignment, reference, ranked, size, self._args.course).writers()
+        if edited := self.folder.clear([GRADES, *pages]):
+            tell(f"out of date, but left there since you edited them: {', '.join(edited)}")
+        self.folder.write(GRADES, grades_csv(ranked))
+        for name, page in pages.items():
+            self.folder.write(name, page())
+        tell(f"Wrote the reports on {counted(len(results), 'submission')} to {self.folder.path}")
 
-    def _write(self, folder: Folder, changed: list[Mark]) -> None:
-        """The table, the overview, and the pages of these marks."""
-        marks = [self._marks[path] for path in self._files if path in self._marks]
-        ranked = standings(marks, self._reference.figures)
-        folder.write(GRADES, grades_csv(ranked))
-        if self._pages:
-            for standing in ranked:
-                if standing.mark in changed:
-                    folder.write(standing.mark.page, self._pages.student(standing, ranked))
-            folder.write(INDEX, self._pages.overview(ranked))
+    def _check_terms(self) -> None:
+        if others := [old for old in self.kept if old.terms != self._terms]:
+            terms = others[0].terms
+            changed = ", ".join(key for key, now in self._terms.items() if terms.get(key) != now)
+            why = f"these differed: {changed}" if terms else "an older Melbot stored no results"
+            raise MelbotError(
+                f"cannot add to {self.folder.path}, which also holds {listed(others)}. When they "
+                f"were graded, {why}. Grade the whole class again, or give --reports another "
+                "folder"
+            )
 
 
-def _told_apart(students: Mapping[str, str]) -> dict[str, str]:
-    count = Counter(students.values())
-    return {
-        path: name if count[name] == 1 else f"{name} ({path})" for path, name in students.items()
+def listed(results: Sequence[Result]) -> str:
+    more = len(results[NAMES_SHOWN:])
+    return ", ".join(map(label, results[:NAMES_SHOWN])) + f" and {more:,} more" * bool(more)
+
+
+def _terms(args: argparse.Namespace, assignment: Assignment) -> dict[str, Any]:
+    """Digests, under the names by which the teacher knows them."""
+    own_file = args.rules.rpartition(":")[0]
+    terms = {
+        "the words": (assignment.words, assignment.others),
+        "the rules": (assignment.problem.rules.name, own_file and read_bytes(own_file, MAX_RULES)),
+        "--max-queries": assignment.problem.max_queries,
+        "--trials": args.trials or (COURSE_TRIALS if args.course else TRIALS),
+        "--time-limit": float(args.time_limit),
+        "--memory": float(args.memory),
+        **{f"--{name.replace('_', '-')}": getattr(args, name) for name in TERMS},
     }
+    return {name: digest(value) for name, value in terms.items()}
 
 
 def _check_place(reports: str, submitted: list[str]) -> None:

@@ -7,8 +7,9 @@ those have none left to search. That is a few hundred of a tree's thousands of n
 
 import heapq
 from collections.abc import Hashable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any
 
+from melbot.classroom.results import Result, shape_of
 from melbot.core.tree import Tree
 from melbot.explore.audit import Audit, Regret
 from melbot.model import Model
@@ -18,7 +19,7 @@ from melbot.problem.worth import Worth
 from melbot.search.positions import Ask, consult
 from melbot.search.running.workers import Resources
 
-SHOWN = 5
+SHOWN, CANDIDATES_SHOWN = 5, 6
 # The narrow search takes half the time, and may be ten queries off at a large node. That matters
 # only in a tree whose total is within this factor of the reference's.
 WIDE, NARROW, CLOSE = 8, 4, 1.1
@@ -27,25 +28,42 @@ MAX_STEPS = 30
 # Many times what a dictionary of some thousand words needs. Far larger ones must end too.
 SECONDS_FOR_A_TREE = 20
 
+# A `Regret` as plain values, which can be stored and shown without the search.
+Waste = dict[str, Any]
 
-class Waste(NamedTuple):
-    """A `Regret` that does not keep its whole tree in memory. It `stops` if it gives up here."""
 
-    position: Position
-    query: str
-    stops: bool
-    best: str
-    losses: int
-    wasted: float
+def advise(results: Sequence[Result], reference: Model) -> None:
+    """Give each result its advice, as far as the search comes. Equal trees are searched once."""
+    models = {result: result.model for result in results if result.model}
+    trees = {shape_of(model): model.tree for model in models.values()}
+    found: dict[str, list[Waste]] = {}
+    try:
+        find_waste(reference.problem, trees, reference, found)
+    finally:
+        for result, model in models.items():
+            result.advice = found.get(shape_of(model))
 
-    @classmethod
-    def of(cls, regret: Regret) -> "Waste":
-        branch, position, best, losses, wasted, _ = regret
-        return cls(position, branch.query, _stops_early(branch, position), best, losses, wasted)
+
+def _waste(regret: Regret) -> Waste:
+    """It `stops` if it gives up here. The last response may be `like_a_win` without being one."""
+    branch, position, best, losses, wasted, _ = regret
+    history = position.history
+    return {
+        "length": position.length,
+        "history": history,
+        "like_a_win": bool(history) and position.is_won(history[-1][0]),
+        "count": len(position.candidates),
+        "candidates": position.candidates[:CANDIDATES_SHOWN],
+        "query": branch.query,
+        "stops": _stops_early(branch, position),
+        "best": best,
+        "losses": losses,
+        "wasted": wasted,
+    }
 
 
 def find_waste(
-    problem: Problem, trees: Mapping[bytes, Tree], reference: Model, found: dict[bytes, list[Waste]]
+    problem: Problem, trees: Mapping[str, Tree], reference: Model, found: dict[str, list[Waste]]
 ) -> None:
     """Put each tree's worst nodes in `found`, which so keeps what is done if the search stops."""
 
@@ -59,7 +77,7 @@ def find_waste(
         for key, tree in trees.items():
             audit = Audit(problem, tree)
             adviser = careful if audit.total <= CLOSE * par.total else quick
-            found[key] = list(map(Waste.of, adviser.worst_nodes(audit)))
+            found[key] = list(map(_waste, adviser.worst_nodes(audit)))
 
     indices = {query for tree in trees.values() for query in tree.queries.tolist()}
     # Most positions take a millisecond, which is less than it takes to hand one to a thread.

@@ -33,10 +33,10 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
     folders, case and .zip. Each other cell of the row is tried as the password,
     in UTF-8. Commas, semicolons and tabs all separate.
 
-    The pages of --reports need Jinja2, and their advice needs numba. Ctrl-C
-    keeps the pages so far, without advice. A second run writes to
-    DIR/unfinished until it is done. Two students called ann get ann.html and
-    ann-2.html.
+    The pages of --reports need Jinja2, and their advice needs numba. A second
+    run adds to the folder, and writes every page again. A student is withdrawn
+    when the folder or zip that held their work is graded again without it.
+    Ctrl-C keeps the results so far, without advice.
 
     The default reference is the tree of melbot fit --lookahead deep. For over
     10,000 secrets or your own rules, it is the default learner's. A submission

@@ -50,6 +50,7 @@ SOURCES = {
 
 class Marked(NamedTuple):
     status: int
+    out: str
     err: str
     folder: Path
 
@@ -76,13 +77,13 @@ def sources():
 def hand_in(tmp_path):
     """Writes a class, from each file's stem and its kind, and returns the arguments to mark it."""
 
-    def hand_in(students):
+    def hand_in(students, folder="class"):
         (tmp_path / "words.txt").write_text("\n".join(WORDS))
         for name, kind in students.items():
-            file = tmp_path / "class" / f"{name}.py"
+            file = tmp_path / folder / f"{name}.py"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(SOURCES.get(kind, kind), encoding="utf-8")
-        places = "--submit", tmp_path / "class", "--reports", tmp_path / "marked"
+        places = "--submit", tmp_path / folder, "--reports", tmp_path / "marked"
         return [tmp_path / "words.txt", "--trials", "1", *places]
 
     return hand_in
@@ -90,8 +91,7 @@ def hand_in(tmp_path):
 
 @pytest.fixture
 def mark(command, hand_in, tmp_path):
-    def mark(students, *options):
-        status, _, err = command("grade", *hand_in(students), *options)
-        return Marked(status, err, tmp_path / "marked")
+    def mark(students, *options, folder="class"):
+        return Marked(*command("grade", *hand_in(students, folder), *options), tmp_path / "marked")
 
     return mark

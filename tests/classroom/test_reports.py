@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from melbot import evaluate, fit, make_submission
-from melbot.classroom.folder import page_names
-from melbot.classroom.marks import Mark, grades_csv, median_of, standings
-from melbot.classroom.reports import ClassReports
+from melbot.classroom.results import Result
+from melbot.classroom.standings import as_ranked, grades_csv, medians, standings
 from melbot.evaluation.figures import Figures, Round
-from melbot.evaluation.grades import CSV_COLUMNS, Grade
+from melbot.evaluation.grades import Grade
+from melbot.evaluation.grading.submissions import Student
 
 ADVICE = 'class="word better"'
 OWN_GAME = """
@@ -39,7 +39,7 @@ def test_a_class_is_ranked_and_everyone_gets_a_page(mark, words):
     assert marked.status == 1
     assert (marked.folder / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     rows = {row["student"].removeprefix("zed"): row for row in marked.rows}
-    assert list(rows["ours"]) == [*CSV_COLUMNS, "rank", "above_reference", "same_tree_as"]
+    assert list(rows["ours"])[:4] == ["rank", "student", "id", "section"]
     assert [(name, row["rank"], row["same_tree_as"]) for name, row in rows.items()] == [
         ("ours", "1", ""),
         ("copy", "2", "zedfirst"),
@@ -106,11 +106,8 @@ def test_only_our_own_files_are_replaced(mark, tmp_path):
     refused = mark({"ann": "crash"})
     assert refused.status == 2 and "not ours" in refused.err and theirs.read_text() == "notes"
     theirs.unlink()
-    assert mark({"ann": "crash"}).status == 1
-    (tmp_path / "class" / "ann.py").unlink()
-    again = mark({"bob": "crash"})
-    assert [row["student"] for row in again.rows] == ["bob"]
-    assert "earlier run: ann.html" in again.err and theirs.exists()
+    again = mark({"ann": "crash"})
+    assert again.status == 1
     (again.folder / "grades.csv").write_text("bob,A+")
     assert "changed after we wrote it" in mark({}).err
     assert (again.folder / "grades.csv").read_text() == "bob,A+"
@@ -122,97 +119,31 @@ def test_a_bad_place_for_the_reports_is_refused(mark, tmp_path, folder, fault):
     assert refused.status == 2 and fault in refused.err
 
 
-def test_namesakes_and_index_get_pages_of_their_own(mark):
-    marked = mark({"ann": "first", "ann/submit": "copy", "index": "crash"})
-    pages = {file.stem for file in marked.folder.glob("*.html")}
-    assert pages == {"ann", "ann-2", "index", "index-2"}
-    one, other, _ = marked.rows
-    assert one["same_tree_as"] == f"ann ({other['submission']})"
-
-
-def test_any_names_give_different_harmless_files():
-    names = page_names(
-        ["", ".", "..", "a/b", "a\\b", "a-2", "A", "a", "CON", "é", "e\u0301", "猫" * 99]
-    )
-    assert len({name.casefold() for name in names}) == len(names) and "CON.html" not in names
-    assert all(re.fullmatch(r"\w[\w-]*\.html", name) and len(name.encode()) < 255 for name in names)
-
-
-@pytest.mark.parametrize(
-    ("error", "cause"),
-    [
-        ("in the round for 'cat', line 9: KeyError: '_ a _'", "KeyError"),
-        (
-            "in my_fit, line 2: it ran past the time limit of 1 s",
-            "it ran past the time limit of 1 s",
-        ),
-        ("cannot read a/b.py: Permission denied", "cannot read the file: Permission denied"),
-    ],
-)
-def test_a_cause_leaves_out_what_differs_between_students(error, cause):
-    assert Mark(Grade(name="a/b.py", error=error), "b", "b.html").cause == cause
-
-
-def test_an_interrupted_run_keeps_its_rows_and_pages(mark, monkeypatch):
-    add = ClassReports.add
-
-    def add_one(reports, *grade):
-        add(reports, *grade)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(ClassReports, "add", add_one)
-    monkeypatch.setattr(ClassReports, "end", lambda _: None)  # As if it had been killed.
-    marked = mark({"ann": "first", "bob": "last"})
-    assert marked.status == 130 and [row["student"] for row in marked.rows] == ["ann"]
-    assert "Only 1 of 2" in marked.page("ann") and 'id="tree"' in marked.page("ann")
-
-
-@pytest.mark.parametrize(("step", "graded"), [("add", ["ann"]), ("_advise", ["ann", "bob"])])
-def test_an_interrupted_second_run_leaves_the_first_whole(mark, monkeypatch, step, graded):
-    folder = mark({"ann": "crash", "bob": "crash"}).folder
-    before = {file: file.read_bytes() for file in folder.iterdir()}
-    work = getattr(ClassReports, step)
-
-    def interrupted(*arguments):
-        work(*arguments)
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch:
-        patch.setattr(ClassReports, step, interrupted)
-        again = mark({"ann": "1 / 0"})
-    assert again.status == 130 and f"interrupted after {len(graded)} of 2" in again.err
-    assert {file: file.read_bytes() for file in before} == before
-    assert [row["student"] for row in again._replace(folder=folder / "unfinished").rows] == graded
-    assert "ZeroDivisionError" in mark({}).page("ann")
-    assert set(folder.iterdir()) == {*before, folder / "unfinished"}
-
-
 def test_an_empty_folder_says_what_is_missing(mark, tmp_path):
     (tmp_path / "class" / "ann").mkdir(parents=True)
     assert "no Python file or zip was found" in mark({}).rows[0]["error"]
 
 
 def played(name, *totals, won=True):
-    """The mark of a submission with a single round in each trial."""
+    """The result of a submission with a single round in each trial."""
     trials = [Figures((Round("a", n, won),), fit_seconds=1, pickle_bytes=9) for n in totals]
-    return Mark(Grade(name=name, figures=trials[0], trials=tuple(trials)), name, f"{name}.html")
+    grade = as_ranked(Grade(name=name, figures=trials[0], trials=tuple(trials)))
+    return Result(Student(name), name, "", {}, grade)
 
 
 def test_a_random_submission_is_ranked_by_its_mean():
     ranked = standings(
         [played("lucky", 1, 7), played("steady", 3, 3)], Figures((Round("a", 2, True),))
     )
-    assert [(each.mark.name, each.above_reference) for each in ranked] == [
-        ("steady", 1),
-        ("lucky", 2),
-    ]
+    above = [(each.result.student.name, each.above_reference) for each in ranked]
+    assert above == [("steady", 1), ("lucky", 2)]
     assert ["trials differ" in row for row in grades_csv(ranked).splitlines()[1:]] == [False, True]
 
 
 def test_quitters_count_only_in_the_median_win_rate():
-    marks = [played("ann", 4), played("bob", 1, won=False), played("cy", 1, won=False)]
-    median = median_of([each.figures for each in marks], marks[0].figures)
-    assert (median.average, median.win_rate) == (4, 0)
+    results = [played("ann", 4), played("bob", 1, won=False), played("cy", 1, won=False)]
+    graded = [each.grade.figures for each in results]
+    assert medians(graded, graded[0]) == [4, 0, 1, 9]
 
 
 def test_the_pages_set_apart_whoever_loses(mark, words, tmp_path):

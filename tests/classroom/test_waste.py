@@ -34,14 +34,14 @@ def test_the_worst_nodes_are_those_of_a_proof_at_every_node(words, game, monkeyp
     for model, found in zip(models, worst_nodes(*models), strict=True):
         proven = regret(model, exact=True, jobs=1).head(waste.SHOWN)
         expected = list(zip(proven.history, proven.losses, proven.regret, strict=True))
-        assert [(each.position.history, each.losses, each.wasted) for each in found] == expected
+        assert [(each["history"], each["losses"], each["wasted"]) for each in found] == expected
         assert found
 
 
 def test_a_leaf_that_stops_too_soon_is_blamed_though_its_query_is_right(words, sources):
     exec(sources["hasty"], scope := {})
     [found] = worst_nodes(import_tree(scope["my_fit"](words), words))
-    assert [(each.stops, each.losses) for each in found] == [(True, 1)] * waste.SHOWN
+    assert [(each["stops"], each["losses"]) for each in found] == [(True, 1)] * waste.SHOWN
 
 
 def test_one_table_serves_all_trees_and_no_position_is_searched_twice(words, monkeypatch):
@@ -61,5 +61,5 @@ def test_one_table_serves_all_trees_and_no_position_is_searched_twice(words, mon
     monkeypatch.setattr(tasks, "FilledTable", noting_table)
     monkeypatch.setattr(waste, "consult", noting_positions)
     one, again, _ = worst_nodes(*(at_random(words, seed) for seed in (0, 0, 1)))
-    assert [each[1:] for each in one] == [each[1:] for each in again]
+    assert one == again
     assert sorted(filled) == [4, 5] and len(asked) == len(set(asked)) > 2

@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -33,7 +33,9 @@ from melbot.words.word_list import is_built_in
 class Reporter(Protocol):
     """Follows a run, to write more about it than its rows. It is called in the main thread."""
 
-    def begin(self, assignment: Assignment, works: Sequence[Work]) -> None:
+    def begin(
+        self, assignment: Assignment, works: Sequence[Work], source_of: Callable[[Work], bytes]
+    ) -> None:
         """The game, and what each student handed in, in the order of the rows."""
 
     def add(self, work: Work, grade: Grade, submission: Submission) -> None:
@@ -75,7 +77,7 @@ def main(
     rows = _Rows(args, about, reporter)
     _tell_of_jobs(args.jobs)
     if reporter:
-        reporter.begin(assignment, works)
+        reporter.begin(assignment, works, lambda work: submission_of(work).source or b"")
     try:
         grade_in_order(
             map(submission_of, works),

@@ -1,0 +1,168 @@
+"""What the folder of reports keeps of each student, so that a later run can add to the class."""
+
+import csv
+import hashlib
+import io
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from melbot.classroom.folder import GRADES, MAX_FILE, Folder, page_of
+from melbot.core.errors import MelbotError
+from melbot.core.learner import to_tree
+from melbot.evaluation.figures import Figures, Round, mean_of
+from melbot.evaluation.grades import Grade, Remark
+from melbot.evaluation.grading.assignment import Assignment
+from melbot.evaluation.grading.submissions import Student
+from melbot.files import read_bytes, write_text
+from melbot.model import Model
+from melbot.model.replay import stored_levels
+from melbot.problem import Problem
+
+FORMAT, VERSION = "melbot-result", 1
+RESULTS = ".melbot-results"
+SET_ASIDE = "earlier"
+
+
+@dataclass(eq=False)
+class Result:
+    """A student's grade, with what is needed to write their page again.
+
+    place    the path of the work, from the folder of reports
+    source   a digest of the work
+    terms    what the figures depend on. If those are not this run's, the figures are not read
+    shape    equal for two results whose trees ask the same query in every position
+    model    the tree that the page shows
+    advice   that tree's worst nodes, once they have been searched for
+    file     where it is stored
+    """
+
+    student: Student
+    place: str
+    source: str
+    terms: dict[str, Any]
+    grade: Grade
+    shape: str = ""
+    model: Model | None = None
+    advice: list[dict[str, Any]] | None = None
+    file: str = ""
+
+    @property
+    def page(self) -> str:
+        return page_of(self.student)
+
+
+class Store:
+    """A file for each result. One that no longer counts is moved aside, and never deleted."""
+
+    def __init__(self, folder: Folder, assignment: Assignment, terms: dict[str, Any]) -> None:
+        self._folder, self._assignment, self._terms = folder, assignment, terms
+        self.path = folder.path / RESULTS
+
+    def load(self) -> list[Result]:
+        results = list(map(self._read, sorted(self.path.glob("*.json"))))
+        places = {result.place for result in results}
+        return results + [row for row in self._bare_rows() if row.place not in places]
+
+    def save(self, result: Result) -> None:
+        # Another source gets another file, so that it cannot take the place of the first.
+        version = digest(result.place, result.source, result.terms)[:8]
+        result.file = f"{Path(result.page).stem}.{version}.json"
+        fields = {"format": FORMAT, "version": VERSION, **vars(result)}
+        del fields["file"]
+        fields["grade"] = _stored_grade(result.grade, self._assignment)
+        fields["model"] = result.model and _stored_tree(result.model)
+        self.path.mkdir(exist_ok=True)
+        write_text(self.path / result.file, json.dumps(fields, separators=(",", ":")))
+
+    def set_aside(self, results: Iterable[Result]) -> None:
+        for result in results:
+            aside = self.path / SET_ASIDE
+            aside.mkdir(parents=True, exist_ok=True)
+            if result.file:
+                (self.path / result.file).replace(aside / result.file)
+            else:
+                write_text(aside / GRADES, self._folder.read(GRADES))
+
+    def _read(self, file: Path) -> Result:
+        content = read_bytes(file, MAX_FILE)
+        try:
+            fields = json.loads(content)
+            kind = fields.pop("format"), fields.pop("version")
+            if kind == (FORMAT, VERSION):
+                return self._result(fields, file.name)
+            fault = "needs a newer Melbot"
+        except (ValueError, TypeError, LookupError, AttributeError, MelbotError):
+            fault = "is damaged: move it away, and grade that student again"
+        raise MelbotError(f"{file} {fault}")
+
+    def _result(self, fields: dict[str, Any], file: str) -> Result:
+        grade, tree = fields.pop("grade"), fields.pop("model")
+        fields["student"] = Student(*fields["student"])
+        result = Result(**fields, grade=Grade(name=grade["name"]), file=file)
+        if result.terms == self._terms:
+            result.grade = _grade(grade, self._assignment)
+            result.model = tree and _model(tree, self._assignment.problem)
+        return result
+
+    def _bare_rows(self) -> list[Result]:
+        """The students of a folder from before results were stored. Only its table tells them."""
+        table = self._folder.read(GRADES)
+        rows = csv.DictReader(io.StringIO(table)) if table.startswith("submission,") else ()
+        named = ((Student(row["student"]), row["submission"]) for row in rows)
+        return [
+            Result(student, self._folder.way_to(path), "", {}, Grade(name=path))
+            for student, path in named
+        ]
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()
+
+
+def _stored_grade(grade: Grade, assignment: Assignment) -> dict[str, Any]:
+    """A trial has the queries of each word's round, negative if it was lost."""
+
+    def stored(trial: Figures) -> list[Any]:
+        charged = {secret: queries if won else -queries for secret, queries, won in trial.rounds}
+        return [trial.fit_seconds, trial.pickle_bytes, list(map(charged.get, assignment.words))]
+
+    figures = grade.figures
+    return vars(grade) | {
+        "figures": figures and {"are_means": bool(figures.trials), "seconds": figures.fit_seconds},
+        "trials": list(map(stored, grade.trials)),
+        "warnings": [(each.safe, each[len(each.safe) :]) for each in grade.warnings],
+    }
+
+
+def _grade(fields: dict[str, Any], assignment: Assignment) -> Grade:
+    def trial(seconds: float, size: float, charged: list[int]) -> Figures:
+        pairs = zip(assignment.words, charged, strict=True)
+        rounds = assignment.shared(Round(secret, abs(n), n > 0) for secret, n in pairs)
+        return Figures(rounds, fit_seconds=seconds, pickle_bytes=size)
+
+    trials = fields["trials"] = tuple(trial(*each) for each in fields["trials"])
+    fields["warnings"] = tuple(Remark(*each) for each in fields["warnings"])
+    if about := fields["figures"]:
+        figures = mean_of(trials) if about["are_means"] else trials[0]
+        fields["figures"] = replace(figures, fit_seconds=about["seconds"])
+    return Grade(**fields)
+
+
+def _stored_tree(model: Model) -> list[Any]:
+    return [model.max_queries, model.tree.queries.tolist(), model.tree.child_counts.tolist()]
+
+
+def shape_of(model: Model) -> str:
+    return digest(_stored_tree(model))
+
+
+def _model(stored: list[Any], problem: Problem) -> Model:
+    limit, *arrays = stored
+    if limit != problem.max_queries:
+        problem = replace(problem, max_queries=limit)
+    return Model(problem, to_tree(problem.game, stored_levels(problem, *map(np.array, arrays))), {})

@@ -1,0 +1,98 @@
+"""How each grade stands in its class."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from melbot.classroom.results import Result
+from melbot.evaluation.figures import Figures, mean_of
+from melbot.evaluation.grades import CSV_COLUMNS, Grade, Remark, csv_cells
+from melbot.evaluation.grading.grader import FIRST_COUNTS
+from melbot.files import BYTE_ORDER_MARK
+from melbot.tables import csv_text
+
+FOUR = "average", "win_rate", "fit_seconds", "pickle_bytes"
+FIRST_COLUMNS = ["rank", "student", "id", "section"]
+# Enough to show one query among a million secrets, and none of a subtraction's noise.
+DECIMALS = 6
+MEANS_COUNT = Remark("the trials differ, so it is ranked by their mean win rate and average")
+
+
+class Standing(NamedTuple):
+    """A result in its class. One that failed has no rank."""
+
+    result: Result
+    rank: int | None
+    above_reference: float | None
+    same_tree_as: list[Result]
+
+
+def varies(grade: Grade) -> bool:
+    return len({(trial.total, trial.win_rate) for trial in grade.trials}) > 1
+
+
+def as_ranked(grade: Grade) -> Grade:
+    """A submission that draws at random counts by its means, and not by a lucky first trial."""
+    if not (grade.figures and varies(grade)):
+        return grade
+    figures = replace(mean_of(grade.trials), fit_seconds=grade.figures.fit_seconds)
+    others = (warning for warning in grade.warnings if warning != FIRST_COUNTS)
+    return replace(grade, figures=figures, warnings=(*others, MEANS_COUNT))
+
+
+def keeps_up(figures: Figures, reference: Figures) -> bool:
+    """Whether it wins as often. If not, its other figures may be low because it gives up."""
+    return figures.win_rate >= reference.win_rate
+
+
+def standings(results: Sequence[Result], reference: Figures) -> list[Standing]:
+    """The best first. Win rate comes before the average, so that giving up early never pays."""
+    graded = {result: figures for result in results if (figures := result.grade.figures)}
+    merits = {result: (-each.win_rate, each.average) for result, each in graded.items()}
+    order, sharing = sorted(merits.values()), defaultdict(list)
+    for result in graded:
+        sharing[result.shape].append(result)
+
+    def standing(result: Result) -> Standing:
+        above = round(graded[result].average - reference.average, DECIMALS) or 0.0  # never -0.0
+        return Standing(
+            result,
+            rank=order.index(merits[result]) + 1,
+            above_reference=above,
+            same_tree_as=[each for each in sharing[result.shape] if each.shape and each != result],
+        )
+
+    failed = [Standing(result, None, None, []) for result in results if result not in graded]
+    return [*map(standing, sorted(graded, key=merits.__getitem__)), *failed]
+
+
+def four(figures: Figures | None) -> list[Any]:
+    return [getattr(figures, name, None) for name in FOUR]
+
+
+def medians(graded: Sequence[Figures], reference: Figures) -> list[float] | None:
+    """The median win rate of all, and the other figures' of those that keep up, if any do."""
+    fair = [each for each in graded if keeps_up(each, reference)] or graded
+    if not fair:
+        return None
+    return [
+        statistics.median(getattr(each, name) for each in (graded if name == "win_rate" else fair))
+        for name in FOUR
+    ]
+
+
+def label(result: Result) -> str:
+    """The student, told apart from any namesake."""
+    sign = result.student.id or result.student.section
+    name = result.grade.student or result.student.name
+    return f"{name} ({sign})" if sign else name
+
+
+def grades_csv(ranked: Sequence[Standing]) -> str:
+    _, *columns = dict.fromkeys(FIRST_COLUMNS + CSV_COLUMNS)
+    rows: list[Sequence[object]] = [["rank", *columns, "above_reference", "same_tree_as"]]
+    for result, rank, above, same in ranked:
+        rows.append([rank, *csv_cells(result.grade, columns), above, ", ".join(map(label, same))])
+    return BYTE_ORDER_MARK + csv_text(rows)
