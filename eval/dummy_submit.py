@@ -1,6 +1,6 @@
 """A starting point: a tree that asks a random word among those still possible.
 
-Copy this file, improve `choose_query`, and grade it:
+Improve `choose_query`, and grade your copy:
 
     python eval/validate.py --submit my_submit.py
 """
@@ -18,13 +18,16 @@ def my_fit(words: list[str], verbose: bool = False) -> Tree:
     #  Non Editable Region Ending  #
     ################################
     rng = np.random.default_rng(0)
+    queries = words  # What may be asked. The secrets come first.
     # The root asks nothing. Its response is the blank mask, which gives the secret's length.
-    groups = split(words, list(range(len(words))), "")
-    return Tree(Node(-1, {blank: grow(words, group, rng) for blank, group in groups.items()}))
+    by_blank: dict[str, list[int]] = {}
+    for index, word in enumerate(words):
+        by_blank.setdefault(" ".join("_" * len(word)), []).append(index)
+    return Tree(Node(-1, {blank: grow(queries, group, rng) for blank, group in by_blank.items()}))
 
 
 def choose_query(words: list[str], candidates: list[int], rng: np.random.Generator) -> int:
-    """The index of the word to ask. Any word will do if it tells some candidates apart."""
+    """The index of the word to ask. A candidate is always allowed, but may not be the best."""
     return candidates[rng.integers(len(candidates))]
 
 
@@ -42,11 +45,6 @@ def split(words: list[str], candidates: list[int], query: str) -> dict[str, list
     for index in candidates:
         groups.setdefault(respond(query, words[index]), []).append(index)
     return groups
-
-
-def respond(query: str, secret: str) -> str:
-    """`violation` for the secret `villager` gives `v i _ l a _ _ _`."""
-    return " ".join(c if c == query[at : at + 1] else "_" for at, c in enumerate(secret))
 
 
 class Tree:
@@ -69,3 +67,11 @@ class Node:
 
     def get_child(self, response: str) -> Node:
         return self.children[response]
+
+
+# ---- The rules ----
+
+
+def respond(query: str, secret: str) -> str:
+    """`violation` for the secret `villager` gives `v i _ l a _ _ _`."""
+    return " ".join(c if c == query[at : at + 1] else "_" for at, c in enumerate(secret))

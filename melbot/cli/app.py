@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from melbot import __version__
-from melbot.cli import compare, grade, learning, models, playing, search, verify, words
+from melbot.cli import assignment, compare, grade, learning, models, playing, search, verify, words
 from melbot.cli.flags import spread
 from melbot.cli.output import notice
 from melbot.programs import run, unwinding_on_signals
@@ -20,12 +20,13 @@ from melbot.rules.own_file import blaming
 # Each command, under the heading that lists it.
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Learn": [learning.fit, search.search, search.openers, verify.verify, learning.submission],
-    "Inspect": [models.evaluate, grade.grade, compare.compare, models.export, models.import_],
+    "Inspect": [models.evaluate, compare.compare, models.export, models.import_],
+    "Teach": [assignment.assignment, grade.grade],
     "Play": [playing.play, playing.assist, playing.review, playing.solve],
     "Words": [words.words, words.wordchecker],
 }
 # These start processes, which would outlive a `melbot` that a signal simply killed.
-START_PROCESSES = {grade.grade, compare.compare, verify.verify}
+START_PROCESSES = {assignment.assignment, grade.grade, compare.compare, verify.verify}
 
 
 class HelpIsAFlag:

@@ -79,7 +79,7 @@ class Mastermind(Rules):
         if len(query) != len(secret):
             raise MelbotError(f"the query {query!r} does not have {len(secret)} letters")
         black = sum(asked == colour for asked, colour in zip(query, secret, strict=True))
-        shared = (Counter(query) & Counter(secret)).total()
+        shared = sum(min(query.count(colour), secret.count(colour)) for colour in set(query))
         return f"{black}B{shared - black}W"
 
 

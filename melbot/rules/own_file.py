@@ -15,6 +15,7 @@ from melbot.rules.base import Rules
 
 # Every such file runs under this name, which marks its frames in a traceback.
 MODULE = "melbot_own_rules"
+_FILES: dict[type[Rules], Path] = {}
 
 
 def read_rules(name: str) -> Rules:
@@ -62,8 +63,15 @@ def rules_from_file(path: str, class_name: str) -> Rules:
     kind = defined_in(path, class_name)
     if not (isinstance(kind, type) and issubclass(kind, Rules)):
         raise MelbotError(f"{path} has no subclass of Rules named {class_name!r}")
+    if kind.__module__ == MODULE:
+        _FILES[kind] = Path(path)
     with _using(path):
         return kind()
+
+
+def file_of(rules: Rules) -> Path | None:
+    """The user's file that these rules were read from, if they were."""
+    return _FILES.get(type(rules))
 
 
 def defined_in(path: str, name: str) -> object:

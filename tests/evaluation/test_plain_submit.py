@@ -11,7 +11,7 @@ import melbot
 from melbot.evaluation import grade, referee
 from melbot.rules import Melbot
 
-MAX_LINES = 160
+MAX_LINES = 230
 # The plain form of each criterion of the fast learner's that goes by sizes alone.
 SCORES = {
     "entropy": lambda sizes, _: (sizes * np.log2(np.maximum(sizes, 1))).sum(axis=1),

@@ -1,11 +1,15 @@
 """The game that submissions are set, with its lists as `my_fit` receives them."""
 
+import sys
 from collections.abc import Container, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from melbot.evaluation.figures import Round
+from melbot.evaluation.grading.submissions import foreign_imports
 from melbot.problem import Problem
 from melbot.rules import Melbot
+from melbot.rules.own_file import file_of
 from melbot.rules.own_game import checked_response
 
 
@@ -28,6 +32,13 @@ class Assignment:
     def is_the_courses(self) -> bool:
         """Whether this is the game that the course's script and our own submit.py play."""
         return type(self.problem.rules) is Melbot
+
+    @cached_property
+    def rules_import(self) -> list[str]:
+        """What the teacher's own rules import, and so a student's copy of them may too."""
+        path = file_of(self.problem.rules)
+        imported = foreign_imports(path.read_bytes()) if path else []
+        return [name for name in imported if name in sys.stdlib_module_names]
 
     def arguments(
         self, parameters: Container[str], options: Mapping[str, Any]

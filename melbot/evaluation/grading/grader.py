@@ -161,7 +161,8 @@ class Submission:
         except (TypeError, ValueError) as error:
             raise MelbotError(f"options must be keywords with JSON values: {error}") from error
         self.source = self.source or self._read()
-        if names := foreign_imports(self.source):
+        imported = foreign_imports(self.source)
+        if names := [name for name in imported if name not in self.assignment.rules_import]:
             listed = ", ".join(names)
             self._remarks.append(Remark("it imports more than numpy", f": {listed}"))
 
