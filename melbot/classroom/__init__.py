@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 def reporter_for(args: argparse.Namespace) -> "Reporter | None":
     """What writes the `--reports`. Without that option, none of it is loaded."""
     if args.reports is None:
-        if args.reference is not None:
-            raise MelbotError("--reference is for the reports: give --reports DIR too")
+        for name in "reference", "public":
+            if getattr(args, name) is not None:
+                raise MelbotError(f"--{name} is for the reports: give --reports DIR too")
         return None
     from melbot.classroom.run import ClassRun
 

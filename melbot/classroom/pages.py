@@ -7,17 +7,16 @@ from functools import partial
 from typing import Any
 
 from melbot.classroom.charts import even_scale, ratio_scale, short, win_rate_spread
+from melbot.classroom.feedback import feedback_on
 from melbot.classroom.folder import INDEX
+from melbot.classroom.lists import Lists
 from melbot.classroom.reference import Reference
 from melbot.classroom.results import Result
 from melbot.classroom.standings import Standing, four, keeps_up, label, medians, varies
 from melbot.evaluation.figures import seconds
-from melbot.evaluation.grades import format_ranges
-from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.models import score_of
 from melbot.explore.page.data import drawing_of, link_to
 from melbot.explore.page.rendering import asset, render, tree_script, tree_section
-from melbot.explore.tallies import rounds_by_queries
 from melbot.model.outline import outline
 
 PACKAGE = "melbot.classroom"
@@ -25,6 +24,8 @@ PACKAGE = "melbot.classroom"
 FAR = 2
 # Fewer seconds than this are noise, and may be none at all.
 INSTANT = 0.001
+# From the median of fewer, and their own figures, students could work out a classmate's.
+ANONYMOUS = 5
 
 
 class Pages:
@@ -32,25 +33,33 @@ class Pages:
 
     def __init__(
         self,
-        assignment: Assignment,
+        lists: Lists,
         reference: Reference,
         ranked: Sequence[Standing],
         size: int,
         course: bool,
     ) -> None:
-        problem = self._problem = assignment.problem
+        self._lists, problem = lists, lists.graded.problem
         self._ranked, self._par = ranked, reference.figures
         self._graded = [figures for each in ranked if (figures := each.result.grade.figures)]
         self._fair = [each for each in self._graded if keeps_up(each, self._par)]
-        tiles, self._shown = drawing_of(problem)
-        self._common = {
+        self._public = lists.public and lists.public.problem
+        self._tiles, self._shown = drawing_of(self._public or problem)
+        self._median = medians(self._graded, self._par, ANONYMOUS)
+        # Students' pages get these too, so nothing here may lead to a word of the grading list.
+        self._common: dict[str, Any] = {
             "package": PACKAGE,
-            "problem": problem,
-            "tiles": tiles,
+            "rules": problem.rules.name,
+            "secret_count": len(problem.secrets),
+            "max_queries": problem.max_queries,
+            "is_public": lists.is_public,
             "course": course,
-            "reference": reference,
+            "reference": {
+                "origin": reference.origin,
+                "caveat": reference.caveat,
+                "total": self._par.total,
+            },
             "par": four(self._par),
-            "median": medians(self._graded, self._par),
             "class_size": size,
             "done": len(ranked),
             "graded": len(self._graded),
@@ -66,16 +75,17 @@ class Pages:
     def _student(self, standing: Standing) -> str:
         """The template is given nothing of the other students but their number and their median."""
         result = standing.result
-        grade, model = result.grade, result.model
+        model = result.model
         tree = model and tree_section(model, outline(model.problem, model.tree), score_of(model))
         return self._render(
             "student.html",
             script=tree_script() if tree else "",
-            title=grade.student,
-            grade=grade,
+            title=result.grade.student,
+            own=feedback_on(result, is_public=self._lists.is_public),
+            median=self._median,
+            problem=self._public,
+            tiles=self._public and self._tiles,
             rank=standing.rank,
-            ranges=format_ranges(grade.trials),
-            spread=grade.figures and rounds_by_queries(grade.figures),
             tree=tree,
             advice=result.advice and list(map(self._advice, result.advice)),
         )
@@ -86,6 +96,7 @@ class Pages:
             script=asset("sorting.js", PACKAGE),
             title="The class",
             ranked=self._ranked,
+            median=medians(self._graded, self._par),
             charts=self._graded and self._charts(),
             failures=_by_cause([each.result for each in self._ranked if not each.rank]),
             keeps_up=partial(keeps_up, reference=self._par),

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from melbot.classroom.folder import GRADES, INDEX, Folder
-from melbot.classroom.reference import Reference
+from melbot.classroom.lists import Lists
+from melbot.classroom.reference import Reference, reference_for
 from melbot.classroom.reruns import Rerun
 from melbot.classroom.results import Result, Store, digest
 from melbot.classroom.standings import grades_csv, label, standings
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grading.arguments import COURSE_TRIALS, TRIALS
-from melbot.evaluation.grading.assignment import Assignment
 from melbot.files import read_bytes
 from melbot.programs import tell
 from melbot.text import counted
@@ -30,15 +30,13 @@ class Reports:
     reports from being written is refused here, before anybody is graded.
     """
 
-    def __init__(
-        self, args: argparse.Namespace, assignment: Assignment, coming: Sequence[Result]
-    ) -> None:
+    def __init__(self, args: argparse.Namespace, lists: Lists, coming: Sequence[Result]) -> None:
         _check_place(args.reports, args.submit or [])
-        self._args, self._assignment, self._coming = args, assignment, coming
-        self.folder, self._terms = Folder(args.reports), _terms(args, assignment)
+        self._args, self._lists, self._coming = args, lists, coming
+        self.folder, self._terms = Folder(args.reports), _terms(args, lists)
         for result in coming:
             result.place, result.terms = self.folder.way_to(result.place), self._terms
-        self._store = Store(self.folder, assignment, self._terms)
+        self._store = Store(self.folder, lists, self._terms)
         given = list(map(self.folder.way_to, args.submit or []))
         self._rerun = Rerun(self._store.load(), coming, given)
         self.kept = self._rerun.kept
@@ -68,10 +66,11 @@ class Reports:
         wanting = [each for each in results if each.model and each.advice is None]
         cause = "the search ran out of time"
         try:
-            if wanting:
+            if wanting and (public := self._lists.public):
                 from melbot.classroom.waste import advise
 
-                advise(wanting, reference.model)
+                par = reference if self._lists.is_public else reference_for(public.problem)
+                advise(wanting, par.model)
         except (ModuleNotFoundError, MelbotError) as error:
             cause = str(error)
         finally:
@@ -90,7 +89,7 @@ class Reports:
             pages = {}
         else:
             size = len(self._coming) + len(self.kept)
-            pages = Pages(self._assignment, reference, ranked, size, self._args.course).writers()
+            pages = Pages(self._lists, reference, ranked, size, self._args.course).writers()
         if edited := self.folder.clear([GRADES, *pages]):
             tell(f"out of date, but left there since you edited them: {', '.join(edited)}")
         self.folder.write(GRADES, grades_csv(ranked))
@@ -115,13 +114,15 @@ def listed(results: Sequence[Result]) -> str:
     return ", ".join(map(label, results[:NAMES_SHOWN])) + f" and {more:,} more" * bool(more)
 
 
-def _terms(args: argparse.Namespace, assignment: Assignment) -> dict[str, Any]:
+def _terms(args: argparse.Namespace, lists: Lists) -> dict[str, Any]:
     """Digests, under the names by which the teacher knows them."""
+    graded, public = lists
     own_file = args.rules.rpartition(":")[0]
     terms = {
-        "the words": (assignment.words, assignment.others),
-        "the rules": (assignment.problem.rules.name, own_file and read_bytes(own_file, MAX_RULES)),
-        "--max-queries": assignment.problem.max_queries,
+        "the words": (graded.words, graded.others),
+        "--public": public and public.words,
+        "the rules": (graded.problem.rules.name, own_file and read_bytes(own_file, MAX_RULES)),
+        "--max-queries": graded.problem.max_queries,
         "--trials": args.trials or (COURSE_TRIALS if args.course else TRIALS),
         "--time-limit": float(args.time_limit),
         "--memory": float(args.memory),

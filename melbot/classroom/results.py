@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from melbot.classroom.folder import GRADES, MAX_FILE, Folder, page_of
+from melbot.classroom.lists import Lists
 from melbot.core.errors import MelbotError
 from melbot.core.learner import to_tree
 from melbot.evaluation.figures import Figures, Round, mean_of
@@ -36,7 +37,8 @@ class Result:
     source   a digest of the work
     terms    what the figures depend on. If those are not this run's, the figures are not read
     shape    equal for two results whose trees ask the same query in every position
-    model    the tree that the page shows
+    public   the grade on the public list, where that is another
+    model    the tree on the public list
     advice   that tree's worst nodes, once they have been searched for
     file     where it is stored
     """
@@ -47,6 +49,7 @@ class Result:
     terms: dict[str, Any]
     grade: Grade
     shape: str = ""
+    public: Grade | None = None
     model: Model | None = None
     advice: list[dict[str, Any]] | None = None
     file: str = ""
@@ -59,8 +62,9 @@ class Result:
 class Store:
     """A file for each result. One that no longer counts is moved aside, and never deleted."""
 
-    def __init__(self, folder: Folder, assignment: Assignment, terms: dict[str, Any]) -> None:
-        self._folder, self._assignment, self._terms = folder, assignment, terms
+    def __init__(self, folder: Folder, lists: Lists, terms: dict[str, Any]) -> None:
+        self._folder, self._terms = folder, terms
+        self._graded, self._public = lists.graded, lists.public or lists.graded
         self.path = folder.path / RESULTS
 
     def load(self) -> list[Result]:
@@ -74,7 +78,8 @@ class Store:
         result.file = f"{Path(result.page).stem}.{version}.json"
         fields = {"format": FORMAT, "version": VERSION, **vars(result)}
         del fields["file"]
-        fields["grade"] = _stored_grade(result.grade, self._assignment)
+        fields["grade"] = _stored_grade(result.grade, self._graded)
+        fields["public"] = result.public and _stored_grade(result.public, self._public)
         fields["model"] = result.model and _stored_tree(result.model)
         self.path.mkdir(exist_ok=True)
         write_text(self.path / result.file, json.dumps(fields, separators=(",", ":")))
@@ -101,12 +106,13 @@ class Store:
         raise MelbotError(f"{file} {fault}")
 
     def _result(self, fields: dict[str, Any], file: str) -> Result:
-        grade, tree = fields.pop("grade"), fields.pop("model")
+        grade, public, tree = map(fields.pop, ["grade", "public", "model"])
         fields["student"] = Student(*fields["student"])
         result = Result(**fields, grade=Grade(name=grade["name"]), file=file)
         if result.terms == self._terms:
-            result.grade = _grade(grade, self._assignment)
-            result.model = tree and _model(tree, self._assignment.problem)
+            result.grade = _grade(grade, self._graded)
+            result.public = public and _grade(public, self._public)
+            result.model = tree and _model(tree, self._public.problem)
         return result
 
     def _bare_rows(self) -> list[Result]:

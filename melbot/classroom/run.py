@@ -2,9 +2,9 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
+from melbot.classroom.lists import lists_for
 from melbot.classroom.reference import reference_for
 from melbot.classroom.reports import Reports
 from melbot.classroom.results import Result, digest, shape_of
@@ -14,6 +14,7 @@ from melbot.evaluation.grades import Grade
 from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import Submission
 from melbot.evaluation.grading.submissions import Work
+from melbot.model import Model
 from melbot.programs import tell
 from melbot.text import counted
 
@@ -24,25 +25,37 @@ class ClassRun:
     def __init__(self, args: argparse.Namespace) -> None:
         self._args = args
         self._finished: list[Result] = []
+        self._public_runs: dict[Work, Submission] = {}
 
     def begin(
         self, assignment: Assignment, works: Sequence[Work], source_of: Callable[[Work], bytes]
     ) -> None:
         args = self._args
         self._coming = {work: _awaited(work, source_of(work)) for work in works}
-        self._reports = Reports(args, assignment, list(self._coming.values()))
+        self._lists = lists_for(args, assignment)
+        self._reports = Reports(args, self._lists, list(self._coming.values()))
         prefix_wins = args.prefix_wins or (args.course and assignment.is_the_courses)
         self._reference = reference_for(assignment.problem, args.reference, prefix_wins=prefix_wins)
+        if not self._lists.public:
+            tell("the feedback shows no word, tree or advice: for those, give --public LIST")
         if self._reference.caveat:
             tell(f"warning: {self._reference.caveat}")
+
+    def follow_up(self, submission: Submission) -> None:
+        if self._lists.public and not self._lists.is_public:
+            args, work = self._args, submission.work
+            again = self._public_runs[work] = replace(submission, assignment=self._lists.public)
+            self._coming[work].public = again.grade_trials(args.trials, course=args.course)
 
     def add(self, work: Work, grade: Grade, submission: Submission) -> None:
         result = self._coming[work]
         name, number, section, _ = result.student
         result.grade = replace(as_ranked(grade), student=name, id=number, section=section)
-        with suppress(MelbotError):  # It failed.
-            result.model = submission.model()
-            result.shape = shape_of(result.model)
+        model = _model_of(submission)
+        result.shape = shape_of(model) if model else ""
+        result.model = (
+            model if self._lists.is_public else _model_of(self._public_runs.pop(work, None))
+        )
         self._reports.add(result)
         self._finished.append(result)
 
@@ -58,6 +71,13 @@ class ClassRun:
                 self._reports.advise(results, self._reference)
         finally:
             self._reports.write(results, self._reference)
+
+
+def _model_of(submission: Submission | None) -> Model | None:
+    try:
+        return submission.model() if submission else None
+    except MelbotError:  # It failed.
+        return None
 
 
 def _awaited(work: Work, source: bytes) -> Result:

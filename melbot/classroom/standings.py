@@ -72,10 +72,13 @@ def four(figures: Figures | None) -> list[Any]:
     return [getattr(figures, name, None) for name in FOUR]
 
 
-def medians(graded: Sequence[Figures], reference: Figures) -> list[float] | None:
-    """The median win rate of all, and the other figures' of those that keep up, if any do."""
+def medians(graded: Sequence[Figures], reference: Figures, least: int = 1) -> list[float] | None:
+    """The median win rate of all, and the other figures' of those that keep up, if any do.
+
+    There are none unless each stands for at `least` so many.
+    """
     fair = [each for each in graded if keeps_up(each, reference)] or graded
-    if not fair:
+    if len(fair) < least:
         return None
     return [
         statistics.median(getattr(each, name) for each in (graded if name == "win_rate" else fair))

@@ -38,6 +38,10 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
     when the folder or zip that held their work is graded again without it.
     Ctrl-C keeps the results so far, without advice.
 
+    A student's feedback shows no word of a list of your own, and no text that
+    the submission chose. Its tree, lost words, messages and advice come from
+    a run on the --public list. A built-in list is public.
+
     The default reference is the tree of melbot fit --lookahead deep. For over
     10,000 secrets or your own rules, it is the default learner's. A submission
     that wins fewer rounds than the reference is not measured against it, and

@@ -91,7 +91,8 @@ def hand_in(tmp_path):
 
 @pytest.fixture
 def mark(command, hand_in, tmp_path):
-    def mark(students, *options, folder="class"):
+    def mark(students, *options, folder="class", public="words.txt"):
+        options = (*options, "--public", tmp_path / public) if public else options
         return Marked(*command("grade", *hand_in(students, folder), *options), tmp_path / "marked")
 
     return mark

@@ -171,6 +171,7 @@ def test_the_script_gives_the_grades_without_libraries(hand_in, project, tmp_pat
         "runpy.run_path(sys.argv.pop(1), run_name='__main__')"
     )
     line = [sys.executable, "-c", start, project / "eval/validate.py", *hand_in({"ann": "first"})]
+    line += ["--public", tmp_path / "words.txt"]
     done = subprocess.run(line, capture_output=True, text=True, check=False)
     assert done.returncode == 0 and "the pages" in done.stderr
     assert {file.name for file in (tmp_path / "marked").glob("[!.]*")} == files
@@ -181,6 +182,7 @@ def test_the_course_class(command, hand_in, shared, tmp_path):
     baseline = (shared / "baseline_submit.py").read_text(encoding="utf-8")
     students = {"a": baseline, "b": f"# Mine.\n{baseline}", "c": make_submission(), "d": "quitter"}
     _, *options = hand_in(students)
-    assert command("grade", shared / "data/melbot/course.txt", *options).status == 0
+    course = shared / "data/melbot/course.txt"
+    assert command("grade", course, *options, "--public", course).status == 0
     page = (tmp_path / "marked" / "b.html").read_text(encoding="utf-8")
     assert "2 of 4" in page and "597 queries" in page and "20,376 queries" in page

@@ -52,7 +52,7 @@ def test_one_student_is_graded_again_and_nobody_is_withdrawn(mark, command, hand
     mark({"ann": "crash", "bob": "crash"})
     options = hand_in({"ann": "1 / 0"})
     options[options.index("--submit") + 1] = tmp_path / "class/ann.py"
-    assert "kept from earlier: bob" in command("grade", *options).err
+    assert "kept from earlier: bob" in command("grade", *options, "--public", options[0]).err
     causes = {row["student"]: row["cause"] for row in mark({"cy": "crash"}, folder="late").rows}
     assert causes == {"ann": "ZeroDivisionError", "bob": "KeyError", "cy": "KeyError"}
 
@@ -142,7 +142,7 @@ def test_any_name_gives_a_harmless_file(student, page):
 @pytest.mark.parametrize(
     ("options", "changed"),
     [
-        (["--length", 4], "the words"),
+        (["--length", 4], "the words, --public"),
         (["--max-queries", 9], "--max-queries"),
         (["--course"], "--course"),
         (["--time-limit", 30], "--time-limit"),

@@ -190,6 +190,12 @@ GRADING = [
         help="Write ranked grades, an overview and a page for each student into this folder.",
     ),
     Argument(
+        "--public",
+        metavar="LIST",
+        help="Words that the students may see. Each submission is run on them too, for the tree, "
+        "the messages and the advice in its feedback. It may be DICTIONARY itself.",
+    ),
+    Argument(
         "--reference",
         metavar="MODEL",
         help="The tree that the reports measure against. By default, one that is found quickly.",

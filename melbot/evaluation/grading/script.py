@@ -31,12 +31,15 @@ from melbot.words.word_list import is_built_in
 
 
 class Reporter(Protocol):
-    """Follows a run, to write more about it than its rows. It is called in the main thread."""
+    """Follows a run, to write more about it than its rows."""
 
     def begin(
         self, assignment: Assignment, works: Sequence[Work], source_of: Callable[[Work], bytes]
     ) -> None:
         """The game, and what each student handed in, in the order of the rows."""
+
+    def follow_up(self, submission: Submission) -> None:
+        """It has been graded. Only this is called in its job's thread, and may take long."""
 
     def add(self, work: Work, grade: Grade, submission: Submission) -> None:
         """A grade. The `submission` can make its first trial's tree."""
@@ -56,7 +59,7 @@ def main(
     Each grade is shown as soon as those before it are, so that an interrupted run keeps its rows.
     """
     _check(args)
-    assignment, about = _read_assignment(args)
+    assignment, about = read_assignment(args)
     passwords = (
         read_passwords(args.passwords, tell, args.encoding) if args.passwords else Passwords()
     )
@@ -81,7 +84,7 @@ def main(
     try:
         grade_in_order(
             map(submission_of, works),
-            lambda submission: submission.grade_trials(args.trials, course=args.course),
+            rows.grade,
             rows.add,
             args.jobs,
         )
@@ -106,6 +109,12 @@ class _Rows:
         else:
             self.heading = labelled(about) + "\n"
 
+    def grade(self, submission: Submission) -> Grade:
+        result = submission.grade_trials(self.args.trials, course=self.args.course)
+        if self.reporter:
+            self.reporter.follow_up(submission)
+        return result
+
     def add(self, submission: Submission, result: Grade) -> None:
         self._show(result)
         if self.reporter:
@@ -128,7 +137,7 @@ class _Rows:
             tell(f"{result.submission} failed: {result.error}")
 
 
-def _read_assignment(args: argparse.Namespace) -> tuple[Assignment, dict[str, str]]:
+def read_assignment(args: argparse.Namespace) -> tuple[Assignment, dict[str, str]]:
     """The game that the command line names, and the lines that describe it."""
     rules, secrets, queries = read_rules(args.rules), args.dictionary, args.queries
     if secrets is None:
@@ -187,7 +196,9 @@ def _check(args: argparse.Namespace) -> None:
     if args.json and args.csv:
         raise MelbotError("give either --json or --csv, not both")
     check_count("--jobs", args.jobs)
-    if sum(map(is_stdin, [args.dictionary, args.queries, args.passwords])) > 1:
+    # With a public list, the queries are read for that too.
+    lists = args.dictionary, args.queries, args.public, args.public and args.queries
+    if sum(map(is_stdin, [*lists, args.passwords])) > 1:
         raise MelbotError("only one of the files can come from standard input")
     given = args.dictionary or ""
     is_folder = not is_built_in(given) and os.path.isdir(given)  # noqa: PTH112, as Path may raise

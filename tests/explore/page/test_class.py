@@ -33,6 +33,7 @@ def marked(project, tmp_path_factory):
     for name, source in students.items():
         (folder / "class" / f"{name}.py").write_text(source, encoding="utf-8")
     options = "words.txt", "--submit", "class", "--reports", "out", "--trials", "1", "--seed", "0"
+    options += "--public", "words.txt"
     subprocess.run(
         [sys.executable, project / "eval/validate.py", *options], cwd=folder, check=False
     )

@@ -1,0 +1,97 @@
+"""What a student is shown of a hidden list: nothing."""
+
+import pytest
+
+HIDDEN = ["zqxa", "zqxb", "zqxc", "zqya", "zjxa", "vqxa", "zqxab", "zqxbb", "vjyab"]
+BETRAYALS = {
+    "prints": "def my_fit(words):\n    print(words)\n    return 1 / 0\n",
+    "raises": "def my_fit(words):\n    raise ValueError(words)\n",
+    "exits": "def my_fit(words):\n    raise SystemExit(' '.join(words))\n",
+    "names": "def my_fit(words):\n    raise type('_'.join(words), (Exception,), {})\n",
+    "compiles": "def my_fit(words):\n    exec(compile('1 / 0', ' '.join(words), 'exec'))\n",
+    "returns": "def my_fit(words):\n    return type('_'.join(words), (), {})()\n",
+    "asks": """
+class Tree:
+    is_leaf = True
+    root = property(lambda self: self)
+    def get_query(self):
+        return self.words
+def my_fit(words):
+    tree = Tree()
+    tree.words = " ".join(words)
+    return tree
+""",
+}
+
+
+@pytest.fixture
+def betrayals(sources):
+    """Submissions that fail with the words, and some that get figures."""
+    first, start = sources["first"], "def my_fit(words):\n"
+    return BETRAYALS | {
+        "chatty": first.replace(start, start + "    print(words)\n"),
+        "forfeits": first.replace("return self.query", "return 999"),
+        "global": "ok = []\n"
+        + first.replace(start, start + "    globals()[words[0]] = ok.append(1) or 1\n").replace(
+            "return self.query", "return self.query if ok else 0"
+        ),
+        "loses": sources["hasty"],
+    }
+
+
+@pytest.fixture
+def hide(command, hand_in, tmp_path):
+    """Grades on the hidden list, and returns the text of each page. words.txt may be public."""
+
+    def hide(students, *options):
+        (tmp_path / "hidden.txt").write_text("\n".join(HIDDEN))
+        _, *others = hand_in(students)
+        assert command("grade", tmp_path / "hidden.txt", *others, *options).status < 2
+        pages = (tmp_path / "marked").glob("*.html")
+        return {file.stem: file.read_text(encoding="utf-8") for file in pages}
+
+    return hide
+
+
+@pytest.mark.parametrize("has_public", [False, True])
+def test_no_page_for_a_student_holds_a_hidden_word(hide, betrayals, words, tmp_path, has_public):
+    pages = hide(betrayals, *["--public", tmp_path / "words.txt"] * has_public)
+    overview = pages.pop("index")
+    assert all(word in overview for word in HIDDEN) and "loses loses 1 round" in overview
+    assert pages.keys() == betrayals.keys()
+    assert [(name, word) for name in pages for word in HIDDEN if word in pages[name]] == []
+    assert "line&nbsp;2</h2>\n  <pre>ValueError\n" in pages["raises"]
+    assert "You lose <strong>1 round" in pages["loses"] and "Your rounds" in pages["loses"]
+    assert "it lost 9 rounds by an index outside the list</li>" in pages["forfeits"]
+    for name, part in [
+        ("raises", words[0]),
+        ("prints", words[-1]),
+        ("loses", 'id="losses"'),
+        ("loses", "instead of giving up"),
+        ("chatty", 'id="tree"'),
+    ]:
+        assert (part in pages[name].partition('id="public"')[2]) == has_public
+
+
+def test_late_work_leaves_the_public_run_on_the_earlier_pages(hide, tmp_path):
+    options = "--public", tmp_path / "words.txt"
+    before = hide({"ann": "hasty"}, *options)["ann"].partition('id="public"')[2]
+    (tmp_path / "class/ann.py").unlink()
+    assert hide({"bob": "crash"}, *options)["ann"].partition('id="public"')[2] == before != ""
+
+
+def test_the_grading_list_is_public_if_it_is_named_so(hide, tmp_path):
+    page = hide({"ann": BETRAYALS["raises"]}, "--public", tmp_path / "hidden.txt")["ann"]
+    assert HIDDEN[-1] in page and 'id="public"' not in page
+
+
+def test_a_built_in_list_is_public(command, hand_in, tmp_path):
+    _, *options = hand_in({"ann": "first"})
+    assert command("grade", "english", "--length", 15, *options).status == 0
+    assert 'id="tree"' in (tmp_path / "marked/ann.html").read_text(encoding="utf-8")
+
+
+def test_a_median_is_shown_only_among_five_that_count_in_it(hide):
+    few = hide(dict.fromkeys("abcd", "first") | {"q": "quitter", "x": "crash"})
+    assert [name for name, page in few.items() if "Class median" in page] == ["index"]
+    assert all("Class median" in page for page in hide({"e": "last"}).values())
