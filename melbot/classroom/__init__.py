@@ -1,4 +1,4 @@
-"""From a graded class to its reports: a table, an overview, and a page for each student."""
+"""From a graded class to its marks, a table, an overview, and feedback for each student."""
 
 import argparse
 from typing import TYPE_CHECKING
@@ -8,13 +8,16 @@ from melbot.core.errors import MelbotError
 if TYPE_CHECKING:
     from melbot.evaluation.grading.script import Reporter
 
+# Each of these options needs one of some others.
+NEEDS = {"reference": ["reports", "marks"], "public": ["reports"]}
+
 
 def reporter_for(args: argparse.Namespace) -> "Reporter | None":
-    """What writes the `--reports`. Without that option, none of it is loaded."""
-    if args.reports is None:
-        for name in "reference", "public":
-            if getattr(args, name) is not None:
-                raise MelbotError(f"--{name} is for the reports: give --reports DIR too")
+    """What gives the marks and writes the reports. Without those, none of it is loaded."""
+    for name, needs in NEEDS.items():
+        if getattr(args, name) is not None and all(getattr(args, each) is None for each in needs):
+            raise MelbotError(f"--{name} needs --{' or --'.join(needs)} too")
+    if args.reports is None and args.marks is None:
         return None
     from melbot.classroom.run import ClassRun
 

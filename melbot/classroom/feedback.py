@@ -14,6 +14,7 @@ class Feedback(NamedTuple):
     public  the grade on a public list, in full
     """
 
+    mark: float | None
     figures: list[Any]
     total: float
     lost: int
@@ -30,6 +31,7 @@ def feedback_on(result: Result, *, is_public: bool) -> Feedback:
     """`is_public` says that the grading list is no secret."""
     grade, figures = result.grade, result.grade.figures
     return Feedback(
+        grade.mark,
         four(figures),
         figures.total if figures else 0,
         len(figures.lost) if figures else 0,

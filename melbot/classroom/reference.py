@@ -41,13 +41,22 @@ def reference_for(
     if path is None:
         is_quick = problem.game.vectorised and len(problem.secrets) <= DEEP_UP_TO
         lookahead = "deep" if is_quick else DEFAULT_LOOKAHEAD
-        model = fit_problem(problem, Settings(lookahead=lookahead, max_queries=problem.max_queries))
+        model = _learnt(problem, lookahead)
         effort = "deep lookahead" if is_quick else "its default settings"
         origin = f"the tree that Melbot learns with {effort}"
     else:
-        model, origin = _load(path, problem), f"the tree in {Path(path).name}"
+        model, origin = (
+            _load(path, problem),
+            f"the tree in {Path(path).name}, with Melbot’s training time",
+        )
+        # The file's own time is from another day, and may be that of a search of hours.
+        model.fit_seconds = _learnt(problem, DEFAULT_LOOKAHEAD).fit_seconds
     score = score_of(model, max_queries=problem.max_queries, prefix_wins=prefix_wins)
     return Reference(model, replace(evaluate(model), rounds=score.rounds, weights=None), origin)
+
+
+def _learnt(problem: Problem, lookahead: int | str) -> Model:
+    return fit_problem(problem, Settings(lookahead=lookahead, max_queries=problem.max_queries))
 
 
 def _load(path: str, problem: Problem) -> Model:

@@ -41,6 +41,8 @@ class Reports:
         self._rerun = Rerun(self._store.load(), coming, given)
         self.kept = self._rerun.kept
         self._check_terms()
+        if args.marks is None and any(old.grade.mark is not None for old in self.kept):
+            raise MelbotError(f"the reports in {args.reports} have marks: give --marks again")
         self._rerun.check_names(self._store.path)
         self.folder.check([GRADES, INDEX, *(each.page for each in (*coming, *self.kept))])
 
@@ -122,6 +124,7 @@ def _terms(args: argparse.Namespace, lists: Lists) -> dict[str, Any]:
         "the words": (graded.words, graded.others),
         "--public": public and public.words,
         "the rules": (graded.problem.rules.name, own_file and read_bytes(own_file, MAX_RULES)),
+        "--reference": args.reference is None,  # Only its time is stored.
         "--max-queries": graded.problem.max_queries,
         "--trials": args.trials or (COURSE_TRIALS if args.course else TRIALS),
         "--time-limit": float(args.time_limit),

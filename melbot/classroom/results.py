@@ -41,6 +41,8 @@ class Result:
     model    the tree on the public list
     advice   that tree's worst nodes, once they have been searched for
     file     where it is stored
+
+    `reference_seconds` is the reference's training time in the run that gave the grade.
     """
 
     student: Student
@@ -48,6 +50,7 @@ class Result:
     source: str
     terms: dict[str, Any]
     grade: Grade
+    reference_seconds: float | None = None
     shape: str = ""
     public: Grade | None = None
     model: Model | None = None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from melbot.classroom.lists import lists_for
+from melbot.classroom.marks import Marker
 from melbot.classroom.reference import reference_for
 from melbot.classroom.reports import Reports
 from melbot.classroom.results import Result, digest, shape_of
@@ -24,6 +25,8 @@ class ClassRun:
 
     def __init__(self, args: argparse.Namespace) -> None:
         self._args = args
+        self._marker = None if args.marks is None else Marker(args.marks)
+        self._reports: Reports | None = None
         self._finished: list[Result] = []
         self._public_runs: dict[Work, Submission] = {}
 
@@ -33,10 +36,11 @@ class ClassRun:
         args = self._args
         self._coming = {work: _awaited(work, source_of(work)) for work in works}
         self._lists = lists_for(args, assignment)
-        self._reports = Reports(args, self._lists, list(self._coming.values()))
+        if args.reports is not None:
+            self._reports = Reports(args, self._lists, list(self._coming.values()))
         prefix_wins = args.prefix_wins or (args.course and assignment.is_the_courses)
         self._reference = reference_for(assignment.problem, args.reference, prefix_wins=prefix_wins)
-        if not self._lists.public:
+        if self._reports and not self._lists.public:
             tell("the feedback shows no word, tree or advice: for those, give --public LIST")
         if self._reference.caveat:
             tell(f"warning: {self._reference.caveat}")
@@ -47,17 +51,20 @@ class ClassRun:
             again = self._public_runs[work] = replace(submission, assignment=self._lists.public)
             self._coming[work].public = again.grade_trials(args.trials, course=args.course)
 
-    def add(self, work: Work, grade: Grade, submission: Submission) -> None:
-        result = self._coming[work]
+    def add(self, work: Work, grade: Grade, submission: Submission) -> float | None:
+        result, par = self._coming[work], self._reference.figures
         name, number, section, _ = result.student
         result.grade = replace(as_ranked(grade), student=name, id=number, section=section)
-        model = _model_of(submission)
-        result.shape = shape_of(model) if model else ""
-        result.model = (
-            model if self._lists.is_public else _model_of(self._public_runs.pop(work, None))
-        )
-        self._reports.add(result)
+        result.reference_seconds = par.fit_seconds
+        if self._marker:
+            self._marker.mark(result, par)
+        if self._reports:
+            model, public = _model_of(submission), self._public_runs.pop(work, None)
+            result.shape = shape_of(model) if model else ""
+            result.model = model if self._lists.is_public else _model_of(public)
+            self._reports.add(result)
         self._finished.append(result)
+        return result.grade.mark
 
     def end(self) -> None:
         done, count = len(self._finished), len(self._coming)
@@ -65,12 +72,29 @@ class ClassRun:
             tell(f"The run was interrupted after {done:,} of {counted(count, 'submission')}.")
         if not done:
             return
-        results = self._reports.settle()
+        reports = self._reports
+        results = reports.settle() if reports else self._finished
+        fault = self._mark_the_others(results)
         try:
-            if done == count:
-                self._reports.advise(results, self._reference)
+            if reports and done == count:
+                reports.advise(results, self._reference)
         finally:
-            self._reports.write(results, self._reference)
+            if reports:
+                reports.write(results, self._reference)
+        if fault:
+            raise MelbotError(f"{fault}. The grades stand, without marks")
+
+    def _mark_the_others(self, results: Sequence[Result]) -> str:
+        """All get this run's function, or else nobody has a mark. Returns the function's fault."""
+        marker = self._marker
+        for result in results:
+            if marker and result not in self._finished:
+                marker.mark(result, self._reference.figures)
+        if marker and not marker.fault:
+            return ""
+        for result in results:
+            result.grade = replace(result.grade, mark=None)
+        return marker.fault if marker else ""
 
 
 def _model_of(submission: Submission | None) -> Model | None:

@@ -14,7 +14,7 @@ from melbot.files import BYTE_ORDER_MARK
 from melbot.tables import csv_text
 
 FOUR = "average", "win_rate", "fit_seconds", "pickle_bytes"
-FIRST_COLUMNS = ["rank", "student", "id", "section"]
+FIRST_COLUMNS = ["student", "id", "section"]
 # Enough to show one query among a million secrets, and none of a subtraction's noise.
 DECIMALS = 6
 MEANS_COUNT = Remark("the trials differ, so it is ranked by their mean win rate and average")
@@ -48,9 +48,12 @@ def keeps_up(figures: Figures, reference: Figures) -> bool:
 
 
 def standings(results: Sequence[Result], reference: Figures) -> list[Standing]:
-    """The best first. Win rate comes before the average, so that giving up early never pays."""
+    """The best first. After the mark comes the win rate, so that giving up early never pays."""
     graded = {result: figures for result in results if (figures := result.grade.figures)}
-    merits = {result: (-each.win_rate, each.average) for result, each in graded.items()}
+    merits = {
+        result: (-(result.grade.mark or 0), -each.win_rate, each.average)
+        for result, each in graded.items()
+    }
     order, sharing = sorted(merits.values()), defaultdict(list)
     for result in graded:
         sharing[result.shape].append(result)
@@ -94,7 +97,8 @@ def label(result: Result) -> str:
 
 
 def grades_csv(ranked: Sequence[Standing]) -> str:
-    _, *columns = dict.fromkeys(FIRST_COLUMNS + CSV_COLUMNS)
+    marks = ["mark"] * any(each.result.grade.mark is not None for each in ranked)
+    columns = dict.fromkeys(FIRST_COLUMNS + marks + CSV_COLUMNS)
     rows: list[Sequence[object]] = [["rank", *columns, "above_reference", "same_tree_as"]]
     for result, rank, above, same in ranked:
         rows.append([rank, *csv_cells(result.grade, columns), above, ", ".join(map(label, same))])

@@ -56,6 +56,7 @@ class Grade:
     line      the submission's line that failed, where one is known
     output    the last that a failed submission printed
     student   whose it is, with the course site's `id` and the `section` where those are known
+    mark      what the function of `--marks` gave it
     """
 
     name: str
@@ -71,6 +72,7 @@ class Grade:
     student: str = ""
     id: str = ""
     section: str = ""
+    mark: float | None = None
 
     @property
     def submission(self) -> str:
@@ -82,6 +84,7 @@ class Grade:
 
         submission            the file
         student, id, section  whose it is
+        mark                  only with `--marks`
         status                "graded" or "failed"
         error, cause, line    why it failed, and where
         warnings              likely mistakes, such as imports beyond numpy, or why rounds were lost
@@ -89,6 +92,7 @@ class Grade:
                               `win_rate` and `pickle_bytes` have the same three
         """
         own = {key: getattr(self, key) for key in ("cause", "line", "student", "id", "section")}
+        own |= {} if self.mark is None else {"mark": self.mark}
         return {"submission": self.name, **outcome(self), **own, **ranges(self.trials)}
 
     def __str__(self) -> str:
@@ -97,6 +101,7 @@ class Grade:
             "Failed": self.error or "",
             "Last output": "\n".join(self.output.strip().splitlines()[-OUTPUT_LINES_SHOWN:]),
             "Warning": "\n".join(self.warnings),
+            "Mark": "" if self.mark is None else str(self.mark),
         }
         heading = {"Submission": self.name, "Student": self.id and f"{self.student} ({self.id})"}
         parts = [labelled(heading), self.figures, labelled(notes)]

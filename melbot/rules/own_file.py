@@ -35,14 +35,14 @@ def read_criterion(name: str) -> str | Callable[..., float]:
     """The function that FILE.py:FUNCTION names. Any other name is left to the learner."""
     if not (name.endswith(".py") or name.rpartition(":")[0].endswith(".py")):
         return name
-    return _read_function(name, "--criterion", "the sizes of the groups")
+    return read_function(name, "--criterion", "the sizes of the groups")
 
 
 def read_choose(name: str) -> Callable[..., Any]:
-    return _read_function(name, "--choose", "the position")
+    return read_function(name, "--choose", "the position")
 
 
-def _read_function(name: str, flag: str, argument: str) -> Callable[..., Any]:
+def read_function(name: str, flag: str, *arguments: str) -> Callable[..., Any]:
     path, _, function_name = name.rpartition(":")
     if name.endswith(".py"):
         raise MelbotError(f"{flag} needs the function too: {name}:FUNCTION")
@@ -52,9 +52,10 @@ def _read_function(name: str, flag: str, argument: str) -> Callable[..., Any]:
     if not callable(function):
         raise MelbotError(f"{path} has no function named {function_name!r}")
     try:
-        inspect.signature(function).bind(argument)
+        inspect.signature(function).bind(*arguments)
     except (TypeError, ValueError):
-        raise MelbotError(f"{name} must take one argument, {argument}") from None
+        count = "one argument" if len(arguments) == 1 else f"{len(arguments)} arguments"
+        raise MelbotError(f"{name} must take {count}, {' and '.join(arguments)}") from None
     return function
 
 

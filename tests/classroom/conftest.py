@@ -96,3 +96,15 @@ def mark(command, hand_in, tmp_path):
         return Marked(*command("grade", *hand_in(students, folder), *options), tmp_path / "marked")
 
     return mark
+
+
+@pytest.fixture
+def formula(tmp_path):
+    """Writes a function that returns this expression on its line 3, and gives the option."""
+
+    def formula(expression="100 * grade.win_rate"):
+        text = f"import math\ndef mark(grade, reference):\n    return {expression}\n"
+        (tmp_path / "marks.py").write_text(text)
+        return "--marks", f"{tmp_path / 'marks.py'}:mark"
+
+    return formula

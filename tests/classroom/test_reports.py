@@ -84,7 +84,7 @@ def test_a_reference_for_another_game_is_refused(mark, words, tmp_path):
 
 def test_a_reference_needs_reports(command):
     status, _, err = command("grade", "--reference", "model.json")
-    assert status == 2 and "--reports DIR" in err
+    assert status == 2 and "--reference needs --reports or --marks too" in err
 
 
 @pytest.mark.parametrize("game", ["wordle-hard", "own"])

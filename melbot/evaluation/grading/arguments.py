@@ -196,9 +196,15 @@ GRADING = [
         "the messages and the advice in its feedback. It may be DICTIONARY itself.",
     ),
     Argument(
+        "--marks",
+        metavar="FILE.py:FUNCTION",
+        help="Give each submission the mark function(grade, reference). Both have average, "
+        "win_rate, fit_seconds and pickle_bytes. A failed submission gets 0.",
+    ),
+    Argument(
         "--reference",
         metavar="MODEL",
-        help="The tree that the reports measure against. By default, one that is found quickly.",
+        help="The tree that reports and marks measure against. By default, one found quickly.",
     ),
     Argument(
         "--json",

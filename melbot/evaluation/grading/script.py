@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -41,8 +42,8 @@ class Reporter(Protocol):
     def follow_up(self, submission: Submission) -> None:
         """It has been graded. Only this is called in its job's thread, and may take long."""
 
-    def add(self, work: Work, grade: Grade, submission: Submission) -> None:
-        """A grade. The `submission` can make its first trial's tree."""
+    def add(self, work: Work, grade: Grade, submission: Submission) -> float | None:
+        """A grade, whose mark is returned. The `submission` can make its first trial's tree."""
 
     def end(self) -> None:
         """No more grades will come, even if some are missing, as after Ctrl-C."""
@@ -103,9 +104,10 @@ class _Rows:
         self.args = args
         self.reporter = reporter
         self.any_failed = False
+        self.columns = CSV_COLUMNS + ["mark"] * bool(args.marks)
         if args.csv:
             # Whether a later row will need the mark is not known yet.
-            self.heading = spreadsheet_mark("-") + csv_text([CSV_COLUMNS])
+            self.heading = spreadsheet_mark("-") + csv_text([self.columns])
         else:
             self.heading = labelled(about) + "\n"
 
@@ -116,9 +118,12 @@ class _Rows:
         return result
 
     def add(self, submission: Submission, result: Grade) -> None:
-        self._show(result)
-        if self.reporter:
-            self.reporter.add(submission.work, result, submission)
+        try:
+            if self.reporter:
+                mark = self.reporter.add(submission.work, result, submission)
+                result = replace(result, mark=mark)
+        finally:
+            self._show(result)
         if result.error:
             self.any_failed = True
         elif self.args.output is not None:
@@ -131,7 +136,7 @@ class _Rows:
         else:
             show(
                 heading
-                + (csv_text([csv_cells(result, CSV_COLUMNS)]) if args.csv else f"\n{result}\n")
+                + (csv_text([csv_cells(result, self.columns)]) if args.csv else f"\n{result}\n")
             )
         if result.error and (args.json or args.csv):
             tell(f"{result.submission} failed: {result.error}")
