@@ -9,7 +9,12 @@ if TYPE_CHECKING:
     from melbot.evaluation.grading.script import Reporter
 
 # Each of these options needs one of some others.
-NEEDS = {"reference": ["reports", "marks"], "public": ["reports"]}
+NEEDS = {
+    "reference": ["reports", "marks"],
+    "public": ["reports", "gradescope"],
+    "roster": ["marks"],
+    "gradescope": ["marks"],
+}
 
 
 def reporter_for(args: argparse.Namespace) -> "Reporter | None":

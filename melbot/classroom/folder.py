@@ -12,7 +12,7 @@ from melbot.core.errors import MelbotError
 from melbot.evaluation.grading.submissions import Student
 from melbot.files import MIB, check_writable, read_bytes, write_text
 
-GRADES, INDEX = "grades.csv", "index.html"
+GRADES, INDEX, ROSTER = "grades.csv", "index.html", "roster.csv"
 LEDGER = ".melbot-reports.json"
 MAX_FILE = 256 * MIB
 # Of a name, and of an id or a section. Most file systems allow 255 in all.

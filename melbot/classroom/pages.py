@@ -1,6 +1,5 @@
 """The overview of a class, and each student's page."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -12,8 +11,16 @@ from melbot.classroom.folder import INDEX
 from melbot.classroom.lists import Lists
 from melbot.classroom.reference import Reference
 from melbot.classroom.results import Result
-from melbot.classroom.standings import Standing, four, keeps_up, label, medians, varies
-from melbot.evaluation.figures import seconds
+from melbot.classroom.standings import (
+    HEADINGS,
+    Standing,
+    four,
+    in_words,
+    keeps_up,
+    label,
+    medians,
+    varies,
+)
 from melbot.evaluation.models import score_of
 from melbot.explore.page.data import drawing_of, link_to
 from melbot.explore.page.rendering import asset, render, tree_script, tree_section
@@ -53,6 +60,7 @@ class Pages:
             "secret_count": len(problem.secrets),
             "max_queries": problem.max_queries,
             "is_public": lists.is_public,
+            "HEADINGS": HEADINGS,
             "course": course,
             "reference": {
                 "origin": reference.origin,
@@ -125,20 +133,6 @@ class Pages:
             "times": time.spread(times),
             "sizes": ratio_scale(sizes).spread(sizes),
         }
-
-
-def in_words(figures: Sequence[Any]) -> list[str]:
-    """The four figures as the pages show them, or a dash. Only a full win rate reads as 100%.
-
-    >>> in_words([4.05903, 0.99999, None, 1200])
-    ['4.0590', '99.99%', '—', '1,200']
-    """
-    forms: list[Callable[[float], str]] = ["{:.4f}".format, _percent, seconds, "{:,.0f}".format]
-    return ["—" if each is None else form(each) for form, each in zip(forms, figures, strict=True)]
-
-
-def _percent(share: float) -> str:
-    return f"{math.floor(round(share * 10_000, 6)) / 100:g}%"
 
 
 def _by_cause(failed: Sequence[Result]) -> list[tuple[str | None, list[Result]]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from melbot.classroom.folder import GRADES, INDEX, Folder
+from melbot.classroom.folder import GRADES, INDEX, ROSTER, Folder
 from melbot.classroom.lists import Lists
 from melbot.classroom.reference import Reference, reference_for
 from melbot.classroom.reruns import Rerun
@@ -36,6 +36,8 @@ class Reports:
         self.folder, self._terms = Folder(args.reports), _terms(args, lists)
         for result in coming:
             result.place, result.terms = self.folder.way_to(result.place), self._terms
+        if args.roster is None and (self.folder.path / ROSTER).exists():
+            tell(f"this run outdates {self.folder.path / ROSTER}: for a new one, give --roster")
         self._store = Store(self.folder, lists, self._terms)
         given = list(map(self.folder.way_to, args.submit or []))
         self._rerun = Rerun(self._store.load(), coming, given)
@@ -63,7 +65,14 @@ class Reports:
             tell(f"withdrawn, as their class no longer holds them: {listed(self._rerun.withdrawn)}")
         return sorted([*kept, *(new for new in self._coming if new.file)], key=label)
 
-    def advise(self, results: Sequence[Result], reference: Reference) -> None:
+    def publish(self, results: Sequence[Result], reference: Reference, *, is_whole: bool) -> None:
+        try:
+            if is_whole:
+                self._advise(results, reference)
+        finally:
+            self._write(results, reference)
+
+    def _advise(self, results: Sequence[Result], reference: Reference) -> None:
         """It waits until all are graded, as the search would slow their training."""
         wanting = [each for each in results if each.model and each.advice is None]
         cause = "the search ran out of time"
@@ -81,7 +90,7 @@ class Reports:
         if missing := sum(each.advice is None for each in wanting):
             tell(f"the pages do not say where {counted(missing, 'tree')} can improve: {cause}")
 
-    def write(self, results: Sequence[Result], reference: Reference) -> None:
+    def _write(self, results: Sequence[Result], reference: Reference) -> None:
         """The table and every page, so that their ranks and medians agree."""
         ranked = standings(results, reference.figures)
         try:
@@ -92,6 +101,7 @@ class Reports:
         else:
             size = len(self._coming) + len(self.kept)
             pages = Pages(self._lists, reference, ranked, size, self._args.course).writers()
+        # An earlier roster goes too, as its marks may no longer hold.
         if edited := self.folder.clear([GRADES, *pages]):
             tell(f"out of date, but left there since you edited them: {', '.join(edited)}")
         self.folder.write(GRADES, grades_csv(ranked))

@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from melbot.classroom.feedback import feedback_on
+from melbot.classroom.gradebook import Gradebook, gradescope_json
 from melbot.classroom.lists import lists_for
 from melbot.classroom.marks import Marker
 from melbot.classroom.reference import reference_for
@@ -15,6 +17,7 @@ from melbot.evaluation.grades import Grade
 from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import Submission
 from melbot.evaluation.grading.submissions import Work
+from melbot.files import check_writable, write_text
 from melbot.model import Model
 from melbot.programs import tell
 from melbot.text import counted
@@ -27,6 +30,7 @@ class ClassRun:
         self._args = args
         self._marker = None if args.marks is None else Marker(args.marks)
         self._reports: Reports | None = None
+        self._gradebook: Gradebook | None = None
         self._finished: list[Result] = []
         self._public_runs: dict[Work, Submission] = {}
 
@@ -34,10 +38,18 @@ class ClassRun:
         self, assignment: Assignment, works: Sequence[Work], source_of: Callable[[Work], bytes]
     ) -> None:
         args = self._args
+        if args.gradescope is not None and len(works) != 1:
+            raise MelbotError(f"--gradescope is for one submission, but there are {len(works):,}")
+        check_writable(args.gradescope, inputs=[args.dictionary, args.public, works[0].path])
         self._coming = {work: _awaited(work, source_of(work)) for work in works}
         self._lists = lists_for(args, assignment)
         if args.reports is not None:
             self._reports = Reports(args, self._lists, list(self._coming.values()))
+        if args.roster is not None:
+            folder, kept = (
+                (self._reports.folder, self._reports.kept) if self._reports else (None, [])
+            )
+            self._gradebook = Gradebook(args, [*self._coming.values(), *kept], folder)
         prefix_wins = args.prefix_wins or (args.course and assignment.is_the_courses)
         self._reference = reference_for(assignment.problem, args.reference, prefix_wins=prefix_wins)
         if self._reports and not self._lists.public:
@@ -52,12 +64,11 @@ class ClassRun:
             self._coming[work].public = again.grade_trials(args.trials, course=args.course)
 
     def add(self, work: Work, grade: Grade, submission: Submission) -> float | None:
-        result, par = self._coming[work], self._reference.figures
+        result = self._coming[work]
         name, number, section, _ = result.student
         result.grade = replace(as_ranked(grade), student=name, id=number, section=section)
-        result.reference_seconds = par.fit_seconds
-        if self._marker:
-            self._marker.mark(result, par)
+        result.reference_seconds = self._reference.figures.fit_seconds
+        self._complete(result)
         if self._reports:
             model, public = _model_of(submission), self._public_runs.pop(work, None)
             result.shape = shape_of(model) if model else ""
@@ -74,27 +85,34 @@ class ClassRun:
             return
         reports = self._reports
         results = reports.settle() if reports else self._finished
-        fault = self._mark_the_others(results)
-        try:
-            if reports and done == count:
-                reports.advise(results, self._reference)
-        finally:
-            if reports:
-                reports.write(results, self._reference)
+        for result in results:
+            if result not in self._finished:
+                self._complete(result)
+        fault = self._marker and self._marker.fault
+        if fault or not self._marker:  # All have a mark from this run's function, or nobody has.
+            for result in results:
+                result.grade = replace(result.grade, mark=None)
+        if reports:
+            reports.publish(results, self._reference, is_whole=done == count)
         if fault:
             raise MelbotError(f"{fault}. The grades stand, without marks")
+        if done == count:
+            self._hand_over(results)
 
-    def _mark_the_others(self, results: Sequence[Result]) -> str:
-        """All get this run's function, or else nobody has a mark. Returns the function's fault."""
-        marker = self._marker
-        for result in results:
-            if marker and result not in self._finished:
-                marker.mark(result, self._reference.figures)
-        if marker and not marker.fault:
-            return ""
-        for result in results:
-            result.grade = replace(result.grade, mark=None)
-        return marker.fault if marker else ""
+    def _complete(self, result: Result) -> None:
+        """Give it its name from the roster, and its mark."""
+        if self._gradebook and (name := self._gradebook.names.get(result)):
+            result.grade = replace(result.grade, student=name)
+        if self._marker:
+            self._marker.mark(result, self._reference.figures)
+
+    def _hand_over(self, results: Sequence[Result]) -> None:
+        if self._gradebook:
+            self._gradebook.write(results)
+        if self._args.gradescope is not None:
+            is_public = self._lists.is_public
+            own = feedback_on(self._finished[0], is_public=is_public)
+            write_text(self._args.gradescope, gradescope_json(own, is_public=is_public))
 
 
 def _model_of(submission: Submission | None) -> Model | None:

@@ -1,19 +1,21 @@
 """How each grade stands in its class."""
 
+import math
 import statistics
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from melbot.classroom.results import Result
-from melbot.evaluation.figures import Figures, mean_of
+from melbot.evaluation.figures import Figures, mean_of, seconds
 from melbot.evaluation.grades import CSV_COLUMNS, Grade, Remark, csv_cells
 from melbot.evaluation.grading.grader import FIRST_COUNTS
 from melbot.files import BYTE_ORDER_MARK
 from melbot.tables import csv_text
 
 FOUR = "average", "win_rate", "fit_seconds", "pickle_bytes"
+HEADINGS = ["Average queries", "Win rate", "Training seconds", "Pickle bytes"]
 FIRST_COLUMNS = ["student", "id", "section"]
 # Enough to show one query among a million secrets, and none of a subtraction's noise.
 DECIMALS = 6
@@ -73,6 +75,20 @@ def standings(results: Sequence[Result], reference: Figures) -> list[Standing]:
 
 def four(figures: Figures | None) -> list[Any]:
     return [getattr(figures, name, None) for name in FOUR]
+
+
+def in_words(figures: Sequence[Any]) -> list[str]:
+    """The four figures as the pages show them, or a dash. Only a full win rate reads as 100%.
+
+    >>> in_words([4.05903, 0.99999, None, 1200])
+    ['4.0590', '99.99%', '—', '1,200']
+    """
+    forms: list[Callable[[float], str]] = ["{:.4f}".format, _percent, seconds, "{:,.0f}".format]
+    return ["—" if each is None else form(each) for form, each in zip(forms, figures, strict=True)]
+
+
+def _percent(share: float) -> str:
+    return f"{math.floor(round(share * 10_000, 6)) / 100:g}%"
 
 
 def medians(graded: Sequence[Figures], reference: Figures, least: int = 1) -> list[float] | None:

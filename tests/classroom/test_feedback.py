@@ -1,5 +1,7 @@
 """What a student is shown of a hidden list: nothing."""
 
+import json
+
 import pytest
 
 HIDDEN = ["zqxa", "zqxb", "zqxc", "zqya", "zjxa", "vqxa", "zqxab", "zqxbb", "vjyab"]
@@ -95,3 +97,28 @@ def test_a_median_is_shown_only_among_five_that_count_in_it(hide):
     few = hide(dict.fromkeys("abcd", "first") | {"q": "quitter", "x": "crash"})
     assert [name for name, page in few.items() if "Class median" in page] == ["index"]
     assert all("Class median" in page for page in hide({"e": "last"}).values())
+
+
+@pytest.mark.parametrize("has_public", [False, True])
+def test_no_results_for_gradescope_hold_a_hidden_word(
+    command, hand_in, formula, betrayals, words, tmp_path, has_public
+):
+    public, *_ = hand_in(betrayals)
+    (hidden := tmp_path / "hidden.txt").write_text("\n".join(HIDDEN))
+    file, found = tmp_path / "results.json", {}
+    options = "--trials", 1, *formula(), "--gradescope", file, *["--public", public] * has_public
+    for name in betrayals:
+        command("grade", hidden, "--submit", tmp_path / f"class/{name}.py", *options)
+        assert [word for word in HIDDEN if word in file.read_text()] == []
+        found[name] = json.loads(file.read_text())
+        file.unlink()
+    assert [found[name]["score"] for name in ("raises", "chatty", "loses")] == [0, 100, 88.8889]
+    assert found["raises"]["stdout_visibility"] == "hidden"
+    assert "Failed           ValueError at line 2" in found["raises"]["output"]
+    assert "Win rate         88.88%" in found["loses"]["output"]
+    assert (words[0] in found["raises"]["output"]) == has_public
+
+
+def test_gradescope_takes_one_submission(mark, formula, tmp_path):
+    refused = mark({"ann": "first", "bob": "last"}, *formula(), "--gradescope", tmp_path / "r.json")
+    assert (refused.status, refused.out) == (2, "") and "there are 2" in refused.err

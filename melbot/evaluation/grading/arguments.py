@@ -202,6 +202,17 @@ GRADING = [
         "win_rate, fit_seconds and pickle_bytes. A failed submission gets 0.",
     ),
     Argument(
+        "--roster",
+        metavar="FILE[#COLUMN]",
+        help="A gradebook's CSV from Moodle, Canvas or Gradescope. A copy with the marks goes to "
+        "roster.csv among the reports, or else to FILE-marked.csv.",
+    ),
+    Argument(
+        "--gradescope",
+        metavar="FILE",
+        help="Write the mark and the feedback of a single submission as Gradescope's results.json.",
+    ),
+    Argument(
         "--reference",
         metavar="MODEL",
         help="The tree that reports and marks measure against. By default, one found quickly.",

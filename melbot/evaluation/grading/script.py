@@ -203,7 +203,7 @@ def _check(args: argparse.Namespace) -> None:
     check_count("--jobs", args.jobs)
     # With a public list, the queries are read for that too.
     lists = args.dictionary, args.queries, args.public, args.public and args.queries
-    if sum(map(is_stdin, [*lists, args.passwords])) > 1:
+    if sum(map(is_stdin, [*lists, args.passwords, args.roster])) > 1:
         raise MelbotError("only one of the files can come from standard input")
     given = args.dictionary or ""
     is_folder = not is_built_in(given) and os.path.isdir(given)  # noqa: PTH112, as Path may raise
