@@ -35,7 +35,7 @@ def feedback_on(result: Result, *, is_public: bool) -> Feedback:
         four(figures),
         figures.total if figures else 0,
         len(figures.lost) if figures else 0,
-        rounds_by_queries(figures) if figures else {},
+        rounds_by_queries(grade.trials[0]) if figures else {},
         varies(grade),
         format_ranges(grade.trials).splitlines(),
         grade.cause,

@@ -7,7 +7,7 @@ from typing import Any
 
 from melbot.classroom.folder import GRADES, INDEX, ROSTER, Folder
 from melbot.classroom.lists import Lists
-from melbot.classroom.reference import Reference, reference_for
+from melbot.classroom.reference import Reference
 from melbot.classroom.reruns import Rerun
 from melbot.classroom.results import Result, Store, digest
 from melbot.classroom.standings import grades_csv, label, standings
@@ -80,8 +80,7 @@ class Reports:
             if wanting and (public := self._lists.public):
                 from melbot.classroom.waste import advise
 
-                par = reference if self._lists.is_public else reference_for(public.problem)
-                advise(wanting, par.model)
+                advise(wanting, public.problem, reference.model)
         except (ModuleNotFoundError, MelbotError) as error:
             cause = str(error)
         finally:

@@ -39,6 +39,7 @@ class Result:
     shape    equal for two results whose trees ask the same query in every position
     public   the grade on the public list, where that is another
     model    the tree on the public list
+    narrow   whether its `my_fit` was given only the secrets, and no other queries
     advice   that tree's worst nodes, once they have been searched for
     file     where it is stored
 
@@ -54,6 +55,7 @@ class Result:
     shape: str = ""
     public: Grade | None = None
     model: Model | None = None
+    narrow: bool = False
     advice: list[dict[str, Any]] | None = None
     file: str = ""
 

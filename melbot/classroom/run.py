@@ -17,6 +17,7 @@ from melbot.evaluation.grades import Grade
 from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import Submission
 from melbot.evaluation.grading.submissions import Work
+from melbot.evaluation.grading.trials import ONLY_SECRETS
 from melbot.files import check_writable, write_text
 from melbot.model import Model
 from melbot.programs import tell
@@ -73,6 +74,8 @@ class ClassRun:
             model, public = _model_of(submission), self._public_runs.pop(work, None)
             result.shape = shape_of(model) if model else ""
             result.model = model if self._lists.is_public else _model_of(public)
+            shown = result.public or grade
+            result.narrow = any(each.startswith(ONLY_SECRETS) for each in shown.warnings)
             self._reports.add(result)
         self._finished.append(result)
         return result.grade.mark

@@ -65,7 +65,7 @@ def standings(results: Sequence[Result], reference: Figures) -> list[Standing]:
         return Standing(
             result,
             rank=order.index(merits[result]) + 1,
-            above_reference=above,
+            above_reference=above if keeps_up(graded[result], reference) else None,
             same_tree_as=[each for each in sharing[result.shape] if each.shape and each != result],
         )
 

@@ -7,9 +7,12 @@ those have none left to search. That is a few hundred of a tree's thousands of n
 
 import heapq
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from melbot.classroom.reference import reference_for
 from melbot.classroom.results import Result, shape_of
+from melbot.core.settings import Settings
 from melbot.core.tree import Tree
 from melbot.explore.audit import Audit, Regret
 from melbot.model import Model
@@ -25,23 +28,36 @@ SHOWN, CANDIDATES_SHOWN = 5, 6
 WIDE, NARROW, CLOSE = 8, 4, 1.1
 # Most trees need under ten steps down. One that wastes alike everywhere would need hundreds.
 MAX_STEPS = 30
-# Many times what a dictionary of some thousand words needs. Far larger ones must end too.
+# Many times what a dictionary of some thousand words needs. A hard game must end too.
 SECONDS_FOR_A_TREE = 20
+# The search has a table of secrets against queries. So many pairs fit in so many MiB.
+MAX_PAIRS, MEMORY = 10**8, 320
 
 # A `Regret` as plain values, which can be stored and shown without the search.
 Waste = dict[str, Any]
 
 
-def advise(results: Sequence[Result], reference: Model) -> None:
+def advise(results: Sequence[Result], problem: Problem, reference: Model) -> None:
     """Give each result its advice, as far as the search comes. Equal trees are searched once."""
-    models = {result: result.model for result in results if result.model}
-    trees = {shape_of(model): model.tree for model in models.values()}
-    found: dict[str, list[Waste]] = {}
-    try:
-        find_waste(reference.problem, trees, reference, found)
-    finally:
-        for result, model in models.items():
-            result.advice = found.get(shape_of(model))
+    for narrow in {result.narrow for result in results}:
+        game = replace(problem, queries=problem.secrets) if narrow else problem
+        models = {each: each.model for each in results if each.model and each.narrow == narrow}
+        trees = {shape_of(model): _within(game, model.tree) for model in models.values()}
+        found: dict[str, list[Waste]] = {}
+        try:
+            # Only a tree of the same words and queries can set the par.
+            is_par = reference.secrets == game.secrets and set(reference.queries) <= set(
+                game.queries
+            )
+            find_waste(game, trees, reference if is_par else reference_for(game).model, found)
+        finally:
+            for result, model in models.items():
+                result.advice = found.get(shape_of(model))
+
+
+def _within(problem: Problem, tree: Tree) -> Tree:
+    """The index that stands for a forfeit is the length of the list."""
+    return Tree(tree.queries.clip(max=problem.forfeit_index), tree.responses, tree.child_counts)
 
 
 def _waste(regret: Regret) -> Waste:
@@ -79,10 +95,25 @@ def find_waste(
             adviser = careful if audit.total <= CLOSE * par.total else quick
             found[key] = list(map(_waste, adviser.worst_nodes(audit)))
 
+    if len(problem.secrets) * len(problem.queries) > MAX_PAIRS:
+        inquiry(_ask_the_learner)
+        return
     indices = {query for tree in trees.values() for query in tree.queries.tolist()}
     # Most positions take a millisecond, which is less than it takes to hand one to a thread.
-    resources = Resources(jobs=1, time_limit=SECONDS_FOR_A_TREE * (len(trees) + 1))
+    resources = Resources(jobs=1, memory=MEMORY, time_limit=SECONDS_FOR_A_TREE * (len(trees) + 1))
     consult(problem, inquiry, resources, asked=indices - {problem.forfeit_index})
+
+
+def _ask_the_learner(positions: Sequence[Position], _paths: object, width: int) -> list[Worth]:
+    """It finds a little less than the search, and needs no table."""
+
+    def worth(position: Position) -> Worth:
+        levels = position.grown(Settings(lookahead="full") if width == WIDE else None)
+        total = sum(len(level.nodes.candidates) for level in levels)
+        query = position.problem.queries[levels[0].queries[0]]
+        return Worth(query, len(levels[-1].children.candidates), total, total)
+
+    return list(map(worth, positions))
 
 
 class Adviser:

@@ -18,7 +18,7 @@ def test_the_mark_decides_the_rank_and_is_on_the_pages(mark, formula):
     assert marks(marked) == [("1", "bob", "8.3333"), ("2", "ann", "7"), ("", "cy", "0")]
     assert "Your mark is <strong>7</strong>" in marked.page("ann")
     assert "Your mark is <strong>0</strong>" in marked.page("cy")
-    assert '<td data-key="8.3333">' in marked.page("index")
+    assert 'data-key="8.3333"' in marked.page("index")
 
 
 def test_the_rows_have_marks_without_reports(command, hand_in, formula, words):

@@ -119,6 +119,38 @@ def test_a_bad_place_for_the_reports_is_refused(mark, tmp_path, folder, fault):
     assert refused.status == 2 and fault in refused.err
 
 
+def test_the_overview_marks_whoever_has_a_warning(mark, sources):
+    index = mark({"ann": "import json" + sources["first"], "bob": "hasty"}).page("index")
+    assert re.findall(r'(\w+)</bdi></a> <a class="warned" href="#(.+?)">', index) == [
+        ("ann", "warned-1")
+    ]
+    assert 'id="warned-1"' in index and "<li>it imports more than numpy: json</li>" in index
+
+
+def test_a_random_submissions_chart_has_each_secret_once(mark, sources, words):
+    source = "import random" + sources["hasty"].replace("indices[0]", "random.choice(indices)")
+    page = mark({"ann": source}, "--trials", 3, "--seed", 1).page("ann")
+    chart = page.partition("Your rounds")[2].partition("</table>")[0]
+    assert sum(map(int, re.findall(r"(\d+)</td>", chart))) == len(words)
+    assert "in your first trial" in page
+
+
+def test_the_advice_names_only_words_that_can_be_asked(command, hand_in, sources, tmp_path):
+    narrow = sources["first"] + PLAYING.format("Wordle")
+    wide = narrow.replace("my_fit(words)", "my_fit(words, queries)")
+    forfeits = narrow.replace("return self.query", "return 99")
+    words, *options = hand_in({"ann": narrow, "bob": wide, "cy": forfeits})
+    words.write_text("batch\ncatch\nhatch\nlatch\nmatch\npatch\n")
+    (tmp_path / "more.txt").write_text("clomp\n")
+    game = "--rules", "wordle", "--queries", tmp_path / "more.txt", "--public", words
+    assert command("grade", words, *options, *game).status == 0
+    pages = {
+        name: (tmp_path / f"marked/{name}.html").read_text("utf-8") for name in ("ann", "bob", "cy")
+    }
+    assert f"{ADVICE}>clomp" in pages["bob"] and "no better query" in pages["ann"]
+    assert f"{ADVICE}>batch" in pages["cy"]
+
+
 def test_an_empty_folder_says_what_is_missing(mark, tmp_path):
     (tmp_path / "class" / "ann").mkdir(parents=True)
     assert "no Python file or zip was found" in mark({}).rows[0]["error"]
@@ -151,8 +183,8 @@ def test_the_pages_set_apart_whoever_loses(mark, words, tmp_path):
     marked = mark({"ann": "quitter"}, "--reference", tmp_path / "short.json")
     index = marked.page("index")
     assert all("The reference loses" in text for text in (marked.err, index, marked.page("ann")))
-    assert float(marked.rows[0]["above_reference"]) < 0
-    assert '<td class="failed">loses rounds</td>' in index
+    assert marked.rows[0]["above_reference"] == ""
+    assert 'class="failed">loses rounds</td>' in index
     assert "A ring" in index and "A diamond" not in index
     assert "<strong>1 of 1</strong>." in marked.page("ann")
     assert "bottom:" not in re.search(r'<a class="dot loses"[^>]*>', index)[0]

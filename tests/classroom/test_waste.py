@@ -44,6 +44,16 @@ def test_a_leaf_that_stops_too_soon_is_blamed_though_its_query_is_right(words, s
     assert [(each["stops"], each["losses"]) for each in found] == [(True, 1)] * waste.SHOWN
 
 
+def test_a_list_too_large_for_a_table_gets_the_learners_advice(words, monkeypatch):
+    model = at_random(words, 0)
+    [[searched, *_]] = worst_nodes(model)
+    monkeypatch.setattr(waste, "MAX_PAIRS", 0)
+    monkeypatch.delattr(waste, "consult")
+    [found] = worst_nodes(model)
+    assert len(found) == waste.SHOWN and found[0]["history"] == searched["history"]
+    assert found[0]["wasted"] == pytest.approx(searched["wasted"], abs=3)
+
+
 def test_one_table_serves_all_trees_and_no_position_is_searched_twice(words, monkeypatch):
     filled, asked = [], []
     fill, consult = tasks.FilledTable, waste.consult

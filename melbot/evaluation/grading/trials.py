@@ -28,6 +28,7 @@ FREE_SECONDS, FREE_SECONDS_A_BYTE, FREE_SHARE = 0.005, 2e-7, 0.1
 # An exchange with the process costs as much as ten rounds. But the more rounds wait together, the
 # more of them wait for the same position, and so are played again for nothing.
 ROUNDS_AT_ONCE = 64
+ONLY_SECRETS = "it could ask only the secrets"
 
 
 @dataclass
@@ -120,7 +121,7 @@ class Trial:
         )
         if self.assignment.others and "queries" not in given:
             unused = counted(len(self.assignment.others), "other allowed word")
-            remark = f"it could ask only the secrets, not the {unused}"
+            remark = f"{ONLY_SECRETS}, not the {unused}"
             self.remarks.append(Remark(f"{remark}, since my_fit has no parameter named queries"))
 
 

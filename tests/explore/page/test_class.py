@@ -47,18 +47,16 @@ def test_every_page_fits(visit, marked, phone):
     for file in files:
         page = visit(file, phone=phone)
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-        # The ranking scrolls within its card.
-        page.evaluate("document.getElementById('ranking')?.remove()")
         assert page.evaluate(STICKING_OUT) == []
 
 
 def test_headings_sort_the_ranking_and_failures_stay_last(visit, marked):
     page = visit(marked / "index.html")
     failed = [HOSTILE_NAME, "bob"]
-    assert texts(page, "#ranking tbody th") == ["ours", "dummy", "quitter", *failed]
+    assert texts(page, "#ranking tbody th bdi") == ["ours", "dummy", "quitter", *failed]
     for order in ["quitter", "ours", "dummy"], ["dummy", "ours", "quitter"]:
         page.get_by_role("button", name="Average queries").click()
-        assert texts(page, "#ranking tbody th") == [*order, *failed]
+        assert texts(page, "#ranking tbody th bdi") == [*order, *failed]
     assert texts(page, "#failures h3") == ["KeyError (2)"]
     assert page.locator(".dot").count() == 3
 
@@ -75,9 +73,17 @@ def test_each_piece_of_advice_leads_to_its_node(visit, marked, phone):
         in_view(page, "#heading")
 
 
-def test_a_phone_hints_at_the_columns_out_of_sight(visit, marked):
-    expect(visit(marked / "index.html", phone=True).locator(".sideways")).to_be_visible()
-    expect(visit(marked / "index.html").locator(".sideways")).to_be_hidden()
+def test_a_phone_cuts_no_figure_of_the_ranking(visit, marked):
+    page = visit(marked / "index.html", phone=True)
+    assert page.locator(".scrolling").evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    expect(page.locator("[data-label='Win rate']").first).to_have_text("100%")
+
+
+def test_the_printed_headings_are_plain_text_which_each_sheet_repeats(visit, marked):
+    page = visit(marked / "index.html")
+    page.emulate_media(media="print")
+    expect(page.locator("#ranking button").first).to_be_hidden()
+    expect(page.locator("#ranking .on-paper").first).to_be_visible()
 
 
 def test_a_lost_word_leads_to_its_round(visit, marked):
