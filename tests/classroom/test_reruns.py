@@ -210,3 +210,14 @@ def test_a_folder_without_stored_results_loses_nothing_and_is_upgraded(unpack, c
     assert "kept from earlier: ann, bob" in command(*grade, "cy.py").err
     rows = (folder / "grades.csv").read_text(encoding="utf-8").splitlines()[1:]
     assert [row.split(",")[:2] for row in rows] == [["1", "ann"], ["1", "cy"], ["", "bob"]]
+
+
+def test_results_in_format_1_take_late_work(unpack, command):
+    folder = unpack("reports-v1.zip")
+    shutil.copy("class/bob.py", "cy.py")
+    options = "--public", "public.txt", "--marks", "marks.py:mark", "--reports", "marked"
+    assert command("grade", "words.txt", "--trials", 1, *options, "--submit", "cy.py").status == 1
+    rows = (folder / "grades.csv").read_text(encoding="utf-8").splitlines()[1:]
+    assert [row.split(",class")[0] for row in rows[:2]] == ["1,ann,,,15", ",bob,,,0"]
+    page = (folder / "ann.html").read_text(encoding="utf-8")
+    assert "more than numpy: json" in page and 'class="word better">cot' in page
