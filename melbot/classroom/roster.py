@@ -79,7 +79,8 @@ class Roster:
 
     def _person(self, at: int) -> Person:
         name = self._cells(at, *NAMES[:3])[:1] or self._cells(at, *NAMES[3:])
-        ids = {cell.removeprefix("Participant ") for cell in self._cells(at, *SITE_IDS)}
+        # A table that has been through pandas may have 101.0 for 101.
+        ids = {re.sub(r"^Participant |\.0$", "", cell) for cell in self._cells(at, *SITE_IDS)}
         return Person(" ".join(name), ids, set(self._cells(at, *LOGINS)))
 
     def _marks_column(self, wanted: str | None) -> int:

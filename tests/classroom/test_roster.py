@@ -138,6 +138,7 @@ Bob,Late,4,bl@example.org,,-
         (EXPORT, [("devrieszoe",), ("al2",), ("4",)], [3, 2, 4]),
         (EXPORT, [("Annie", "9", "", "AL2@example.org")], [2]),
         (EXPORT, [("bob_late",), ("Late, Bob",)], [None, None]),
+        ("Name,SID\nAnn,101.0\nAnn,102.0\n", [("Ann", "102")], [2]),
         (GRADESCOPE, [("Bob Late", "999"), ("Bobby", "104")], [None, 4]),
         (GRADESCOPE, [("Bob Late", "103"), ("Ann Lee", "101"), ("Ann Lee",)], [None, 2, None]),
     ],
