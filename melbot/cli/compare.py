@@ -1,11 +1,12 @@
 """`melbot compare`."""
 
+import io
+import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from enum import Enum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,24 +19,23 @@ from melbot.cli.inputs import (
     read_inputs,
     read_secrets,
 )
-from melbot.cli.output import format_of
+from melbot.cli.output import PICTURES, ending, format_of
+from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
-from melbot.files import check_writable, write_csv, write_text
+from melbot.evaluation.grading.arguments import keyword
+from melbot.files import check_writable, write_bytes, write_csv, write_text
 from melbot.programs import tell
 from melbot.progress import working
 
-
-class TableFormat(str, Enum):
-    table = "table"
-    csv = "csv"
-    markdown = "markdown"
-    latex = "latex"
-    json = "json"
-
+if TYPE_CHECKING:
+    from melbot.evaluation.comparison_tables import Comparison, Comparisons
 
 ENDINGS = {".txt": "table", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".json": "json"}
 Values = list[str] | None
 SETTINGS_PANEL = "Settings to combine"
+# A comma between values, and not one within a value such as [1,2].
+BETWEEN_VALUES = re.compile(r",(?![^\[({]*[])}])")
+PICTURE_DPI = 150  # Sharp enough to print at the width of a page.
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,9 @@ class CompareFlags(GameFlags):
     ] = None  # type: ignore[assignment]
 
 
-def _several(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=f"{metavar},...", help=help, rich_help_panel=SETTINGS_PANEL)
-
-
-def _setting(name: str, metavar: str, help: str) -> Any:
+def _setting(metavar: str, help: str, *names: str) -> Any:
     return typer.Option(
-        name, metavar=metavar, help=help, show_default=False, rich_help_panel=SETTINGS_PANEL
+        *names, metavar=metavar, help=help, show_default=False, rich_help_panel=SETTINGS_PANEL
     )
 
 
@@ -64,30 +60,45 @@ def compare(
     flags: CompareFlags,
     criterion: Annotated[
         Values,
-        _several("NAME", "queries, entropy, expected_size, largest, groups or FILE.py:FUNCTION."),
+        _setting(
+            "NAME,...", "queries, entropy, expected_size, largest, groups or FILE.py:FUNCTION."
+        ),
     ] = None,
     lookahead: Annotated[
-        Values, _several("N|full|deep", "Levels grown before a query is judged; 0 is greedy.")
+        Values, _setting("N|full|deep,...", "Levels grown before a query is judged; 0 is greedy.")
     ] = None,
-    width: Annotated[Values, _several("N", "How many queries each node tries.")] = None,
-    balance: Annotated[Values, _several("WEIGHT", "The penalty on uneven splits.")] = None,
+    width: Annotated[Values, _setting("N,...", "How many queries each node tries.")] = None,
+    balance: Annotated[Values, _setting("WEIGHT,...", "The penalty on uneven splits.")] = None,
     no_shortlist: Annotated[
-        bool, _setting("--no-shortlist", "", "Score every legal query at every node.")
+        bool, _setting("", "Score every legal query at every node.", "--no-shortlist")
     ] = False,
     shortlist: Annotated[
-        bool, _setting("--shortlist", "", "The default; with --no-shortlist, try both.")
+        bool, _setting("", "The default; with --no-shortlist, try both.", "--shortlist")
     ] = False,
     opening: Annotated[
         Values,
-        _setting("--opening", "WORD,WORD", "Words to ask first; repeat it to compare openings."),
+        _setting("WORD,WORD", "Words to ask first; repeat it to compare openings."),
     ] = None,
     choose: Annotated[
         Values,
-        _setting("--choose", "FILE.py:FUNCTION", "Your own rule for what to ask; may be repeated."),
+        _setting("FILE.py:FUNCTION", "Your own rule for what to ask; may be repeated."),
     ] = None,
     submit: Annotated[
         Values,
         typer.Option(metavar="FILE", help="A submit.py, a zip or a folder; may be repeated."),
+    ] = None,
+    option: Annotated[
+        Values,
+        typer.Option(
+            metavar="KEY=VALUE,...",
+            help="A keyword for its my_fit, with a row for each value; may be repeated.",
+        ),
+    ] = None,
+    peer: Annotated[
+        Values, typer.Option(metavar="FILE", help="Like --submit, but it gets no --option.")
+    ] = None,
+    model: Annotated[
+        Values, typer.Option(metavar="FILE", help="A saved model of this game; may be repeated.")
     ] = None,
     passwords: Annotated[
         str | None, typer.Option(metavar="FILE", help="A CSV of each zip's file name and password.")
@@ -110,10 +121,13 @@ def compare(
         float | None,
         typer.Option(metavar="SECONDS", help="For each trial of a submission; by default 120."),
     ] = None,
+    memory: Annotated[
+        float | None,
+        typer.Option(metavar="MIB", help="For each process of a submission; by default 4096."),
+    ] = None,
     format: Annotated[
-        TableFormat | None,
+        str | None,
         typer.Option(
-            "--format",
             metavar="FORMAT",
             help="table, csv, markdown, latex or json. By default, as the output's name ends: "
             ".txt, .csv, .md, .tex or .json.",
@@ -122,11 +136,15 @@ def compare(
     as_json: o.Json = False,
     output: o.Output = "-",
 ) -> None:
-    """Put settings, submitted files and the classic solvers side by side on the four figures.
+    """Put settings, submitted files, models and solvers side by side on the four figures.
 
     Each setting may be repeated, or hold values between commas. Every
-    combination is a row, up to 200. With no setting, the rows are the default
-    learner, full lookahead at width 8, and each criterion without lookahead.
+    combination is a row, up to 200. With no setting and no --option, the rows
+    are the default learner, full lookahead at width 8, and each criterion
+    without lookahead.
+
+    An output that ends in .png, .pdf, .svg or .jpg gets a picture of queries
+    against time and size, and the table is printed.
 
     With --weighted, the learner and the frequency solver go by the weights. A
     submitted file is scored by them, but is not told them. If a file fails,
@@ -137,13 +155,24 @@ def compare(
         melbot compare --criterion queries,entropy --lookahead 0,2 --format markdown
         melbot compare english.txt spanish.txt --choose mine.py:most_groups
         melbot compare words.txt --submit mine.py --submit theirs.py -o table.tex
+        melbot compare --submit mine.py --option width=2,4,8 --model best.json -o plot.png
     """
     from melbot.evaluation.comparison import compare as run_comparison
-    from melbot.evaluation.comparison_tables import Comparisons
+    from melbot.evaluation.comparison_tables import by_dictionary
+    from melbot.explore.extra import from_extra
 
-    check_writable(output, inputs=[*(flags.words or []), flags.queries, passwords, *(submit or [])])
-    check_one_stdin(*dict.fromkeys(flags.words or []), flags.queries, passwords)
-    chosen = choose_format(format, as_json, output)
+    files = [*(flags.words or []), *(submit or []), *(peer or []), *(model or [])]
+    check_writable(output, inputs=[*files, flags.queries, passwords])
+    check_one_stdin(*dict.fromkeys(flags.words or []), *(model or []), flags.queries, passwords)
+    if is_picture := ending(output) in PICTURES:
+        with from_extra("matplotlib"):  # Before the work, so that none is done in vain.
+            import matplotlib  # noqa: F401
+    table = "-" if is_picture else output
+    if as_json and format not in (None, "json"):
+        raise MelbotError("give either --json or --format, not both")
+    chosen = "json" if as_json else format or format_of(table, ENDINGS, "table")
+    if chosen not in ENDINGS.values():
+        raise bad_option("--format", chosen, "table, csv, markdown, latex or json")
     options = o.given(
         criterion=parse_values(criterion, read_criterion),
         lookahead=parse_values(lookahead, o.parse_lookahead),
@@ -153,29 +182,46 @@ def compare(
         opening=opening and [words.split(",") for words in opening],
         choose=[read_choose(name) for name in dict.fromkeys(choose or [])] or None,
         submit=submit,
+        options=option and parse_options(option),
+        peers=peer,
+        models=model,
         passwords=passwords,
         trust=trust,
         solvers=solvers,
         trials=trials,
         time_limit=time_limit,
+        memory=memory,
     )
     words, game = read_game(flags)
     with working("Comparing"), redirect_stdout(sys.stderr):  # The user's code may print.
         compared = run_comparison(words, **game, **options)
-    write = write_csv if chosen is TableFormat.csv else write_text
-    write(output, compared.render(chosen.value))
-
-    if isinstance(compared, Comparisons):
-        tables = {f"{name}: ": each for name, each in compared.dictionaries.items()}
-    else:
-        tables = {"": compared}
-    failed = [(place, row) for place, each in tables.items() for row in each.rows if row.error]
+    write = write_csv if chosen == "csv" else write_text
+    write(table, compared.render(chosen))
+    errors = [
+        f"error: {place}{row.name}: {row.error}"
+        for place, each in by_dictionary(compared).items()
+        for row in each.rows
+        if row.error
+    ]
     # A table on the screen has given the errors already.
-    if output != "-" or chosen is not TableFormat.table:
-        for place, row in failed:
-            tell(f"error: {place}{row.name}: {row.error}")
-    if failed:
+    if (table, chosen) != ("-", "table"):
+        for error in errors:
+            tell(error)
+    if is_picture:
+        write_picture(output, compared)
+    if errors:
         raise typer.Exit(1)
+
+
+def write_picture(output: str, compared: "Comparison | Comparisons") -> None:
+    from matplotlib import pyplot
+
+    from melbot.explore.plots import plot_tradeoff
+
+    pyplot.switch_backend("agg")  # It needs no screen.
+    plot_tradeoff(compared)
+    pyplot.savefig(picture := io.BytesIO(), format=ending(output)[1:], dpi=PICTURE_DPI)
+    write_bytes(output, picture.getvalue())
 
 
 def read_game(flags: CompareFlags) -> tuple[Any, dict[str, Any]]:
@@ -190,12 +236,20 @@ def read_game(flags: CompareFlags) -> tuple[Any, dict[str, Any]]:
     return [first.words, *others], first.keywords() | {"weights": each}
 
 
-def choose_format(format: TableFormat | None, as_json: bool, output: str) -> TableFormat:
-    if as_json and format not in (None, TableFormat.json):
-        raise MelbotError("give either --json or --format, not both")
-    if as_json:
-        return TableFormat.json
-    return format or TableFormat(format_of(output, ENDINGS, "table"))
+def parse_options(given: list[str]) -> dict[str, list[Any]]:
+    """The values of each keyword, read as `melbot grade` reads one.
+
+    >>> parse_options(["depth=2,full", "sizes=[1,2],[3]", "depth=0"])
+    {'depth': [2, 'full', 0], 'sizes': [[1, 2], [3]]}
+    """
+    options: dict[str, list[Any]] = {}
+    for text in given:
+        key, _, listed = text.partition("=")
+        for value in BETWEEN_VALUES.split(listed):
+            if not (key.isidentifier() and value):
+                raise MelbotError(f"--option must be like width=2,4,8, not {text!r}")
+            options.setdefault(key, []).append(keyword(f"{key}={value}")[key])
+    return options
 
 
 def parse_values(given: Values, parse: Callable[[str], Any], rule: str = "") -> list[Any] | None:

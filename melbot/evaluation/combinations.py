@@ -1,23 +1,23 @@
-"""The settings of the learner that a comparison tries, and what each is called."""
+"""The combinations of options that a comparison tries, and what each is called."""
 
 import itertools
 import math
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
 
 from melbot.core.checks import bad_option
 from melbot.core.criteria import CRITERIA
 from melbot.core.errors import MelbotError
 from melbot.core.settings import Settings
 from melbot.model.choosing import name_of
-from melbot.model.position_view import Choose
 from melbot.problem.exhaustive import settings_type
 from melbot.problem.opening import opening_words
 
 Options = dict[str, Any]
 
-MAX_COMBINATIONS = 200
-DEFAULT_NAME = "default"
+MAX_COMBINATIONS = 200  # More is likelier a slip than a table that anyone would read.
 # Criteria differ most when nothing is grown to correct them, so they are compared greedy.
 STANDARD: list[Options] = [
     {},
@@ -26,110 +26,95 @@ STANDARD: list[Options] = [
 ]
 
 
-class Combination(NamedTuple):
-    """A value for some of the options of `fit`, and the user's own rule with its name, if any."""
+def combinations(axes: Mapping[str, object]) -> list[Options]:
+    """Every choice of one value for each option, without repeats.
 
-    options: Options
-    choose: Choose | None = None
-    choose_name: str = ""
-
-    @property
-    def name(self) -> str:
-        plain = self.as_dict()
-        parts = (
-            f"{option}={plain[option]}".removesuffix(".0")
-            for option in self.options
-            if option in plain
-        )
-        described = " ".join(parts).removeprefix("criterion=")
-        return f"{self.choose_name} {described}".strip() or DEFAULT_NAME
-
-    def settings(self) -> Settings:
-        options = dict(self.options)
-        options.pop("opening", None)
-        return settings_type(options.pop("shortlist", True))(**options)
-
-    def as_dict(self) -> dict[str, object]:
-        """The settings as plain values, but for the limit, which is the game's."""
-        plain = self.settings().as_dict()
-        del plain["max_queries"]
-        if "shortlist" in self.options:
-            plain["shortlist"] = bool(self.options["shortlist"])
-        if self.options.get("opening"):
-            plain["opening"] = self.options["opening"]
-        if self.choose is not None:
-            plain["choose"] = self.choose_name
-        return plain
-
-
-def combinations(choose: object = None, **options: object) -> list[Combination]:
-    """Every choice of one value for each option that is not None, checked and without repeats.
-
-    Each is tried without a rule of the user's, and then with each that `choose` gives.
-
-    >>> [each.name for each in combinations(lookahead=[0, 1, 0], width=8, balance=None)]
-    ['lookahead=0 width=8', 'lookahead=1 width=8']
-    >>> [each.name for each in combinations(choose=min)]
-    ['default', 'min']
+    >>> combinations({"lookahead": [0, 1, 0], "width": 8})
+    [{'lookahead': 0, 'width': 8}, {'lookahead': 1, 'width': 8}]
     """
-    axes = {name: _values(name, given) for name, given in options.items() if given is not None}
-    if not axes and choose is None:
-        return [Combination(standard) for standard in STANDARD]
-    rules = _own_rules(choose)
-    if (count := math.prod(map(len, axes.values())) * (1 + len(rules))) > MAX_COMBINATIONS:
+    if not isinstance(axes, Mapping):
+        raise bad_option("options", axes, "a mapping from keywords to their values")
+    values = [_distinct(name, given) for name, given in axes.items()]
+    if (count := math.prod(map(len, values))) > MAX_COMBINATIONS:
         raise MelbotError(
             f"these settings make {count:,} combinations; the limit is {MAX_COMBINATIONS}"
         )
-    _, *names = told_apart([DEFAULT_NAME, *map(name_of, rules)])
-    named = [(None, ""), *zip(rules, names, strict=True)]
-    return [
-        Combination(dict(zip(axes, values, strict=True)), rule, name)
-        for values in itertools.product(*axes.values())
-        for rule, name in named
-    ]
+    return [dict(zip(axes, each, strict=True)) for each in itertools.product(*values)]
 
 
-def _values(name: str, given: object) -> list[Any]:
-    values = _at_least_one(name, given)
-    for value in values:
-        Combination({name: value}).settings()
-    return list(dict.fromkeys(values))
+def learner_grid(**given: object) -> list[Options]:
+    """The combinations of those options of `fit` that are not None, if there are any."""
+    axes = {name: values for name, values in given.items() if values is not None}
+    if "opening" in axes:
+        axes["opening"] = _openings(axes["opening"])
+    if "choose" in axes:
+        axes["choose"] = [None, *_distinct("choose", axes["choose"])]
+    return combinations(axes) if axes else []
 
 
-def openings(given: object) -> list[str | None] | None:
+def settings_of(
+    opening: object = None, choose: object = None, shortlist: bool = True, **others: Any
+) -> Settings:
+    """The learner's settings among these options of `fit`."""
+    if not (choose is None or callable(choose)):
+        raise bad_option("choose", choose, "a function of a position")
+    return settings_type(shortlist)(**others)
+
+
+def plain(options: Options) -> Options:
+    """The options that have a value, with a function's name in its place."""
+    return {
+        name: name_of(value) if callable(value) else value
+        for name, value in options.items()
+        if value is not None
+    }
+
+
+def label(name: str, options: Mapping[str, object]) -> str:
+    """
+    >>> label("mine.py", {"width": 8, "balance": 2.0})
+    'mine.py width=8 balance=2'
+    """
+    parts = (f" {option}={value}".removesuffix(".0") for option, value in options.items())
+    return name + "".join(parts)
+
+
+def learner_label(choose: str = "", **options: object) -> str:
+    """
+    >>> learner_label(criterion="entropy", lookahead=0), learner_label("mine"), learner_label()
+    ('entropy lookahead=0', 'mine', 'default')
+    """
+    return label(choose, options).replace("criterion=", "").strip() or "default"
+
+
+def _openings(given: object) -> list[str | None]:
     """One opening or several, each with commas between its words. None stands for no opening.
 
-    >>> openings(["parse", "clint"]), openings([None, "parse,clint", ["crane"]])
+    >>> _openings(["parse", "clint"]), _openings([None, "parse,clint", ["crane"]])
     (['parse,clint'], [None, 'parse,clint', 'crane'])
     """
-    if given is None:
-        return None
-    values = _at_least_one("opening", given)
+    values = one_or_several(given)
     is_one = all(isinstance(value, str) and "," not in value for value in values)
-    several = [values] if is_one else values
+    several = [values] if values and is_one else values
     return [None if each is None else ",".join(opening_words(each)) for each in several]
 
 
-def _own_rules(choose: object) -> list[Choose]:
-    rules: list[Choose] = []
-    for rule in _at_least_one("choose", choose):
-        if rule is None or rule in rules:
-            continue
-        if not callable(rule):
-            raise bad_option("choose", rule, "a function of a position")
-        rules.append(rule)
-    return rules
-
-
-def _at_least_one(name: str, given: object) -> list[Any]:
-    values = one_or_several(given)
+def _distinct(name: str, given: object) -> list[Any]:
+    """An option's values, with Python's numbers in place of numpy's, which JSON would refuse."""
+    values = [
+        each.item() if isinstance(each, np.generic) else each for each in one_or_several(given)
+    ]
     if not values:
         raise MelbotError(f"{name} is an empty list: give it a value, or leave it out")
-    return values
+    return [value for at, value in enumerate(values) if values.index(value) == at]
+
+
+def is_several(given: object) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str | bytes)
 
 
 def one_or_several(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return list(given) if is_several(given) and not isinstance(given, Mapping) else [given]
 
 
 def told_apart(names: Iterable[str]) -> list[str]:
@@ -140,6 +125,9 @@ def told_apart(names: Iterable[str]) -> list[str]:
     """
     taken: list[str] = []
     for name in names:
-        numbered = (f"{name} ({number})" for number in itertools.count(2))
-        taken.append(next(free for free in itertools.chain([name], numbered) if free not in taken))
+        free, number = name, 1
+        while free in taken:
+            number += 1
+            free = f"{name} ({number})"
+        taken.append(free)
     return taken

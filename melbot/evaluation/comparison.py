@@ -1,10 +1,12 @@
-"""Settings of the learner, submitted files and the classic solvers, side by side."""
+"""Settings of the learner, submitted files, saved models and the classic solvers, side by side."""
 
-import itertools
+import os
 import statistics
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
+from itertools import product
 from typing import Any, overload
 
 import numpy as np
@@ -12,25 +14,32 @@ import numpy as np
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.evaluation.combinations import (
-    Combination,
+    STANDARD,
+    Options,
     combinations,
+    is_several,
+    label,
+    learner_grid,
+    learner_label,
     one_or_several,
-    openings,
+    plain,
+    settings_of,
     told_apart,
 )
 from melbot.evaluation.comparison_tables import Comparison, Comparisons
-from melbot.evaluation.figures import weighed
+from melbot.evaluation.figures import Figures
 from melbot.evaluation.grades import Grade
 from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import TRIALS, Submission, must_confine
 from melbot.evaluation.grading.passwords import Passwords, as_passwords
 from melbot.evaluation.grading.processes import Limits
-from melbot.evaluation.grading.submissions import Work, find_work
+from melbot.evaluation.grading.submissions import find_work
 from melbot.evaluation.models import evaluate
 from melbot.evaluation.refereeing import referee
 from melbot.evaluation.solvers import SOLVERS
 from melbot.files import PathLike
-from melbot.model import Model, fit
+from melbot.model import Model, fit, load
+from melbot.model.model import ModelLike, as_model
 from melbot.model.position_view import Choose
 from melbot.problem import GameOptions, Problem, Weights
 from melbot.problem.exhaustive import check_affordable
@@ -43,6 +52,7 @@ from melbot.words.word_list import in_alphabet
 
 CriterionOption = str | Callable[[np.ndarray], float]
 Progress = Callable[[str], object]
+File = Callable[[Assignment], Submission]  # A file with its options, waiting for a dictionary.
 
 
 # These only tell a type checker what comes back. The options are spelt out once, below them.
@@ -68,17 +78,21 @@ def compare(  # type: ignore[misc]
     shortlist: bool | Iterable[bool] | None = None,
     choose: Choose | Iterable[Choose | None] | None = None,
     submit: PathLike | Iterable[PathLike] = (),
+    options: Mapping[str, Any] | Iterable[Mapping[str, Any]] = (),
+    peers: PathLike | Iterable[PathLike] = (),
+    models: PathLike | ModelLike | Iterable[PathLike | ModelLike] = (),
     passwords: PathLike | Mapping[str, str] | None = None,
     trust: bool = False,
     solvers: bool = True,
     trials: int = TRIALS,
     time_limit: float = Limits.time_limit,
+    memory: float = Limits.memory,
     progress: Progress = lambda _: None,
 ) -> Comparison | Comparisons:
     """Play several strategies on the same secrets, and give the four figures of each.
 
     `criterion`, `lookahead`, `width`, `balance`, `shortlist` and `choose` each take a value or a
-    list, and every combination is a row. With none of them, the rows are a standard set.
+    list, and every combination is a row. With none of them and no `options`, a standard set plays.
 
     words       A dictionary; or a list of several, which gives `Comparisons`. Their `weights` are
                 one mapping for all, or a list with the weights of each.
@@ -87,11 +101,16 @@ def compare(  # type: ignore[misc]
                 with its error.
     submit      Files that define `my_fit`, zips, or folders of them, which play as under `grade`.
                 One that fails has a row with its error.
+    options     Keywords for their `my_fit`, each with a value or a list, as in `{"width": [2, 4]}`.
+                Every combination is a row. A list of such mappings gives the rows of each.
+    peers       More submissions, which get no `options`.
+    models      Models of this very game, or their files. The time is the one that each has stored.
     passwords   The zips' passwords by file name, as a CSV file or a mapping.
     trust       Whether to run the submissions unconfined.
     solvers     Whether the classic solvers play too.
     trials      How often each is trained. They take turns, and the median time counts.
     time_limit  The seconds that a submission has for each trial, and for playing.
+    memory      The MiB that each of its processes may take.
     progress    Is told what is about to be done, in a few words.
 
     The other options are those of `fit`. Every row is scored by the `weights`, though a
@@ -106,39 +125,49 @@ def compare(  # type: ignore[misc]
     [('lookahead=0', 8), ('lookahead=full', 8), ('frequency solver', 8)]
     """
     check_count("trials", trials)
-    grid = combinations(
-        choose,
+    grid = learner_grid(
         criterion=criterion,
         lookahead=lookahead,
         width=width,
         balance=balance,
         shortlist=shortlist,
-        opening=openings(opening),
+        opening=opening,
+        choose=choose,
+    )
+    sweep = [each for axes in one_or_several(options) for each in combinations(axes)]
+    limits, keys = Limits(time_limit, memory), as_passwords(passwords)
+    if sweep and not submit:
+        raise MelbotError("options go to a submission: name it with --submit (in Python, submit=)")
+    contest = partial(
+        Contest,
+        grid=grid if grid or sweep else STANDARD,
+        files=_files(submit, sweep, limits, keys, trust) + _files(peers, [], limits, keys, trust),
+        models=one_or_several(models),
+        solvers=SOLVERS if solvers else (),
     )
     game = GameOptions.among(locals())
-    works = find_work(paths := one_or_several(submit))
-    limits = Limits(time_limit, is_confined=must_confine(paths, works, trust=trust))
-    files = Files(works, as_passwords(passwords), limits)
-    given: Any = list(words) if _is_collection(words) and not isinstance(words, WordList) else words
-    if not (isinstance(given, list) and given and all(map(_is_collection, given))):
-        return Contest(given, game, grid, files).run(trials, solvers, progress)
+    given: Any = list(words) if is_several(words) and not isinstance(words, WordList) else words
+    if not (isinstance(given, list) and given and all(map(is_several, given))):
+        return _race({"": contest(given, game)}, trials, progress)[""]
 
-    # Every dictionary is checked before the work on the first begins.
     contests = {}
     for name, listed, own_game in zip(_names(given), given, _games(game, len(given)), strict=True):
         try:
-            contests[name] = Contest(listed, own_game, grid, files)
+            contests[name] = contest(listed, own_game)
         except MelbotError as error:
             raise MelbotError(f"{name}: {error}") from error
-    compared = {}
-    for name in list(contests):
-        with working(), _step(name, progress):
-            compared[name] = contests.pop(name).run(trials, solvers, progress)  # frees its tables
-    return Comparisons(dictionaries=compared)
+    return Comparisons(dictionaries=_race(contests, trials, progress))
 
 
-def _is_collection(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+def _files(
+    given: object, sweep: list[Options], limits: Limits, passwords: Passwords, trust: bool
+) -> list[File]:
+    works = find_work(paths := one_or_several(given))
+    limits = replace(limits, is_confined=must_confine(paths, works, trust=trust))
+    return [
+        partial(Entry, work, limits=limits, passwords=passwords, options=options)
+        for work, options in product(works, sweep or [{}])
+    ]
 
 
 def _names(dictionaries: list[Iterable[str]]) -> list[str]:
@@ -155,31 +184,12 @@ def _games(game: GameOptions, count: int) -> list[GameOptions]:
     if game.weights is None or isinstance(game.weights, Mapping):
         return [game] * count
     each = one_or_several(game.weights)
-    if len(each) != count or not all(map(_is_collection, each)):
+    if len(each) != count or not all(map(is_several, each)):
         raise MelbotError(
             f"for {counted(count, 'dictionary', 'dictionaries')}, weights must be "
             "one mapping for all, or a list with the weights of each"
         )
     return [game._replace(weights=weights) for weights in each]
-
-
-@dataclass(frozen=True)
-class Files:
-    """The submitted files, and what it takes to open and run them."""
-
-    works: list[Work]
-    passwords: Passwords
-    limits: Limits
-
-    def submissions(self, problem: Problem, words: WordList) -> list[Submission]:
-        """One for each file. It gets the secrets in the order of their list, as from the grader."""
-        if not self.works:
-            return []
-        assignment = Assignment(problem, dict.fromkeys(words))
-        return [
-            Submission(work, assignment, self.limits, passwords=self.passwords)
-            for work in self.works
-        ]
 
 
 class Contest:
@@ -189,45 +199,48 @@ class Contest:
         self,
         words: Iterable[str],
         game: GameOptions,
-        grid: list[Combination],
-        files: Files,
+        grid: list[Options],
+        files: list[File],
+        models: list[PathLike | ModelLike],
+        solvers: Iterable[str],
     ) -> None:
         if not isinstance(words, WordList):
             words = WordList(tuple(checked_words(words)))
-        self._problem, self._words = game.problem(words), in_alphabet(words, game.alphabet(words))
-        self._learners = [Learner(self._problem, combination) for combination in grid]
-        self._submissions = files.submissions(self._problem, self._words)
+        self._problem = problem = game.problem(words)
+        self._words = words = in_alphabet(words, game.alphabet(words))
+        self.trained: list[Learner | Submission] = [Learner(problem, options) for options in grid]
+        # A file gets the secrets in the order of their list, as from the grader.
+        self.trained += [file(Assignment(problem, dict.fromkeys(words))) for file in files]
+        self._saved = [_model_row(model, problem) for model in models]
+        self._solvers = solvers
 
-    def run(self, trials: int, solvers: bool, progress: Progress) -> Comparison:
+    def result(self, progress: Progress) -> Comparison:
         problem = self._problem
-        with working():
-            with _step("Warming up", progress):
-                # No trial should pay what only a process's first fit costs.
-                self._learners[0].fit()
-            rows = race([*self._learners, *self._submissions], trials, progress)
-            for solver in SOLVERS if solvers else ():
-                with _step(f"Playing every round: {solver} solver", progress):
-                    rows.append(_solver_row(solver, problem, self._words))
+        rows = [strategy.grade() for strategy in self.trained] + self._saved
+        for solver in self._solvers:
+            with _step(f"Playing every round: {solver} solver", progress):
+                rows.append(_solver_row(solver, problem, self._words))
         return Comparison(
             rules=problem.rules.name,
             secrets=len(problem.secrets),
             max_queries=problem.max_queries,
-            rows=tuple(_weighed(row, problem) for row in rows),
+            rows=tuple(
+                replace(row, name=name, figures=row.figures and _weighed(row.figures, problem))
+                for row, name in zip(rows, told_apart(row.name for row in rows), strict=True)
+            ),
         )
 
 
 class Learner:
     """Our own learner with some options, trained and graded in this process."""
 
-    def __init__(self, problem: Problem, combination: Combination) -> None:
-        check_affordable(problem, combination.settings())
-        checked_opening(problem, combination.options.get("opening"))
-        self.name = combination.name
-        self._problem = problem
-        self._combination = combination
-        self._settings = combination.as_dict()
+    def __init__(self, problem: Problem, options: Options) -> None:
+        check_affordable(problem, settings_of(**options))
+        checked_opening(problem, options.get("opening"))
+        self.name = learner_label(**plain(options))
+        self._problem, self._options = problem, options
+        self._row = Grade(name=self.name, kind="learner", settings=plain(options))
         self._seconds: list[float] = []
-        self._error: str | None = None
 
     def fit(self) -> Model:
         # From the words each time: a shared problem would hand one trial's tables to the next.
@@ -238,58 +251,76 @@ class Learner:
             queries=problem.queries[len(problem.secrets) :] or None,
             weights=problem.weights,
             max_queries=problem.max_queries,
-            choose=self._combination.choose,
-            **self._combination.options,
+            **self._options,
         )
 
     def run_trial(self) -> None:
-        if self._error:
+        if self._row.error:
             return
         try:
             model = self.fit()
         except MelbotError as error:
-            if self._combination.choose is None:
+            if not self._options.get("choose"):
                 raise
-            self._error = str(error)
+            self._row = replace(self._row, error=str(error), figures=None)
             return
         # The model is not kept: under a user's own rules, its tables can be large.
-        if not self._seconds:
-            self._figures, self._settings = evaluate(model), model.settings | self._settings
         self._seconds.append(model.fit_seconds or 0)
+        figures = self._row.figures or evaluate(model)
+        self._row = replace(
+            self._row,
+            figures=replace(figures, fit_seconds=statistics.median(self._seconds)),
+            settings=model.settings | self._row.settings,
+        )
 
     def grade(self) -> Grade:
-        row = Grade(name=self.name, kind="learner", error=self._error, settings=self._settings)
-        if self._error:
-            return row
-        median = statistics.median(self._seconds)
-        return replace(row, figures=replace(self._figures, fit_seconds=median))
+        return self._row
 
 
-def take_turns(
-    strategies: Sequence[Learner | Submission], trials: int, progress: Progress = lambda _: None
-) -> None:
+class Entry(Submission):
+    """A submission whose row tells its options, and the memory that it took."""
+
+    def grade(self) -> Grade:
+        return replace(
+            super().grade(),
+            name=label(self.name, self.options),
+            settings=dict(self.options),
+            memory_bytes=max((trial.memory_bytes for trial in self.trials), default=None),
+        )
+
+
+def _race(contests: dict[str, Contest], trials: int, progress: Progress) -> dict[str, Comparison]:
     """Interleave the trials, so that a busy spell on the machine slows every row alike."""
-    check_count("trials", trials)
-    for trial, strategy in itertools.product(range(1, trials + 1), strategies):
-        with _step(f"Trial {trial} of {trials}: {strategy.name}", progress):
-            strategy.run_trial()
+    with working():
+        # No trial should pay what only a process's first fit costs.
+        if isinstance(first := next(iter(contests.values())).trained[0], Learner):
+            with _step("Warming up", progress):
+                first.fit()
+        for trial, (name, contest) in product(range(1, trials + 1), contests.items()):
+            for strategy in contest.trained:
+                with _step(f"Trial {trial} of {trials}: {strategy.name} {name}".strip(), progress):
+                    strategy.run_trial()
+        return {name: contest.result(progress) for name, contest in contests.items()}
 
 
-def race(
-    strategies: Sequence[Learner | Submission], trials: int, progress: Progress = lambda _: None
-) -> list[Grade]:
-    """Train the strategies in turns, and then play each."""
-    take_turns(strategies, trials, progress)
-    rows = []
-    for strategy in strategies:
-        with _step(f"Playing every round: {strategy.name}", progress):
-            rows.append(strategy.grade())
-    return rows
+def _step(doing: str, progress: Progress) -> AbstractContextManager[None]:
+    progress(doing)
+    return step(doing)
 
 
-def _step(label: str, progress: Progress) -> AbstractContextManager[None]:
-    progress(label)
-    return step(label)
+def _model_row(given: Any, problem: Problem) -> Grade:
+    is_file = isinstance(given, str | os.PathLike)
+    name = os.fspath(given) if is_file else "model"
+    model = load(given, rules=problem.rules) if is_file else as_model(given)
+    differences = {
+        "other rules": model.rules.name != problem.rules.name,
+        "other secrets": set(model.secrets) != set(problem.secrets),
+        "queries that are not allowed here": set(model.queries) - set(problem.queries),
+        "another limit on queries": model.max_queries != problem.max_queries,
+    }
+    for difference in filter(differences.get, differences):
+        raise MelbotError(f"{name} is for another game: it has {difference}")
+    return Grade(name=name, kind="model", figures=evaluate(model))
 
 
 def _solver_row(solver: str, problem: Problem, words: WordList) -> Grade:
@@ -304,8 +335,7 @@ def _solver_row(solver: str, problem: Problem, words: WordList) -> Grade:
     return Grade(name=f"{solver} solver", kind="solver", figures=score)
 
 
-def _weighed(row: Grade, problem: Problem) -> Grade:
-    if row.figures is None or problem.weights is None:
-        return row
-    weights = dict(zip(problem.secrets, problem.weights, strict=True))
-    return replace(row, figures=weighed(row.figures, weights))
+def _weighed(figures: Figures, problem: Problem) -> Figures:
+    """The same rounds under the problem's weights, whatever their player was trained for."""
+    weights = tuple(problem.weight_of([played.secret]) for played in figures.rounds)
+    return replace(figures, weights=problem.weights and weights)

@@ -2,11 +2,11 @@
 
 import json
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from melbot.core.errors import MelbotError
+from melbot.core.checks import bad_option
 from melbot.evaluation.figures import (
     WEIGHTED_FIGURES,
     Figures,
@@ -18,41 +18,67 @@ from melbot.evaluation.grades import CSV_FIGURES, Grade, csv_cells, outcome
 from melbot.tables import TextTable, csv_text, html_text, latex_text, markdown_text, notebook_html
 from melbot.text import counted, one_line
 
-FORMATS = ("table", "csv", "markdown", "latex", "json")
+Block = str | TextTable  # A paragraph or a table.
+Record = dict[str, Any]
+
+# How each format writes a paragraph, and a table.
+WRITERS: dict[str, tuple[Callable[[str], str], Callable[[TextTable], str]]] = {
+    "table": (str, TextTable.plain),
+    "markdown": (markdown_text, TextTable.markdown),
+    "latex": (latex_text, TextTable.latex),
+    "html": (lambda text: f"<p>{html_text(text)}</p>", TextTable.html),
+}
 HEADINGS = ["Strategy", "Time (s)", "Size (B)", "Average", "Total", "Worst", "Win rate"]
-WEIGHTED_HEADINGS = ["Weighted average", "Weighted total"]
-CSV_SETTINGS = ["criterion", "lookahead", "width", "balance"]
-# These have a column only where some row uses them.
-CSV_RARE_SETTINGS = ["shortlist", "choose"]
+# The figure that each ratio divides. Totals differ by little, so theirs needs more places.
+RATIOS = {"time_ratio": "fit_seconds", "size_ratio": "pickle_bytes", "queries_ratio": "expected"}
+RATIO_FORMATS = ",.2f", ",.2f", ".4f"
+CSV_COLUMNS = [
+    *("name", "kind", "status", "criterion", "lookahead", "width", "balance", *CSV_FIGURES),
+    *("error", "warnings", "memory_bytes"),
+]
 
 
-class Section(NamedTuple):
-    """A table, with a line above it and lines below."""
+class Tabulated:
+    """Whatever is made of paragraphs and tables for a reader, and of records for a program."""
 
-    caption: str
-    table: TextTable
-    notes: list[str]
+    to_dict: Callable[..., Record]
+    _records: Callable[..., Iterator[Record]]
+    _blocks: Callable[..., Iterator[Block]]
 
-    def text(self, format: str, captioned: bool = True) -> str:
-        caption = self.caption if captioned else ""
-        if format == "markdown":
-            parts = [markdown_text(caption), self.table.markdown(), *map(markdown_text, self.notes)]
-        elif format == "latex":
-            parts = [latex_text(caption), self.table.latex(), *map(latex_text, self.notes)]
-        else:
-            parts = [caption, self.table.plain(), "\n".join(self.notes)]
-        return "\n\n".join(filter(None, parts)) + "\n"
+    def render(self, format: str = "table") -> str:
+        """The rows as a plain "table", or as "csv", "markdown", "latex", "html" or "json".
 
-    def html(self) -> str:
-        caption, *notes = (f"<p>{html_text(text)}</p>" for text in (self.caption, *self.notes))
-        return "".join([caption, self.table.html(), *notes])
+        The CSV has full precision, and columns for the settings and the error. In LaTeX each table
+        is a `tabular` that needs no package. Its letters beyond ASCII stay as they are, so other
+        scripts need a font that has them.
+        """
+        if format == "json":
+            return json.dumps(self.to_dict()) + "\n"
+        if format == "csv":
+            records = list(self._records())
+            columns = dict.fromkeys(key for record in records for key in record)
+            return csv_text([columns, *(map(record.get, columns) for record in records)])
+        if format not in WRITERS:
+            raise bad_option("format", format, "one of table, csv, markdown, latex, html, json")
+        paragraph, table = WRITERS[format]
+        # A lone table in a document gets its caption from the document's author.
+        blocks = self._blocks(captioned=format in ("table", "html"))
+        texts = (paragraph(one_line(b)) if isinstance(b, str) else table(b) for b in blocks)
+        return "\n\n".join(texts) + "\n"
+
+    def __repr__(self) -> str:
+        return self.render().rstrip()
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self.render("html"))
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Comparison:
+class Comparison(Tabulated):
     """A row for each strategy. `str` gives the table, and a notebook shows it by itself.
 
-    Each of the `rows` is a `Grade`.
+    Each of the `rows` is a `Grade`. A second table divides each row's time, size and queries by
+    those of the first row that did not fail.
     """
 
     rules: str
@@ -60,70 +86,74 @@ class Comparison:
     max_queries: int
     rows: tuple[Grade, ...]
 
-    def render(self, format: str = "table") -> str:
-        """The rows as a plain "table", or as "csv", "markdown", "latex" or "json".
-
-        The CSV has full precision, and columns for the settings and the error. The LaTeX is a
-        `tabular` that needs no package. Its letters beyond ASCII stay as they are, so other scripts
-        need a font that has them.
-        """
-        _check_format(format)
-        if format == "json":
-            return json.dumps(self.to_dict()) + "\n"
-        if format == "csv":
-            columns = _csv_columns(self.rows)
-            return csv_text([columns, *(csv_cells(row, columns) for row in self.rows)])
-        # A lone table in a document gets its caption from the document's author.
-        return self._section().text(format, captioned=format == "table")
-
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Record:
         """The comparison as JSON holds it: `rules`, `secrets`, `max_queries` and `rows`.
 
-        A row has `name`, `kind`, `status`, `settings`, `error`, `warnings` and the keys of
-        `Figures.to_dict`.
+        A row has `name`, `kind`, `status`, `settings`, `error`, `warnings`, the keys of
+        `Figures.to_dict`, a submission's `memory_bytes`, and `time_ratio`, `size_ratio` and
+        `queries_ratio`. The last goes by the weights, if there are any.
         """
         rows = [
             {"name": row.name, "kind": row.kind, "settings": row.settings, **outcome(row)}
+            | {"memory_bytes": row.memory_bytes, **self._ratios(row)}
             for row in self.rows
         ]
         return {**vars(self), "rows": rows}
 
-    def __repr__(self) -> str:
-        return self.render().rstrip("\n")
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the rows were scored by weights."""
+        return any(row.figures and row.figures.weights for row in self.rows)
 
-    def _repr_html_(self) -> str:
-        return notebook_html(self._section().html())
+    def _ratios(self, row: Grade) -> dict[str, float | None]:
+        first = next((each.figures for each in self.rows if each.figures), None)
+        ratios = {}
+        for name, figure in RATIOS.items():
+            own, yardstick = getattr(row.figures, figure, None), getattr(first, figure, None)
+            ratios[name] = own and yardstick and own / yardstick
+        return ratios
 
-    def _section(self, heading: str = "") -> Section:
-        return Section(one_line(heading + self._caption()), self._table(), self._notes())
+    def _records(self) -> Iterator[Record]:
+        for row in self.rows:
+            columns = [*CSV_COLUMNS, *WEIGHTED_FIGURES * self.is_weighted, *row.settings]
+            yield dict(zip(columns, csv_cells(row, columns), strict=True)) | self._ratios(row)
 
-    def _caption(self) -> str:
-        secrets = counted(self.secrets, "secret")
-        limit = counted(self.max_queries, "query", "queries")
-        return f"{secrets}, {self.rules} rules, at most {limit} a round"
-
-    def _table(self) -> TextTable:
-        headings = HEADINGS + WEIGHTED_HEADINGS * _are_weighted(self.rows)
+    def _blocks(self, captioned: bool, heading: str = "") -> Iterator[Block]:
+        if captioned:
+            limit = counted(self.max_queries, "query", "queries")
+            secrets = counted(self.secrets, "secret")
+            yield f"{heading}{secrets}, {self.rules} rules, at most {limit} a round"
+        headings = HEADINGS + ["Weighted average", "Weighted total"] * self.is_weighted
         failed = ["failed", *["-"] * (len(headings) - 2)]
         rows = [[row.name, *(_cells(row.figures) if row.figures else failed)] for row in self.rows]
-        return TextTable(headings, rows)
-
-    def _notes(self) -> list[str]:
-        """What does not fit in a cell. A label comes first, so that no name can start a line."""
-        return [
-            one_line(f"{label}: {row.name}: {message}")
+        yield TextTable(headings, rows)
+        rows = [
+            [row.name, *map(_cell, self._ratios(row).values(), RATIO_FORMATS)]
             for row in self.rows
-            for label, message in [("Failed", row.error), *(("Warning", w) for w in row.warnings)]
-            if message
+            if row.figures
+        ]
+        if len(rows) > 1:
+            yield TextTable(["Ratio to the first", "Time", "Size", "Queries"], rows)
+        # A label comes first, so that no name can start a line.
+        for row in self.rows:
+            if row.error:
+                yield f"Failed: {row.name}: {row.error}"
+            for warning in row.warnings:
+                yield f"Warning: {row.name}: {warning}"
+
+    def _distances(self) -> list[float | None]:
+        """Giving up a round saves queries, so only the rows that lose the fewest are measured."""
+        played = [row.figures for row in self.rows]
+        ranks = [(len(each.lost), each.expected) for each in played if each]
+        fewest, best = min(ranks, default=(0, 1))
+        return [
+            each.expected / best - 1 if each and len(each.lost) == fewest else None
+            for each in played
         ]
 
 
 class Standing(NamedTuple):
-    """How far one strategy is from the best on each dictionary, and on the mean one.
-
-    A distance of 0.02 means 2% more queries than the best. It is None where the strategy failed
-    or lost more rounds than the best, and then so is the mean.
-    """
+    """How far one strategy is from the best on each dictionary, and on the mean one."""
 
     name: str
     distances: dict[str, float | None]
@@ -131,13 +161,13 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Comparisons:
+class Comparisons(Tabulated):
     """The same strategies on several dictionaries: a `Comparison` under the name of each.
 
     Each of the `standings` has a strategy's `name`, its `distances` from the best row of each
     dictionary, and their `mean_distance`, in which every dictionary counts alike. A distance of
     0.02 means 2% more queries, by the weights if there are any. The best is one of the rows that
-    lose the fewest rounds. A row that loses more has no distance there, and no mean.
+    lose the fewest rounds. A row that fails or loses more has no distance there, and no mean.
 
     The CSV is one table, with the further columns `dictionary`, `distance` and `mean_distance`. The
     JSON has `dictionaries` and `standings`.
@@ -148,112 +178,64 @@ class Comparisons:
     @property
     def standings(self) -> tuple[Standing, ...]:
         """One for each strategy, in the order of the rows."""
-        columns = {name: _distances(each.rows) for name, each in self.dictionaries.items()}
+        tables = list(self.dictionaries.values())
         standings = []
-        for at, row in enumerate(next(iter(self.dictionaries.values())).rows):
-            distances = {name: column[at] for name, column in columns.items()}
-            known = [distance for distance in distances.values() if distance is not None]
-            mean = statistics.fmean(known) if len(known) == len(distances) else None
-            standings.append(Standing(row.name, distances, mean))
+        for row, *distances in zip(
+            tables[0].rows, *map(Comparison._distances, tables), strict=True
+        ):
+            mean = None if None in distances else statistics.fmean(distances)
+            by_dictionary = dict(zip(self.dictionaries, distances, strict=True))
+            standings.append(Standing(row.name, by_dictionary, mean))
         return tuple(standings)
 
-    def render(self, format: str = "table") -> str:
-        """Each dictionary's rows and the standings, in a format of `Comparison.render`."""
-        _check_format(format)
-        if format == "json":
-            return json.dumps(self.to_dict()) + "\n"
-        if format == "csv":
-            return self._csv()
-        return "\n".join(section.text(format) for section in self._sections())
-
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Record:
         """The comparisons as JSON holds them."""
         return {
             "dictionaries": {name: each.to_dict() for name, each in self.dictionaries.items()},
             "standings": [standing._asdict() for standing in self.standings],
         }
 
-    def __repr__(self) -> str:
-        return self.render().rstrip("\n")
+    def _records(self) -> Iterator[Record]:
+        for name, each in self.dictionaries.items():
+            for record, (_, distances, mean) in zip(each._records(), self.standings, strict=True):
+                yield {
+                    "dictionary": name,
+                    **record,
+                    "distance": distances[name],
+                    "mean_distance": mean,
+                }
 
-    def _repr_html_(self) -> str:
-        return notebook_html(*(section.html() for section in self._sections()))
-
-    def _csv(self) -> str:
-        columns = _csv_columns([row for each in self.dictionaries.values() for row in each.rows])
-        standings = self.standings
-        lines = [
-            [name, *csv_cells(row, columns), standing.distances[name], standing.mean_distance]
-            for name, each in self.dictionaries.items()
-            for row, standing in zip(each.rows, standings, strict=True)
+    def _blocks(self, captioned: bool) -> Iterator[Block]:
+        for name, each in self.dictionaries.items():
+            yield from each._blocks(True, f"On {name}: ")
+        rows = [
+            [strategy, *(_cell(distance, ".2%") for distance in [*distances.values(), mean])]
+            for strategy, distances, mean in self.standings
         ]
-        return csv_text([["dictionary", *columns, "distance", "mean_distance"], *lines])
-
-    def _sections(self) -> list[Section]:
-        sections = [each._section(f"On {name}: ") for name, each in self.dictionaries.items()]
-        return [*sections, self._summary()]
-
-    def _summary(self) -> Section:
-        rows, standings = [], self.standings
-        for at, (strategy, distances, mean) in enumerate(standings):
-            cells = [
-                _distance_cell(each.rows[at], distances[name])
-                for name, each in self.dictionaries.items()
-            ]
-            rows.append([strategy, *cells, "-" if mean is None else f"{mean:.2%}"])
-        is_weighted = any(_are_weighted(each.rows) for each in self.dictionaries.values())
-        caption = f"Distance from the best {'weighted average' if is_weighted else 'average'}"
-        has_gaps = any(standing.mean_distance is None for standing in standings)
-        notes = ["A strategy that fails, or loses more rounds than the best, has no distance."]
-        table = TextTable(["Strategy", *self.dictionaries, "Mean"], rows)
-        return Section(caption, table, notes if has_gaps else [])
+        yield "Distance from the best, of the rows that lose the fewest rounds"
+        yield TextTable(["Strategy", *self.dictionaries, "Mean"], rows)
 
 
-def _distances(rows: Sequence[Grade]) -> list[float | None]:
-    """Giving up a round saves queries, so only the rows that lose the fewest are measured."""
-    fewest = min((len(row.figures.lost) for row in rows if row.figures), default=0)
-    averages = {
-        at: figures.weighted_average or figures.average
-        for at, row in enumerate(rows)
-        if (figures := row.figures) and len(figures.lost) == fewest
-    }
-    best = min(averages.values(), default=1)
-    return [averages[at] / best - 1 if at in averages else None for at in range(len(rows))]
+def by_dictionary(compared: Comparison | Comparisons) -> dict[str, Comparison]:
+    """Each table, under what a message about it starts with."""
+    if isinstance(compared, Comparisons):
+        return {f"{name}: ": each for name, each in compared.dictionaries.items()}
+    return {"": compared}
 
 
-def _distance_cell(row: Grade, distance: float | None) -> str:
-    if row.figures is None:
-        return "failed"
-    lost = f"{len(row.figures.lost):,} lost"
-    if distance is None:
-        return lost
-    return f"{distance:.2%} ({lost})" if row.figures.lost else f"{distance:.2%}"
-
-
-def _check_format(format: str) -> None:
-    if format not in FORMATS:
-        raise MelbotError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-
-
-def _are_weighted(rows: Iterable[Grade]) -> bool:
-    return any(row.figures and row.figures.weights for row in rows)
-
-
-def _csv_columns(rows: Sequence[Grade]) -> list[str]:
-    used = [name for name in CSV_RARE_SETTINGS if any(name in row.settings for row in rows)]
-    columns = ["name", "kind", "status", *CSV_SETTINGS, *used, *CSV_FIGURES, "error", "warnings"]
-    return columns + WEIGHTED_FIGURES * _are_weighted(rows)
+def _cell(figure: float | None, form: str) -> str:
+    return "-" if figure is None else format(figure, form)
 
 
 def _cells(figures: Figures) -> list[str]:
     cells = [
         "-" if figures.fit_seconds is None else seconds(figures.fit_seconds),
-        "-" if figures.pickle_bytes is None else f"{figures.pickle_bytes:,}",
+        _cell(figures.pickle_bytes, ","),
         f"{figures.average:.4f}",
         f"{figures.total:,}",
         str(figures.worst),
         format_win_rate(len(figures.lost), len(figures.rounds)).partition(" ")[0],
     ]
-    if (total := figures.weighted_total) is not None:
-        cells += [f"{figures.weighted_average:.4f}", format_weight(total)]
+    if total := figures.weighted_total:
+        cells += [f"{figures.expected:.4f}", format_weight(total)]
     return cells

@@ -3,8 +3,8 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -94,6 +94,11 @@ class Figures:
         """The queries to expect when the secret is drawn by the weights. None without weights."""
         total = self.weighted_total
         return None if total is None else total / _sum(self.weights or ())
+
+    @property
+    def expected(self) -> float:
+        """The weighted average if there are weights, or else the plain one."""
+        return self.weighted_average or self.average
 
     @cached_property
     def win_rate(self) -> float:
@@ -204,15 +209,6 @@ def mean_of(trials: Sequence[Figures]) -> Figures:
     """
     costs = {cost: _mean(trials, cost) for cost in ("fit_seconds", "pickle_bytes")}
     return Figures(trials[0].rounds, trials=tuple(trials), **costs)
-
-
-def weighed(figures: Figures, weights: Mapping[str, float]) -> Figures:
-    """The same rounds, in every trial, with these weights for their secrets."""
-    return replace(
-        figures,
-        weights=tuple(weights[played.secret] for played in figures.rounds),
-        trials=tuple(weighed(trial, weights) for trial in figures.trials),
-    )
 
 
 def _mean(trials: Sequence[Figures], figure: str) -> Any:

@@ -49,13 +49,15 @@ class Grade:
     """A strategy's `figures`, or else the `error` that stopped it. `str` gives the report.
 
     name      the submission's path, or what a comparison calls the strategy
-    kind      "submission", or in a comparison also "learner" or "solver"
-    settings  a learner's, in full
+    kind      "submission", or in a comparison also "learner", "model" or "solver"
+    settings  a learner's in full, or the options that a submission was given
     trials    the figures of each trial that was played
     cause     the kind of the error, such as `KeyError`, in the grader's own words alone
     line      the submission's line that failed, where one is known
     output    the last that a failed submission printed
     student   whose it is, with the course site's `id` and the `section` where those are known
+
+    In a comparison, `memory_bytes` is how far a submission's `my_fit` raised its process's peak.
     mark      what the function of `--marks` gave it
     """
 
@@ -72,6 +74,7 @@ class Grade:
     student: str = ""
     id: str = ""
     section: str = ""
+    memory_bytes: int | None = None
     mark: float | None = None
 
     @property
@@ -120,7 +123,7 @@ def outcome(grade: Grade) -> dict[str, Any]:
 
 def csv_cells(grade: Grade, columns: Iterable[str]) -> list[object]:
     """Figures at full precision. A column is a field, a JSON key, a setting, or `lost_count`."""
-    cells = vars(grade) | grade.to_dict() | grade.settings
+    cells = grade.settings | vars(grade) | grade.to_dict()
     cells["warnings"] = ". ".join(grade.warnings)
     cells["lost_count"] = len(grade.figures.lost) if grade.figures else None
     return list(map(cells.get, columns))

@@ -1,6 +1,7 @@
 """Charts of splits, rounds and comparisons. Each draws on `ax`, or a new figure, and returns it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
@@ -9,8 +10,8 @@ import numpy as np
 from rich.cells import cell_len
 
 from melbot.core.checks import bad_option, is_whole
-from melbot.core.errors import MelbotError
-from melbot.evaluation import Figures, evaluate
+from melbot.evaluation import Figures, Grade, evaluate
+from melbot.evaluation.comparison_tables import Comparison, Comparisons, by_dictionary
 from melbot.evaluation.figures import format_chance
 from melbot.explore.extra import from_extra
 from melbot.explore.looks import WEIGHTED, Look, look_for
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
-    from melbot.evaluation.comparison_tables import Comparison
-
 MAX_GROUPS = 200
 ROW_INCHES = 0.26
 BAR_FONT_SIZE = 9
@@ -34,6 +33,12 @@ BAR_FONT_SIZE = 9
 PAIRED = WEIGHTED.bar_width
 # One more than there are colours, so that a pair of the two takes long to come round again.
 MARKERS = "osD^vPX"
+# What the panels of a trade-off set against the queries: the figure, its name and its axis.
+COSTS = [
+    ("fit_seconds", "Time", "Training time (seconds)"),
+    ("pickle_bytes", "Size", "Pickle size (bytes)"),
+]
+LOG_RANGE = 5  # Over a narrower range, a logarithmic axis would have too few ticks.
 
 # Okabe and Ito's palette, whose colours stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = PALETTE = (
@@ -209,32 +214,52 @@ def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Ax
     return _caption(ax, title, look.path_axis, "Turn")
 
 
-def plot_tradeoff(comparison: "Comparison", *, ax: "Axes | None" = None) -> "Axes":
-    """Training time against average queries, weighted if they were, for the rows of a `compare`."""
-    rows = comparison.rows
-    times = [row.figures.fit_seconds for row in rows if row.figures and row.figures.fit_seconds]
-    if not times:
-        raise MelbotError("no row of the comparison has a training time")
-    labels = [one_line(row.name + _remark(row.figures)) for row in rows]
-    ax = axes(ax, (5.6 + 0.08 * max(map(len, labels)), max(3.8, 0.8 + 0.22 * len(rows))))
+def plot_tradeoff(
+    comparison: Comparison | Comparisons, *, ax: "Axes | Iterable[Any] | None" = None
+) -> "Axes":
+    """Average queries, weighted if they were, against training time and against pickle size.
+
+    Each dictionary of a `compare` gets those two panels, and the first is returned. `ax` may be
+    a pair of axes, or a pair for each dictionary. A saved model also has a line at its level.
+    """
+    tables = by_dictionary(comparison)
+    rows = next(iter(tables.values())).rows
+    if ax is None:
+        # In inches: two panels, and a legend with room for each name's letters and line.
+        width = 9.5 + 0.08 * max(len(row.name) for row in rows)
+        height = max(3.8, 0.8 + 0.22 * len(rows)) * len(tables)
+        ax = _new_axes((width, height), len(tables), len(COSTS))
+    panels = np.atleast_2d(np.array(ax))
+    for (place, table), pair in zip(tables.items(), panels, strict=False):
+        look = WEIGHTED if table.is_weighted else Look()
+        for panel, (cost, name, axis) in zip(pair, COSTS, strict=False):
+            points = _plot_cost(axes(panel), table.rows, cost)
+            _caption(panel, one_line(f"{place}{name} against queries"), axis, look.average_axis)
+        # The names go in afterwards, as some versions drop a label that starts with an underscore.
+        _legend_beside(panel, handles=points, labels=["?"] * len(points))
+        for text, row in zip(panel.get_legend().get_texts(), table.rows, strict=True):
+            text.set(text=one_line(row.name + _remark(row.figures)), **LITERAL)
+    return panels[0, 0]
+
+
+def _plot_cost(ax: "Axes", rows: Iterable[Grade], cost: str) -> list[Any]:
+    """A point for each row, which is empty if the row lacks that figure."""
     points = []
     for row, marker, colour in zip(rows, cycle(MARKERS), cycle(PALETTE)):
-        if (figures := row.figures) and figures.fit_seconds:
-            average = figures.weighted_average or figures.average
-            points += ax.plot(figures.fit_seconds, average, marker, color=colour, ms=8)
+        if row.figures and row.figures.pickle_bytes:
+            spent, queries = getattr(row.figures, cost) or np.nan, row.figures.expected
+            points += ax.plot(spent, queries, marker, color=colour, ms=8)
+            if row.kind == "model":
+                ax.axhline(queries, color=colour, linestyle=":")
         else:
             points += ax.plot([], [], linestyle="none")
-    ax.set(xscale="log", xlim=(min(times) / 2.5, max(times) * 2.5))
-    _log_ticks(ax.xaxis)
-    ax.ticklabel_format(axis="y", useOffset=False)
+    ax.ticklabel_format(useOffset=False, style="plain")
+    ax.locator_params(axis="x", nbins=5)
+    if ax.dataLim.x1 > LOG_RANGE * ax.dataLim.x0 > 0:
+        ax.set_xscale("log")
+        _log_ticks(ax.xaxis)
     ax.grid(color=GREY, alpha=0.15)
-    # The names go in afterwards, because some versions drop a label that starts with an underscore.
-    legend = ax.legend(points, ["?"] * len(rows), loc="upper left", bbox_to_anchor=(1, 1))
-    legend.set_frame_on(False)
-    for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set(text=label, **LITERAL)
-    look = look_for(*(row.figures.weights for row in rows if row.figures))
-    return _caption(ax, "Time against queries", "Training time (seconds)", look.average_axis)
+    return points
 
 
 def as_splits(place: Splits | ModelLike) -> Splits:
@@ -244,12 +269,15 @@ def as_splits(place: Splits | ModelLike) -> Splits:
 
 def axes(ax: "Axes | None", size: tuple[float, float] = (6.4, 3.8)) -> "Axes":
     """The user's axes, or those of a new figure of this size in inches."""
-    if ax is None:
-        with from_extra("matplotlib"):
-            from matplotlib import pyplot
-        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+    ax = ax or _new_axes(size)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
+
+
+def _new_axes(size: tuple[float, float], *grid: int) -> Any:
+    with from_extra("matplotlib"):
+        from matplotlib import pyplot
+    return pyplot.subplots(*grid, figsize=size, layout="constrained")[1]
 
 
 def room(ax: "Axes") -> tuple[float, float]:
@@ -298,7 +326,7 @@ def _log_ticks(axis: Any) -> None:
 
     low, high = axis.get_view_interval()
     axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 300 else (1,)))
-    axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     axis.set_minor_formatter(NullFormatter())
 
 

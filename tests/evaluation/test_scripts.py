@@ -64,9 +64,10 @@ def finish(process):
     return process.returncode, out, err
 
 
-def table(out):
-    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in out.splitlines()[4:]]
-    return {label: cells for label, *cells in rows}
+def table(text):
+    """The cells of a Markdown table, by the last part of each row's name."""
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines()[2:]]
+    return {Path(label).name: cells for label, *cells in rows}
 
 
 @pytest.mark.slow
@@ -223,23 +224,24 @@ def test_the_benchmark_sets_peers_beside_our_settings(start, submission):
     submission(name="peer.py")
     submission("1 / 0", name="broken.py")
     peers = "--trust", "--peer", "peer.py", "broken.py"
-    status, out, err = finish(start("benchmark.py", "words.txt", *peers))
-    rows = table(out)
+    status, out, _ = finish(start("benchmark.py", "words.txt", *peers))
+    rows, ratios = map(table, out.split("\n\n")[1:3])
     assert (status, len(rows), rows["broken.py"][0]) == (1, 6, "failed")
-    assert "broken.py failed: in my_fit, line 2" in err
+    assert "Failed: broken.py: in my" in out
     # One query for abler; bear or pear first tells the other three apart in 1 + 2 + 2.
-    assert rows["defaults"][:4] == ["6", "1.0000", "0", "2"]
-    assert rows["peer.py"][:4] == ["10", "1.6667", "0", "4"]
+    assert (rows["submit.py"][3:5], ratios["submit.py"][2]) == (["6", "2"], "1.0000")
+    assert (rows["peer.py"][3:5], ratios["peer.py"][2]) == (["10", "4"], "1.6667")
 
 
 @pytest.mark.slow
 def test_scaling_gives_each_setting_a_tenth_and_the_whole(start, submission, tmp_path):
     (tmp_path / "words.txt").write_text("\n".join(a + b for a in "abcde" for b in "fghi"))
-    log = tmp_path / "sizes"
-    submission(f"open({str(log)!r}, 'a').write(f'{{len(words)}} ')", name="peer.py")
+    submission("ballast = b'x' * (len(words) << 22)", name="peer.py")  # 4 MiB a word
     status, out, _ = finish(start("benchmark.py", "words.txt", "--scaling", "--peer", "peer.py"))
-    assert (status, len(table(out)), log.read_text()) == (0, 5, "2 20 ")
-    assert "Seconds, 20" in out
+    growth = table(out.split("\n\n")[-1])
+    assert (status, len(growth)) == (0, 5)
+    assert "2 secrets" in out and "20 secrets" in out
+    assert float(growth["peer.py"][-1]) == pytest.approx(80, abs=15)
 
 
 @pytest.mark.usefixtures("script")

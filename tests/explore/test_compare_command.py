@@ -69,12 +69,28 @@ def test_the_format_option_wins_over_the_outputs_name(run, tmp_path):
     assert (tmp_path / "out.md").read_text().startswith(r"\begin{tabular}")
 
 
+def test_a_sweep_and_a_model_are_drawn_and_the_table_is_printed(run, command, project, tmp_path):
+    imread = pytest.importorskip("matplotlib.image").imread
+    (tmp_path / "mine.py").write_bytes((project / "submit.py").read_bytes())
+    command("fit", "words.txt", "-o", "best.json")
+    rows = ["--submit=mine.py", "--option=lookahead=0,full", "--model=best.json", "--no-solvers"]
+    done = run(*rows, "--trials=1", "--json", "-o", "plot.png")
+    assert [(row["name"], row["total"]) for row in json.loads(done.out)["rows"]] == [
+        (name, 9) for name in ("mine.py lookahead=0", "mine.py lookahead=full", "best.json")
+    ]
+    assert imread(tmp_path / "plot.png").std() > 0.05
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["--width", "2,wide"], "--width must be a whole number, not 'wide'"),
         (["--balance", "1,"], "--balance must be a number, not ''"),
         (["--lookahead", "far"], "--lookahead must be full, deep or a whole number, not 'far'"),
+        (["--option", "width"], "--option must be like width=2,4,8, not 'width'"),
+        (["--option", "width=2,"], "--option must be like width=2,4,8, not 'width=2,'"),
+        (["--format", "xls"], "--format must be table, csv, markdown, latex or json, not 'xls'"),
+        (["--model", "a.json", "-o", "a.json"], "cannot write a.json: it is also an input"),
         (["--json", "--format", "csv"], "give either --json or --format, not both"),
         (["-o", "absent/out.csv"], "cannot write absent/out.csv: its folder does not exist"),
     ],

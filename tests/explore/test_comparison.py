@@ -2,6 +2,7 @@ import itertools
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from melbot import MelbotError, evaluate, fit, read_words
@@ -82,7 +83,10 @@ def test_a_failing_rule_fails_only_its_row():
     rules = [lambda position: 1 / 0, None, lambda position: None, last, last]
     comparison = compare(FAMILY, choose=rules, width=1, solvers=False)
     assert names(comparison) == [
-        f"{rule}width=1" for rule in ("", "<lambda> ", "<lambda> (2) ", "last ")
+        "width=1",
+        "<lambda> width=1",
+        "<lambda> width=1 (2)",
+        "last width=1",
     ]
     assert [row.figures is None for row in comparison.rows] == [False, True, False, False]
     assert "ZeroDivisionError" in comparison.rows[1].error
@@ -134,6 +138,29 @@ def test_a_submission_shares_the_limit_and_is_noted_to_lack_the_other_queries(pr
     assert warning.startswith("it could ask only the secrets, not the 1 other allowed word")
 
 
+def test_each_value_of_an_option_is_a_row_and_a_peer_gets_none(project):
+    ours, dummy = project / "submit.py", project / "eval" / "dummy_submit.py"
+    options = [{"lookahead": np.array([0, 2]), "criterion": "largest"}, {}]
+    comparison = compare(WORDS, submit=ours, options=options, peers=dummy, solvers=False, trials=1)
+    swept = [f"{ours} lookahead={levels} criterion=largest" for levels in (0, 2)]
+    assert names(comparison) == [*swept, str(ours), str(dummy)]
+    for row in comparison.rows[:3]:
+        assert row.figures.total == evaluate(fit(WORDS, **row.settings)).total
+    assert comparison.rows[0].figures.total != comparison.rows[1].figures.total
+    assert comparison.rows[3].error is None
+
+
+@pytest.mark.parametrize("weights", [None, [4, 3, 2, 1]])
+def test_a_saved_model_is_played_by_the_weights_of_the_comparison(tmp_path, weights):
+    model = fit(FAMILY, weights=[1, 2, 3, 4])  # It asks the last word first, and so on.
+    model.save(path := tmp_path / "best.json")
+    _, *rows = compare(FAMILY, weights=weights, width=1, models=[path, model], solvers=False).rows
+    assert [(row.name, row.kind) for row in rows] == [(str(path), "model"), ("model", "model")]
+    for row in rows:
+        assert (row.figures.total, row.figures.weighted_total) == (10, weights and 30)
+        assert row.figures.fit_seconds == pytest.approx(model.fit_seconds, abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -150,6 +177,16 @@ def test_a_submission_shares_the_limit_and_is_noted_to_lack_the_other_queries(pr
         ({"trials": 0}, "trials must be"),
         ({"time_limit": 0}, "time_limit must be"),
         ({"submit": [3]}, "paths of files or folders, not 3"),
+        ({"options": {"width": 2}}, "options go to a submission"),
+        ({"options": "width=2", "submit": "a.py"}, "options must be a mapping"),
+        ({"options": {"depth": []}, "submit": "a.py"}, "depth is an empty list"),
+        ({"options": {"depth": min}, "submit": "a.py"}, "JSON values"),
+        ({"models": fit(FAMILY[1:])}, "it has other secrets"),
+        ({"models": fit(FAMILY, rules="wordle", max_queries=15)}, "it has other rules"),
+        ({"models": fit(FAMILY, queries=["fbdg"])}, "queries that are not allowed here"),
+        ({"models": fit(FAMILY, max_queries=3)}, "another limit"),
+        ({"models": "absent.json"}, "cannot read absent.json"),
+        ({"models": 3}, "expected a Model"),
         ({"submit": ""}, "is empty"),
     ],
 )

@@ -55,7 +55,12 @@ def test_the_table():
         "字典.py     failed         -        -      -      -         -",
         "a solver         -         -   1.5000      3      2      100%",
         "",
+        "Ratio to the first  Time  Size  Queries",
+        "default             1.00  1.00   1.0000",
+        "a solver               -     -   0.9000",
+        "",
         "Failed: 字典.py: no my_fit",
+        "",
         "Warning: 字典.py: it imports os",
     ]
 
@@ -125,6 +130,23 @@ def test_latex_compiles_and_prints_the_names(tmp_path):
     assert printed.count(AWKWARD) == 4
 
 
+def test_ratios_are_to_the_first_row_with_figures_and_an_option_hides_no_figure():
+    cheaper = Figures(ROUNDS[:2], fit_seconds=0.03071, pickle_bytes=300)
+    comparison = of(
+        Grade(name="broken", error="no my_fit"),
+        Grade(name="first", figures=FIGURES),
+        Grade(name="second", figures=cheaper, settings={"depth": 3, "total": "option"}),
+    )
+    keys = "time_ratio", "size_ratio", "queries_ratio"
+    broken, _, second = comparison.to_dict()["rows"]
+    assert [broken[key] for key in keys] == [None] * 3
+    assert [second[key] for key in keys] == pytest.approx([0.5, 0.25, 0.9])
+    *_, cells = csv.DictReader(io.StringIO(comparison.render("csv")))
+    assert (cells["size_ratio"], cells["depth"], cells["total"]) == ("0.25", "3", "3")
+
+
 def test_an_unknown_format_is_refused():
-    with pytest.raises(MelbotError, match="one of table, csv, markdown, latex, json, not 'xls'"):
+    with pytest.raises(
+        MelbotError, match="one of table, csv, markdown, latex, html, json, not 'xls'"
+    ):
         named("a").render("xls")

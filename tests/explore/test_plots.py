@@ -1,7 +1,6 @@
 import runpy
 from collections import Counter
 from itertools import combinations
-from types import SimpleNamespace
 
 import pytest
 from matplotlib import pyplot
@@ -9,6 +8,7 @@ from matplotlib.image import imread
 from matplotlib.text import Text
 
 from melbot import MelbotError, Rules, evaluate, explore, fit, read_words
+from melbot.evaluation import Grade
 from melbot.explore import tree_plot
 
 # Mathtext cannot parse this, so a picture that took it for mathematics would fail to draw.
@@ -125,20 +125,31 @@ def test_an_unreadable_tree_is_refused(branches, monkeypatch):
         explore.plot_tree(fit(FIVE), branches=branches)
 
 
-def test_the_tradeoff_has_a_point_for_each_timed_row():
+def test_the_tradeoff_sets_each_row_against_time_and_size():
     figures = [evaluate(fit(FIVE, max_queries=limit)) for limit in (3, 15)]
-    rows = zip([NO_FORMULA, "_mine.py", "broken.py"], [*figures, None], strict=True)
-    comparison = SimpleNamespace(rows=[SimpleNamespace(name=n, figures=f) for n, f in rows])
-    ax = explore.plot_tradeoff(comparison)
-    points = [line.get_xydata().tolist() for line in ax.lines]
-    assert points == [*([[each.fit_seconds, each.average]] for each in figures), []]
-    names = [text.get_text() for text in ax.get_legend().get_texts()]
-    assert names == [
+    rows = (
+        Grade(name=NO_FORMULA, figures=figures[0]),
+        Grade(name="_mine.py", figures=figures[1]),
+        Grade(name="broken.py"),
+    )
+    table = explore.Comparison(rules="melbot", secrets=len(FIVE), max_queries=15, rows=rows)
+    panels = explore.plot_tradeoff(table).figure.axes
+    for ax, cost in zip(panels, ["fit_seconds", "pickle_bytes"], strict=True):
+        points = [line.get_xydata().tolist() for line in ax.lines]
+        assert points == [*([[getattr(each, cost), each.average]] for each in figures), []]
+        assert_readable(ax)
+    assert [text.get_text() for text in panels[1].get_legend().get_texts()] == [
         f"{NO_FORMULA} ({len(figures[0].lost)} lost)",
         "_mine.py",
         "broken.py (failed)",
     ]
-    assert_readable(ax)
+    both = explore.Comparisons(dictionaries={"a": table, "b": table})
+    titles = [ax.get_title("left") for ax in explore.plot_tradeoff(both).figure.axes]
+    assert titles == [
+        f"{name}: {cost} against queries" for name in "ab" for cost in ("Time", "Size")
+    ]
+    own = pyplot.subplots()[1]
+    assert explore.plot_tradeoff(table, ax=own) is own and own.get_legend()
 
 
 @pytest.mark.slow

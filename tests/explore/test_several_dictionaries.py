@@ -42,12 +42,12 @@ def test_only_those_that_lose_the_fewest_rounds_have_a_distance():
         ("quitter", {"a_<b>": None, "c": None}, None),
         ("broken", {"a_<b>": 0, "c": None}, None),
     )
-    assert str(BOTH).splitlines()[-7:-2] == [
-        "Strategy   a_<b>                 c    Mean",
-        "good       0.00%    0.00% (1 lost)   0.00%",
-        "fair      25.00%  100.00% (1 lost)  62.50%",
-        "quitter   1 lost            2 lost       -",
-        "broken     0.00%            failed       -",
+    assert str(BOTH).splitlines()[-5:] == [
+        "Strategy   a_<b>        c    Mean",
+        "good       0.00%    0.00%   0.00%",
+        "fair      25.00%  100.00%  62.50%",
+        "quitter        -        -       -",
+        "broken     0.00%        -       -",
     ]
 
 
@@ -60,9 +60,13 @@ def test_every_format_has_each_dictionary_and_the_mean():
     assert read["standings"][1]["mean_distance"] == 0.625
     markdown, latex = BOTH.render("markdown"), BOTH.render("latex")
     assert markdown.startswith(r"On a\_\<b\>: 2 secrets") and "62.50% |" in markdown
-    assert latex.count(r"\begin{tabular}") == 3 and r"62.50\%" in latex and "a_" not in latex
+    assert latex.count(r"\begin{tabular}") == 5 and r"62.50\%" in latex and "a_" not in latex
     page = ElementTree.fromstring(BOTH._repr_html_())
-    assert [cell.text for cell in page.findall("table")[2].iter("th")][1:] == ["a_<b>", "c", "Mean"]
+    assert [cell.text for cell in page.findall("table")[-1].iter("th")][1:] == [
+        "a_<b>",
+        "c",
+        "Mean",
+    ]
 
 
 def test_each_dictionary_has_the_figures_that_it_has_alone():

@@ -33,7 +33,7 @@ def test_every_row_of_a_comparison_is_scored_by_the_weights(project):
         assert (row["weighted_total"], row["weighted_average"]) == (str(total), str(total / 20))
     assert rows[0]["weighted_total"] == rows[2]["weighted_total"] == "29"
     plain = explore.compare(COUNTS, **options).render("csv").partition("\n")[0]
-    assert ",".join(rows[0]) == f"{plain},weighted_total,weighted_average"
+    assert set(rows[0]) - set(plain.split(",")) == {"weighted_total", "weighted_average"}
     assert explore.plot_tradeoff(compared).lines[0].get_ydata() == [29 / 20]
     pyplot.close("all")
 

@@ -13,7 +13,6 @@ from typing import Protocol
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grades import CSV_COLUMNS, Grade, csv_cells
-from melbot.evaluation.grading.arguments import LIMITS, TRIALS, WORDS, Argument, make_parser
 from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import Submission, must_confine
 from melbot.evaluation.grading.jobs import grade_in_order, usable_cores
@@ -164,13 +163,6 @@ def read_assignment(args: argparse.Namespace) -> tuple[Assignment, dict[str, str
     return assignment, about
 
 
-def read_dictionary(args: argparse.Namespace) -> tuple[list[str], str]:
-    """The words that a benchmark's command line names, and a description of them."""
-    source = "english" if args.dictionary is None else args.dictionary
-    words = _read_list(source, args, args.header)
-    return list(words), _described(words.name, len(words))
-
-
 def _read_list(
     source: str, args: argparse.Namespace, header: bool | None = None, symbols: bool = False
 ) -> WordList:
@@ -188,13 +180,6 @@ def _read_list(
 
 def _described(name: str, count: int) -> str:
     return printable(f"{name} ({counted(count, 'word')})")
-
-
-def grading_parser(description: str | None) -> argparse.ArgumentParser:
-    """A benchmark's parser, which has the dictionary, the trials and the limits already."""
-    about = f"How often to time my_fit, by default {TRIALS}; the median counts."
-    trials = Argument("--trials", type=int, default=TRIALS, metavar="N", help=about)
-    return make_parser(description, [*WORDS, trials, *LIMITS])
 
 
 def _check(args: argparse.Namespace) -> None:
