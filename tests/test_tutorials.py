@@ -87,12 +87,19 @@ def test_solve(follow):
 @pytest.mark.slow
 def test_teach(follow, tmp_path):
     page = follow("teach.md")
-    rows = re.findall(r"^\| (.*)\|$", page, re.M)
-    columns, *shown = ([cell.strip() for cell in row.split("|")] for row in rows)
-    with (tmp_path / "marked" / "grades.csv").open(encoding="utf-8-sig") as file:
-        assert [[row[column] for column in columns] for row in csv.DictReader(file)] == shown
     assert all((tmp_path / name).exists() for name in re.findall(r"`(marked/.*?)`", page))
-    assert "is here already" in run("python eval/sample_class.py", tmp_path)
+    with (tmp_path / "marked" / "roster.csv").open(encoding="utf-8-sig") as file:
+        marks = {row["Full name"]: float(row["Grade"]) for row in csv.DictReader(file)}
+    assert marks["Student A"] > marks["Student B"] > marks["Student C"] == 0
+    assert "is here already" in run("python eval/sample_class.py game.py game.py", tmp_path)
+
+
+@pytest.mark.slow
+def test_the_sample_of_locked_zips_is_graded(project, tmp_path):
+    run(f"python {project / 'eval/sample_class.py'}", tmp_path)
+    grade = "melbot grade --length 12 --submit class --passwords passwords.csv --csv 2>/dev/null"
+    rows = csv.DictReader(run(grade, tmp_path).splitlines())
+    assert [row["status"] for row in rows] == ["failed", *["graded"] * 4]
 
 
 def test_only_times_and_marked_gaps_may_differ():

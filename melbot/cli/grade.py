@@ -14,24 +14,25 @@ from melbot.evaluation.grading.arguments import GRADING, Argument, make_parser
 def grade(context: typer.Context, **_shown_only: object) -> None:
     """Grade submitted files or zips on the four figures, strictly or as the course does.
 
-    In a class's folder, each .py file is a submission, and so is each zip at
-    any depth. A subfolder gives its submit.py at any depth, or else each of its
-    .py files. One with nothing to grade gets a failed row. Hidden files are
-    skipped, and other files are named on standard error.
-
-    The student is ann in each of these layouts:
+    --submit takes a bulk download from Moodle, Canvas or Gradescope, zipped or
+    unpacked. In a folder or zip of your own, the student is ann in each of these:
 
         ann.py, ann.zip, ann/src/submit.py, ann/submit.zip
-        ann/hw2.zip      beside bob/hw2.zip
-        ann/final.zip    where most zips have a folder to themselves
-        monday/ann.zip   where most zips share their folders
+        ann/hw2.zip            beside bob/hw2.zip
+        ann/final.zip          where most zips have a folder to themselves
+        monday/ann.zip         where most zips share their folders
+        monday/ann/submit.py   beside monday/bob/; monday is her section
 
-    A zip's submission is its outermost submit.py, or else its only Python file.
-    ZipCrypto and AES both work, and the zip is never unpacked.
+    A student's submission is their outermost submit.py, or else the file that
+    defines my_fit, their zip, or their only Python file. With none or several,
+    the row fails. Files that are left out are named on standard error.
 
-    A row of --passwords names a zip by its file or its student, whatever the
-    folders, case and .zip. Each other cell of the row is tried as the password,
-    in UTF-8. Commas, semicolons and tabs all separate.
+    A last slash, as in class.zip/, says that a zip is a whole class. To pick one
+    of a student's files, name it too: --submit class/ class/ann/v2.py.
+
+    A row of --passwords names a zip by its file, or by its student's name, id or
+    email. Each other cell of the row is tried as the password, in UTF-8.
+    ZipCrypto and AES both work.
 
     The pages of --reports need Jinja2, and their advice needs numba. A second
     run adds to the folder, and writes every page again. A student is withdrawn
@@ -54,7 +55,7 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
     Examples:
         melbot grade words.txt --submit mine.py -o model.json
         melbot grade words.txt --submit class/ --passwords passwords.csv --course --csv
-        melbot grade words.txt --submit class/ --reports marked/
+        melbot grade words.txt --submit download.zip --public public.txt --reports marked/
         melbot grade --option lookahead=0 --json
     """
     from melbot.classroom import reporter_for

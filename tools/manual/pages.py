@@ -19,7 +19,7 @@ SECTIONS = {
     "Notebooks": "notebooks/*.ipynb",
     "Explanations": "docs/explanations/*.md",
     "Reference": "docs/reference/*.md",
-    "Project": "CONTRIBUTING.md",
+    "Project": "C*.md",
 }
 LANGUAGES = {".py": "python", ".cff": "yaml", ".toml": "toml", ".json": "json"}
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+)")
