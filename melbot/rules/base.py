@@ -25,7 +25,7 @@ class Rules(ABC):
                     must say so again
 
     Your responses are worked out in Python when first needed, and kept at 8 bytes each. The learner
-    calls `respond` about 2,000 times for each secret. A subclass of a built-in game keeps its speed
+    calls `respond` 200 to 700 times for each secret. A subclass of a built-in game keeps its speed
     until it overrides `respond` or `allows`, and then needs its own `name`. To pickle a model, its
     rules must be a class that Python can import.
 

@@ -46,10 +46,13 @@ TALLIES = [
 ABBREVIATIONS = {"(black|red|bull)s?": "b", "(white|cow)s?": "w", "pegs?|and|[():=/+]": " "}
 
 # Per unit of effort: the candidates and the other codes tried, and the queries shortlisted.
-CANDIDATES = 32
-POOL = 128
-SHORTLIST = 8
-NODES_AT_ONCE = 256
+CANDIDATES, POOL, SHORTLIST = 32, 128, 8
+# A trial, whose effort is 1, only has to tell good queries from poor ones, so it tries fewer.
+TRIAL_CANDIDATES, TRIAL_POOL = 16, 48
+# A large node comes early, when most colours are still alike, so few queries differ there. Its
+# effort times its size stays below this.
+AFFORDABLE_EFFORT = 16384
+NODES_AT_ONCE = 256  # Bounds the memory for their scores.
 
 
 class Mastermind(Rules):
@@ -78,8 +81,11 @@ class Mastermind(Rules):
     def respond(self, query: str, secret: str) -> str:
         if len(query) != len(secret):
             raise MelbotError(f"the query {query!r} does not have {len(secret)} letters")
-        black = sum(asked == colour for asked, colour in zip(query, secret, strict=True))
-        shared = sum(min(query.count(colour), secret.count(colour)) for colour in set(query))
+        black, unmatched = 0, secret
+        for asked, colour in zip(query, secret, strict=True):
+            black += asked == colour
+            unmatched = unmatched.replace(asked, "", 1)
+        shared = len(secret) - len(unmatched)
         return f"{black}B{shared - black}W"
 
 
@@ -243,14 +249,25 @@ class MastermindGame(FullGame):
         black = count_true([a == h for a, h in zip(asked, hidden, strict=True)])
         return shared * (shared + 1) // 2 + black
 
+    def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        """A query that all nodes ask, as those of the pool are, is looked up only once."""
+        is_common = (queries == queries[:, :1]).all(axis=1)
+        responses = np.empty((len(queries), len(nodes.candidates)), np.uint8)
+        responses[is_common] = self.responses(queries[is_common, :1], nodes.candidates)
+        responses[~is_common] = super().responses_in(nodes, queries[~is_common])
+        return responses
+
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
         """The queries whose responses tell most, among a pool and some of the candidates."""
-        best = [self._best(part, effort) for part in nodes.portions(NODES_AT_ONCE)]
-        return np.vstack([np.hstack(best), nodes.first()])
+        return np.hstack([self._best(part, effort) for part in nodes.portions(NODES_AT_ONCE)])
 
     def _best(self, nodes: Nodes, effort: int) -> np.ndarray:
-        pool = self._shuffled[: POOL * effort, None].repeat(len(nodes), axis=1)
-        queries = np.vstack([some_candidates(nodes, CANDIDATES * effort), pool])
+        units = min(effort, max(AFFORDABLE_EFFORT // int(nodes.sizes.max()), 1))
+        candidates, others = CANDIDATES * units, POOL * units
+        if effort == 1:
+            candidates, others = TRIAL_CANDIDATES, TRIAL_POOL
+        pool = self._shuffled[:others, None].repeat(len(nodes), axis=1)
+        queries = np.vstack([some_candidates(nodes, candidates), pool])
         return most_telling(self, nodes, queries, SHORTLIST * effort)
 
     @cached_property

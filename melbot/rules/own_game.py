@@ -2,30 +2,32 @@
 
 import hashlib
 import itertools
+import math
 import reprlib
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.letters import word_lengths
 from melbot.core.nodes import Nodes
-from melbot.core.shortlist import spread
 from melbot.rules.base import Rules
 from melbot.rules.full_game import FullGame, Hints
-from melbot.rules.sampling import most_telling, some_candidates, unknown_bits
+from melbot.rules.sampling import most_telling, some_candidates
+from melbot.rules.wordle import Wordle, WordleGame
 
 # Both count calls of the user's Python methods, which take about a microsecond each.
 MAX_PAIRS = 50_000_000
 MAX_LEGALITY_CHECKS = 50_000_000
 
-# Per unit of effort: the candidates tried, and the queries shortlisted.
-CANDIDATES = 32
+# Per unit of effort. Evenly spaced candidates serve rules that go by something other than letters,
+# such as the order of the words. Where only candidates may be asked, they get all of the work.
+CANDIDATES, CANDIDATES_ALONE = 8, 32
 SHORTLIST = 12
-# The words that are tried at every node, and the secrets that they are chosen on.
-POOL = 1536
-POOL_SAMPLE = 64
-NODES_AT_ONCE = 256
+# Each query that is tried costs a call for each candidate. Wordle's full shortlist would take half
+# as many calls again, to save about a thousandth of the total.
+EFFORT_PER_GUIDE_EFFORT = 2
 
 UNKNOWN, WIN = 0, 1
 
@@ -65,7 +67,6 @@ class OwnGame(FullGame):
         np.fill_diagonal(self._table, WIN)
         self._numbers: dict[str, int] = {}
         self._codes = np.array([UNKNOWN, WIN], np.uint64)
-        self._pools: dict[int, np.ndarray] = {}
 
     @staticmethod
     def encoder(length: int | None = None) -> Callable[[str], int]:
@@ -83,10 +84,14 @@ class OwnGame(FullGame):
         return numbers.astype(np.min_scalar_type(len(self._numbers) + 1))
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        """The queries whose responses tell most, among a pool and some of the candidates."""
-        by_length = nodes.cut(self.lengths[nodes.first()])
-        parts = [part for alike in by_length for part in alike.portions(NODES_AT_ONCE)]
-        return np.vstack([np.hstack([self._best(part, effort) for part in parts]), nodes.first()])
+        """The queries whose responses tell most, among some candidates and the guide's choice."""
+        if self.restricts:  # Only the candidates are sure to be legal.
+            queries = some_candidates(nodes, CANDIDATES_ALONE * effort)
+        else:
+            self._guide.weights = self.weights
+            promising = self._guide.shortlist(nodes, math.ceil(effort / EFFORT_PER_GUIDE_EFFORT))
+            queries = np.vstack([some_candidates(nodes, CANDIDATES * effort), promising])
+        return most_telling(self, nodes, queries, SHORTLIST * effort)
 
     def hints(self) -> Hints:
         """One hint for each response to each query; hint 0 forbids nothing, and pads."""
@@ -127,24 +132,16 @@ class OwnGame(FullGame):
             digest.update(answers.astype(answers.dtype.newbyteorder("<")).tobytes())
         return [digest.hexdigest()]
 
-    def _best(self, nodes: Nodes, effort: int) -> np.ndarray:
-        queries = some_candidates(nodes, CANDIDATES * effort)
-        # Only the candidates are sure to be legal.
-        if not self.restricts:
-            pool = self._pool(int(self.lengths[nodes.candidates[0]]))
-            queries = np.vstack([queries, pool[:, None].repeat(len(nodes), axis=1)])
-        return most_telling(self, nodes, queries, SHORTLIST * effort)
+    @cached_property
+    def _guide(self) -> WordleGame:
+        """Wordle on the same words, padded to one length, whose shortlist needs no response.
 
-    def _pool(self, length: int) -> np.ndarray:
-        """The words that tell most about secrets of this length."""
-        if length not in self._pools:
-            pool = np.arange(len(self.words))
-            if len(pool) > POOL:
-                secrets = spread(np.flatnonzero(self.lengths == length), POOL_SAMPLE)
-                node = Nodes(secrets, np.array([len(secrets)]))
-                pool = unknown_bits(self, node, pool[:, None])[:, 0].argsort(kind="stable")[:POOL]
-            self._pools[length] = pool
-        return self._pools[length]
+        Most games tell of the letters that a word has, or has in place, as Wordle does. In any
+        other game its choice is as good as a random one.
+        """
+        longest = max(map(len, self.words))
+        padded = [word.ljust(longest, "_") for word in self.words]
+        return WordleGame(Wordle(), padded, len(self.lengths))
 
     def _numbered(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         cells = queries * len(self.lengths) + secrets

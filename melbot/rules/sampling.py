@@ -18,19 +18,16 @@ def some_candidates(nodes: Nodes, count: int) -> np.ndarray:
 
 
 def most_telling(game: FastGame, nodes: Nodes, queries: np.ndarray, count: int) -> np.ndarray:
-    """[rank, node] The best `count` of `queries[rank, node]`.
+    """[rank, node] The best `count` of `queries[rank, node]`, and then a candidate.
 
     Of queries that split alike, as a symmetry makes many do, it takes only one.
     """
-    unknown = unknown_bits(game, nodes, queries)
+    greedy = Greedy(game, Entropy(int(nodes.sizes.max())), 0, 1, Meter())
+    scores = greedy.score(nodes, queries, len(game.lengths) + 2)
+    # The bits that each query leaves unknown; a little less for one that can win.
+    unknown = scores.cost - scores.wins / game.masses(nodes)
     unknown[repeats(unknown)] = np.inf
     places = np.minimum(np.arange(count)[:, None], np.isfinite(unknown).sum(axis=0) - 1)
     node = np.arange(len(nodes))
-    return queries[unknown.argsort(axis=0, kind="stable")[places, node], node]
-
-
-def unknown_bits(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
-    """[rank, node] What each query leaves unknown; a little less for one that can win."""
-    greedy = Greedy(game, Entropy(int(nodes.sizes.max())), 0, 1, Meter())
-    scores = greedy.score(nodes, queries, len(game.lengths) + 2)
-    return scores.cost - scores.wins / game.masses(nodes)
+    best = queries[unknown.argsort(axis=0, kind="stable")[places, node], node]
+    return np.vstack([best, nodes.first()])
