@@ -17,6 +17,7 @@ from melbot.progress import working
 from melbot.text import counted
 
 if TYPE_CHECKING:
+    from melbot.evaluation import Figures
     from melbot.model import Model
 
 # No file gets content of another kind than its ending promises.
@@ -75,10 +76,11 @@ def save_and_report(
     as_json: bool,
     more: dict[str, Any] | None = None,
     text: str = "",
+    played: "Figures | None" = None,
 ) -> None:
     """Save the model if asked to, and print its figures, with `more` of them or their `text`.
 
-    The failure of either does not hold up the other.
+    `played` spares playing every round again. The failure of either does not hold up the other.
     """
     try:
         if output is not None:
@@ -86,16 +88,21 @@ def save_and_report(
     except (MelbotError, OSError) as failure:
         if not isinstance(failure, BrokenPipeError) or output != "-":  # `| head` wants no more.
             with suppress(OSError):
-                _report(model, output, as_json, more, text)
+                _report(model, output, as_json, more, text, played)
         raise
-    _report(model, output, as_json, more, text)
+    _report(model, output, as_json, more, text, played)
 
 
 def _report(
-    model: "Model", output: str | None, as_json: bool, more: dict[str, Any] | None, text: str
+    model: "Model",
+    output: str | None,
+    as_json: bool,
+    more: dict[str, Any] | None,
+    text: str,
+    played: "Figures | None",
 ) -> None:
     with working("Playing every round"):
-        evaluation = melbot.evaluate(model)
+        evaluation = played or melbot.evaluate(model)
     figures = {"rules": model.rules.name, "max_queries": model.max_queries, **evaluation.to_dict()}
     report = json.dumps(figures | (more or {})) if as_json else f"{evaluation}\n{text}".rstrip()
     print(report, file=sys.stderr if output == "-" else sys.stdout, flush=True)

@@ -122,7 +122,8 @@ def search(
         notice_opening(result.model)
         could_go_on = not (exact or result.proven or result.impossible)
         advice = labelled({"Next": TRY_EXACT * (could_go_on and result.stopped != "no_compiler")})
-        save_and_report(result.model, output, as_json, result.to_dict(), f"{result}\n{advice}")
+        text = f"{result}\n{advice}"
+        save_and_report(result.model, output, as_json, result.to_dict(), text, result.figures)
 
 
 def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from melbot.evaluation.figures import format_weight
+from melbot.evaluation.figures import Figures, format_weight
 from melbot.model import Model
 from melbot.search.kernel.scale import weighted_sum
 from melbot.search.kernel.table import Table
@@ -190,6 +190,7 @@ class SearchResult(Bounds):
     history  the turns that were given. The model and all figures start after them.
     worst    where the aim was the least worst case, the tree's. `worst_proven` says whether no
              tree has a lower one, and the bounds hold for trees with no higher.
+    figures  what `evaluate` gives for the model, as the search has had every round played
     """
 
     model: Model
@@ -201,6 +202,7 @@ class SearchResult(Bounds):
     opening: tuple[str, ...] = ()
     worst: int | None = None
     worst_proven: bool = False
+    figures: Figures | None = field(default=None, repr=False, compare=False)
 
     @property
     def proven(self) -> bool:

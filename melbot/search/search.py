@@ -28,6 +28,9 @@ from melbot.search.running.session import Errand, Session, open_session
 from melbot.search.running.workers import DEFAULT_MEMORY, Resources
 from melbot.search.verify import check_by_referee, check_round
 
+# About what the referee takes for each round of the result. That is kept back from a time limit.
+CHECK_SECONDS = 1e-5
+
 
 def search(
     words: Iterable[str],
@@ -63,7 +66,8 @@ def search(
     width       How many of the most promising queries each node tries. By default 12, and up to
                 96 where that finds no tree that wins every round.
     exact       Then go on to try all that matter, which proves the result.
-    time_limit  Seconds after which to return the best tree so far. Compiling does not count.
+    time_limit  Seconds after which to return the best tree so far. They include the time to learn
+                the first tree, which is always finished, but not that for compiling.
     jobs        How many tasks run at once; by default one for each core.
     scheduler   The address of a Dask scheduler, to run them on its workers.
     checkpoint  A file that keeps the work done, and from which it resumes. One run holds it.
@@ -95,6 +99,9 @@ def search(
     aim = Aim(objective, opening, width, bool(exact))
     named = tuple(map(problem.query_index, opening))
     scopes = [Scope(length, named) for length in problem.lengths]
+    if time_limit is not None:
+        searching = max(time_limit - CHECK_SECONDS * len(problem.secrets), time_limit / 2)
+        resources = replace(resources, time_limit=searching)
     saved = open_checkpoint(checkpoint, SEARCH, problem, ",".join(opening) or None)
     with open_session(problem, scopes, resources, saved) as session:
         if certificate is not None:
@@ -148,8 +155,9 @@ class BestTree(Errand[SearchResult]):
         too_few = [p for p in self._parts if p.position.problem.max_queries < draft.limit]
         self.findings = Findings(draft, draft.paths(), too_few)
         self._check_learnt_rounds()
+        figures = check_by_referee(model, lengths)
         # A family that no strategy can win proves its length impossible, however the search ended.
-        for family in check_by_referee(model, lengths).families or ():
+        for family in figures.families or ():
             length = len(family.pattern)
             lengths[length] = replace(lengths[length], impossible=True)
         result = SearchResult(
@@ -159,6 +167,7 @@ class BestTree(Errand[SearchResult]):
             first=next(iter(self._aim.opening), None),
             opening=self._aim.opening,
             stopped=None,
+            figures=figures,
             **self._objective.figures(draft),
         )
         model.settings |= {"proven": result.proven, "lower_bound": result.lower_bound}

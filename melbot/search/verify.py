@@ -1,6 +1,7 @@
 """Holding what the search believes to the rules' own definition, so that no proof is false."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from melbot.core.errors import MelbotError
@@ -31,6 +32,10 @@ def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> Figures:
     """Raise unless playing every round gives each length's totals and lost rounds."""
     score = evaluate(model)
     totals, all_lost = score.by_length, sorted(score.lost)
+    masses, asked = defaultdict(list), defaultdict(list)
+    for mass, played in zip(model.problem.masses, score.rounds, strict=True):
+        masses[len(played.secret)].append(mass)
+        asked[len(played.secret)].append(played.queries)
     for length, bounds in lengths.items():
         lost = [secret for secret in all_lost if len(secret) == length]
         if (totals[length], lost) != (bounds.total, bounds.lost):
@@ -38,8 +43,7 @@ def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> Figures:
                 f"for length {length} the search counts {bounds.total:,} queries and "
                 f"{len(bounds.lost):,} lost, but the referee {totals[length]:,} and {len(lost):,}"
             )
-        asked = (played.queries * (len(played.secret) == length) for played in score.rounds)
-        claimed, weighted = minimised(bounds), weighted_sum(model.problem.masses, asked)
+        claimed, weighted = minimised(bounds), weighted_sum(masses[length], asked[length])
         # Sums of fractions differ in their last digits with the order of the terms.
         if not math.isclose(claimed, weighted, rel_tol=1e-9 * isinstance(weighted, float)):
             raise contradiction(

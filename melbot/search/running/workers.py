@@ -82,6 +82,7 @@ class Workers:
         sizes = self.memory.table_bytes, self.memory.cache_bytes
         self._setup = WorkerSetup(os.urandom(16).hex(), problem, *sizes, ended_searches())
         self._clock = Clock(resources.time_limit)
+        self._clock.run()  # The caller waits for the first tree too.
         self._cluster: Cluster | None = None
         # Those that are ready. Each type of table has its own.
         self._kernels: dict[tuple[np.dtype, bool], Kernel] = {}
@@ -92,6 +93,7 @@ class Workers:
 
     def connect(self) -> None:
         """For the caller's thread, where any `joblib.parallel_config` of theirs is in force."""
+        self._clock.pause()
         self._cluster = find_cluster(self.resources.scheduler)
         try:
             self._parallel = joblib.Parallel(
