@@ -1,6 +1,7 @@
 """Melbot's masks: as people type and see them, and as arrays."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -92,9 +93,12 @@ class MelbotGame(MaskGame, FullGame):
 
     def stand_in(self, query: int, length: int) -> int:
         """A secret that `query` extends splits alike and can win, so it is asked instead."""
-        letters = self._queries[query, :length]
-        same = (self.lengths == length) & (self._secrets[:, :length] == letters).all(axis=1)
-        return int(same.argmax()) if same.any() else query
+        beginning = self.words[query][:length]
+        return self._secret_at.get(beginning, query) if len(beginning) == length else query
+
+    @cached_property
+    def _secret_at(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words[: len(self.lengths)])}
 
     def code_bits(self, length: int) -> int:
         return length
