@@ -106,10 +106,13 @@ def search_for(position: Position, words: WordList, **limits: Any) -> Suggestion
 
 def searched(positions: list[Position], exact: bool, **limits: Any) -> list[Worth]:
     """The search loads only now, so that a game or a hint starts without it."""
-    from melbot.search.positions import best_at
+    from melbot.search.positions import best_at, promptly_best_at
     from melbot.search.running.workers import Resources
 
-    return best_at(positions, Resources(**limits), exact=exact)
+    resources = Resources(**limits)
+    if exact or resources.time_limit:
+        return best_at(positions, resources, exact=exact)
+    return promptly_best_at(positions, resources)
 
 
 def _sample(candidates: list[str], problem: Problem) -> list[str]:

@@ -1,7 +1,9 @@
 """The best way on from each of many positions, found with one table and one cache."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
@@ -21,7 +23,11 @@ from melbot.text import counted
 
 # The candidates for which a proof seldom takes a second: where a query has few responses, and many.
 CHEAP_TO_PROVE = 50, 300
+# That holds for as many queries as Wordle has. With more, the candidates must be fewer in step.
+CHEAP_PAIRS = 300 * 15_000
 QUERIES_SAMPLED = 8
+# A few seconds search so many pairs of candidate and query: enough for a round of Wordle.
+PROMPT_PAIRS = 1 << 27
 
 Paths = Mapping[str, Sequence[str]]
 # `best_at` within a running search. It takes the positions, their paths and the width.
@@ -53,6 +59,15 @@ def best_at(
         found, stopped = session.run(BestMoves(session, parts, width, prove_up_to=most))
     _check_ending(stopped)
     return found
+
+
+def promptly_best_at(positions: Sequence[Position], resources: Resources) -> list[Worth]:
+    """`best_at` for the smallest positions that a short wait allows; the learner for the others."""
+    in_order = sorted(positions, key=lambda at: len(at.candidates))
+    pairs = accumulate(len(at.candidates) * len(at.problem.queries) for at in in_order)
+    searched = in_order[: bisect_right(list(pairs), PROMPT_PAIRS)]
+    found = dict(zip(searched, best_at(searched, resources), strict=True))
+    return [found.get(at) or _learnt_worth(at) for at in positions]
 
 
 def consult(
@@ -163,13 +178,18 @@ def _part(table: Table, position: Position, known: Paths | None) -> Part:
     return Part(table, position, indices.__getitem__)
 
 
+def _learnt_worth(position: Position) -> Worth:
+    table = Table(position.problem, *_scope([position]))  # It is never filled.
+    return _worth(_part(table, position, None))
+
+
 def _cheap_to_prove(position: Position) -> int:
     """A proof's time goes by the depth of the tree, so by how many groups a query makes."""
     words, (least, most) = position.candidates, CHEAP_TO_PROVE
     groups = max(
         len(position.split(query)) for query in words[:: len(words) // QUERIES_SAMPLED + 1]
     )
-    return min(max(4 * groups**2, least), most)
+    return min(max(4 * groups**2, least), most, CHEAP_PAIRS // len(position.problem.queries))
 
 
 def _worth(part: Part) -> Worth:
