@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from melbot.core.checks import check_count, checked_words
+from melbot.core.learner import learn_from
+from melbot.core.settings import Settings
 from melbot.evaluation.figures import format_weight
 from melbot.files import PathLike
 from melbot.problem import GameOptions, Position, Weights
@@ -15,6 +18,7 @@ from melbot.search.kernel.scale import weighted_sum
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.table import Scope, Table
 from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH
+from melbot.search.plan.start import HurriedMeter
 from melbot.search.running.checkpoint import (
     OPENERS,
     Tried,
@@ -32,6 +36,9 @@ from melbot.tables import TextTable
 
 # The estimate ranks openers only roughly, so more are searched than are wanted.
 OVERSAMPLING = 3
+# Beyond so many pairs of secret and query, an opener's search takes a second or more. The learner's
+# trees rank openers almost as well in a twentieth of the time, so they pick the ones to search.
+SCREENED_PAIRS = 1 << 26
 
 
 class Opener(NamedTuple):
@@ -96,7 +103,8 @@ def rank_openers(
     """For each length, the `top` best promising openers, or all in `first`, best first.
 
     Each is an `Opener`, or with `weights` a `WeightedOpener`. Without `first`, three times `top`
-    are searched, and of those that a symmetry makes alike only one.
+    are searched, and of those that a symmetry makes alike only one. On a very large list the
+    learner first narrows them down to `top`, unless `exact` is set.
 
     With `exact`, each total is the least possible for its opener. `progress` is called with how
     many openers are done and how many there are. The other options are those of `search`. Ctrl-C,
@@ -191,14 +199,26 @@ class Contest(Errand[list[Any]]):
 
     def _tasks(self, table: Table) -> Iterator[tuple[tuple[Table, int], Task]]:
         """A search under each opener of one length, with no budget to cut it short."""
-        at = table.locate(Position(self._problem, table.length))
+        start = Position(self._problem, table.length)
+        at = table.locate(start)
         ranking = self._workers.rank(at, OVERSAMPLING * self._top, LOST)
         wants_paths = self._width == EXACT or self._keeps_rounds
         promising = table.words[ranking.queries].tolist() or [int(table.secrets[0])]
+        is_slow = len(table.secrets) * table.width > SCREENED_PAIRS
+        if is_slow and self._width != EXACT and not self._named:
+            promising = sorted(promising, key=partial(self._learnt_cost, start))[: self._top]
         for query in self._named or promising:
             column = table.column_of(self._problem.game.stand_in(query, table.length))
             tries = ranking._replace(queries=np.array([column]), totals=np.array([LOST]))
             yield (table, query), Task(at, self._width, tries, wants_paths)
+
+    def _learnt_cost(self, start: Position, query: int) -> tuple[int, int]:
+        """The rounds that the learner loses under this opener, and its total."""
+        self._workers.check_stop()
+        game, opener, meter = self._problem.game, np.array([query]), HurriedMeter(None)
+        levels = learn_from(game, start.node, Settings(), start.queries_left, opener, meter)
+        total = sum(int(game.masses(level.nodes).sum()) for level in levels)
+        return len(levels[-1].children.candidates), total
 
     def _totals(self, table: Table) -> dict[int, int]:
         return self._tried[table.length].setdefault(self._width, {})
