@@ -1407,22 +1407,30 @@ def frontier(
 #
 # A round is mostly lost in a knot: a few words so alike that they had to be told apart early, by a
 # query that splits the other candidates poorly. No shortlist offers such a query, so the rescue
-# backtracks over all queries, and lets each knot that it meets decide which to try next.
+# backtracks over all queries, and lets each knot that it meets decide which to try next. Each dead
+# end also adds to the *blame* of its words. Every node tries hardest to tell the most blamed apart,
+# so what one branch has learnt serves the others.
 
 # The rescue may do this many times the work that the tree took. A few lost rounds can often all be
 # won, so then it may do the second figure over their number, until all the work reaches the third.
-WORK_SHARE, NEAR_WIN_SHARE, NEAR_WIN_WORK = 1.25, 120, 75_000_000
+WORK_SHARE, NEAR_WIN_SHARE, NEAR_WIN_WORK = 1.25, 120, 90_000_000
 # Work is counted in pairs scored. These are the rates for a table, its responses and comparisons.
 TABLE_PAIRS, RESPONSES_PER_PAIR, COMPARISONS_PER_PAIR = 8000, 2, 400
 # How many queries a losing node tries, sweep after sweep. Each level below it tries about half.
-WIDTHS = 2, 4, 8, 16, 32, 64, 128, 256
+WIDTHS = 2, 4, 8, 16, 32, 64, 128, 256, 512
 # A large node is slow to search and dear to change. It waits for a sweep that is wide enough, and
 # above the second figure it keeps to the best few of its shortlist.
 CANDIDATES_PER_WIDTH, LARGE_NODE, LARGE_QUERIES = 512, 256, 100
 # A losing node with so few queries left is a knot: a smaller one tells too little of what failed.
 KNOT_QUERIES = 3
-# Comparing all pairs takes quadratic time, so a set is judged by so many words. Pairs fit a byte.
-SAMPLE = 20
+# Comparing all pairs takes quadratic time, so a set is judged by samples of its words. With many
+# queries only small ones are quick enough. `_confusion` needs far fewer than 255 words.
+MANY_QUERIES, SMALL_SAMPLE, LARGE_SAMPLE = 1000, 20, 64
+# The words of a dead end share this much blame. Each starts with about one such share.
+BLAME, FIRST_BLAME = 1000, 200
+# A query must split the whole node well too, and that counts for so many knots. With half as many,
+# small lists lose rounds more often; with twice as many, games that restrict the queries do.
+NODE_WEIGHT = 6
 MAX_DEPTH = 100  # The search recurses, and Python's stack is small.
 # A tree that loses more than this share of its rounds, and this many, is hopeless.
 HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
@@ -1457,7 +1465,8 @@ class Backtracker:
         self._meter = meter
         self._greedy = Greedy(game, Queries(len(game.lengths)), 0, 1, meter)
         self._findings: dict[tuple[int, int], Finding] = {}
-        self._knots_met = np.zeros(len(game.lengths), np.intp)  # [secret] how many held it
+        self._alike = np.ones_like(game.lengths, np.int64)  # [secret] weights that favour none
+        self._blame = FIRST_BLAME * self._alike  # [secret]
         self._rows: dict[int, np.ndarray] = {}
 
     def finding(self, node: Nodes, queries_left: int) -> Finding:
@@ -1485,13 +1494,17 @@ class Backtracker:
         if queries_left == 2:
             found.query, found.lost = self._most_groups(node)
             width, bound = WIDTHS[-1], found.lost
+            self._blame[node.candidates] += (bound > 0) * BLAME // len(node.candidates)
         elif (least := self._game.certain_losses(node.candidates, queries_left)) < bound:
             queries = self._queries(node, queries_left)
-            sample = self._table(queries, spread(node.candidates, SAMPLE))
-            confusion = confused_share(sample)
+            confusion, sample = self._confusion(queries, node.candidates, self._blame)
+            parts = len(node.candidates) // len(sample)
+            for part in range(parts):
+                evenly = self._confusion(queries, node.candidates[part::parts], self._alike)[0]
+                confusion += NODE_WEIGHT * evenly // parts
             for tries_left in reversed(range(width)):
                 best = confusion.argmin()
-                split = Split(self._game, node, queries[best][None])
+                split = Split(self._game, node, queries[best, None])
                 lost, knot = self._lost_below(split, queries_left - 1, bound, max(width // 2, 2))
                 if lost < bound:
                     found.query, found.lost, bound = queries[best], lost, lost
@@ -1501,7 +1514,7 @@ class Backtracker:
                 confusion[splits_alike] = np.inf
                 if bound <= least or not tries_left or confusion.min() == np.inf:
                     break
-                confusion += confused_share(self._table(queries, spread(knot, SAMPLE)))
+                confusion += self._confusion(queries, knot, self._alike)[0]
         found.width, found.bound = width, bound
         return found
 
@@ -1510,14 +1523,13 @@ class Backtracker:
     ) -> tuple[int, np.ndarray]:
         """The rounds lost in its groups, counted until they reach `bound`; and the last knot."""
         groups, lost, knot = split.children, 0, split.nodes.candidates
-        knots_met = np.add.reduceat(self._knots_met[groups.candidates], groups.starts)
-        hardest_first = np.lexsort((-groups.sizes, -knots_met))
+        blame = np.bincount(groups.owner, self._blame[groups.candidates])
+        hardest_first = (-blame).argsort(kind="stable")
         # A group with no more candidates than queries left is safe: they can be asked in turn.
         for at in hardest_first[groups.sizes[hardest_first] > queries_left]:
             found = self._search(groups.take(np.array([at])), queries_left, bound - lost, width)
             if found.lost:
                 lost, knot = lost + (bound if found.query < 0 else found.lost), found.knot
-                self._knots_met[knot] += 1
             if lost >= bound:
                 break
         return lost, knot
@@ -1527,10 +1539,26 @@ class Backtracker:
         queries = self._queries(node, 2)
         table = self._table(queries, node.candidates)
         lost = sum((table[:at] == row).any(axis=0) for at, row in enumerate(table))
-        return queries[np.argmin(lost)], int(np.min(lost))
+        return queries[np.argmin(lost)], np.min(lost)
+
+    def _confusion(
+        self, queries: np.ndarray, secrets: np.ndarray, weights: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """[query] The weight of the pairs that respond alike, among the heaviest of the secrets.
+
+        Also their `_table`. Their weights are scaled to sum to about 255, so that bytes will do.
+        """
+        size = SMALL_SAMPLE if len(queries) > MANY_QUERIES else LARGE_SAMPLE
+        sample = secrets[weights[secrets].argsort(kind="stable")[-size:]]
+        table, own = self._table(queries, sample), weights[sample]
+        shares = (1 + own * (255 - len(own)) // own.sum()).astype(np.uint8)
+        alike = (table[:, None] == table).view(np.uint8)  # [secret, secret, query]
+        alike *= shares[:, None, None]
+        group_shares = alike.sum(axis=0, dtype=np.uint8)  # [secret, query]
+        return np.einsum("s,sq", shares, group_shares, dtype=np.uint16).astype(float), table
 
     def _queries(self, node: Nodes, queries_left: int) -> np.ndarray:
-        secret = int(node.candidates[0])
+        secret = node.candidates[0]
         if len(node.candidates) > LARGE_NODE:
             scores = self._greedy.score_shortlist(node, queries_left, 2 * EFFORT)
             return scores.queries[scores.ranking()[:LARGE_QUERIES, 0], 0]
@@ -1545,18 +1573,10 @@ class Backtracker:
             self._meter.spend(len(queries) * len(secrets) // RESPONSES_PER_PAIR)
             pairs = np.tile(queries, len(secrets)), secrets.repeat(len(queries))
             return self._game.responses(*pairs).reshape(len(secrets), -1)
-        for secret in set(secrets.tolist()).difference(self._rows):
+        for secret in set(secrets).difference(self._rows):
             self._meter.spend(len(queries) // RESPONSES_PER_PAIR)
             self._rows[secret] = self._game.responses(queries, np.array([secret]))
-        return np.array([self._rows[secret] for secret in secrets.tolist()])
-
-
-def confused_share(table: np.ndarray) -> np.ndarray:
-    """[query] The share of the pairs of secrets in `table[secret, query]` that respond alike."""
-    alike = np.zeros(table.shape[1], np.uint8)
-    for at, row in enumerate(table):
-        alike += (table[:at] == row).view(np.uint8).sum(axis=0, dtype=np.uint8)
-    return alike / len(table) ** 2
+        return np.array([self._rows[secret] for secret in secrets])
 
 
 def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) -> list[Split]:
@@ -1579,17 +1599,22 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
     except OutOfWork:
         pass
     meter.allowed = None
-    for depth in reversed(range(len(levels) - 1)):
-        levels = levels[:depth] + mended(game, levels[depth:], backtracker, chooser)
-    return levels
+    return mended(game, levels, backtracker, chooser)
 
 
 def mended(
     game: FastGame, levels: list[Split], backtracker: Backtracker, chooser: Chooser
 ) -> list[Split]:
-    """`levels`, grown again from each top node for which the backtracker knows a better query."""
-    if len(levels) < 2 or not len(levels[-1].children):
-        return levels
+    """`levels`, grown again in place wherever the backtracker knows a better query."""
+    for depth in reversed(range(len(levels) - 1)):
+        levels[depth:] = mended_top(game, levels[depth:], backtracker, chooser)
+    return levels
+
+
+def mended_top(
+    game: FastGame, levels: list[Split], backtracker: Backtracker, chooser: Chooser
+) -> list[Split]:
+    """The same for the nodes of the first level."""
     nodes, lost, better = levels[0].nodes, lost_rounds(game, levels), {}
     for at in lost.nonzero()[0]:
         if (found := backtracker.finding(nodes.take(np.array([at])), len(levels))).lost < lost[at]:
@@ -1599,9 +1624,7 @@ def mended(
     retried = np.array([*better])
     split = Split(game, nodes.take(retried), np.array([*better.values()]))
     below = grow(game, split.children, chooser, len(levels) - 1)
-    for depth in reversed(range(len(below))):
-        below = below[:depth] + mended(game, below[depth:], backtracker, chooser)
-    return grafted(game, levels, retried, [split, *below])
+    return grafted(game, levels, retried, [split, *mended(game, below, backtracker, chooser)])
 
 
 def grafted(
