@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -43,7 +44,13 @@ class Gradebook:
         else:
             write_text(self._path, text)
         tell(f"Filled in {len(marks):,} of the {len(people):,} students' marks in {self._path}")
-        if absent := [person.real_name for at, person in people.items() if at not in marks]:
+        names = Counter(person.real_name for person in people.values())
+        absent = [
+            person.real_name + f" (row {at + 1})" * (names[person.real_name] > 1)
+            for at, person in people.items()
+            if at not in marks
+        ]
+        if absent:
             tell(f"on the roster, but left as they were: {', '.join(absent)}")
         if strangers := [label(result) for result in results if result not in self._rows]:
             tell(f"graded, but no row of the roster is surely theirs: {', '.join(strangers)}")

@@ -57,6 +57,7 @@ class Roster:
     def _table(self, text: str) -> tuple[str, list[list[str]], int]:
         """The delimiter, the rows, and the one with the headings."""
         fault = "no row has a heading such as Full name, Student or Name, and another beside it"
+        readings = []
         for delimiter in CSV_DELIMITERS:
             reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
             try:
@@ -66,7 +67,9 @@ class Roster:
                 continue
             for at, row in enumerate(rows):
                 if row[1:] and set(map(_plain, row)).intersection(NAMES):
-                    return delimiter, rows, at
+                    readings.append((delimiter, rows, at))
+        if readings:  # The topmost, since Canvas's row `Student, Test;999` also has such a cell.
+            return min(readings, key=lambda reading: reading[2])
         raise MelbotError(f"{self.path} is no gradebook as a CSV file in English: {fault}")
 
     def _columns(self, *headings: str) -> list[int]:

@@ -167,3 +167,16 @@ def test_a_gradebooks_only_assignment_is_taken_if_it_is_empty(read, empty):
 def test_a_roster_that_leaves_doubt_is_refused(read, text, key, fault):
     with pytest.raises(MelbotError, match=fault):
         read(text, key)
+
+
+def test_a_namesake_without_a_mark_is_told_apart_by_their_row(mark, formula, tmp_path):
+    (roster := tmp_path / "site.csv").write_text("Name,Username\nAnn Lee,al1\nAnn Lee,al2\n")
+    marked = mark({"al1": "first"}, *formula(), "--roster", roster, public=None)
+    assert "left as they were: Ann Lee (row 3)\n" in marked.err
+
+
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_the_test_student_of_canvas_is_not_taken_for_the_headings(tmp_path, delimiter):
+    text = "Student;ID;Melbot (7)\nLee, Ann;101;{}\nStudent, Test;999;\n".replace(";", delimiter)
+    (file := tmp_path / "site.csv").write_text(text.format(""))
+    assert Roster(str(file), None).filled({1: 90}).splitlines() == text.format(90).splitlines()
