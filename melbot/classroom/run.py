@@ -62,7 +62,8 @@ class ClassRun:
         if self._lists.public and not self._lists.is_public:
             args, work = self._args, submission.work
             again = self._public_runs[work] = replace(submission, assignment=self._lists.public)
-            self._coming[work].public = again.grade_trials(args.trials, course=args.course)
+            grade = again.grade_trials(args.trials, course=args.course)
+            self._coming[work].public = as_ranked(grade)
 
     def add(self, work: Work, grade: Grade, submission: Submission) -> float | None:
         result = self._coming[work]

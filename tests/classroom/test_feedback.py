@@ -122,3 +122,22 @@ def test_no_results_for_gradescope_hold_a_hidden_word(
 def test_gradescope_takes_one_submission(mark, formula, tmp_path):
     refused = mark({"ann": "first", "bob": "last"}, *formula(), "--gradescope", tmp_path / "r.json")
     assert (refused.status, refused.out) == (2, "") and "there are 2" in refused.err
+
+
+def test_the_advice_does_not_call_an_index_outside_the_list_giving_up(mark, betrayals):
+    advice = mark({"ann": betrayals["forfeits"]}).page("ann").partition('id="waste"')[2]
+    assert "instead of an index outside the list" in advice and "giving up" not in advice
+
+
+def test_the_advice_does_not_call_a_forbidden_query_giving_up(mark, sources):
+    in_order = sources["first"].replace("self.children[response]", "Node(self.query + 1, True)")
+    marked = mark({"ann": in_order}, "--rules", "wordle-hard", "--length", 5)
+    advice = marked.page("ann").partition('id="waste"')[2]
+    assert "instead of a forbidden query" in advice and "giving up" not in advice
+
+
+def test_a_random_learner_is_not_told_that_its_first_trial_counts(hide, sources, tmp_path):
+    source = "import random\n" + sources["first"].replace("indices[0]", "random.choice(indices)")
+    pages = hide({"ann": source}, "--public", tmp_path / "words.txt", "--trials", 3, "--seed", 1)
+    public = pages["ann"].partition('id="public"')[2]
+    assert "by their mean" in public and "different pickles" not in public

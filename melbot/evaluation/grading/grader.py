@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 GLOBALS_SHOWN = 5
 SEEDS = 2**32  # As many as numpy's global generator takes.
-FIRST_COUNTS = Remark("the trials gave different pickles; the first one counts")
+FIRST_COUNTS = Remark("the trials gave different pickles; the figures shown are the first one's")
 UNSTEADY = Remark(
     "it answers the same responses in different ways, so its first answer stands for all rounds"
 )
