@@ -352,14 +352,15 @@ class FastGame:
     restricts      whether a response can make a query illegal
     weights        [secret] how likely each is, as a positive integer; None if all are alike
 
-    Where `candidates_split_well`, trials try no other word in a small node.
+    A game that `hides_positions` gives as `responses_in` a bit for each position that is still to
+    be found. Its candidates split well, so at the least effort it shortlists only those.
     """
 
     lengths: np.ndarray
     response_bits: int
     restricts = False
     weights: np.ndarray | None = None
-    candidates_split_well = False
+    hides_positions = False
 
     def weigh(self, weights: Iterable[float]) -> None:
         """Make the secrets this likely. One that weighs nothing gets the least weight there is."""
@@ -574,7 +575,12 @@ def spread(pool: np.ndarray, count: int) -> np.ndarray:
 # The Melbot game, vectorised.
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES, OTHERS, POOL = 3, 8, 3072
+CANDIDATES, OTHERS, POOL = 2, 12, 3072
+# At the least effort a node tries so many candidates. Up to the second figure, it takes its first.
+HASTY_CANDIDATES, UNRANKED = 6, 8
+# In a list of up to so many words, numpy's overhead is most of a shortlist's time. There the
+# lengths share one in bands. Short words stand apart, since many words are alike to them.
+BANDED_WORDS, BAND_ENDS = 16_384, np.array([4, 6])
 # Trait scores are worked out so many at a time, to bound memory, but too few nodes are slow.
 MAX_SCORES, MIN_NODES = 1 << 19, 16
 
@@ -582,7 +588,7 @@ MAX_SCORES, MIN_NODES = 1 << 19, 16
 class MaskGame(FastGame):
     """Responses are `mask_code`s. A word's traits are its letters, each in its position."""
 
-    candidates_split_well = True
+    hides_positions = True
 
     def __init__(self, queries: list[str], secret_count: int) -> None:
         lengths = word_lengths(queries)
@@ -598,6 +604,7 @@ class MaskGame(FastGame):
         self._traits += np.arange(len(letters), dtype=np.int16)[:, None] * np.int16(self._alphabet)
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
+        self._stand_ins: np.ndarray | None = None
         self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
 
@@ -607,14 +614,22 @@ class MaskGame(FastGame):
 
     def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
         query_letters, secret_letters = self._cut_to(self.lengths.take(nodes.first()).max())
-        asked = query_letters.take(queries, axis=0).repeat(nodes.sizes, axis=1)
-        return mask_codes(asked, secret_letters.take(nodes.candidates, axis=0))
+        # Each node's first candidate is asked too, to see in which positions the others differ.
+        asked = query_letters.take(np.concatenate([nodes.first()[None], queries]), axis=0)
+        secrets = secret_letters.take(nodes.candidates, axis=0)
+        shown = mask_codes(asked.repeat(nodes.sizes, axis=1), secrets)
+        whole, known = shown[0].take(nodes.starts), np.bitwise_and.reduceat(shown[0], nodes.starts)
+        return ~shown[1:] & (whole ^ known).repeat(nodes.sizes)
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
+        if effort == 1:
+            return self._some_candidates(nodes)
+        lengths, is_banded = self.lengths[nodes.first()], len(self._queries) <= BANDED_WORDS
         most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), MIN_NODES)
-        by_length = nodes.cut(self.lengths[nodes.first()])
-        parts = [part for alike in by_length for part in alike.portions(most)]
-        return np.hstack([self._shortlist_one_length(part, effort) for part in parts])
+        bands = nodes.cut(BAND_ENDS.searchsorted(lengths) if is_banded else lengths)
+        parts = [part for band in bands for part in band.portions(most)]
+        listed = np.concatenate([self._best_words(part, effort) for part in parts], axis=1)
+        return self._shortest_alike()[lengths, listed] if is_banded else listed
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
@@ -627,7 +642,7 @@ class MaskGame(FastGame):
         So a query that extends a secret is never asked, and a mask without an underscore always
         is a win.
         """
-        return self._in_order[self._shared_prefix < length]
+        return self._in_order.compress(self._shared_prefix < length)
 
     def _cut_to(self, length: int) -> tuple[np.ndarray, np.ndarray]:
         """The first columns of the queries and secrets. Most work is on short words."""
@@ -637,17 +652,36 @@ class MaskGame(FastGame):
             self._cuts[columns] = queries.copy(), secrets.copy()
         return self._cuts[columns]
 
-    def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
-        length = int(self.lengths[nodes.candidates[0]])
-        cells = trait_cells(nodes, self._traits[:length])
-        worth = trait_worth(nodes, cells, length * self._alphabet, self.weights)
-        # With many more masks than candidates, the best of those are good enough for a trial.
-        if effort == 1 and 2 * int(nodes.sizes.max()) < 2**length:
-            return best_candidates(nodes, cells, worth, CANDIDATES + OTHERS)
-        blocks, pool_traits = self._pool(length, effort)
+    def _some_candidates(self, nodes: Nodes) -> np.ndarray:
+        listed = nodes.candidates[nodes.slots(HASTY_CANDIDATES)]
+        if len(large := (nodes.sizes > UNRANKED).nonzero()[0]):
+            parts = nodes.take(large).portions(MAX_SCORES // POOL)
+            best = [best_candidates(p, *self._traits_of(p), HASTY_CANDIDATES) for p in parts]
+            listed[:, large] = np.concatenate(best, axis=1)
+        return listed
+
+    def _best_words(self, nodes: Nodes, effort: int) -> np.ndarray:
+        cells, worth = self._traits_of(nodes)
+        blocks, pool_traits = self._pool(len(cells), effort)
         candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
         others = best_of_pool(blocks, pool_scores(pool_traits, worth), OTHERS * effort)
         return np.concatenate([candidates, others])
+
+    def _traits_of(self, nodes: Nodes) -> tuple[np.ndarray, np.ndarray]:
+        """Their cells and their worth. Past the end of a node's words, no trait is worth a bit."""
+        length = int(self.lengths[nodes.first()].max())
+        cells = trait_cells(nodes, self._traits[:length])
+        return cells, trait_worth(nodes, cells, length * self._alphabet, self.weights)
+
+    def _shortest_alike(self) -> np.ndarray:
+        """[length, word] The one of the `distinct_queries` that begins as the word does."""
+        if self._stand_ins is None:
+            is_distinct = self._shared_prefix < np.arange(self.response_bits + 1)[:, None]
+            places = np.maximum.accumulate(is_distinct * np.arange(len(self._queries)), axis=1)
+            self._stand_ins = self._in_order.take(
+                places.take(self._in_order.argsort(kind="stable"), axis=1)
+            )
+        return self._stand_ins
 
     def _pool(self, length: int, effort: int) -> tuple[np.ndarray, np.ndarray]:
         """The words to shortlist from, in blocks, and their traits."""
@@ -716,6 +750,7 @@ class Outcomes:
     spent     [trial] the queries asked so far, times the weight of the secrets that asked them
     masses    [group] the weight of its secrets together
     heaviest  [group] that of its likeliest secret; None where every secret weighs 1
+    hidden    [group] a bit for each position that is still to be found; None if that is unknown
     """
 
     def __init__(
@@ -726,6 +761,7 @@ class Outcomes:
         self.won = won
         self.spent = spent
         self.heaviest: np.ndarray | None = None
+        self.hidden: np.ndarray | None = None
         self._groups = run_sizes(starts, len(sizes))
 
     def floor(self, node_masses: np.ndarray) -> np.ndarray:
@@ -746,7 +782,9 @@ class Outcomes:
         return np.add.reduceat(per_group, self.starts)
 
 
-def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
+def try_queries(
+    game: FastGame, nodes: Nodes, shortlist: np.ndarray, all_can_win: bool = False
+) -> Outcomes:
     """The outcome of asking each of `shortlist[rank, node]`; trials run rank by rank.
 
     Each row of keys, once sorted, has the candidates of one group side by side:
@@ -765,9 +803,12 @@ def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes
     opens_trial = np.zeros(keys.shape, bool)
     opens_trial[:, nodes.starts] = True
     starts = opens_trial.take(group_starts).nonzero()[0]
-    spent, won = np.empty(shortlist.shape, np.int64), nodes.hold(shortlist).ravel()
+    won = np.ones(shortlist.size, np.intp) if all_can_win else nodes.hold(shortlist).ravel()
+    spent = np.empty(shortlist.shape, np.int64)
     spent[:] = game.masses(nodes)
     outcomes = Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
+    if game.hides_positions and responses.itemsize <= 2:
+        outcomes.hidden = keys.take(group_starts).astype(responses.dtype)  # without the node's bits
     if game.weights is not None:
         outcomes.won = won * game.weights.take(shortlist.ravel(), mode="clip")
         ends = group_starts + outcomes.sizes - 1
@@ -788,7 +829,8 @@ def sorted_with(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.n
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:
     """One integer for each (node, response) that sorts like the pair, in 32 bits if they do."""
-    bits = min(bits, 8 * responses.itemsize)  # A few long words must not slow down the rest.
+    if responses.itemsize <= 2 or bits > 8 * responses.itemsize:
+        bits = 8 * responses.itemsize  # A few long words must not slow down the rest.
     if bits > 32:
         responses = np.unique(responses, return_inverse=True)[1].reshape(responses.shape)
         bits = responses.size.bit_length()
@@ -820,6 +862,20 @@ QUERY_SHARE = 0.5
 FREE_BITS = 0.3
 # With weights they cost less still, as the heavy secrets of a group are won first.
 WEIGHTED_SHARE = 0.4
+# What a group totals above its floor where its hidden positions are known: see `Queries`. These
+# were fitted to the totals of groups in ten languages.
+BITS_POWER, HIDDEN_POWER, CROWDED_SHARE, CROWDED_WEIGHTED = 1.62, 1.15, 0.6, 0.3
+STEP = 1 << 10  # Coarser than UNIT, since a weight and two such factors must fit in 63 bits.
+
+
+def tightness(power: float) -> np.ndarray:
+    """[mask of 16 bits] One over the number of its bits to that power, in whole `STEP`s."""
+    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).sum(axis=1, dtype=np.intp)
+    of_count = np.rint(STEP / np.maximum(np.arange(17), 1) ** power).astype(np.int64)
+    return of_count[(bits[:, None] + bits).ravel()]
+
+
+TIGHTNESS = tightness(HIDDEN_POWER)
 
 
 class Criterion:
@@ -837,23 +893,45 @@ class Queries(Criterion):
     """The estimated average number of queries, from this one to the win.
 
     A group of k totals at least its floor, 2k - 1. Each of its secrets has log2(k / 2) bits beyond
-    that, which are taken to come at the pace that the trial has shown so far. So the estimate suits
-    any game. With weights, the bits fall on the secrets other than the likeliest.
+    that, and what they cost depends on the game. If a trial spent 100 queries and gained 250 bits,
+    the bits that are left are taken to come at that pace of 2.5 a query.
+
+    Masks tell more. Five words that differ in one position total 15, but in four positions about
+    10. So there a group costs a power of its bits, over a power of its hidden positions.
+
+    With weights, the bits fall on the secrets other than the likeliest.
     """
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
         beyond = np.log2(np.maximum(self._sizes, 2)) - 1
+        others = np.maximum(self._sizes - 1, 1)
         self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
-        self._bits_each = self._bits // np.maximum(self._sizes - 1, 1)
+        self._bits_each = self._bits // others
+        self._crowding = np.rint(self._sizes * beyond**BITS_POWER * STEP).astype(np.int64)
+        self._crowding_each = self._crowding // others
 
     def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        if outcomes.hidden is None:
+            beyond = self._at_pace(outcomes, node_masses)
+        else:
+            beyond = self._crowded(outcomes, outcomes.hidden)
+        return (outcomes.floor(node_masses) + beyond) / node_masses
+
+    def _crowded(self, outcomes: Outcomes, hidden: np.ndarray) -> np.ndarray:
+        if outcomes.heaviest is None:
+            crowding, share = self._crowding.take(outcomes.sizes), CROWDED_SHARE
+        else:
+            others = outcomes.masses - outcomes.heaviest
+            crowding, share = others * self._crowding_each.take(outcomes.sizes), CROWDED_WEIGHTED
+        return outcomes.sum(crowding * TIGHTNESS.take(hidden)) * (share / STEP**2)
+
+    def _at_pace(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         before, after = self._bits_left(outcomes, node_masses)
         after = after / UNIT
         pace = (before / UNIT - after) / outcomes.spent
         share = QUERY_SHARE if outcomes.heaviest is None else WEIGHTED_SHARE
-        beyond = share * after / (pace + FREE_BITS)
-        return (outcomes.floor(node_masses) + beyond) / node_masses
+        return share * after / (pace + FREE_BITS)
 
     def _bits_left(
         self, outcomes: Outcomes, node_masses: np.ndarray
@@ -1006,7 +1084,7 @@ def trace(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
 # Choosing each node's query by the split that it makes.
 
 SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
-HASTY_EFFORT = 2  # A trial of no more effort trusts that it is.
+SURE_NODE = 4  # Up to this size a node's cost is all but exact, so a trial need not split it.
 MAX_PAIRS = 1 << 16  # Scored at once, so that the work arrays stay in the processor's cache.
 # Handling a batch, however small, takes as long as scoring so many pairs; and one node's shortlist.
 CALL_PAIRS, SHORTLIST_PAIRS = 20_000, 1500
@@ -1048,33 +1126,57 @@ class Greedy(Chooser):
         self.effort = effort
         self.meter = meter
         self.scores_totals = isinstance(criterion, Queries) and not balance
+        # A pace is that of a whole trial, but what masks leave is judged group by group.
+        self.costs_add_up = self.scores_totals and game.hides_positions
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, undecided = self.obvious(nodes, queries_left)
-        if self.effort <= HASTY_EFFORT and self.game.candidates_split_well:
-            undecided = undecided[nodes.sizes[undecided] > min(SMALL_NODE, queries_left)]
+        return self.judge(nodes, queries_left)[0]
+
+    def judge(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
+        """[node] The best query, and its cost."""
+        small_node = 2 if self._is_hasty(self.effort) else SMALL_NODE
+        queries, costs, undecided = self.obvious(nodes, queries_left, small_node)
         if len(undecided):
             scores = self.score_shortlist(nodes.take(undecided), queries_left, self.effort)
-            queries[undecided] = scores.queries[scores.best()]
-        return queries
+            best = scores.best()
+            queries[undecided], costs[undecided] = scores.queries[best], scores.cost[best]
+        return queries, costs
 
-    def obvious(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
-        """[node] A candidate to ask; and the nodes where another query might be better.
+    def totals(self, split: Split, queries_left: int, depth: int) -> np.ndarray:
+        """[node] What it will total after `split`, going by the costs so many levels below."""
+        groups = split.children
+        queries, costs = self.judge(groups, queries_left)
+        later = costs * self.game.masses(groups)
+        if depth > 1 and len(unsure := (groups.sizes > SURE_NODE).nonzero()[0]):
+            below = Split(self.game, groups.take(unsure), queries[unsure])
+            later[unsure] = self.totals(below, queries_left - 1, depth - 1)
+        return self.game.masses(split.nodes) + np.bincount(split.parents, later, len(split.nodes))
+
+    def obvious(
+        self, nodes: Nodes, queries_left: int, small_node: int = SMALL_NODE
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """[node] A candidate to ask, and its cost; and the nodes where another might be better.
 
         With one or two candidates, or one query left, the likeliest will do. In a small node a
         candidate often tells all the others apart, and then no shortlist is needed.
         """
-        queries = self.game.likeliest(nodes)[0]
+        queries, weights = self.game.likeliest(nodes)[0], self.game.weights
+        costs = 2 - (1 if weights is None else weights[queries]) / self.game.masses(nodes)
         undecided = (nodes.sizes > 2) & (queries_left > 1)
-        small = (undecided & (nodes.sizes <= SMALL_NODE)).nonzero()[0]
+        small = (undecided & (nodes.sizes <= small_node)).nonzero()[0]
         if len(small):
             few = nodes.take(small)
-            scores = self.score(few, few.candidates[few.slots(few.sizes.max())], queries_left)
+            candidates = few.candidates[few.slots(few.sizes.max())]
+            scores = self.score(few, candidates, queries_left, all_can_win=True)
             best = scores.best()
-            queries[small] = scores.queries[best]
+            queries[small], costs[small] = scores.queries[best], scores.cost[best]
             apart = scores.groups[best] >= few.sizes - (queries_left > 2)
             undecided[small] = ~apart | (scores.floor[best] > 2 * self.game.masses(few))
-        return queries, undecided.nonzero()[0]
+        return queries, costs, undecided.nonzero()[0]
+
+    def _is_hasty(self, effort: int) -> bool:
+        """Whether the shortlist will hold only candidates."""
+        return effort == 1 and self.game.hides_positions
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
         self.meter.spend(len(nodes) * SHORTLIST_PAIRS)
@@ -1085,28 +1187,30 @@ class Greedy(Chooser):
         padding = np.zeros(shortlist.shape, bool)
         padding[1:] = shortlist[1:] == shortlist[:-1]
         needed = ~padding.all(axis=1)
-        scores = self.score(nodes, shortlist[needed], queries_left)
+        scores = self.score(nodes, shortlist[needed], queries_left, self._is_hasty(effort))
         scores.cost[padding[needed]] = np.inf
         return scores
 
-    def score(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> Scores:
+    def score(
+        self, nodes: Nodes, queries: np.ndarray, queries_left: int, all_can_win: bool = False
+    ) -> Scores:
         """Score `queries[rank, node]`."""
         figures, done = [], 0
         for part in nodes.batches(MAX_PAIRS // len(queries)):
             asked, done = queries[:, done : done + len(part)], done + len(part)
             step = max(2 * MAX_PAIRS // len(part.candidates), 1)
-            rows = [self._figures(part, asked[at : at + step]) for at in range(0, len(asked), step)]
-            figures.append(np.concatenate(rows, axis=1))
+            rows = [asked[at : at + step] for at in range(0, len(asked), step)]
+            figures.append(np.concatenate([self._figures(part, r, all_can_win) for r in rows], 1))
         scores = Scores(queries, np.concatenate(figures, axis=2))
         # A query must split the node. If only one more can follow, each group is one round won.
         needed = scores.groups.max(axis=0) if queries_left == 2 else 2
         scores.cost[scores.groups < needed] = np.inf
         return scores
 
-    def _figures(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+    def _figures(self, nodes: Nodes, queries: np.ndarray, all_can_win: bool) -> np.ndarray:
         """[figure, rank, node] The arrays of `Scores`."""
         self.meter.spend(len(queries) * len(nodes.candidates) + CALL_PAIRS)
-        outcomes = try_queries(self.game, nodes, queries)
+        outcomes = try_queries(self.game, nodes, queries, all_can_win)
         penalty = self.penalty(outcomes)
         cost = self.criterion(outcomes, outcomes.spent) + penalty
         figures = cost, penalty, outcomes.groups(), outcomes.won, outcomes.floor(outcomes.spent)
@@ -1127,6 +1231,7 @@ DEFAULT_WIDTH = None
 DEFAULT_BALANCE = 0.0
 DEFAULT_MAX_QUERIES = 15
 
+USUAL_LOOKAHEAD = 2
 USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100  # Wider races cost time and gain little.
 
 
@@ -1160,6 +1265,16 @@ class Settings:
         self.balance = float(balance)
         self.max_queries = int(max_queries)
 
+    @property
+    def is_thorough(self) -> bool:
+        """Whether these take more trouble than the usual ones, for no aim but a low total."""
+        depth = np.inf if self.depth is None else self.depth
+        more = depth - USUAL_LOOKAHEAD, self.width - USUAL_WIDTH
+        return max(more) > 0 and min(more) >= 0 and not self.balance
+
+    def usual(self) -> Settings:
+        return type(self)(self.criterion, USUAL_LOOKAHEAD, USUAL_WIDTH, 0, self.max_queries)
+
     def make_criterion(self, max_size: int) -> Criterion:
         if isinstance(self.criterion, str):
             return CRITERIA[self.criterion](max_size)
@@ -1177,7 +1292,7 @@ MAX_TRIAL_CANDIDATES = 1 << 16
 SEEN_PER_ENTRANT = 2
 
 # A large node repays a long shortlist: a unit of effort for so many candidates, within bounds.
-CANDIDATES_PER_EFFORT, MIN_EFFORT, MAX_EFFORT = 80, 3, 8
+CANDIDATES_PER_EFFORT, MIN_EFFORT, MAX_EFFORT = 120, 3, 8
 # In a huge dictionary nearly all nodes are large, so effort times secrets stays below this.
 AFFORDABLE_EFFORT = 800_000
 # A wide race needs a long shortlist to fill it: so much effort for each place, up to the second.
@@ -1187,12 +1302,15 @@ REACH_PER_PLACE = 1 / 4
 # With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
 FEW_CANDIDATES = 4096
 
-# Traits misjudge some of the very best queries, so deep lookahead has a long shortlist.
-DEEP_EFFORT_PER_PLACE = 2
-# The final takes this share of the first heat, and each race within its trials the second share.
-FINAL_SHARE, INNER_SHARE = 1 / 3, 1 / 4
+# Traits misjudge some of the very best queries, so deep lookahead gives a large node a long
+# shortlist: a unit of effort for so many candidates, from the second figure up to the width.
+DEEP_CANDIDATES_PER_EFFORT, DEEP_MIN_EFFORT = 12, 16
+# The final, and each race within its trials, has a place for so many of the first heat's.
+PLACES_PER_FINALIST = 4
 # A query's own split says little, so the first heat reaches far. Its trials say much more.
-FIRST_REACH, INNER_REACH, FINAL_REACH = 2.5, 2, 0.75
+FIRST_REACH, INNER_REACH, FINAL_REACH = 2, 1, 0.75
+# Few groups outlast three levels. The inner races are many, so their shortlists are short.
+DEEP_DEPTH, INNER_EFFORT = 3, 4
 
 
 class Heat:
@@ -1273,7 +1391,7 @@ class Lookahead(Chooser):
         self.log: list[tuple[Nodes, int, list[Trials]]] | None = None
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, undecided = self.greedy.obvious(nodes, queries_left)
+        queries, _, undecided = self.greedy.obvious(nodes, queries_left)
         if len(undecided):
             parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.heats[0].width)
             queries[undecided] = np.concatenate([self.race(p, queries_left)[0] for p in parts])
@@ -1319,8 +1437,12 @@ class Lookahead(Chooser):
     def _run(self, heat: Heat, trials: Trials, nodes: Nodes, queries_left: int) -> None:
         """Ask each trial's query of `nodes[trial]`, grow on, and write down how it fared."""
         levels = [Split(self.game, nodes, trials.query)]
+        masses = self.game.masses(nodes)
+        if heat.depth and self.greedy.costs_add_up and heat.depth + 1 < queries_left:
+            trials.score = self.greedy.totals(levels[0], queries_left - 1, heat.depth) / masses
+            return
         levels += grow(self.game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
-        unfinished, masses = levels[-1].children, self.game.masses(nodes)
+        unfinished = levels[-1].children
         trials.spent, trial_of = trace(self.game, levels)
         out_of_queries = len(levels) == queries_left
         trials.lost[:] = np.bincount(trial_of, unfinished.sizes, len(nodes)) * out_of_queries
@@ -1341,7 +1463,9 @@ class QuickLookahead(Lookahead):
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
         heat = self.heats[0]
-        if len(nodes.candidates) <= FEW_CANDIDATES:
+        # Hasty trials gain little from a wider race, so for them the whole list must be so short.
+        few = self.game.lengths if self.game.hides_positions else nodes.candidates
+        if len(few) <= FEW_CANDIDATES:
             heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
         for_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, self.effort)
         for_width = min(int(EFFORT_PER_PLACE * heat.width), WIDEST_EFFORT)
@@ -1352,16 +1476,19 @@ class DeepLookahead(Lookahead):
     """Greedy trials misjudge, so the best of them run again with a lookahead of their own."""
 
     def __init__(self, greedy: Greedy, width: int) -> None:
-        quick = Remembering(greedy.game, greedy)
         # The reach is measured in totals. The final always has those, unless a penalty is added.
         early = FIRST_REACH, INNER_REACH
         first_reach, inner_reach = early if greedy.scores_totals else (np.inf, np.inf)
         final_reach = np.inf if greedy.balance else FINAL_REACH
-        inner = Heat(max(int(INNER_SHARE * width), 2), quick, reach=inner_reach)
-        careful = Remembering(greedy.game, Lookahead(greedy, MAX_EFFORT, [inner]))
-        first = Heat(width, quick, reach=first_reach)
-        final = Heat(max(int(FINAL_SHARE * width), 2), careful, reach=final_reach)
-        super().__init__(greedy, DEEP_EFFORT_PER_PLACE * width, [first, final])
+        quick, finalists = Remembering(greedy.game, greedy), max(width // PLACES_PER_FINALIST, 2)
+        inner = Heat(finalists, quick, DEEP_DEPTH, inner_reach)
+        careful = Remembering(greedy.game, Lookahead(greedy, INNER_EFFORT, [inner]))
+        first = Heat(width, quick, DEEP_DEPTH, first_reach)
+        super().__init__(greedy, width, [first, Heat(finalists, careful, reach=final_reach)])
+
+    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+        for_size = max(int(nodes.sizes.max()) // DEEP_CANDIDATES_PER_EFFORT, DEEP_MIN_EFFORT)
+        return max(min(for_size, self.effort), INNER_EFFORT), self.heats
 
 
 def split_fingerprints(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
@@ -1587,7 +1714,7 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
     try:
         meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
         if lost > max(HOPELESS_SHARE * len(top.candidates), HOPELESS_ROUNDS):
-            greedy = Greedy(game, MostGroups(len(game.lengths)), 0, 1, meter)
+            greedy = Greedy(game, MostGroups(len(game.lengths)), 0, 2, meter)
             for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, Remembering(game, greedy))])
             regrown = grow(game, top, for_groups, len(levels))
             levels = grafted(game, levels, np.arange(len(top)), regrown)
@@ -1630,10 +1757,12 @@ def mended_top(
 def grafted(
     game: FastGame, levels: list[Split], retried: np.ndarray, new: list[Split]
 ) -> list[Split]:
-    """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
-    loses_less = lost_rounds(game, new) < lost_rounds(game, levels)[retried]
-    changed = new[0].nodes.take(loses_less.nonzero()[0]).candidates
-    paths, new_paths = np.zeros((2, len(levels), len(game.lengths)), np.intp)
+    """`levels`, with the `new` subtrees of the top nodes `retried` where those are better."""
+    more_lost = lost_rounds(game, new) - lost_rounds(game, levels)[retried]
+    more_asked = trace(game, new)[0] - trace(game, levels)[0][retried]
+    is_better = np.where(more_lost, more_lost, more_asked) < 0
+    changed = new[0].nodes.take(is_better.nonzero()[0]).candidates
+    paths, new_paths = np.zeros((2, max(len(levels), len(new)), len(game.lengths)), np.intp)
     for asked, level in [*zip(paths, levels), *zip(new_paths, new)]:
         asked[level.nodes.candidates] = level.queries[level.nodes.owner]
     paths[:, changed] = new_paths[:, changed]
@@ -1912,15 +2041,17 @@ class Node:
 
 GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
 # Trials are grown many times over, so they make do with little effort: more only in a wide race.
-PLACES_PER_TRIAL_EFFORT, DEEP_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 2, 3
+PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 3
+TIGHT_LIMIT = 8  # Within so few queries, a trial that asks only candidates loses rounds needlessly.
 
 
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
     criterion, width = settings.make_criterion(len(game.lengths)), settings.width
     if settings.depth == 0 or width == 1:
         return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
-    for_width = min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
-    effort = DEEP_TRIAL_EFFORT if settings.deep else for_width
+    effort = 1 if settings.deep else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
+    if game.hides_positions and settings.max_queries <= TIGHT_LIMIT:
+        effort = max(effort, 2)
     greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
     if settings.deep:
         return DeepLookahead(greedy, width)
@@ -1956,7 +2087,13 @@ def learn_from(
         vars(alike).update(vars(game), weights=None)
         plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
         levels = grafted(game, levels, np.arange(len(top)), plain)
-    return opening + levels
+    levels = opening + levels
+    if settings.is_thorough and levels:
+        # Every trial is an estimate, and the more of them, the likelier that one flatters a query.
+        top, usual = levels[0].nodes, settings.usual()
+        usual_levels = learn_from(game, top, usual, queries_left, openers, Meter(meter.watch))
+        levels = grafted(game, levels, np.arange(len(top)), usual_levels)
+    return levels
 
 
 def keep_freed_memory() -> None:
@@ -2014,6 +2151,7 @@ def my_fit(
     weights      How likely each word is: numbers beside the words, or a mapping from them. The
                  total then counts each secret's queries times its weight. Only proportions matter.
 
+    More lookahead or width than the default never gives a worse tree, unless `balance` is set.
     The list may be unsorted or hold duplicates, and is left as it is. Words are compared exactly,
     and may have any character but `_`. A bad word or option raises `MelbotError`, a `ValueError`.
 

@@ -24,6 +24,20 @@ QUERY_SHARE = 0.5
 FREE_BITS = 0.3
 # With weights they cost less still, as the heavy secrets of a group are won first.
 WEIGHTED_SHARE = 0.4
+# What a group totals above its floor where its hidden positions are known: see `Queries`. These
+# were fitted to the totals of groups in ten languages.
+BITS_POWER, HIDDEN_POWER, CROWDED_SHARE, CROWDED_WEIGHTED = 1.62, 1.15, 0.6, 0.3
+STEP = 1 << 10  # Coarser than UNIT, since a weight and two such factors must fit in 63 bits.
+
+
+def tightness(power: float) -> np.ndarray:
+    """[mask of 16 bits] One over the number of its bits to that power, in whole `STEP`s."""
+    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).sum(axis=1, dtype=np.intp)
+    of_count = np.rint(STEP / np.maximum(np.arange(17), 1) ** power).astype(np.int64)
+    return of_count[(bits[:, None] + bits).ravel()]
+
+
+TIGHTNESS = tightness(HIDDEN_POWER)
 
 
 class Criterion:
@@ -41,23 +55,45 @@ class Queries(Criterion):
     """The estimated average number of queries, from this one to the win.
 
     A group of k totals at least its floor, 2k - 1. Each of its secrets has log2(k / 2) bits beyond
-    that, which are taken to come at the pace that the trial has shown so far. So the estimate suits
-    any game. With weights, the bits fall on the secrets other than the likeliest.
+    that, and what they cost depends on the game. If a trial spent 100 queries and gained 250 bits,
+    the bits that are left are taken to come at that pace of 2.5 a query.
+
+    Masks tell more. Five words that differ in one position total 15, but in four positions about
+    10. So there a group costs a power of its bits, over a power of its hidden positions.
+
+    With weights, the bits fall on the secrets other than the likeliest.
     """
 
     def __init__(self, max_size: int) -> None:
         super().__init__(max_size)
         beyond = np.log2(np.maximum(self._sizes, 2)) - 1
+        others = np.maximum(self._sizes - 1, 1)
         self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
-        self._bits_each = self._bits // np.maximum(self._sizes - 1, 1)
+        self._bits_each = self._bits // others
+        self._crowding = np.rint(self._sizes * beyond**BITS_POWER * STEP).astype(np.int64)
+        self._crowding_each = self._crowding // others
 
     def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
+        if outcomes.hidden is None:
+            beyond = self._at_pace(outcomes, node_masses)
+        else:
+            beyond = self._crowded(outcomes, outcomes.hidden)
+        return (outcomes.floor(node_masses) + beyond) / node_masses
+
+    def _crowded(self, outcomes: Outcomes, hidden: np.ndarray) -> np.ndarray:
+        if outcomes.heaviest is None:
+            crowding, share = self._crowding.take(outcomes.sizes), CROWDED_SHARE
+        else:
+            others = outcomes.masses - outcomes.heaviest
+            crowding, share = others * self._crowding_each.take(outcomes.sizes), CROWDED_WEIGHTED
+        return outcomes.sum(crowding * TIGHTNESS.take(hidden)) * (share / STEP**2)
+
+    def _at_pace(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
         before, after = self._bits_left(outcomes, node_masses)
         after = after / UNIT
         pace = (before / UNIT - after) / outcomes.spent
         share = QUERY_SHARE if outcomes.heaviest is None else WEIGHTED_SHARE
-        beyond = share * after / (pace + FREE_BITS)
-        return (outcomes.floor(node_masses) + beyond) / node_masses
+        return share * after / (pace + FREE_BITS)
 
     def _bits_left(
         self, outcomes: Outcomes, node_masses: np.ndarray

@@ -51,6 +51,7 @@ def my_fit(
     weights      How likely each word is: numbers beside the words, or a mapping from them. The
                  total then counts each secret's queries times its weight. Only proportions matter.
 
+    More lookahead or width than the default never gives a worse tree, unless `balance` is set.
     The list may be unsorted or hold duplicates, and is left as it is. Words are compared exactly,
     and may have any character but `_`. A bad word or option raises `MelbotError`, a `ValueError`.
 

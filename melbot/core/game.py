@@ -27,14 +27,15 @@ class FastGame:
     restricts      whether a response can make a query illegal
     weights        [secret] how likely each is, as a positive integer; None if all are alike
 
-    Where `candidates_split_well`, trials try no other word in a small node.
+    A game that `hides_positions` gives as `responses_in` a bit for each position that is still to
+    be found. Its candidates split well, so at the least effort it shortlists only those.
     """
 
     lengths: np.ndarray
     response_bits: int
     restricts = False
     weights: np.ndarray | None = None
-    candidates_split_well = False
+    hides_positions = False
 
     def weigh(self, weights: Iterable[float]) -> None:
         """Make the secrets this likely. One that weighs nothing gets the least weight there is."""

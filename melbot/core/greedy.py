@@ -9,10 +9,10 @@ from melbot.core.game import FastGame
 from melbot.core.grower import Chooser
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
-from melbot.core.splits import Outcomes, try_queries
+from melbot.core.splits import Outcomes, Split, try_queries
 
 SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
-HASTY_EFFORT = 2  # A trial of no more effort trusts that it is.
+SURE_NODE = 4  # Up to this size a node's cost is all but exact, so a trial need not split it.
 MAX_PAIRS = 1 << 16  # Scored at once, so that the work arrays stay in the processor's cache.
 # Handling a batch, however small, takes as long as scoring so many pairs; and one node's shortlist.
 CALL_PAIRS, SHORTLIST_PAIRS = 20_000, 1500
@@ -54,33 +54,57 @@ class Greedy(Chooser):
         self.effort = effort
         self.meter = meter
         self.scores_totals = isinstance(criterion, Queries) and not balance
+        # A pace is that of a whole trial, but what masks leave is judged group by group.
+        self.costs_add_up = self.scores_totals and game.hides_positions
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, undecided = self.obvious(nodes, queries_left)
-        if self.effort <= HASTY_EFFORT and self.game.candidates_split_well:
-            undecided = undecided[nodes.sizes[undecided] > min(SMALL_NODE, queries_left)]
+        return self.judge(nodes, queries_left)[0]
+
+    def judge(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
+        """[node] The best query, and its cost."""
+        small_node = 2 if self._is_hasty(self.effort) else SMALL_NODE
+        queries, costs, undecided = self.obvious(nodes, queries_left, small_node)
         if len(undecided):
             scores = self.score_shortlist(nodes.take(undecided), queries_left, self.effort)
-            queries[undecided] = scores.queries[scores.best()]
-        return queries
+            best = scores.best()
+            queries[undecided], costs[undecided] = scores.queries[best], scores.cost[best]
+        return queries, costs
 
-    def obvious(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
-        """[node] A candidate to ask; and the nodes where another query might be better.
+    def totals(self, split: Split, queries_left: int, depth: int) -> np.ndarray:
+        """[node] What it will total after `split`, going by the costs so many levels below."""
+        groups = split.children
+        queries, costs = self.judge(groups, queries_left)
+        later = costs * self.game.masses(groups)
+        if depth > 1 and len(unsure := (groups.sizes > SURE_NODE).nonzero()[0]):
+            below = Split(self.game, groups.take(unsure), queries[unsure])
+            later[unsure] = self.totals(below, queries_left - 1, depth - 1)
+        return self.game.masses(split.nodes) + np.bincount(split.parents, later, len(split.nodes))
+
+    def obvious(
+        self, nodes: Nodes, queries_left: int, small_node: int = SMALL_NODE
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """[node] A candidate to ask, and its cost; and the nodes where another might be better.
 
         With one or two candidates, or one query left, the likeliest will do. In a small node a
         candidate often tells all the others apart, and then no shortlist is needed.
         """
-        queries = self.game.likeliest(nodes)[0]
+        queries, weights = self.game.likeliest(nodes)[0], self.game.weights
+        costs = 2 - (1 if weights is None else weights[queries]) / self.game.masses(nodes)
         undecided = (nodes.sizes > 2) & (queries_left > 1)
-        small = (undecided & (nodes.sizes <= SMALL_NODE)).nonzero()[0]
+        small = (undecided & (nodes.sizes <= small_node)).nonzero()[0]
         if len(small):
             few = nodes.take(small)
-            scores = self.score(few, few.candidates[few.slots(few.sizes.max())], queries_left)
+            candidates = few.candidates[few.slots(few.sizes.max())]
+            scores = self.score(few, candidates, queries_left, all_can_win=True)
             best = scores.best()
-            queries[small] = scores.queries[best]
+            queries[small], costs[small] = scores.queries[best], scores.cost[best]
             apart = scores.groups[best] >= few.sizes - (queries_left > 2)
             undecided[small] = ~apart | (scores.floor[best] > 2 * self.game.masses(few))
-        return queries, undecided.nonzero()[0]
+        return queries, costs, undecided.nonzero()[0]
+
+    def _is_hasty(self, effort: int) -> bool:
+        """Whether the shortlist will hold only candidates."""
+        return effort == 1 and self.game.hides_positions
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
         self.meter.spend(len(nodes) * SHORTLIST_PAIRS)
@@ -91,28 +115,30 @@ class Greedy(Chooser):
         padding = np.zeros(shortlist.shape, bool)
         padding[1:] = shortlist[1:] == shortlist[:-1]
         needed = ~padding.all(axis=1)
-        scores = self.score(nodes, shortlist[needed], queries_left)
+        scores = self.score(nodes, shortlist[needed], queries_left, self._is_hasty(effort))
         scores.cost[padding[needed]] = np.inf
         return scores
 
-    def score(self, nodes: Nodes, queries: np.ndarray, queries_left: int) -> Scores:
+    def score(
+        self, nodes: Nodes, queries: np.ndarray, queries_left: int, all_can_win: bool = False
+    ) -> Scores:
         """Score `queries[rank, node]`."""
         figures, done = [], 0
         for part in nodes.batches(MAX_PAIRS // len(queries)):
             asked, done = queries[:, done : done + len(part)], done + len(part)
             step = max(2 * MAX_PAIRS // len(part.candidates), 1)
-            rows = [self._figures(part, asked[at : at + step]) for at in range(0, len(asked), step)]
-            figures.append(np.concatenate(rows, axis=1))
+            rows = [asked[at : at + step] for at in range(0, len(asked), step)]
+            figures.append(np.concatenate([self._figures(part, r, all_can_win) for r in rows], 1))
         scores = Scores(queries, np.concatenate(figures, axis=2))
         # A query must split the node. If only one more can follow, each group is one round won.
         needed = scores.groups.max(axis=0) if queries_left == 2 else 2
         scores.cost[scores.groups < needed] = np.inf
         return scores
 
-    def _figures(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+    def _figures(self, nodes: Nodes, queries: np.ndarray, all_can_win: bool) -> np.ndarray:
         """[figure, rank, node] The arrays of `Scores`."""
         self.meter.spend(len(queries) * len(nodes.candidates) + CALL_PAIRS)
-        outcomes = try_queries(self.game, nodes, queries)
+        outcomes = try_queries(self.game, nodes, queries, all_can_win)
         penalty = self.penalty(outcomes)
         cost = self.criterion(outcomes, outcomes.spent) + penalty
         figures = cost, penalty, outcomes.groups(), outcomes.won, outcomes.floor(outcomes.spent)

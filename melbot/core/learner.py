@@ -16,15 +16,17 @@ from melbot.core.tree import Tree
 
 GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
 # Trials are grown many times over, so they make do with little effort: more only in a wide race.
-PLACES_PER_TRIAL_EFFORT, DEEP_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 2, 3
+PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 3
+TIGHT_LIMIT = 8  # Within so few queries, a trial that asks only candidates loses rounds needlessly.
 
 
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
     criterion, width = settings.make_criterion(len(game.lengths)), settings.width
     if settings.depth == 0 or width == 1:
         return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
-    for_width = min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
-    effort = DEEP_TRIAL_EFFORT if settings.deep else for_width
+    effort = 1 if settings.deep else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
+    if game.hides_positions and settings.max_queries <= TIGHT_LIMIT:
+        effort = max(effort, 2)
     greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
     if settings.deep:
         return DeepLookahead(greedy, width)
@@ -60,7 +62,13 @@ def learn_from(
         vars(alike).update(vars(game), weights=None)
         plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
         levels = grafted(game, levels, np.arange(len(top)), plain)
-    return opening + levels
+    levels = opening + levels
+    if settings.is_thorough and levels:
+        # Every trial is an estimate, and the more of them, the likelier that one flatters a query.
+        top, usual = levels[0].nodes, settings.usual()
+        usual_levels = learn_from(game, top, usual, queries_left, openers, Meter(meter.watch))
+        levels = grafted(game, levels, np.arange(len(top)), usual_levels)
+    return levels
 
 
 def keep_freed_memory() -> None:

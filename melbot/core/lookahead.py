@@ -19,7 +19,7 @@ MAX_TRIAL_CANDIDATES = 1 << 16
 SEEN_PER_ENTRANT = 2
 
 # A large node repays a long shortlist: a unit of effort for so many candidates, within bounds.
-CANDIDATES_PER_EFFORT, MIN_EFFORT, MAX_EFFORT = 80, 3, 8
+CANDIDATES_PER_EFFORT, MIN_EFFORT, MAX_EFFORT = 120, 3, 8
 # In a huge dictionary nearly all nodes are large, so effort times secrets stays below this.
 AFFORDABLE_EFFORT = 800_000
 # A wide race needs a long shortlist to fill it: so much effort for each place, up to the second.
@@ -29,12 +29,15 @@ REACH_PER_PLACE = 1 / 4
 # With so few candidates in all, numpy's overhead is most of the time, so twice the width is cheap.
 FEW_CANDIDATES = 4096
 
-# Traits misjudge some of the very best queries, so deep lookahead has a long shortlist.
-DEEP_EFFORT_PER_PLACE = 2
-# The final takes this share of the first heat, and each race within its trials the second share.
-FINAL_SHARE, INNER_SHARE = 1 / 3, 1 / 4
+# Traits misjudge some of the very best queries, so deep lookahead gives a large node a long
+# shortlist: a unit of effort for so many candidates, from the second figure up to the width.
+DEEP_CANDIDATES_PER_EFFORT, DEEP_MIN_EFFORT = 12, 16
+# The final, and each race within its trials, has a place for so many of the first heat's.
+PLACES_PER_FINALIST = 4
 # A query's own split says little, so the first heat reaches far. Its trials say much more.
-FIRST_REACH, INNER_REACH, FINAL_REACH = 2.5, 2, 0.75
+FIRST_REACH, INNER_REACH, FINAL_REACH = 2, 1, 0.75
+# Few groups outlast three levels. The inner races are many, so their shortlists are short.
+DEEP_DEPTH, INNER_EFFORT = 3, 4
 
 
 class Heat:
@@ -115,7 +118,7 @@ class Lookahead(Chooser):
         self.log: list[tuple[Nodes, int, list[Trials]]] | None = None
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, undecided = self.greedy.obvious(nodes, queries_left)
+        queries, _, undecided = self.greedy.obvious(nodes, queries_left)
         if len(undecided):
             parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.heats[0].width)
             queries[undecided] = np.concatenate([self.race(p, queries_left)[0] for p in parts])
@@ -161,8 +164,12 @@ class Lookahead(Chooser):
     def _run(self, heat: Heat, trials: Trials, nodes: Nodes, queries_left: int) -> None:
         """Ask each trial's query of `nodes[trial]`, grow on, and write down how it fared."""
         levels = [Split(self.game, nodes, trials.query)]
+        masses = self.game.masses(nodes)
+        if heat.depth and self.greedy.costs_add_up and heat.depth + 1 < queries_left:
+            trials.score = self.greedy.totals(levels[0], queries_left - 1, heat.depth) / masses
+            return
         levels += grow(self.game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
-        unfinished, masses = levels[-1].children, self.game.masses(nodes)
+        unfinished = levels[-1].children
         trials.spent, trial_of = trace(self.game, levels)
         out_of_queries = len(levels) == queries_left
         trials.lost[:] = np.bincount(trial_of, unfinished.sizes, len(nodes)) * out_of_queries
@@ -183,7 +190,9 @@ class QuickLookahead(Lookahead):
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
         heat = self.heats[0]
-        if len(nodes.candidates) <= FEW_CANDIDATES:
+        # Hasty trials gain little from a wider race, so for them the whole list must be so short.
+        few = self.game.lengths if self.game.hides_positions else nodes.candidates
+        if len(few) <= FEW_CANDIDATES:
             heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
         for_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, self.effort)
         for_width = min(int(EFFORT_PER_PLACE * heat.width), WIDEST_EFFORT)
@@ -194,16 +203,19 @@ class DeepLookahead(Lookahead):
     """Greedy trials misjudge, so the best of them run again with a lookahead of their own."""
 
     def __init__(self, greedy: Greedy, width: int) -> None:
-        quick = Remembering(greedy.game, greedy)
         # The reach is measured in totals. The final always has those, unless a penalty is added.
         early = FIRST_REACH, INNER_REACH
         first_reach, inner_reach = early if greedy.scores_totals else (np.inf, np.inf)
         final_reach = np.inf if greedy.balance else FINAL_REACH
-        inner = Heat(max(int(INNER_SHARE * width), 2), quick, reach=inner_reach)
-        careful = Remembering(greedy.game, Lookahead(greedy, MAX_EFFORT, [inner]))
-        first = Heat(width, quick, reach=first_reach)
-        final = Heat(max(int(FINAL_SHARE * width), 2), careful, reach=final_reach)
-        super().__init__(greedy, DEEP_EFFORT_PER_PLACE * width, [first, final])
+        quick, finalists = Remembering(greedy.game, greedy), max(width // PLACES_PER_FINALIST, 2)
+        inner = Heat(finalists, quick, DEEP_DEPTH, inner_reach)
+        careful = Remembering(greedy.game, Lookahead(greedy, INNER_EFFORT, [inner]))
+        first = Heat(width, quick, DEEP_DEPTH, first_reach)
+        super().__init__(greedy, width, [first, Heat(finalists, careful, reach=final_reach)])
+
+    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+        for_size = max(int(nodes.sizes.max()) // DEEP_CANDIDATES_PER_EFFORT, DEEP_MIN_EFFORT)
+        return max(min(for_size, self.effort), INNER_EFFORT), self.heats
 
 
 def split_fingerprints(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:

@@ -19,7 +19,12 @@ from melbot.core.shortlist import (
 )
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES, OTHERS, POOL = 3, 8, 3072
+CANDIDATES, OTHERS, POOL = 2, 12, 3072
+# At the least effort a node tries so many candidates. Up to the second figure, it takes its first.
+HASTY_CANDIDATES, UNRANKED = 6, 8
+# In a list of up to so many words, numpy's overhead is most of a shortlist's time. There the
+# lengths share one in bands. Short words stand apart, since many words are alike to them.
+BANDED_WORDS, BAND_ENDS = 16_384, np.array([4, 6])
 # Trait scores are worked out so many at a time, to bound memory, but too few nodes are slow.
 MAX_SCORES, MIN_NODES = 1 << 19, 16
 
@@ -27,7 +32,7 @@ MAX_SCORES, MIN_NODES = 1 << 19, 16
 class MaskGame(FastGame):
     """Responses are `mask_code`s. A word's traits are its letters, each in its position."""
 
-    candidates_split_well = True
+    hides_positions = True
 
     def __init__(self, queries: list[str], secret_count: int) -> None:
         lengths = word_lengths(queries)
@@ -43,6 +48,7 @@ class MaskGame(FastGame):
         self._traits += np.arange(len(letters), dtype=np.int16)[:, None] * np.int16(self._alphabet)
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
+        self._stand_ins: np.ndarray | None = None
         self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
 
@@ -52,14 +58,22 @@ class MaskGame(FastGame):
 
     def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
         query_letters, secret_letters = self._cut_to(self.lengths.take(nodes.first()).max())
-        asked = query_letters.take(queries, axis=0).repeat(nodes.sizes, axis=1)
-        return mask_codes(asked, secret_letters.take(nodes.candidates, axis=0))
+        # Each node's first candidate is asked too, to see in which positions the others differ.
+        asked = query_letters.take(np.concatenate([nodes.first()[None], queries]), axis=0)
+        secrets = secret_letters.take(nodes.candidates, axis=0)
+        shown = mask_codes(asked.repeat(nodes.sizes, axis=1), secrets)
+        whole, known = shown[0].take(nodes.starts), np.bitwise_and.reduceat(shown[0], nodes.starts)
+        return ~shown[1:] & (whole ^ known).repeat(nodes.sizes)
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
+        if effort == 1:
+            return self._some_candidates(nodes)
+        lengths, is_banded = self.lengths[nodes.first()], len(self._queries) <= BANDED_WORDS
         most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), MIN_NODES)
-        by_length = nodes.cut(self.lengths[nodes.first()])
-        parts = [part for alike in by_length for part in alike.portions(most)]
-        return np.hstack([self._shortlist_one_length(part, effort) for part in parts])
+        bands = nodes.cut(BAND_ENDS.searchsorted(lengths) if is_banded else lengths)
+        parts = [part for band in bands for part in band.portions(most)]
+        listed = np.concatenate([self._best_words(part, effort) for part in parts], axis=1)
+        return self._shortest_alike()[lengths, listed] if is_banded else listed
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
@@ -72,7 +86,7 @@ class MaskGame(FastGame):
         So a query that extends a secret is never asked, and a mask without an underscore always
         is a win.
         """
-        return self._in_order[self._shared_prefix < length]
+        return self._in_order.compress(self._shared_prefix < length)
 
     def _cut_to(self, length: int) -> tuple[np.ndarray, np.ndarray]:
         """The first columns of the queries and secrets. Most work is on short words."""
@@ -82,17 +96,36 @@ class MaskGame(FastGame):
             self._cuts[columns] = queries.copy(), secrets.copy()
         return self._cuts[columns]
 
-    def _shortlist_one_length(self, nodes: Nodes, effort: int) -> np.ndarray:
-        length = int(self.lengths[nodes.candidates[0]])
-        cells = trait_cells(nodes, self._traits[:length])
-        worth = trait_worth(nodes, cells, length * self._alphabet, self.weights)
-        # With many more masks than candidates, the best of those are good enough for a trial.
-        if effort == 1 and 2 * int(nodes.sizes.max()) < 2**length:
-            return best_candidates(nodes, cells, worth, CANDIDATES + OTHERS)
-        blocks, pool_traits = self._pool(length, effort)
+    def _some_candidates(self, nodes: Nodes) -> np.ndarray:
+        listed = nodes.candidates[nodes.slots(HASTY_CANDIDATES)]
+        if len(large := (nodes.sizes > UNRANKED).nonzero()[0]):
+            parts = nodes.take(large).portions(MAX_SCORES // POOL)
+            best = [best_candidates(p, *self._traits_of(p), HASTY_CANDIDATES) for p in parts]
+            listed[:, large] = np.concatenate(best, axis=1)
+        return listed
+
+    def _best_words(self, nodes: Nodes, effort: int) -> np.ndarray:
+        cells, worth = self._traits_of(nodes)
+        blocks, pool_traits = self._pool(len(cells), effort)
         candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
         others = best_of_pool(blocks, pool_scores(pool_traits, worth), OTHERS * effort)
         return np.concatenate([candidates, others])
+
+    def _traits_of(self, nodes: Nodes) -> tuple[np.ndarray, np.ndarray]:
+        """Their cells and their worth. Past the end of a node's words, no trait is worth a bit."""
+        length = int(self.lengths[nodes.first()].max())
+        cells = trait_cells(nodes, self._traits[:length])
+        return cells, trait_worth(nodes, cells, length * self._alphabet, self.weights)
+
+    def _shortest_alike(self) -> np.ndarray:
+        """[length, word] The one of the `distinct_queries` that begins as the word does."""
+        if self._stand_ins is None:
+            is_distinct = self._shared_prefix < np.arange(self.response_bits + 1)[:, None]
+            places = np.maximum.accumulate(is_distinct * np.arange(len(self._queries)), axis=1)
+            self._stand_ins = self._in_order.take(
+                places.take(self._in_order.argsort(kind="stable"), axis=1)
+            )
+        return self._stand_ins
 
     def _pool(self, length: int, effort: int) -> tuple[np.ndarray, np.ndarray]:
         """The words to shortlist from, in blocks, and their traits."""

@@ -196,7 +196,7 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
     try:
         meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
         if lost > max(HOPELESS_SHARE * len(top.candidates), HOPELESS_ROUNDS):
-            greedy = Greedy(game, MostGroups(len(game.lengths)), 0, 1, meter)
+            greedy = Greedy(game, MostGroups(len(game.lengths)), 0, 2, meter)
             for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, Remembering(game, greedy))])
             regrown = grow(game, top, for_groups, len(levels))
             levels = grafted(game, levels, np.arange(len(top)), regrown)
@@ -239,10 +239,12 @@ def mended_top(
 def grafted(
     game: FastGame, levels: list[Split], retried: np.ndarray, new: list[Split]
 ) -> list[Split]:
-    """`levels`, with the `new` subtrees of the top nodes `retried` where those lose less."""
-    loses_less = lost_rounds(game, new) < lost_rounds(game, levels)[retried]
-    changed = new[0].nodes.take(loses_less.nonzero()[0]).candidates
-    paths, new_paths = np.zeros((2, len(levels), len(game.lengths)), np.intp)
+    """`levels`, with the `new` subtrees of the top nodes `retried` where those are better."""
+    more_lost = lost_rounds(game, new) - lost_rounds(game, levels)[retried]
+    more_asked = trace(game, new)[0] - trace(game, levels)[0][retried]
+    is_better = np.where(more_lost, more_lost, more_asked) < 0
+    changed = new[0].nodes.take(is_better.nonzero()[0]).candidates
+    paths, new_paths = np.zeros((2, max(len(levels), len(new)), len(game.lengths)), np.intp)
     for asked, level in [*zip(paths, levels), *zip(new_paths, new)]:
         asked[level.nodes.candidates] = level.queries[level.nodes.owner]
     paths[:, changed] = new_paths[:, changed]

@@ -19,6 +19,7 @@ DEFAULT_WIDTH = None
 DEFAULT_BALANCE = 0.0
 DEFAULT_MAX_QUERIES = 15
 
+USUAL_LOOKAHEAD = 2
 USUAL_WIDTH, DEEP_WIDTH, MAX_WIDTH = 4, 32, 100  # Wider races cost time and gain little.
 
 
@@ -51,6 +52,16 @@ class Settings:
         self.width = int(width)
         self.balance = float(balance)
         self.max_queries = int(max_queries)
+
+    @property
+    def is_thorough(self) -> bool:
+        """Whether these take more trouble than the usual ones, for no aim but a low total."""
+        depth = np.inf if self.depth is None else self.depth
+        more = depth - USUAL_LOOKAHEAD, self.width - USUAL_WIDTH
+        return max(more) > 0 and min(more) >= 0 and not self.balance
+
+    def usual(self) -> Settings:
+        return type(self)(self.criterion, USUAL_LOOKAHEAD, USUAL_WIDTH, 0, self.max_queries)
 
     def as_dict(self) -> dict[str, object]:
         """The options as plain values. The user's own criterion is known only by its name."""

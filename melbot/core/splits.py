@@ -42,6 +42,7 @@ class Outcomes:
     spent     [trial] the queries asked so far, times the weight of the secrets that asked them
     masses    [group] the weight of its secrets together
     heaviest  [group] that of its likeliest secret; None where every secret weighs 1
+    hidden    [group] a bit for each position that is still to be found; None if that is unknown
     """
 
     def __init__(
@@ -52,6 +53,7 @@ class Outcomes:
         self.won = won
         self.spent = spent
         self.heaviest: np.ndarray | None = None
+        self.hidden: np.ndarray | None = None
         self._groups = run_sizes(starts, len(sizes))
 
     def floor(self, node_masses: np.ndarray) -> np.ndarray:
@@ -72,7 +74,9 @@ class Outcomes:
         return np.add.reduceat(per_group, self.starts)
 
 
-def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes:
+def try_queries(
+    game: FastGame, nodes: Nodes, shortlist: np.ndarray, all_can_win: bool = False
+) -> Outcomes:
     """The outcome of asking each of `shortlist[rank, node]`; trials run rank by rank.
 
     Each row of keys, once sorted, has the candidates of one group side by side:
@@ -91,9 +95,12 @@ def try_queries(game: FastGame, nodes: Nodes, shortlist: np.ndarray) -> Outcomes
     opens_trial = np.zeros(keys.shape, bool)
     opens_trial[:, nodes.starts] = True
     starts = opens_trial.take(group_starts).nonzero()[0]
-    spent, won = np.empty(shortlist.shape, np.int64), nodes.hold(shortlist).ravel()
+    won = np.ones(shortlist.size, np.intp) if all_can_win else nodes.hold(shortlist).ravel()
+    spent = np.empty(shortlist.shape, np.int64)
     spent[:] = game.masses(nodes)
     outcomes = Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
+    if game.hides_positions and responses.itemsize <= 2:
+        outcomes.hidden = keys.take(group_starts).astype(responses.dtype)  # without the node's bits
     if game.weights is not None:
         outcomes.won = won * game.weights.take(shortlist.ravel(), mode="clip")
         ends = group_starts + outcomes.sizes - 1
@@ -114,7 +121,8 @@ def sorted_with(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.n
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:
     """One integer for each (node, response) that sorts like the pair, in 32 bits if they do."""
-    bits = min(bits, 8 * responses.itemsize)  # A few long words must not slow down the rest.
+    if responses.itemsize <= 2 or bits > 8 * responses.itemsize:
+        bits = 8 * responses.itemsize  # A few long words must not slow down the rest.
     if bits > 32:
         responses = np.unique(responses, return_inverse=True)[1].reshape(responses.shape)
         bits = responses.size.bit_length()

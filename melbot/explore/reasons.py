@@ -88,8 +88,8 @@ def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reas
     if not trials and (text := _without_race(position, settings, choice)):
         return Reason(text, [])
     return Reason(
-        f"The scores alone would not give {choice}. It was chosen to win back lost rounds, or by "
-        "another release of the learner.",
+        f"The scores alone would not give {choice}. It was chosen to win back lost rounds, or "
+        "because the default learner's subtree was better, or by another release of the learner.",
         trials,
     )
 
@@ -165,7 +165,7 @@ def _without_race(position: Position, settings: Settings, choice: str) -> str | 
     if not isinstance(chooser, Lookahead):
         is_best = position.best_query(settings) == choice
         return f"With no lookahead, {choice} scores best {among}." if is_best else None
-    queries, undecided = chooser.greedy.obvious(position.node, left)
+    queries, _, undecided = chooser.greedy.obvious(position.node, left)
     if len(undecided):
         return f"{choice} scores best {among}, and no rival came close enough to be tried."
     if problem.queries[queries[0]] != choice:

@@ -22,16 +22,11 @@ class Exhaustive(Greedy):
 
     game: FullGame
 
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, undecided = self.obvious(nodes, queries_left)
-        scored = self._score_each(nodes.take(undecided), queries_left)
-        queries[undecided] = [scores.queries[scores.best()][0] for scores in scored]
-        return queries
-
-    def obvious(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
+    def obvious(
+        self, nodes: Nodes, queries_left: int, small_node: int = 0
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Only where scores cannot matter: two candidates have one split, and a last query none."""
-        undecided = (nodes.sizes > 2) & (queries_left > 1)
-        return self.game.likeliest(nodes)[0], undecided.nonzero()[0]
+        return super().obvious(nodes, queries_left, 0)
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
         """The best of all the legal queries, for a race."""

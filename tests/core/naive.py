@@ -61,6 +61,25 @@ def score(criterion, sizes, won, spent):
     }[criterion]
 
 
+def masked_score(query, candidates):
+    """The criterion `queries` where a group's hidden positions are known."""
+    differing = [at for at in range(len(candidates[0])) if len({w[at] for w in candidates}) > 1]
+    floor, crowding = len(candidates), 0
+    for group in groups(query, candidates):
+        k, hidden = len(group), sum(query[at : at + 1] != group[0][at] for at in differing)
+        floor += 2 * k - 1
+        bits = max(math.log2(k / 2), 0)
+        crowding += round(k * bits**1.62 * 1024) * round(1024 / max(hidden, 1) ** 1.15)
+    return (floor + crowding * (0.6 / 1024**2)) / len(candidates)
+
+
+def split_score(criterion, query, candidates, longest=16):
+    if criterion == "queries" and longest <= 16:
+        return masked_score(query, candidates)
+    sizes = [len(group) for group in groups(query, candidates)]
+    return score(criterion, sizes, int(query in candidates), len(candidates))
+
+
 class Learner:
     """Tries every query, with no limit in sight. `order(candidates, trial)` settles the ties."""
 
@@ -93,9 +112,8 @@ class Learner:
 
     def ranked(self, queries, candidates):
         def cost(query):
-            sizes, won = [len(group) for group in groups(query, candidates)], query in candidates
-            plain = score(self.criterion, sizes, int(won), len(candidates))
-            return plain + self.penalty(query, candidates), not won
+            plain = split_score(self.criterion, query, candidates)
+            return plain + self.penalty(query, candidates), query not in candidates
 
         useful = [q for q in dict.fromkeys(queries) if groups(q, candidates) != [candidates]]
         return sorted(useful, key=cost)
@@ -103,7 +121,19 @@ class Learner:
     def penalty(self, query, candidates):
         return self.balance * (max(map(len, groups(query, candidates))) / len(candidates))
 
+    def estimate(self, query, candidates, depth):
+        """The total, from each group's best score, or for a large one from a level further down."""
+        total = 0
+        for group in groups(query, candidates):
+            best = self.greedy(group)
+            goes_on = depth > 1 and len(group) > 4
+            own = masked_score(best, group) * len(group)
+            total += self.estimate(best, group, depth - 1) if goes_on else own
+        return len(candidates) + total
+
     def judge(self, query, candidates):
+        if self.criterion == "queries" and not self.balance and self.lookahead != "full":
+            return self.estimate(query, candidates, self.lookahead) / len(candidates)
         left, spent = groups(query, candidates), len(candidates)
         for _ in range(len(candidates) if self.lookahead == "full" else self.lookahead):
             spent += sum(map(len, left))

@@ -5,6 +5,8 @@ from functools import cache
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from melbot import my_fit, read_words
 from melbot.core import learner
@@ -137,3 +139,17 @@ def test_deep_finds_the_least_total_of_a_small_list(seed):
 def test_deep_takes_the_other_options(options):
     words = small_list(0, size=200)
     assert naive.lost(my_fit(words, lookahead="deep", **options), words) == []
+
+
+@given(
+    st.integers(0, 999),
+    st.sampled_from([{"width": 5}, {"width": 16}, {"lookahead": 3}, {"lookahead": "full"}]),
+    st.sampled_from([{}, {"criterion": "entropy"}, {"max_queries": 6}]),
+)
+def test_more_effort_never_gives_a_worse_tree(seed, more, terms):
+    words = random.Random(seed).sample([w for w in read_words("english") if len(w) in (5, 6)], 150)
+    usual, thorough = (my_fit(words, **terms, **effort) for effort in ({}, more))
+    merits = [
+        (len(naive.lost(tree, words)), naive.total(tree, words)) for tree in (thorough, usual)
+    ]
+    assert merits[0] <= merits[1]

@@ -59,7 +59,7 @@ def test_every_query_at_every_node_gets_the_naive_score(criterion, words):
     nodes = nodes_by_length(game)
     outcomes = try_queries(game, nodes, np.arange(len(words))[:, None].repeat(len(nodes), axis=1))
     expected = [
-        naive.score(criterion, list(map(len, naive.groups(query, node))), query in node, len(node))
+        naive.split_score(criterion, query, node, longest=max(map(len, words)))
         for query in words
         for node in members(nodes, words)
     ]
@@ -70,7 +70,8 @@ def test_every_query_at_every_node_gets_the_naive_score(criterion, words):
 def test_a_shortlist_holds_a_candidate_and_no_query_that_extends_a_secret(words):
     game = MaskGame(words, len(words))
     nodes = nodes_by_length(game)
-    for candidates, column in zip(members(nodes, words), game.shortlist(nodes, 1).T, strict=True):
+    listed = np.vstack([game.shortlist(nodes, effort) for effort in (1, 2)])
+    for candidates, column in zip(members(nodes, words), listed.T, strict=True):
         queries = {words[query] for query in column}
         assert queries & set(candidates)
         assert not [q for q in queries for s in candidates if q != s and q.startswith(s)]

@@ -113,14 +113,14 @@ def graded(shared, name, **options):
 @pytest.mark.parametrize(
     ("name", "options", "at_most"),
     [
-        ("course.txt", {}, 20_410),
-        ("course.txt", {"lookahead": 0}, 20_540),
+        ("course.txt", {}, 20_408),
+        ("course.txt", {"lookahead": 0}, 20_600),
         ("course.txt", {"lookahead": "full", "width": 8}, 20_400),
         ("course.txt", {"max_queries": 11}, 20_500),
-        pytest.param("course.txt", {"lookahead": "deep"}, 20_376, marks=pytest.mark.slow),
+        pytest.param("course.txt", {"lookahead": "deep"}, 20_377, marks=pytest.mark.slow),
         ("es.txt", {}, 20_907),
         ("it.txt", {}, 20_213),
-        ("five-letter.txt", {}, 31_488),
+        ("five-letter.txt", {}, 31_590),
     ],
 )
 def test_totals_on_the_reference_lists(shared, name, options, at_most):

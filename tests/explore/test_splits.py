@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from melbot import MelbotError, evaluate, fit, import_tree, load, my_fit, read_words
 from melbot.explore import Splits, measures
 from melbot.model.outline import positions
+from tests.core.naive import masked_score
 from tests.rules.own_rules import Jotto
 
 
@@ -70,7 +71,9 @@ def test_measures_agree_with_a_naive_count(model, monkeypatch):
             entropy = sum(k / n * math.log2(n / k) for k in sizes)
             assert row.entropy == pytest.approx(entropy, abs=1e-5)
             assert row.expected_size == pytest.approx(sum(k * k for k in sizes) / n)
-            assert row.score == pytest.approx(1 + to_come / n, rel=1e-4)
+            is_masks = rules.name == "melbot"
+            score = masked_score(row.Index, words) if is_masks else 1 + to_come / n
+            assert row.score == pytest.approx(score, rel=1e-4)
 
 
 def test_the_score_follows_the_models_settings(tmp_path):
