@@ -67,16 +67,16 @@ def write_bytes(path: PathLike, content: bytes) -> None:
         return
     check_writable(path)
     with _explained(f"cannot write {os.fspath(path)}"):
-        if _is_stream(Path(path)):
+        if is_stream(path):
             with Path(path).open("ab") as stream:
                 stream.write(content)
         else:
             write_atomically(Path(path).resolve(), content)
 
 
-def write_csv(path: PathLike, text: str) -> None:
-    """`write_text`, marked for Excel unless it is ASCII, which every program reads as it is."""
-    write_text(path, text if text.isascii() else spreadsheet_mark(path) + text)
+def for_spreadsheets(path: PathLike, text: str) -> str:
+    """A CSV for `path`, marked for Excel unless it is ASCII, which every program reads as it is."""
+    return text if text.isascii() else spreadsheet_mark(path) + text
 
 
 def spreadsheet_mark(path: PathLike) -> str:
@@ -85,7 +85,7 @@ def spreadsheet_mark(path: PathLike) -> str:
     A terminal, a pipe, and a file that standard output is appended to get none.
     """
     if path != "-":
-        return "" if _is_stream(Path(path)) else BYTE_ORDER_MARK
+        return "" if is_stream(path) else BYTE_ORDER_MARK
     try:
         output = os.fstat(sys.stdout.fileno())
     except OSError:  # as in a notebook
@@ -101,7 +101,7 @@ def check_writable(path: PathLike | None, *, inputs: Iterable[PathLike | None] =
     if path is None or path == "-":
         return
     with _explained(f"cannot write {os.fspath(path)}"):
-        obstacle = None if _is_stream(Path(path)) else _obstacle(path, inputs)
+        obstacle = None if is_stream(path) else _obstacle(path, inputs)
     if obstacle:
         raise MelbotError(f"cannot write {os.fspath(path)}: {obstacle}")
 
@@ -159,13 +159,13 @@ def _obstacle(path: PathLike, inputs: Iterable[PathLike | None]) -> str | None:
     return "it is also an input" if any(map(target.samefile, files)) else None
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: PathLike) -> bool:
     """Devices and pipes have no content to protect, and must not be replaced by a file.
 
     Nor must the file behind /dev/stdout, which the shell has open.
     """
     is_descriptor = str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
-    return is_descriptor or path.is_char_device() or path.is_fifo()
+    return path == "-" or is_descriptor or Path(path).is_char_device() or Path(path).is_fifo()
 
 
 def write_atomically(target: Path, content: bytes) -> None:

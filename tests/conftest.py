@@ -42,6 +42,12 @@ def kernels_side_by_side():
         search(["bat", "cat", "hat", "cot"], weights=[1, 2, 3, 4] if is_odd else None, exact=True)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """What the commands note of their outputs stays out of the developer's own cache."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(scope="session")
 def project():
     return Path(__file__).resolve().parents[1]

@@ -44,8 +44,8 @@ def _harmless(text: str) -> str:
 class Folder:
     """A hidden ledger has the digests of what we wrote, so a file that was edited is safe too."""
 
-    def __init__(self, path: str) -> None:
-        self.path = Path(path)
+    def __init__(self, path: str, force: bool) -> None:
+        self.path, self._force = Path(path), force
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -66,8 +66,10 @@ class Folder:
             return ""
         content = read_bytes(file, MAX_FILE) if file.is_file() else b""
         if _digest(content) not in self._ledger.get(name, []):
+            if self._force:
+                return ""
             why = "it was changed after we wrote it" if name in self._ledger else "it is not ours"
-            raise MelbotError(f"--reports will not replace {file}, as {why}: move it away")
+            raise MelbotError(f"will not replace {file}, as {why}: move it, or add --force")
         return content.decode("utf-8-sig")
 
     def write(self, name: str, text: str) -> None:

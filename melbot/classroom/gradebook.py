@@ -31,8 +31,8 @@ class Gradebook:
         check_writable(self._path, inputs=[given])
         if folder:
             folder.check([ROSTER])
-        elif self._path.exists():
-            raise MelbotError(f"--roster will not replace {self._path}: move it away")
+        elif self._path.exists() and not args.force:  # It may hold marks that this run lacks.
+            raise MelbotError(f"will not replace {self._path}: move it, or add --force")
         self._rows = rows_of(results, people)
         self.names = {result: people[at].real_name for result, at in self._rows.items()}
 

@@ -33,7 +33,7 @@ class Reports:
     def __init__(self, args: argparse.Namespace, lists: Lists, coming: Sequence[Result]) -> None:
         _check_place(args.reports, args.submit or [])
         self._args, self._lists, self._coming = args, lists, coming
-        self.folder, self._terms = Folder(args.reports), _terms(args, lists)
+        self.folder, self._terms = Folder(args.reports, args.force), _terms(args, lists)
         for result in coming:
             result.place, result.terms = self.folder.way_to(result.place), self._terms
         if args.roster is None and (self.folder.path / ROSTER).exists():

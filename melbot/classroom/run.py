@@ -18,8 +18,8 @@ from melbot.evaluation.grading.assignment import Assignment
 from melbot.evaluation.grading.grader import Submission
 from melbot.evaluation.grading.submissions import Work
 from melbot.evaluation.grading.trials import ONLY_SECRETS
-from melbot.files import check_writable, write_text
 from melbot.model import Model
+from melbot.outputs import Output
 from melbot.programs import tell
 from melbot.text import counted
 
@@ -30,6 +30,7 @@ class ClassRun:
     def __init__(self, args: argparse.Namespace) -> None:
         self._args = args
         self._marker = None if args.marks is None else Marker(args.marks)
+        self._gradescope = Output(args.gradescope, "result for Gradescope", args.force)
         self._reports: Reports | None = None
         self._gradebook: Gradebook | None = None
         self._finished: list[Result] = []
@@ -41,7 +42,7 @@ class ClassRun:
         args = self._args
         if args.gradescope is not None and len(works) != 1:
             raise MelbotError(f"--gradescope is for one submission, but there are {len(works):,}")
-        check_writable(args.gradescope, inputs=[args.dictionary, args.public, works[0].path])
+        self._gradescope.check(args.dictionary, args.public, works[0].path)
         self._coming = {work: _awaited(work, source_of(work)) for work in works}
         self._lists = lists_for(args, assignment)
         if args.reports is not None:
@@ -116,7 +117,7 @@ class ClassRun:
         if self._args.gradescope is not None:
             is_public = self._lists.is_public
             own = feedback_on(self._finished[0], is_public=is_public)
-            write_text(self._args.gradescope, gradescope_json(own, is_public=is_public))
+            self._gradescope.write(gradescope_json(own, is_public=is_public))
 
 
 def _model_of(submission: Submission | None) -> Model | None:

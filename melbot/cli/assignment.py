@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
+from melbot.cli import options as o
 from melbot.cli.flags import GameFlags
 from melbot.cli.inputs import read_inputs
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grading.arguments import MEMORY, TIME_LIMIT
-from melbot.files import MIB, read_bytes, write_text
+from melbot.outputs import Output
 from melbot.progress import working
 
 
@@ -29,6 +30,7 @@ def assignment(
     memory: Annotated[
         float, typer.Option(metavar="MIB", help="The memory cap that you will grade with.")
     ] = MEMORY,
+    force: o.Force = False,
 ) -> None:
     """Write a kit for students: the task, the list, the rules and a starter.
 
@@ -48,15 +50,14 @@ def assignment(
         raise MelbotError("the grader counts every secret once, so a kit cannot be --weighted")
     if solution and Path(solution).resolve().is_relative_to(Path(output).resolve()):
         raise MelbotError(f"students would get the solution: put {solution} outside {output}")
+    Output(solution, "kit", force).check(flags.words, flags.queries)
     words, options = read_inputs(flags)
     with working("Writing the kit"):
         kit = Kit(Assignment(options.problem(words), words), Limits(time_limit, memory))
         texts = {Path(output, name): text for name, text in kit.files().items()}
         texts |= {Path(solution): kit.solution()} if solution else {}
-    for path, text in texts.items():
-        if path.exists() and read_bytes(path, 256 * MIB) != text.encode():
-            raise MelbotError(f"{path} is there already, and differs: move it away")
     Path(output).mkdir(parents=True, exist_ok=True)
-    for path, text in texts.items():
-        write_text(path, text)
+    targets = [Output(str(path), "kit", force).check(flags.words, flags.queries) for path in texts]
+    for target, text in zip(targets, texts.values(), strict=True):
+        target.write(text)
     notice(f"wrote {', '.join(map(str, texts))}")

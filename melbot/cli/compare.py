@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -23,7 +23,8 @@ from melbot.cli.output import PICTURES, ending, format_of
 from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grading.arguments import keyword
-from melbot.files import check_writable, write_bytes, write_csv, write_text
+from melbot.files import for_spreadsheets
+from melbot.outputs import Output
 from melbot.programs import tell
 from melbot.progress import working
 
@@ -135,6 +136,7 @@ def compare(
     ] = None,
     as_json: o.Json = False,
     output: o.Output = "-",
+    force: o.Force = False,
 ) -> None:
     """Put settings, submitted files, models and solvers side by side on the four figures.
 
@@ -162,7 +164,7 @@ def compare(
     from melbot.explore.extra import from_extra
 
     files = [*(flags.words or []), *(submit or []), *(peer or []), *(model or [])]
-    check_writable(output, inputs=[*files, flags.queries, passwords])
+    target = Output(output, "comparison", force).check(*files, flags.queries, passwords)
     check_one_stdin(*dict.fromkeys(flags.words or []), *(model or []), flags.queries, passwords)
     if is_picture := ending(output) in PICTURES:
         with from_extra("matplotlib"):  # Before the work, so that none is done in vain.
@@ -195,8 +197,8 @@ def compare(
     words, game = read_game(flags)
     with working("Comparing"), redirect_stdout(sys.stderr):  # The user's code may print.
         compared = run_comparison(words, **game, **options)
-    write = write_csv if chosen == "csv" else write_text
-    write(table, compared.render(chosen))
+    text = compared.render(chosen)
+    replace(target, path=table).write(for_spreadsheets(table, text) if chosen == "csv" else text)
     errors = [
         f"error: {place}{row.name}: {row.error}"
         for place, each in by_dictionary(compared).items()
@@ -208,20 +210,20 @@ def compare(
         for error in errors:
             tell(error)
     if is_picture:
-        write_picture(output, compared)
+        target.write(picture_of(compared, ending(output)))
     if errors:
         raise typer.Exit(1)
 
 
-def write_picture(output: str, compared: "Comparison | Comparisons") -> None:
+def picture_of(compared: "Comparison | Comparisons", suffix: str) -> bytes:
     from matplotlib import pyplot
 
     from melbot.explore.plots import plot_tradeoff
 
     pyplot.switch_backend("agg")  # It needs no screen.
     plot_tradeoff(compared)
-    pyplot.savefig(picture := io.BytesIO(), format=ending(output)[1:], dpi=PICTURE_DPI)
-    write_bytes(output, picture.getvalue())
+    pyplot.savefig(picture := io.BytesIO(), format=suffix[1:], dpi=PICTURE_DPI)
+    return picture.getvalue()
 
 
 def read_game(flags: CompareFlags) -> tuple[Any, dict[str, Any]]:

@@ -11,11 +11,11 @@ from melbot.cli import options as o
 from melbot.cli.flags import GameFlags
 from melbot.cli.inputs import read_choose, read_criterion, read_inputs
 from melbot.cli.output import (
-    check_model_output,
+    model_output,
     notice_opening,
     save_and_report,
 )
-from melbot.files import write_text
+from melbot.outputs import Output
 from melbot.progress import working
 
 
@@ -39,6 +39,7 @@ def fit(
         typer.Option(metavar="FILE.py:FUNCTION", help="Your own rule for what to ask."),
     ] = None,
     output: o.ModelOutput = None,
+    force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
     """Learn a strategy in a moment, and print its figures.
@@ -50,7 +51,7 @@ def fit(
         melbot fit --lookahead full --width 8 --json
         melbot fit --rules mastermind --criterion largest --lookahead 0 --no-shortlist
     """
-    check_model_output(output, flags.words, flags.queries)
+    target = model_output(output, force, flags.words, flags.queries)
     inputs = read_inputs(flags)
     learner = o.given(
         first=o.parse_first(first),
@@ -65,7 +66,7 @@ def fit(
     with working("Learning"), redirect_stdout(sys.stderr):  # The user's code may print.
         model = melbot.fit(inputs.words, **inputs.keywords(), **learner)
     notice_opening(model)
-    save_and_report(model, output, as_json)
+    save_and_report(model, target, as_json)
 
 
 def submission(
@@ -78,6 +79,7 @@ def submission(
         bool, o.flag("--course", help="Keep my_fit's line exactly as in the course's skeleton.")
     ] = False,
     output: o.Output = "-",
+    force: o.Force = False,
 ) -> None:
     """Write a single-file submit.py, with these options as the defaults of its my_fit.
 
@@ -92,4 +94,5 @@ def submission(
         balance=balance,
         max_queries=max_queries,
     )
-    write_text(output, melbot.make_submission(course=course, **defaults))
+    target = Output(output, "submission", force).check()
+    target.write(melbot.make_submission(course=course, **defaults))

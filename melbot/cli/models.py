@@ -8,9 +8,10 @@ import typer
 import melbot
 from melbot.cli import options as o
 from melbot.cli.inputs import check_one_stdin, read_list, read_model, read_rules, weighted_model
-from melbot.cli.output import EXPORTS, check_model_output, format_of, save_and_report
+from melbot.cli.output import EXPORTS, format_of, model_output, save_and_report
 from melbot.core.errors import MelbotError
-from melbot.files import check_writable, write_csv, write_text
+from melbot.files import for_spreadsheets
+from melbot.outputs import MODEL, Output
 from melbot.progress import working
 from melbot.tables import labelled
 from melbot.words.letters import Alphabet
@@ -42,7 +43,7 @@ def evaluate(
     if weighted or counts is not None:
         loaded = weighted_model(loaded, counts, encoding)
     claim = labelled({"Search's claim": claim_in_words(loaded)})
-    save_and_report(loaded, None, as_json, claim_in(loaded.settings), claim)
+    save_and_report(loaded, Output(None, MODEL), as_json, claim_in(loaded.settings), claim)
 
 
 class ExportFormat(str, Enum):
@@ -73,6 +74,7 @@ def export(
     ] = None,
     rules: o.ModelRules = None,
     output: o.Output = "-",
+    force: o.Force = False,
 ) -> None:
     """Write a model's strategy as a table, an outline, a graph, a tree file or a page.
 
@@ -84,7 +86,7 @@ def export(
     """
     from melbot.model.exports import check_depth
 
-    check_writable(output, inputs=[model])
+    target = Output(output, "export", force).check(model)
     name = format.value if format else format_of(output, EXPORTS, "csv")
     check_depth(name, max_depth)
     if title is not None and name != "html":
@@ -97,7 +99,7 @@ def export(
             text = report_page(loaded, title=title)
         else:
             text = melbot.export(loaded, name, max_depth=max_depth)
-    (write_csv if name == "csv" else write_text)(output, text)
+    target.write(for_spreadsheets(output, text) if name == "csv" else text)
 
 
 def import_(
@@ -118,6 +120,7 @@ def import_(
     symbols: o.Symbols = False,
     max_queries: o.MaxQueries = None,
     output: o.ModelOutput = None,
+    force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
     """Check that a strategy from elsewhere is legal and consistent, and make it a model.
@@ -126,7 +129,7 @@ def import_(
         melbot import salet.tree --rules wordle --queries guesses.txt -o model.json
         melbot import paths.csv --rules melbot -o model.json
     """
-    check_model_output(output, file, queries)
+    target = model_output(output, force, file, queries)
     check_one_stdin(file, queries)
     game, alphabet = read_rules(rules), Alphabet(language, symbols)
     allowed = None if queries is None else read_list(queries, alphabet, encoding)
@@ -139,4 +142,4 @@ def import_(
             encoding=encoding,
             **alphabet.options(),
         )
-    save_and_report(model, output, as_json)
+    save_and_report(model, target, as_json)

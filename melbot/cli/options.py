@@ -103,6 +103,9 @@ ModelOutput = Annotated[
 Output = Annotated[
     str, _option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
 ]
+Force = Annotated[
+    bool, flag("--force", help="Replace the output even if that loses an input, edits or a proof.")
+]
 Json = Annotated[bool, flag("--json", help="Print the figures as JSON.")]
 
 Plain = Annotated[bool, flag("--plain", help="No colour and no cursor movement, as in a pipe.")]

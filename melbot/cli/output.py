@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import melbot
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable
+from melbot.outputs import MODEL, Output
 from melbot.programs import tell
 from melbot.progress import working
 from melbot.text import counted
@@ -72,7 +73,7 @@ def print_json(figures: Any) -> None:
 
 def save_and_report(
     model: "Model",
-    output: str | None,
+    target: Output,
     as_json: bool,
     more: dict[str, Any] | None = None,
     text: str = "",
@@ -82,9 +83,9 @@ def save_and_report(
 
     `played` spares playing every round again. The failure of either does not hold up the other.
     """
+    output = target.path
     try:
-        if output is not None:
-            model.save(output)
+        target.save(model)
     except (MelbotError, OSError) as failure:
         if not isinstance(failure, BrokenPipeError) or output != "-":  # `| head` wants no more.
             with suppress(OSError):
@@ -127,9 +128,11 @@ def format_of(output: str, formats: Mapping[str, str], default: str) -> str:
     return formats.get(end, default)
 
 
-def check_model_output(output: str | None, *inputs: str | None) -> None:
+def model_output(
+    output: str | None, force: bool, *inputs: str | None, may_prove: bool = False
+) -> Output:
     """Refuse a place for a model now, rather than after the work."""
-    check_writable(output, inputs=inputs)
+    check_writable(output, inputs=() if force else inputs)
     if output is not None and ending(output) in MAKERS:
         raise MelbotError(
             f"cannot write {output}: a model file is JSON, so name it like model.json; "
@@ -137,6 +140,7 @@ def check_model_output(output: str | None, *inputs: str | None) -> None:
         )
     if output is not None and output != "-" and not Path(output).exists():
         _try_creating(output)
+    return Output(output, MODEL, force).check(may_prove=may_prove)
 
 
 def _try_creating(output: str) -> None:

@@ -16,7 +16,7 @@ from melbot.cli import options as o
 from melbot.cli.flags import GameFlags
 from melbot.cli.inputs import Inputs, read_inputs
 from melbot.cli.output import (
-    check_model_output,
+    model_output,
     notice,
     notice_opening,
     print_json,
@@ -79,6 +79,7 @@ def search(
     certificate: Certificate = None,
     memory: Memory = None,
     output: o.ModelOutput = None,
+    force: o.Force = False,
     as_json: o.Json = False,
 ) -> None:
     """Search for the best tree, and say how far from optimal it can be. Ctrl-C keeps the best.
@@ -97,7 +98,8 @@ def search(
     words = flags.words
     if after and words and "=" in words and not Path(split_key(words)[0]).exists():
         raise MelbotError(f"{words} is no file; if it is a turn, put --after before it too")
-    check_model_output(output, flags.words, flags.queries, checkpoint, certificate)
+    others = flags.words, flags.queries, checkpoint, certificate
+    target = model_output(output, force, *others, may_prove=True)
     check_writable(certificate, inputs=[flags.words, flags.queries])
     inputs = read_inputs(flags)
     with ending() as stops:
@@ -123,7 +125,7 @@ def search(
         could_go_on = not (exact or result.proven or result.impossible)
         advice = labelled({"Next": TRY_EXACT * (could_go_on and result.stopped != "no_compiler")})
         text = f"{result}\n{advice}"
-        save_and_report(result.model, output, as_json, result.to_dict(), text, result.figures)
+        save_and_report(result.model, target, as_json, result.to_dict(), text, result.figures)
 
 
 def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...]:

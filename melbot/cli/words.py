@@ -12,7 +12,8 @@ from melbot.cli import options as o
 from melbot.cli.inputs import check_one_stdin
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
-from melbot.files import check_writable, source_name, split_key, write_text
+from melbot.files import source_name
+from melbot.outputs import Output
 from melbot.words import WordList, read_words, select_words
 
 
@@ -64,6 +65,7 @@ def words(
     language: o.Language = None,
     symbols: o.Symbols = False,
     output: o.Output = "-",
+    force: o.Force = False,
 ) -> None:
     """Make a clean word list: UTF-8, lower case, one word to a line, no duplicates.
 
@@ -80,8 +82,7 @@ def words(
         melbot words english --exclude tune.txt -o report.txt
     """
     others = exclude or []
-    # A list may be cleaned in place, but not over the other lists of its file.
-    check_writable(output, inputs=[source, *others] if split_key(source)[1] else others)
+    target = Output(output, "word list", force).check(source, *others)
     check_one_stdin(source, *others)
     if seed is not None and sample is None:
         raise MelbotError("--seed says which sample to draw, so it needs --sample N")
@@ -104,7 +105,7 @@ def words(
             notice(message)
     if (others or sample) and listed.counts is not None and not counts:
         notice(f"{listed.name} has counts; --counts keeps them, for use with --weighted")
-    write_text(output, "\n".join(lines_with_counts(listed) if counts else listed.words) + "\n")
+    target.write("\n".join(lines_with_counts(listed) if counts else listed.words) + "\n")
 
 
 def lines_with_counts(listed: WordList) -> list[str]:

@@ -93,7 +93,7 @@ def test_a_signal_stops_the_running_submission(folder, name, ending):
     code = f"import os, time; os.symlink(str(os.getpid()), {str(note)!r}); time.sleep(99)"
     (folder / "slow.py").write_text(code)
     process = subprocess.Popen(
-        [*MELBOT, name, "words.txt", "--submit", "slow.py"],
+        [*MELBOT, name, "words.txt", "--submit", "slow.py", "--trust"],
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # Under nohup too.
     )

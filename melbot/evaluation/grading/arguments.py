@@ -218,6 +218,11 @@ GRADING = [
         help="The tree that reports and marks measure against. By default, one found quickly.",
     ),
     Argument(
+        "--force",
+        action="store_true",
+        help="Replace the outputs even if that loses an input, edits or a proof.",
+    ),
+    Argument(
         "--json",
         action="store_true",
         help="Print a line of JSON for each submission, as Grade.to_dict does in Python.",

@@ -19,7 +19,8 @@ from melbot.evaluation.grading.jobs import grade_in_order, usable_cores
 from melbot.evaluation.grading.passwords import Passwords, read_passwords
 from melbot.evaluation.grading.processes import Limits
 from melbot.evaluation.grading.submissions import Student, Work, find_work
-from melbot.files import check_writable, is_stdin, spreadsheet_mark
+from melbot.files import is_stdin, spreadsheet_mark
+from melbot.outputs import MODEL, Output
 from melbot.problem import make_problem
 from melbot.programs import FAILED, show, tell
 from melbot.rules.built_in import built_in_lists
@@ -207,7 +208,8 @@ def _check_output(args: argparse.Namespace, paths: list[str]) -> None:
         )
     if len(paths) > 1:
         raise MelbotError(f"-o saves one submission's model, but there are {len(paths):,}")
-    check_writable(args.output, inputs=[args.dictionary, args.queries, args.passwords, *paths])
+    inputs = args.dictionary, args.queries, args.passwords, args.reference
+    Output(args.output, MODEL, args.force).check(*inputs, *paths)
 
 
 def _tell_of_jobs(jobs: int) -> None:
