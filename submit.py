@@ -604,7 +604,8 @@ class MaskGame(FastGame):
         self._traits += np.arange(len(letters), dtype=np.int16)[:, None] * np.int16(self._alphabet)
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
-        self._stand_ins: np.ndarray | None = None
+        self._places = self._in_order.argsort(kind="stable")
+        self._firsts_alike: np.ndarray | None = None  # [length, place]
         self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
 
@@ -629,7 +630,7 @@ class MaskGame(FastGame):
         bands = nodes.cut(BAND_ENDS.searchsorted(lengths) if is_banded else lengths)
         parts = [part for band in bands for part in band.portions(most)]
         listed = np.concatenate([self._best_words(part, effort) for part in parts], axis=1)
-        return self._shortest_alike()[lengths, listed] if is_banded else listed
+        return self._shortest_alike(listed, lengths) if is_banded else listed
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
@@ -673,15 +674,13 @@ class MaskGame(FastGame):
         cells = trait_cells(nodes, self._traits[:length])
         return cells, trait_worth(nodes, cells, length * self._alphabet, self.weights)
 
-    def _shortest_alike(self) -> np.ndarray:
-        """[length, word] The one of the `distinct_queries` that begins as the word does."""
-        if self._stand_ins is None:
+    def _shortest_alike(self, words: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """For each word, the one of `distinct_queries(length)` that begins as it does."""
+        if self._firsts_alike is None:
             is_distinct = self._shared_prefix < np.arange(self.response_bits + 1)[:, None]
-            places = np.maximum.accumulate(is_distinct * np.arange(len(self._queries)), axis=1)
-            self._stand_ins = self._in_order.take(
-                places.take(self._in_order.argsort(kind="stable"), axis=1)
-            )
-        return self._stand_ins
+            places = np.arange(len(self._queries), dtype=np.uint16)
+            self._firsts_alike = np.maximum.accumulate(is_distinct * places, axis=1)
+        return self._in_order[self._firsts_alike[lengths, self._places[words]]]
 
     def _pool(self, length: int, effort: int) -> tuple[np.ndarray, np.ndarray]:
         """The words to shortlist from, in blocks, and their traits."""
