@@ -275,4 +275,4 @@ def openers(
         if as_json:
             print_json({"openers": [opener._asdict() for opener in openers], "stopped": stopped})
         elif openers:
-            print(openers_table(openers).plain())
+            print(openers_table(openers, is_weighted=flags.weighted).plain())

@@ -41,11 +41,10 @@ from melbot.files import PathLike
 from melbot.model import Model, fit, load
 from melbot.model.model import ModelLike, as_model
 from melbot.model.position_view import Choose
-from melbot.problem import GameOptions, Problem, Weights
+from melbot.problem import GameOptions, Problem, with_game_options
 from melbot.problem.exhaustive import check_affordable
 from melbot.problem.opening import Opening, checked_opening
 from melbot.progress import step, working
-from melbot.rules import Rules
 from melbot.text import counted
 from melbot.words import WordList
 from melbot.words.word_list import in_alphabet
@@ -60,16 +59,10 @@ File = Callable[[Assignment], Submission]  # A file with its options, waiting fo
 def compare(words: Iterable[str], **options: Any) -> Comparison: ...
 @overload
 def compare(words: Iterable[Iterable[str]], **options: Any) -> Comparisons: ...
-def compare(  # type: ignore[misc]
+@with_game_options
+def compare(
     words: Iterable[str] | Iterable[Iterable[str]],
     *,
-    rules: str | Rules = "melbot",
-    queries: Iterable[str] | None = None,
-    length: int | None = None,
-    weights: Weights | Iterable[Weights] | None = None,
-    max_queries: int | None = None,
-    language: str | None = None,
-    symbols: bool = False,
     opening: Opening | Iterable[Opening | None] | None = None,
     criterion: CriterionOption | Iterable[CriterionOption] | None = None,
     lookahead: int | str | Iterable[int | str] | None = None,
@@ -88,6 +81,7 @@ def compare(  # type: ignore[misc]
     time_limit: float = Limits.time_limit,
     memory: float = Limits.memory,
     progress: Progress = lambda _: None,
+    **game: Any,
 ) -> Comparison | Comparisons:
     """Play several strategies on the same secrets, and give the four figures of each.
 
@@ -145,13 +139,13 @@ def compare(  # type: ignore[misc]
         models=one_or_several(models),
         solvers=SOLVERS if solvers else (),
     )
-    game = GameOptions.among(locals())
+    terms = GameOptions(**game)
     given: Any = list(words) if is_several(words) and not isinstance(words, WordList) else words
     if not (isinstance(given, list) and given and all(map(is_several, given))):
-        return _race({"": contest(given, game)}, trials, progress)[""]
+        return _race({"": contest(given, terms)}, trials, progress)[""]
 
     contests = {}
-    for name, listed, own_game in zip(_names(given), given, _games(game, len(given)), strict=True):
+    for name, listed, own_game in zip(_names(given), given, _games(terms, len(given)), strict=True):
         try:
             contests[name] = contest(listed, own_game)
         except MelbotError as error:

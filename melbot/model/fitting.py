@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -20,31 +21,30 @@ from melbot.model.choosing import learn_levels, name_of
 from melbot.model.model import Model
 from melbot.model.outline import check_legal
 from melbot.model.position_view import Choose
-from melbot.problem import GameOptions, IllegalQuery, Problem, Weights
+from melbot.problem import (
+    IllegalQuery,
+    Problem,
+    make_problem,
+    with_game_options,
+)
 from melbot.problem.exhaustive import check_affordable, settings_type
 from melbot.problem.opening import Opening, checked_opening, opening_settings
 from melbot.progress import working
-from melbot.rules import Rules
 
 
+@with_game_options
 def fit(
     words: Iterable[str],
     *,
-    rules: str | Rules = "melbot",
-    queries: Iterable[str] | None = None,
-    length: int | None = None,
-    weights: Weights | None = None,
-    language: str | None = None,
-    symbols: bool = False,
     first: str | None = None,
     opening: Opening | None = None,
-    max_queries: int | None = None,
     criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
     lookahead: int | str = DEFAULT_LOOKAHEAD,
     width: int | None = DEFAULT_WIDTH,
     balance: float = DEFAULT_BALANCE,
     shortlist: bool = True,
     choose: Choose | None = None,
+    **game: Any,
 ) -> Model:
     """Learn a strategy that finds each of `words`.
 
@@ -72,7 +72,7 @@ def fit(
     >>> fit(["bat", "cat", "hat", "mat"], rules="wordle", queries=["chm"]).path("bat")
     ['chm', 'bat']
     """
-    problem = GameOptions.among(locals()).problem(words)
+    problem = make_problem(words, **game)
     settings = settings_type(shortlist)(criterion, lookahead, width, balance, problem.max_queries)
     return fit_problem(problem, settings, checked_opening(problem, opening, first), choose)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, partial
+from typing import Any
 
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.core.errors import MelbotError
@@ -21,9 +22,13 @@ from melbot.play.advice import (
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.play.judging import judge
 from melbot.play.review import Review
-from melbot.problem import GameOptions, IllegalQuery, Position, Weights
+from melbot.problem import (
+    GameOptions,
+    IllegalQuery,
+    Position,
+    with_game_options,
+)
 from melbot.problem.opening import Opening, checked_opening, next_in_opening
-from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.rules.notation import known_length
 from melbot.text import counted
@@ -53,40 +58,35 @@ class Assistant:
     ['hat']
     """
 
+    @with_game_options
     def __init__(
         self,
         words: Iterable[str],
         *,
-        rules: str | Rules = "melbot",
-        queries: Iterable[str] | None = None,
-        length: int | None = None,
-        weights: Weights | None = None,
-        max_queries: int | None = None,
-        language: str | None = None,
-        symbols: bool = False,
         opening: Opening | None = None,
         exact: bool = False,
         time_limit: float | None = SECONDS_TO_PROVE,
         jobs: int | None = None,
         memory: int | None = None,
+        **game: Any,
     ) -> None:
-        game = GameOptions.among(locals())
+        options = GameOptions(**game)
         self.exact = exact
         self._limits = {"time_limit": time_limit, "jobs": jobs, "memory": memory}
         if exact:
             searched([], exact, **self._limits)  # which refuses a bad limit before the round
-        self.rules, self.alphabet = as_rules(rules), game.alphabet(words)
+        self.rules, self.alphabet = as_rules(options.rules), options.alphabet(words)
         listed = words if isinstance(words, WordList) else checked_words(words)
         self._words = self._wider = in_alphabet(as_word_list(listed), self.alphabet)
-        if queries is not None:
-            self._wider = in_alphabet(as_word_list(queries), self.alphabet)
+        if options.queries is not None:
+            self._wider = in_alphabet(as_word_list(options.queries), self.alphabet)
         # Where the rules take several lengths, a later round may have another.
-        only = length if self.rules.one_length else None
-        self._problem = game._replace(queries=self._wider, length=only).problem(listed)
+        only = options.length if self.rules.one_length else None
+        self._problem = options._replace(queries=self._wider, length=only).problem(listed)
         self.opening = checked_opening(self._problem, opening)
         self._model: Model | None = None
         self._rejected: set[str] = set()
-        self.start(length)
+        self.start(options.length)
 
     @classmethod
     def from_model(

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from melbot.core.checks import checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.play.advice import Advice, suggest, widened
-from melbot.problem import GameOptions, Position, Problem, Weights
-from melbot.rules import Rules
+from melbot.problem import Position, Problem, make_problem, with_game_options
 from melbot.words import WordList
 from melbot.words.word_list import as_word_list, in_alphabet
 
@@ -79,21 +78,16 @@ class Game:
     ('_ e a r', 'b e a r', True)
     """
 
+    @with_game_options
     def __init__(
         self,
         words: Iterable[str],
         *,
-        rules: str | Rules = "melbot",
-        queries: Iterable[str] | None = None,
-        length: int | None = None,
-        weights: Weights | None = None,
-        max_queries: int | None = None,
         number: int | None = None,
-        language: str | None = None,
-        symbols: bool = False,
+        **game: Any,
     ) -> None:
         listed = words if isinstance(words, WordList) else checked_words(words)
-        self._problem = GameOptions.among(locals()).problem(listed)
+        self._problem = make_problem(listed, **game)
         self._words = in_alphabet(as_word_list(listed), self._problem.alphabet)
         self.rules = self._problem.rules
         self.secrets = secrets_in_order(self._words, self._problem)

@@ -1,7 +1,8 @@
 """The options of a game, and the problem that they make of a list of words."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
@@ -15,13 +16,13 @@ from melbot.words.letters import PLAIN, Alphabet
 from melbot.words.word_list import alphabet_of
 
 Weights = Iterable[float] | Mapping[str, float]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class GameOptions(NamedTuple):
     """What all take who start from a list of words. `fit` says what each means.
 
-    A public function spells them out in its signature, for its readers, and then gathers them with
-    `among(locals())`. A test holds those signatures to these fields.
+    A public function takes them as `**game`, and `with_game_options` shows them to its readers.
     """
 
     rules: str | Rules = "melbot"
@@ -60,6 +61,16 @@ class GameOptions(NamedTuple):
         others, given = sorted(allowed.difference(secrets)), self.weights
         weights = None if given is None else weights_for(secrets, words, given, alphabet)
         return Problem(rules, tuple(secrets), (*secrets, *others), int(limit), weights, alphabet)
+
+
+def with_game_options(function: Function) -> Function:
+    """`function`, whose signature for `help` and notebooks spells out its `**game`."""
+    signature, options = inspect.signature(function), inspect.signature(GameOptions).parameters
+    *own, _ = signature.parameters.values()
+    named = [option.replace(kind=option.KEYWORD_ONLY) for option in options.values()]
+    spelt_out = sorted(named + own, key=lambda parameter: parameter.kind)
+    function.__signature__ = signature.replace(parameters=spelt_out)  # type: ignore[attr-defined]
+    return function
 
 
 def make_problem(words: Iterable[str], **options: Any) -> Problem:

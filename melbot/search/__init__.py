@@ -1,6 +1,6 @@
 """Searching for the best possible tree, with bounds that say how far from it a tree can be."""
 
-from melbot.search.openers import Opener, OpenersInterrupted, WeightedOpener, rank_openers
+from melbot.search.openers import Opener, OpenersInterrupted, rank_openers
 from melbot.search.results import Bounds, Progress, SearchResult
 from melbot.search.search import search
 
@@ -10,7 +10,6 @@ __all__ = [
     "OpenersInterrupted",
     "Progress",
     "SearchResult",
-    "WeightedOpener",
     "rank_openers",
     "search",
 ]

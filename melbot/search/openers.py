@@ -12,8 +12,7 @@ from melbot.core.learner import learn_from
 from melbot.core.settings import Settings
 from melbot.evaluation.figures import format_weight
 from melbot.files import PathLike
-from melbot.problem import GameOptions, Position, Weights
-from melbot.rules import Rules
+from melbot.problem import Position, make_problem, with_game_options
 from melbot.search.kernel.scale import weighted_sum
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.table import Scope, Table
@@ -42,20 +41,11 @@ SCREENED_PAIRS = 1 << 26
 
 
 class Opener(NamedTuple):
-    """`total` is None if no tree was found that opens with `query` and wins every round."""
+    """`total` is None if no tree was found that opens with `query` and wins every round.
 
-    length: int
-    query: str
-    total: int | None
-    average: float | None
-    proven: bool
-
-
-class WeightedOpener(NamedTuple):
-    """An `Opener` under weights. `total` and `average` are the plain figures of its tree.
-
-    The tree and the rank go by `weighted_total`, and `proven` is of that: if `rounded`, under the
-    weights as the search rounded them. `weighted_average` is None too for a length that weighs 0.
+    The tree, the rank and `proven` go by `weighted_total`, which without weights is the `total`. If
+    `rounded`, that is under the weights as the search rounded them. `weighted_average` is None too
+    for a length that weighs 0.
     """
 
     length: int
@@ -74,22 +64,16 @@ class OpenersInterrupted(KeyboardInterrupt):
     `stopped` is the cause, as in a `SearchResult`.
     """
 
-    def __init__(self, openers: list[Any], stopped: str = "interrupt") -> None:
+    def __init__(self, openers: list[Opener], stopped: str = "interrupt") -> None:
         super().__init__()
         self.openers = openers
         self.stopped = stopped
 
 
+@with_game_options
 def rank_openers(
     words: Iterable[str],
     *,
-    rules: str | Rules = "melbot",
-    queries: Iterable[str] | None = None,
-    length: int | None = None,
-    weights: Weights | None = None,
-    max_queries: int | None = None,
-    language: str | None = None,
-    symbols: bool = False,
     first: Iterable[str] | None = None,
     top: int = 10,
     width: int | None = None,
@@ -99,12 +83,12 @@ def rank_openers(
     checkpoint: PathLike | None = None,
     memory: int = DEFAULT_MEMORY,
     progress: Callable[[int, int], None] | None = None,
-) -> list[Any]:
+    **game: Any,
+) -> list[Opener]:
     """For each length, the `top` best promising openers, or all in `first`, best first.
 
-    Each is an `Opener`, or with `weights` a `WeightedOpener`. Without `first`, three times `top`
-    are searched, and of those that a symmetry makes alike only one. On a very large list the
-    learner first narrows them down to `top`, unless `exact` is set.
+    Without `first`, three times `top` are searched, and of those that a symmetry makes alike only
+    one. On a very large list the learner first narrows them down to `top`, unless `exact` is set.
 
     With `exact`, each total is the least possible for its opener. `progress` is called with how
     many openers are done and how many there are. The other options are those of `search`. Ctrl-C,
@@ -115,7 +99,7 @@ def rank_openers(
     check_count("width", width, MAX_WIDTH)
     resources = Resources(jobs, scheduler, memory)
     check_count("top", top, MAX_WIDTH)
-    problem = GameOptions.among(locals()).problem(words)
+    problem = make_problem(words, **game)
     names = (
         [] if first is None else dict.fromkeys(map(problem.spelt, checked_words(first, "first")))
     )
@@ -140,7 +124,7 @@ class Tally(NamedTuple):
         return f"{self.done:,} of {self.entrants:,} openers done"
 
 
-class Contest(Errand[list[Any]]):
+class Contest(Errand[list[Opener]]):
     """Searches under each opener in full.
 
     The kernel gives an opener's weighted total. Its plain one takes the tree, which under a width
@@ -181,13 +165,10 @@ class Contest(Errand[list[Any]]):
     def states(self) -> dict[str, Any]:
         return {str(length): {"tried": self._listed(length)} for length in self._tried}
 
-    def result(self) -> list[Any]:
+    def result(self) -> list[Opener]:
         ranked = sorted((self._opener(*entrant) for entrant in self._finished()), key=_merit)
         by_length = ([o for o in ranked if o.length == length] for length in self._tried)
-        openers = [o for some in by_length for o in (some if self._named else some[: self._top])]
-        if self._problem.weights is None:
-            return [Opener._make(opener[: len(Opener._fields)]) for opener in openers]
-        return openers
+        return [o for some in by_length for o in (some if self._named else some[: self._top])]
 
     def _record(self, table: Table, query: int, report: Report) -> None:
         total = _replayed_total(table, query, report)
@@ -226,18 +207,18 @@ class Contest(Errand[list[Any]]):
     def _finished(self) -> list[tuple[Table, int]]:
         return [(table, query) for table, query in self._entrants if query in self._totals(table)]
 
-    def _opener(self, table: Table, query: int) -> WeightedOpener:
+    def _opener(self, table: Table, query: int) -> Opener:
         length, word, proven = table.length, self._problem.queries[query], self._width == EXACT
         given, rounded = table.scale.given, table.scale.rounded
         total = self._totals(table)[query]
         weighted: float = total
         if total >= LOST:
-            return WeightedOpener(length, word, None, None, proven, None, None, rounded)
+            return Opener(length, word, None, None, proven, None, None, rounded)
         if rounds := self._rounds.get((length, self._width, query)):
             total, weighted = sum(rounds), weighted_sum(given, rounds)
         mass = weighted_sum(given, [1] * len(given))
         average, mean = total / len(given), weighted / mass if mass else None
-        return WeightedOpener(length, word, total, average, proven, weighted, mean, rounded)
+        return Opener(length, word, total, average, proven, weighted, mean, rounded)
 
     def _restore(self, table: Table, listed: list[dict[str, Any]]) -> None:
         self._tried[table.length] = tried = _checked(table, listed)
@@ -290,30 +271,34 @@ def _check_rounds(table: Table, query: int, rounds: Any, total: int) -> None:
         raise Unsound(f"the rounds under {opener!r} do not add up to its total")
 
 
-def _merit(opener: WeightedOpener) -> tuple[float, str]:
+def _merit(opener: Opener) -> tuple[float, str]:
     return math.inf if (total := opener.weighted_total) is None else total, opener.query
 
 
-def openers_table(openers: list[Opener] | list[WeightedOpener]) -> TextTable:
-    """A column for each figure that these openers have."""
-    figures = [name for name in openers[0]._fields if name.endswith(("total", "average"))]
+def openers_table(openers: list[Opener], *, is_weighted: bool) -> TextTable:
+    figures = ["total", "average", *["weighted_total", "weighted_average"] * is_weighted]
     rows = [
-        (str(opener.length), opener.query, *(_cell(opener, f) for f in figures), _outcome(opener))
+        (
+            str(opener.length),
+            opener.query,
+            *(_cell(opener, f) for f in figures),
+            _outcome(opener, is_weighted),
+        )
         for opener in openers
     ]
     headings = "length", "opener", *(figure.replace("_", " ") for figure in figures), ""
     return TextTable(headings, rows, left=(1, len(headings) - 1))
 
 
-def _cell(opener: Opener | WeightedOpener, figure: str) -> str:
+def _cell(opener: Opener, figure: str) -> str:
     if (value := getattr(opener, figure)) is None:
         return ""
     return f"{value:.4f}" if figure.endswith("average") else format_weight(value)
 
 
-def _outcome(opener: Opener | WeightedOpener) -> str:
+def _outcome(opener: Opener, is_weighted: bool) -> str:
     if opener.total is None:
         return f"no tree {'can win' if opener.proven else 'found that wins'} every round"
-    if opener.proven and isinstance(opener, WeightedOpener):
+    if opener.proven and is_weighted:
         return f"proven for {'the rounded' if opener.rounded else 'these'} weights"
     return "proven" if opener.proven else ""

@@ -16,62 +16,21 @@ from melbot.text import counted, one_line
 
 
 class Progress(NamedTuple):
-    """How a search stands. `compiling` is true while the first run ever prepares its kernel."""
+    """How a search stands. `compiling` is true while the first run ever prepares its kernel.
 
-    total: int
-    lower_bound: int
-    compiling: bool
-
-    def __str__(self) -> str:
-        return f"best total {self.total:,}, lower bound {self.lower_bound:,}"
-
-
-class WeightedProgress(NamedTuple):
-    """`Progress` for a search with weights, where `lower_bound` is on `weighted_total`."""
+    With weights, `lower_bound` is on the `weighted_total`, which is None without them.
+    """
 
     total: int
     lower_bound: float
     compiling: bool
-    weighted_total: float
+    weighted_total: float | None = None
 
     def __str__(self) -> str:
-        best, bound = map(format_weight, (self.weighted_total, self.lower_bound))
-        return f"best weighted total {best}, lower bound {bound}"
-
-
-class Terms(NamedTuple):
-    """How a result is worded. The search itself is the same with and without weights."""
-
-    minimised: str  # The field that the bound is of.
-    headline: str
-    optimal: str
-    gap: str
-    bound_of: str
-    columns: dict[str, str]
-    more_keys: tuple[str, ...]  # For JSON.
-    progress: type[Progress | WeightedProgress]
-
-
-PLAIN = Terms(
-    minimised="total",
-    headline="Total {total}",
-    optimal="proven optimal",
-    gap="at most {gap} {queries} from optimal",
-    bound_of="",
-    columns={"total": "total", "bound": "lower_bound"},
-    more_keys=(),
-    progress=Progress,
-)
-WEIGHTED = Terms(
-    minimised="weighted_total",
-    headline="Weighted total {minimised} (plain {total})",
-    optimal="proven optimal for these weights",
-    gap="at most {gap} above the least weighted total",
-    bound_of=" for the weighted total",
-    columns={"total": "total", "weighted": "weighted_total", "its bound": "lower_bound"},
-    more_keys=("weighted_total", "bound_of", "rounded"),
-    progress=WeightedProgress,
-)
+        best = f"total {self.total:,}"
+        if self.weighted_total is not None:
+            best = f"weighted total {format_weight(self.weighted_total)}"
+        return f"best {best}, lower bound {format_weight(self.lower_bound)}"
 
 
 @dataclass(frozen=True)
@@ -102,13 +61,13 @@ class Bounds:
         return self._is_least
 
     @property
-    def _terms(self) -> Terms:
-        return PLAIN if self.weighted_total is None else WEIGHTED
+    def _is_weighted(self) -> bool:
+        return self.weighted_total is not None
 
     @property
     def _is_least(self) -> bool:
         # A released pickle of a plain result has no `_closed`.
-        closed = self.total == self.lower_bound if self._terms is PLAIN else self._closed
+        closed = self._closed if self._is_weighted else self.total == self.lower_bound
         return closed and not self.lost
 
     def __str__(self) -> str:
@@ -117,25 +76,26 @@ class Bounds:
         if self.lost:
             return "no tree found that wins every round (not proven impossible)"
         gap = minimised(self) - self.lower_bound
-        near = self._terms.gap.format(gap=_gap(gap), queries="query" if gap == 1 else "queries")
+        if not self._is_weighted:
+            near = f"at most {counted(gap, 'query', 'queries')} from optimal"
+            return "proven optimal" if self._is_least else near
+        near = f"at most {_gap(gap)} above the least weighted total"
         if self._is_least and self.rounded:
             return f"proven optimal for the rounded weights; for those given, {near}"
-        return self._terms.optimal if self._is_least else near
+        return "proven optimal for these weights" if self._is_least else near
 
     def to_dict(self) -> dict[str, Any]:
-        figures = vars(self) | {"proven": self.proven, "bound_of": self._terms.minimised}
-        keys = "total", "lower_bound", "proven", "impossible", *self._terms.more_keys
-        return {key: figures[key] for key in keys}
+        keys = "total", "lower_bound", "proven", "impossible"
+        figures = {key: getattr(self, key) for key in keys}
+        if self._is_weighted:
+            weighted = {"weighted_total": self.weighted_total, "rounded": self.rounded}
+            figures |= weighted | {"bound_of": "weighted_total"}
+        return figures
 
 
 def minimised(bounds: Bounds) -> float:
     """The total that the bound is of: each query times the weight of its secret."""
-    return getattr(bounds, bounds._terms.minimised)
-
-
-def progress_of(bounds: Bounds, compiling: bool) -> Progress | WeightedProgress:
-    kind, figures = bounds._terms.progress, vars(bounds) | {"compiling": compiling}
-    return kind._make(figures[name] for name in kind._fields)
+    return bounds.total if bounds.weighted_total is None else bounds.weighted_total
 
 
 def bounds_of(
@@ -215,7 +175,8 @@ class SearchResult(Bounds):
         return self.model.path(self.model.secrets[0])[0] if len(self.lengths) == 1 else None
 
     def __str__(self) -> str:
-        bound = f"{format_weight(self.lower_bound)}{self._terms.bound_of}{self._among}"
+        bound_of = " for the weighted total" if self._is_weighted else ""
+        bound = f"{format_weight(self.lower_bound)}{bound_of}{self._among}"
         lines = {
             "After": self._after,
             "Next query": str(self.query) if self.history else "",
@@ -277,13 +238,16 @@ class SearchResult(Bounds):
             worth = f"{counted(len(self.lost), 'round')} lost: {worth}"
         elif not self._is_least:
             worth = f"not proven: {worth} (lower bound {format_weight(self.lower_bound)})"
-        totals = {"total": f"{self.total:,}", "minimised": format_weight(minimised(self))}
-        total = self._terms.headline.format_map(totals)
+        total = f"Total {self.total:,}"
+        if self._is_weighted:
+            total = f"Weighted total {format_weight(minimised(self))} (plain {self.total:,})"
         after = f" After {self._after}, ask {self.query}." if self.history else ""
         return f"{stop}{total}, {worth}{self._among}{self._least_worst}.{after}"
 
     def _by_length(self) -> TextTable:
-        columns = self._terms.columns
+        columns = {"total": "total", "bound": "lower_bound"}
+        if self._is_weighted:
+            columns = {"total": "total", "weighted": "weighted_total", "its bound": "lower_bound"}
         rows = [
             (
                 str(length),

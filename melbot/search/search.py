@@ -9,10 +9,9 @@ from melbot.core.checks import bad_option, check_count
 from melbot.files import PathLike
 from melbot.model import Model
 from melbot.model.replay import tree_from_paths
-from melbot.problem import GameOptions, Position, Problem, Weights
+from melbot.problem import Position, Problem, make_problem, with_game_options
 from melbot.problem.history import legal_query, position_as_typed, turns_of
 from melbot.problem.opening import Opening, checked_opening, opening_settings
-from melbot.rules import Rules
 from melbot.search.kernel.state import COMPILING
 from melbot.search.kernel.table import Scope
 from melbot.search.plan.draft import Draft
@@ -22,7 +21,7 @@ from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
 from melbot.search.plan.start import learnt_paths
 from melbot.search.proof.certificate import certify, check_certifiable
 from melbot.search.proof.writing import Findings
-from melbot.search.results import Progress, SearchResult, WeightedProgress, progress_of, sum_of
+from melbot.search.results import Progress, SearchResult, sum_of
 from melbot.search.running.checkpoint import SEARCH, open_checkpoint
 from melbot.search.running.session import Errand, Session, open_session
 from melbot.search.running.workers import DEFAULT_MEMORY, Resources
@@ -32,19 +31,13 @@ from melbot.search.verify import check_by_referee, check_round
 CHECK_SECONDS = 1e-5
 
 
+@with_game_options
 def search(
     words: Iterable[str],
     *,
-    rules: str | Rules = "melbot",
-    queries: Iterable[str] | None = None,
-    length: int | None = None,
-    weights: Weights | None = None,
-    language: str | None = None,
-    symbols: bool = False,
     history: Iterable[tuple[str, str]] | None = None,
     first: str | None = None,
     opening: Opening | None = None,
-    max_queries: int | None = None,
     objective: str = "total",
     width: int | None = None,
     exact: bool = False,
@@ -55,6 +48,7 @@ def search(
     certificate: PathLike | None = None,
     memory: int = DEFAULT_MEMORY,
     progress: Callable[[Any], None] | None = None,
+    **game: Any,
 ) -> SearchResult:
     """Find the tree with the lowest total that wins every round. The inputs are those of `fit`.
 
@@ -74,8 +68,7 @@ def search(
     certificate A file for the proof of the bound, which `melbot verify` checks. It is written after
                 the search, in this process, and the time limit does not count that.
     memory      MiB for the response table and the caches, in each process.
-    progress    Called with a `Progress` about ten times a second. With weights, that has
-                `weighted_total` too.
+    progress    Called with a `Progress` about ten times a second.
 
     Ctrl-C, SIGTERM, SIGHUP and the loss of the workers also return the best tree so far, with the
     cause in `stopped`. A program that should then end must look there. Signals are caught only
@@ -91,7 +84,7 @@ def search(
     if objective not in tuple(OBJECTIVES):
         raise bad_option("objective", objective, " or ".join(OBJECTIVES))
     resources = Resources(jobs, scheduler, memory, time_limit)
-    whole = problem = GameOptions.among(locals()).problem(words)
+    whole = problem = make_problem(words, **game)
     opening = checked_opening(problem, opening, first)
     if history := () if history is None else turns_of(history):
         position = position_as_typed(problem, history)
@@ -143,8 +136,9 @@ class BestTree(Errand[SearchResult]):
     def solve(self) -> None:
         self._objective.pursue()
 
-    def standing(self) -> Progress | WeightedProgress:
-        return progress_of(sum_of(self._objective.draft.bounds().values()), COMPILING.is_set())
+    def standing(self) -> Progress:
+        best = sum_of(self._objective.draft.bounds().values())
+        return Progress(best.total, best.lower_bound, COMPILING.is_set(), best.weighted_total)
 
     def states(self) -> dict[str, Any]:
         return {part.key: part.state() for part in self._parts}

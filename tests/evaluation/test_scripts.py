@@ -81,8 +81,8 @@ def test_by_default_our_submission_is_graded_on_the_built_in_list(start, project
 
 def test_options_reach_my_fit_and_the_referee(script, submission):
     submission("assert options == {'a': 'full', 'b': None, 'c': 0.5}, options")
-    options = ["--option", "a=full", "--options", '{"b": null, "c": 1}', "--option", "c=.5"]
-    terms = ["--limit", "3", "--prefix-wins", "--json"]
+    options = ["--option", "a=full", "--option", "b=null", "--option", "c=1", "--option", "c=.5"]
+    terms = ["--max-queries", "3", "--prefix-wins", "--json"]
     status, out, _ = script("validate.py", "words.txt", "--submit=submit.py", *options, *terms)
     report = json.loads(out)
     assert (status, report["total"], report["lost"]) == (0, 1 + 1 + 3 + 3, ["pear"])
@@ -121,7 +121,6 @@ def test_a_class_gets_a_row_each_and_a_failure_stops_nobody(script, submission):
         (["words.txt", "-o", "m.json", "--submit", "a.py", "b.py"], "but there are 2"),
         (["words.txt", "-o", "absent/m.json"], "its folder does not exist"),
         (["--option", "width"], "not KEY=VALUE"),
-        (["--options", "[1]"], "not a JSON object"),
     ],
 )
 def test_bad_input_has_status_two(script, arguments, message):

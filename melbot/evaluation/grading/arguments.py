@@ -41,18 +41,6 @@ def keyword(text: str) -> dict[str, Any]:
     return {key: value}
 
 
-def keywords(text: str) -> dict[str, Any]:
-    """Several keywords for `my_fit`, from a JSON object."""
-    try:
-        options = json.loads(text)
-    except ValueError:
-        options = None
-    if not isinstance(options, dict):
-        example = '{"lookahead": 0}'
-        raise argparse.ArgumentTypeError(f"{text!r} is not a JSON object, such as '{example}'")
-    return options
-
-
 WORDS = [
     Argument(
         "dictionary",
@@ -151,7 +139,6 @@ GRADING = [
     ),
     Argument(
         "--max-queries",
-        "--limit",
         type=int,
         metavar="N",
         help="When the referee ends a round: 15; 6 in Wordle, 10 in Mastermind. A "
@@ -168,13 +155,6 @@ GRADING = [
         metavar="KEY=VALUE",
         help="A keyword for my_fit; may be repeated. A value that is neither JSON nor a "
         "Python literal is a string.",
-    ),
-    Argument(
-        "--options",
-        action="append",
-        type=keywords,
-        metavar="JSON",
-        help="Keywords for my_fit, as a JSON object. Of two values for one, the later counts.",
     ),
     *LIMITS,
     Argument(
