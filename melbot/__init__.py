@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from melbot.submission import make_submission
     from melbot.words import read_words
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 __all__ = [
     "MelbotError",
     "Model",

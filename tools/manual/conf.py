@@ -1,5 +1,7 @@
 """Sphinx's settings."""
 
+from pathlib import Path
+
 from melbot import __version__
 
 project = "Melbot"
@@ -25,3 +27,4 @@ html_show_copyright = False
 html_use_index = False
 # The button that shows a page's source then hands out a notebook as a notebook.
 html_sourcelink_suffix = ""
+html_search_scorer = str(Path(__file__).with_name("scorer.js"))

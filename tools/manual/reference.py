@@ -31,6 +31,7 @@ def _command(name: str, command: Any) -> str:
             f"## melbot {name}",
             from_docstring(_plain(command.help)),
             fenced("sh", "\n".join(examples)),
+            fenced(f"{{program}} melbot {name}", ""),
             *map(_parameter, shown),
         ]
     )
@@ -45,7 +46,8 @@ def _parameter(parameter: Any) -> str:
     if parameter.param_type_name == "argument":
         return definition(parameter.metavar, meaning)
     flags = ", ".join(parameter.opts + parameter.secondary_opts)
-    return definition(f"{flags} {parameter.metavar or ''}".strip(), meaning)
+    # As an option, and no plain definition, it has an entry in the index and in the search.
+    return fenced(f"{{option}} {flags} {parameter.metavar or ''}".strip(), escaped(meaning))
 
 
 def _plain(help_text: str) -> str:
