@@ -51,7 +51,10 @@ def test_the_reference_has_every_flag():
     shown = sections(command_reference())
     for name, command in commands().items():
         for flag in (each.opts[0] for each in command.params if each.opts[0].startswith("--")):
-            assert re.search(rf"^`+\{{option\}} {flag}\b", shown[f"melbot {name}"], re.M), (name, flag)
+            assert re.search(rf"^`+\{{option\}} {flag}\b", shown[f"melbot {name}"], re.M), (
+                name,
+                flag,
+            )
 
 
 def test_the_reference_has_every_public_name():

@@ -24,6 +24,7 @@ from melbot.cli.output import (
 )
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable, split_key
+from melbot.outputs import Output
 from melbot.programs import run, tell
 from melbot.tables import labelled
 
@@ -100,9 +101,9 @@ def search(
         raise MelbotError(f"{words} is no file; if it is a turn, put --after before it too")
     others = flags.words, flags.queries, checkpoint, certificate
     target = model_output(output, force, *others, may_prove=True)
-    check_writable(certificate, inputs=[flags.words, flags.queries])
+    check_writable(certificate, inputs=[flags.words, flags.queries, checkpoint])
     inputs = read_inputs(flags)
-    with ending() as stops:
+    with ending() as stops, keeping_stronger(Output(certificate, "certificate", force)) as proof:
         with reporting():
             result = run_search(
                 inputs.words,
@@ -117,7 +118,7 @@ def search(
                 jobs=jobs,
                 scheduler=scheduler,
                 checkpoint=checkpoint,
-                certificate=certificate,
+                certificate=proof,
                 **o.given(memory=parse_memory(memory)),
             )
         stops += filter(None, [result.stopped])
@@ -126,6 +127,29 @@ def search(
         advice = labelled({"Next": TRY_EXACT * (could_go_on and result.stopped != "no_compiler")})
         text = f"{result}\n{advice}"
         save_and_report(result.model, target, as_json, result.to_dict(), text, result.figures)
+
+
+@contextmanager
+def keeping_stronger(target: Output) -> Iterator[str | None]:
+    """Yields where to write a certificate. It replaces an earlier one only if it proves as much."""
+    from melbot.search.proof.head import read_head
+
+    file = Path(target.path or "")
+    if target.force or not file.is_file() or not file.stat().st_size:
+        yield target.path
+        return
+    old = read_head(file) or target.refuse("it is no certificate")
+    draft = file.with_name(f".melbot-{os.getpid()}-{file.name}")
+    try:
+        yield str(draft)
+        if new := read_head(draft):
+            # Bounds on different problems say nothing of each other, but a gap to the total does.
+            opens_a_gap = new.bound < new.total and old.bound >= old.total
+            if new.bound < old.bound if new.problem == old.problem else opens_a_gap:
+                target.refuse("it holds a stronger proof than this search has found")
+            draft.replace(file.resolve())
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...]:

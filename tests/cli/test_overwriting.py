@@ -79,3 +79,18 @@ def test_a_model_from_python_is_replaced_but_a_proven_one_is_not(command):
 def test_a_certificate_is_no_place_for_a_model(command):
     command("search", "counts.csv", "--exact", "--certificate", "proof.json")
     assert is_refused(command, "fit counts.csv", "proof.json")
+
+
+@pytest.mark.parametrize("name", ["proof.json", "proof.json.gz"])
+def test_a_certificate_gives_way_only_to_one_as_strong(command, name):
+    line = ["search", "english", "--length=10", "--certificate", name]
+    assert command(*line, "--width=1").status == 0
+    weak = Path(name).read_bytes()
+    assert [command(*line, "--exact").status for _ in range(2)] == [0, 0]
+    strong = Path(name).read_bytes()
+    status, _, err = command(*line, "--width=1")
+    assert (status, "stronger proof" in err, Path(name).read_bytes()) == (2, True, strong)
+    assert command(*line, "--width=1", "--force").status == 0
+    assert Path(name).read_bytes() == weak != strong
+    assert not list(Path().glob(".melbot*"))
+    assert "is no certificate" in command(*line[:-1], "m.json").err
