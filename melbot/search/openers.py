@@ -9,6 +9,7 @@ import numpy as np
 
 from melbot.core.checks import check_count, checked_words
 from melbot.core.learner import learn_from
+from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.evaluation.figures import format_weight
 from melbot.files import PathLike
@@ -17,7 +18,6 @@ from melbot.search.kernel.scale import weighted_sum
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.table import Scope, Table
 from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH
-from melbot.search.plan.start import HurriedMeter
 from melbot.search.running.checkpoint import (
     OPENERS,
     Tried,
@@ -196,7 +196,7 @@ class Contest(Errand[list[Opener]]):
     def _learnt_cost(self, start: Position, query: int) -> tuple[int, int]:
         """The rounds that the learner loses under this opener, and its total."""
         self._workers.check_stop()
-        game, opener, meter = self._problem.game, np.array([query]), HurriedMeter(None)
+        game, opener, meter = self._problem.game, np.array([query]), Meter()
         levels = learn_from(game, start.node, Settings(), start.queries_left, opener, meter)
         total = sum(int(game.masses(level.nodes).sum()) for level in levels)
         return len(levels[-1].children.candidates), total

@@ -1,14 +1,16 @@
 """`search`: from the learner's tree to the best one that can be found or proven."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from melbot.core.checks import bad_option, check_count
+from melbot.core.meter import Meter
+from melbot.core.settings import Settings
 from melbot.files import PathLike
 from melbot.model import Model
-from melbot.model.replay import tree_from_paths
+from melbot.model.choosing import learn_levels
+from melbot.model.replay import paths_of, tree_from_paths
 from melbot.problem import Position, Problem, make_problem, with_game_options
 from melbot.problem.history import legal_query, position_as_typed, turns_of
 from melbot.problem.opening import Opening, checked_opening, opening_settings
@@ -18,7 +20,6 @@ from melbot.search.plan.draft import Draft
 from melbot.search.plan.objectives import OBJECTIVES
 from melbot.search.plan.parts import Part
 from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
-from melbot.search.plan.start import learnt_paths
 from melbot.search.proof.certificate import certify, check_certifiable
 from melbot.search.proof.writing import Findings
 from melbot.search.results import Progress, SearchResult, sum_of
@@ -58,11 +59,12 @@ def search(
                 then start from there, and `first` or `opening` is asked next.
     objective   "total"; or "worst" for the least worst case, and the least total within that.
     width       How many of the most promising queries each node tries. By default 12, and up to
-                96 where that finds no tree that wins every round.
+                96 under a tight limit. Whatever the width, the search goes on until it wins every
+                round, or proves that no tree can.
     exact       Then go on to try all that matter, which proves the result.
     time_limit  Seconds after which to return the best tree so far. They include the time to learn
-                the first tree, which is always finished, but not that for compiling.
-    jobs        How many tasks run at once; by default one for each core.
+                `fit`'s tree, which is always finished, but not that for compiling.
+    jobs        How many tasks run at once; by default joblib's `n_jobs`, or one for each core.
     scheduler   The address of a Dask scheduler, to run them on its workers.
     checkpoint  A file that keeps the work done, and from which it resumes. One run holds it.
     certificate A file for the proof of the bound, which `melbot verify` checks. It is written after
@@ -123,10 +125,9 @@ class BestTree(Errand[SearchResult]):
     findings: Findings  # What lies behind the `result`, once there is one.
 
     def __init__(self, session: Session, aim: Aim) -> None:
-        self._start = time.perf_counter()
         self._session, self._aim = session, aim
         self._problem = problem = session.problem
-        self._learnt = learnt_paths(problem, aim.opening, session.workers.resources.time_limit)
+        self._learnt = learnt_paths(problem, aim.opening)
         tables = list(session.tables.values())
         draft = Draft(tables, self._learnt, problem.max_queries, aim.opening)
         self._parts: list[Part] = []
@@ -165,6 +166,8 @@ class BestTree(Errand[SearchResult]):
             **self._objective.figures(draft),
         )
         model.settings |= {"proven": result.proven, "lower_bound": result.lower_bound}
+        if result.impossible:
+            model.settings["impossible"] = True
         return result
 
     def _check_learnt_rounds(self) -> None:
@@ -195,7 +198,14 @@ class BestTree(Errand[SearchResult]):
             **opening_settings(aim.opening),
         } | ({} if aim.objective == "total" else {"objective": aim.objective})
         tree = tree_from_paths(self._problem, draft.paths())
-        return Model(self._problem, tree, settings, time.perf_counter() - self._start)
+        return Model(self._problem, tree, settings, self._session.workers.clock.spent)
+
+
+def learnt_paths(problem: Problem, opening: Sequence[str]) -> list[list[int]]:
+    """[secret] The queries that `fit`'s tree asks. Starting there, no search can end worse."""
+    settings = Settings(max_queries=problem.max_queries)
+    paths = paths_of(learn_levels(problem, settings, opening, Meter())[0])
+    return [paths[secret] for secret in range(len(problem.secrets))]
 
 
 def _problem_left(position: Position, opening: Sequence[str]) -> Problem:

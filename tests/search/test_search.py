@@ -143,3 +143,13 @@ def test_the_deepest_search_allowed():
     family = [chr(0x4E00 + number) + "x" for number in range(250)]
     result = search(family, max_queries=250, exact=True)
     assert result.proven and result.total == 250 * 251 // 2
+
+
+def test_joblibs_n_jobs_is_heeded_unless_jobs_is_given(monkeypatch):
+    asked, parallel = [], joblib.Parallel
+    monkeypatch.setattr(joblib, "Parallel", lambda n, **how: asked.append(n) or parallel(n, **how))
+    with joblib.parallel_config(n_jobs=1):
+        search(["bat", "cat"])
+        search(["bat", "cat"], jobs=2)
+    search(["bat", "cat"])
+    assert asked == [1, 2, -1]

@@ -1,5 +1,6 @@
 """The short cuts that keep a large job's wait short, forced on small lists."""
 
+import sys
 import time
 
 import pytest
@@ -7,12 +8,12 @@ import pytest
 from melbot import evaluate, fit, read_words
 from melbot.play import Assistant
 from melbot.search import openers, positions, rank_openers, search
-from melbot.search.plan import start
 
 WORDS = [word for word in read_words("english") if len(word) == 6][::4]
 
 
 def test_the_time_limit_counts_the_first_tree(monkeypatch):
+    start = sys.modules["melbot.search.search"]
     real, learn = time.monotonic, start.learn_levels
 
     def learn_for_an_hour(*arguments):

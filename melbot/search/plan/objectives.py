@@ -18,9 +18,12 @@ class LeastTotal:
         self._passes, self._exact, self._resumed = passes, exact, resumed
 
     def pursue(self) -> None:
-        self._passes.improve(self.draft.parts)
+        # Winning comes first, so that a stop finds the time spent on what matters most.
+        winning = [part for part in self.draft.parts if not part.lost]
+        self._passes.improve([part for part in self.draft.parts if part.lost])
         for parts in self.draft.lengths.values():
-            self._passes.win(parts, self._exact)
+            self._passes.win(parts, exact=True)
+        self._passes.improve(winning)
         if self._exact:
             hopeful = (parts for parts in self.draft.lengths.values() if not impossible(parts))
             self._passes.prove([part for parts in hopeful for part in parts])

@@ -81,11 +81,16 @@ class Part:
         """Whether the limit is known to bind: a first query of the ranking cannot win."""
         return EXACT in self.rankings and bool((self.rankings[EXACT].totals >= LOST).any())
 
+    @property
+    def cost(self) -> tuple[int, int]:
+        """Of two trees, the better loses fewer rounds, or else totals less."""
+        return len(self.lost), self.charged
+
     def offer(self, changes: dict[int, list[int]], found: tuple[int, int]) -> None:
         """Take these paths for some of the candidates, unless that makes the tree worse."""
-        before, merit = self.paths, (len(self.lost), self.charged)
+        before, cost = self.paths, self.cost
         self.adopt(list(map(changes.get, self.secrets, before)), found)
-        if (len(self.lost), self.charged) > merit:
+        if self.cost > cost:
             self.adopt(before, found)
         self._update_bound()
 
@@ -155,9 +160,9 @@ class Part:
         if len(paths) != len(self) or not is_strategy(self.position, by_secret):
             raise Unsound(f"the paths of {name} do not play its rounds")
         width, rank = whole_numbers(state["found"], least=GREEDY)
-        fresh, fresh_total = (self.paths, self.found), self.total
+        fresh, fresh_cost = (self.paths, self.found), self.cost
         self.adopt(paths, (width, rank))
-        if fresh_total < self.total:  # A later release's learner may start from a better tree.
+        if fresh_cost < self.cost:  # A later release's learner may start from a better tree.
             self.adopt(*fresh)
         (self.lower_bound,) = read_totals([state["lower_bound"]], problem)
         self.resumed = read_tried(state["tried"], problem)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from melbot.search.kernel.state import EXACT
+from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.plan.large import Subtrees, regrown
 from melbot.search.plan.parts import LEARNT, REGROWN, Part, impossible
 from melbot.search.plan.schedule import run_pass
@@ -33,7 +33,7 @@ class Passes:
         self._workers, self._width = workers, width
 
     def improve(self, parts: list[Part]) -> None:
-        """Try the most promising queries."""
+        """Try the most promising queries, and more of them where the limit is in their way."""
         memory = self._workers.memory
         for part in parts:
             is_large = not memory.fits(part.table) or len(part) * part.table.width > LARGE
@@ -43,18 +43,16 @@ class Passes:
             if not (part.settled or memory.fits(part.table)):
                 self._improve_subtrees(part)
         self._widen(parts)
+        for width in WIDTHS_TO_WIN if self._width is None else ():
+            self._pass(width, [part for part in parts if not part.searched and _is_hindered(part)])
 
     def win(self, parts: list[Part], exact: bool) -> None:
-        """Try harder where a round is lost, until one part proves that not all can be won."""
-        widths = list(WIDTHS_TO_WIN) if self._width is None else []
-        if exact:
-            widths.append(EXACT)
+        """Win each part that loses, or prove one impossible. Unless `exact`, only small ones."""
         for part in sorted(parts, key=len):
             if exact and part.lost and self._is_worth_deciding(part) and not impossible(parts):
                 self._win_by_deciding(part)
-            for width in [EXACT] if len(part) <= QUICK_PROOF else widths:
-                if part.lost and not impossible(parts):
-                    self._pass(width, [part])
+            if (exact or len(part) <= QUICK_PROOF) and part.lost and not impossible(parts):
+                self._pass(EXACT, [part])
 
     def prove(self, parts: list[Part]) -> None:
         for part in parts:
@@ -122,3 +120,9 @@ class Passes:
                 with self._workers.recording():
                     part.add_ranking(width, ranking)
         return [part for part in parts if not part.settled]
+
+
+def _is_hindered(part: Part) -> bool:
+    """Whether a round is lost, or the limit is seen to stand in the way of a promising query."""
+    ranking = part.rankings.get(DEFAULT_WIDTH)
+    return bool(part.lost) or (ranking is not None and bool((ranking.totals >= LOST).any()))

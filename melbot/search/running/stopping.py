@@ -94,17 +94,20 @@ def _unclaimed(name: str) -> int | None:
 
 
 class Clock:
-    """Counts a time limit down, while it runs. One thread works it, and any may read it."""
+    """Counts the time of the work, while it runs. One thread works it, and any may read it."""
 
     def __init__(self, limit: float | None) -> None:
-        self._mark: tuple[float | None, float | None] = limit, None
+        self._limit = limit
+        self._mark: tuple[float, float | None] = 0, None
+
+    @property
+    def spent(self) -> float:
+        before, running_since = self._mark
+        return before if running_since is None else before + time.monotonic() - running_since
 
     @property
     def seconds_left(self) -> float | None:
-        left, running_since = self._mark
-        if left is None or running_since is None:
-            return left
-        return max(left - (time.monotonic() - running_since), 0)
+        return None if self._limit is None else max(self._limit - self.spent, 0)
 
     @property
     def expired(self) -> bool:
@@ -112,7 +115,7 @@ class Clock:
         return self._mark[1] is not None and self.seconds_left == 0
 
     def run(self) -> None:
-        self._mark = self.seconds_left, time.monotonic()
+        self._mark = self.spent, time.monotonic()
 
     def pause(self) -> None:
-        self._mark = self.seconds_left, None
+        self._mark = self.spent, None

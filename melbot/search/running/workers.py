@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -77,12 +77,12 @@ class Workers:
     def __init__(self, problem: Problem, tables: list[Table], resources: Resources) -> None:
         if min(limit := problem.max_queries, len(problem.secrets)) > MAX_DEPTH:
             raise MelbotError(f"the search takes max_queries up to {MAX_DEPTH}, not {limit}")
-        self.resources = resources
+        self.resources = replace(resources, jobs=resources.jobs or _configured_jobs())
         self.memory = Memory(resources.mib, tables)
         sizes = self.memory.table_bytes, self.memory.cache_bytes
         self._setup = WorkerSetup(os.urandom(16).hex(), problem, *sizes, ended_searches())
-        self._clock = Clock(resources.time_limit)
-        self._clock.run()  # The caller waits for the first tree too.
+        self.clock = Clock(resources.time_limit)
+        self.clock.run()  # The caller waits for the first tree too.
         self._cluster: Cluster | None = None
         # Those that are ready. Each type of table has its own.
         self._kernels: dict[tuple[np.dtype, bool], Kernel] = {}
@@ -93,7 +93,7 @@ class Workers:
 
     def connect(self) -> None:
         """For the caller's thread, where any `joblib.parallel_config` of theirs is in force."""
-        self._clock.pause()
+        self.clock.pause()
         self._cluster = find_cluster(self.resources.scheduler)
         try:
             self._parallel = joblib.Parallel(
@@ -134,10 +134,10 @@ class Workers:
         table = state.table(kernel.scope)
         self.filled.add(kernel.scope)
         if (kind := (table.responses.dtype, kernel.decides)) not in self._kernels:
-            self._clock.pause()
+            self.clock.pause()
             prepare(self._setup, [kernel])
             self._kernels[kind] = kernel
-            self._clock.run()
+            self.clock.run()
         return table
 
     def reports(
@@ -154,7 +154,7 @@ class Workers:
                 if self.stopping.is_set():
                     return
                 labels[ticket] = label
-                yield partial(work, ticket, task, self._setup, self._clock.seconds_left)
+                yield partial(work, ticket, task, self._setup, self.clock.seconds_left)
 
         for ticket, report in self._run(calls()):
             yield labels.pop(ticket), report
@@ -172,7 +172,7 @@ class Workers:
         `signals` is from `catching`. However this ends, it stops all the workers.
         """
         thread = _JobThread(job)
-        self._clock.run()
+        self.clock.run()
         thread.start()
         try:
             stopped = self._watch(thread.done, tick, signals)
@@ -185,19 +185,19 @@ class Workers:
             return self._parallel(joblib.delayed(call)() for call in calls)
         jobs = None if self.resources.jobs == -1 else self.resources.jobs
         preparation = partial(prepare, self._setup, list(self._kernels.values()))
-        return self._cluster.run(calls, preparation, jobs, self._clock)
+        return self._cluster.run(calls, preparation, jobs, self.clock)
 
     def _watch(
         self, done: threading.Event, tick: Callable[[], object], signals: list[str]
     ) -> str | None:
         try:
-            while not (done.wait(TICK_SECONDS) or signals or self._clock.expired):
+            while not (done.wait(TICK_SECONDS) or signals or self.clock.expired):
                 tick()
         except KeyboardInterrupt:
             return "interrupt"
         if signals:
             return signals[0]
-        return "time_limit" if self._clock.expired else None
+        return "time_limit" if self.clock.expired else None
 
     def _stop(self, done: threading.Event) -> None:
         self.stopping.set()
@@ -207,6 +207,12 @@ class Workers:
         done.wait(GRACE_SECONDS)  # for the last reports
         if self._cluster:
             self._cluster.close()
+
+
+def _configured_jobs() -> int | None:
+    """The `n_jobs` of a surrounding `joblib.parallel_config`, where -2 is all cores but one."""
+    _, jobs = joblib.parallel.get_active_backend()
+    return max(joblib.cpu_count() + 1 + jobs, 1) if jobs and jobs < -1 else jobs or None
 
 
 def _cause_of(failure: BaseException | None) -> str | None:
