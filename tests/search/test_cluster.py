@@ -5,7 +5,9 @@ import gc
 import json
 import logging
 import os
+import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -14,7 +16,7 @@ from contextlib import ExitStack
 import joblib
 import pytest
 
-from melbot import MelbotError, evaluate, export, load, read_words
+from melbot import MelbotError, __version__, evaluate, export, load, read_words
 from melbot.search import rank_openers, search
 from melbot.search.running import cluster as clusters
 from melbot.search.running import tasks
@@ -266,3 +268,34 @@ def test_what_a_cluster_has_proven_gets_its_certificate(one_thread, tmp_path):
     path, address = tmp_path / "proof.json", one_thread.scheduler_address
     result = search(**JOB | {"length": 12}, scheduler=address, certificate=path)
     assert checked(path)["lower_bound"] == result.total
+
+
+def test_a_worker_with_another_version_is_refused(cluster, caplog):
+    def pretend(version):
+        on_workers(cluster, lambda: setattr(__import__("melbot"), "__version__", version))
+
+    pretend("0.9")
+    try:
+        result = search(**JOB, scheduler=cluster.scheduler_address)
+    finally:
+        pretend(__version__)
+    assert result.stopped == "workers_lost" and not result.proven
+    assert f"has Melbot 0.9: install {__version__} there" in caplog.text
+
+
+def test_the_guides_cluster_listens_only_on_loopback(start, project):
+    psutil = pytest.importorskip("psutil")
+    guide = (project / "docs/guides/search.md").read_text(encoding="utf-8")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    lines = re.findall(r"^\$ (dask .*)", guide.replace("8786", str(port)), re.M)
+    # Checked first, so that a wrong guide opens nothing.
+    assert all("--host 127.0.0.1 --dashboard-address 127.0.0.1:" in line for line in lines)
+    scheduler, worker = (line.split() for line in lines)
+    tops = [psutil.Process(run.pid) for run in (start(*scheduler, "--port", port), start(*worker))]
+    with distributed.Client(f"tcp://127.0.0.1:{port}", timeout=90, set_as_default=False) as client:
+        client.wait_for_workers(1, timeout=90)
+        processes = [each for top in tops for each in (top, *top.children(recursive=True))]
+        sockets = [each for process in processes for each in process.net_connections()]
+        client.shutdown()
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}

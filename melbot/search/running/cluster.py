@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 from joblib.parallel import get_active_backend
 
+import melbot
 from melbot.core.errors import MelbotError
 from melbot.search.running.status import Activity
 from melbot.search.running.stopping import Clock, CutShort
@@ -116,13 +117,13 @@ class Cluster:
         # With no worker, a task that any may take tells an adaptive cluster to start one.
         self._preparations = {
             worker: self._preparations.get(worker)
-            or self._submit("prepare", prepare, workers=worker and [worker])
+            or self._submit("prepare", _same_version(prepare, worker), workers=worker and [worker])
             for worker in threads or [None]
         }
+        ready = [worker for worker in threads if self._preparations[worker].done()]
         for future in self._preparations.values():
             if future.status == "error":
                 future.result(timeout=WAIT_SECONDS)  # raises the worker's error
-        ready = (worker for worker in threads if self._preparations[worker].done())
         self._threads = Counter({worker: threads[worker] for worker in ready})
         self._surveyed = time.monotonic()
         unready = Activity.PREPARING if threads else Activity.WAITING
@@ -171,6 +172,24 @@ class Cluster:
             return errand
         errand.drop()
         return self._send(errand.call, None)
+
+
+def _same_version(call: Callable[[], None], worker: str | None) -> Callable[[], None]:
+    """`call`, which a worker with another version of Melbot refuses before it even unpickles it.
+
+    A local function travels whole, so the check does not depend on that worker's own code.
+    """
+    import cloudpickle
+
+    ours, pickled = melbot.__version__, cloudpickle.dumps(call)
+
+    def checked() -> None:
+        if (theirs := melbot.__version__) != ours:
+            name = worker or "a worker"
+            raise ImportError(f"{name} has Melbot {theirs}: install {ours} there, as it is here")
+        cloudpickle.loads(pickled)()
+
+    return checked
 
 
 def _await_any(running: list[_Errand]) -> list[_Errand]:
