@@ -36,14 +36,13 @@ def evaluate(
         melbot evaluate model.json --counts counts.csv --json
     """
     from melbot.evaluation.models import claim_in_words
-    from melbot.model.claims import claim_in
 
     check_one_stdin(model, counts)
     loaded = read_model(model, rules, language, symbols)
     if weighted or counts is not None:
         loaded = weighted_model(loaded, counts, encoding)
     claim = labelled({"Search's claim": claim_in_words(loaded)})
-    save_and_report(loaded, Output(None, MODEL), as_json, claim_in(loaded.settings), claim)
+    save_and_report(loaded, Output(None, MODEL), as_json, loaded.claim, claim)
 
 
 class ExportFormat(str, Enum):

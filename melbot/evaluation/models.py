@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from melbot.core.checks import checked_words
+from melbot.core.checks import checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
@@ -19,7 +19,7 @@ from melbot.model.played import model_from_asked
 from melbot.problem import Problem, Weights, make_problem
 from melbot.problem.opening import opening_in
 from melbot.rules import Rules
-from melbot.text import one_line
+from melbot.text import counted, one_line
 from melbot.words.word_list import alphabet_of
 
 # Each family is tried against every query, so only the largest are looked at.
@@ -39,11 +39,14 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Figures:
     model = as_model(model) if weights is None else reweighed(as_model(model), weights)
     score = score_of(model)
     families = _families(model.secrets, set(score.lost))[:MAX_FAMILIES]
+    size = model.settings.get("pickle_bytes", 0)  # A graded submission's own.
     return Figures(
         score.rounds,
         weights=model.weights,
         fit_seconds=model.fit_seconds,
-        pickle_bytes=len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
+        pickle_bytes=size
+        if is_whole(size, 1)
+        else len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
         families=tuple(family for family in families if _is_hopeless(model.problem, family)),
     )
 
@@ -62,16 +65,18 @@ def score_of(model: Model, *, max_queries: int | None = None, prefix_wins: bool 
 
 def claim_in_words(model: Model) -> str:
     """What the search claimed of the model, if one made it."""
-    if model.lower_bound is None:
+    if not (claim := model.claim):
         return ""
     opening, total = opening_in(model.settings), "weighted total" if model.weights else "total"
-    trees = "no tree that wins every round"
-    if opening:
-        trees += f" and opens with {one_line(', '.join(opening))}"
+    opens = f" opens with {one_line(', '.join(opening))}" if opening else ""
+    if "impossible" in claim:
+        limit = counted(model.max_queries, "query", "queries")
+        return f"proven that no tree{opens and ' that'}{opens} wins every round within {limit}"
+    trees = f"no tree that wins every round{opens and ' and'}{opens}"
     if model.settings.get("objective") == "worst":
         trees += ", with no higher worst case,"
-    verdict = "proven optimal" if model.proven else "not proven optimal"
-    return f"{verdict}: {trees} has a {total} below {format_weight(model.lower_bound)}"
+    verdict = "proven optimal" if claim["proven"] else "not proven optimal"
+    return f"{verdict}: {trees} has a {total} below {format_weight(claim['lower_bound'])}"
 
 
 def import_tree(

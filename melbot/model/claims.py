@@ -1,17 +1,30 @@
-"""What the search claimed of a model. Its settings keep that, and nothing here checks it."""
+"""What the search claimed of a model. Its settings keep that, and anyone can edit them."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from melbot.core.checks import is_number
+from melbot.core.tree import Tree
+from melbot.model.outline import all_branches
+from melbot.problem import Problem
 
-KEYS = "proven", "lower_bound"
+KEYS = "proven", "lower_bound", "impossible"
 
 
-def claim_in(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """`proven` and `lower_bound`; or nothing, for a model that no search has vouched for."""
-    is_sound = isinstance(settings.get("proven"), bool) and is_number(settings.get("lower_bound"))
-    return {key: settings[key] for key in KEYS} if is_sound else {}
+def checked_claim(problem: Problem, tree: Tree, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """As much of the claim as the tree's own rounds bear out. Only a certificate can show more."""
+    if not is_number(bound := settings.get("lower_bound", "")):
+        return {}
+    branches = list(all_branches(problem, tree))
+    if any(branch.lost for branch in branches):
+        impossible = {"impossible": True} if settings.get("impossible") is True else {}
+        return {"proven": False, "lower_bound": bound, **impossible}
+    total = math.fsum(branch.weighted_spent(problem) for branch in branches)
+    is_met = math.isclose(bound, total, rel_tol=1e-14)  # Fractions may differ in their last digit.
+    if bound > total and not is_met:
+        return {}
+    return {"proven": is_met and settings.get("proven") is True, "lower_bound": bound}
 
 
 def without_claim(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -70,7 +70,7 @@ def import_strategy(
         )
         _check_rounds(rows, problem)
         rounds = [
-            [problem.indices[query] for query in row.queries[: problem.max_queries]]
+            [problem.indices[query] for query in row.queries]
             for row in sorted(rows, key=lambda row: row.secret)
         ]
         model = model_from_rounds(problem, rounds, "import")
@@ -78,7 +78,7 @@ def import_strategy(
         raise MelbotError(f"{name}, {error}") from None
     except MelbotError as error:
         raise MelbotError(f"{name}: {error}") from None
-    for notice in notices + [f"{name}, {notice}" for notice in skipped] + _cut(rows, problem):
+    for notice in notices + [f"{name}, {notice}" for notice in skipped]:
         warnings.warn(notice, stacklevel=2)
     return model
 
@@ -115,6 +115,13 @@ def _check_secrets(rows: list[StatedRound], rules: Rules) -> None:
 
 def _check_rounds(rows: list[StatedRound], problem: Problem) -> None:
     """Play each row. Rounds that look the same so far must go on with the same query."""
+    longest = max(rows, key=lambda row: len(row.queries))
+    if (needed := len(longest.queries)) > problem.max_queries:
+        raise LineError(
+            longest.line,
+            f"{longest.secret} takes {needed} queries, but the limit is {problem.max_queries}: "
+            f"give --max-queries {needed} (in Python, max_queries={needed})",
+        )
     openings: dict[str, _Choice] = {}
     for row in rows:
         _check_ending(row, problem.max_queries)
@@ -164,13 +171,3 @@ def _response(row: StatedRound, turn: int, problem: Problem) -> str:
             f"{row.secret}, not {row.responses[turn]}",
         )
     return response
-
-
-def _cut(rows: list[StatedRound], problem: Problem) -> list[str]:
-    longest = max(len(row.queries) for row in rows)
-    if longest <= problem.max_queries:
-        return []
-    return [
-        f"rounds longer than {problem.max_queries} queries were cut and count as lost; "
-        f"--max-queries {longest} keeps them"
-    ]

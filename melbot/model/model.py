@@ -11,7 +11,7 @@ from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.choosing import Answer
-from melbot.model.claims import claim_in, without_claim
+from melbot.model.claims import checked_claim, without_claim
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, later_fields, model_json, read_model
 from melbot.problem import Position, Problem, Weights
@@ -86,14 +86,22 @@ class Model:
         return self.problem.alphabet.symbols
 
     @property
+    def claim(self) -> dict[str, Any]:
+        """`proven` and `lower_bound`, and `impossible` if no tree can win every round.
+
+        It is empty unless a search made the model, and never says what the tree's rounds refute.
+        """
+        return checked_claim(self.problem, self.tree, self.settings)
+
+    @property
     def proven(self) -> bool:
         """Whether the search that made it proved it the best, after any fixed opening."""
-        return bool(claim_in(self.settings).get("proven"))
+        return bool(self.claim.get("proven"))
 
     @property
     def lower_bound(self) -> float | None:
         """That search's bound on the total, or with weights on the weighted total."""
-        return claim_in(self.settings).get("lower_bound")
+        return self.claim.get("lower_bound")
 
     @cached_property
     def root(self) -> Node:
@@ -116,7 +124,7 @@ class Model:
         return f"<Model for {self.rules.name}: {secrets}, {nodes:,} nodes>"
 
     def _repr_html_(self) -> str:
-        return model_html(self.problem, self.tree, self.settings)
+        return model_html(self.problem, self.tree, without_claim(self.settings) | self.claim)
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         """Plain values and the packed tree. Built-in rules go by name, the user's as they are."""

@@ -168,6 +168,7 @@ def test_the_saved_model_has_the_graded_total(student, command, kind, flags):
     saved, report = melbot.evaluate(melbot.load("model.json")), json.loads(out)
     assert (status, err) == (0, "")
     assert (saved.total, sorted(saved.lost)) == (report["total"], sorted(report["lost"]))
+    assert saved.pickle_bytes == report["pickle_bytes"]
 
 
 @pytest.mark.parametrize("goes_on", [True, False])

@@ -44,10 +44,12 @@ def test_lost_rounds(saved):
         export(model, "tree")
 
 
-def test_rounds_past_the_limit_are_cut_with_a_warning(saved):
-    with pytest.warns(UserWarning, match="--max-queries 4 keeps them"):
-        model = import_strategy(saved(export(fit(AT))), rules="melbot", max_queries=3)
-    assert evaluate(model).lost == ["mat"]
+def test_a_round_past_the_limit_is_refused_with_the_limit_that_it_needs(saved):
+    family = [letter + "ight" for letter in "eflmnrs"]
+    file = saved(export(fit(family, rules="wordle", max_queries=7)))
+    with pytest.raises(MelbotError, match=r"line \d: .ight takes 7 .* is 6: give --max-queries 7"):
+        import_strategy(file, rules="wordle")
+    assert not evaluate(import_strategy(file, rules="wordle", max_queries=7)).lost
 
 
 def test_the_outline_has_a_line_for_each_node(model):

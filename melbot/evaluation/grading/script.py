@@ -227,6 +227,8 @@ def _save_model(submission: Submission, result: Grade, output: str) -> None:
         model = submission.model()
     except MelbotError as error:
         raise MelbotError(f"cannot save {output}: {error}") from error
+    # The model holds the tree in Melbot's own form, whose size is not the one that was graded.
+    model.settings["pickle_bytes"] = result.trials[0].pickle_bytes
     model.save(output)
     if (total := evaluate(model).total) != result.trials[0].total:
         tell(f"in {output} only the secret itself wins, so its total is {total:,}")
