@@ -127,21 +127,26 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
     ) -> "QueryTree":
         """Learn a tree for the words `X`: a list, an array, or a table of one column.
 
-        `sample_weight` says how likely each word is, as `weights` does in `melbot.fit`.
+        `sample_weight` says how likely each word is, as `weights` does in `melbot.fit`. A word
+        that stands twice counts twice.
         """
         if self.learner not in list(LEARNER_OPTIONS):
             raise bad_option("learner", self.learner, '"fit" or "search"')
-        given = self.get_params() | {"weights": sample_weight}
+        given, words = self.get_params() | {"weights": sample_weight}, _words(X)
         game = GameOptions.among(given)
+        alphabet = game.alphabet(X)
+        spelt = set(map(alphabet.spell, words) if alphabet.options() else words)
+        if sample_weight is None and len(spelt) < len(words):
+            game = game._replace(weights=[1] * len(words))
         own = {name: given[name] for name in LEARNER_OPTIONS[self.learner]}
-        options = game._asdict() | game.alphabet(X).options()
+        options = game._asdict() | alphabet.options()
         options |= {name: value for name, value in own.items() if value is not None}
         if self.learner == "fit":
-            self.model_, self.proven_ = fit(_words(X), **options), False
+            self.model_, self.proven_ = fit(words, **options), False
         else:
             from melbot.search import search
 
-            result = search(_words(X), **options)
+            result = search(words, **options)
             _pass_on(result.stopped)
             self.model_, self.proven_ = result.model, result.proven
         self.tree_ = self.model_.tree
@@ -184,15 +189,19 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         The words that `length` sets aside in `fit` are set aside here too. With `sample_weight`
         the average is weighted, but a lost round costs as much whatever its weight.
 
-        Older versions of scikit-learn hand a grid search's `sample_weight` to `fit` alone, unless
-        you turn on their metadata routing.
+        Without it, the whole list is weighted as it was in `fit`, since scikit-learn 1.6 hands a
+        grid search's weights to `fit` alone. For the plain average, give each word a weight of 1.
         """
         words = self._spelt(X)
         secrets = [word for word in words if len(word) == self.length] or words
         score = self._play(secrets)
         penalty = LOSS_PENALTY * len(score.lost)
-        weights = [1] * len(words) if sample_weight is None else sample_weight
-        masses = weights_for(secrets, words, weights, self.model_.problem.alphabet)
+        model, weights = self.model_, sample_weight
+        if weights is None and model.weights and set(secrets) == set(model.secrets):
+            weights = dict(zip(model.secrets, model.weights, strict=True))
+        elif weights is None:
+            weights = [1] * len(words)
+        masses = weights_for(secrets, words, weights, model.problem.alphabet)
         average = Figures(tuple(dict.fromkeys(score.rounds)), weights=masses).weighted_average or 0
         return -(average + penalty / len(secrets))
 

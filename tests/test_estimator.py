@@ -127,9 +127,26 @@ def test_sample_weight_is_that_of_fit_and_of_the_score():
     tree = QueryTree(length=4).fit(words, sample_weight=weights)
     assert tree.predict(words[:3]).tolist() == [3, 1, 2]
     assert tree.score(words, sample_weight=weights) == -(3 + 5 + 8) / 10
-    assert tree.score(words) == -7 / 4
+    assert tree.score(words, sample_weight=[1] * 5) == -7 / 4
+    assert tree.score(words[:2]) == -(3 + 1) / 2
     found = GridSearchCV(tree, {"lookahead": [0, 1]}, cv=QueryTree.cv)
     assert found.fit(words, sample_weight=weights).best_estimator_.model_.weights == (1, 5, 4)
+
+
+def test_a_weighted_grid_search_is_scored_by_its_weights():
+    weights = [1000] + [1] * (len(FIVE) - 1)
+    grid = {"first": [FIVE[0], fit(FIVE).path(FIVE[0])[0]]}
+    found = GridSearchCV(QueryTree(), grid, cv=QueryTree.cv).fit(FIVE, sample_weight=weights)
+    average = np.average(found.predict(FIVE), weights=weights)
+    assert found.best_params_ == {"first": FIVE[0]}
+    # scikit-learn 1.6 calls `score` in this way, without the weights.
+    assert -found.best_score_ == -found.score(FIVE) == pytest.approx(average)
+
+
+def test_a_repeated_word_counts_in_fit_as_it_does_in_the_score():
+    words = ["bear", "dear", *["fear"] * 8]
+    assert QueryTree().fit(words).score(words) == -(2 + 3 + 8) / 10
+    assert QueryTree().fit(words[:3]).model_.weights is None
 
 
 def test_a_lost_round_counts_against_the_score_though_it_weighs_nothing():
