@@ -13,7 +13,7 @@ HELP = """\
 RESPONSE        you asked the suggestion, and got this
 QUERY=RESPONSE  you asked another word; a space will do for the =
 reject [WORD]   the game refuses the suggestion, or that word: strike it
-undo            take back the last response
+undo            take back the last response or reject
 fix [N]         when nothing fits, take the first correction, or the Nth
 list            show all the candidates
 new [LENGTH]    start another round
@@ -28,6 +28,8 @@ class AssistPrompt:
         self.say = terminal.say
         self.notation = notation_of(assistant.rules)
         self.followed_model = False
+        # For each `reject` of this round, the turns before it and the words that it struck.
+        self.strikes: list[tuple[int, frozenset[str]]] = []
 
     def run(self) -> None:
         self.say("Type the response to the suggestion, QUERY=RESPONSE, reject, undo, help or quit.")
@@ -45,13 +47,15 @@ class AssistPrompt:
                 listed = with_chances(assistant.candidates, assistant.chances)
                 return self.say(" ".join(listed) or "Nothing fits.")
             case ["undo"]:
-                self.say("Took back {}={}".format(*assistant.undo()))
+                self.undo()
             case ["reject", *rest] if not "".join(rest).startswith("="):
                 self.reject(line.split()[1:])
             case ["new"]:
                 assistant.start()
+                self.strikes.clear()
             case ["new", length] if length.isdecimal():
                 assistant.start(whole_number(length, LENGTH_USAGE))
+                self.strikes.clear()
             case ["fix"]:
                 self.fix(1)
             case ["fix", number] if number.isdecimal() and assistant.corrections:
@@ -92,11 +96,23 @@ class AssistPrompt:
             words = [suggested]
         elif assistant.is_listed(spaced := " ".join(words)):  # A code, as in `r r g b`.
             words = [spaced]
-        if warnings := reject_all(assistant, words):
+        before, warnings = assistant.rejected, reject_all(assistant, words)
+        if struck := assistant.rejected - before:
+            self.strikes.append((len(assistant.history), struck))
+        if warnings:
             advice = ". If you asked reject, type reject=RESPONSE" * assistant.is_listed("reject")
             self.say(f"note: {'; '.join(warnings)}{advice}")
         else:
             self.say(f"Struck {' '.join(words)}.")
+
+    def undo(self) -> None:
+        if self.strikes and self.strikes[-1][0] == len(self.assistant.history):
+            _, words = self.strikes.pop()
+            for word in words:
+                self.assistant.restore(word)
+            self.say(f"Took back reject {' '.join(sorted(words))}")
+        else:
+            self.say("Took back {}={}".format(*self.assistant.undo()))
 
     def fix(self, number: int) -> None:
         corrections = self.assistant.corrections

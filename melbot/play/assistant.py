@@ -150,6 +150,16 @@ class Assistant:
         self._rejected.add(self._listed(word))
         self._set_history(self.history)
 
+    def restore(self, word: str) -> None:
+        """Take back the `reject` of a word."""
+        self._rejected.discard(self._listed(word))
+        self._set_history(self.history)
+
+    @property
+    def rejected(self) -> frozenset[str]:
+        """The words that are struck."""
+        return frozenset(self._rejected)
+
     def undo(self) -> tuple[str, str]:
         """Take back the last query and response, and return them."""
         if not self.history:

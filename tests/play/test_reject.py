@@ -89,10 +89,18 @@ def test_the_option_takes_several_and_notes_a_slip(command, fruit, tmp_path):
 
 def test_the_prompt_strikes_the_suggestion_or_a_named_word(piped, tmp_path):
     (words := tmp_path / "words.txt").write_text("reject\nobject\neffect\n")
-    lines = ["reject effect", "reject ___ect", "reject = __ject", "reject", "undo", "list"]
-    lines += ["reject=reject", "reject"]
+    lines = ["reject effect", "reject ___ect", "reject = __ject", "reject", "undo", "undo"]
+    lines += ["list", "reject=reject", "reject"]
     output = piped("assist", "--words", words, lines=lines)
     assert "Struck effect." in output and "If you asked reject, type reject=RESPONSE" in output
     assert "1 candidate: object\n" in output and "Struck object." in output
-    assert "> list\nreject\n" in output
+    assert "Took back reject object" in output and "> list\nobject reject\n" in output
     assert "error: no word was suggested: type reject WORD" in output
+
+
+def test_undo_takes_back_rejects_and_responses_in_turn(piped, tmp_path):
+    (words := tmp_path / "words.txt").write_text("bat\ncat\nhat\nmat\n")
+    lines = ["reject cat hat", "bat=_at", "reject mat", *["undo", "list"] * 3]
+    output = piped("assist", "--words", words, lines=lines)
+    listed = [set(after.splitlines()[0].split()) for after in output.split("> list\n")[1:]]
+    assert listed == [{"mat"}, {"bat", "mat"}, {"bat", "cat", "hat", "mat"}]
