@@ -7,7 +7,7 @@ from typing import Any
 
 from melbot.evaluation import Figures, evaluate
 from melbot.evaluation.models import claim_in_words
-from melbot.explore.page.data import loss_note
+from melbot.explore.page.data import loss_note, other_words
 from melbot.explore.page.rendering import render, tree_script, tree_section
 from melbot.explore.tallies import (
     average_by_length,
@@ -16,6 +16,7 @@ from melbot.explore.tallies import (
     rounds_by_queries,
     weighted_average_by_length,
 )
+from melbot.model.claims import without_claim
 from melbot.model.model import Model, ModelLike, as_model
 from melbot.model.outline import Branch, outline
 
@@ -40,7 +41,8 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
     #node-12                          that node of this very tree
 
     Under your own rules the page has no tiles, and cannot tell that responses contradict each
-    other. Case and spaces in a typed response then count only where they tell two apart.
+    other, or which other words fit them. After the response of a win, it asks whether that won.
+    Case and spaces in a typed response then count only where they tell two apart.
 
     The `melbot assist` command that it offers has the model's rules, length, limit, language and
     symbols, and is quoted for a POSIX shell. A model does not know its files, so the reader fills
@@ -59,13 +61,14 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
         model=model,
         played=played,
         claim=claim_in_words(model),
+        settings=without_claim(model.settings),
         openings=openings,
         loss_note=loss_note(model, played),
         spread=rounds_by_queries(played),
         candidates_left=dict(enumerate(average_sizes(openings, len), 1)),
         averages=average_by_length(played),
         weighted=_weighted_charts(model, played, openings) if model.weights else None,
-        tree=tree_section(model, openings, played),
+        tree=tree_section(model, openings, played, other_words(model)),
     )
 
 

@@ -17,6 +17,7 @@ from melbot.rules.notation import PADDING
 from melbot.text import counted, one_line
 from melbot.words import read_words
 from melbot.words.letters import Alphabet
+from melbot.words.word_list import as_word_list
 
 # No language respells a later character, but for Korean syllables, which go by their jamo.
 RESPELT_BELOW = 0x3200
@@ -68,6 +69,14 @@ def script_data(model: Model, openings: list[Branch], score: Figures) -> dict[st
         "assist": _assist_options(model),
         **weights_field(model.problem),
     }
+
+
+def other_words(model: Model) -> list[str]:
+    """The allowed words that could be a secret which the list lacks, likeliest first."""
+    tiles, _ = drawing_of(model.problem)
+    lengths = model.problem.lengths if tiles else ()  # Only tiles tell the script what fits.
+    others = [word for word in model.queries[len(model.secrets) :] if len(word) in lengths]
+    return others and list(as_word_list(others).by_frequency())
 
 
 def drawing_of(problem: Problem) -> tuple[Any, Callable[[str], str]]:

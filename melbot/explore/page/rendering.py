@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -36,8 +37,11 @@ def render(template: str, *, package: str = HOME, script: str = "", **values: An
     return page.render(values, style="\n".join(styles), script=script, script_hash=digest)
 
 
-def tree_section(model: Model, openings: list[Branch], played: Figures) -> TreeSection:
-    data = script_data(model, openings, played)
+def tree_section(
+    model: Model, openings: list[Branch], played: Figures, others: Sequence[str] = ()
+) -> TreeSection:
+    """It shows no word but the tree's own, and the `others` where no secret fits."""
+    data = script_data(model, openings, played) | {"others": others}
     html = _environment(HOME).get_template("tree.html").render(model=model, data=data)
     return TreeSection(Markup(html), played.total, frozenset(played.lost))
 

@@ -132,7 +132,7 @@ def test_typing_takes_what_the_assistant_takes(show, wordle):
         page.locator("#typed").fill(text)
         assert texts(page, "#taps small") == list("YYGGY")
         page.keyboard.press("Enter")
-        assert page.url.endswith("#trace=YYGGY"), text
+        page.wait_for_url("**#trace=YYGGY")
 
 
 def test_a_slip_is_named_and_goes_nowhere(show, wordle):

@@ -139,3 +139,39 @@ def test_a_failed_look_up_leaves_the_round_as_it_is(show):
     expect(page.get_by_role("status")).to_contain_text("“wear” is not among")
     assert page.url.endswith("#bear=_ear") and texts(page, "#heading") == ["Ask dear"]
     expect(page.locator("#typed")).to_have_value("_e")
+
+
+def test_an_unlisted_anagram_is_not_taken_for_a_win(show):
+    page = show(fit(["least", "mound"], rules=Jotto(), first="least"))
+    type_response(page, Jotto().respond("least", "stale"))
+    page.get_by_role("button", name="No, it did not win").press("Enter")
+    page.reload()
+    expect(page.locator("#heading")).to_have_text("The secret is not on this page’s list")
+
+
+def test_nobody_is_asked_to_play_on_after_the_last_query(show):
+    family = [letter + "ight" for letter in "eflmnr"]
+    page = show(fit(family, rules="wordle"))
+    for _ in family:
+        type_response(page, "BGGGG")
+    expect(page.locator("#ending")).to_have_text("The round is over.")
+    expect(page.locator("#assist")).to_be_hidden()
+
+
+@pytest.mark.parametrize("rules", ["melbot", "wordle", "wordle-hard", "mastermind"])
+def test_off_the_list_a_phone_offers_the_allowed_words_that_fit(show, rules):
+    allowed = [word for word in ENGLISH if len(word) == 4]
+    model = fit(allowed[::12], rules=rules, queries=allowed, max_queries=12)
+    page, respond, offered = show(model, phone=True), model.rules.respond, 0
+    for secret in allowed[5::120]:
+        page.locator("#path .row").first.press("Enter")
+        fitting = allowed
+        while page.locator("#entry").is_visible():
+            response = respond(query := texts(page, "#heading .word")[0], secret)
+            fitting = [word for word in fitting if respond(query, word) == response]
+            type_response(page, response)
+        while page.locator("#fitting .more").is_visible():
+            page.locator("#fitting .more").press("Enter")
+        assert sorted(texts(page, "#fitting .word")) == sorted(fitting)
+        offered += len(fitting) > 1
+    assert offered

@@ -1,9 +1,22 @@
-// Where the tree has nothing more to ask: the `melbot assist` command that goes on with the round.
+// Where the tree has nothing more to ask: the words that still fit, and a command that goes on.
 
 /** Whether the round is neither won nor at its limit, though the tree ends here. */
 function needsAssistant(node) {
-  if (isOffList(node)) return !showsWin(node) && !contradiction(node);
-  return isEnd(node) && !node.rounds[0].won && turnsTo(node).length < data.max_queries;
+  if (!isEnd(node) || turnsTo(node).length >= data.max_queries) return false;
+  return isOffList(node) ? !showsWin(node) && !contradiction(node) : !node.rounds[0].won;
+}
+
+/** A word fits if asking it next could win. */
+function fittingWords(node) {
+  const [turns, length] = [turnsTo(node), lengthAt(node)];
+  const wins = (other) => canFit([...turns, [other, data.tiles.key[0][0].repeat(length)]], length);
+  return data.others.filter((other) => [...other].length === length && wins(other));
+}
+
+function drawFitting(fitting) {
+  const lead = element("p", "", "These allowed words still fit, likeliest first:");
+  const list = growingList("words", fitting, word, ROWS_AT_ONCE);
+  byId("fitting").replaceChildren(...(fitting.length ? [lead, ...list] : []));
 }
 
 /** One argument, as a POSIX shell needs it. */
@@ -22,6 +35,7 @@ function assistCommand(node) {
 
 function drawAssist(node) {
   byId("assist").hidden = !needsAssistant(node);
+  drawFitting(isOffList(node) && needsAssistant(node) ? fittingWords(node) : []);
   // Each argument is a piece of its own, so that lines break between them.
   const pieces = byId("assist").hidden ? [] : assistCommand(node).map((text) => element("span", "", text));
   byId("command").replaceChildren(...pieces.flatMap((piece) => [" ", piece]).slice(1));

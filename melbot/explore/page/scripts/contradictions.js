@@ -6,6 +6,7 @@ const MOST_STEPS = 200_000;
 
 const copies = (items, wanted) => items.filter((item) => item === wanted).length;
 const lettersAndLooks = ([query, response]) => ({ letters: [...query], looks: [...response].map(lookOf) });
+const canFit = (turns, length) => (data.tiles.tallies ? pegsFit : placesFit)(turns.map(lettersAndLooks), length);
 
 /**
  * For a response that contradicts the round, `{ earlier }`: the node of the response that it cannot
@@ -13,7 +14,7 @@ const lettersAndLooks = ([query, response]) => ({ letters: [...query], looks: [.
  */
 function contradiction(node) {
   if (!data.tiles || !isOffList(node)) return null;
-  const fit = (turns) => (data.tiles.tallies ? pegsFit : placesFit)(turns.map(lettersAndLooks), lengthAt(node));
+  const fit = (turns) => canFit(turns, lengthAt(node));
   const turns = turnsTo(node);
   if (fit(turns)) return null;
   const last = turns.pop();

@@ -53,10 +53,10 @@ function complain(message) {
 
 /** Only the reader knows whether a response that a win shares with other secrets was the win. */
 function askWhetherWon(win) {
-  const question = element("p", "", "Other secrets give that response too. Was ", word(current.query), " the secret?");
+  const question = element("p", "", "Another secret could give that response too. Was ", word(current.query), " the secret?");
   const answers = [
     button("secondary", () => go(win), "Yes, it won"),
-    button("secondary", () => go(twinOf(win)), "No, it did not win"),
+    button("secondary", () => go(notWon(win)), "No, it did not win"),
   ];
   byId("either").replaceChildren(question, element("div", "steps", ...answers));
   byId("either").scrollIntoView({ block: "nearest" });
@@ -67,7 +67,7 @@ function enteredNode(text) {
   try {
     if (!text.trim()) throw new Slip("Type the response first.");
     const node = after(current, readResponse(text, current));
-    if (!twinOf(node)) return node;
+    if (!isWin(node) || !notWon(node)) return node;
     askWhetherWon(node);
     return null;
   } catch (slip) {

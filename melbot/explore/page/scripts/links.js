@@ -44,7 +44,7 @@ function followStep(node, step) {
   if (/^node-\d+$/.test(step)) return numberedNode(Number(step.slice("node-".length)));
   if (/^\d+-letters$/.test(step)) return openingFor(step);
   // A round that goes on was not won, whatever its last response looked like.
-  if (isWin(node)) node = twinOf(node) ?? node;
+  if (isWin(node)) node = notWon(node) ?? node;
   if (step === NOT_WON && isWin(node)) throw new Slip("No other secret gives that response.");
   if (step === NOT_WON) return node;
   const [query, text, ...rest] = step.split("=").map(decodeURIComponent);

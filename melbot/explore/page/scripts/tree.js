@@ -32,6 +32,9 @@ const isWin = (node) => isEnd(node) && !isOffList(node) && node.rounds[0].won;
 const twinOf = (node) =>
   node.parent?.children.find((child) => child !== node && child.response === node.response);
 
+/** Where a win's response leads if it did not win. Without tiles, an unlisted secret may give it. */
+const notWon = (win) => twinOf(win) ?? (data.tiles ? null : newNode(win.parent, win.response, null));
+
 /** Where a response leads: of twins, to the win. If no secret gives it, to a new node with no rounds. */
 const after = (node, response) =>
   node.children.find((child) => child.response === response) ?? newNode(node, response, null);
