@@ -28,8 +28,10 @@ lint: .venv/dev.ready
 docs: .venv/docs.ready
 	$(BIN)/python -m tools.manual
 
+# Jupyter serves the whole clone, since the notebooks link to files outside their folder.
 notebook: .venv/notebook.ready
-	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) notebooks
+	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) \
+		--LabApp.default_url=/lab/tree/notebooks
 
 notebook-outputs: .venv/dev.ready
 	$(BIN)/python tools/make_notebooks.py

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -109,8 +110,12 @@ def test_only_times_and_marked_gaps_may_differ():
     assert not shows("...\nTotal 8\n...\n", printed)
 
 
-def test_the_readme_shows_a_round_of_the_learnt_tree(project):
+def test_the_readmes_round_follows_the_lowest_branch_of_its_picture(project):
     readme = (project / "README.md").read_text(encoding="utf-8")
     shown = re.findall(r"^(\w+) {2,}(\w(?: \w)+)$", readme, re.M)
     model = melbot.fit(melbot.read_words("english"))
-    assert shown == [(query, mask(query, "dense")) for query in model.path("dense")]
+    secret, left = shown[-1][0], [word for word in model.secrets if len(word) == 5]
+    assert shown == [(query, mask(query, secret)) for query in model.path(secret)]
+    for query, response in shown[:-1]:  # The picture draws the two largest groups of each query.
+        assert Counter(mask(query, word) for word in left).most_common(2)[1][0] == response
+        left = [word for word in left if mask(query, word) == response]

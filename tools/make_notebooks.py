@@ -2,13 +2,12 @@
 
 python tools/make_notebooks.py [NOTEBOOK ...]
 
-A notebook is left as it is unless more than its timings has changed. Tag a cell "timed" if it shows
-them other than as "0.5 s", as a picture does. Needs the `dev` extra.
+A cell that draws has "alts" in its metadata: a list that describes each picture in words, for those
+who cannot see it. Needs the `dev` extra.
 """
 
 import base64
 import io
-import json
 import re
 import shutil
 import sys
@@ -26,6 +25,7 @@ NEIGHBOURS = "submit.py", "eval/dummy_submit.py", "eval/plain_submit.py"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 COLOURS = 48
 SECONDS = re.compile(r"[\d,]+\.\d+(?= s\b)")
+MARKUP = re.compile(r"<style.*?</style>|<[^>]*>", re.S)
 
 
 def run(notebook: Any) -> None:
@@ -50,6 +50,14 @@ def trim(notebook: Any) -> None:
             for output in cell.outputs:
                 if "data" in output:
                     output.data = _one_form(output.data)
+            _describe_pictures(cell)
+
+
+def _describe_pictures(cell: Any) -> None:
+    pictures = [output for output in cell.outputs if "image/png" in output.get("data", {})]
+    # A cell may draw less than it can, as for a submission that fails.
+    for picture, alt in zip(pictures, cell.metadata.get("alts", ()), strict=False):
+        picture.data["text/plain"], picture.metadata = alt, {"image/png": {"alt": alt}}
 
 
 def _is_spent_status(output: Any) -> bool:
@@ -70,25 +78,21 @@ def _with_few_colours(png: str) -> str:
     return base64.b64encode(small.getvalue()).decode()
 
 
-def without_timings(notebook: Any) -> str:
-    """All that it shows, but for figures in seconds and the outputs of timed cells."""
-    shown = [
-        len(cell.outputs) if "timed" in cell.metadata.get("tags", ()) else cell.outputs
-        for cell in notebook.cells
-        if cell.cell_type == "code"
-    ]
-    return SECONDS.sub("", json.dumps(shown, sort_keys=True))
+def shown_text(cell: Any) -> str:
+    """Its outputs, less what differs between machines: times, markup, spacing and pixels."""
+    texts = []
+    for output in cell.get("outputs", ()):
+        data = output.get("data", {})
+        html = MARKUP.sub(" ", data.get("text/html", ""))
+        texts.append(output.get("text") or data.get("text/plain") or html)
+    return " ".join(SECONDS.sub("", " ".join(texts)).split())
 
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
-    before = without_timings(notebook)
     run(notebook)
     trim(notebook)
-    changed = without_timings(notebook) != before
-    if changed:
-        nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
-    print(f"{path.name}: {'refreshed' if changed else 'unchanged'}")
+    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import nbformat
 import pytest
@@ -70,28 +71,56 @@ def address_of(server, runtime):
     pytest.fail("JupyterLab did not start")
 
 
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    """A page that has the notebook open, with its kernel ready."""
-    home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, home / "test.ipynb")
+@contextmanager
+def opened(home, folder, path="", options=()):
+    """A page of a JupyterLab that is started in `folder`, and keeps its own files in `home`."""
+    token = secrets.token_hex()
     folders = "JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"
     env = os.environ | {name: str(home / name) for name in folders} | {"JUPYTER_TOKEN": token}
-    server = subprocess.Popen([sys.executable, "-m", "jupyterlab", *SERVER], cwd=home, env=env)
+    line = [sys.executable, "-m", "jupyterlab", *SERVER, *options]
+    server = subprocess.Popen(line, cwd=folder, env=env)
     try:
         address = address_of(server, home / "JUPYTER_RUNTIME_DIR")
         with sync_api.sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
             page = browser.new_page(viewport={"width": 1300, "height": 1200})
             page.set_default_timeout(1000 * PATIENCE)
-            page.goto(f"{address}lab/tree/test.ipynb?token={token}")
-            page.get_by_text("| Idle").wait_for()
+            page.goto(f"{address}{path}?token={token}")
             yield page
     finally:
         server.terminate()
         server.wait()
+
+
+def test_under_make_notebook_a_link_out_of_the_folder_opens(project, tmp_path):
+    recipe = re.search(r"jupyter lab .*\)((?:.*\\\n)*.*)", (project / "Makefile").read_text())[1]
+    for folder in "notebooks", "eval":
+        (tmp_path / "clone" / folder).mkdir(parents=True)
+    shutil.copy(project / "eval/plain_submit.py", tmp_path / "clone/eval")
+    (tmp_path / "clone/notebooks/start.ipynb").write_text(
+        nbformat.writes(
+            nbformat.v4.new_notebook(
+                cells=[nbformat.v4.new_markdown_cell("[The file](../eval/plain_submit.py)")],
+                metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+            )
+        )
+    )
+    with opened(tmp_path, tmp_path / "clone", options=recipe.replace("\\", "").split()) as page:
+        page.locator(".jp-DirListing-item", has_text="start.ipynb").dblclick()
+        page.get_by_role("link", name="The file").click()
+        shows(page.locator(".jp-FileEditor"), "import numpy")
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    """A page that has the notebook open, with its kernel ready."""
+    home = tmp_path_factory.mktemp("lab")
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, home / "test.ipynb")
+    with opened(home, home, "lab/tree/test.ipynb") as page:
+        page.get_by_text("| Idle").wait_for()
+        yield page
 
 
 def run_cell(page, number):

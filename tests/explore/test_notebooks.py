@@ -81,7 +81,9 @@ def assert_fit_to_read(notebook, project):
     assert any("image/png" in output.get("data", {}) for output in outputs)
     for output in outputs:
         assert output.output_type != "error" and output.get("name") != "stderr"
-        if output.output_type == "execute_result":
+        if "image/png" in output.get("data", {}):
+            assert len(output.metadata["image/png"]["alt"].split()) > 8
+        elif output.output_type == "execute_result":
             assert "," not in output.data.get("text/plain", "").partition("(")[2]
 
 
@@ -99,13 +101,28 @@ def test_a_notebook_is_stored_with_its_outputs(name, read, project):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CLAIMS)
-def test_a_notebook_runs_and_its_claims_hold(name, read, tool, project):
+def test_a_notebook_shows_what_is_stored_and_its_claims_hold(name, read, tool, project):
     notebook = read(name)
     before, *after = map(nbformat.v4.new_code_cell, (LIST_FILES, CLAIMS[name], FILES_STAND))
     notebook.cells = [before, *notebook.cells, *after]
     tool.run(notebook)
     tool.trim(notebook)
     assert_fit_to_read(notebook, project)
+    for fresh, stored in zip(notebook.cells[1:-2], read(name).cells, strict=True):
+        assert tool.shown_text(fresh) == tool.shown_text(stored), "run make notebook-outputs"
+
+
+def test_an_interrupted_search_is_not_called_the_proven_optimum(read):
+    [cell] = [cell for cell in read("build_a_learner").cells if "exact=True" in cell.source]
+    rows, stopped = [], SimpleNamespace(proven=False)
+    names = {
+        "words": [],
+        "search": lambda *_, **__: stopped,
+        "measure": lambda *row: rows.append(row),
+    }
+    with pytest.raises(RuntimeError, match="stopped before"):
+        exec(cell.source, names)
+    assert not rows
 
 
 @pytest.mark.slow
@@ -136,14 +153,14 @@ def test_validation_says_which_of_two_files_it_grades_and_outlives_its_failure(r
     assert "Grading mine.py\n" in said and "Failed" in said
 
 
-def test_timings_alone_are_no_reason_to_rewrite_a_notebook(tool):
-    def shown(text, tags=()):
-        output = nbformat.v4.new_output("stream", text=text)
-        cell = nbformat.v4.new_code_cell(outputs=[output], metadata={"tags": list(tags)})
-        return tool.without_timings(nbformat.v4.new_notebook(cells=[cell]))
+def test_only_what_an_output_says_makes_it_stale(tool):
+    def shown(text, kind="text/html"):
+        output = nbformat.v4.new_output("display_data", {kind: text})
+        return tool.shown_text(nbformat.v4.new_code_cell(outputs=[output]))
 
-    assert shown("0.0614 s, 4.01") == shown("1.25 s, 4.01") != shown("1.25 s, 4.02")
-    assert shown("one", ["timed"]) == shown("another", ["timed"])
+    assert shown("0.0614 s,  4.01") == shown("1.25 s, 4.01") != shown("1.25 s, 4.02")
+    assert shown("<style>td {}</style><td>7</td>") == shown('<td id="a">7') != shown("<td>8")
+    assert shown("AAAA", "image/png") == shown("BBBB", "image/png")
 
 
 @pytest.mark.parametrize(
