@@ -229,7 +229,7 @@ class Contest(Errand[list[Opener]]):
                     self._rounds[table.length, some["width"], query] = rounds
 
     def _listed(self, length: int) -> list[dict[str, Any]]:
-        listed = list_tried(self._tried[length], self._problem)
+        listed = list_tried(self._tried[length])
         for some in listed if self._keeps_rounds else ():
             some["rounds"] = [self._rounds.get((length, some["width"], q)) for q in some["queries"]]
         return listed

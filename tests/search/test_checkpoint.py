@@ -217,6 +217,16 @@ def test_a_valid_checksum_does_not_make_it_true(version_1, tmp_path, field, chan
     assert path.read_bytes() == before
 
 
+def test_version_1_has_its_own_number_for_an_opener_that_loses(project, tmp_path):
+    fields = json.loads((project / "tests/fixtures/openers-checkpoint-v1.json").read_text())
+    (tried,) = fields["parts"]["4"]["tried"]
+    tried["totals"][0] = 2**24 - 1
+    path = forge(tmp_path / "openers.json", fields)
+    for _ in range(2):
+        (opener,) = rank_openers(FEW, first=[FEW[tried["queries"][0]]], exact=True, checkpoint=path)
+        assert opener.total is None and json.loads(path.read_text())["version"] == 2
+
+
 def test_a_bound_that_a_later_tree_beats_is_no_proof(tmp_path, monkeypatch):
     def fail(*_):
         raise MemoryError

@@ -197,20 +197,19 @@ def test_a_checkpoint_belongs_to_its_weights(work, tmp_path):
     plain, weighted = tmp_path / "plain.json", tmp_path / "weighted.json"
     work(FEW, checkpoint=plain)
     work(FEW, weights=SQUARES, checkpoint=weighted)
-    assert [json.loads(path.read_text())["version"] for path in (plain, weighted)] == [1, 2]
-    assert "weights" not in plain.read_text()
+    assert [json.loads(path.read_text())["version"] for path in (plain, weighted)] == [2, 2]
     for path, weights in [(plain, SQUARES), (weighted, None), (weighted, SQUARES | {"able": 1})]:
         with pytest.raises(MelbotError, match=r"other inputs \(weights\)"):
             work(FEW, weights=weights, checkpoint=path)
 
 
-@pytest.mark.parametrize(("weights", "lost"), [(None, 2**24 - 1), (SQUARES, 2**30 - 1)])
-def test_a_checkpoint_keeps_that_no_tree_wins(weights, lost, tmp_path):
+@pytest.mark.parametrize("weights", [None, SQUARES])
+def test_a_checkpoint_keeps_that_no_tree_wins(weights, tmp_path):
     path = tmp_path / "search.json"
     for _ in range(2):
         assert search(FEW, weights=weights, max_queries=2, checkpoint=path).impossible
         assert [part["lower_bound"] for part in json.loads(path.read_text())["parts"].values()] == [
-            lost
+            2**30 - 1
         ]
 
 

@@ -21,7 +21,6 @@ from melbot.search.running.checkpoint import (
     list_tried,
     read_totals,
     read_tried,
-    stored_total,
     whole_numbers,
 )
 from melbot.search.verify import contradiction, is_strategy
@@ -143,12 +142,11 @@ class Part:
 
     def state(self) -> dict[str, Any]:
         """What a checkpoint keeps, as plain values."""
-        problem = self.table.problem
         return {
             "paths": self.paths,
             "found": self.found,
-            "lower_bound": stored_total(self.lower_bound, problem),
-            "tried": [] if self.settled else list_tried(self._tried(), problem),
+            "lower_bound": self.lower_bound,
+            "tried": [] if self.settled else list_tried(self._tried()),
         }
 
     def restore(self, state: dict[str, Any]) -> None:

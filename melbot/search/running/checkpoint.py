@@ -21,8 +21,8 @@ from melbot.search.kernel.table import Table
 
 SEARCH, OPENERS = "melbot-checkpoint", "melbot-openers-checkpoint"
 COMMANDS = {SEARCH: "search", OPENERS: "openers"}
-PLAIN_VERSION, WEIGHTED_VERSION = 1, 2
-PLAIN_LOST = (1 << 24) - 1  # What stands for LOST in a file without weights.
+VERSION = 2
+PLAIN_LOST = (1 << 24) - 1  # Version 1 wrote this for LOST. No unweighted total reaches it.
 MAX_BYTES = 512 * MIB
 # Saving waits until the last save is this many times as long ago as it took.
 PATIENCE = 10
@@ -63,12 +63,8 @@ class Checkpoint:
         """Parts that this run has no use for stay, since one with other settings may."""
         start = time.monotonic()
         self._saved = self._saved | parts
-        inputs, version = dict(self._inputs), WEIGHTED_VERSION
-        if inputs["weights"] is None:  # Then any release can read the file.
-            del inputs["weights"]
-            version = PLAIN_VERSION
-        content = {"inputs": inputs, "parts": self._saved}
-        fields = {"format": self._kind, "version": version, "sha256": _digest(content), **content}
+        content = {"inputs": self._inputs, "parts": self._saved}
+        fields = {"format": self._kind, "version": VERSION, "sha256": _digest(content), **content}
         try:
             write_text(self._path, json.dumps(fields, separators=(",", ":")) + "\n")
         except MelbotError as error:
@@ -88,7 +84,7 @@ class Checkpoint:
             raise self._refusal("is not a checkpoint, or is damaged")
         if fields["format"] != self._kind:
             raise self._refusal(f"is a checkpoint of `melbot {COMMANDS[fields['format']]}`")
-        if fields.get("version") not in (PLAIN_VERSION, WEIGHTED_VERSION):
+        if fields.get("version") not in (1, VERSION):
             raise self._refusal("is not in format version 1 or 2, and may need a newer Melbot")
         inputs, parts = fields.get("inputs"), fields.get("parts")
         # A changed bound would turn into a false proof, and nothing else could notice.
@@ -137,22 +133,14 @@ def _locked(path: Path) -> ExitStack:
     return held
 
 
-def stored_total(total: int, problem: Problem) -> int:
-    return min(total, PLAIN_LOST) if problem.weights is None else total
-
-
 def read_totals(values: Any, problem: Problem) -> list[int]:
-    lost = stored_total(LOST, problem)
+    lost = PLAIN_LOST if problem.weights is None else LOST
     return [total if total < lost else LOST for total in whole_numbers(values)]
 
 
-def list_tried(tried: Tried, problem: Problem) -> list[dict[str, Any]]:
+def list_tried(tried: Tried) -> list[dict[str, Any]]:
     return [
-        {
-            "width": width,
-            "queries": list(totals),
-            "totals": [stored_total(total, problem) for total in totals.values()],
-        }
+        {"width": width, "queries": list(totals), "totals": list(totals.values())}
         for width, totals in tried.items()
     ]
 
