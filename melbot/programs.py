@@ -5,10 +5,11 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from melbot.core.errors import MelbotError
 from melbot.files import write_text
@@ -29,23 +30,32 @@ def run(main: Callable[[], int | None]) -> None:
             status = main()
         finally:
             sys.stdout.flush()
-        if status:
-            sys.exit(status)
-    except SystemExit as stop:
+    except BaseException as end:
+        sys.exit(conclude(end))
+    _settle_streams()
+    if status:
+        sys.exit(status)
+
+
+def conclude(end: BaseException) -> Any:
+    """Say why the program ends, and return its exit status. A bug is raised again."""
+    try:
         # Typer and Rich answer a closed pipe themselves, with the status of a failure.
-        if is_closed_pipe(stop.__context__):
-            _exit(PIPE_CLOSED)
-        raise
-    except KeyboardInterrupt:
-        _exit(INTERRUPTED)
-    except MelbotError as error:
-        _exit(BAD_INPUT, str(error))
-    except MemoryError:
-        _exit(FAILED, "out of memory")
-    except OSError as error:
-        if is_closed_pipe(error):
-            _exit(PIPE_CLOSED)
-        _exit(FAILED, f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+        if is_closed_pipe(end.__context__ if isinstance(end, SystemExit) else end):
+            return PIPE_CLOSED
+        match end:
+            case SystemExit():
+                return end.code or 0
+            case KeyboardInterrupt():
+                return INTERRUPTED
+            case MelbotError():
+                return _error(BAD_INPUT, end)
+            case MemoryError():
+                return _error(FAILED, "out of memory")
+            case OSError():
+                subject = end.filename or "cannot write the output"
+                return _error(FAILED, f"{subject}: {end.strerror or end}")
+        raise end
     finally:
         _settle_streams()
 
@@ -56,21 +66,24 @@ def run_script(main: Callable[[], int]) -> None:
         run(main)
 
 
-@contextmanager
-def unwinding_on_signals() -> Iterator[None]:
-    """Make SIGTERM and SIGHUP exceptions, so that the processes started within are stopped too.
+def unwinding_on_signals() -> Any:
+    """Make SIGTERM and SIGHUP exceptions, so that the processes started within are stopped too."""
+    return handling(["SIGTERM", "SIGHUP"], _unwind)
 
-    A signal that is ignored, as under nohup, stays so.
+
+@contextmanager
+def handling(names: Iterable[str], handler: Callable[[int, object], None]) -> Iterator[None]:
+    """Send these signals to `handler`.
+
+    One that the program handles itself, or ignores as under `nohup`, is left alone. So are all
+    outside the main thread, which alone can catch them.
     """
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in fatal:
-        signal.signal(number, _unwind)
-    try:
+    with ExitStack() as exits:
+        for name in names if threading.current_thread() is threading.main_thread() else ():
+            number = getattr(signal, name, None)  # Windows has no SIGHUP.
+            if number and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+                exits.callback(signal.signal, number, signal.signal(number, handler))
         yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
 
 
 def _unwind(number: int, _frame: object) -> NoReturn:
@@ -100,11 +113,10 @@ def tell(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def _exit(status: int, error: str = "") -> NoReturn:
-    if error:
-        with suppress(OSError):
-            tell(f"error: {error}")
-    sys.exit(status)
+def _error(status: int, message: object) -> int:
+    with suppress(OSError):
+        tell(f"error: {message}")
+    return status
 
 
 def _prepare_streams() -> None:

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 
 from melbot.text import printable
@@ -81,8 +81,15 @@ def _on_terminal() -> Iterator[Show]:
     except ModuleNotFoundError:  # A clone that is not installed still learns with numpy alone.
         yield _ignore
         return
-    with Console(stderr=True).status("") as status:
+    status = Console(stderr=True).status("")
+    # A terminal that has gone must not take the work's result with it.
+    with suppress(OSError):
+        status.start()
+    try:
         yield lambda text: status.update(Text(text))
+    finally:
+        with suppress(OSError):
+            status.stop()
 
 
 @contextmanager

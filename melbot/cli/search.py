@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -25,7 +24,8 @@ from melbot.cli.output import (
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable, split_key
 from melbot.outputs import Output
-from melbot.programs import run, tell
+from melbot.programs import conclude, tell
+from melbot.progress import working
 from melbot.tables import labelled
 
 TRY_EXACT = "--exact goes on to a proof; without it the bound is loose"
@@ -104,7 +104,7 @@ def search(
     check_writable(certificate, inputs=[flags.words, flags.queries, checkpoint])
     inputs = read_inputs(flags)
     with ending() as stops, keeping_stronger(Output(certificate, "certificate", force)) as proof:
-        with reporting():
+        with working("Searching"):
             result = run_search(
                 inputs.words,
                 **inputs.keywords(),
@@ -165,34 +165,26 @@ def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...
 
 
 @contextmanager
-def reporting() -> Iterator[None]:
-    """Show the status line at once, and the search's notes."""
-    from melbot.search.running.status import status_line
+def searching() -> Iterator[None]:
+    """For any command that may run the search. It shows the notes, and a log gets the figures too.
 
-    with noting(), status_line("Searching"):
-        yield
-
-
-@contextmanager
-def noting() -> Iterator[None]:
-    """Show the search's notes. A log gets its figures too."""
+    Python's shutdown is skipped if it would pull LLVM from under the compiler, which cannot stop.
+    """
     from melbot.search.running.status import LOG
+    from melbot.search.running.workers import job_left_behind
 
     handler, level = Notes(), LOG.level
     LOG.addHandler(handler)
     LOG.setLevel(logging.INFO if sys.stderr.isatty() else logging.DEBUG)
     try:
         yield
+    except BaseException as end:
+        if job_left_behind():
+            os._exit(conclude(end))
+        raise
     finally:
         LOG.removeHandler(handler)
         LOG.setLevel(level)
-
-
-@contextmanager
-def searching() -> Iterator[None]:
-    """For the other commands that may run the search."""
-    with leaving_promptly(), noting():
-        yield
 
 
 class Notes(logging.Handler):
@@ -219,33 +211,14 @@ def ending() -> Iterator[list[str]]:
     """
     from melbot.search.running.stopping import CAUSES, ENDINGS, catching
 
-    with catching(ENDINGS) as stops, leaving_promptly():
+    with catching(ENDINGS) as stops, searching():
         try:
             yield stops
+            sys.stdout.flush()
         except OSError:
             if "hangup" not in stops:  # or else the report had no terminal to go to
                 raise
         sys.exit(next(filter(None, (CAUSES[stop].status for stop in stops)), 0))
-
-
-@contextmanager
-def leaving_promptly() -> Iterator[None]:
-    """Skip Python's shutdown if it would pull LLVM from under the compiler, which cannot stop."""
-    from melbot.search.running.workers import job_left_behind
-
-    try:
-        yield
-    except BaseException as end:
-        if not job_left_behind():
-            raise
-        try:
-            run(partial(_raise, end))  # which says what there is to say, and finds the status
-        except SystemExit as stop:
-            os._exit(int(stop.code or 0))
-
-
-def _raise(end: BaseException) -> None:
-    raise end
 
 
 def openers(
@@ -279,7 +252,7 @@ def openers(
     stopped = None
     with ending() as stops:
         try:
-            with reporting():
+            with working("Searching"):
                 openers = rank_openers(
                     inputs.words,
                     **inputs.keywords(),

@@ -20,7 +20,7 @@ from melbot.search.running.workers import Workers
 def test_only_a_log_gets_lines_of_figures(melbot, monkeypatch, terminal):
     monkeypatch.setattr(status, "LOG_SECONDS", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    monkeypatch.setattr(status, "working", lambda _: nullcontext(lambda _: None))
+    monkeypatch.setattr("melbot.progress._on_terminal", lambda: nullcontext(lambda _: None))
     err = melbot("search --length 4 --exact --time-limit 0.3").err
     assert err.startswith("best total") != terminal
 

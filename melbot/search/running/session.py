@@ -12,9 +12,10 @@ from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from melbot.problem import Problem
+from melbot.progress import working
 from melbot.search.kernel.table import Scope, Table
 from melbot.search.running.checkpoint import Checkpoint
-from melbot.search.running.status import StatusLine, status_line
+from melbot.search.running.status import StatusLine
 from melbot.search.running.stopping import CTRL_C, ENDINGS, catching
 from melbot.search.running.workers import Resources, Workers
 
@@ -69,9 +70,9 @@ class Session:
         """The errand's result, and what cut it short if anything did: a key of `CAUSES`."""
         self.workers.connect()
         # From here on there is a result to lose, even to a second Ctrl-C.
-        with catching(CTRL_C) as signals, status_line() as line:
+        with catching(CTRL_C) as signals, working() as show:
             try:
-                tick = partial(self._tick, errand, line, progress)
+                tick = partial(self._tick, errand, StatusLine(show), progress)
                 stopped = self.workers.supervise(errand.solve, tick, signals)
             finally:
                 self._save(errand)

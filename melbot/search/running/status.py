@@ -2,12 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from enum import Enum
 
-from melbot.progress import Show, working
+from melbot.progress import Show
 
 # It gets the reason for a wait as information, and the figures at the level of debugging.
 LOG = logging.getLogger("melbot.search")
@@ -47,19 +45,7 @@ class StatusLine:
             LOG.info(EXPLANATIONS[activity])
         self._activity, now = activity, time.monotonic()
         # The figures can stand still for minutes, so a clock shows that the work goes on.
-        with suppress(OSError):
-            self._show(f"{activity.value} {timedelta(seconds=int(now - self._start))}: {figures}")
+        self._show(f"{activity.value} {timedelta(seconds=int(now - self._start))}: {figures}")
         if figures != self._logged and now > self._logged_at + LOG_SECONDS:
             self._logged, self._logged_at = figures, now
             LOG.debug(figures)
-
-
-@contextmanager
-def status_line(message: str = "") -> Iterator[StatusLine]:
-    """`working`, except that a terminal that has gone does not take the result with it."""
-    line = ExitStack()
-    try:
-        yield StatusLine(line.enter_context(working(message)))
-    finally:
-        with suppress(OSError):
-            line.close()

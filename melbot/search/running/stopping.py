@@ -1,15 +1,13 @@
 """All that can cut a search short: the causes, the signals and the clock."""
 
-import signal
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
+from signal import Signals
 from typing import NamedTuple
 
-from melbot.programs import FAILED, INTERRUPTED
+from melbot.programs import FAILED, INTERRUPTED, handling
 
 
 class Cause(NamedTuple):
@@ -57,17 +55,15 @@ def pass_on_signal(stopped: str | None) -> None:
 def catching(signals: dict[str, str]) -> Iterator[list[str]]:
     """Yields a list, to which these signals add their causes instead of ending the work.
 
-    Uses within one another share the list. A signal that the program handles itself, or ignores as
-    under `nohup`, is left alone. So are all outside the main thread, which alone can catch them.
+    Uses within one another share the list.
     """
     caught = _caught.get([])
-    with ExitStack() as exits:
-        exits.callback(_caught.reset, _caught.set(caught))
-        for name, cause in signals.items():
-            if number := _unclaimed(name):
-                before = signal.signal(number, partial(_note, caught, cause))
-                exits.callback(signal.signal, number, before)
-        yield caught
+    token = _caught.set(caught)
+    try:
+        with handling(signals, lambda number, _: caught.append(signals[Signals(number).name])):
+            yield caught
+    finally:
+        _caught.reset(token)
 
 
 @contextmanager
@@ -79,18 +75,6 @@ def catching_afresh(signals: dict[str, str]) -> Iterator[None]:
             yield
         finally:
             caught[:0] = earlier
-
-
-def _note(caught: list[str], cause: str, *_: object) -> None:
-    caught.append(cause)
-
-
-def _unclaimed(name: str) -> int | None:
-    number = getattr(signal, name, None)  # Windows has no SIGHUP.
-    if number is None or threading.current_thread() is not threading.main_thread():
-        return None
-    is_default = signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)
-    return number if is_default else None
 
 
 class Clock:
