@@ -12,6 +12,7 @@ from melbot.core.settings import DEFAULT_BALANCE, DEFAULT_CRITERION, DEFAULT_LOO
 from melbot.evaluation import Figures, referee
 from melbot.explore.extra import missing_extra
 from melbot.model import fit
+from melbot.model.model import openings_of
 from melbot.model.outline import all_branches
 from melbot.model.position_view import Choose
 from melbot.problem import GameOptions, Weights
@@ -221,7 +222,7 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         """[secret] The nodes of its round from the root on, for `X` or else for every secret."""
         check_is_fitted(self)
         visited = {secret: [0] for secret in self.model_.secrets}
-        for branch in all_branches(self.model_.problem, self.tree_):
+        for branch in all_branches(openings_of(self.model_)):
             for secret in branch.candidates:
                 visited[secret].append(branch.index)
         return [visited[secret] for secret in (visited if X is None else self._secrets(X))]

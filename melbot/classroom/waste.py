@@ -16,7 +16,7 @@ from melbot.core.settings import Settings
 from melbot.core.tree import Tree
 from melbot.explore.audit import Audit, Regret
 from melbot.model import Model
-from melbot.model.outline import Branch
+from melbot.model.outline import Branch, all_branches
 from melbot.problem import Position, Problem
 from melbot.problem.worth import Worth
 from melbot.search.positions import Ask, consult
@@ -62,8 +62,8 @@ def _within(problem: Problem, tree: Tree) -> Tree:
 
 def _waste(regret: Regret) -> Waste:
     """It `stops` if it gives up here. The last response may be `like_a_win` without being one."""
-    branch, position, best, losses, wasted, _ = regret
-    history = position.history
+    branch, best, wasted, losses, _ = regret
+    position, history = branch.position, branch.position.history
     return {
         "length": position.length,
         "history": history,
@@ -71,7 +71,7 @@ def _waste(regret: Regret) -> Waste:
         "count": len(position.candidates),
         "candidates": position.candidates[:CANDIDATES_SHOWN],
         "query": branch.query,
-        "stops": _stops_early(branch, position),
+        "stops": _stops_early(branch),
         "best": best,
         "losses": losses,
         "wasted": wasted,
@@ -106,14 +106,8 @@ def find_waste(
 
 def _ask_the_learner(positions: Sequence[Position], _paths: object, width: int) -> list[Worth]:
     """It finds a little less than the search, and needs no table."""
-
-    def worth(position: Position) -> Worth:
-        levels = position.grown(Settings(lookahead="full") if width == WIDE else None)
-        total = sum(len(level.nodes.candidates) for level in levels)
-        query = position.problem.queries[levels[0].queries[0]]
-        return Worth(query, len(levels[-1].children.candidates), total, total)
-
-    return list(map(worth, positions))
+    settings = Settings(lookahead="full") if width == WIDE else None
+    return [position.learnt_worth(settings) for position in positions]
 
 
 class Adviser:
@@ -124,7 +118,7 @@ class Adviser:
 
     def worst_nodes(self, audit: Audit) -> list[Regret]:
         # Losses count first, and where a tree often gives up, its leaves show the worst.
-        leaves = (branch for branch, at in audit.positions.items() if _stops_early(branch, at))
+        leaves = filter(_stops_early, all_branches(audit.openings))
         stops = heapq.nlargest(SHOWN, leaves, key=lambda leaf: len(leaf.lost))
         if len(stops) == SHOWN and (worst := self._search(audit, stops)):
             return worst
@@ -138,17 +132,17 @@ class Adviser:
 
     def _search(self, audit: Audit, branches: Sequence[Branch]) -> list[Regret]:
         """The nodes that may be to blame once these are searched too, the worst first."""
-        keys = {branch: _key(audit.positions[branch]) for branch in branches}
+        keys = {branch: _key(branch.position) for branch in branches}
         new = [branch for branch in branches if keys[branch] not in self._known]
-        places, paths = [audit.positions[each] for each in new], list(map(audit.winning_paths, new))
+        places, paths = [each.position for each in new], list(map(audit.winning_paths, new))
         best = self._ask(places, paths, self._width)
         self._known.update(zip(map(keys.get, new), best, strict=True))
         audit.found.update({branch: self._known[keys[branch]] for branch in branches})
         return [regret for regret in audit.regrets() if not _is_cleared(audit, regret)]
 
 
-def _stops_early(branch: Branch, position: Position) -> bool:
-    return not branch.query or (bool(branch.lost) and position.queries_left > 1)
+def _stops_early(branch: Branch) -> bool:
+    return not branch.query or (bool(branch.lost) and branch.position.queries_left > 1)
 
 
 def _open(audit: Audit, branch: Branch) -> list[Branch]:

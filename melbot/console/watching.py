@@ -8,7 +8,6 @@ from melbot.console.terminal import Terminal
 from melbot.core.masks import mask
 from melbot.core.settings import Settings
 from melbot.evaluation.solvers import SOLVERS
-from melbot.explore.looks import look_for
 from melbot.model import Model
 from melbot.model.fitting import fit_problem
 from melbot.play import Step
@@ -72,8 +71,8 @@ def _left(candidates: tuple[str, ...], problem: Problem, words: WordList) -> str
     if problem.indices[candidates[0]] >= len(problem.secrets):
         wider = candidates_line(WordList(candidates).by_frequency(), None)
         return f"No secret fits. Among the other allowed words, {wider}"
-    chances = problem.chances(likeliest_first(candidates, problem, words))
-    return candidates_line(look_for(problem.weights).listed(chances), None)
+    ranked = likeliest_first(candidates, problem, words)
+    return candidates_line(ranked, problem.chances(ranked) if problem.weights else None)
 
 
 def _player(start: Position, words: WordList, solver: str) -> Callable[[str], list[str]]:

@@ -1,13 +1,11 @@
 """Charging each node of a tree with what its own query wastes, and with none of its children's."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from melbot.core.tree import Tree
-from melbot.model.outline import Branch, positions
+from melbot.model.outline import Branch, outline, worths
 from melbot.problem import Problem
-from melbot.problem.position import Position
 from melbot.problem.worth import Worth, best_of
 
 
@@ -15,10 +13,9 @@ class Regret(NamedTuple):
     """What a node's query costs beyond the `best` one, with the best known play after either."""
 
     branch: Branch
-    position: Position
     best: str
-    losses: int
     wasted: float
+    losses: int
     proven: bool
 
 
@@ -30,13 +27,9 @@ class Audit:
     """
 
     def __init__(self, problem: Problem, tree: Tree) -> None:
-        self.problem = problem
-        self.positions = dict(positions(problem, tree))
-        self.openings = [branch for branch in self.positions if branch.depth == 1]
+        self.openings = outline(problem, tree)
         self.found: dict[Branch, Worth] = {}
-        self.own: dict[Branch, Worth] = {}
-        for branch in reversed(self.positions):
-            self.own[branch] = self._played(branch, self.own)._replace(proven=False)
+        self.own = worths(self.openings)
         self.best = dict(self.own)
         self.total = sum(self.own[opening].weighted_total for opening in self.openings)
 
@@ -48,12 +41,12 @@ class Audit:
         regrets = []
         # Nodes are numbered level by level, so children come before their parent.
         for branch in sorted(self.found, key=lambda branch: -branch.index):
-            played = self._played(branch, self.best)
+            played = branch.worth(self.best)
             self.best[branch] = best = best_of(self.found[branch], played)
             if best.beats(played):
-                cost = played.lost - best.lost, played.weighted_total - best.weighted_total
+                cost = played.weighted_total - best.weighted_total, played.lost - best.lost
                 proven = best.proven and played.proven
-                regrets.append(Regret(branch, self.positions[branch], best.query, *cost, proven))
+                regrets.append(Regret(branch, best.query, *cost, proven))
         return sorted(regrets, key=lambda each: (-each.losses, -each.wasted, each.branch.index))
 
     def winning_paths(self, branch: Branch) -> dict[str, list[str]] | None:
@@ -65,8 +58,3 @@ class Audit:
             for secret in below.candidates:
                 paths[secret].append(below.query)
         return paths
-
-    def _played(self, branch: Branch, after: Mapping[Branch, Worth]) -> Worth:
-        spent = branch.spent, branch.weighted_spent(self.problem)
-        asking = Worth(branch.query, len(branch.lost), *spent, proven=True)
-        return asking.followed_by([after[child] for child in branch.children.values()])

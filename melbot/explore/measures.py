@@ -8,7 +8,6 @@ from melbot.core.greedy import Greedy
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.core.splits import try_queries
-from melbot.explore.looks import look_for
 from melbot.problem import Position
 
 MAX_PAIRS = 500_000_000
@@ -47,6 +46,4 @@ def measure(position: Position, queries: list[str], settings: Settings) -> dict[
     indices = np.array([position.problem.indices[query] for query in queries])
     step = max(PAIRS_AT_ONCE // size, 1)
     parts = [columns(indices[start : start + step]) for start in range(0, len(indices), step)]
-    redundant = look_for(position.problem.weights).redundant
-    shown = [name for name in parts[0] if name not in redundant]
-    return {name: np.concatenate([part[name] for part in parts]) for name in shown}
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -1,17 +1,20 @@
 """A whole tree as a pandas table."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from melbot.explore.extra import from_extra
-from melbot.explore.looks import look_for
-from melbot.model.model import ModelLike, as_model
-from melbot.model.outline import Branch, outline
+from melbot.explore.tallies import shown_columns
+from melbot.model.model import ModelLike, as_model, openings_of
+from melbot.model.outline import worths
+from melbot.problem.worth import Worth
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-COLUMNS = "parent", "depth", "response", "query", "size", "wins", "children", "total", "losses"
+COLUMNS = [
+    *("node", "parent", "depth", "response", "query", "size", "wins", "children"),
+    *("total", "losses", "probability", "weighted_total"),
+]
 
 
 def node_table(model: ModelLike) -> "DataFrame":
@@ -36,27 +39,17 @@ def node_table(model: ModelLike) -> "DataFrame":
     with from_extra("pandas"):
         import pandas as pd
     model = as_model(model)
-    openings = {opening.response: opening for opening in outline(model.problem, model.tree)}
-    root = Branch(0, "", "", 0, 0, list(model.secrets), openings)
-    branches = sorted(root.walk(), key=lambda branch: branch.index)
-    parents = [-1] + [branch.index for branch in branches for _ in branch.children]
-    totals = _summed_up([0] + [branch.spent for branch in branches[1:]], parents)
-    losses = _summed_up([len(branch.lost) for branch in branches], parents)
+    problem, openings = model.problem, openings_of(model)
+    own, mass = worths(openings), sum(problem.masses)
+    parents = {child: branch.index for branch in own for child in branch.children.values()}
+    _, lost, total, weighted, _ = Worth("", 0, 0, 0).followed_by([own[top] for top in openings])
     rows = [
-        (parent, b.depth, b.response, b.query, len(b.candidates), b.wins, len(b.children), *below)
-        for b, parent, *below in zip(branches, parents, totals, losses, strict=True)
+        (0, -1, 0, "", "", len(model.secrets), False, len(openings), total, lost, 1.0, weighted)
     ]
-    table = pd.DataFrame(rows, columns=list(COLUMNS)).rename_axis("node")
-    masses = [model.problem.weight_of(branch.candidates) for branch in branches]
-    spent = [0] + [branch.weighted_spent(model.problem) for branch in branches[1:]]
-    table["probability"] = [mass / masses[0] for mass in masses]
-    table["weighted_total"] = _summed_up(spent, parents)
-    return table.drop(columns=list(look_for(model.weights).redundant), errors="ignore")
-
-
-def _summed_up(own: Sequence[float], parents: list[int]) -> list[float]:
-    """[node] Its own figure, with those of all the nodes below it."""
-    sums = list(own)
-    for node in range(len(sums) - 1, 0, -1):
-        sums[parents[node]] += sums[node]
-    return sums
+    for node, (query, lost, total, weighted, _) in own.items():
+        place = node.index, parents.get(node, 0), node.depth, node.response
+        split = query, len(node.candidates), node.wins, len(node.children)
+        chance = problem.weight_of(node.candidates) / mass
+        rows.append((*place, *split, total, lost, chance, weighted))
+    table = pd.DataFrame(rows, columns=COLUMNS).set_index("node").sort_index()
+    return shown_columns(problem, table)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
@@ -14,23 +13,19 @@ from melbot.evaluation import Figures, Grade, evaluate
 from melbot.evaluation.comparison_tables import Comparison, Comparisons, by_dictionary
 from melbot.evaluation.figures import format_chance
 from melbot.explore.extra import from_extra
-from melbot.explore.looks import WEIGHTED, Look, look_for
 from melbot.explore.splits import Splits
-from melbot.explore.tallies import average_sizes, chances_by, levels
-from melbot.model.model import ModelLike, as_model, forfeits
-from melbot.model.outline import outline
+from melbot.explore.tallies import average_by_length, average_sizes, beside, chances_by
+from melbot.model.model import ModelLike, as_model, forfeits, openings_of
+from melbot.model.outline import all_branches
 from melbot.problem import Position
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from pandas import DataFrame
 
 MAX_GROUPS = 200
 ROW_INCHES = 0.26
 BAR_FONT_SIZE = 9
-# Where there are weights, a plain bar and a weighted one of this width share each place.
-PAIRED = WEIGHTED.bar_width
 # One more than there are colours, so that a pair of the two takes long to come round again.
 MARKERS = "osD^vPX"
 # What the panels of a trade-off set against the queries: the figure, its name and its axis.
@@ -49,7 +44,6 @@ BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = PALETTE = (
     "#56B4E9",
     "#CC79A7",
 )
-SERIES_COLOURS = BLUE, GREEN
 INK, GREY, PALE = "#222222", "#666666", "#E4F1FA"
 
 # For users' words, in which a dollar sign or a backslash is no mathematics.
@@ -66,7 +60,8 @@ def plot_split(
 ) -> "Axes":
     """The sizes of the `top` largest groups that `query`, by default the tree's choice, makes.
 
-    With weights it shows the likeliest groups, each with its probability beside its size.
+    With weights it shows the likeliest groups: a bar is a probability, and is labelled with the
+    size too.
 
     A model stands for the start of its commonest length. `top` is at most 200.
     """
@@ -75,108 +70,72 @@ def plot_split(
     splits = as_splits(splits)
     groups = splits.groups(query)
     shown, rest = groups[:top], groups[top:]
-    responses = list(map(one_line, shown["response"]))
-    sizes = zip(shown["size"], shown["wins"], strict=True)
-    labels = ["1, the win" if wins else f"{size:,}" for size, wins in sizes]
+    weighted, problem = bool(splits.model.weights), splits.model.problem
+    lengths = shown["probability" if weighted else "size"]
+    labels = [
+        beside(problem, "1, the win" if wins else f"{size:,}", length)
+        for size, wins, length in zip(shown["size"], shown["wins"], lengths, strict=True)
+    ]
     colours = np.where(shown["wins"], ORANGE, BLUE)
-    if splits.model.weights:
-        ax, measure = _row_axes(ax, responses, 0.36), "Share"
-        _sizes_and_chances(ax, shown, groups["size"].sum(), labels, colours)
-    else:
-        ax, measure = _row_axes(ax, responses), "Candidates"
-        ax.bar_label(ax.barh(range(len(shown)), shown["size"], color=colours), labels, padding=3)
-        _whole_ticks(ax, "x")
-    ax.margins(x=0.2)
+    ax = _bars_in_rows(ax, shown["response"], lengths, colours, labels)
+    measure = _measure(ax.xaxis, weighted, "Candidates")
+    ax.margins(x=0.35 if weighted else 0.2)
     made = f"{counted(groups['size'].sum(), 'candidate')} in {counted(len(groups), 'group')}"
     unseen = f" (not shown: {rest['size'].sum():,} in {counted(len(rest), 'group')})"
     title = one_line(f"{groups.attrs['query']}: {made}")
     return _caption(ax, title, measure + unseen * bool(len(rest)), "Response")
 
 
-def _sizes_and_chances(
-    ax: "Axes", groups: "DataFrame", candidates: int, sizes: list[str], colours: np.ndarray
-) -> None:
-    from matplotlib.patches import Patch
-
-    rows, chances = np.arange(len(groups)), groups["probability"]
-    bars = ax.barh(rows - PAIRED / 2, groups["size"] / candidates, PAIRED, color=colours)
-    ax.bar_label(bars, sizes, padding=3, fontsize=BAR_FONT_SIZE)
-    bars = ax.barh(rows + PAIRED / 2, chances, PAIRED, color=GREEN)
-    ax.bar_label(bars, list(map(format_chance, chances)), padding=3, fontsize=BAR_FONT_SIZE)
-    _percent_ticks(ax.xaxis)
-    key = [Patch(color=BLUE, label="Candidates"), Patch(color=GREEN, label="Probability")]
-    _legend_beside(ax, handles=key)
-
-
 def plot_spread(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "Axes":
     """How many rounds take each number of queries, for a model or for the figures of any player.
 
-    Won and lost rounds stand apart. With weights, it adds the weighted figure.
+    Won and lost rounds stand apart. With weights, a bar is a probability.
     """
     score, ax = _score(played), axes(ax)
-    queries, rounds = list(score.spread), np.array(list(score.spread.values()))
-    losses = Counter(each.queries for each in score.rounds if not each.won)
-    lost = np.array([losses[count] for count in queries])
-    look = look_for(score.weights)
-    places, width = _places(queries, look), look.bar_width
-    bars = ax.bar(places, rounds - lost, width, color=BLUE, label="Won")
-    if losses:
-        bars = ax.bar(
-            places, lost, width, bottom=rounds - lost, color=ORANGE, hatch="//", label="Lost"
-        )
-    _tick_each(ax, queries)
-    labels = {bars: [f"{count:,}" for count in rounds]}
-    title = f"{counted(len(score.rounds), 'round')}, {score.average:.3f} queries on average"
-    tallest = rounds.max()
-    if score.weights:
-        # A chance is drawn as so many of the rounds, which puts both on one scale.
-        chances = chances_by(score, [played.queries for played in score.rounds])
-        expected = [chances[count] * len(score.rounds) for count in queries]
-        bars = ax.bar(places + width, expected, width, color=GREEN, label="Probability")
-        labels[bars] = [format_chance(chances[count]) for count in queries]
-        title, tallest = f"{title}, {score.weighted_average:.3f} weighted", max(tallest, *expected)
-    _label_bars(ax, labels)
-    if losses or len(labels) > 1:
+    kinds = [(each.queries, each.won) for each in score.rounds]
+    tally = chances_by(score, kinds) if score.weights else Counter(kinds)
+    queries = list(score.spread)
+    won, lost = (np.array([tally[count, wins] for count in queries]) for wins in (True, False))
+    bars = ax.bar(queries, won, color=BLUE, label="Won")
+    if score.lost:
+        bars = ax.bar(queries, lost, bottom=won, color=ORANGE, hatch="//", label="Lost")
         _legend_beside(ax)
-    ax.set_ylim(0, tallest * look.spread_reach)
-    _whole_ticks(ax, "y")
-    return _caption(ax, title, "Queries in the round", "Rounds")
+    labels = map(format_chance if score.weights else "{:,}".format, won + lost)
+    _label_bars(ax, queries, bars, list(labels))
+    ax.set_ylim(0, 1.22 * max(won + lost))
+    title = f"{counted(len(score.rounds), 'round')}, {score.average:.3f} queries on average"
+    if score.weights:
+        title += f", {score.weighted_average:.3f} weighted"
+    measure = _measure(ax.yaxis, bool(score.weights), "Rounds")
+    return _caption(ax, title, "Queries in the round", measure)
 
 
 def plot_lengths(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "Axes":
     """The average queries for the secrets of each length, for a model or any player's figures.
 
-    With weights, it adds the weighted average.
+    With weights, the average goes by them.
     """
     score, ax = _score(played), axes(ax)
-    look, labels = look_for(score.weights), {}
-    for rank, series in enumerate(look.series):
-        averages = series.by_length(score)
-        places, heights = _places(list(averages), look, rank), list(averages.values())
-        colour = SERIES_COLOURS[rank]
-        bars = ax.bar(places, heights, look.bar_width, color=colour, label=series.bar_label)
-        labels[bars] = [f"{average:.2f}" for average in heights]
+    averages = average_by_length(score)
+    bars = ax.bar(list(averages), list(averages.values()), color=BLUE)
     ax.margins(y=0.18)
-    _tick_each(ax, list(score.by_length))
-    if len(labels) > 1:
-        _legend_beside(ax)
-    _label_bars(ax, labels)
-    return _caption(ax, "Queries by word length", "Letters in the secret", "Average queries")
+    _label_bars(ax, list(averages), bars, [f"{average:.2f}" for average in averages.values()])
+    average = f"{_average(score.weights)} queries"
+    return _caption(ax, "Queries by word length", "Letters in the secret", average)
 
 
 def plot_candidates(model: ModelLike, *, ax: "Axes | None" = None) -> "Axes":
     """How many candidates are left by depth, in the rounds that go on: at most, and on average.
 
-    With weights, it adds the weighted average.
+    With weights, the average goes by them.
     """
     model = as_model(model)
-    openings = outline(model.problem, model.tree)
-    most = [max(len(branch.candidates) for branch in level) for level in levels(openings)]
-    ax = axes(ax)
+    openings, ax = openings_of(model), axes(ax)
+    # Of the nodes at one depth, the largest comes last, and stays.
+    sizes = sorted((branch.depth, len(branch.candidates)) for branch in all_branches(openings))
+    most = list(dict(sizes).values())
     ax.plot(most, "s--", color=VERMILION, label="At most")
-    for series, colour in zip(look_for(model.weights).series, SERIES_COLOURS, strict=False):
-        sizes = average_sizes(openings, partial(series.weigh, model.problem))
-        ax.plot(sizes, marker=series.marker, linestyle="-", color=colour, label=series.line_label)
+    ax.plot(list(average_sizes(openings).values()), "o-", color=BLUE, label=_average(model.weights))
     ax.set(yscale="log", ylim=(0.8, 1.5 * most[0]))
     _log_ticks(ax.yaxis)
     _tick_each(ax, list(range(len(most))))
@@ -195,7 +154,7 @@ def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Ax
     for query in path:
         left.append(position.candidates)
         position = position.after(query, model.rules.respond(query, secret))
-    turns = [one_line(" → ".join(turn)) for turn in position.history]
+    turns = [" → ".join(turn) for turn in position.history]
     colours = [ORANGE if query == secret else BLUE for query in path]
     end = "won in" if secret in path else "lost after"
     if forfeits(model, secret):
@@ -203,15 +162,14 @@ def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Ax
         left.append(position.candidates)
         colours.append(GREY)
         end = "forfeited after"
-    look, sizes = look_for(model.weights), list(map(len, left))
-    labels = [look.aside(f"{len(words):,}", model.problem.chances(words)[secret]) for words in left]
-    ax = _row_axes(ax, turns)
-    bars = ax.barh(range(len(turns)), sizes, color=colours)
-    ax.bar_label(bars, labels, padding=3)
-    ax.set(xscale="log", xlim=(0.7, look.path_reach * sizes[0]))
+    problem, sizes = model.problem, list(map(len, left))
+    labels = [beside(problem, f"{len(words):,}", problem.chances(words)[secret]) for words in left]
+    ax = _bars_in_rows(ax, turns, sizes, colours, labels)
+    ax.set(xscale="log", xlim=(0.7, (10 if model.weights else 3) * sizes[0]))
     _log_ticks(ax.xaxis)
     title = one_line(f"{secret}: {end} {counted(len(path), 'query', 'queries')}")
-    return _caption(ax, title, look.path_axis, "Turn")
+    measure = "Candidates before the query" + ", and the secret's chance" * bool(model.weights)
+    return _caption(ax, title, measure, "Turn")
 
 
 def plot_tradeoff(
@@ -231,10 +189,10 @@ def plot_tradeoff(
         ax = _new_axes((width, height), len(tables), len(COSTS))
     panels = np.atleast_2d(np.array(ax))
     for (place, table), pair in zip(tables.items(), panels, strict=False):
-        look = WEIGHTED if table.is_weighted else Look()
+        average = f"{_average(table.is_weighted)} queries"
         for panel, (cost, name, axis) in zip(pair, COSTS, strict=False):
             points = _plot_cost(axes(panel), table.rows, cost)
-            _caption(panel, one_line(f"{place}{name} against queries"), axis, look.average_axis)
+            _caption(panel, one_line(f"{place}{name} against queries"), axis, average)
         # The names go in afterwards, as some versions drop a label that starts with an underscore.
         _legend_beside(panel, handles=points, labels=["?"] * len(points))
         for text, row in zip(panel.get_legend().get_texts(), table.rows, strict=True):
@@ -286,13 +244,30 @@ def room(ax: "Axes") -> tuple[float, float]:
     return box.width * points_per_pixel, box.height * points_per_pixel
 
 
-def _row_axes(ax: "Axes | None", labels: list[str], row_inches: float = ROW_INCHES) -> "Axes":
-    """Axes with a labelled row for each bar, from the top down."""
-    label_inches = max(map(cell_len, labels)) * 10 * LETTER_WIDTH / POINTS_PER_INCH
-    ax = axes(ax, (5.5 + label_inches, 1.4 + row_inches * len(labels)))
-    ax.set_yticks(range(len(labels)), labels, **WORDS)
-    ax.set_ylim(len(labels) - 0.4, -0.6)
+def _bars_in_rows(ax: "Axes | None", rows: Any, lengths: Any, colours: Any, labels: Any) -> "Axes":
+    """A bar for each of the `rows`, from the top down, with its label at its end."""
+    rows = list(map(one_line, rows))
+    name_inches = max(map(cell_len, rows)) * 10 * LETTER_WIDTH / POINTS_PER_INCH
+    ax = axes(ax, (5.5 + name_inches, 1.4 + ROW_INCHES * len(rows)))
+    ax.set_yticks(range(len(rows)), rows, **WORDS)
+    ax.set_ylim(len(rows) - 0.4, -0.6)
+    ax.bar_label(ax.barh(range(len(rows)), lengths, color=colours), labels, padding=3)
     return ax
+
+
+def _measure(axis: Any, weighted: bool, counts: str) -> str:
+    """Mark an axis in per cent, or else in whole `counts`, and return its name."""
+    from matplotlib.ticker import PercentFormatter
+
+    if weighted:
+        axis.set_major_formatter(PercentFormatter(1))
+        return "Probability"
+    axis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+    return counts
+
+
+def _average(weighted: object) -> str:
+    return "Weighted average" if weighted else "Average"
 
 
 def _caption(ax: "Axes", title: str, x: str, y: str) -> "Axes":
@@ -301,23 +276,8 @@ def _caption(ax: "Axes", title: str, x: str, y: str) -> "Axes":
     return ax
 
 
-def _whole_ticks(ax: "Axes", axis: Any) -> None:
-    ax.locator_params(axis=axis, integer=True, min_n_ticks=1)
-
-
-def _percent_ticks(axis: Any) -> None:
-    from matplotlib.ticker import PercentFormatter
-
-    axis.set_major_formatter(PercentFormatter(1))
-
-
 def _legend_beside(ax: "Axes", **options: Any) -> None:
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), **options)
-
-
-def _places(ticks: list[int], look: Look, rank: int = 0) -> np.ndarray:
-    """Where the bars of one series stand. All the series together are centred on the ticks."""
-    return np.array(ticks) + (rank - (len(look.series) - 1) / 2) * look.bar_width
 
 
 def _log_ticks(axis: Any) -> None:
@@ -342,14 +302,13 @@ def _remark(figures: Figures | None) -> str:
     return f" ({len(figures.lost):,} lost)" if figures.lost else ""
 
 
-def _label_bars(ax: "Axes", labels: dict[Any, list[str]]) -> None:
-    """Figures above each set of upright bars. All turn on their side if any two would touch."""
+def _label_bars(ax: "Axes", places: list[int], bars: Any, labels: list[str]) -> None:
+    """Ticks below upright bars and figures above. All turn on their side if two would touch."""
+    _tick_each(ax, places)
     left, right = ax.get_xlim()
-    longest = max(len(label) for texts in labels.values() for label in texts)
-    place = room(ax)[0] / (right - left) * (PAIRED if len(labels) > 1 else 1)
-    rotation = 90 if longest * LETTER_WIDTH * BAR_FONT_SIZE > place else 0
-    for bars, texts in labels.items():
-        ax.bar_label(bars, texts, padding=3, fontsize=BAR_FONT_SIZE, rotation=rotation)
+    needed = max(map(len, labels)) * LETTER_WIDTH * BAR_FONT_SIZE
+    rotation = 90 if needed > room(ax)[0] / (right - left) else 0
+    ax.bar_label(bars, labels, padding=3, fontsize=BAR_FONT_SIZE, rotation=rotation)
 
 
 def _tick_each(ax: "Axes", places: list[int]) -> None:

@@ -1,23 +1,22 @@
-"""Why the learner asks what it asks: found by running it again, and watching its races."""
+"""Why the learner asks what it asks: found by running its race again."""
 
+from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
-
-import numpy as np
 
 from melbot.core.criteria import CRITERIA
-from melbot.core.grower import grow, nodes_by_length
 from melbot.core.learner import make_chooser
 from melbot.core.lookahead import Lookahead
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.settings import Settings
-from melbot.core.splits import Split
 from melbot.model import Model
-from melbot.problem import Position, Problem
+from melbot.model.replay import stored_levels
+from melbot.problem import Position
 from melbot.problem.exhaustive import ExhaustiveSettings, settings_type
 from melbot.problem.opening import next_in_opening, opening_in
 from melbot.text import counted
+
+LEVELS_KEPT = 16
 
 
 class Trial(NamedTuple):
@@ -33,9 +32,8 @@ class Reason(NamedTuple):
     trials: list[Trial]
 
 
-# For each node that had a race, under its fingerprint and the queries left: the trials, best first.
-Races = dict[tuple[int, int], list[Trial]]
-_races_of_models: "WeakKeyDictionary[Model, Races]" = WeakKeyDictionary()
+# For each node that had a race, under its fingerprint: the trials, best first.
+Races = dict[int, list[Trial]]
 
 
 def learner_settings(model: Model) -> Settings:
@@ -76,13 +74,13 @@ def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reas
         place = "in the opening" if position.history else "as the first query"
         return Reason(f"{choice} was given {place}.", [])
     if on_tree and "choose" in model.settings and len(position.candidates) > 1:
-        return Reason(_by_function(model, position, choice), [])
+        function = model.settings["choose"]
+        return Reason(f"The function {function} chose {choice}, or left it to the learner.", [])
     if on_tree and (notice := lost_criterion(model)):
         return Reason(f"{notice}.", [])
     settings, node, left = learner_settings(model), position.node, position.queries_left
-    as_grown = on_tree and is_learners(model)
-    races = _races_on_tree(model) if as_grown else _races(model.problem, settings, node, left, 1)
-    trials = races.get((int(node.fingerprints()[0]), left), [])
+    races = _level_races(model, left) if on_tree else _races(model, node, left)
+    trials = races.get(int(node.fingerprints()[0]), [])
     if trials and trials[0].query == choice:
         return Reason(_race_in_words(trials, settings), trials)
     if not trials and (text := _without_race(position, settings, choice)):
@@ -94,50 +92,28 @@ def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reas
     )
 
 
-def _by_function(model: Model, position: Position, choice: str) -> str:
-    function = f"The function {model.settings['choose']}"
-    if model.answers is None:
-        return (
-            f"{function} chose {choice}, or left this position to the learner: a saved model does "
-            "not record which."
-        )
-    offered, is_leaf = model.answers[position.place]
-    if is_leaf:
-        return f"{function} chose {choice}, and chose to end the tree with it."
-    if len(offered) == 1:
-        return f"{function} chose {choice}."
-    if offered:
-        return f"{function} chose {len(offered):,} words, and {choice} won their race."
-    return f"{function} left this position to the learner, which chose {choice}."
+@lru_cache(maxsize=LEVELS_KEPT)
+def _level_races(model: Model, left: int) -> Races:
+    """A race depends a little on the nodes beside it, so the whole level runs as it did."""
+    levels = stored_levels(model.problem, model.tree.queries, model.tree.child_counts)
+    return _races(model, levels[model.max_queries - left].nodes, left)
 
 
-def _races_on_tree(model: Model) -> Races:
-    """A race depends a little on the nodes beside it, so the whole tree is grown as it was."""
-    if model not in _races_of_models:
-        problem, left = model.problem, model.max_queries
-        nodes = nodes_by_length(problem.game)
-        if model.settings.get("first"):
-            openers = model.tree.queries[1 : len(nodes) + 1].astype(np.intp)
-            nodes, left = Split(problem.game, nodes, openers).children, left - 1
-        _races_of_models[model] = _races(problem, learner_settings(model), nodes, left, left)
-    return _races_of_models[model]
-
-
-def _races(problem: Problem, settings: Settings, nodes: Nodes, left: int, levels: int) -> Races:
-    chooser = make_chooser(problem.game, settings, Meter())
+def _races(model: Model, nodes: Nodes, left: int) -> Races:
+    chooser = make_chooser(model.problem.game, learner_settings(model), Meter())
     if not isinstance(chooser, Lookahead):
         return {}
     chooser.log = []
-    grow(problem.game, nodes, chooser, left, levels)
+    chooser.choose(nodes, left)
     races: Races = {}
-    for batch, queries_left, heats in chooser.log:
-        keys = [(fingerprint, queries_left) for fingerprint in batch.fingerprints().tolist()]
+    for batch, _, heats in chooser.log:
+        keys = batch.fingerprints().tolist()
         # Those that ran a later heat stand before those that were left behind.
         for heat in reversed(heats):
             for at, query, lost, score in zip(
                 heat.node, heat.query, heat.lost, heat.score, strict=True
             ):
-                trials, word = races.setdefault(keys[at], []), problem.queries[query]
+                trials, word = races.setdefault(keys[at], []), model.queries[query]
                 if all(trial.query != word for trial in trials):
                     trials.append(Trial(word, int(lost), float(score)))
     return races

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from melbot.explore.audit import Audit
 from melbot.explore.extra import from_extra
 from melbot.model.model import ModelLike, as_model
+from melbot.model.outline import all_branches
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -67,17 +68,15 @@ def regret(
 
     model = as_model(model)
     audit = Audit(model.problem, model.tree)
-    branches, places = list(audit.positions), list(audit.positions.values())
+    branches = all_branches(audit.openings)
+    places = [branch.position for branch in branches]
     resources = Resources(jobs=jobs, memory=memory, time_limit=time_limit)
     known = list(map(audit.winning_paths, branches))
     found = best_at(places, resources, paths=known, width=width, exact=exact)
     audit.found.update(zip(branches, found, strict=True))
     rows = [
-        (
-            *(branch.index, at.length, at.history, len(at.candidates)),
-            *(branch.query, best, wasted, losses, proven),
-        )
-        for branch, at, best, losses, wasted, proven in audit.regrets()
+        (branch.index, *branch.position.place, len(branch.candidates), branch.query, *figures)
+        for branch, *figures in audit.regrets()
     ]
     total = audit.total
     table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS | {"regret": type(total)})

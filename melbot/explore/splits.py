@@ -2,19 +2,18 @@
 
 import math
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from melbot.core.checks import bad_option, checked_words, is_whole
-from melbot.core.splits import Split
 from melbot.explore.extra import from_extra
-from melbot.explore.looks import look_for
 from melbot.explore.measures import measure
 from melbot.explore.reasons import Reason, is_learners, learner_settings, lost_criterion, reason
-from melbot.model.model import ModelLike, as_model, forfeits, query_at
+from melbot.explore.tallies import shown_columns
+from melbot.model.model import ModelLike, as_model, branch_at
+from melbot.model.outline import Branch, unfold, worths
 from melbot.problem.history import find_position, legal_query
 from melbot.problem.worth import Worth, best_of
 from melbot.text import counted, one_line
@@ -60,19 +59,8 @@ class Cost:
 
 
 def both_players(cost: Cost) -> str:
-    """The choice's total with the learner after it, beside that with the tree after it."""
-    if cost.weighted_total is None:
-        figure, chosen = "total", float(cost.total - cost.extra)
-    else:
-        figure, chosen = "weighted total", cost.weighted_total - (cost.weighted_extra or 0)
-    if cost.query == cost.choice:
-        regrown = rounded(cost, chosen - cost.player_gain)
-        return f"if the learner played on after it, the {figure} would be {regrown:,}"
-    own = rounded(cost, chosen + cost.player_gain)
-    return (
-        f"the learner plays on after both words, which gives {cost.choice} a {figure} of "
-        f"{rounded(cost, chosen):,} in place of the tree's {own:,}"
-    )
+    change = rounded(cost, -cost.player_gain)
+    return f"the learner, playing on after {cost.choice}, totals {change:+,} against the tree"
 
 
 def rounded(cost: Cost, figure: float) -> float:
@@ -128,7 +116,7 @@ class Splits:
         self.model = model = as_model(model)
         self._position = find_position(model.problem, history, length)
         self._settings = learner_settings(model)
-        self._worths: dict[str, Worth] = {}
+        self._learnt = cache(partial(self._position.learnt_worth, self._settings))
 
     @property
     def history(self) -> tuple[tuple[str, str], ...]:
@@ -153,21 +141,21 @@ class Splits:
     @cached_property
     def on_tree(self) -> bool:
         """Whether the tree itself comes here."""
-        return query_at(self.model, self._position) is not None
+        branch = branch_at(self.model, self._position)
+        return bool(branch and branch.query)
 
     @cached_property
     def choice(self) -> str:
         """What the tree asks here; off the tree, what its learner would."""
-        asked = query_at(self.model, self._position)
-        return asked or self.model.queries[self._regrown[0].queries[0]]
+        return self._branch.query
 
     @property
     def why(self) -> str:
         """What decided the `choice`, in a sentence or two.
 
         It names the winner and the runner-up of the lookahead, or the rule that settled the node
-        without a race. The first use runs the learner again to watch it, which takes as long as the
-        fit did. No such race decides in a tree from the search or an import.
+        without a race. It runs the races of that level of the tree again, to watch them.
+        No such race decides in a tree from the search or an import.
         """
         return one_line(self._reason.text)
 
@@ -214,7 +202,7 @@ class Splits:
         table["lookahead"] = [raced.get(query, math.inf) for query in table.index]
         order = {"losses": True, "weighted_total": True, "chosen": False}
         table = table.sort_values(list(order), ascending=list(order.values()))
-        return pd.DataFrame(self._shown(dict(table)))
+        return shown_columns(self.model.problem, table)
 
     def groups(self, query: str | None = None) -> "DataFrame":
         """The groups that `query`, by default the choice, makes: a row for each, largest first.
@@ -226,20 +214,17 @@ class Splits:
         with from_extra("pandas"):
             import pandas as pd
         query = self.choice if query is None else legal_query(self._position, query)
-        split = self._position.split(query).items()
-        rows = [(text, len(left.candidates), False, left.candidates) for text, left in split]
-        if query in self._position.candidates:
-            rows.append((self.model.rules.respond(query, query), 1, True, [query]))
-        rows.sort(key=lambda row: (-row[1], row[2], row[0]))
-        groups = pd.DataFrame(rows, columns=["response", "size", "wins", "candidates"])
-        masses = groups["candidates"].map(self.model.problem.weight_of)
-        # Where all that are left weigh nothing, they are equally likely.
-        masses = masses if masses.any() else groups["size"]
-        groups.insert(2, "probability", masses / masses.sum())
-        groups = groups.sort_values(
-            "probability", ascending=False, kind="stable", ignore_index=True
-        )
-        groups = pd.DataFrame(self._shown(dict(groups)))
+        chances = self.model.problem.chances(self._position.candidates)
+        split = [(text, False, at.candidates) for text, at in self._position.split(query).items()]
+        if query in chances:
+            split.append((self.model.rules.respond(query, query), True, [query]))
+        rows = [
+            (text, len(words), math.fsum(chances[word] for word in words), wins, words)
+            for text, wins, words in split
+        ]
+        rows.sort(key=lambda row: (-row[2], -row[1], row[3], row[0]))
+        columns = ["response", "size", "probability", "wins", "candidates"]
+        groups = shown_columns(self.model.problem, pd.DataFrame(rows, columns=columns))
         groups.attrs["query"] = query
         return groups
 
@@ -257,6 +242,8 @@ class Splits:
         query = legal_query(self._position, query)
         chosen = self._worth(self.choice)
         gain = self._played.weighted_total - chosen.weighted_total
+        if not (chosen.beats(self._played) or self._played.beats(chosen)):
+            gain = 0  # Sums of fractions differ with the order of their terms.
         pair = (self._played,) * 2 if query == self.choice else (self._worth(query), chosen)
         return Cost(**self._compared(*pair), player_gain=gain)
 
@@ -293,33 +280,31 @@ class Splits:
         return reason(self.model, self._position, self.choice, self.on_tree)
 
     @cached_property
-    def _regrown(self) -> list[Split]:
-        return self._position.grown(self._settings)
+    def _branch(self) -> Branch:
+        """The tree from here on; off the tree, the learner's."""
+        position = self._position
+        own = self.on_tree and branch_at(self.model, position)
+        return own or unfold([position], position.grown(self._settings))[0]
 
     @cached_property
     def _played(self) -> Worth:
-        """The choice, with the tree after it; off the tree, with the learner."""
-        return self._tree_worth() if self.on_tree else self._worth_of(self.choice, self._regrown)
+        return worths([self._branch])[self._branch]
 
     def _compared(self, asked: Worth, chosen: Worth) -> dict[str, Any]:
         """The fields of a `Cost`."""
-        return self._shown(
-            {
-                "query": asked.query,
-                "choice": chosen.query,
-                "total": asked.total,
-                "losses": asked.lost,
-                "extra": asked.total - chosen.total,
-                "extra_losses": asked.lost - chosen.lost,
-                "weighted_total": asked.weighted_total,
-                "weighted_extra": asked.weighted_total - chosen.weighted_total,
-            }
-        )
-
-    def _shown(self, figures: dict[str, Any]) -> dict[str, Any]:
-        """Without weights, the figures that go by them only repeat the others."""
-        hidden = look_for(self.model.weights).redundant
-        return {name: figure for name, figure in figures.items() if name not in hidden}
+        weighted = {
+            "weighted_total": asked.weighted_total,
+            "weighted_extra": asked.weighted_total - chosen.weighted_total,
+        }
+        return {
+            "query": asked.query,
+            "choice": chosen.query,
+            "total": asked.total,
+            "losses": asked.lost,
+            "extra": asked.total - chosen.total,
+            "extra_losses": asked.lost - chosen.lost,
+            **(weighted if self.model.weights else {}),
+        }
 
     def _legal(self, queries: Iterable[str] | None) -> list[str]:
         if queries is None:
@@ -328,28 +313,5 @@ class Splits:
 
     def _worth(self, query: str) -> Worth:
         """`query`, with the learner after it."""
-        if query == self.choice and (is_learners(self.model) or not self.on_tree):
-            return self._played
-        if query not in self._worths:
-            self._worths[query] = self._worth_of(query, self._position.grown(self._settings, query))
-        return self._worths[query]
-
-    def _tree_worth(self) -> Worth:
-        paths = {secret: self.model.path(secret) for secret in self._position.candidates}
-        lost = sum(path[-1] != secret for secret, path in paths.items())
-        charged = {
-            secret: self.model.max_queries if forfeits(self.model, secret) else len(path)
-            for secret, path in paths.items()
-        }
-        rounds = {secret: count - len(self.history) for secret, count in charged.items()}
-        return self._summed(self.choice, lost, rounds)
-
-    def _worth_of(self, query: str, levels: list[Split]) -> Worth:
-        asked = (secret for level in levels for secret in level.nodes.candidates.tolist())
-        rounds = Counter(map(self.model.secrets.__getitem__, asked))
-        return self._summed(query, len(levels[-1].children.candidates), rounds)
-
-    def _summed(self, query: str, lost: int, rounds: Mapping[str, int]) -> Worth:
-        weigh = self.model.problem.weight_of
-        weighted = sum(count * weigh([secret]) for secret, count in rounds.items())
-        return Worth(query, lost, sum(rounds.values()), weighted)
+        is_known = query == self.choice and (is_learners(self.model) or not self.on_tree)
+        return self._played if is_known else self._learnt(query)

@@ -1,60 +1,57 @@
-"""The numbers behind the charts, which the plots and the report page share."""
+"""The numbers behind the charts, which the plots and the report page share.
+
+Each round counts for its secret's weight, which is one unless the model has weights.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from melbot.evaluation import Figures
-from melbot.model.outline import Branch
+from melbot.evaluation.figures import format_chance
+from melbot.model.outline import Branch, all_branches
+from melbot.problem import Problem
+
+# Without weights, these columns of a table would only repeat the others.
+WEIGHTED_COLUMNS = ["probability", "likeliest_group", "weighted_total"]
+
+
+def masses_of(score: Figures) -> tuple[float, ...]:
+    return score.weights or (1,) * len(score.rounds)
 
 
 def chances_by(score: Figures, kinds: Iterable[Any]) -> dict[Any, float]:
-    """The probability of each kind of round, given the kind of each round of a weighted score."""
-    masses: dict[Any, float] = defaultdict(int)
-    for kind, weight in zip(kinds, score.weights or (), strict=True):
-        masses[kind] += weight
-    whole = sum(masses.values())
-    return {kind: mass / whole for kind, mass in masses.items()}
-
-
-def weighted_average_by_length(score: Figures) -> dict[int, float]:
-    """A length whose secrets all weigh nothing has none."""
-    chances = chances_by(score, [(len(played.secret), played.queries) for played in score.rounds])
-    averages = {}
-    for length in score.by_length:
-        spread = {
-            queries: chance for (at, queries), chance in chances.items() if at == length and chance
-        }
-        if spread:
-            averages[length] = float(np.average(list(spread), weights=list(spread.values())))
-    return averages
+    """The probability of each kind of round, given the kind of each."""
+    chances: dict[Any, float] = defaultdict(int)
+    masses = masses_of(score)
+    whole = sum(masses)
+    for kind, mass in zip(kinds, masses, strict=True):
+        chances[kind] += mass / whole
+    return chances
 
 
 def average_by_length(score: Figures) -> dict[int, float]:
-    secrets = Counter(len(played.secret) for played in score.rounds)
-    return {length: total / secrets[length] for length, total in score.by_length.items()}
+    rounds = zip(score.rounds, masses_of(score), strict=True)
+    return _averages((len(secret), queries, mass) for (secret, queries, _), mass in rounds)
 
 
-def average_sizes(openings: list[Branch], weigh: Callable[[list[str]], float]) -> list[float]:
-    """The candidates to expect at each level, as deep as rounds of any weight go.
-
-    A node counts for what its candidates `weigh`. By `len`, all rounds count alike.
-    """
-    sizes = []
-    for level in levels(openings):
-        masses = [float(weigh(branch.candidates)) for branch in level]
-        if any(masses):
-            counts = [len(branch.candidates) for branch in level]
-            sizes.append(float(np.average(counts, weights=masses)))
-    return sizes
+def average_sizes(openings: list[Branch]) -> dict[int, float]:
+    """The candidates to expect before each query, in the rounds that get there."""
+    weigh = openings[0].position.problem.weight_of
+    return _averages(
+        (branch.depth, len(branch.candidates), weigh(branch.candidates))
+        for branch in all_branches(openings)
+    )
 
 
-def levels(level: list[Branch]) -> Iterator[list[Branch]]:
-    while level:
-        yield level
-        level = [child for branch in level for child in branch.children.values()]
+def _averages(rows: Iterable[tuple[int, int, float]]) -> dict[int, float]:
+    """From rows of a key, a figure and its weight. A key that weighs nothing has no average."""
+    sums: dict[int, float] = defaultdict(int)
+    masses: dict[int, float] = defaultdict(int)
+    for key, figure, weight in rows:
+        sums[key] += figure * weight
+        masses[key] += weight
+    return {key: sums[key] / masses[key] for key in sorted(masses) if masses[key]}
 
 
 def rounds_by_queries(score: Figures) -> dict[int | str, int]:
@@ -64,3 +61,12 @@ def rounds_by_queries(score: Figures) -> dict[int | str, int]:
     if score.lost:
         spread["lost"] = len(score.lost)
     return spread
+
+
+def beside(problem: Problem, text: str, chance: float) -> str:
+    """`text`, and with weights the chance after it."""
+    return f"{text}, {format_chance(chance)}" if problem.weights else text
+
+
+def shown_columns(problem: Problem, table: Any) -> Any:
+    return table.drop(columns=[] if problem.weights else WEIGHTED_COLUMNS, errors="ignore")

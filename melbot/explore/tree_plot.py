@@ -4,8 +4,7 @@ It is laid out like text, from left to right: x counts monospaced letters, and y
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from itertools import accumulate, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,10 +13,11 @@ from rich.cells import cell_len
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
 from melbot.explore import plots
-from melbot.explore.looks import look_for
 from melbot.explore.plots import BLUE, GREY, INK, ORANGE, PALE, SKY, WORDS
 from melbot.explore.splits import Splits
+from melbot.explore.tallies import beside
 from melbot.model.model import ModelLike, has_ended
+from melbot.model.outline import Branch
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ SPLITS = Kind("asked only to split", "#FFF1D0", ORANGE, INK)
 LOST = Kind("the tree stops", "white", GREY, GREY)
 
 
-@dataclass(eq=False)
-class Box:
+class Box(NamedTuple):
     """A node that is shown; or, without a label, a note on the groups that are not.
 
     `chance` is that of coming here from the top box.
@@ -55,14 +54,9 @@ class Box:
     response: str
     label: str
     chance: float
-    kind: Kind = SPLITS
-    children: list["Box"] = field(default_factory=list)
-    row: float = 0
-
-    def walk(self) -> Iterator["Box"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+    kind: Kind
+    children: Sequence["Box"]
+    row: float
 
 
 def plot_tree(
@@ -78,9 +72,10 @@ def plot_tree(
     if not isinstance(branches, Sequence) or not all(is_whole(each, 1) for each in branches):
         raise bad_option("branches", branches, "a list of whole numbers from 1, such as [4, 3]")
     splits = plots.as_splits(splits)
-    chances = splits.model.problem.chances(splits.candidates)
-    top = _cut(splits, branches, 0, count(), chances)
-    boxes = list(top.walk())
+    top = splits._branch
+    if has_ended(splits.model, splits.candidates[0], splits.history):
+        top = Branch(0, top.position, "")
+    boxes = Layout(top, branches).boxes
     columns, width = _columns(boxes)
     rows = max(box.row for box in boxes) + 1.4
     needed = width * plots.LETTER_WIDTH, rows * ROW_HEIGHT
@@ -92,68 +87,60 @@ def plot_tree(
     asking = {box.level for box in boxes if box.label and box.kind is not LOST}
     _frame(ax, splits, columns[: len(asking)])
     kinds = [WINS, SPLITS] + [LOST] * any(box.kind is LOST for box in boxes)
-    _key(ax, kinds, look_for(splits.model.weights).box_key)
+    _key(ax, kinds, "candidates, probability" if splits.model.weights else "candidates")
     ax.set(xlim=(-1, width - 1), ylim=(rows - 0.7, -0.7))
     return ax
 
 
-def _cut(
-    splits: Splits,
-    branches: Sequence[int],
-    level: int,
-    rows: Iterator[int],
-    chances: dict[str, float],
-) -> Box:
-    """The boxes from `splits` down. Each end takes the next row, and a parent the middle one."""
-    response = one_line(splits.history[-1][1]) if level else ""
-    look, candidates = look_for(splits.model.weights), splits.candidates
+class Layout:
+    """The `boxes` from `top` down. Each end takes the next row, and a parent the middle one."""
 
-    def box_of(level: int, response: str, text: str, words: list[str], kind: Kind) -> Box:
-        chance = math.fsum(chances[word] for word in words)
-        label = f"{one_line(text)} ({look.beside(f'{len(words):,}', chance)})"
-        return Box(level, response, label, chance, kind, row=_next_row(rows) if kind is LOST else 0)
+    def __init__(self, top: Branch, branches: Sequence[int]) -> None:
+        self._problem, self._branches, self._rows = top.position.problem, branches, count()
+        self._chances = self._problem.chances(top.candidates)
+        self.boxes: list[Box] = []
+        self._place(top, 0, "")
 
-    if has_ended(splits.model, candidates[0], splits.history):
-        return box_of(level, response, "lost", candidates, LOST)
-    query = splits.choice
-    box = box_of(level, response, query, candidates, WINS if query in candidates else SPLITS)
-    if lost := _lost_after(splits):
-        box.children.append(box_of(level + 1, "a miss", "lost", lost, LOST))
-    elif level < len(branches) and splits.queries_left > 1:
-        groups = splits.groups()
-        groups = groups[~groups["wins"]]
-        # A note on a single group would take as much room as the group.
-        shown = branches[level] + (
-            len(groups) == branches[level] + 1 and level + 1 == len(branches)
-        )
-        for response in groups["response"][:shown]:
-            box.children.append(
-                _cut(splits.after(query, response), branches, level + 1, rows, chances)
-            )
-        if len(rest := groups[shown:]):
-            chance = math.fsum(chances[word] for group in rest["candidates"] for word in group)
-            note = f"{rest['size'].sum():,} in {counted(len(rest), 'more group')}"
-            note = look.beside(note, chance)
-            box.children.append(Box(level + 1, note, "", chance, row=_next_row(rows)))
-    box.row = (box.children[0].row + box.children[-1].row) / 2 if box.children else _next_row(rows)
-    return box
+    def _place(self, branch: Branch, level: int, response: str) -> Box:
+        if not branch.query:
+            return self._box(level, response, "lost", branch.candidates, LOST)
+        below = []
+        if branch.lost:
+            below.append(self._box(level + 1, "a miss", "lost", branch.lost, LOST))
+        elif level < len(self._branches):
+            groups, shown = sorted(branch.children.values(), key=self._rank), self._branches[level]
+            # A note on a single group would take as much room as the group.
+            shown += len(groups) == shown + 1 and level + 1 == len(self._branches)
+            below = [self._place(group, level + 1, group.response) for group in groups[:shown]]
+            if rest := [word for group in groups[shown:] for word in group.candidates]:
+                note = f"{len(rest):,} in {counted(len(groups) - shown, 'more group')}"
+                note = beside(self._problem, note, self._chance(rest))
+                below.append(self._box(level + 1, note, "", rest, SPLITS))
+        kind = WINS if branch.wins else SPLITS
+        return self._box(level, response, branch.query, branch.candidates, kind, below)
 
+    def _box(
+        self,
+        level: int,
+        response: str,
+        text: str,
+        words: list[str],
+        kind: Kind,
+        below: Sequence[Box] = (),
+    ) -> Box:
+        row = (below[0].row + below[-1].row) / 2 if below else next(self._rows)
+        if row >= MAX_ROWS:
+            raise MelbotError(f"branches makes a picture of more than the limit of {MAX_ROWS} rows")
+        chance = self._chance(words)
+        label = text and f"{one_line(text)} ({beside(self._problem, f'{len(words):,}', chance)})"
+        self.boxes.append(box := Box(level, one_line(response), label, chance, kind, below, row))
+        return box
 
-def _lost_after(splits: Splits) -> list[str]:
-    """The candidates that the choice misses, if it is the last query: at a leaf or at the limit."""
-    query, respond = splits.choice, splits.model.rules.respond
-    missed = [word for word in splits.candidates if word != query]
-    is_last = splits.queries_left == 1 or all(
-        has_ended(splits.model, word, [*splits.history, (query, respond(query, word))])
-        for word in missed
-    )
-    return missed if is_last else []
+    def _chance(self, words: list[str]) -> float:
+        return math.fsum(self._chances[word] for word in words)
 
-
-def _next_row(rows: Iterator[int]) -> int:
-    if (row := next(rows)) >= MAX_ROWS:
-        raise MelbotError(f"branches makes a picture of more than the limit of {MAX_ROWS} rows")
-    return row
+    def _rank(self, group: Branch) -> tuple[float, int, str]:
+        return -self._chance(group.candidates), -len(group.candidates), group.response
 
 
 def _columns(boxes: list[Box]) -> tuple[list[tuple[int, int]], int]:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import format_chance, format_weight
 from melbot.explore.extra import from_extra
-from melbot.explore.looks import look_for
 from melbot.explore.plots import as_splits
 from melbot.explore.splits import Cost, Splits, both_players, rounded
+from melbot.explore.tallies import beside
 from melbot.model.model import ModelLike, has_ended
 from melbot.tables import NO_MATH
 from melbot.text import counted, one_line
@@ -125,7 +125,7 @@ class Explorer:
 
     def _button(self, group: Any) -> Any:
         size = "wins" if group["wins"] else f"{group['size']:,}"
-        size = look_for(self._splits.model.weights).beside(size, group.get("probability", 0))
+        size = beside(self._splits.model.problem, size, group.get("probability", 0))
         button = self._new_button(
             description=one_line(f"{group['response']} ({size})"),
             tooltip=_some_of(self._splits.model.problem.heaviest_first(group["candidates"])),
@@ -145,8 +145,10 @@ def _describe(splits: Splits) -> str:
 def _listed(splits: Splits) -> list[str]:
     """The candidates; with weights the likeliest first, each with its chance."""
     problem = splits.model.problem
+    if not problem.weights:
+        return splits.candidates
     chances = problem.chances(problem.heaviest_first(splits.candidates))
-    return look_for(problem.weights).listed(chances)
+    return [f"{word} ({format_chance(chance)})" for word, chance in chances.items()]
 
 
 def _verdict(splits: Splits, cost: Cost) -> str:
@@ -171,7 +173,7 @@ def _next_step(splits: Splits, groups: "DataFrame") -> str:
         return f"That wins the round, in {counted(len(splits.history) + 1, 'query', 'queries')}"
     step = "Click a response to follow it" if splits.queries_left > 1 else "No query is left"
     if len(groups) > GROUPS_SHOWN:
-        first = look_for(splits.model.weights).first_groups
+        first = "likeliest" if splits.model.weights else "largest"
         step += f" (the {first} {GROUPS_SHOWN} of {len(groups):,} groups are shown)"
     return step
 
@@ -191,7 +193,8 @@ def _table(splits: Splits, best: list[str], query: str) -> str:
     rows["lookahead"] = rows["lookahead"].replace(math.inf, math.nan)
     if not rows.pop("tried").any():
         del rows["lookahead"]
-    rows = rows.drop(columns=list(look_for(splits.model.weights).crowding))
+    if splits.model.weights:  # These would push the deciding columns out of sight.
+        rows = rows.drop(columns=["candidate", "largest", "expected_size", "total"])
     table = rows.reset_index().to_html(
         index=False,
         border=0,

@@ -40,23 +40,23 @@ class Consultant:
     """Puts each position to the function once, and holds its answer to the rules."""
 
     def __init__(self, problem: Problem, choose: Choose | None) -> None:
-        self.answers: dict[Place, Answer] = {}
+        self._answers: dict[Place, Answer] = {}
         self._choose, self._texts = choose, ResponseTexts(problem)
 
     def answer(self, position: Position) -> Answer:
         if self._choose is None:
             return Answer()
-        if position.place not in self.answers:
+        if position.place not in self._answers:
             view = PositionView(position, self._texts)
             try:
-                self.answers[position.place] = _checked(self._choose(view), position)
+                self._answers[position.place] = _checked(self._choose(view), position)
             except Signalled:
                 raise
             except (Exception, SystemExit) as error:
                 raised = f"{type(error).__name__}: {error}"
                 cause = error if isinstance(error, MelbotError) else blame(error) or raised
                 raise MelbotError(f"{name_of(self._choose)} failed {view}: {cause}") from error
-        return self.answers[position.place]
+        return self._answers[position.place]
 
 
 def _checked(returned: object, position: Position) -> Answer:
@@ -164,8 +164,8 @@ def learn_levels(
     opening: Sequence[str],
     meter: Meter,
     choose: Choose | None = None,
-) -> tuple[list[Split], dict[Place, Answer]]:
-    """The levels of the tree, and what the function answered at each position that it was shown.
+) -> list[Split]:
+    """The levels of the tree.
 
     The learner's rescue must not overrule the function. So if rounds are lost, the rescue only
     draws up a plan, and a second tree follows that wherever the function still says nothing.
@@ -174,14 +174,14 @@ def learn_levels(
         firsts = [next_in_opening(Position(problem, length), opening) for length in problem.lengths]
         openers = np.array([problem.indices[word] for word in firsts if word]) if opening else None
         tops, limit = nodes_by_length(problem.game), problem.max_queries
-        return learn_from(problem.game, tops, settings, limit, openers, meter), {}
+        return learn_from(problem.game, tops, settings, limit, openers, meter)
     consultant = Consultant(problem, choose)
     opened = opening_paths(problem, opening)
     grown = Growth(problem, settings, consultant, opened, meter, plan={})
     if plan := _rescue_plan(problem, settings, grown, meter):
         rescued = Growth(problem, settings, consultant, opened, meter, plan)
         grown = rescued if len(rescued.lost) < len(grown.lost) else grown
-    return grown.levels, consultant.answers
+    return grown.levels
 
 
 def _rescue_plan(

@@ -6,7 +6,7 @@ from typing import Any
 
 from melbot.core.checks import is_number
 from melbot.core.tree import Tree
-from melbot.model.outline import all_branches
+from melbot.model.outline import all_branches, outline
 from melbot.problem import Problem
 
 KEYS = "proven", "lower_bound", "impossible"
@@ -16,11 +16,11 @@ def checked_claim(problem: Problem, tree: Tree, settings: Mapping[str, Any]) -> 
     """As much of the claim as the tree's own rounds bear out. Only a certificate can show more."""
     if not is_number(bound := settings.get("lower_bound", "")):
         return {}
-    branches = list(all_branches(problem, tree))
-    if any(branch.lost for branch in branches):
+    shares = [branch.share for branch in all_branches(outline(problem, tree))]
+    if any(share.lost for share in shares):
         impossible = {"impossible": True} if settings.get("impossible") is True else {}
         return {"proven": False, "lower_bound": bound, **impossible}
-    total = math.fsum(branch.weighted_spent(problem) for branch in branches)
+    total = math.fsum(share.weighted_total for share in shares)
     is_met = math.isclose(bound, total, rel_tol=1e-14)  # Fractions may differ in their last digit.
     if bound > total and not is_met:
         return {}

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from melbot.core.tree import Tree
-from melbot.model.outline import Branch, outline
+from melbot.model.outline import Branch, all_branches, outline
 from melbot.problem import Problem
+from melbot.problem.worth import Worth
 from melbot.tables import TextTable, html_text, notebook_html
 from melbot.text import counted
 
@@ -33,28 +34,14 @@ def model_html(problem: Problem, tree: Tree, settings: Mapping[str, object]) -> 
 
 
 def _figures(problem: Problem, letters: str, query: str, openings: list[Branch]) -> list[str]:
-    branches = [branch for opening in openings for branch in opening.walk()]
-    secrets = sum(len(opening.candidates) for opening in openings)
-    total = sum(branch.spent for branch in branches)
+    branches = all_branches(openings)
+    secrets = [secret for opening in openings for secret in opening.candidates]
+    shares, mass = [branch.share for branch in branches], problem.weight_of(secrets)
+    _, lost, total, weighted_total, _ = Worth("", 0, 0, 0).followed_by(shares)
     worst = max(branch.charged if branch.lost else branch.depth for branch in branches)
-    lost = sum(len(branch.lost) for branch in branches)
-    mass = sum(problem.weight_of(opening.candidates) for opening in openings)
-    weighted_total = sum(branch.weighted_spent(problem) for branch in branches)
-    average, weighted = _average(total, secrets), _average(weighted_total, mass)
-    return [
-        letters,
-        f"{secrets:,}",
-        query,
-        f"{total:,}",
-        average,
-        f"{worst}",
-        f"{lost:,}",
-        weighted,
-    ]
-
-
-def _average(total: float, mass: float) -> str:
-    return f"{total / mass:.3f}" if mass else "-"
+    plain = f"{total:,}", f"{total / len(secrets):.3f}", f"{worst}", f"{lost:,}"
+    weighted = f"{weighted_total / mass:.3f}" if mass else "-"
+    return [letters, f"{len(secrets):,}", query, *plain, weighted]
 
 
 def _folded(branch: Branch, branches: tuple[int, ...]) -> str:

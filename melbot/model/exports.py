@@ -6,7 +6,7 @@ from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.model.csv_format import write_csv
 from melbot.model.guesses_format import write_guesses
-from melbot.model.model import Model, ModelLike, as_model
+from melbot.model.model import Model, ModelLike, as_model, openings_of
 from melbot.model.outline import Branch, all_branches
 from melbot.model.tree_format import write_tree
 from melbot.text import counted, one_line
@@ -44,7 +44,7 @@ def check_depth(format: str, max_depth: int | None) -> None:
 
 
 def _down_to(model: Model, max_depth: int) -> Shown:
-    for branch in all_branches(model.problem, model.tree):
+    for branch in all_branches(openings_of(model)):
         if branch.depth <= max_depth:
             hidden = len(branch.children) if branch.depth == max_depth else 0
             yield branch, f"{counted(hidden, 'group')} not shown" if hidden else ""

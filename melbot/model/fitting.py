@@ -86,14 +86,14 @@ def fit_problem(
     start = time.perf_counter()
     with working() as show:
         meter = Meter(lambda doing: show(f"Learning: {doing}"))
-        levels, answers = learn_levels(problem, settings, opening, meter, choose)
+        levels = learn_levels(problem, settings, opening, meter, choose)
     tree = to_tree(problem.game, levels)
     made_by = {"method": "fit", **settings.as_dict(), **opening_settings(opening)}
     model = Model(problem, tree, made_by, time.perf_counter() - start)
     if callable(settings.criterion):
         model.criterion, model.settings["own_criterion"] = settings.criterion, True
     if choose is not None:
-        model.answers, model.settings["choose"] = answers, name_of(choose)
+        model.settings["choose"] = name_of(choose)
     # Under the user's own restrictions the learner asks candidates only, and takes those on trust.
     if not problem.game.vectorised:
         try:

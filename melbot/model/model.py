@@ -10,13 +10,12 @@ from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
-from melbot.model.choosing import Answer
 from melbot.model.claims import checked_claim, without_claim
 from melbot.model.display import model_html
 from melbot.model.model_file import Contents, later_fields, model_json, read_model
+from melbot.model.outline import Branch, outline
 from melbot.problem import Position, Problem, Weights
 from melbot.problem.options import weights_for
-from melbot.problem.position import Place
 from melbot.rules import Rules
 from melbot.rules.base import History
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
@@ -48,9 +47,8 @@ class Model:
         self.tree = tree
         self.settings = dict(settings)
         self.fit_seconds = fit_seconds
-        # Neither a file nor a pickle keeps the user's criterion, or what their `choose` answered.
+        # Neither a file nor a pickle keeps the user's criterion.
         self.criterion: Callable[..., float] | None = None
-        self.answers: dict[Place, Answer] | None = None
 
     @property
     def rules(self) -> Rules:
@@ -107,6 +105,10 @@ class Model:
     def root(self) -> Node:
         """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
         return Node(self.tree, 0, game_type(self.rules).encoder(len(self.secrets[0])))
+
+    @cached_property
+    def _openings(self) -> list[Branch]:
+        return outline(self.problem, self.tree)
 
     def path(self, secret: str) -> list[str]:
         """The queries that the tree asks for `secret`. The last is the secret, unless it loses."""
@@ -193,6 +195,21 @@ def relettered(model: Model, language: str | None, symbols: bool) -> Model:
             )
     problem = replace(model.problem, alphabet=alphabet)
     return Model(problem, model.tree, model.settings, model.fit_seconds)
+
+
+def openings_of(model: Model) -> list[Branch]:
+    """The `outline` of the model, which keeps it."""
+    return model._openings
+
+
+def branch_at(model: Model, position: Position) -> Branch | None:
+    """The tree's node for `position`, if it comes there."""
+    branch = openings_of(model)[model.problem.lengths.index(position.length)]
+    for query, response in position.history:
+        if query != branch.query or response not in branch.children:
+            return None
+        branch = branch.children[response]
+    return branch
 
 
 def _opening(model: Model, secret: str) -> Node:

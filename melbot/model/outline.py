@@ -1,31 +1,44 @@
-"""A tree with its words and responses as text, for whatever shows it."""
+"""A tree with its words and responses as text, for whatever shows or judges it."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from melbot.core.masks import mask
+from melbot.core.splits import Split
 from melbot.core.tree import Tree
 from melbot.model.replay import stored_levels
 from melbot.problem import Position, Problem
+from melbot.problem.worth import Worth
 
 
 @dataclass(eq=False)
 class Branch:
-    """A node: the response that leads to it, the query that it asks, and what follows.
+    """A node: its position, the query that it asks there, and what follows each response.
 
-    index    its number in the `Tree`
-    query    empty where an imported tree forfeits the round
-    charged  the queries that a round costs if it is lost here
+    index  its number in the `Tree`
+    query  empty where an imported tree forfeits the round
     """
 
     index: int
-    response: str
+    position: Position = field(repr=False)
     query: str
-    depth: int
-    charged: int
-    candidates: list[str] = field(repr=False)
     children: dict[str, "Branch"] = field(default_factory=dict, repr=False)
+
+    @property
+    def candidates(self) -> list[str]:
+        return self.position.candidates
+
+    @property
+    def depth(self) -> int:
+        """The number of its query in the round."""
+        return len(self.position.history) + 1
+
+    @property
+    def response(self) -> str:
+        """The one that leads here. At the start of a round, that is the blank mask."""
+        history = self.position.history
+        return history[-1][1] if history else mask("", self.candidates[0])
 
     @property
     def wins(self) -> bool:
@@ -37,14 +50,22 @@ class Branch:
         return [] if self.children else [word for word in self.candidates if word != self.query]
 
     @property
-    def spent(self) -> int:
-        """Its share of the total: a query for each candidate, and what a loss costs beyond."""
-        return len(self.candidates) + len(self.lost) * (self.charged - self.depth)
+    def charged(self) -> int:
+        """What a round costs if it is lost here: a leaf is asked again, and a forfeit costs all."""
+        limit = self.position.problem.max_queries
+        return min(self.depth + 1, limit) if self.query else limit
 
-    def weighted_spent(self, problem: Problem) -> float:
-        """Its share of the weighted total."""
-        beyond = self.charged - self.depth
-        return problem.weight_of(self.candidates) + problem.weight_of(self.lost) * beyond
+    @property
+    def share(self) -> Worth:
+        """What this node alone adds: a query for each candidate, and what a loss costs beyond."""
+        lost, beyond, weigh = self.lost, self.charged - self.depth, self.position.problem.weight_of
+        total = len(self.candidates) + len(lost) * beyond
+        return Worth(self.query, len(lost), total, weigh(self.candidates) + weigh(lost) * beyond)
+
+    def worth(self, below: Mapping["Branch", Worth]) -> Worth:
+        """Its query's worth, given that of each child."""
+        asking = self.share._replace(proven=True)
+        return asking.followed_by([below[child] for child in self.children.values()])
 
     def walk(self) -> Iterator["Branch"]:
         """This branch and all below it, depth first, siblings by response."""
@@ -55,46 +76,48 @@ class Branch:
 
 
 def outline(problem: Problem, tree: Tree) -> list[Branch]:
-    """The branch for each length, shortest first. Its response is the blank mask, its depth 1."""
-    root = Branch(0, "", "", 0, 0, [])
-    words, limit = (*problem.queries, ""), problem.max_queries
-    above, parents, indices = [root], [0] * len(problem.lengths), itertools.count(1)
-    for depth, level in enumerate(stored_levels(problem, tree.queries, tree.child_counts), 1):
-        secrets = [problem.secrets[secret] for secret in level.nodes.candidates.tolist()]
-        spans = itertools.pairwise([*level.nodes.starts.tolist(), len(secrets)])
+    """The branch for each length, shortest first."""
+    starts = [Position(problem, length) for length in problem.lengths]
+    return unfold(starts, stored_levels(problem, tree.queries, tree.child_counts))
+
+
+def unfold(starts: list[Position], levels: list[Split]) -> list[Branch]:
+    """The top branches of these levels, the first of which has a node for each of the `starts`."""
+    problem, indices = starts[0].problem, itertools.count(1)
+    words = (*problem.queries, "")
+    above = tops = [
+        Branch(next(indices), start, words[query])
+        for start, query in zip(starts, levels[0].queries, strict=True)
+    ]
+    for upper, level in itertools.pairwise(levels):
+        secrets = map(problem.secrets.__getitem__, level.nodes.candidates.tolist())
+        nodes = upper.parents.tolist(), level.nodes.sizes.tolist(), level.queries.tolist()
         branches = []
-        for at, query, (start, end) in zip(parents, level.queries.tolist(), spans, strict=True):
-            parent, candidates = above[at], secrets[start:end]
-            respond = mask if parent is root else problem.rules.respond
-            response = respond(parent.query, candidates[0])
-            charged = min(depth + 1, limit) if words[query] else limit
-            branch = Branch(next(indices), response, words[query], depth, charged, candidates)
-            parent.children[response] = branch
+        for at, size, query in zip(*nodes, strict=True):
+            parent, candidates = above[at], list(itertools.islice(secrets, size))
+            response = problem.rules.respond(parent.query, candidates[0])
+            position = parent.position.after(parent.query, response)
+            position.candidates = candidates
+            parent.children[response] = branch = Branch(next(indices), position, words[query])
             branches.append(branch)
-        above, parents = branches, level.parents.tolist()
-    return list(root.children.values())
+        above = branches
+    return tops
 
 
-def all_branches(problem: Problem, tree: Tree) -> Iterator[Branch]:
-    return (branch for opening in outline(problem, tree) for branch in opening.walk())
+def all_branches(tops: Sequence[Branch]) -> list[Branch]:
+    return [branch for top in tops for branch in top.walk()]
 
 
-def positions(problem: Problem, tree: Tree) -> Iterator[tuple[Branch, Position]]:
-    """Each branch, depth first, with the position in which it asks its query."""
-    above: list[tuple[Branch, Position]] = []
-    for branch in all_branches(problem, tree):
-        del above[branch.depth - 1 :]
-        if above:
-            position = above[-1][1].after(above[-1][0].query, branch.response)
-        else:
-            position = Position(problem, len(branch.candidates[0]))
-        position.candidates = branch.candidates
-        above.append((branch, position))
-        yield branch, position
+def worths(tops: Sequence[Branch]) -> dict[Branch, Worth]:
+    """How the tree itself ends the rounds, from each of these branches and all below them."""
+    found: dict[Branch, Worth] = {}
+    for branch in reversed(all_branches(tops)):
+        found[branch] = branch.worth(found)._replace(proven=False)
+    return found
 
 
 def check_legal(problem: Problem, tree: Tree) -> None:
     """Raise `IllegalQuery` for the first query of the tree that breaks the rules."""
-    for branch, position in positions(problem, tree) if problem.rules.restricts else ():
+    for branch in all_branches(outline(problem, tree)) if problem.rules.restricts else ():
         if branch.query:
-            position.check_legal(branch.query)
+            branch.position.check_legal(branch.query)

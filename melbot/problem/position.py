@@ -13,6 +13,7 @@ from melbot.core.nodes import Nodes
 from melbot.core.settings import Settings
 from melbot.core.splits import Split
 from melbot.problem.problem import Problem
+from melbot.problem.worth import Worth
 
 # What tells a position from the others of its problem: the secret's length, and the history.
 Place = tuple[int, tuple[tuple[str, str], ...]]
@@ -131,6 +132,13 @@ class Position:
         openers = None if first is None else np.array([self.problem.query_index(first)])
         game = self.problem.game
         return learn_from(game, self.node, settings or Settings(), self._horizon, openers, Meter())
+
+    def learnt_worth(self, settings: Settings | None = None, first: str | None = None) -> Worth:
+        """How the rounds end in that subtree."""
+        problem, levels = self.problem, self.grown(settings, first)
+        asked = [problem.secrets[at] for level in levels for at in level.nodes.candidates.tolist()]
+        query, lost = problem.queries[levels[0].queries[0]], len(levels[-1].children.candidates)
+        return Worth(query, lost, len(asked), problem.weight_of(asked))
 
     def _weights(self, secrets: Sequence[str]) -> tuple[float, ...] | None:
         """None also where all that are left weigh nothing, and so are equally likely."""

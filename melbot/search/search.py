@@ -204,7 +204,7 @@ class BestTree(Errand[SearchResult]):
 def learnt_paths(problem: Problem, opening: Sequence[str]) -> list[list[int]]:
     """[secret] The queries that `fit`'s tree asks. Starting there, no search can end worse."""
     settings = Settings(max_queries=problem.max_queries)
-    paths = paths_of(learn_levels(problem, settings, opening, Meter())[0])
+    paths = paths_of(learn_levels(problem, settings, opening, Meter()))
     return [paths[secret] for secret in range(len(problem.secrets))]
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from melbot import MelbotError, evaluate, fit, import_tree, read_words
 from melbot.explore import Splits, node_table, regret
-from melbot.model.model import reweighed
-from melbot.model.outline import positions
+from melbot.model.model import openings_of, reweighed
+from melbot.model.outline import all_branches
 from melbot.rules import Melbot
 from melbot.search import search
 from tests.model.sloppy import WORDS, Scripted, Sloppy
@@ -33,7 +33,8 @@ def check_regrets(model, perfect):
     least = sum(perfect.least(length, ()) for length in model.problem.lengths)
     if least < math.inf:
         assert (table.attrs["best_total"], table["losses"].sum()) == (least, len(played.lost))
-    for branch, at in positions(model.problem, model.tree):
+    for branch in all_branches(openings_of(model)):
+        at = branch.position
         best = perfect.least(at.length, at.history)
         asked = math.inf if branch.lost else perfect.asking(branch.query, at.length, at.history)
         if best < math.inf:

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from melbot import MelbotError, evaluate, fit, import_tree, load, my_fit, read_words
 from melbot.explore import Splits, measures
-from melbot.model.outline import positions
+from melbot.model.model import openings_of
+from melbot.model.outline import all_branches
 from tests.core.naive import masked_score
 from tests.rules.own_rules import Jotto
 
@@ -206,8 +207,8 @@ def test_the_table_shows_the_race_that_overturned_the_scores():
 def test_every_choice_of_a_tree_is_explained_by_the_score_that_decided(options):
     model = fit([*read_words("english")[:400], "about"], **options)
     raced = 0
-    for branch, position in positions(model.problem, model.tree):
-        splits = Splits(model, position.history, length=position.length)
+    for branch in all_branches(openings_of(model)):
+        splits = Splits(model, branch.position.history, length=branch.position.length)
         assert "would not give" not in splits.why
         if "grew" in splits.why and len(branch.candidates) > 8:
             table = splits.table(width=0)
@@ -219,7 +220,7 @@ def test_every_choice_of_a_tree_is_explained_by_the_score_that_decided(options):
 def test_a_rescued_choice_and_a_foreign_tree_say_that_no_score_decided():
     words = [word for word in read_words("english") if len(word) == 4]
     tight = fit(words, max_queries=10)
-    places = [position for _, position in positions(tight.problem, tight.tree)]
+    places = [branch.position for branch in all_branches(openings_of(tight))]
     assert any(
         "win back" in Splits(tight, at.history).why for at in places if len(at.candidates) > 8
     )

@@ -48,11 +48,11 @@ def test_tables_charge_what_the_referee_does(seed):
 
 
 def test_pictures_show_probability_beside_size(model):
-    assert labels(explore.plot_split(model)) == ["1, the win", "2", "1", "60.0%", "20.0%", "20.0%"]
-    assert labels(explore.plot_spread(model)) == ["1", "3", "1", "60.0%", "35.0%", "5.0%"]
-    assert labels(explore.plot_lengths(model)) == ["2.00", "2.00", "1.45"]
-    assert labels(explore.plot_path(model, "bear")) == ["4 (5.0%)", "2 (25.0%)", "1 (100%)"]
-    assert list(explore.plot_candidates(model).lines[2].get_ydata()) == [4, 1.5, 1]
+    assert labels(explore.plot_split(model)) == ["1, the win, 60.0%", "2, 20.0%", "1, 20.0%"]
+    assert labels(explore.plot_spread(model)) == ["60.0%", "35.0%", "5.0%"]
+    assert labels(explore.plot_lengths(model)) == ["1.45"]
+    assert labels(explore.plot_path(model, "bear")) == ["4, 5.0%", "2, 25.0%", "1, 100%"]
+    assert list(explore.plot_candidates(model).lines[1].get_ydata()) == [4, 1.5, 1]
     boxes = {"wear (4, 100%)", "dear (2, 20.0%)", "mule (1, 20.0%)", "bear (1, 5.0%)"}
     assert boxes <= set(labels(explore.plot_tree(model)))
     weightless = explore.Splits(model, length=2)

@@ -157,7 +157,7 @@ def test_old_buttons_are_closed():
     assert all(each.comm is None for each in oldest)
 
 
-@pytest.mark.parametrize(("script", "clicks"), [([1], 2), ([1, -1], 1), ([-1], 0)])
+@pytest.mark.parametrize(("script", "clicks"), [([1], 1), ([1, -1], 1), ([-1], 0)])
 def test_it_says_where_an_imported_tree_stops(script, clicks):
     box = explorer(import_tree(Scripted(script), WORDS))
     for _ in range(clicks):

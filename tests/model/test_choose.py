@@ -146,7 +146,6 @@ def test_several_words_are_raced(lookahead, opener, kind):
         words, lookahead=lookahead, choose=lambda at: None if at.history else kind(["rack", "bulb"])
     )
     assert model.path("bank")[0] == opener
-    assert Splits(model).why.endswith(f"chose 2 words, and {opener} won their race.")
 
 
 def test_a_leaf_gives_up_its_other_rounds(tmp_path):
@@ -190,7 +189,7 @@ def test_an_illegal_word_and_an_exception_name_the_position():
 def test_the_explorer_works_on_the_result():
     model = QueryTree(choose=last_candidate).fit(WORDS).model_
     here = Splits(model)
-    assert here.why == f"The function last_candidate chose {max(WORDS)}."
+    assert here.why.startswith(f"The function last_candidate chose {max(WORDS)}")
     assert here.table()["chosen"].sum() == 1 and len(node_table(model)) > len(WORDS) / 2
     assert "last_candidate" in report_page(model) and max(WORDS) in export(model, "dot")
     wasted = regret(model, width=2)
@@ -206,8 +205,8 @@ def test_a_word_is_priced_with_the_same_player_after_both():
     assert cost.extra == after[WORDS[99]] - after[here.choice]
     assert cost.player_gain == evaluate(model).total - after[here.choice] > 0
     regrown, own = after[here.choice], evaluate(model).total
-    assert f"a total of {regrown} in place of the tree's {own}" in repr(cost)
-    assert f"would be {regrown}" in repr(here.cost(here.choice))
+    for each in cost, here.cost(here.choice):
+        assert f"after {here.choice}, totals {regrown - own:+,} against the tree" in repr(each)
     assert here.cost(here.choice).extra == 0 == Splits(fit(WORDS)).cost(WORDS[99]).player_gain
 
 

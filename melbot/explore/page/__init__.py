@@ -3,9 +3,7 @@
 `page.html` lays out what can be read without a script, and the `scripts` walk the tree.
 """
 
-from typing import Any
-
-from melbot.evaluation import Figures, evaluate
+from melbot.evaluation import evaluate
 from melbot.evaluation.models import claim_in_words
 from melbot.explore.page.data import loss_note, other_words
 from melbot.explore.page.rendering import render, tree_script, tree_section
@@ -14,19 +12,17 @@ from melbot.explore.tallies import (
     average_sizes,
     chances_by,
     rounds_by_queries,
-    weighted_average_by_length,
 )
 from melbot.model.claims import without_claim
-from melbot.model.model import Model, ModelLike, as_model
-from melbot.model.outline import Branch, outline
+from melbot.model.model import ModelLike, as_model, openings_of
 
 
 def report_page(model: ModelLike, *, title: str | None = None) -> str:
     """A page that needs no network: the figures, charts, the tree, and each secret's path.
 
     Without a `title`, it is named after the game. It also lists the lost rounds, and the families
-    of words that no strategy can win. With weights it adds the weighted figures, and lists
-    responses and candidates by their chances. The figures and charts need no JavaScript. The page
+    of words that no strategy can win. With weights it adds the weighted figures, and its charts
+    and lists go by the chances. The figures and charts need no JavaScript. The page
     follows the reader's light or dark setting, and prints its lists whole.
 
     Its address may end in one of these. A link that does not fit opens as far as it leads, under a
@@ -53,7 +49,9 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
     True
     """
     model = as_model(model)
-    played, openings = evaluate(model), outline(model.problem, model.tree)
+    played, openings = evaluate(model), openings_of(model)
+    spread = rounds_by_queries(played)
+    chances = chances_by(played, [each.queries if each.won else "lost" for each in played.rounds])
     return render(
         "page.html",
         script=tree_script(),
@@ -64,19 +62,8 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
         settings=without_claim(model.settings),
         openings=openings,
         loss_note=loss_note(model, played),
-        spread=rounds_by_queries(played),
-        candidates_left=dict(enumerate(average_sizes(openings, len), 1)),
+        spread={key: chances[key] for key in spread} if model.weights else spread,
+        candidates_left=average_sizes(openings),
         averages=average_by_length(played),
-        weighted=_weighted_charts(model, played, openings) if model.weights else None,
         tree=tree_section(model, openings, played, other_words(model)),
     )
-
-
-def _weighted_charts(model: Model, score: Figures, openings: list[Branch]) -> dict[str, Any]:
-    """The same charts, for a secret that is drawn by the weights."""
-    chances = chances_by(score, [each.queries if each.won else "lost" for each in score.rounds])
-    return {
-        "spread": {queries: chances.get(queries, 0) for queries in rounds_by_queries(score)},
-        "candidates_left": dict(enumerate(average_sizes(openings, model.problem.weight_of), 1)),
-        "averages": weighted_average_by_length(score),
-    }
