@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,7 @@ class SameWords:
         return "QueryTree.cv"
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class QueryTree(BaseEstimator):  # type: ignore[misc]
     """A decision tree that finds each word of a list. Its samples are words, and it has no target.
 
@@ -78,50 +80,25 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
     """
 
     cv = SameWords()
-    # Older pickles lack these, and get them from the class.
-    language: str | None = None
-    symbols = False
-    shortlist = True
-    choose: Choose | None = None
 
-    def __init__(
-        self,
-        *,
-        learner: str = "fit",
-        rules: str | Rules = "melbot",
-        queries: Iterable[str] | None = None,
-        length: int | None = None,
-        first: str | None = None,
-        max_queries: int | None = None,
-        language: str | None = None,
-        symbols: bool = False,
-        criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION,
-        lookahead: int | str = DEFAULT_LOOKAHEAD,
-        width: int | None = None,
-        balance: float = DEFAULT_BALANCE,
-        shortlist: bool = True,
-        choose: Choose | None = None,
-        exact: bool = False,
-        time_limit: float | None = None,
-        jobs: int | None = None,
-    ) -> None:
-        self.learner = learner
-        self.rules = rules
-        self.queries = queries
-        self.length = length
-        self.first = first
-        self.max_queries = max_queries
-        self.language = language
-        self.symbols = symbols
-        self.criterion = criterion
-        self.lookahead = lookahead
-        self.width = width
-        self.balance = balance
-        self.shortlist = shortlist
-        self.choose = choose
-        self.exact = exact
-        self.time_limit = time_limit
-        self.jobs = jobs
+    # Older pickles lack some of these, and get the defaults from the class.
+    learner: str = "fit"
+    rules: str | Rules = "melbot"
+    queries: Iterable[str] | None = None
+    length: int | None = None
+    first: str | None = None
+    max_queries: int | None = None
+    language: str | None = None
+    symbols: bool = False
+    criterion: str | Callable[[np.ndarray], float] = DEFAULT_CRITERION
+    lookahead: int | str = DEFAULT_LOOKAHEAD
+    width: int | None = None
+    balance: float = DEFAULT_BALANCE
+    shortlist: bool = True
+    choose: Choose | None = None
+    exact: bool = False
+    time_limit: float | None = None
+    jobs: int | None = None
 
     def fit(
         self, X: Iterable[str], y: object = None, sample_weight: Weights | None = None

@@ -1,18 +1,17 @@
 """A solver's round, as `melbot solve` shows it."""
 
-from collections.abc import Callable
 from functools import partial
 
 from melbot.console.board import board, candidates_line, queries
 from melbot.console.terminal import Terminal
-from melbot.core.masks import mask
 from melbot.core.settings import Settings
 from melbot.evaluation.solvers import SOLVERS
 from melbot.model import Model
 from melbot.model.fitting import fit_problem
+from melbot.model.model import query_at
 from melbot.play import Step
-from melbot.play.advice import Advice, likeliest_first
-from melbot.play.game import draw, secrets_in_order, steps_along, steps_beyond
+from melbot.play.advice import likeliest_first, suggest
+from melbot.play.game import Strategy, draw, secrets_in_order, steps
 from melbot.problem import Position, Problem
 from melbot.text import counted
 from melbot.words import WordList
@@ -35,11 +34,7 @@ def watch(
         number, secret = draw(problem, secrets, game)
     start = Position(problem, len(secret))
     with terminal.working("Solving"):
-        path_to = _player(start, words, solver) if model is None else model.path
-        if number is None:
-            played = steps_beyond(problem, path_to, secret)
-        else:
-            played = steps_along(problem, path_to(secret)[: problem.max_queries], secret)
+        played = steps(problem, _strategy(problem, words, solver, model), secret)
     title = f"Game {number} of {len(secrets)}" if number else "Not among the secrets"
     terminal.say(f"{title} ({problem.rules.name}), solver: {solver}", bold=True)
     candidates = counted(len(start.candidates), "candidate")
@@ -53,14 +48,14 @@ def watch(
     terminal.say(f"\n{outcome} The {problem.notation.noun} was {secret}.", bold=True)
 
 
-def show_round(terminal: Terminal, problem: Problem, words: WordList, steps: list[Step]) -> None:
+def show_round(terminal: Terminal, problem: Problem, words: WordList, played: list[Step]) -> None:
     """Each step, with what is known after it."""
     notation = problem.notation
     if notation.legend:
         terminal.say(notation.legend)
-    history = [(step.query, step.response) for step in steps]
+    history = [(step.query, step.response) for step in played]
     lines = board(terminal, notation, history)
-    for turn, (line, step) in enumerate(zip(lines, steps, strict=True), 1):
+    for turn, (line, step) in enumerate(zip(lines, played, strict=True), 1):
         print(f"\n{line}")
         if not step.won:
             terminal.say(f"    Known: {'; '.join(notation.known(history[:turn], step.candidates))}")
@@ -75,16 +70,10 @@ def _left(candidates: tuple[str, ...], problem: Problem, words: WordList) -> str
     return candidates_line(ranked, problem.chances(ranked) if problem.weights else None)
 
 
-def _player(start: Position, words: WordList, solver: str) -> Callable[[str], list[str]]:
-    """What the solver asks for a secret of this length, if there is any."""
-    return partial(start.problem.path, _opening(start, words, solver) if start.candidates else None)
-
-
-def _opening(start: Position, words: WordList, solver: str) -> object:
-    """The node that asks the solver's first query."""
-    problem, blank = start.problem, mask("", start.candidates[0])
+def _strategy(problem: Problem, words: WordList, solver: str, model: Model | None) -> Strategy:
+    if model is not None or solver == "tree":
+        tree = model or fit_problem(problem, Settings(max_queries=problem.max_queries))
+        return partial(query_at, tree)
     if solver in SOLVERS:
-        return SOLVERS[solver](problem, words.by_frequency()).root.get_child(blank)
-    if solver == "tree":
-        return fit_problem(problem, Settings(max_queries=problem.max_queries)).root.get_child(blank)
-    return Advice(start, words)
+        return SOLVERS[solver](problem, words.by_frequency())
+    return partial(suggest, words=words)

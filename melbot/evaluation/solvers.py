@@ -1,6 +1,5 @@
 """The classic heuristics, as players. Like a tree, they see responses and never the secret."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -8,10 +7,9 @@ import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.letters import letter_matrix, word_lengths
-from melbot.core.masks import mask, mask_cells
+from melbot.core.masks import mask
 from melbot.problem import Position, Problem, make_problem
 from melbot.rules import Rules
-from melbot.rules.base import History
 from melbot.words.letters import without_accents
 from melbot.words.word_list import as_word_list
 
@@ -20,11 +18,12 @@ COVERING_QUERIES = 6
 VOWELS = frozenset("aeiou")
 
 
-class Solver(ABC):
-    """A player whose nodes are made when a round first reaches them, and then remembered.
+class Frequency:
+    """Asks the commonest secret that fits everything learnt so far.
 
-    `ranking` holds words, commonest first. Those that it lacks come last, in the problem's order.
-    Among the secrets, weights come before it. The player's indices refer to `queries`.
+    Call it with a position, or play it from its `root`, whose indices refer to `queries`. `ranking`
+    holds words, commonest first. Those that it lacks come last, in the problem's order. Among the
+    secrets, weights come before it.
     """
 
     def __init__(self, problem: Problem, ranking: Iterable[str]) -> None:
@@ -33,79 +32,37 @@ class Solver(ABC):
         listed = [problem.indices[word] for word in ranking if word in problem.indices]
         self._ranked = np.array(list(dict.fromkeys([*listed, *range(len(problem.queries))])))
         secrets = [problem.secrets[at] for at in self._ranked.tolist() if at < len(problem.secrets)]
-        likeliest = problem.heaviest_first(secrets)
-        self.root = Root(self, np.array([problem.indices[secret] for secret in likeliest]))
+        self._ranks = {secret: rank for rank, secret in enumerate(problem.heaviest_first(secrets))}
+        starts = (Position(problem, length) for length in problem.lengths)
+        by_blank = {mask("", start.candidates[0]): start for start in starts}
+        self.root = SolverNode(self, self.queries[0], by_blank)
 
-    @abstractmethod
-    def _choose(self, candidates: np.ndarray, history: History) -> int:
-        """The query to ask, given the candidates, commonest first."""
-
-
-class Root:
-    """Where a round starts. The blank mask tells the secret's length."""
-
-    is_leaf = False
-
-    def __init__(self, solver: Solver, secrets: np.ndarray) -> None:
-        self._solver = solver
-        self._secrets = secrets
-        self._children: dict[str, SolverNode] = {}
-
-    def get_query(self) -> int:
-        return 0
-
-    def get_child(self, response: str) -> "SolverNode":
-        if response not in self._children:
-            lengths = self._solver.problem.game.lengths[self._secrets]
-            candidates = self._secrets[lengths == len(mask_cells(response))]
-            if not len(candidates) or response != mask("", mask_cells(response)):
-                raise MelbotError(f"the response {response!r} is not the blank mask of any secret")
-            self._children[response] = SolverNode(self._solver, candidates, ())
-        return self._children[response]
+    def __call__(self, position: Position) -> str:
+        return min(position.candidates, key=self._ranks.__getitem__)
 
 
 class SolverNode:
-    """The candidates, commonest first, that fit these queries and responses."""
+    """A query, and the position after each response to it. It has the grader's protocol."""
 
-    def __init__(self, solver: Solver, candidates: np.ndarray, history: History) -> None:
-        self._solver = solver
-        self._candidates = candidates
-        self._history = history
-        self._query = solver._choose(candidates, history)
+    def __init__(self, solver: Frequency, query: str, groups: dict[str, Position]) -> None:
+        self._solver, self._query, self._groups = solver, query, groups
         self._children: dict[str, SolverNode] = {}
-        self.is_leaf = len(candidates) == 1 and self._query == int(candidates[0])
+        self.is_leaf = not groups
 
     def get_query(self) -> int:
-        return self._query
+        return self._solver.problem.indices[self._query]
 
     def get_child(self, response: str) -> "SolverNode":
+        if response not in self._groups:
+            raise MelbotError(f"the response {response!r} fits no secret")
         if response not in self._children:
-            problem = self._solver.problem
-            history = (*self._history, (problem.queries[self._query], response))
-            self._children[response] = SolverNode(self._solver, self._fitting(response), history)
+            position = self._groups[response]
+            query = self._solver(position)
+            self._children[response] = SolverNode(self._solver, query, position.split(query))
         return self._children[response]
 
-    def _fitting(self, response: str) -> np.ndarray:
-        code = self._solver.problem.game.encoder()(response)
-        fits = (self._responses == code) & (self._candidates != self._query)
-        if not fits.any():
-            raise MelbotError(f"the response {response!r} fits no secret")
-        return self._candidates[fits]
 
-    @cached_property
-    def _responses(self) -> np.ndarray:
-        asked = np.full(len(self._candidates), self._query)
-        return self._solver.problem.game.responses(asked, self._candidates)
-
-
-class Frequency(Solver):
-    """Asks the commonest secret that fits everything learnt so far."""
-
-    def _choose(self, candidates: np.ndarray, history: History) -> int:
-        return int(candidates[0])
-
-
-class Elimination(Solver):
+class Elimination(Frequency):
     """Spends up to six queries on covering the alphabet, then asks the commonest candidate.
 
     Covering ends early once the secret is known, or when no legal word has an unseen letter.
@@ -116,19 +73,17 @@ class Elimination(Solver):
         super().__init__(problem, ranking)
         self._coverings: dict[tuple[int, frozenset[str]], np.ndarray] = {}
 
-    def _choose(self, candidates: np.ndarray, history: History) -> int:
-        problem, commonest = self.problem, int(candidates[0])
-        if len(candidates) == 1 or len(history) >= COVERING_QUERIES:
+    def __call__(self, position: Position) -> str:
+        problem, history, commonest = self.problem, position.history, super().__call__(position)
+        if len(position.candidates) == 1 or len(history) >= COVERING_QUERIES:
             return commonest
         if not history and OPENER in problem.indices:
-            return problem.indices[OPENER]
-        length = len(problem.secrets[commonest])
-        seen = frozenset(letter for query, _ in history for letter in query[:length])
+            return OPENER
+        seen = frozenset(letter for query, _ in history for letter in query[: position.length])
         asked = [problem.indices[query] for query, _ in history]
-        for query in problem.game.maybe_legal(self._covering(length, seen), asked, commonest):
-            if Position(problem, length, history).allows(problem.queries[query]):
-                return int(query)
-        return commonest
+        covering = self._covering(position.length, seen)
+        likely = problem.game.maybe_legal(covering, asked, problem.indices[commonest])
+        return next(filter(position.allows, map(self.queries.__getitem__, likely)), commonest)
 
     def _covering(self, length: int, seen: frozenset[str]) -> np.ndarray:
         """The queries with an unseen letter, best first. Letters past `length` are never tested."""
@@ -160,7 +115,7 @@ def points_for(letter: str) -> int:
     return 2 if without_accents(letter) in VOWELS else len(letter)
 
 
-SOLVERS: dict[str, type[Solver]] = {"frequency": Frequency, "elimination": Elimination}
+SOLVERS: dict[str, type[Frequency]] = {"frequency": Frequency, "elimination": Elimination}
 
 
 def classic_solver(
@@ -170,7 +125,7 @@ def classic_solver(
     rules: str | Rules = "melbot",
     queries: Iterable[str] | None = None,
     length: int | None = None,
-) -> Solver:
+) -> Frequency:
     """The player "frequency" or "elimination", with a `root` and the `queries` that it indexes.
 
     "frequency" asks the commonest secret that fits everything learnt so far. It goes by the weights

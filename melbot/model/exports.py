@@ -1,14 +1,14 @@
 """A strategy as text, for people and for other programs."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
+from os.path import commonprefix
 
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
-from melbot.model.csv_format import write_csv
-from melbot.model.guesses_format import write_guesses
-from melbot.model.model import Model, ModelLike, as_model, openings_of
+from melbot.model.model import Model, ModelLike, as_model, forfeits, openings_of
 from melbot.model.outline import Branch, all_branches
-from melbot.model.tree_format import write_tree
+from melbot.tables import csv_text
 from melbot.text import counted, one_line
 
 # The branches within a depth limit, each with a note on what the limit cuts off below it.
@@ -48,6 +48,56 @@ def _down_to(model: Model, max_depth: int) -> Shown:
         if branch.depth <= max_depth:
             hidden = len(branch.children) if branch.depth == max_depth else 0
             yield branch, f"{counted(hidden, 'group')} not shown" if hidden else ""
+
+
+def write_csv(model: Model) -> str:
+    rows = [[secret, *model.path(secret)] for secret in model.secrets]
+    for secret, *path in rows:
+        if secret not in path and forfeits(model, secret):
+            raise MelbotError(
+                f"the csv format cannot hold a round that ends in an index outside the list "
+                f"({secret!r}): export as text, or save the model"
+            )
+    return csv_text([["secret", *(f"query_{n}" for n in range(1, max(map(len, rows))))], *rows])
+
+
+def write_guesses(model: Model) -> str:
+    return csv_text(_winning_path(model, secret, "guesses") for secret in model.secrets)
+
+
+def write_tree(model: Model) -> str:
+    """Whatever a line shares with the one above is left blank, among secrets of one length."""
+    rounds = sorted((len(secret), _tree_fields(model, secret)) for secret in model.secrets)
+    lines = []
+    for (length_above, above), (length, fields) in pairwise([(0, []), *rounds]):
+        shared = commonprefix([above, fields]) if length == length_above else []  # noqa: RUF071
+        indent = sum(len(field) + 1 for field in shared)
+        lines.append(" " * indent + " ".join(fields[len(shared) :]) + "\n")
+    return "".join(lines)
+
+
+def _tree_fields(model: Model, secret: str) -> list[str]:
+    fields = []
+    for number, query in enumerate(_winning_path(model, secret, "tree"), 1):
+        response = compact(model.rules.respond(query, secret))
+        colon = ":" if response[-1:] in "0123456789:" else ""
+        fields += [one_line(query), f"{response}{colon}{number}"]
+    return fields
+
+
+def compact(response: str) -> str:
+    """A response as a `tree` spells it: without spaces, since those separate the fields."""
+    return one_line("".join(response.split()))
+
+
+def _winning_path(model: Model, secret: str, format: str) -> list[str]:
+    """The queries of a round, for a format that knows the secret only as the last of them."""
+    path = model.path(secret)
+    if secret not in path:
+        raise MelbotError(
+            f"the {format} format cannot hold a lost round ({secret!r}): export as csv"
+        )
+    return path
 
 
 def write_outline(shown: Shown) -> str:

@@ -3,40 +3,22 @@
 import re
 import warnings
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
-from melbot.core.masks import mask
 from melbot.files import MIB, PathLike, read_bytes, source_name
-from melbot.model.csv_format import is_csv, read_csv, read_records
-from melbot.model.guesses_format import is_guesses, read_guesses
+from melbot.model.exports import compact
 from melbot.model.model import Model
 from melbot.model.played import model_from_rounds
-from melbot.model.rows import LineError, StatedRound
-from melbot.model.tree_format import compact, is_tree, read_tree
-from melbot.problem import IllegalQuery, Position, Problem, make_problem
+from melbot.model.stated import FORMATS, LineError, StatedRound, StrategyFile
+from melbot.problem import Position, Problem, make_problem
+from melbot.problem.position import Place
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.rules.own_game import checked_response
 from melbot.words.decoding import decode
-from melbot.words.json_lists import json_text
-from melbot.words.letters import Alphabet
 from melbot.words.word_list import alphabet_of
 
 MAX_BYTES = 256 * MIB
-FORMATS = """\
-not in a format that can be imported. Each of those has a line for each secret:
-  csv      the secret, then its queries    dog,cat,dog
-  guesses  the queries, up to the secret   cat,dog
-  tree     those with their responses      cat BBB1 dog GGG2"""
-
-
-class _Choice(NamedTuple):
-    """A query, the first line that asks it at this point, and what follows each response."""
-
-    query: str
-    line: int
-    after: dict[str, "_Choice"]
 
 
 def import_strategy(
@@ -57,8 +39,11 @@ def import_strategy(
     name, rules = source_name(path), as_rules(rules)
     alphabet = alphabet_of(queries).given(language, symbols)
     text, notices = decode(read_bytes(path, MAX_BYTES), name, encoding)
+    if re.search(r'"format"\s*:\s*"melbot-model"', text):
+        raise MelbotError(f"{name} is a model already, which the other commands take as it is")
+    file = StrategyFile(text, alphabet)
     try:
-        rows, skipped = _read(text, alphabet)
+        rows = file.rounds()
         _check_secrets(rows, rules)
         asked = {query for row in rows for query in row.queries}
         problem = make_problem(
@@ -74,29 +59,13 @@ def import_strategy(
             for row in sorted(rows, key=lambda row: row.secret)
         ]
         model = model_from_rounds(problem, rounds, "import")
-    except LineError as error:
-        raise MelbotError(f"{name}, {error}") from None
     except MelbotError as error:
-        raise MelbotError(f"{name}: {error}") from None
-    for notice in notices + [f"{name}, {notice}" for notice in skipped]:
+        advice = f"\nIt was read as {file.assumed}. {FORMATS}" if file.assumed else ""
+        joint = "," if isinstance(error, LineError) else ":"
+        raise MelbotError(f"{name}{joint} {error}{advice}") from None
+    for notice in notices + [f"{name}, {notice}" for notice in file.notices]:
         warnings.warn(notice, stacklevel=2)
     return model
-
-
-def _read(text: str, alphabet: Alphabet) -> tuple[list[StatedRound], list[str]]:
-    """The rounds, in whichever format they are, and a notice for all that was skipped."""
-    if json_text(text):
-        if re.search(r'"format"\s*:\s*"melbot-model"', text):
-            raise MelbotError("it is a model already, which the other commands take as it is")
-        raise MelbotError(f"it is JSON, and {FORMATS}")
-    if is_tree(text):
-        return read_tree(text, alphabet), []
-    records = read_records(text)
-    if is_guesses(records, alphabet):
-        return read_guesses(records, alphabet), []
-    if not records or is_csv(records, alphabet):
-        return read_csv(records, alphabet)
-    raise MelbotError(f"it is {FORMATS}")
 
 
 def _check_secrets(rows: list[StatedRound], rules: Rules) -> None:
@@ -122,39 +91,37 @@ def _check_rounds(rows: list[StatedRound], problem: Problem) -> None:
             f"{longest.secret} takes {needed} queries, but the limit is {problem.max_queries}: "
             f"give --max-queries {needed} (in Python, max_queries={needed})",
         )
-    openings: dict[str, _Choice] = {}
+    firsts: dict[Place, tuple[str, int]] = {}
     for row in rows:
-        _check_ending(row, problem.max_queries)
-        choices, response = openings, mask("", row.secret)
-        history: list[tuple[str, str]] = []
-        for turn, query in enumerate(row.queries):
-            if response not in choices:
-                _check_query(row.line, query, Position(problem, len(row.secret), history))
-                choices[response] = _Choice(query, row.line, {})
-            other, line, choices = choices[response]
-            if other != query:
-                cause = f"asks {query} where line {line}, after the same responses, asks {other}"
-                raise LineError(row.line, cause)
-            response = _response(row, turn, problem)
-            history.append((query, response))
+        try:
+            _check_ending(row, problem.max_queries)
+            _follow(row, problem, firsts)
+        except MelbotError as error:
+            raise LineError(row.line, error) from None
 
 
-def _check_query(line: int, query: str, position: Position) -> None:
-    if query not in position.problem.indices:
-        raise LineError(line, f"{query} is not in the list of queries")
-    try:
-        position.check_legal(query)
-    except IllegalQuery as error:
-        raise LineError(line, error) from None
+def _follow(row: StatedRound, problem: Problem, firsts: dict[Place, tuple[str, int]]) -> None:
+    """`firsts` has the query of each position so far, and the first line that asks it there."""
+    history: tuple[tuple[str, str], ...] = ()
+    for turn, query in enumerate(row.queries):
+        other, line = firsts.setdefault((len(row.secret), history), (query, row.line))
+        if other != query:
+            raise MelbotError(
+                f"asks {query} where line {line}, after the same responses, asks {other}"
+            )
+        if line == row.line:
+            if query not in problem.indices:
+                raise MelbotError(f"{query} is not in the list of queries")
+            Position(problem, len(row.secret), history).check_legal(query)
+        history += ((query, _response(row, turn, problem)),)
 
 
 def _check_ending(row: StatedRound, max_queries: int) -> None:
     if row.secret in row.queries[:-1]:
-        raise LineError(row.line, f"queries follow the win of {row.secret}")
+        raise MelbotError(f"queries follow the win of {row.secret}")
     at_leaf = row.queries[-2:-1] == row.queries[-1:]
     if row.queries[-1] != row.secret and len(row.queries) < max_queries and not at_leaf:
-        raise LineError(
-            row.line,
+        raise MelbotError(
             f"the round ends before {row.secret} is found or {max_queries} queries are asked "
             "(--max-queries sets another limit)",
         )
@@ -165,8 +132,7 @@ def _response(row: StatedRound, turn: int, problem: Problem) -> str:
     rules, spell = problem.rules, problem.alphabet.spell
     response = checked_response(rules.respond(row.queries[turn], row.secret))
     if row.responses and spell(row.responses[turn]) != spell(compact(response)):
-        raise LineError(
-            row.line,
+        raise MelbotError(
             f"under {rules.name}, {row.queries[turn]} scores {compact(response)} against "
             f"{row.secret}, not {row.responses[turn]}",
         )

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from melbot.core.masks import mask
 from melbot.core.splits import Split
@@ -12,27 +11,18 @@ from melbot.problem import Position, Problem
 from melbot.problem.worth import Worth
 
 
-@dataclass(eq=False)
 class Branch:
     """A node: its position, the query that it asks there, and what follows each response.
 
     index  its number in the `Tree`
     query  empty where an imported tree forfeits the round
+    depth  the number of that query in the round
     """
 
-    index: int
-    position: Position = field(repr=False)
-    query: str
-    children: dict[str, "Branch"] = field(default_factory=dict, repr=False)
-
-    @property
-    def candidates(self) -> list[str]:
-        return self.position.candidates
-
-    @property
-    def depth(self) -> int:
-        """The number of its query in the round."""
-        return len(self.position.history) + 1
+    def __init__(self, index: int, position: Position, query: str) -> None:
+        self.index, self.position, self.query = index, position, query
+        self.candidates, self.depth = position.candidates, len(position.history) + 1
+        self.children: dict[str, Branch] = {}
 
     @property
     def response(self) -> str:

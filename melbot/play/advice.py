@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from melbot.core.settings import Settings
@@ -20,31 +19,6 @@ MOST_TO_GROW = 4000
 OWN_RULES_SAMPLE = 150
 # A proof for the start of a round can take hours, and someone is waiting.
 SECONDS_TO_PROVE = 10
-
-
-class Advice:
-    """A position with the query to ask there. It plays as a tree's node does."""
-
-    is_leaf = False
-
-    def __init__(self, position: Position, words: WordList) -> None:
-        self.position = position
-        self._words = words
-        self._following: dict[tuple[str, str], Advice] = {}
-
-    @cached_property
-    def query(self) -> str:
-        return suggest(self.position, self._words)
-
-    def after(self, query: str, response: str) -> "Advice":
-        following = Advice(self.position.after(query, response), self._words)
-        return self._following.setdefault((query, response), following)
-
-    def get_query(self) -> int:
-        return self.position.problem.indices[self.query]
-
-    def get_child(self, response: str) -> "Advice":
-        return self.after(self.query, response)
 
 
 def suggest(position: Position, words: WordList) -> str:

@@ -201,7 +201,7 @@ class Assistant:
             raise MelbotError("there is no turn to review yet")
         secret = None if secret is None else self._listed(secret)
         search = partial(searched, exact=exact, time_limit=time_limit, jobs=jobs, memory=memory)
-        return judge(self._findings.among_secrets, secret, self.candidates, self._words, search)
+        return judge(self._among_secrets, secret, self.candidates, self._words, search)
 
     def replay(self, queries: Iterable[str], secret: str) -> None:
         """Begin the round in which `queries` were asked, and work out their responses."""
@@ -238,21 +238,19 @@ class Assistant:
         if not self.history:
             return False
         # The wider list takes time to go through, so it has a say only once the secrets have none.
-        return self._findings.among_secrets.is_won() and self._findings.position.is_won()
+        return self._among_secrets.is_won() and self._position.is_won()
 
     @property
     def widened(self) -> bool:
         """Whether no secret fits, so that the candidates come from the wider list of queries."""
-        return not self._findings.among_secrets.candidates and bool(
-            self._findings.position.candidates
-        )
+        return not self._among_secrets.candidates and bool(self._position.candidates)
 
     @property
     def candidates(self) -> list[str]:
         """The words that fit every response, likeliest first."""
         if self.solved:
             return [self.history[-1][0]]
-        position = self._findings.position
+        position = self._position
         return likeliest_first(position.candidates, position.problem, self._ranked)
 
     @property
@@ -282,7 +280,7 @@ class Assistant:
     def opening_notice(self) -> str | None:
         """Why the `opening` ends early, at the turn where the rules forbid its next word."""
         asked, opening = [query for query, _ in self.history], self._opening_left()
-        position = self._findings.position
+        position = self._position
         if position.candidates and opening[: len(asked)] == asked and opening != asked:
             try:
                 position.check_legal(opening[len(asked)])
@@ -311,7 +309,7 @@ class Assistant:
 
         It is the legal word whose untried letters are commonest in the lists.
         """
-        return None if self.candidates else probe(self._findings.position)
+        return None if self.candidates else probe(self._position)
 
     @property
     def corrections(self) -> list[Correction]:
@@ -320,27 +318,15 @@ class Assistant:
         Each changes one response in the fewest marks, and the one that leaves the most secrets
         comes first. If several responses are wrong, the earliest is corrected first.
         """
-        if self.candidates:
-            return []
-        if self._findings.corrections is None:
-            ranked = dict.fromkeys([*self._words.by_frequency(), *self._wider.by_frequency()])
-            words = [w for w in ranked if len(w) == self.length and w not in self._rejected]
-            found = likely_corrections(self.rules, self.history, words, self._words)
-            self._findings.corrections = found
-        return list(self._findings.corrections)
+        return [] if self.candidates else list(self._corrections)
 
     @property
     def _ranked(self) -> WordList:
         return self._wider if self.widened else self._words
 
-    @property
+    @cached_property
     def _suggested(self) -> Suggestion:
-        found = self._findings
-        if found.suggestion is None:
-            found.suggestion = self._suggest(found.position)
-        return found.suggestion
-
-    def _suggest(self, position: Position) -> Suggestion:
+        position = self._position
         if not position.candidates:
             return Suggestion("")
         if query := self._opening_query() or self._model_query():
@@ -354,13 +340,26 @@ class Assistant:
         return problem.queries[problem.query_index(problem.spelt(word))]
 
     @cached_property
-    def _findings(self) -> "_Findings":
+    def _among_secrets(self) -> Position:
         problem = without(self._problem, self._rejected) if self._rejected else self._problem
-        return _Findings(Position(problem, known_length(self.length), self.history))
+        return Position(problem, known_length(self.length), self.history)
+
+    @cached_property
+    def _position(self) -> Position:
+        """Among the secrets while one fits, and then among all the words that may be asked."""
+        narrow = self._among_secrets
+        return narrow if narrow.candidates else widened(narrow)
+
+    @cached_property
+    def _corrections(self) -> list[Correction]:
+        ranked = dict.fromkeys([*self._words.by_frequency(), *self._wider.by_frequency()])
+        words = [w for w in ranked if len(w) == self.length and w not in self._rejected]
+        return likely_corrections(self.rules, self.history, words, self._words)
 
     def _set_history(self, history: tuple[tuple[str, str], ...]) -> None:
         self._history = history
-        vars(self).pop("_findings", None)
+        for worked_out in "_among_secrets", "_position", "_corrections", "_suggested":
+            vars(self).pop(worked_out, None)
 
     def _opening_left(self) -> list[str]:
         """A word that the game refuses drops out, and those after it move up."""
@@ -368,7 +367,7 @@ class Assistant:
         return [word for word in self.opening if word not in refused]
 
     def _opening_query(self) -> str | None:
-        position, opening = self._findings.position, self._opening_left()
+        position, opening = self._position, self._opening_left()
         if not position.candidates or len(opening) <= len(self.history):
             return None
         # The whole lists, since a word may have been struck after it was asked.
@@ -376,7 +375,7 @@ class Assistant:
         return opening[len(self.history)] if query in self._rejected else query
 
     def _model_query(self) -> str | None:
-        among_secrets = self._findings.among_secrets
+        among_secrets = self._among_secrets
         query = None if self._model is None else query_at(self._model, among_secrets)
         if query in self._rejected:
             return None
@@ -389,18 +388,3 @@ class Assistant:
             raise bad_option("length", length, "a whole number from 1")
         if length not in map(len, self._problem.queries):
             raise MelbotError(f"no word in the list has {counted(length, 'letter')}")
-
-
-class _Findings:
-    """What has been worked out from one history, with the words that are not rejected."""
-
-    def __init__(self, among_secrets: Position) -> None:
-        self.among_secrets = among_secrets
-        self.suggestion: Suggestion | None = None
-        self.corrections: list[Correction] | None = None
-
-    @cached_property
-    def position(self) -> Position:
-        """Among the secrets while one fits, and then among all the words that may be asked."""
-        narrow = self.among_secrets
-        return narrow if narrow.candidates else widened(narrow)

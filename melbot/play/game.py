@@ -7,10 +7,14 @@ from typing import Any, NamedTuple
 
 from melbot.core.checks import checked_words, is_whole
 from melbot.core.errors import MelbotError
-from melbot.play.advice import Advice, suggest, widened
+from melbot.play.advice import suggest, widened
 from melbot.problem import Position, Problem, make_problem, with_game_options
+from melbot.problem.position import Place
 from melbot.words import WordList
 from melbot.words.word_list import as_word_list, in_alphabet
+
+# What to ask where a candidate is left. A tree that gives up there answers None.
+Strategy = Callable[[Position], str | None]
 
 
 class Step(NamedTuple):
@@ -33,32 +37,18 @@ def step(position: Position, query: str, secret: str) -> Step:
     return Step(query, response, tuple(left))
 
 
-def steps(problem: Problem, opening: Any, secret: str) -> list[Step]:
-    """The round of the player whose first node is `opening`."""
-    return steps_along(problem, problem.path(opening, secret), secret)
+def steps(problem: Problem, strategy: Strategy, word: str) -> list[Step]:
+    """The round in which `strategy` looks for `word`.
 
-
-def steps_along(problem: Problem, path: list[str], secret: str) -> list[Step]:
-    """The round in which these queries are asked."""
-    history = [(query, problem.rules.respond(query, secret)) for query in path]
-    positions = (Position(problem, len(secret), history[:turn]) for turn in range(len(history)))
-    return [step(at, query, secret) for at, (query, _) in zip(positions, history, strict=True)]
-
-
-def steps_beyond(problem: Problem, path_to: Callable[[str], list[str]], word: str) -> list[Step]:
-    """The round for a `word` that may be asked, but is no secret.
-
-    The player, who asks `path_to(secret)`, is followed while some secret fits. After that the
-    hints take over, with every allowed word for a candidate, as they do in the assistant.
+    That may be any allowed word. If it is no secret, the strategy is followed while some secret
+    fits. Then the hints take over, with every allowed word for a candidate, as in the assistant.
     """
     position, played = Position(problem, len(word)), list[Step]()
     while position.queries_left and not (played and played[-1].won):
-        # All candidates have taken one path so far, so any of them shows the way.
-        path = path_to(position.candidates[0]) if position.candidates else []
-        if len(path) > len(played):
-            query = path[len(played)]
-        else:
-            query = suggest(widened(position), WordList(problem.queries))
+        query = strategy(position) if position.candidates else None
+        if query is None and word in position.candidates:
+            break
+        query = query or suggest(widened(position), WordList(problem.queries))
         taken = step(position, query, word)
         played.append(taken if taken.candidates else step(widened(position), query, word))
         position = position.after(query, taken.response)
@@ -96,7 +86,8 @@ class Game:
     def start(self, number: int | None = None) -> None:
         """Begin the game of this number, or a random one."""
         self.number, self.secret = draw(self._problem, self.secrets, number)
-        self._visited = [Advice(Position(self._problem, len(self.secret)), self._words)]
+        self._visited = [Position(self._problem, len(self.secret))]
+        self._hints: dict[Place, str] = {}
         self._given_up = False
 
     def ask(self, query: str) -> str:
@@ -106,13 +97,13 @@ class Game:
         self._problem.query_index(query)
         self._position.check_legal(query)
         response = self.rules.respond(query, self.secret)
-        self._visited.append(self._visited[-1].after(query, response))
+        self._visited.append(self._position.after(query, response))
         return response
 
     def hint(self) -> str:
         """What the solver would ask now. It knows no more than the player does."""
         self._check_not_over()
-        return self._visited[-1].query
+        return self._hint_at(self._position)
 
     def give_up(self) -> None:
         """End the game without a win."""
@@ -122,13 +113,13 @@ class Game:
     def review(self) -> list[tuple[Step, Step]]:
         """Each move so far, beside the one that the solver would have made in its place."""
         return [
-            (step(at.position, query, self.secret), step(at.position, at.query, self.secret))
+            (step(at, query, self.secret), step(at, self._hint_at(at), self.secret))
             for at, (query, _) in zip(self._visited[:-1], self.history, strict=True)
         ]
 
     def solution(self) -> list[Step]:
         """The solver's own round, from the start."""
-        return steps(self._problem, self._visited[0], self.secret)
+        return steps(self._problem, self._hint_at, self.secret)
 
     def is_listed(self, word: str) -> bool:
         """Whether `word` is among the secrets or the queries."""
@@ -165,7 +156,12 @@ class Game:
 
     @property
     def _position(self) -> Position:
-        return self._visited[-1].position
+        return self._visited[-1]
+
+    def _hint_at(self, position: Position) -> str:
+        if position.place not in self._hints:
+            self._hints[position.place] = suggest(position, self._words)
+        return self._hints[position.place]
 
     def _check_not_over(self) -> None:
         if self.over:

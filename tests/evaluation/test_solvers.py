@@ -123,7 +123,7 @@ def test_elimination_wins_every_wordle_answer_within_twelve(shared, rules):
 def test_an_impossible_response_is_refused(name):
     root = SOLVERS[name](make_problem(["bat", "cat"]), []).root
     for response in ("_ _", "b _ _"):
-        with pytest.raises(MelbotError, match="blank mask"):
+        with pytest.raises(MelbotError, match="fits no secret"):
             root.get_child(response)
     with pytest.raises(MelbotError, match="fits no secret"):
         root.get_child("_ _ _").get_child("_ _ _")

@@ -66,13 +66,12 @@ def test_a_fault_is_told_with_its_line(saved, line, message):
         '[\n["cat"],\n["cat", "dog"]\n]',
         "cat\ndog\nfog\n",
         "cat,GGG\ncat,BBB,dog,GGG\n",
-        "cat 1.5\ndog 2.5\n",
         "guess: cat\nmap:\n  BBB: dog\n",
         *(export(fit(["cat", "cot", "dog"]), format) for format in ("text", "dot")),
     ],
 )
 def test_another_format_is_answered_with_those_that_are_read(saved, text):
-    with pytest.raises(MelbotError, match=r"not in a format.*\n  csv .*\n  guesses .*\n  tree "):
+    with pytest.raises(MelbotError, match=r"can be imported.*\n  csv .*\n  guesses .*\n  tree "):
         import_strategy(saved(text), rules="wordle")
 
 
@@ -85,5 +84,5 @@ def test_a_model_needs_no_importing(tmp_path):
 def test_the_shared_cases(shared):
     figures = evaluate(import_strategy(shared / "cases" / "guess-paths.txt", rules="wordle"))
     assert (len(figures.rounds), figures.total) == (4, 7)
-    with pytest.raises(MelbotError, match=r"(?s)it is JSON.*csv.*guesses.*tree"):
+    with pytest.raises(MelbotError, match=r"(?s)can be imported.*csv.*guesses.*tree"):
         import_strategy(shared / "cases" / "nested.json", rules="wordle")

@@ -135,7 +135,7 @@ def test_a_tree_deeper_than_the_recursion_limit(saved):
     assert naive.play(pickle.loads(pickle.dumps(model.tree)), words, words[-1]) == words
     assert pickle.loads(pickle.dumps(model)).path(words[-1]) == words
     assert load(saved(model_file.model_json(model))).path(words[-1]) == words
-    assert "index=1" in repr(outline(model.problem, model.tree))
+    assert outline(model.problem, model.tree)[0].depth == 1
     for format, lines in {"csv": 1011, "text": 1010, "dot": 2025, "tree": 1010}.items():
         assert (text := export(model, format)).count("\n") == lines
     assert import_strategy(saved(text), rules="melbot", max_queries=5000).path(words[-1]) == words

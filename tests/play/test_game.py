@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from itertools import product
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import MelbotError, fit, read_words
-from melbot.core.masks import mask
+from melbot.model.model import query_at
 from melbot.play import Game
 from melbot.play.game import steps
 from melbot.rules import Melbot, Wordle
@@ -88,7 +89,7 @@ def test_the_review_sets_each_move_beside_the_hint(rules):
 def test_watching_a_tree_shows_its_path():
     model = fit(read_words("english")[:200])
     for secret in model.secrets:
-        played = steps(model.problem, model.root.get_child(mask("", secret)), secret)
+        played = steps(model.problem, partial(query_at, model), secret)
         assert [step.query for step in played] == naive.play(model.tree, model.queries, secret)
 
 
