@@ -131,7 +131,7 @@ def checked_words(words: Iterable[str], name: str = "words") -> list[str]:
     """A copy of `words`, once each has proved fit to be a secret."""
     if isinstance(words, (str, bytes)) or not hasattr(words, "__iter__"):
         raise TypeError(f"{name} must be a list of strings, not {type(words).__name__}")
-    copy = list(words)
+    copy = list(one_column(words, name))
     if not copy:
         raise MelbotError(f"{name} is empty: at least one word is needed")
     if len(copy) > MAX_WORDS:
@@ -140,6 +140,14 @@ def checked_words(words: Iterable[str], name: str = "words") -> list[str]:
         for index, word in enumerate(copy):
             check_word(word, f"{name}[{index}]")
     return copy
+
+
+def one_column(words: Iterable[str], name: str) -> Iterable[str]:
+    """A loop over a data frame gives its headings, so take its column instead."""
+    columns = list(getattr(words, "columns", ()))
+    if len(columns) > 1:
+        raise MelbotError(f"{name} has the columns {columns}: pass just the one with the words")
+    return words[columns[0]] if columns else words  # type: ignore[index]
 
 
 def all_fit(words: list[str]) -> bool:
@@ -428,6 +436,9 @@ def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.nda
     [[1, 2, 3, 0], [3, 1, 0, 0]]
     """
     points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
+    if len(points) > lengths.sum():  # Some word takes several characters for one letter.
+        every = [letter for word in words for letter in word]
+        points = np.unique(np.array(every, object), return_inverse=True)[1]
     used = np.zeros(int(points.max()) + 1, bool)
     used[points] = True
     numbers = used.cumsum()
@@ -2160,7 +2171,7 @@ def my_fit(
     ('cat', 'cot')
     """
     settings = Settings(criterion, lookahead, width, balance, max_queries)
-    words = checked_words(words)
+    words = list(map(str, checked_words(words)))  # The course counts characters, in any word.
     distinct, indices = first_occurrences(words)
     game = MaskGame(distinct, len(distinct))
     if weights is not None:

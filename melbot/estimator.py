@@ -171,7 +171,9 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         grid search's weights to `fit` alone. For the plain average, give each word a weight of 1.
         """
         words = self._spelt(X)
-        secrets = [word for word in words if len(word) == self.length] or words
+        secrets = [
+            word for word in words if len(self.model_.problem.listed(word)) == self.length
+        ] or words
         score = self._play(secrets)
         penalty = LOSS_PENALTY * len(score.lost)
         model, weights = self.model_, sample_weight

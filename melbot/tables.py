@@ -114,7 +114,7 @@ def screen_width(text: str) -> int:
     >>> screen_width("cat"), screen_width("猫"), screen_width("कुल")
     (3, 2, 2)
     """
-    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
+    spacing = (char for char in str(text) if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
     return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in spacing)
 
 

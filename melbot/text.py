@@ -16,12 +16,12 @@ def printable(text: str) -> str:
     >>> printable("red\x1b[31m")
     'red\\x1b[31m'
     """
-    return "".join(c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] for c in str(text))
 
 
 def one_line(text: str) -> str:
     """Like `printable`, with line breaks spelt out too."""
-    return text if text.isprintable() else printable(text).replace("\n", "\\n")
+    return str(text) if text.isprintable() else printable(text).replace("\n", "\\n")
 
 
 def quoted(text: str) -> str:

@@ -45,6 +45,7 @@ def assignment(
     from melbot.evaluation.grading.assignment import Assignment
     from melbot.evaluation.grading.processes import Limits
     from melbot.kit.writing import Kit
+    from melbot.problem.options import in_characters
 
     if flags.weighted:
         raise MelbotError("the grader counts every secret once, so a kit cannot be --weighted")
@@ -53,7 +54,9 @@ def assignment(
     Output(solution, "kit", force).check(flags.words, flags.queries)
     words, options = read_inputs(flags)
     with working("Writing the kit"):
-        kit = Kit(Assignment(options.problem(words), words), Limits(time_limit, memory))
+        kit = Kit(
+            Assignment(options.problem(in_characters(words)), words), Limits(time_limit, memory)
+        )
         texts = {Path(output, name): text for name, text in kit.files().items()}
         texts |= {Path(solution): kit.solution()} if solution else {}
     Path(output).mkdir(parents=True, exist_ok=True)

@@ -13,6 +13,7 @@ from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
 from melbot.text import counted
 from melbot.words import WordList, read_words
+from melbot.words.clusters import in_letters
 from melbot.words.codes import are_codes
 from melbot.words.letters import Alphabet
 from melbot.words.word_list import RANK_WEIGHT, english_ranks
@@ -127,6 +128,7 @@ def keep_input_free(*sources: str | None) -> None:
 
 
 def _notice_other_lengths(secrets: WordList, queries: WordList) -> None:
-    lengths = set(map(len, secrets))
-    if len(lengths) == 1 and (unused := sum(len(word) not in lengths for word in queries)):
+    lengths = set(map(len, map(in_letters, secrets)))
+    unused = sum(len(in_letters(word)) not in lengths for word in queries)
+    if len(lengths) == 1 and unused:
         notice(f"{queries.name}: left out {counted(unused, 'word')} of other lengths")

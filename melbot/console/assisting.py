@@ -5,7 +5,7 @@ from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
 from melbot.play import Assistant, Correction
 from melbot.play.grid import HARD_MODE, grid_rows, grid_turns
-from melbot.play.typed import reject_all, split_turn, tell_turn, unlisted
+from melbot.play.typed import other_forms, reject_all, split_turn, tell_turn, unlisted
 from melbot.rules.built_in import notation_of
 from melbot.text import counted
 
@@ -249,6 +249,8 @@ def trouble(assistant: Assistant) -> str:
     if assistant.candidates:
         return ""
     noun = notation_of(assistant.rules).noun
+    for cause in other_forms(assistant, (query for query, _ in assistant.history)):
+        return f"No {noun} fits these responses: {cause}."
     lines = [f"No {noun} fits these responses: one is mistyped, or the secret is unlisted."]
     lines += [proposal(*numbered, noun) for numbered in enumerate(assistant.corrections, 1)]
     lines.append(f"If all are right, --queries FILE adds the {noun}s of a fuller list.")

@@ -15,6 +15,7 @@ from melbot.play.game import Strategy, draw, secrets_in_order, steps
 from melbot.problem import Position, Problem
 from melbot.text import counted
 from melbot.words import WordList
+from melbot.words.word_list import in_alphabet
 
 
 def watch(
@@ -26,6 +27,7 @@ def watch(
     game: int | str | None,
 ) -> None:
     """`solver` names the `model`, if one is given. `game` is a number, a word, or any game."""
+    words = in_alphabet(words, problem.alphabet)
     secrets = secrets_in_order(words, problem)
     if isinstance(game, str):
         secret = problem.queries[problem.query_index(problem.spelt(game))]

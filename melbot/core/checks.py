@@ -44,7 +44,7 @@ def checked_words(words: Iterable[str], name: str = "words") -> list[str]:
     """A copy of `words`, once each has proved fit to be a secret."""
     if isinstance(words, (str, bytes)) or not hasattr(words, "__iter__"):
         raise TypeError(f"{name} must be a list of strings, not {type(words).__name__}")
-    copy = list(words)
+    copy = list(one_column(words, name))
     if not copy:
         raise MelbotError(f"{name} is empty: at least one word is needed")
     if len(copy) > MAX_WORDS:
@@ -53,6 +53,14 @@ def checked_words(words: Iterable[str], name: str = "words") -> list[str]:
         for index, word in enumerate(copy):
             check_word(word, f"{name}[{index}]")
     return copy
+
+
+def one_column(words: Iterable[str], name: str) -> Iterable[str]:
+    """A loop over a data frame gives its headings, so take its column instead."""
+    columns = list(getattr(words, "columns", ()))
+    if len(columns) > 1:
+        raise MelbotError(f"{name} has the columns {columns}: pass just the one with the words")
+    return words[columns[0]] if columns else words  # type: ignore[index]
 
 
 def all_fit(words: list[str]) -> bool:

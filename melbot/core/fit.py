@@ -61,7 +61,7 @@ def my_fit(
     ('cat', 'cot')
     """
     settings = Settings(criterion, lookahead, width, balance, max_queries)
-    words = checked_words(words)
+    words = list(map(str, checked_words(words)))  # The course counts characters, in any word.
     distinct, indices = first_occurrences(words)
     game = MaskGame(distinct, len(distinct))
     if weights is not None:

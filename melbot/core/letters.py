@@ -19,6 +19,9 @@ def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.nda
     [[1, 2, 3, 0], [3, 1, 0, 0]]
     """
     points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
+    if len(points) > lengths.sum():  # Some word takes several characters for one letter.
+        every = [letter for word in words for letter in word]
+        points = np.unique(np.array(every, object), return_inverse=True)[1]
     used = np.zeros(int(points.max()) + 1, bool)
     used[points] = True
     numbers = used.cumsum()

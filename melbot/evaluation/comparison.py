@@ -44,6 +44,7 @@ from melbot.model.position_view import Choose
 from melbot.problem import GameOptions, Problem, with_game_options
 from melbot.problem.exhaustive import check_affordable
 from melbot.problem.opening import Opening, checked_opening
+from melbot.problem.options import in_characters
 from melbot.progress import step, working
 from melbot.text import counted
 from melbot.words import WordList
@@ -200,8 +201,10 @@ class Contest:
     ) -> None:
         if not isinstance(words, WordList):
             words = WordList(tuple(checked_words(words)))
+        if files:  # All must play one game, and a submission's has characters for letters.
+            words = in_characters(words)
         self._problem = problem = game.problem(words)
-        self._words = words = in_alphabet(words, game.alphabet(words))
+        self._words = words = in_alphabet(words, problem.alphabet)
         self.trained: list[Learner | Submission] = [Learner(problem, options) for options in grid]
         # A file gets the secrets in the order of their list, as from the grader.
         self.trained += [file(Assignment(problem, dict.fromkeys(words))) for file in files]
@@ -310,6 +313,7 @@ def _model_row(given: Any, problem: Problem) -> Grade:
         "other rules": model.rules.name != problem.rules.name,
         "other secrets": set(model.secrets) != set(problem.secrets),
         "queries that are not allowed here": set(model.queries) - set(problem.queries),
+        "other letters": any(len(word) != len(problem.listed(word)) for word in model.secrets),
         "another limit on queries": model.max_queries != problem.max_queries,
     }
     for difference in filter(differences.get, differences):

@@ -12,12 +12,13 @@ from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
 from melbot.evaluation.figures import Family, Figures, format_weight
-from melbot.evaluation.refereeing import Player, Terms, referee
+from melbot.evaluation.refereeing import Player, Terms, as_played, referee
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, relettered, reweighed
 from melbot.model.played import model_from_asked
 from melbot.problem import Problem, Weights, make_problem
 from melbot.problem.opening import opening_in
+from melbot.problem.options import as_given
 from melbot.rules import Rules
 from melbot.text import counted, one_line
 from melbot.words.word_list import alphabet_of
@@ -107,9 +108,9 @@ def import_tree(
         raise MelbotError(
             f"expected a tree with a `root`, as my_fit returns, not a {type(tree).__name__}"
         )
-    alphabet, words = alphabet_of(words), checked_words(words)
-    listed = words if queries is None else checked_words(queries, "queries")
-    problem = make_problem(words, rules=rules, queries=listed, max_queries=max_queries)
+    alphabet, words = alphabet_of(words), as_played(checked_words(words), tree)
+    listed = words if queries is None else as_played(checked_words(queries, "queries"), tree)
+    problem = make_problem(as_given(words), rules=rules, queries=listed, max_queries=max_queries)
     terms = Terms(listed, problem.rules, problem.max_queries, prefix_wins=False)
     asked = {}
     for secret in dict.fromkeys(words):

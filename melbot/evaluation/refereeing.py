@@ -10,6 +10,7 @@ from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.evaluation.figures import Figures, Round
+from melbot.problem import Problem
 from melbot.rules import Melbot, Rules
 from melbot.rules.base import History
 
@@ -47,15 +48,23 @@ def referee(
     Melbot's, and the default `max_queries` is that of the rules. With `prefix_wins`, a query that
     starts with the secret wins too, as `abler` does for `able` in the course's own grader.
     """
-    secrets = checked_words(secrets, "secrets")
+    secrets = as_played(checked_words(secrets, "secrets"), player)
     rules = Melbot() if rules is None else rules
     terms = Terms(
-        queries=secrets if queries is None else checked_words(queries, "queries"),
+        queries=secrets
+        if queries is None
+        else as_played(checked_words(queries, "queries"), player),
         rules=rules,
         max_queries=rules.max_queries if max_queries is None else max_queries,
         prefix_wins=prefix_wins,
     )
     return Figures(tuple(terms.record(player.root, secret).round for secret in secrets))
+
+
+def as_played(words: list[str], player: Player) -> list[str]:
+    """A model or a solver has its own letters. Any other player counts characters."""
+    problem = getattr(player, "problem", None)
+    return list(map(problem.listed if isinstance(problem, Problem) else str, words))
 
 
 class NoIndexError(MelbotError):

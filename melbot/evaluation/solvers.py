@@ -10,6 +10,7 @@ from melbot.core.letters import letter_matrix, word_lengths
 from melbot.core.masks import mask
 from melbot.problem import Position, Problem, make_problem
 from melbot.rules import Rules
+from melbot.words.clusters import letters_in
 from melbot.words.letters import without_accents
 from melbot.words.word_list import as_word_list
 
@@ -103,7 +104,7 @@ class Elimination(Frequency):
         letters = letter_matrix(words, lengths, int(lengths.max())).T.copy()
         for at in range(1, len(letters)):
             letters[at, (letters[:at] == letters[at]).any(axis=0)] = 0
-        return ["", *sorted(set("".join(words)))], letters
+        return ["", *sorted(letters_in(words))], letters
 
 
 def points_for(letter: str) -> int:
@@ -112,7 +113,7 @@ def points_for(letter: str) -> int:
     >>> [points_for(letter) for letter in ("a", "é", "y", "")]
     [2, 2, 1, 0]
     """
-    return 2 if without_accents(letter) in VOWELS else len(letter)
+    return 2 if without_accents(letter) in VOWELS else int(bool(letter))
 
 
 SOLVERS: dict[str, type[Frequency]] = {"frequency": Frequency, "elimination": Elimination}

@@ -149,6 +149,7 @@ def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Ax
     With weights, it also gives the chance that the secret had among them.
     """
     model = as_model(model)
+    secret = model.problem.spelt(secret)
     path = model.path(secret)
     position, left = Position(model.problem, len(secret)), []
     for query in path:

@@ -18,6 +18,7 @@ from melbot.kit import submissions
 from melbot.kit.excerpts import excerpt
 from melbot.model.fitting import fit_problem
 from melbot.problem import make_problem
+from melbot.problem.options import in_characters
 from melbot.rules.own_file import file_of
 from melbot.tables import TextTable, markdown_text
 from melbot.text import counted, one_line
@@ -106,7 +107,9 @@ class Kit:
 
     def _worked_round(self) -> list[str]:
         """The queries of a round that is won, and of middling length."""
-        problem = make_problem(self._assignment.words[:EXAMPLE_WORDS], rules=self._problem.rules)
+        problem = make_problem(
+            in_characters(self._assignment.words[:EXAMPLE_WORDS]), rules=self._problem.rules
+        )
         model = fit_problem(problem, Settings(lookahead=0, max_queries=self._problem.max_queries))
         won = [path for secret in model.secrets if (path := model.path(secret))[-1] == secret]
         return sorted(won, key=len)[len(won) // 2]

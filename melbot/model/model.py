@@ -12,18 +12,25 @@ from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.claims import checked_claim, without_claim
 from melbot.model.display import model_html
-from melbot.model.model_file import Contents, later_fields, model_json, read_model
+from melbot.model.model_file import (
+    Contents,
+    later_fields,
+    model_json,
+    read_model,
+    stored_alphabet,
+    with_letters,
+)
 from melbot.model.outline import Branch, outline
 from melbot.problem import Position, Problem, Weights
 from melbot.problem.options import weights_for
 from melbot.rules import Rules
 from melbot.rules.base import History
-from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
+from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.text import counted
-from melbot.words.letters import Alphabet
 
-# Version 2 holds weights or an alphabet. It is written only then, so older releases read the rest.
-PICKLE_VERSION = 2
+# Version 2 holds weights or an alphabet, and 3 letters of several characters. Each is written only
+# then, so that older releases read the rest.
+PICKLE_VERSION = 3
 # No word holds an underscore, so it can stand between words.
 SEPARATOR = "_"
 
@@ -104,7 +111,7 @@ class Model:
     @cached_property
     def root(self) -> Node:
         """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
-        return Node(self.tree, 0, game_type(self.rules).encoder(len(self.secrets[0])))
+        return Node(self.tree, 0, self.problem.encoder(len(self.secrets[0])))
 
     @cached_property
     def _openings(self) -> list[Branch]:
@@ -142,16 +149,16 @@ class Model:
             "tree": self.tree,
         }
         later = later_fields(self.problem)
-        return 2 if later else 1, fields | later
+        return 3 if "letters" in later else 2 if later else 1, fields | later
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
         version, fields = state
-        if version != 1:
+        if version not in (1, 2):
             check_version("model", version, PICKLE_VERSION)
-        queries = tuple(fields["queries"].split(SEPARATOR))
+        queries = tuple(with_letters(fields["queries"].split(SEPARATOR), fields))
         secrets = queries[: fields["secret_count"]]
         rules, weights = as_rules(fields["rules"]), fields.get("weights")
-        alphabet = Alphabet(fields.get("language"), fields.get("symbols", False))
+        alphabet = stored_alphabet(fields)
         problem = Problem(rules, secrets, queries, fields["max_queries"], weights, alphabet)
         settings = json.loads(fields["settings"])
         Model.__init__(self, problem, fields["tree"], settings, fields["fit_seconds"])

@@ -17,17 +17,19 @@ from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.outline import check_legal
 from melbot.model.replay import ends_early, stored_levels
 from melbot.problem import Problem, make_problem
+from melbot.problem.options import as_given
 from melbot.rules import Rules
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
+from melbot.words.clusters import Word
 from melbot.words.decoding import decode
 from melbot.words.letters import Alphabet
 
 FORMAT = "melbot-model"
-# Version 2 holds weights and an alphabet, and lets a round end early. It is written only where one
-# of those is needed, so that older releases read the rest.
-VERSION = 2
+# Version 2 holds weights and an alphabet, and lets a round end early. Version 3 holds letters of
+# several characters. Each is written only where it is needed, so that older releases read the rest.
+VERSION = 3
 MAX_BYTES = 512 * MIB
-LATER_FIELDS = ("weights", "language", "symbols")
+LATER_FIELDS = {"weights": 2, "language": 2, "symbols": 2, "letters": 3}
 TREE_ARRAYS = ("queries", "responses", "child_counts")
 
 
@@ -54,6 +56,7 @@ def model_json(model: Contents) -> str:
         "secrets": problem.secrets,
         **weights_field(problem),
         "other_queries": problem.queries[len(problem.secrets) :],
+        **letters_field(problem),
         "tree": {name: getattr(model.tree, name).tolist() for name in TREE_ARRAYS},
     }
     lines = (f'"{name}": {_json(value)}' for name, value in fields.items())
@@ -65,13 +68,32 @@ def weights_field(problem: Problem) -> dict[str, Any]:
     return {} if problem.weights is None else {"weights": problem.weights}
 
 
+def letters_field(problem: Problem) -> dict[str, Any]:
+    """Each word with a letter of several characters, split. So no later Unicode can change them."""
+    words = problem.queries if problem.alphabet.clusters else ()
+    split = [list(word) for word in words if isinstance(word, Word)]
+    return {"letters": split} if split else {}
+
+
+def with_letters(words: list[str], fields: dict[str, Any]) -> list[str]:
+    """`words` with the letters that these stored `fields` give them."""
+    split: dict[str, str] = {word: word for word in map(Word, fields.get("letters", ()))}
+    return [split.get(word, word) for word in words] if split else words
+
+
+def stored_alphabet(fields: dict[str, Any]) -> Alphabet:
+    return Alphabet(fields.get("language"), fields.get("symbols", False), "letters" in fields)
+
+
 def later_fields(problem: Problem) -> dict[str, Any]:
     """Those of the `LATER_FIELDS` that this problem needs, in a file or a pickle."""
-    return problem.alphabet.options() | weights_field(problem)
+    return problem.alphabet.options() | weights_field(problem) | letters_field(problem)
 
 
 def _version_needed(problem: Problem, tree: Tree) -> int:
-    return 2 if later_fields(problem) or ends_early(problem, tree) else 1
+    return max(map(LATER_FIELDS.__getitem__, later_fields(problem)), default=0) or 1 + ends_early(
+        problem, tree
+    )
 
 
 def _json(value: object) -> str:
@@ -139,13 +161,21 @@ def _problem(fields: dict[str, Any], rules: Rules) -> Problem:
     secrets, others = _list(fields, "secrets", str), _list(fields, "other_queries", str)
     max_queries = _field(fields, "max_queries", int)
     weights = _field(fields, "weights", list) if "weights" in fields else None
-    for name in LATER_FIELDS if fields["version"] < 2 else ():
-        if name in fields:
-            raise _damaged(f'format version 1 has no "{name}"')
+    for name, version in LATER_FIELDS.items():
+        if name in fields and fields["version"] < version:
+            raise _damaged(f'format version {fields["version"]} has no "{name}"')
+    for letters in _list(fields, "letters", list) if "letters" in fields else ():
+        if not all(isinstance(letter, str) and letter for letter in letters):
+            raise _damaged('"letters" holds a value of the wrong type')
+    secrets, others = with_letters(secrets, fields), with_letters(others, fields)
     with _as_damage():
-        alphabet = Alphabet(fields.get("language"), fields.get("symbols", False))
+        alphabet = stored_alphabet(fields)
         problem = make_problem(
-            secrets, rules=rules, queries=others or None, max_queries=max_queries, weights=weights
+            as_given(secrets),
+            rules=rules,
+            queries=others or None,
+            max_queries=max_queries,
+            weights=weights,
         )
     if problem.queries != (*secrets, *others):
         raise _damaged("its words are repeated, out of order or of the wrong length")

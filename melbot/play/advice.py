@@ -10,6 +10,7 @@ from melbot.problem import Position, Problem
 from melbot.problem.worth import Worth
 from melbot.rules.built_in import game_type
 from melbot.words import WordList
+from melbot.words.clusters import letters_in
 
 # One node can afford a longer look than each node of a whole tree.
 THOROUGH = Settings(lookahead="full", width=10)
@@ -54,7 +55,7 @@ def without(problem: Problem, words: Container[str]) -> Problem:
 
 def probe(position: Position) -> str | None:
     """With no candidate to go by: the legal word whose untried letters are in the most words."""
-    tried = set("".join(query for query, _ in position.history))
+    tried = letters_in(query for query, _ in position.history)
     listed = [word for word in position.problem.queries if len(word) == position.length]
     worth = Counter(letter for word in listed for letter in set(word) - tried)
     words = WordList(tuple(word for word in listed if set(word) - tried and position.allows(word)))

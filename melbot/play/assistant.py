@@ -33,6 +33,7 @@ from melbot.rules.built_in import as_rules
 from melbot.rules.notation import known_length
 from melbot.text import counted
 from melbot.words import WordList
+from melbot.words.clusters import letters_in
 from melbot.words.word_list import as_word_list, in_alphabet
 
 
@@ -75,14 +76,15 @@ class Assistant:
         self._limits = {"time_limit": time_limit, "jobs": jobs, "memory": memory}
         if exact:
             searched([], exact, **self._limits)  # which refuses a bad limit before the round
-        self.rules, self.alphabet = as_rules(options.rules), options.alphabet(words)
+        self.rules = as_rules(options.rules)
         listed = words if isinstance(words, WordList) else checked_words(words)
-        self._words = self._wider = in_alphabet(as_word_list(listed), self.alphabet)
-        if options.queries is not None:
-            self._wider = in_alphabet(as_word_list(options.queries), self.alphabet)
+        wider = as_word_list(listed if options.queries is None else options.queries)
         # Where the rules take several lengths, a later round may have another.
         only = options.length if self.rules.one_length else None
-        self._problem = options._replace(queries=self._wider, length=only).problem(listed)
+        self._problem = options._replace(queries=wider, length=only).problem(listed)
+        self.alphabet = self._problem.alphabet
+        self._words = in_alphabet(as_word_list(listed), self.alphabet)
+        self._wider = self._words if options.queries is None else in_alphabet(wider, self.alphabet)
         self.opening = checked_opening(self._problem, opening)
         self._model: Model | None = None
         self._rejected: set[str] = set()
@@ -105,13 +107,12 @@ class Assistant:
         """An assistant that follows `model` for as long as the user does. `queries` adds words."""
         model = as_model(model)
         assistant = cls(
-            model.secrets,
+            WordList(model.secrets, alphabet=model.problem.alphabet),
             rules=model.rules,
             queries=[*model.queries, *(() if queries is None else as_word_list(queries))],
             length=length,
             weights=model.weights,
             max_queries=model.max_queries if max_queries is None else max_queries,
-            **model.problem.alphabet.options(),
             opening=opening,
             exact=exact,
             time_limit=time_limit,
@@ -227,6 +228,11 @@ class Assistant:
     def queries_left(self) -> int:
         """How many more the limit allows. Suggestions go on when none is left."""
         return max(self._problem.max_queries - len(self.history), 0)
+
+    @cached_property
+    def letters(self) -> set[str]:
+        """Those that the listed words have."""
+        return letters_in(self._problem.queries)
 
     def is_listed(self, word: str) -> bool:
         """Whether `word` is among the secrets or the queries."""

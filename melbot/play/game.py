@@ -11,6 +11,7 @@ from melbot.play.advice import suggest, widened
 from melbot.problem import Position, Problem, make_problem, with_game_options
 from melbot.problem.position import Place
 from melbot.words import WordList
+from melbot.words.clusters import letters_in
 from melbot.words.word_list import as_word_list, in_alphabet
 
 # What to ask where a candidate is left. A tree that gives up there answers None.
@@ -152,7 +153,7 @@ class Game:
 
     @cached_property
     def _letters(self) -> set[str]:
-        return set("".join(self._problem.queries))
+        return letters_in(self._problem.queries)
 
     @property
     def _position(self) -> Position:

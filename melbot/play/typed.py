@@ -1,12 +1,16 @@
 """Reading a turn that is typed as QUERY=RESPONSE, at a prompt or as an argument."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from itertools import product
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS
 from melbot.play.assistant import Assistant
 from melbot.text import quoted
+from melbot.words.clusters import letters_in
+from melbot.words.languages import RESPELL
 
 TURN_GAP = re.compile(r"\s*=\s*|\s+")
 
@@ -79,4 +83,25 @@ def reject_all(assistant: Assistant, typed: Iterable[str]) -> list[str]:
 def unlisted(assistant: Assistant, query: str = "") -> list[str]:
     """A warning if `query`, or else the last, may be a slip. Another game's list may have it."""
     query = query or assistant.history[-1][0]
-    return [] if assistant.is_listed(query) else [f"{query} is not in the list; taken as typed"]
+    if assistant.is_listed(query):
+        return []
+    return [f"{query} is not in the list; taken as typed", *other_forms(assistant, [query])]
+
+
+def other_forms(assistant: Assistant, queries: Iterable[str]) -> list[str]:
+    """A warning if the list writes a typed letter in another form, which may look the same."""
+    if assistant.alphabet.language:
+        return []
+    listed = assistant.letters
+    pairs = product(sorted(letters_in(queries)), sorted(listed))
+    return [
+        f"you typed {_named(typed)} where the list has {_named(own)}, which count as different "
+        f"letters; with --language {code} they are one"
+        for typed, own in pairs
+        for code, respell in RESPELL.items()
+        if typed not in listed and respell(typed) == respell(own)
+    ][:1]
+
+
+def _named(letter: str) -> str:
+    return f"{letter} ({unicodedata.name(letter[0], 'unnamed').lower()})"

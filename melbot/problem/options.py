@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from melbot.core.checks import check_count, checked_words
@@ -12,8 +13,9 @@ from melbot.problem.problem import Problem
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.text import counted
+from melbot.words.clusters import Word, in_letters, is_simple
 from melbot.words.letters import PLAIN, Alphabet
-from melbot.words.word_list import alphabet_of
+from melbot.words.word_list import WordList, alphabet_of
 
 Weights = Iterable[float] | Mapping[str, float]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -49,7 +51,11 @@ class GameOptions(NamedTuple):
         """
         rules, alphabet = as_rules(self.rules), self.alphabet(words)
         words = _spelt(words, "words", alphabet)
-        more = () if self.queries is None else _spelt(self.queries, "queries", alphabet)
+        more = [] if self.queries is None else _spelt(self.queries, "queries", alphabet)
+        if alphabet.clusters is not False and not is_simple("".join(words + more)):
+            words, more = list(map(in_letters, words)), list(map(in_letters, more))
+        if Word in {*map(type, words), *map(type, more)}:
+            alphabet = replace(alphabet, clusters=True)
         allowed, secrets = {*words, *more}, _of_length(set(words), self.length)
         _check_lengths(secrets, rules)
         if rules.one_length:
@@ -75,6 +81,18 @@ def with_game_options(function: Function) -> Function:
 
 def make_problem(words: Iterable[str], **options: Any) -> Problem:
     return GameOptions(**options).problem(words)
+
+
+def as_given(words: Iterable[str]) -> WordList:
+    """`words`, for a problem that must not join their characters into longer letters."""
+    listed = words if isinstance(words, WordList) else WordList(tuple(checked_words(words)))
+    return replace(listed, alphabet=replace(listed.alphabet, clusters=False))
+
+
+def in_characters(words: Iterable[str]) -> WordList:
+    """`words` as the grader's protocol has them: each character is a letter."""
+    listed = as_given(words)
+    return replace(listed, words=tuple(map(str, listed)))
 
 
 def weights_for(

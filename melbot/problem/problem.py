@@ -1,14 +1,16 @@
 """What a learner is asked to solve: rules, words and a limit, checked against each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 from melbot.core.errors import MelbotError
+from melbot.core.masks import mask_code
 from melbot.rules import Rules
 from melbot.rules.built_in import game_type, notation_of
 from melbot.rules.full_game import FullGame
+from melbot.rules.masks import cells_code
 from melbot.rules.notation import Notation
 from melbot.text import counted
 from melbot.words.letters import PLAIN, Alphabet
@@ -63,6 +65,11 @@ class Problem:
         """Each query's index, which for a secret is its index as a secret too."""
         return {word: index for index, word in enumerate(self.queries)}
 
+    def encoder(self, length: int | None = None) -> Callable[[str], int]:
+        """What turns a response's text into the integer that trees store."""
+        encode = game_type(self.rules).encoder(length)
+        return cells_code if self.alphabet.clusters and encode is mask_code else encode
+
     @property
     def forfeit_index(self) -> int:
         """What a tree stores for any index outside the list."""
@@ -70,9 +77,13 @@ class Problem:
 
     def spelt(self, word: str) -> str:
         """A word as someone typed it, in the spelling of the lists."""
-        if not isinstance(word, str) or word in self.indices:
+        if not isinstance(word, str):
             return word
-        return self.notation.spell(word)
+        return self.listed(word if word in self.indices else self.notation.spell(word))
+
+    def listed(self, word: str) -> str:
+        """The list's own copy of `word`, which knows its letters. Any other word as it is."""
+        return self.queries[self.indices[word]] if word in self.indices else word
 
     def query_index(self, word: str) -> int:
         if not isinstance(word, str) or word not in self.indices:

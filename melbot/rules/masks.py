@@ -11,11 +11,29 @@ from melbot.core.mask_game import MaskGame
 from melbot.core.masks import mask, mask_cells, mask_code
 from melbot.rules.base import History, Rules
 from melbot.rules.full_game import FullGame
-from melbot.rules.notation import PADDING, Notation
+from melbot.rules.notation import PADDING, Notation, bare
 from melbot.rules.wordle import typed_marks
 from melbot.text import counted, quoted
+from melbot.words.clusters import Word, in_letters
 
 HIDDEN = "_-.?*"
+
+
+def cells_of(response: str) -> str:
+    """`mask_cells`, also where a letter has several characters.
+
+    >>> list(cells_of("कि _ ब"))
+    ['कि', '_', 'ब']
+    """
+    cells = response.split(" ") if isinstance(response, str) and not response.isascii() else []
+    if cells and all(len(in_letters(cell)) == 1 for cell in cells):
+        return Word(cells)
+    return mask_cells(response)
+
+
+def cells_code(response: str) -> int:
+    """`mask_code` likewise."""
+    return sum(1 << at for at, cell in enumerate(cells_of(response)) if cell != "_")
 
 
 class Masks(Notation):
@@ -45,7 +63,7 @@ class Masks(Notation):
         cells = self.alphabet.spell(PADDING.sub("", text))
         hidden = "_" if self.alphabet.symbols else HIDDEN  # The others are letters then.
         for at, cell in enumerate(cells):
-            if cell not in hidden and cell.casefold() != query[at : at + 1].casefold():
+            if cell not in hidden and cell.casefold() != bare(query[at : at + 1]).casefold():
                 expected = f"_ or {query[at]}" if at < len(query) else "_"
                 advice = "; Wordle's marks need --rules wordle" if typed_marks(text) else ""
                 raise MelbotError(
@@ -59,20 +77,20 @@ class Masks(Notation):
                 f"{quoted(text)} has {counted(len(cells), 'position')}, "
                 f"but the secret has {counted(length, 'letter')}"
             )
-        return mask(query, "".join("_" if c in hidden else query[at] for at, c in enumerate(cells)))
+        return mask(query, Word("_" if c in hidden else query[at] for at, c in enumerate(cells)))
 
     def secret_length(self, response: str) -> int:
-        return len(mask_cells(response))
+        return len(cells_of(response))
 
     def cells(self, response: str) -> str:
-        return mask_cells(response)
+        return cells_of(response)
 
     def looks(self, query: str, response: str) -> list[str | None]:
-        cells = mask_cells(response)
+        cells = cells_of(response)
         return ["hit" if cells[at : at + 1] == letter else None for at, letter in enumerate(query)]
 
     def known(self, history: History, candidates: Sequence[str]) -> list[str]:
-        columns = zip(*(mask_cells(response) for _, response in history), strict=True)
+        columns = zip(*(cells_of(response) for _, response in history), strict=True)
         placed = [next((cell for cell in column if cell != "_"), "_") for column in columns]
         facts = [" ".join(placed)]
         for at, cell in enumerate(placed):

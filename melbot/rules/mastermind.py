@@ -19,6 +19,7 @@ from melbot.rules.notation import PADDING, Notation, bare, known_length
 from melbot.rules.sampling import most_telling, some_candidates
 from melbot.rules.wordle import count_true, has_fact
 from melbot.text import counted, quoted
+from melbot.words.clusters import Word, letters_in
 from melbot.words.codes import are_codes
 
 RESPONSE = re.compile("([0-9]{1,2})B([0-9]{1,2})W")
@@ -81,10 +82,11 @@ class Mastermind(Rules):
     def respond(self, query: str, secret: str) -> str:
         if len(query) != len(secret):
             raise MelbotError(f"the query {query!r} does not have {len(secret)} letters")
-        black, unmatched = 0, secret
+        black, unmatched = 0, list(secret)
         for asked, colour in zip(query, secret, strict=True):
             black += asked == colour
-            unmatched = unmatched.replace(asked, "", 1)
+            if asked in unmatched:
+                unmatched.remove(asked)
         shared = len(secret) - len(unmatched)
         return f"{black}B{shared - black}W"
 
@@ -144,7 +146,7 @@ class Pegs(Notation):
     @cached_property
     def colours(self) -> str:
         """Those of a list of codes. Any other list has none, and takes every letter."""
-        return "".join(sorted(set("".join(self.words)))) if are_codes(self.words) else ""
+        return Word(sorted(letters_in(self.words))) if are_codes(self.words) else ""
 
     def spell(self, text: str) -> str:
         code = PADDING.sub("", text)
@@ -195,7 +197,7 @@ class Pegs(Notation):
     def known(self, history: History, candidates: Sequence[str]) -> list[str]:
         """No peg tells of any one colour, so these are the facts that all candidates share."""
         facts, absent = super().known(history, candidates), []
-        for colour in sorted(set("".join(query for query, _ in history))):
+        for colour in sorted(letters_in(query for query, _ in history)):
             counts = {code.count(colour) for code in candidates}
             if min(counts):
                 facts.append(has_fact(colour, min(counts), exactly=len(counts) == 1))

@@ -45,7 +45,10 @@ class Notation:
 
     def spell(self, text: str) -> str:
         """A typed word in the spelling of the lists."""
-        return self.alphabet.spell(text.strip())
+        word = self.alphabet.spell(text.strip())
+        # A stored word keeps its letters, whatever a later Unicode makes of it.
+        is_stored = self.alphabet.clusters and word in self.words
+        return self.words[self.words.index(word)] if is_stored else word
 
     def read_query(self, text: str, length: int | None) -> str:
         """The word that `text` spells, if it has the shape of a query for such a secret."""

@@ -16,6 +16,7 @@ from melbot.rules.base import Rules
 from melbot.rules.full_game import FullGame, Hints
 from melbot.rules.sampling import most_telling, some_candidates
 from melbot.rules.wordle import Wordle, WordleGame
+from melbot.words.clusters import Word
 
 # Both count calls of the user's Python methods, which take about a microsecond each.
 MAX_PAIRS = 50_000_000
@@ -140,7 +141,7 @@ class OwnGame(FullGame):
         other game its choice is as good as a random one.
         """
         longest = max(map(len, self.words))
-        padded = [word.ljust(longest, "_") for word in self.words]
+        padded: list[str] = [Word([*word, *"_" * (longest - len(word))]) for word in self.words]
         return WordleGame(Wordle(), padded, len(self.lengths))
 
     def _numbered(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:

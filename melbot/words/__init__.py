@@ -1,9 +1,13 @@
 """Word lists: reading them as people save them, choosing from them, and the built-in ones.
 
-A letter is any Unicode letter or mark. So a vowel sign counts as one: the Tamil `அம்மா` has five
-letters, where players count three. A digraph, such as the Czech `ch`, is two letters, and an accent
-makes another letter. The Catalan dot in `cel·la` takes a place as a letter does, and so does a
-zero-width joiner or non-joiner in a word of an Arabic or Indic script.
+A letter is what a reader takes for one: a Unicode letter with its marks, or grapheme cluster. So
+the Tamil `அம்மா` has three. A model's words know their letters, so `len` and loops over them, as in
+rules of your own, go by letters. A `WordList` holds plain strings, and `my_fit` and the grader
+count their characters, as the course does.
+
+A digraph, such as the Czech `ch`, is two letters, and an accent makes another letter. The
+Catalan dot in `cel·la` takes a place as a letter does. A zero-width joiner or non-joiner in an
+Arabic or Indic script belongs to the letter before it.
 
 A `language` changes this. `FI`, `fi-FI` and `fi_FI.UTF-8` all mean `fi`.
 

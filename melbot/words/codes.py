@@ -7,19 +7,17 @@ distinct-4-of-0123456789  only the rows in which no symbol repeats
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations, product
 from string import ascii_lowercase
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_WORDS
+from melbot.words.clusters import in_letters, letters_in
 from melbot.words.letters import PLAIN, Alphabet
 
 # With a dot or a slash, such a name is a file's.
 CODES = re.compile(r"(codes|distinct)-([0-9]{1,9})(?:x([0-9]{1,9})|-of-([^./\\]+))")
-MAX_PEGS = 15
-COLOURS = ascii_lowercase
 
 
 def codes(name: str, alphabet: Alphabet = PLAIN) -> tuple[str, ...]:
@@ -30,12 +28,11 @@ def codes(name: str, alphabet: Alphabet = PLAIN) -> tuple[str, ...]:
     """
     kind, digits, colours, named = CODES.findall(name)[0]
     pegs = int(digits)
-    if not (1 <= pegs <= MAX_PEGS and (named or 1 <= int(colours) <= len(COLOURS))):
+    if not (1 <= pegs <= 15 and (named or 1 <= int(colours) <= 26)):
         raise MelbotError(
-            f"{name}: codes have 1 to {MAX_PEGS} pegs"
-            + ("" if named else f" and 1 to {len(COLOURS)} colours, in that order, as in codes-4x6")
+            f"{name}: codes have 1 to 15 pegs and 1 to 26 colours, in that order, as in codes-4x6"
         )
-    symbols = _symbols(named, name, alphabet) if named else COLOURS[: int(colours)]
+    symbols = _symbols(named, name, alphabet) if named else ascii_lowercase[: int(colours)]
     size = len(symbols) ** pegs if kind == "codes" else math.perm(len(symbols), pegs)
     if size == 0:
         raise MelbotError(f"{name}: {pegs} distinct pegs need at least {pegs} symbols")
@@ -47,14 +44,13 @@ def codes(name: str, alphabet: Alphabet = PLAIN) -> tuple[str, ...]:
 
 def _symbols(named: str, name: str, alphabet: Alphabet) -> str:
     # A pasted emoji may bring along the invisible sign that asks for its coloured form.
-    symbols = alphabet.spell(named.replace("\ufe0f", ""))
+    symbols = in_letters(alphabet.spell(named.replace("\ufe0f", "")))
     if fault := Alphabet(symbols=True).fault(symbols):
         raise MelbotError(f"{name}: {fault}")
     if not symbols or re.search(r"\w-\w", symbols):
         raise MelbotError(f"{name}: write out every symbol, as in codes-4-of-012345")
-    symbol, copies = Counter(symbols).most_common(1)[0]
-    if copies > 1:
-        raise MelbotError(f"{name} has {symbol!r} more than once: give each colour its own symbol")
+    if len(set(symbols)) < len(symbols):
+        raise MelbotError(f"{name} has a symbol more than once: give each colour its own")
     return symbols
 
 
@@ -64,9 +60,8 @@ def are_codes(words: Sequence[str]) -> bool:
     >>> are_codes(["no", "on", "nn", "oo"]), are_codes(["no", "on"]), are_codes(["a", "i"])
     (True, False, False)
     """
-    pegs = len(words[0]) if words else 0
-    if pegs < 2 or len(words) <= 2 or any(len(word) != pegs for word in words):
+    if len(words) <= 2 or (pegs := len(words[0])) < 2 or set(map(len, words)) != {pegs}:
         return False
-    symbols = len(set("".join(words)))
+    symbols = len(letters_in(words))
     has_repeats = any(len(set(word)) < pegs for word in words)
-    return bool(len(words) == (symbols**pegs if has_repeats else math.perm(symbols, pegs)))
+    return len(words) == (symbols**pegs if has_repeats else math.perm(symbols, pegs))

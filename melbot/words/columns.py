@@ -1,146 +1,136 @@
-"""Which of a table's columns holds the words, and which their counts."""
+"""Reading rows of cells: which column holds the words, and which their counts."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from melbot.core.errors import MelbotError
-from melbot.text import one_line, quoted
-from melbot.words.counts import is_numeric, names_counts
-from melbot.words.entries import Entries, as_word, unquoted
-from melbot.words.letters import Alphabet
-from melbot.words.plain import WORD_LABELS, label
+from melbot.words.counts import add_counted, is_numeric
+from melbot.words.entries import Entries
 
-INDEX_LABELS = frozenset({"rank", "index", "id", "no", "number", "length"})
-_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})?|\d{4}\.\d\d?\.\d\d?")
-_COLUMNS_SHOWN = 10
-_CELLS_SHOWN = 3
+names_words = re.compile(
+    '(?i)"?(words?|wordlist|dictionary|vocabulary|term|token|lemma|answers?|guess(es)?'
+    '|palabra|mot|wort|parola|palavra)"?[,;\t]*',
+).fullmatch
+# The whole heading must fit: `letter_count` and `frequency_rank` are no counts.
+names_counts = re.compile(
+    r"""(?ix) (?!.{80})
+    ((word|term|token|total|raw|corpus|usage|abs(olute)?|rel(ative)?|(number|num|no|n)([\W_]*of)?)
+      [\W_]*)*
+    ((counts?|cnt|n|freqs?|frequenc(y|ies|ia)|occurr?ences?|hits|uses|times|weights?|prob(ability)?
+      |anzahl|häufigkeit|frequenz|frequenza|fréquence|frecuencia|frequência|frequentie|aantal
+      |частота) [\W\d_]*){1,2}
+    (total|raw|pm|per[\W_]*million([\W_]*words)?|in[\W_]*corpus)? \W*"""
+).fullmatch
+_is_date = re.compile(r"\d\d?\.\d\d?\.\d*|\d{4}\.\d\d?\.\d\d?|20[0-3]\d[01]\d[0-3]\d").fullmatch
 
 
 class Column(NamedTuple):
-    """Its place from 0, its heading in lower case or "", and its cells in the first rows."""
+    """Its place from 1, its heading or "", a sample of its cells, and the words among those."""
 
-    at: int
+    number: int
     name: str
     cells: list[str]
-
-    def words(self, alphabet: Alphabet) -> list[str]:
-        return [word for cell in self.cells if (word := as_word(cell, alphabet))]
-
-    def is_mostly_words(self, alphabet: Alphabet) -> bool:
-        return 2 * len(self.words(alphabet)) > len(self.cells)
-
-    def is_mostly_numbers(self) -> bool:
-        return 2 * sum(map(is_numeric, self.cells)) > len(self.cells)
-
-    def is_mostly_phrases(self) -> bool:
-        return 2 * sum(" " in cell for cell in self.cells) > len(self.cells)
-
-    def is_rank(self, rows: int) -> bool:
-        """Whether it rises from 0 or 1 over so many rows. Invalid ones may have left gaps."""
-        digits = [cell.rstrip(".") for cell in self.cells if is_numeric(cell)]
-        numbers = [int(text) for text in digits if text.isdecimal()]
-        rising = numbers == sorted(set(numbers))
-        return 0 < len(numbers) == len(self.cells) and rising and numbers[-1] <= 2 * rows
+    words: set[str | None]
+    is_numbers: bool
 
 
-class Table(NamedTuple):
-    """What the first lines of a file show. Its `columns` were taken from so many `rows`."""
-
-    delimiter: str
-    heading_lines: int
-    columns: list[Column]
-    rows: int
-    has_numbers: bool
-
-    def of_words(self, alphabet: Alphabet) -> list[Column]:
-        return [column for column in self.columns if column.is_mostly_words(alphabet)]
+def mostly(facts: Iterable[object]) -> bool:
+    return sum(1 if fact else -1 for fact in facts) > 0
 
 
-def columns_of(body: list[list[str]], names: list[str], width: int) -> list[Column]:
-    names = names + [""] * (width - len(names))
+def columns_of(names: list[str], rows: Iterable[list[str]], entries: Entries) -> list[Column]:
+    """Those with a heading or a cell, in a sample of `rows`."""
     return [
-        Column(at, name, [unquoted(row[at]) if at < len(row) else "" for row in body])
-        for at, name in enumerate(names)
+        Column(
+            number,
+            name.lower(),
+            cells,
+            set(filter(None, map(entries.word, cells))),
+            mostly(map(is_numeric, filter(None, cells))),
+        )
+        for number, (name, *cells) in enumerate(zip_longest(names, *rows, fillvalue=""), 1)
+        if name or any(cells)
     ]
 
 
-def word_column(table: Table, key: str | None, entries: Entries) -> Column:
-    """The column that `key` picks, or else one named like `word`, or else the only one of words."""
-    if key is not None:
-        return _picked(table, key, entries)
-    if not table.has_numbers:
-        named = [column for column in table.columns if column.name in WORD_LABELS]
-        if not named:
-            raise unnamed(table, entries)
-        return min(named, key=lambda column: column.name not in ("word", "words"))
+def read_rows(
+    places: Sequence[int], rows: Iterable[list[str]], columns: list[Column], entries: Entries
+) -> None:
+    words = _word_column(columns, entries)
+    counts = _count_column([c for c in columns if c.is_numbers and c is not words], words)
+    # Nothing was guessed if the headings or the key account for it.
+    if not (counts.name and len(columns) == 2 if counts else entries.key or len(columns) == 1):
+        beside = f"counts from column {counts.number}" if counts else "no counts"
+        entries.note(
+            f"took words from column {words.number}, and {beside}; the heading 'count' marks "
+            "counts, and melbot words writes a list without them"
+        )
+    # Millions of rows are never kept, since the garbage collector would go through them all.
+    at, count_at = words.number, counts.number if counts else 0
+    texts: list[str] = []
+    cells: list[str] = []
+    for row in rows:
+        texts += row[at - 1 : at] or [""]
+        cells += row[count_at - 1 : count_at] or [""]
+    add_counted(places, texts, cells, entries)
 
-    def fit(column: Column) -> tuple[bool, ...]:
-        is_named = column.name in WORD_LABELS and bool(column.words(entries.alphabet))
-        numbers = all(map(is_numeric, column.cells))  # With symbols, those are words too.
-        spoken_for = numbers and (names_counts(column.name) or column.is_rank(table.rows))
-        return is_named, column.is_mostly_words(entries.alphabet), not numbers, not spoken_for
 
-    best = max(table.columns, key=fit)
-    if best.name not in WORD_LABELS and _has_rival(best, table, entries.alphabet):
-        raise _undecided("has several columns of words", table, entries)
+def _word_column(columns: list[Column], entries: Entries) -> Column:
+    """The one that is picked, or headed like `word`, or else the only one that could be meant."""
+    if key := entries.key.lower():
+        fitting = [column for column in columns if key in (str(column.number), column.name)]
+        if len(fitting) != 1:
+            raise which_column(f"has no column {key!r:.50}, or several", columns, entries)
+        return fitting[0]
+    best, *others = sorted(columns, key=_fitness, reverse=True)
+    # A column of a few recurring words holds labels, such as `noun`.
+    rivals = (len(c.words) > max(1, len(best.words) / 4) for c in others if not c.is_numbers)
+    if not names_words(best.name) and any(rivals):
+        raise which_column("has several columns of words", columns, entries)
     return best
 
 
-def count_column(table: Table, words: Column, alphabet: Alphabet) -> Column | None:
-    """The column named like `count`, or else the first of numbers that do not number the rows."""
-    others = [column for column in table.columns if column is not words and table.has_numbers]
-    if named := [column for column in others if names_counts(column.name)]:
-        return named[0]
-    numbers = [
+def _fitness(column: Column) -> tuple[object, ...]:
+    """With symbols numbers are words too, unless they count something."""
+    _, name, _, words, is_numbers = column
+    is_free = not (names_counts(name) or _is_rank(column))
+    return name == "word", bool(words and names_words(name)), not is_numbers and len(words), is_free
+
+
+def _count_column(numbers: list[Column], words: Column) -> Column | None:
+    """The one whose heading says so. Without headings, the only one that could hold counts."""
+    if any(column.name for column in numbers):
+        named = [column for column in numbers if names_counts(column.name)]
+        return min(named, key=lambda column: column.name != "count", default=None)
+    lengths = [str(len(word)) for word in words.cells]
+    # Numbers before the words are counts only as `uniq -c` writes them. Others are such as dates.
+    fitting = [
         column
-        for column in others
-        if column.is_mostly_numbers()
-        and column.name not in INDEX_LABELS
-        and not any(map(_DOTTED_DATE.fullmatch, column.cells[:1]))
-        and not (column.at < words.at and column.is_rank(table.rows))
+        for column in numbers
+        if (column.number > words.number or words.number == 2)
+        and not _is_rank(column)
+        and not _is_date(column.cells[0])
+        and not (column.cells == lengths and lengths[2:])
     ]
-    texts = [column for column in table.of_words(alphabet) if not column.is_mostly_numbers()]
-    is_mixed = any(column.at < words.at for column in texts) or _has_rival(words, table, alphabet)
-    if numbers and is_mixed and words.name not in WORD_LABELS:
-        # Such a table has numbers of any kind, as dates are. Only `fig noun 35` is plain enough.
-        is_plain = len(numbers) == 1 and not numbers[0].name and numbers[0].at > words.at
-        return numbers[0] if is_plain else None
-    return numbers[0] if numbers else None
+    return fitting[0] if len(fitting) == 1 else None
 
 
-def _has_rival(column: Column, table: Table, alphabet: Alphabet) -> bool:
-    """Whether another column could be the list. One that only repeats a word cannot."""
-    own = len(set(column.words(alphabet)))
-    return any(
-        len(set(other.words(alphabet))) > (1 if other.is_mostly_words(alphabet) else own)
-        for other in table.columns
-        if other is not column and not other.is_mostly_numbers()
-    )
+def _is_rank(column: Column) -> bool:
+    """Whether it rises throughout, from the start or one by one. Two rows may do so by chance."""
+    numbers = list(map(int, re.findall(r"(?m)^(\d{1,9})[.)]?$", "\n".join(column.cells))))
+    if len(numbers) < (max(len(column.cells), 3) if column.number > 1 else 1) or numbers != sorted(
+        set(numbers)
+    ):
+        return False
+    return numbers[0] < 2 or numbers[0] + 2 in numbers[2:3]
 
 
-def _picked(table: Table, key: str, entries: Entries) -> Column:
-    by_number = [column for column in table.columns if str(column.at + 1) == key]
-    fitting = by_number or [column for column in table.columns if column.name == label(key)]
-    if len(fitting) != 1:
-        trouble = "several columns" if fitting else "no column"
-        raise _undecided(f"has {trouble} {quoted(key)}", table, entries)
-    return fitting[0]
-
-
-def unnamed(table: Table, entries: Entries) -> MelbotError:
-    return _undecided("is a table with no heading like 'word'", table, entries)
-
-
-def _undecided(trouble: str, table: Table, entries: Entries) -> MelbotError:
-    """An error that lists the columns which hold any word, each with the key that picks it."""
-    names = [column.name for column in table.columns]
-    offered = [column for column in table.columns if column.words(entries.alphabet)]
-    lines = [f"{entries.file} {trouble}. Pick a column by its heading or number:"]
-    for column in (offered or table.columns)[:_COLUMNS_SHOWN]:
-        is_handy = as_word(column.name) and names.count(column.name) == 1
-        key = column.name if is_handy else column.at + 1
-        examples = ", ".join(map(quoted, list(dict.fromkeys(column.cells))[:_CELLS_SHOWN]))
-        lines.append(one_line(f"  {entries.path}#{key}  ({examples})"))
-    if len(offered) > _COLUMNS_SHOWN:
-        lines.append(f"  and {len(offered) - _COLUMNS_SHOWN:,} more")
-    return MelbotError("\n".join(lines))
+def which_column(trouble: str, columns: list[Column], entries: Entries) -> Exception:
+    names = [column.name for column in columns]
+    choices = {
+        name if name.isalpha() and names.count(name) == 1 else number: dict.fromkeys(cells)
+        for number, name, cells, words, _ in columns
+        if words
+    }
+    return entries.question(f"{trouble}. Pick a column by its heading or number:", choices)

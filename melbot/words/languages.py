@@ -2,26 +2,36 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
-
-class Language(NamedTuple):
-    """
-    own       the letters that only look accented: they have their own place in its alphabet
-    capitals  a table for `str.translate` of the capitals with an unusual lower case
-    respell   gives a word in lower case one character for all the forms of a letter
-    signs     characters that betray a list of it, as in a regular expression's brackets
-    effect    what naming the language does for such a list
-    """
-
-    name: str
-    own: str = ""
-    capitals: Mapping[int, int] = {}
-    respell: Callable[[str], str] = str
-    signs: str = ""
-    effect: str = ""
+# Each language, with the letters that only look accented: its alphabet has a place for them.
+LANGUAGES = dict(
+    re.findall(
+        r"(\w\w):(\w*)",
+        """
+        az:çğöşü  bs:čćđšž  ca:ç  cs:čďěňřšťůžáéíóúý  da:øå  de:äöü  el:  en:  eo:ĉĝĥĵŝŭ  es:ñ
+        et:šžõäöü  fa:  fi:åäöšž  fr:  he:  hr:čćđšž  hu:áéíóöőúüű  is:áéíóúýö  it:  ko:
+        lt:ąčęėįšųūž  lv:āčēģīķļņšūž  nb:øå  nl:  nn:øå  no:øå  pl:ąćęłńóśźż  pt:  ro:ăâîșț  ru:
+        sk:áäčďéíĺľňóôŕšťúýž  sl:čšž  sq:çë  sr:čćđšž  sv:åäö  tr:çğöşü  uk:
+        """,
+    )
+)
+# In these, `I` is the capital of `ı`.
+DOTLESS = ("az", "tr")
+# Characters that betray a list which needs its language, and what to tell its owner. A Persian or
+# Romanian list needs it only if it also holds one of the old forms.
+_SIGNS = {
+    ("Σσς", ""): "Greek: with --language el, σ and ς are one letter",
+    ("\u05d0-\u05ea", ""): "Hebrew: with --language he, a final form is the same letter",
+    ("\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3", ""): (
+        "Korean: with --language ko, a letter is a jamo, not a syllable"
+    ),
+    ("İıĞğ", ""): "Turkish: with --language tr, I is the capital of ı, and İ that of i",
+    ("پچژگ\u06a9\u06cc", "[\u064a\u0643]"): (
+        "Persian: with --language fa, the Arabic yeh and kaf are the Persian ones"
+    ),
+    ("ăţțĂŢȚ", "[şţŞŢ]"): "Romanian: with --language ro, ş and ţ are ș and ț",
+}
 
 
 def _same(forms: str, letters: str, dropped: str = "") -> Callable[[str], str]:
@@ -35,78 +45,43 @@ def _one_dot(word: str) -> str:
 
 
 def _jamo(word: str) -> str:
-    return "".join(map(_jamo_of, word))
-
-
-@cache
-def _jamo_of(character: str) -> str:
     """A syllable's letters as a keyboard has them: ㄹ is the same at its start and its end."""
-    if not unicodedata.name(character, "").startswith("HANGUL"):
-        return character
-    return "".join(map(_standing_alone, unicodedata.normalize("NFD", character)))
+    return unicodedata.normalize("NFD", word).translate(_KEYS)
 
 
-def _standing_alone(jamo: str) -> str:
-    sound = unicodedata.name(jamo).split()[-1]
-    try:
-        return unicodedata.lookup(f"HANGUL LETTER {sound}")
-    except KeyError:  # Some jamo of old Korean have no such form.
-        return jamo
-
-
-_DOTLESS = str.maketrans("I", "ı")
-
-LANGUAGES = {
-    "az": Language("Azerbaijani", "çğöşü", _DOTLESS, _one_dot),
-    "bs": Language("Bosnian", "čćđšž"),
-    "ca": Language("Catalan", "ç", respell=lambda word: word.replace("ŀl", "l·l")),
-    "cs": Language("Czech", "čďěňřšťůžáéíóúý"),
-    "da": Language("Danish", "øå"),
-    "de": Language("German", "äöü"),
-    "el": Language("Greek", respell=_same("ς", "σ"), signs="Σσς", effect="σ and ς are one letter"),
-    "en": Language("English"),
-    "eo": Language("Esperanto", "ĉĝĥĵŝŭ"),
-    "es": Language("Spanish", "ñ"),
-    "et": Language("Estonian", "šžõäöü"),
-    "fa": Language(
-        "Persian",
-        respell=_same("\u064a\u0649\u0643", "\u06cc\u06cc\u06a9", "\u200c"),  # Arabic yeh and kaf.
-    ),
-    "fi": Language("Finnish", "åäöšž"),
-    "fr": Language("French"),
-    "he": Language(
-        "Hebrew",
-        respell=_same("ךםןףץ", "כמנפצ"),
-        signs="\u05d0-\u05ea",
-        effect="a final form is the same letter",
-    ),
-    "hr": Language("Croatian", "čćđšž"),
-    "hu": Language("Hungarian", "áéíóöőúüű"),
-    "is": Language("Icelandic", "áéíóúýö"),
-    "it": Language("Italian"),
-    "ko": Language(
-        "Korean",
-        respell=_jamo,
-        signs="\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3",
-        effect="a letter is a jamo, not a syllable",
-    ),
-    "lt": Language("Lithuanian", "ąčęėįšųūž"),
-    "lv": Language("Latvian", "āčēģīķļņšūž"),
-    "nb": Language("Norwegian Bokmål", "øå"),
-    "nl": Language("Dutch"),
-    "nn": Language("Norwegian Nynorsk", "øå"),
-    "no": Language("Norwegian", "øå"),
-    "pl": Language("Polish", "ąćęłńóśźż"),
-    "pt": Language("Portuguese"),
-    "ro": Language("Romanian", "ăâîșț", respell=_same("şţ", "șț")),  # Old fonts had cedillas.
-    "ru": Language("Russian"),
-    "sk": Language("Slovak", "áäčďéíĺľňóôŕšťúýž"),
-    "sl": Language("Slovene", "čšž"),
-    "sq": Language("Albanian", "çë"),
-    "sr": Language("Serbian", "čćđšž"),
-    "sv": Language("Swedish", "åäö"),
-    "tr": Language(
-        "Turkish", "çğöşü", _DOTLESS, _one_dot, "İıĞğ", "I is the capital of ı, and İ that of i"
-    ),
-    "uk": Language("Ukrainian"),
+# The initial consonants, the vowels and the final consonants, each in Unicode's order.
+_KEYS = dict(
+    zip(
+        [*range(0x1100, 0x1113), *range(0x1161, 0x1176), *range(0x11A8, 0x11C3)],
+        "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
+        "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
+        "ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ",
+        strict=True,
+    )
+)
+# What gives a word in lower case one character for all the forms of a letter.
+RESPELL: dict[str, Callable[[str], str]] = {
+    "az": _one_dot,
+    "ca": lambda word: word.replace("ŀl", "l·l"),
+    "el": _same("ς", "σ"),
+    "fa": _same("\u064a\u0649\u0643", "\u06cc\u06cc\u06a9", "\u200c"),  # Arabic yeh and kaf.
+    "he": _same("ךםןףץ", "כמנפצ"),
+    "ko": _jamo,
+    "ro": _same("şţ", "șț"),  # Old fonts had cedillas.
+    "tr": _one_dot,
 }
+# A language's signs are in a fifth or more of its words. Loans among other words are far fewer.
+_TELLING_SHARE = 0.1
+
+
+def language_advice(written: list[str]) -> Iterator[str]:
+    """What to say of a list with these words, if it seems to need a language.
+
+    >>> list(language_advice(["ΛΟΓΟΣ", "law"]))
+    ['looks Greek: with --language el, σ and ς are one letter']
+    """
+    text = unicodedata.normalize("NFC", "\n".join(written))
+    for (signs, old_forms), advice in _SIGNS.items():
+        is_common = len(re.findall(f"[{signs}].*", text)) > _TELLING_SHARE * len(written)
+        if is_common and re.search(old_forms, text):
+            yield f"looks {advice}"

@@ -2,43 +2,35 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
 from melbot.core.checks import bad_option
-from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS
-from melbot.tables import TABLE_DELIMITERS
-from melbot.words.languages import LANGUAGES
+from melbot.words.clusters import in_letters
+from melbot.words.languages import DOTLESS, LANGUAGES, RESPELL
 
 QUOTES = "\"'‘’‚“”„«»`"
-# Besides white space: what divides a table, and the commas of other scripts.
-SEPARATORS = TABLE_DELIMITERS.strip() + "，、،"
 # The signs that files and prompts need for themselves, so that no option makes letters of them.
-_RESERVED = {
-    "_": "stands for a hidden letter",
-    "#": "starts a comment",
-    **dict.fromkeys(SEPARATORS, "separates words"),
-    **dict.fromkeys(QUOTES, "quotes words"),
-    **dict.fromkeys("[]{}", "encloses a list"),
-}
+_RESERVED = "_#,;|，、،[]{}" + QUOTES
 # Catalan's dot, and the non-joiner and joiner of Persian and the Indic scripts. The joiner may end
 # a word, as in Malayalam. Anywhere else they are slips.
 _JOINER = re.compile("(?<=[lL])·(?=[lL])|(?<=[\u0600-\u0dff])(?:\u200c(?=[\u0600-\u0dff])|\u200d)")
+# Those on a Latin or Greek letter.
+_ACCENTS = "(?<=[A-Za-z\xc0-\u02af\u0370-\u03ff])[\u0300-\u036f]+"
 # Unicode has no decomposition for a stroke through a letter.
 _STROKES = str.maketrans("øłđħŧ", "oldht")
-# A language's signs are in a fifth or more of its words. Loans among other words are far fewer.
-_TELLING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
 class Alphabet:
     """What a letter is. A word list has one, and hands it on to its problem and its model.
 
-    language  a code of `LANGUAGES`, in any of the ways that `language_code` takes
+    language  a code of `LANGUAGES`, or a tag or locale such as `fi-FI` or `fi_FI.UTF-8`
     symbols   whether digits and signs are letters too
+    clusters  whether a letter may have several characters. None leaves that to the words. False
+              takes them as they are, as the grader and the models of earlier releases need
 
     >>> Alphabet("tr").spell("SINIR"), Alphabet("el").spell("ΛΟΓΟΣ"), Alphabet("ko").spell("사람")
     ('sınır', 'λογοσ', 'ㅅㅏㄹㅏㅁ')
@@ -48,28 +40,37 @@ class Alphabet:
 
     language: str | None = None
     symbols: bool = False
+    clusters: bool | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.symbols, bool):
             raise bad_option("symbols", self.symbols, "True or False")
         if self.language is not None:
-            object.__setattr__(self, "language", language_code(self.language))
+            code = re.split("[-_.]", str(self.language).strip().lower())[0]
+            if code not in LANGUAGES:
+                known = f"one of {', '.join(LANGUAGES)}, or else left out"
+                raise bad_option("the language", self.language, known)
+            object.__setattr__(self, "language", code)
 
     def given(self, language: str | None, symbols: bool) -> "Alphabet":
         """This one, but for the options that someone gave."""
-        return Alphabet(self.language if language is None else language, symbols or self.symbols)
+        return replace(
+            self,
+            language=self.language if language is None else language,
+            symbols=symbols or self.symbols,
+        )
 
     def options(self) -> dict[str, Any]:
         """What sets it apart from the plain one, as keywords and as the fields of a file."""
-        return {name: value for name, value in asdict(self).items() if value}
+        return {name: value for name in ("language", "symbols") if (value := getattr(self, name))}
 
     def spell(self, text: str) -> str:
         """`text` in lower case and composed, with one character for each form of a letter."""
-        if self.language is None:
-            return normalize(text)
-        language = LANGUAGES[self.language]
-        composed = unicodedata.normalize("NFC", text)
-        return normalize(language.respell(normalize(composed.translate(language.capitals))))
+        if self.language in DOTLESS:
+            text = unicodedata.normalize("NFC", text).replace("I", "ı")
+        if self.language in RESPELL:
+            text = RESPELL[self.language](normalize(text))
+        return in_letters(normalize(text)) if self.clusters else normalize(text)
 
     def is_word(self, text: str) -> bool:
         return 0 < len(text) <= MAX_LETTERS and (text.isalpha() or self._stranger(text) is None)
@@ -83,12 +84,9 @@ class Alphabet:
         character = self._stranger(text)
         if character is None:
             return None
-        fault = f"{character!r} is no letter"
-        if self.symbols and character in _RESERVED:
-            return f"{fault}, even with --symbols: it {_RESERVED[character]}"
-        if Alphabet(symbols=True).is_word(text):
-            return f"{fault} without --symbols"
-        return fault
+        if character in _RESERVED:
+            return f"{character!r} is no letter: files and masks need it"
+        return f"{character!r} is no letter" + " without --symbols" * _is_letter(character, True)
 
     def without_accents(self, word: str) -> str:
         """`word` with bare letters, but for those that the language counts as its own.
@@ -96,61 +94,15 @@ class Alphabet:
         >>> Alphabet("fi").without_accents("välités")
         'välites'
         """
-        own = self.language and LANGUAGES[self.language].own
-        if not own:
-            return without_accents(word)
-        runs = re.split(f"([{own}])", word)
-        return "".join(run if run in own else without_accents(run) for run in runs)
+        own = LANGUAGES.get(self.language)
+        return re.sub(f"[^{own}]+" if own else ".+", lambda run: without_accents(run[0]), word)
 
     def _stranger(self, text: str) -> str | None:
         """The first character that is no letter."""
-        others = (c for c in _JOINER.sub("", text) if not _is_letter(c, self.symbols))
-        return next(others, None)
+        return next((c for c in _JOINER.sub("", text) if not _is_letter(c, self.symbols)), None)
 
 
 PLAIN = Alphabet()
-
-
-def language_code(text: str) -> str:
-    """The code of the language that a tag or a locale names.
-
-    >>> language_code("fi-FI"), language_code("TR"), language_code("el_GR.UTF-8")
-    ('fi', 'tr', 'el')
-    """
-    code = re.split("[-_.]", text.strip().lower())[0] if isinstance(text, str) else None
-    if code is None or code not in LANGUAGES:
-        raise MelbotError(
-            f"the language must be one of {', '.join(sorted(LANGUAGES))}, not {text!r}; "
-            "for any other, leave it out"
-        )
-    return code
-
-
-def letter_advice(written: Collection[str], total: int, alphabet: Alphabet) -> list[str]:
-    """What to say of the letters of `total` words, of which those beyond ASCII were so `written`.
-
-    >>> letter_advice(["ΛΟΓΟΣ"], 2, PLAIN), letter_advice(["ΛΟΓΟΣ"], 20, PLAIN)
-    (['looks Greek: with --language el, σ and ς are one letter'], [])
-    """
-    text = unicodedata.normalize("NFC", "\n".join(written))
-    advice = [
-        f"looks {language.name}: with --language {code}, {language.effect}"
-        for code, language in LANGUAGES.items()
-        if alphabet.language is None and _are_common(language.signs, text, total)
-    ]
-    spelt = alphabet.spell(text)
-    marks = "".join(sign for sign in set(spelt) if unicodedata.category(sign).startswith("M"))
-    if _are_common(marks, spelt, total):
-        word = next(word for word in spelt.split() if set(word) & set(marks))
-        advice.append(
-            f"each vowel sign or other mark counts as a letter, so {word!r} has {len(word)}; "
-            "players may count letters otherwise"
-        )
-    return advice
-
-
-def _are_common(signs: str, lines: str, total: int) -> bool:
-    return bool(signs) and len(re.findall(f"[{signs}].*", lines)) > _TELLING_SHARE * total
 
 
 def normalize(word: str) -> str:
@@ -167,7 +119,7 @@ def normalize(word: str) -> str:
 
 
 def is_word(text: str) -> bool:
-    """Whether `text` is 1 to 64 letters, a letter being any Unicode letter or mark.
+    """Whether `text` is 1 to 64 characters, all of them Unicode letters or marks.
 
     >>> is_word("किताब"), is_word("cel·la"), is_word("don't"), is_word("")
     (True, True, False, False)
@@ -187,15 +139,5 @@ def without_accents(word: str) -> str:
     >>> without_accents("año"), without_accents("łódź"), without_accents("किताब")
     ('ano', 'lodz', 'किताब')
     """
-    if word.isascii():
-        return word
-    kept: list[str] = []
-    for character in unicodedata.normalize("NFD", word):
-        if not (kept and unicodedata.combining(character) and _takes_accents(kept[-1])):
-            kept.append(character)
-    return unicodedata.normalize("NFC", "".join(kept).translate(_STROKES))
-
-
-@cache
-def _takes_accents(letter: str) -> bool:
-    return unicodedata.name(letter, "").startswith(("LATIN", "GREEK"))
+    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFD", word))
+    return unicodedata.normalize("NFC", bare.translate(_STROKES))

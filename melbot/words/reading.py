@@ -1,42 +1,33 @@
 """The one reader of word lists: it finds a file's format, and hands the file to that format."""
 
+import json
 import os
+import re
 from pathlib import Path
+from typing import Any
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, read_bytes, source_name, split_key
-from melbot.words.bullets import (
-    bulleted_list,
-    is_bulleted,
-    refuse_records,
-    with_bullets_for_brackets,
-    without_front_matter,
-)
 from melbot.words.decoding import check_encoding, decode
+from melbot.words.documents import parse_json, parse_yaml, read_document
 from melbot.words.entries import Entries
-from melbot.words.hunspell import is_hunspell, read_affixes, read_hunspell
-from melbot.words.json_lists import check_no_key, json_text, read_json, read_source_code
+from melbot.words.hunspell import Affixes, is_hunspell, read_affixes, read_hunspell
 from melbot.words.letters import Alphabet, is_word
-from melbot.words.plain import (
-    Lines,
-    content_lines,
-    read_plain,
-    skip_title,
-    with_definitions_beside,
-    without_heading,
-)
-from melbot.words.tables import (
-    find_table,
-    is_empty_table,
-    note_columns,
-    note_numbered_comments,
-    read_table,
-    table_lines,
-    with_whole_cells,
-)
+from melbot.words.lines import content_lines, only_items
+from melbot.words.plain import read_plain
+from melbot.words.source_code import declarations
+from melbot.words.tables import find_table, read_table
 from melbot.words.word_list import BUILT_IN, WordList, built_in_words, is_built_in
 
 MAX_BYTES = 64 * MIB
+# What shows YAML in a file whose ending says nothing: a key above a list, or a record.
+_YAML = r"(?m)^ *[\w-]+: *(?:\[|\n *- )|^ *- \w+: .*\n +\w+: "
+# The fields that a Markdown page may have on top.
+_FRONT_MATTER = r"\A---\n[\w-]+:.*\n(?:.*\n){0,99}?---\n(?=\s*\S)"
+# A first line such as `[fruit]` with more lines after it is a title.
+_JSON_START = r"\s*(?:\{|\[(?![^\n\"'\]]*\][^\S\n]*\n\s*\S))"
+# A flat array that is not JSON: that of a program, or a plain list in brackets.
+_LOOSE_ARRAY = r"\s*\[[^][{}]*\];?\s*"
 
 
 def read_words(
@@ -67,25 +58,26 @@ def read_words(
     language      a code such as `"tr"`, which says what a letter is
     symbols       whether digits and signs are letters too. Spaces, quotes and `_#,;|[]{}` never are
     no_names      leaves out entries that have a capital letter
-    encoding      that of a file which is not evidently Unicode; by default Windows-1252. With a
-                  chardet before 7.4.3, such as Colab's, all files but UTF-8 need it
+    encoding      that of a file which is not evidently Unicode; by default chardet guesses it
 
     Whatever was dropped or guessed is in the result's `notices`. Duplicates are dropped, and their
-    counts are added up. These formats are read:
+    counts are added up. The file's ending says which of these formats it has. With an ending such
+    as `.txt`, or none, its content does.
 
     plain list    one word to a line, or several between spaces, tabs, commas, semicolons or `|`.
-                  A `#` starts a comment, and a word may follow a bullet, as in Markdown or YAML
+                  A `#` starts a comment, and a word may follow a bullet, as in Markdown
     table         `word,count` with any of those separators, and with other columns too. One of
                   single words alone is a plain list, unless it has a key or the heading `word`.
-                  With a key, `#1` is a cell and no comment, and empty cells are passed over
-    JSON          `["fig"]`, `{"fig": 3}`, `[["fig", 3]]`, `[{"word": "fig", "count": 3}]`, or an
-                  object that holds such arrays. `weight` will do for `count`
-    source code   `const WORDS = ['fig'];` in JavaScript, TypeScript or Python, which is never run
+                  With a key, `#1` is a cell and no comment. Empty cells are passed over
+    JSON, YAML    `["fig"]`, `{"fig": 3}`, `{"fig": "a fruit"}`, or an object that holds such lists.
+                  `[["fig", 3]]`, `[{"word": "fig", "count": 3}]` and JSON Lines are tables.
+                  An object's keys are its column 1
+    source code   `const WORDS = ['fig'];` in any language that Pygments knows. It is never run
     Hunspell      the stems of a `.dic` file, without their inflected forms. The `.aff` file beside
                   it gives the encoding, and tells which entries are no words alone
 
-    The counts are the column named like `count` or `frequency`, or else the first of numbers that
-    are no ranks. If there are several columns of words, head the counts `count`. `1,234.5`,
+    The counts are the column whose whole heading is like `count`, `word_frequency` or `weight`.
+    Without headings, they are the only numbers that are no ranks, dates or lengths. `1,234.5`,
     `1.234,5`, `1 234` and `1.2e3` are all read. The whole column decides what `.` and `,` mean; if
     it fits both readings, they separate thousands. An empty count is 0, and a last row `Total` that
     holds the sum is dropped.
@@ -104,26 +96,66 @@ def read_words(
     file, key = split_key(source)
     content, affixes = _content(file), read_affixes(file, encoding)
     text, notices = decode(content, source_name(file), affixes.encoding)
-    entries = Entries(os.fspath(file), key, notices, skip_invalid, no_names, alphabet, encoding)
-    entries.check_size(text.count("\n") + (not text.endswith("\n")), "lines")
-    if document := json_text(text):
-        read_json(document, entries, key)
-    elif not read_source_code(text, entries, key):
-        text = with_whole_cells(text)
-        lines = content_lines(text)
-        if is_hunspell(lines, entries.path):
-            check_no_key(key, entries)
-            read_hunspell(lines, affixes, entries)
-        else:
-            _read_lines(text, lines, key, entries, header)
+    entries = Entries(
+        os.fspath(source),
+        os.fspath(file),
+        key or "",
+        alphabet,
+        header,
+        skip_invalid,
+        no_names,
+        encoding,
+        notices,
+    )
+    entries.check_size(text.count("\n", 0, -1) + 1, "lines")
+    try:
+        _read(text, affixes, entries)
+    except RecursionError:
+        raise entries.error(" is nested too deeply") from None
     return entries.word_list()
+
+
+def _read(text: str, affixes: Affixes, entries: Entries) -> None:
+    if fields := re.match(_FRONT_MATTER, text):
+        text = "\n" * fields[0].count("\n") + text[fields.end() :]
+    if not isinstance(document := _parsed(text, entries), str):
+        return read_document(document or [], entries)
+    lines = content_lines(document, entries)
+    if not entries.key and is_hunspell(lines, entries.path):
+        return read_hunspell(lines, affixes, entries)
+    lines = only_items(lines, entries)
+    if lines.texts and (table := find_table(lines, entries)):
+        return read_table(lines, table, entries)
+    return read_plain(lines, entries)
+
+
+def _parsed(text: str, entries: Entries) -> Any:
+    """The arrays and objects of a file that has any, or else its text."""
+    ending = Path(entries.path).suffix.lower()
+    if not re.search(r"[-:\[({]", text):  # The usual list is spared the searches below.
+        return text
+    text = re.sub("(?m)^```.*", "", text)  # It may have been copied from Markdown.
+    if ending in (".yaml", ".yml") or (ending in ("", ".txt") and re.search(_YAML, text[:2000])):
+        return parse_yaml(text, entries)
+    as_json = re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text)  # People put remarks in it.
+    if re.match(_JSON_START, as_json):
+        entries.check_size(text.count(",") + 1, "entries")
+        try:
+            return parse_json(as_json, ending)
+        except json.JSONDecodeError as error:
+            if not re.fullmatch(_LOOSE_ARRAY, as_json):
+                raise entries.error(f" is not valid JSON: {error}") from error
+            if not re.search("['\"]", as_json):
+                return re.sub("[][]", "", as_json)
+            text, ending = "words = " + as_json, ""
+    return declarations(text, ending, entries) or text
 
 
 def _built_in(name: str, alphabet: Alphabet) -> WordList:
     words = built_in_words(name, alphabet)
     has_symbols = not all(map(is_word, words))
     hidden = f"{name}: took the built-in list; write ./{name} for the file of that name"
-    notices = (hidden,) if os.path.isfile(name) else ()  # noqa: PTH113, as Path may raise
+    notices = (hidden,) * os.path.isfile(name)  # noqa: PTH113, as Path may raise
     return WordList(words, name, notices, alphabet=alphabet.given(None, has_symbols))
 
 
@@ -133,32 +165,8 @@ def _content(source: PathLike) -> bytes:
     except MelbotError as error:
         # Perhaps a name was misspelt.
         if isinstance(error.__cause__, FileNotFoundError) and not Path(source).suffix:
-            names = (
-                f"{', '.join(BUILT_IN)}, and codes such as codes-4x6 and distinct-4-of-0123456789"
-            )
-            raise MelbotError(f"{error}; the built-in lists are {names}") from error
+            raise MelbotError(
+                f"{error}; the built-in lists are {', '.join(BUILT_IN)}, and codes such as "
+                "codes-4x6 and distinct-4-of-0123456789"
+            ) from error
         raise
-
-
-def _read_lines(
-    text: str, lines: Lines, key: str | None, entries: Entries, header: bool | None
-) -> None:
-    if key is None:
-        note_numbered_comments(text, entries)
-    elif not is_bulleted(with_bullets_for_brackets(lines)):
-        lines = table_lines(text)
-    lines = without_front_matter(lines, entries, header)
-    refuse_records(lines, entries)
-    if is_bulleted(items := with_bullets_for_brackets(lines)):
-        lines, key = bulleted_list(items, key, entries, header)
-        header = False
-    else:
-        lines = with_definitions_beside(lines)
-    if table := find_table(lines, key, header, entries.alphabet):
-        read_table(lines, table, key, entries, header)
-    elif header is not False and is_empty_table(lines):
-        without_heading(lines, len(lines.texts), entries, header)
-    else:
-        lines = skip_title(lines, entries, header)
-        read_plain(lines, entries)
-        note_columns(lines, entries)

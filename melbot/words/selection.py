@@ -1,15 +1,15 @@
 """Making a smaller or plainer list out of a word list."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
-from melbot.core.checks import bad_option, check_count, is_whole
+from melbot.core.checks import bad_option, check_count, is_whole, one_column
 from melbot.core.errors import MelbotError
 from melbot.text import counted
-from melbot.words.codes import are_codes
-from melbot.words.word_list import WordList, english_ranks, respelt
+from melbot.words.clusters import in_letters
+from melbot.words.word_list import WordList, is_english, merged, noting, respelt
 
 
 def select_words(
@@ -38,9 +38,10 @@ def select_words(
     ['ano']
     """
     if fold_accents:
-        word_list = _folded(word_list)
+        cause = ", left by folding accents; --language keeps a language's own letters"
+        word_list = merged(respelt(word_list, word_list.alphabet.without_accents), cause)
     if length is not None:
-        word_list = _of_length(word_list, *_length_range(length))
+        word_list = _of_length(word_list, length)
     if top is not None:
         word_list = _commonest(word_list, top)
     if exclude is not None:
@@ -50,48 +51,26 @@ def select_words(
     return word_list
 
 
-def _folded(word_list: WordList) -> WordList:
-    folded = respelt(word_list, word_list.alphabet.without_accents)
-    if len(folded) == len(word_list):
-        return folded
-    copies = Counter(map(word_list.alphabet.without_accents, word_list))
-    example = next(word for word in folded if copies[word] > 1)
-    duplicates = counted(len(word_list) - len(folded), "duplicate")
-    notice = f"dropped {duplicates} left by folding accents, such as {example!r}"
-    advice = "" if word_list.alphabet.language else "; --language keeps a language's own letters"
-    return _noting(folded, notice + advice)
-
-
-def _length_range(length: int | tuple[int, int]) -> tuple[int, int]:
+def _of_length(word_list: WordList, length: Any) -> WordList:
     bounds = length if isinstance(length, tuple | list) else (length, length)
     if not (len(bounds) == 2 and is_whole(bounds[0], 1) and is_whole(bounds[1], bounds[0])):
         raise bad_option("length", length, "at least 1, or a range with the shortest first")
-    return bounds[0], bounds[1]
-
-
-def _of_length(word_list: WordList, shortest: int, longest: int) -> WordList:
-    words = [word for word in word_list if shortest <= len(word) <= longest]
+    shortest, longest = bounds
+    words = [word for word in word_list if shortest <= len(in_letters(word)) <= longest]
     if not words:
-        wanted = counted(longest, "letter")
-        wanted = wanted if shortest == longest else f"{shortest} to {wanted}"
+        wanted = f"{shortest} to " * (shortest < longest) + counted(longest, "letter")
         raise MelbotError(f"{word_list.name} has no word of {wanted}")
     return _keeping(word_list, words)
 
 
 def _commonest(word_list: WordList, top: int) -> WordList:
     check_count("top", top)
-    chosen = _keeping(word_list, word_list.by_frequency()[:top])
-    if len(chosen) < top:
-        chosen = _noting(chosen, f"has only {counted(len(chosen), 'word')} for the top {top:,}")
-    if chosen.counts is None and are_codes(word_list):
-        chosen = _noting(chosen, "has no counts, so gave its first codes")
-    elif chosen.counts is None:
-        ranks = english_ranks()
-        unranked = sum(word not in ranks for word in chosen)
-        rest = f", and by file order for the {unranked:,} that it lacks" if unranked else ""
-        ranking = "Melbot's built-in English ranking"
-        chosen = _noting(chosen, f"picked the commonest words by {ranking}{rest}")
-    return chosen
+    if not word_list.counts:
+        if not is_english(word_list):
+            notice = "has no counts and is not English, so gave its first entries"
+            return _keeping(noting(word_list, notice), word_list[:top], top)
+        word_list = noting(word_list, "picked the commonest words by the built-in English ranking")
+    return _keeping(word_list, word_list.by_frequency()[:top], top)
 
 
 def _without(word_list: WordList, exclude: Iterable[str], fold_accents: bool) -> WordList:
@@ -102,38 +81,31 @@ def _without(word_list: WordList, exclude: Iterable[str], fold_accents: bool) ->
         word = word_list.alphabet.spell(word)
         return word_list.alphabet.without_accents(word) if fold_accents else word
 
-    unwanted = set(map(spelt, exclude))
+    unwanted = set(map(spelt, one_column(exclude, "exclude")))
     words = [word for word in word_list if spelt(word) not in unwanted]
     if not words:
         raise MelbotError(f"{word_list.name}: every word is excluded")
     excluded = counted(len(word_list) - len(words), "word")
-    return _noting(_keeping(word_list, words), f"excluded {excluded}, which leaves {len(words):,}")
+    return noting(_keeping(word_list, words), f"excluded {excluded}, which leaves {len(words):,}")
 
 
 def _sampled(word_list: WordList, size: int, seed: int) -> WordList:
     check_count("sample", size)
     if not is_whole(seed, 0):
         raise bad_option("seed", seed, "a whole number from 0")
-    if len(word_list) < size:
-        available = counted(len(word_list), "word")
-        return _noting(word_list, f"has only {available} for a sample of {size:,}")
 
     # A hash draws each word's lot: `random.sample` goes by the order, and may change with Python.
     def lot(word: str) -> bytes:
         return hashlib.sha256(f"{seed}:{word}".encode()).digest()
 
     drawn = set(sorted(word_list, key=lot)[:size])
-    return _keeping(word_list, [word for word in word_list if word in drawn])
+    return _keeping(word_list, [*filter(drawn.__contains__, word_list)], size)
 
 
-def _keeping(word_list: WordList, words: list[str]) -> WordList:
-    if word_list.counts is None:
-        return replace(word_list, words=tuple(words))
-    count_of = dict(zip(word_list.words, word_list.counts, strict=True))
-    counts = tuple(count_of[word] for word in words)
+def _keeping(word_list: WordList, words: list[str], wanted: int = 0) -> WordList:
+    if len(words) < wanted:
+        word_list = noting(word_list, f"has only {counted(len(words), 'word')}, not {wanted:,}")
+    count_of = dict(zip(word_list, word_list.counts or (), strict=False))
+    counts = word_list.counts and tuple(map(count_of.__getitem__, words))
     uncounted = tuple(filter(set(words).__contains__, word_list.uncounted))
     return replace(word_list, words=tuple(words), counts=counts, uncounted=uncounted)
-
-
-def _noting(word_list: WordList, notice: str) -> WordList:
-    return replace(word_list, notices=(*word_list.notices, f"{word_list.name}: {notice}"))

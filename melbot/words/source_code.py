@@ -1,143 +1,108 @@
-"""The literals that a file of JavaScript, TypeScript or Python declares, as JSON would give them.
+"""The arrays and objects that source code declares, as JSON would give them. Nothing is run.
 
-No parser of the standard library reads all three, and nothing here may run. But they agree on
-strings, brackets and commas, which is all that a list of words needs. The rest is mere `Code`.
+Pygments tells strings from comments and code, in any language. Languages agree on brackets and
+commas, which is all else that a list of words needs.
 """
 
-import ast
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
-from melbot.core.errors import MelbotError
+from melbot.words.counts import Literal
 from melbot.words.entries import Entries
 
-# `WORDS: string[] = new Set(`, `export default [`, or the ` + [` that goes on with a list.
-_DECLARATION = r"""
-    (?: (?<![\w$]) (?P<name> [^\W\d][\w$]* | \$[\w$]* ) [^\S\n]* (?: :[^=\n;"'(){}]{1,80} )? \+?=
-      | \bexport \s+ (?P<default> default )
-      | \+ | \.concat )
-    \s* (?: (?: new\s+ )? (?P<callee> [\w.<>]+ ) (?= \( ) )? (?P<declared> [\[({] )
-"""
-_TOKEN = re.compile(
-    rf"""
-      (?P<string> "{{3}} (?s:.*?) (?: "{{3}} | \Z ) | '{{3}} (?s:.*?) (?: '{{3}} | \Z )
-        | "(?:[^"\\\n]|\\.)*"? | '(?:[^'\\\n]|\\.)*'? | `[^`]*`? )
-    | (?P<comma> , )
-    | (?P<comment> //.* | /\* (?s:.*?) (?: \*/ | \Z ) | (?<![\w.]) \#.* )
-    | (?<=[=(,:]) \ ? /(?!\*) (?:[^/\\\n]|\\.)+/  # A regular expression may hold a lone quote.
-    | {_DECLARATION}
-    | (?P<opener> [\[({{] ) | (?P<closer> [\])}}] )
-    | (?P<number> \d{{1,40}} (?: \.\d+ )? (?: [eE]-?\d+ )? (?![\w$]) )
-    | [\w$]+ | \S
-    """,
-    re.VERBOSE,
-)
-_ANY_DECLARATION = re.compile(_DECLARATION, re.VERBOSE)
-_FOLLOWS_VALUE = re.compile(r"(?<=[\w$)\]])")
-_KNOWN_ESCAPES = re.compile(r"""(?:[^\\\n]|\\(?:['"\\nrt]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}))*""")
+# An ending is not enough to show code: `words.pl` may be Polish rather than Perl.
+_DECLARATION = r"(?:=|<-|\bdefault\b|\breturn\b)[^=\"']{0,200}?[\[({]|\w ?\{\s*\w?\"|[\"']\.split\("
+# For a file whose ending says nothing, such as standard input.
+_NOT_PYTHON = r"//|/\*|`|;|\b(?:const|let|var|export)\b"
+# The end of what stands before an `=`: a name, and perhaps its type.
+_NAME = r"(\w*)[][\d\s+]*(?::(?!:)[^=;{}\n]*)?\Z"
+# What may stand before a list: a sign, or a call such as `c(`, `List.of(` or `vec![`. After any
+# other name or value, brackets hold arguments or an index.
+_BEFORE_LIST = r"(?i)c|of|.*(list|array|set|seq|vec)(of|!)?|.*[^\w…]|default|return"
+# C++ needs no `=`, as in `words{"fig"}`.
+_INITIALISER = re.compile(r'(?:(?<=\w)|(?<=\w ))\{\s*\w?"[^"]*"\s*,')
+_ESCAPE = r"\\[xu]((?<=x)[0-9a-fA-F]{2}|[0-9a-fA-F]{4})"
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_CODE = Literal("…")
 
 
-@dataclass(frozen=True, slots=True)
-class Code:
-    """Anything but a literal: a name, a sign, or an expression made of them."""
-
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
-
-
-@dataclass(slots=True)
-class _Brackets:
-    """What stands between a pair of brackets: items, each the parts between two commas."""
-
-    opener: str
-    start: int
-    name: str | None
-    follows_value: bool  # Then it is a call or a subscript.
-    items: list[list[Any]] = field(default_factory=lambda: [[]])
-
-    def value(self) -> Any:
-        values = [_joined(parts) for parts in self.items if parts]
-        if self.opener == "(" and len(self.items) == 1:  # Without a comma it is no tuple.
-            return next(filter(_is_container, values), Code("…"))  # As in `new Set([…])`.
-        if self.follows_value and self.opener != "{":
-            return Code("…")
-        if self.opener == "{" and (pairs := [p for p in self.items if p[1:2] == [Code(":")]]):
-            return {str(key): _joined(parts) for key, _, *parts in pairs}
-        return values
-
-
-def declarations(text: str, entries: Entries) -> dict[str, Any]:
-    """Each array, set, tuple and object that `text` gives a name.
-
-    >>> code = "const few = ['fig'], /* more */ all: string[] = [...few, `plum`];"
-    >>> declarations(code, Entries("words.ts", None, []))
-    {'few': ['fig'], 'all': [Code(text='...few'), 'plum']}
-    """
-    if ("=" not in text and "default" not in text) or not _ANY_DECLARATION.search(text):
+def declarations(text: str, ending: str, entries: Entries) -> dict[str, Any]:
+    """Each array, set, tuple and object that `text` gives a name, if it is code."""
+    if ending in (".csv", ".tsv", ".dic") or not re.search(_DECLARATION, text):
         return {}
     found: dict[str, Any] = {}
-    uses: Counter[str] = Counter()
-    stack = [_Brackets("", 0, None, False)]
-    name = None
-    for size, token in enumerate(_TOKEN.finditer(text)):
-        entries.check_size(size // 2, "entries")
-        kind, at = token.lastgroup, token.end() - 1
-        if kind == "declared":
-            name = token["name"] or token["default"] or name
-            is_call = bool(token["callee"]) or token[0].startswith(".")
-            stack.append(_Brackets(text[at], at, name, is_call))
-        elif kind == "opener":
-            stack.append(_Brackets(text[at], at, None, bool(_FOLLOWS_VALUE.match(text, at))))
-        elif kind == "closer" and len(stack) > 1:
-            closed = stack.pop()
-            stack[-1].items[-1].append(value := closed.value())
-            if closed.name and _is_container(value):
-                uses[closed.name] += 1  # A name that is given twice must not lose its first list.
-                number = f"-{uses[closed.name]}" if closed.name in found else ""
-                found[closed.name + number] = value
-        elif kind == "comma":
-            stack[-1].items.append([])
-        elif kind != "comment":
-            stack[-1].items[-1].append(_literal(kind, token[0]))
-    _check_closed(stack, text, entries.file)
+    parts = _parts(text, ending)
+
+    def items_until(closer: str) -> list[list[Any]]:
+        """The parts between each two commas, with inner brackets replaced by their values."""
+        items: list[list[Any]] = [[]]
+        name = ""
+        for at, part in parts:
+            sign = part if type(part) is Literal else "?"
+            if sign == closer:
+                return items
+            if sign in _CLOSERS:
+                name = name or ("default" if _INITIALISER.match(text, at) else "")
+                part = _value(sign, items_until(_CLOSERS[sign]), items[-1])
+                if name and part and part is not _CODE:
+                    # A name that is given twice must not lose its first list.
+                    found[f"{name}-{len(found) + 1}" if name in found else name], part = part, _CODE
+            elif sign in ("=", "+=", ":=", "<-", "default", "return"):
+                name = re.findall(_NAME, text[max(at - 80, 0) : at])[0] or "default"
+            elif sign in (";", "if", "for", "while", "def", "class", "function"):
+                name = ""
+            if sign == ",":
+                items.append([])
+            else:
+                items[-1].append(part)
+        if closer and items[1:]:
+            raise entries.error(
+                f" ends before its last {closer}: it is cut short, or lacks a quote"
+            )
+        return items
+
+    items_until("")
     return found
 
 
-def _check_closed(stack: list[_Brackets], text: str, file: str) -> None:
-    for brackets in stack[1:]:
-        if len(brackets.items) > 1 and any(isinstance(part, str) for part in brackets.items[0]):
-            line = text.count("\n", 0, brackets.start) + 1
-            raise MelbotError(
-                f"{file}, line {line}: this {brackets.opener} is never closed; "
-                "the file is cut short, or a quote is missing"
-            )
+def _parts(text: str, ending: str) -> Iterator[tuple[int, str]]:
+    """Each string as its text, and each other piece of code as a `Literal`, with its place."""
+    from pygments.lexers import PythonLexer, TypeScriptLexer, find_lexer_class_for_filename
+    from pygments.token import Comment, String
+
+    lexer = ending not in (".txt", ".md") and find_lexer_class_for_filename("_" + ending, text)
+    lexer = lexer or (TypeScriptLexer if re.search(_NOT_PYTHON, text) else PythonLexer)
+    tokens = lexer().get_tokens_unprocessed(text + "\n")
+    for is_string, run in groupby(tokens, lambda token: token[1] in String):
+        if is_string:
+            yield 0, _string("".join(code for _, _, code in run))
+            continue
+        for at, kind, code in run:
+            for piece in re.findall(r"[][(){},;]|[^][(){},;\s]+", code) * (kind not in Comment):
+                yield at, Literal(piece)
 
 
-def _literal(kind: str | None, text: str) -> Any:
-    if kind == "number":
-        return int(text) if text.isdecimal() else float(text)
-    if kind != "string" or len(text) < 2 or text[0] != text[-1]:
-        return Code(text)
-    if "\\" in text and text[0] != "`" and _KNOWN_ESCAPES.fullmatch(text):
-        try:
-            return ast.literal_eval(text)
-        except SyntaxError:
-            return Code(text)
-    return text[1:-1]
+def _string(code: str) -> str:
+    found = re.fullmatch(r"""(?s)[\w@]*("{3}|'{3}|["'`])(.*)\1""", code)
+    return re.sub(_ESCAPE, lambda escape: chr(int(escape[1], 16)), found[2]) if found else _CODE
+
+
+def _value(opener: str, items: list[list[Any]], before: list[Any]) -> Any:
+    """What brackets with these `items` stand for, after the parts `before` them."""
+    if before[2:] and before[-1] == "split":
+        return re.findall(r"[^\s,;]+", str(before[-3]))
+    if pairs := {str(p[0]): _joined(p[2:]) for p in items if p[1:2] in ([":"], ["=>"])}:
+        return pairs
+    values = list(map(_joined, filter(None, items)))
+    is_list = opener == "{" or re.fullmatch(_BEFORE_LIST, str(before[-1]) if before else "=")
+    if is_list and (opener != "(" or items[1:]):
+        return values
+    return _joined([*values, _CODE, _CODE])  # Such as the array in `new Set([…])`.
 
 
 def _joined(parts: list[Any]) -> Any:
     """The value of an item. An array stays one with `as const` or the like around it."""
-    containers = list(filter(_is_container, parts))
-    if len(parts) == 1 or len(containers) == 1:
-        return (containers or parts)[0]
-    spelt = (repr(p) if isinstance(p, str) else "…" if _is_container(p) else str(p) for p in parts)
-    return Code("".join(spelt))
-
-
-def _is_container(value: object) -> bool:
-    return bool(value) and isinstance(value, list | dict)
+    whole = [part for part in parts if part and not isinstance(part, str)] or parts
+    return whole[0] if len(whole) == 1 else _CODE

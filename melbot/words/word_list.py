@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import repeat
+from itertools import count, repeat
 from pathlib import Path
-from typing import TypeGuard, overload
+from typing import Any, TypeGuard
 
 from melbot.core.checks import checked_words
 from melbot.core.errors import MelbotError
 from melbot.text import counted
+from melbot.words.clusters import in_letters
 from melbot.words.codes import CODES, are_codes, codes
 from melbot.words.letters import PLAIN, Alphabet
 
@@ -47,40 +48,38 @@ class WordList(Sequence[str]):
         ['the', 'zebra', 'qoph']
         """
         if self.counts is not None:
-            order = sorted(range(len(self)), key=self.counts.__getitem__, reverse=True)
-            return [self.words[at] for at in order]
-        ranks = {} if are_codes(self.words) else english_ranks()
-        return sorted(self.words, key=lambda word: ranks.get(word, len(ranks)))
+            return sorted(
+                self, key=dict(zip(self, self.counts, strict=True)).__getitem__, reverse=True
+            )
+        ranks = {} if are_codes(self) else english_ranks()
+        return sorted(self, key=lambda word: ranks.get(word, len(ranks)))
 
     def weights(self) -> dict[str, float]:
         """Each word's count. Without counts, Zipf's law: a million over the word's English rank.
 
-        Words that the built-in ranking lacks share the rank after its last. An empty count is an
-        error here: write 0 for a word that is never expected.
+        Words that the built-in ranking lacks share the rank after its last. It is an error if
+        that is over two thirds of them. So is an empty count: write 0 for a word that is never
+        expected.
 
         >>> WordList(("the", "and", "qoph")).weights()
         {'the': 1000000, 'and': 333333, 'qoph': 12}
         """
         if self.counts is None:
-            if are_codes(self.words):
-                raise MelbotError(
-                    f"{self.name} holds codes, which no ranking of words can weigh: "
-                    "give a list with a count for each"
-                )
             ranks = english_ranks()
+            if not is_english(self):
+                raise MelbotError(
+                    f"{self.name} has no counts, and the built-in English ranking cannot weigh "
+                    "codes, or words that it mostly lacks: give a list with a count for each"
+                )
             return {word: RANK_WEIGHT // (ranks.get(word, len(ranks)) + 1) for word in self}
         if self.uncounted:
             raise MelbotError(
                 f"{self.name}: {self.uncounted[0]!r} has no count to weigh it by; "
                 "write 0 for a word that is never expected"
             )
-        return dict(zip(self.words, self.counts, strict=True))
+        return dict(zip(self, self.counts, strict=True))
 
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> tuple[str, ...]: ...
-    def __getitem__(self, index: int | slice) -> str | tuple[str, ...]:
+    def __getitem__(self, index: Any) -> Any:
         return self.words[index]
 
     def __len__(self) -> int:
@@ -104,20 +103,36 @@ def alphabet_of(words: object) -> Alphabet:
     return words.alphabet if isinstance(words, WordList) else PLAIN
 
 
-def respelt(word_list: WordList, spell: Callable[[str], str]) -> WordList:
-    """Each word in another spelling. Those that become equal are merged, with their counts."""
+def merged(word_list: WordList, cause: str = "") -> WordList:
+    """The list without its duplicates, whose counts are added up. A notice tells of them."""
     totals: dict[str, float] = {}
-    for word, count in zip(map(spell, word_list), word_list.counts or repeat(0), strict=False):
-        totals[word] = totals.get(word, 0) + count
-    counts = None if word_list.counts is None else tuple(totals.values())
+    repeated = []
+    for word, amount in zip(word_list, word_list.counts or repeat(0), strict=False):
+        if word in totals:
+            repeated.append(word)
+        totals[word] = totals.get(word, 0) + amount
+    if not repeated:
+        return word_list
+    counts = word_list.counts and tuple(totals.values())
+    notice = f"dropped {counted(len(repeated), 'duplicate')}, such as {repeated[0]!r}{cause}"
+    return noting(replace(word_list, words=tuple(totals), counts=counts), notice)
+
+
+def noting(word_list: WordList, notice: str) -> WordList:
+    return replace(word_list, notices=(*word_list.notices, f"{word_list.name}: {notice}"))
+
+
+def respelt(word_list: WordList, spell: Callable[[str], str]) -> WordList:
+    """Each word in another spelling, in which some may be equal."""
     uncounted = tuple(map(spell, word_list.uncounted))
-    return replace(word_list, words=tuple(totals), counts=counts, uncounted=uncounted)
+    return replace(word_list, words=tuple(map(spell, word_list)), uncounted=uncounted)
 
 
 def in_alphabet(word_list: WordList, alphabet: Alphabet) -> WordList:
-    if alphabet in (PLAIN, word_list.alphabet):
-        return word_list
-    return replace(respelt(word_list, alphabet.spell), alphabet=alphabet)
+    """Without a language or symbols, a program's words keep their spelling."""
+    if alphabet not in (PLAIN, word_list.alphabet):
+        word_list = merged(respelt(replace(word_list, alphabet=alphabet), alphabet.spell))
+    return respelt(word_list, in_letters) if alphabet.clusters else word_list
 
 
 def as_word_list(words: Iterable[str]) -> WordList:
@@ -128,7 +143,7 @@ def as_word_list(words: Iterable[str]) -> WordList:
 
 
 def is_built_in(name: object) -> TypeGuard[str]:
-    return isinstance(name, str) and (name in BUILT_IN or bool(CODES.fullmatch(name)))
+    return isinstance(name, str) and bool(name in BUILT_IN or CODES.fullmatch(name))
 
 
 def built_in_words(name: str, alphabet: Alphabet = PLAIN) -> tuple[str, ...]:
@@ -137,10 +152,19 @@ def built_in_words(name: str, alphabet: Alphabet = PLAIN) -> tuple[str, ...]:
 
 @cache
 def _shipped(name: str) -> tuple[str, ...]:
-    return tuple((DATA / f"{name}.txt").read_text(encoding="utf-8").split())
+    return tuple((DATA / f"{name}.txt").read_text("utf-8").split())
+
+
+def is_english(words: Sequence[str]) -> bool:
+    """Whether the built-in ranking knows enough of these words to weigh them."""
+    ranks = english_ranks()
+    # It knows 40% of Wordle's obscure guesses, and 16% of common Spanish words. A whole English
+    # dictionary is mostly unknown to it, but then holds much of the ranking.
+    known = sum(map(ranks.__contains__, words))
+    return 3 * known >= min(len(words), len(ranks)) and not are_codes(words)
 
 
 @cache
 def english_ranks() -> Mapping[str, int]:
     """The place of each English word in the built-in ranking: 0 for the commonest."""
-    return {word: rank for rank, word in enumerate(built_in_words("ranking"))}
+    return dict(zip(_shipped("ranking"), count()))

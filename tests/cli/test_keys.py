@@ -35,10 +35,11 @@ def test_standard_input_takes_a_key_too(melbot):
     assert "the prompt reads standard input" in melbot("play --words -#answers")[2]
 
 
-def test_the_grader_takes_a_key_with_numpy_alone(project):
+def test_the_grader_takes_a_key_with_numpy_alone(project, folder):
+    (folder / "lists.json").write_text('{"answers": ["bear", "dear", "fear"], "guesses": ["fade"]}')
     code = (
-        "import runpy, sys; sys.modules.update(dict.fromkeys(['chardet', 'typer', 'rich']));"
+        "import runpy, sys; sys.modules.update(dict.fromkeys('chardet regex typer rich'.split()));"
         f"runpy.run_path({str(project / 'eval' / 'validate.py')!r}, run_name='__main__')"
     )
-    line = [sys.executable, "-c", code, "lists.js#answers", "--trials", "1"]
-    assert "lists.js#answers (3 words)" in subprocess.check_output(line, text=True)
+    line = [sys.executable, "-c", code, "lists.json#answers", "--trials", "1"]
+    assert "lists.json#answers (3 words)" in subprocess.check_output(line, text=True)

@@ -125,7 +125,8 @@ def test_a_zip_with_two_candidates_is_not_guessed_at(write_zip):
 def test_the_passwords_are_read_as_people_save_them(tmp_path, encoding, text):
     saved = "0e\u0301,;7" if encoding == "utf-8" else "0é,;7"
     (tmp_path / "keys.csv").write_bytes(f"{text}\nbob.zip,no".format(saved).encode(encoding))
-    to_try = read_passwords(tmp_path / "keys.csv").to_try("class/Zoe\u0301.zip")
+    # One accent is too little to guess an encoding from. Unicode files ignore the option.
+    to_try = read_passwords(tmp_path / "keys.csv", encoding="cp1252").to_try("class/Zoe\u0301.zip")
     assert "0é,;7" in to_try
     assert "no" not in to_try
 

@@ -122,8 +122,8 @@ def test_the_pickle_keeps_what_was_set_on_built_in_rules():
 
 
 def test_a_newer_pickle_is_refused():
-    with pytest.raises(MelbotError, match=r"model was pickled in format 3.*newer Melbot"):
-        Model.__new__(Model).__setstate__((3, {}))
+    with pytest.raises(MelbotError, match=r"model was pickled in format 4.*newer Melbot"):
+        Model.__new__(Model).__setstate__((4, {}))
 
 
 @pytest.mark.slow

@@ -105,7 +105,7 @@ SAME_STRATEGY = {
     "commented tree": f"```\n# version 1\n{TREE}```",
 }
 WITH_A_NOTICE = {
-    "Windows-1252": CSV.encode("cp1252"),
+    "read it as cp1252": CSV.encode("cp1252"),
     "line 1: skipped 'Export 2021'": "Export 2021\n" + CSV,
     "line 1: skipped 'word guesses'": CSV.replace("secret,query_1,query_2", "word,guesses"),
     "column 1, ''": ",secret,query_1,query_2\n0,cat,cat,\n1,cot,cat,cot\n2,été,cat,été",

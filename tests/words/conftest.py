@@ -5,10 +5,11 @@ from melbot.words import read_words
 
 @pytest.fixture(scope="session")
 def read(tmp_path_factory):
-    """Read text or bytes as the file list.txt, or as list.txt#key."""
-    path = tmp_path_factory.mktemp("words") / "list.txt"
+    """Read text or bytes as the file list.txt, or with another ending, or as list.txt#key."""
+    folder = tmp_path_factory.mktemp("words")
 
-    def read(content, key=None, **options):
+    def read(content, key=None, ending="txt", **options):
+        path = folder / f"list.{ending}"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return read_words(path if key is None else f"{path}#{key}", **options)
 

@@ -30,7 +30,7 @@ def test_symbols_are_spelt_as_words_are():
         ("codes-999999999-of-01", "1 to 15 pegs"),
         ("distinct-0-of-01", "1 to 15 pegs"),
         ("distinct-4-of-012", "need at least 4 symbols"),
-        ("codes-4-of-rgbB", "'b' more than once"),
+        ("codes-4-of-rgbB", "a symbol more than once"),
         ("codes-4-of-0-9", "write out every symbol"),
         ("codes-4-of-r,g,b", "',' is no letter"),
         ("codes-4-of-", "the built-in lists are"),
@@ -48,7 +48,7 @@ def test_a_name_with_an_ending_is_a_file(tmp_path, monkeypatch):
 
 
 def test_distinct_codes_are_not_ranked_as_english():
-    with pytest.raises(MelbotError, match="holds codes"):
+    with pytest.raises(MelbotError, match="cannot weigh codes"):
         read_words("distinct-3-of-aet").weights()
 
 

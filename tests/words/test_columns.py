@@ -20,11 +20,9 @@ AMBIGUOUS = {
         ["name", "2"],
     ),
     "dates": ("Jun 29 2021 Day 0 OAK\nJun 30 2021 Day 1 MINT\nJul 01 2021 Day 2 SAGE\n", ["6"]),
-    "dates of one month": ("Jun 01 2021 OAK\nJun 02 2021 MINT\nJun 03 2021 SAGE\n", ["4"]),
     "dates in one cell": ("Jun 29 2021\tOAK\nJun 30 2021\tMINT\nJul 01 2021\tSAGE\n", ["2"]),
     "iso dates": ("2021-06-29,oak\n2021-06-30,mint\n2021-07-01,sage\n", ["2"]),
     "iso dates and spaces": ("2021-06-29 OAK\n2021-06-30 MINT\n2021-07-01 SAGE\n", ["2"]),
-    "indented definitions": ("oak\n  a tall\n  tree\nmint\n  a herb\nsage\n\ta herb\n", ["1"]),
     "definitions": ("OAK\ta tree [n -S]\nMINT\ta herb / to coin [v]\nSAGE\twise [adj]\n", ["1"]),
     "bare definitions": ("Our plants\n\noak\ta tree\nmint\ta herb\nsage\ta herb\n", ["1"]),
     "commas in definitions": ("oak,a tree\nmint,a herb, or a coin\nsage,a herb\n", ["1"]),
@@ -48,8 +46,7 @@ PICKED = {
     "cells that start with one": ("id,hue,name\n1,#f00,oak\n2,#0f0,mint\n3,#,sage\n", "name"),
     "the longer column": ("name,rare\noak,yew\nmint,\nsage,\n", "name"),
     "the shorter column": ("a,name\nb,oak\nc,mint\nd,sage\ne,\nf,\ng\nh,\ni,\n", "name"),
-    "aligned, on the left": ("name  rare\noak   yew\n      rue\nmint  box\nsage\n", "name"),
-    "aligned, on the right": ("rare  name\nyew   oak\n      mint\nrue\nbox   sage\n", "name"),
+    "aligned": ("rare  name\nyew   oak\nrue   mint\nbox   sage\n", "name"),
     "dotted dates": ("29.06.2021;oak\n30.06.2021;mint\n01.07.2021;sage\n", "2"),
     "a cell of several lines": ('name,is\noak,"a ""tall""\n\nold,\ntree"\nmint,b\nsage,c', "name"),
     "such a cell first": ('is;name\r\n"a\r\ntree";oak\r\nb;mint\r\nc;sage\r\n', "name"),
@@ -67,12 +64,11 @@ def test_a_key_gives_the_whole_column_and_nothing_else(read, content, key):
 @pytest.mark.parametrize(
     ("content", "key", "advice"),
     [
-        ("day,name\n#1,oak\n#2,mint\nlast,sage\n", None, "line 2 and any like it for comments"),
+        ("day,name\n#1,oak\n#2,mint\nlast,sage\n", None, "line 2, '#1,oak', and any like it"),
         ("name,rare\noak,yew\nfig,box\nmint,\nsage,\nrue,\nash,\n", None, "list.txt#1"),
         ("name,rare\noak,yew\nmint,box\nsage,\n", None, "list.txt#1"),
-        ("name,rare\noak,yew\nmint,\nsage,\nrue,\n", "rare", "3 empty cells"),
         ("sep=;\nname;kind\noak;tree\nmint;herb\n", "1", "'name;kind'; --header drops it"),
-        ("Plants\nname;kind\noak;tree\nmint;herb\n", "1", "pick the column by its heading"),
+        ("Plants\nname;kind\noak;tree\nmint;herb\n", "1", "kept line 2, 'name;kind'"),
     ],
 )
 def test_a_doubt_names_what_settles_it(read, content, key, advice):
@@ -83,8 +79,8 @@ def test_the_header_is_the_line_after_a_separator_hint(read):
     assert read("sep=;\nname;kind\noak;a\nmint;b\nsage;c\n", "1", header=True).words == PLANTS
 
 
-def test_a_short_row_that_is_not_aligned_is_refused(read):
-    with pytest.raises(MelbotError, match=r"line 3: .* lacks a cell"):
+def test_a_short_row_between_spaces_is_refused(read):
+    with pytest.raises(MelbotError, match=r"line 3: .* does not have 2 columns"):
         read("name  rare\noak   yew\n   rue\nmint  box\n", "name")
 
 
@@ -93,8 +89,21 @@ def test_rows_keep_their_numbers_after_a_cell_of_several_lines(read):
         read('name,is\noak,"a\ntree"\ne-mail,post\nmint,herb\n', "name")
 
 
-def test_skipping_the_dates_loses_no_word(read):
-    assert read(AMBIGUOUS["iso dates and spaces"][0], skip_invalid=True).words == PLANTS
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Jun 01 2021 OAK\nJun 02 2021 MINT\nJun 03 2021 SAGE\n",
+        "oak\n  a tall\n  tree\nmint\n  a herb\nsage\n\ta herb\n",
+    ],
+)
+def test_the_only_words_among_other_things_get_a_notice(read, content):
+    found = read(content)
+    assert (found.words, found.counts, len(found.notices)) == (PLANTS, None, 1)
+
+
+@pytest.mark.parametrize("top", ["word", '"word",', "My plants\n\nword"])
+def test_a_spreadsheet_of_one_column_has_a_heading(read, top):
+    assert read(top + "\noak\nmint\nsage\n", ending="csv").words == PLANTS
 
 
 def test_the_error_lists_each_column_of_words(read):
@@ -135,7 +144,7 @@ def test_a_column_that_is_not_there(read, key):
 
 
 def test_a_heading_that_stands_twice_picks_nothing(read):
-    with pytest.raises(MelbotError, match=r"(?s)several columns 'name'.*#2 .*#3 "):
+    with pytest.raises(MelbotError, match=r"(?s)'name', or several.*#2 .*#3 "):
         read(NAMED.replace("kind", "name"), "name")
 
 

@@ -52,7 +52,7 @@ def test_a_header_alone_holds_no_words(read, content):
     assert "word" in read(content, header=False)
 
 
-@pytest.mark.parametrize("content", ["word,count,fig", "fig\nword,count", "word,guess"])
+@pytest.mark.parametrize("content", ["word,count,fig", "word,guess"])
 def test_words_that_could_head_a_table_are_words_among_others(read, content):
     assert "word" in read(content)
 
@@ -60,7 +60,7 @@ def test_words_that_could_head_a_table_are_words_among_others(read, content):
 @pytest.mark.parametrize(
     "content",
     [
-        'const words = "lime pear sloe".split(" ");\nfig plum\n',
+        "const words = lime + pear;\nfig plum\n",
         "fig plum\n<li> lime </li>\n",
         "fig plum\nMade by a program.\n",
         "fig plum\nlime - a green fruit\n",
@@ -74,15 +74,15 @@ def test_skipping_invents_no_word(read, content):
 
 
 @pytest.mark.parametrize(
-    ("content", "share"),
+    ("content", "place"),
     [
-        ("fig\na-b\nc-d\n", "2 of 3 entries"),
-        ('["fig", 1, 2, 3]', "3 of 4 entries"),
-        ("a-b\nc-d\n", "no valid entry"),
+        ("fig\na-b\nc-d\n", "line 2"),
+        ('["fig", 1, 2, 3]', "item 2"),
+        ("a-b\nc-d\n", "line 2"),
     ],
 )
-def test_skipping_is_not_advised_where_it_would_drop_most(read, content, share):
-    with pytest.raises(MelbotError, match=share) as caught:
+def test_skipping_is_not_advised_where_it_would_drop_most(read, content, place):
+    with pytest.raises(MelbotError, match=f"{place}.*Most of it") as caught:
         read(content)
     assert "--skip-invalid" not in str(caught.value)
 

@@ -1,6 +1,4 @@
-"""Encodings that only the user or an affix file can name."""
-
-import sys
+"""Old encodings: guessed, or named by the user or an affix file."""
 
 import pytest
 
@@ -14,20 +12,33 @@ TEXT = "\n".join(TURKISH)
     ("encoding", "text"),
     [("cp1254", TEXT), ("KOI8-R", "мир\nсон"), ("shift_jis", "ねこ\nいぬ"), ("utf-16-be", TEXT)],
 )
-def test_a_named_encoding_needs_no_guess(read, monkeypatch, encoding, text):
-    monkeypatch.setitem(sys.modules, "chardet", None)
+def test_a_named_encoding_needs_no_guess(read, encoding, text):
     found = read(text.encode(encoding), encoding=encoding, language="en")
     assert (list(found), found.notices) == (text.split(), ())
 
 
-def test_a_guess_names_the_option(read):
-    assert "--encoding" in read(TEXT.encode("cp1254")).notices[0]
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1254", "ışık ağaç şeker çiçek güneş"),
+        ("cp1251", "книга город школа время человек"),
+        ("koi8-r", "книга город школа время человек"),
+        ("cp1250", "książka żółw miłość część święto"),
+        ("iso-8859-2", "książka żółw miłość część święto"),
+        ("cp1253", "θάλασσα ήλιος βιβλίο σχολείο"),
+        ("cp1252", "été forêt garçon château"),
+    ],
+)
+def test_a_guess_shows_a_word_and_names_the_option(read, encoding, text):
+    found = read(text.replace(" ", "\r\n").encode(encoding))
+    assert list(found) == text.split()
+    assert f"gives {found[0]!r}" in found.notices[0] and "--encoding" in found.notices[0]
 
 
 @pytest.mark.parametrize("own", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_a_file_that_shows_its_encoding_keeps_it(read, own):
     found = read(TEXT.encode(own), encoding="cp1254", language="tr")
-    assert (found.words, len(found.notices)) == (TURKISH, own == "utf-8")
+    assert (found.words, len(found.notices)) == (TURKISH, 0)
     assert read("fig\nplum\n", encoding="utf-16").words == ("fig", "plum")
 
 
@@ -103,7 +114,7 @@ def test_the_affix_file_gives_the_encoding(dictionary, affixes, codec, word):
 
 
 def test_the_option_outranks_the_affix_file(dictionary):
-    with pytest.raises(MelbotError, match=r"xx\.aff: .*'ISCII-DEVANAGARI'.*--encoding"):
+    with pytest.raises(MelbotError, match=r"xx\.aff: .*ISCII-DEVANAGARI.*--encoding"):
         dictionary(b"SET ISCII-DEVANAGARI\n", "fig")
     assert dictionary(b"SET ISO8859-1\n", "kış", "cp1254", encoding="cp1254").words == ("kış",)
 

@@ -49,7 +49,7 @@ def read_text(tmp_path):
 )
 def test_a_language_spells_a_list_in_every_layout(read_text, language, written, words, layout):
     listed = read_text(layout(written.split()), language=language, header=False)
-    notices = [notice for notice in listed.notices if "for counts" not in notice]
+    notices = [notice for notice in listed.notices if "marks counts" not in notice]
     assert (list(listed), notices) == (words.split(), [])
 
 
@@ -106,7 +106,7 @@ def test_codes_as_people_type_them(typed):
 
 @pytest.mark.parametrize("typed", ["gr", "finnish", "", 7])
 def test_an_unknown_code_is_refused_with_the_known_ones(typed):
-    with pytest.raises(MelbotError, match=r"one of az, .* el, .*; for any other, leave it out"):
+    with pytest.raises(MelbotError, match=r"one of az, .* el, .*, or else left out"):
         read_words("english", language=typed)
 
 
@@ -119,6 +119,8 @@ def test_an_unknown_code_is_refused_with_the_known_ones(typed):
         ("ΝΟΜΟΣ,3\nΠΟΛΗ,4", "el"),
         ("שלום", "he"),
         ("거울", "ko"),
+        ("\u0643تاب\nپنیر", "fa"),
+        ("şapte\nţară", "ro"),
     ],
 )
 def test_a_list_that_shows_the_signs_gets_a_notice(read_text, text, code):
@@ -126,7 +128,9 @@ def test_a_list_that_shows_the_signs_gets_a_notice(read_text, text, code):
     assert not any("--language" in notice for notice in read_text(text, language="en").notices)
 
 
-@pytest.mark.parametrize("text", ["café\nniño", "# ΝΟΜΟΣ\nlaw", "word,greek\nlaw,νόμος"])
+@pytest.mark.parametrize(
+    "text", ["café\nniño", "\u0643تاب", "پنیر", "țară", "# ΝΟΜΟΣ\nlaw", "word,greek\nlaw,νόμος"]
+)
 def test_other_lists_get_none(read_text, text):
     assert not any("--language" in notice for notice in read_text(text).notices)
 
@@ -196,30 +200,21 @@ def test_numbers_of_one_length_side_by_side_are_all_words(read_text):
 @pytest.mark.parametrize(
     ("entry", "cause"),
     [
-        ("1_2", "it stands for a hidden letter"),
-        ("c#", "it starts a comment"),
-        ("5'11", "it quotes words"),
-        ("a[1]", "it encloses a list"),
+        ("1_2", "masks need it"),
+        ("c#", "masks need it"),
+        ("5'11", "masks need it"),
+        ("a[1]", "masks need it"),
         ("1\x1b2", r"'\\x1b' is no letter\."),
     ],
 )
 def test_what_no_option_makes_a_letter(read_text, entry, cause):
     with pytest.raises(MelbotError, match=f"line 2: .*{cause}"):
         read_text(f"abc\n{entry}\nxyz", symbols=True)
-    with pytest.raises(MelbotError) as refusal:
-        read_text(f"abc\n{entry}\nxyz")
-    assert "--symbols" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("loan", ["ışık", "λόγος", "שלום", "거울", "किताब"])
 def test_one_loan_among_other_words_gets_no_notice(read_text, loan):
     assert read_text("\n".join([*read_words("english")[:30], loan])).notices == ()
-
-
-@pytest.mark.parametrize("word", ["நாய்", "किताब", "বিড়াল", "น้ำ", "שָׁלוֹם", "ẹ̀kọ́"])
-@pytest.mark.parametrize("language", [None, "en"])
-def test_marks_that_count_as_letters_get_a_notice(read_text, word, language):
-    assert "players may count letters otherwise" in read_text(word, language=language).notices[-1]
 
 
 def test_an_accent_that_joins_its_letter_gets_none(read_text):

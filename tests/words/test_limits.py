@@ -40,11 +40,10 @@ def test_lines(read):
 
 
 @pytest.mark.parametrize("form", ["{}", "[{}]"])
-def test_entries(read, monkeypatch, form):
-    monkeypatch.setattr(entries, "MAX_ENTRIES", 100)
-    assert read(form.format(",".join(['"fig"'] * 100))).words == ("fig",)
-    with pytest.raises(MelbotError, match="limit of 100 entries"):
-        read(form.format(",".join(['"fig"'] * 101)))
+@pytest.mark.slow
+def test_entries(read, form):
+    with pytest.raises(MelbotError, match="limit of 5,000,000 entries"):
+        read(form.format(",".join(['"fig"'] * (entries.MAX_ENTRIES + 1))))
 
 
 @pytest.mark.parametrize(

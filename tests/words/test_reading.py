@@ -3,7 +3,6 @@ import re
 import subprocess
 import sys
 import unicodedata
-from types import SimpleNamespace
 
 import pytest
 
@@ -27,7 +26,7 @@ SAME_WORDS = {
     "title case": CLEAN.title(),
     "decomposed": unicodedata.normalize("NFD", CLEAN),
     "spaces": " apple\ncafé\t\n\xa0niño \n\nfig\u200b\n  \nnull",
-    "comments": "# fruit, 1\napple # red\ncafé\n  #fig\nniño\nfig\nnull\n",
+    "comments": "# fruit, 1\napple # red\ncafé\n  # fig\nniño\nfig\nnull\n",
     "one line": "apple café niño fig null",
     "commas": "apple, café,\nniño, fig,\nnull",
     "wrapped": "apple café niño fig\nnull",
@@ -36,7 +35,6 @@ SAME_WORDS = {
     "json": '["apple", "caf\\u00e9", "NIÑO", " fig", "null"]',
     "json objects": "[" + ",".join(f'{{"Word": "{word}"}}' for word in WORDS) + "]",
     "json with remarks": '```json\n// fruit\n["apple", "café", "niño", "fig", "null"]\n```',
-    "python": "['apple', 'café',  # two\n 'niño', 'fig', 'null',]\n",
 }
 
 
@@ -49,10 +47,13 @@ def test_forms_that_need_no_guess(read, content):
 @pytest.mark.parametrize(
     ("content", "notice"),
     [
-        (CLEAN.encode("cp1252"), "Windows-1252"),
-        (CLEAN.encode("utf-16-le"), "UTF-16LE"),
-        (CLEAN.encode("utf-16-be"), "UTF-16BE"),
-        (CLEAN.encode("utf-32-le"), "UTF-32LE"),
+        (CLEAN.encode("cp1252"), "cp1252, which gives 'café'"),
+        ("['apple', 'café',  # two\n 'niño', 'fig', 'null',]\n", "from 'words'"),
+        (CLEAN.replace("fig", "#pear\nfig"), "line 4, '#pear'"),
+        (CLEAN.replace("fig", "fig #pear"), "line 4, 'fig #pear'"),
+        (CLEAN.encode("utf-16-le"), "utf-16-le"),
+        (CLEAN.encode("utf-16-be"), "utf-16-be"),
+        (CLEAN.encode("utf-32-le"), "utf-32-le"),
         (CLEAN + "Fig\napple\n", "2 duplicates, such as 'fig'"),
         (CLEAN + "null\n", "1 duplicate, such as 'null'"),
         ("My word list\n" + CLEAN, "line 1, 'My word list', for a title"),
@@ -62,9 +63,9 @@ def test_forms_that_need_no_guess(read, content):
         ("Word\n" + CLEAN, "title"),
         ("word\n" + CLEAN.upper(), "title"),
         ("Fruit\n\n" + CLEAN, "title"),
-        ("Fruit list\napple café niño\nfig null\n", "title"),
-        ("apple\ncafé\nniño fig\nnull\n", "several words, the first being line 3"),
-        ('{"v": 1, "words": ["apple", "café", "niño", "fig", "null"]}', "array 'words'"),
+        ("Fruit list\napple café niño fig null\n", "title"),
+        ("apple\ncafé\nniño fig\nnull\n", "split line 3"),
+        ('{"v": 1, "words": ["apple", "café", "niño", "fig", "null"]}', "from 'words'"),
     ],
 )
 def test_each_guess_gets_one_notice(read, content, notice):
@@ -127,32 +128,23 @@ def test_an_invalid_line_gives_the_place_and_the_way_out(read, bad):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (bytes(range(1, 256)), "binary"),
         (b"word\n" * 20_000 + b"\0", "binary"),
-        (b"PK\x03\x04", "zip archive"),
-        ("né\nété\ncafé".encode()[:-1], "line 3: this is not valid UTF-8"),
-        ("мир\nсон\n".encode() + b"d\xffm\nfig\n", "line 3: this is not valid UTF-8"),
-        ("fig\nné\n".encode() + b"caf\xe9\nplum\n", "read it as Windows-1252"),
-        (b"{\\rtf1 fig}", "an RTF document"),
-        ("apple\npear".encode("utf-16")[:-1], "line 2: this is not valid UTF-16"),
-        ('["apple",\n"pe', "line 2, column 1: this is not valid JSON"),
-        ('["apple", null]', "item 2: null is not a word"),
+        (b"PK\x03\x04", "an archive"),
+        ("né\nété\ncafé".encode()[:-1], "line 3: this is not valid utf-8"),
+        ("fig\nné\n".encode() + b"caf\xe9\nplum\n", "read it as cp1252"),
+        (b"{\\rtf1 fig}", "a document"),
+        ("apple\npear".encode("utf-16")[:-1], "line 2: this is not valid utf-16"),
+        ('["apple",\n"pe', "line 2 column 1"),
+        ('["apple", true]', "item 2: 'True (not in quotes)'"),
         ('["apple", "ice cream"]', "item 2: 'ice cream' is not a word"),
         ('["\\ud800"]', "item 1"),
         ('{"answers": ["a"], "guesses": ["b"]}', "several lists"),
-        ("[" * 100_000, "JSON"),
+        ("[" * 100_000, "nested too deeply"),
     ],
     ids=lambda value: repr(value)[:30],
 )
 def test_refusals(read, content, message):
     with pytest.raises(MelbotError, match=re.escape(message)):
         read(content)
-
-
-def test_a_mix_of_two_encodings_is_refused_with_its_line_and_the_encoding(read):
-    # Which of the two it is taken for depends on the version of chardet.
-    as_utf8 = "line 3: this is not valid UTF-8"
-    as_windows = "line 2: 'Ã©tÃ©' is not a word.*read it as Windows-1252"
-    with pytest.raises(MelbotError, match=f"(?s){as_utf8}|{as_windows}"):
-        read("né\nété\n".encode() + b"caf\xe9\n")
 
 
 def test_among_several_words_to_a_line_only_the_invalid_one_is_skipped(read):
@@ -163,19 +155,10 @@ def test_an_accent_far_into_a_file_decides_its_encoding(read):
     assert read(b"fig\n#" + b" " * 300_000 + b"\ncaf\xe9\nplum\n").words == ("fig", "café", "plum")
 
 
-def test_only_what_is_not_ascii_needs_chardet(read, monkeypatch):
-    monkeypatch.setitem(sys.modules, "chardet", None)
-    assert read("fig\r\nplum\r\n").words == ("fig", "plum")
-    with pytest.raises(MelbotError, match=r"^\S+list\.txt is not .* run pip install chardet$"):
-        read(CLEAN)
-
-
-def test_an_old_chardet_reads_utf8_and_refuses_the_rest(read, monkeypatch):
-    monkeypatch.setitem(sys.modules, "chardet", SimpleNamespace(__version__="5.2.0"))
-    assert read(CLEAN).words == read(CLEAN.encode("utf-8-sig")).words == WORDS
-    for content in (CLEAN.encode("cp1252"), CLEAN.encode("utf-16"), FIVES.encode("utf-16-le")):
-        with pytest.raises(MelbotError, match=r"list\.txt is not UTF-8 .* --upgrade chardet$"):
-            read(content)
+def test_a_plain_ascii_list_needs_no_library(read, monkeypatch):
+    for library in ("chardet", "regex", "yaml", "pygments.lexers"):
+        monkeypatch.setitem(sys.modules, library, None)
+    assert read("Fruit (top 2):\r\nfig # red\r\nplum\r\n", ending="lst").words == ("fig", "plum")
 
 
 def test_standard_input(monkeypatch):

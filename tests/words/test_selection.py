@@ -36,7 +36,7 @@ def test_top_comes_after_folding_and_length():
     chosen = select_words(COUNTED, length=3, top=2, fold_accents=True)
     assert (chosen.words, chosen.counts) == (("ano", "sol"), (9, 7))
     assert chosen.notices == (
-        "the word list: dropped 1 duplicate left by folding accents, such as 'ano'; "
+        "the word list: dropped 1 duplicate, such as 'ano', left by folding accents; "
         "--language keeps a language's own letters",
     )
 
@@ -45,7 +45,15 @@ def test_top_says_when_it_falls_short_or_has_no_counts():
     assert "only 6 words" in select_words(COUNTED, top=7).notices[0]
     chosen = select_words(WordList(("zzq", "aaq", "the")), top=2)
     assert chosen.words == ("the", "zzq")
-    assert "English ranking, and by file order for the 1" in chosen.notices[0]
+    assert "English ranking" in chosen.notices[0]
+
+
+def test_the_english_ranking_weighs_no_other_language():
+    finnish = WordList(("välit", "kissa", "koira", "talot", "on"))
+    with pytest.raises(MelbotError, match="English ranking cannot weigh"):
+        finnish.weights()
+    top = select_words(finnish, top=2)
+    assert top.words == ("välit", "kissa") and "is not English" in top.notices[0]
 
 
 def test_folding_leaves_other_scripts_whole():
@@ -84,7 +92,7 @@ def test_a_seed_draws_the_same_words_in_every_release():
     # The first three by `printf 7:WORD | sha256sum`.
     assert set(select_words(COUNTED, sample=3, seed=7)) == {"niño", "playa", "mar"}
     assert len({select_words(COUNTED, sample=3, seed=seed).words for seed in range(500)}) == 20
-    assert "only 6 words for a sample of 7" in select_words(COUNTED, sample=7).notices[0]
+    assert "only 6 words, not 7" in select_words(COUNTED, sample=7).notices[0]
 
 
 @given(st.permutations(COUNTED.words), st.integers(1, 4), st.integers(0, 99))

@@ -51,6 +51,51 @@ def test_the_one_list_of_a_program(read, content, skip_invalid):
     assert (found.words, found.counts) == (WORDS, None)
 
 
+@pytest.mark.parametrize(
+    ("ending", "code"),
+    [
+        ("c", '#include "a.h"\nconst char w[][6] = {WORDS};\nint main() { printf("%s", "a"); }'),
+        ("cpp", "std::vector<std::string> w{WORDS};"),
+        ("cpp", 'std::vector<std::u16string> w = {u"APPLE", u"LEMON", u"CAF\\u00c9"};'),
+        ("cs", "var w = new List<string>\n{\nWORDS};"),
+        ("go", "package w\nvar W = []string{WORDS}"),
+        ("java", "class A { static final List<String> W = List.of(WORDS); }"),
+        ("js", "// Fruit\nexport const w = shuffle(7, [WORDS,]);"),
+        ("kt", "val w = listOf(WORDS)"),
+        ("lua", '-- x = {"fig"}\nreturn {WORDS}'),
+        ("php", "<?php $w = array(WORDS);"),
+        ("py", 'W = """\napple lemon\ncafé""".split()'),
+        ("r", "w <- c(WORDS)"),
+        ("rs", "const W: [&str; 3] = [WORDS];"),
+        ("toml", "w = [WORDS]"),
+        ("pl", "apple\nlemon\ncafé\n"),
+        ("json", '{"apple": "a fruit", "lemon": "a sour one", "café": "an inn"}'),
+        ("json", '{"apple": {"is": "a fruit"}, "lemon": {"is": "so too"}, "café": {}}'),
+        ("json", '{"1": "apple", "2": "lemon", "3": "café"}'),
+        ("json", '{"apple": 0, "lemon": 1, "café": 2}'),
+        ("jsonl", '{"word": "apple"}\n{"word": "lemon"}\n\n{"word": "café"}\n'),
+        ("yaml", "apple: a fruit\nlemon: a sour one\ncafé: an inn\n"),
+    ],
+)
+def test_the_ending_names_the_language(read, ending, code):
+    found = read(code.replace("WORDS", '"apple", "lemon", "café"'), ending=ending)
+    assert (found.words, found.counts) == (WORDS, None)
+
+
+@pytest.mark.parametrize(
+    "content", ['{"fig": "feige", "oak": "eiche"}', '{"fig": ["a"], "oak": ["b"]}']
+)
+def test_an_object_with_two_readings_needs_a_key(read, content):
+    with pytest.raises(MelbotError, match="#1"):
+        read(content)
+    assert read(content, "1").words == ("fig", "oak")
+
+
+def test_the_fields_of_a_record_are_no_words(read):
+    with pytest.raises(MelbotError, match="holds no array of words"):
+        read('{"name": "my list", "words": "fig oak"}')
+
+
 @pytest.mark.parametrize("literal", ["{'fig': 3, 'plum': 1.5}", "[('fig', 3), ('plum', 1.5)]"])
 def test_counts_in_a_program(read, literal):
     assert read(f"COUNTS = {literal}\n").weights() == {"fig": 3, "plum": 1.5}
@@ -62,11 +107,11 @@ def test_a_key_picks_one_of_several_lists(tmp_path, content):
     path.write_text(content)
     with pytest.raises(MelbotError, match="several lists") as caught:
         read_words(path, skip_invalid=True)
-    offered = re.findall(r"^  (\S+)  \((\d) entries\)$", str(caught.value), re.MULTILINE)
-    assert [(len(read_words(source)), size) for source, size in offered] == [(3, "3"), (2, "2")]
+    offered = re.findall(r"^  (\S+)  \('(\w+)'", str(caught.value), re.MULTILINE)
+    assert [(len(read_words(key)), word) for key, word in offered] == [(3, "aalii"), (2, "apple")]
     picked = read_words(f"{path}#solutions")
     assert (picked.words, picked.notices) == (("apple", "lemon"), ())
-    with pytest.raises(MelbotError, match=r"(?s)has no list 'answers'.*guesses.*solutions"):
+    with pytest.raises(MelbotError, match=r"(?s)several lists.*guesses.*solutions"):
         read_words(f"{path}#answers")
 
 
@@ -93,17 +138,17 @@ def test_a_file_may_have_a_hash_in_its_name(tmp_path):
 @pytest.mark.parametrize("content", ["fig\n", '["fig"]', "[fig]", '{"fig": 3}', "fig,3\n"])
 def test_a_key_is_never_ignored(tmp_path, content):
     (tmp_path / "list").write_text(content)
-    with pytest.raises(MelbotError, match=r"(no lists by name: leave out '#|has no column ')all'"):
+    with pytest.raises(MelbotError, match="has no column 'all'"):
         read_words(f"{tmp_path}/list#all")
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('W = ["fig", "lime", "apple" "lemon"]', "item 3: 'apple''lemon' is not a word in quotes"),
-        ('const W = ["fig", ...more]', "item 2: ...more is not a word in quotes"),
+        ('W = ["fig", "lime", "apple" "lemon"]', "item 3: '… (not in quotes)'"),
+        ('const W = ["fig", ...more]', "item 2: '… (not in quotes)'"),
         ('const W = ["fig", "ice cream"]', "item 2: 'ice cream' is not a word"),
-        ('\nconst W = ["fig", "plum", "li', "line 2: this [ is never closed"),
+        ('\nconst W = ["fig", "plum", "li', "ends before its last ]"),
         ('W = ["fig"]\nW += ["plum"]', "list.txt#W-2"),
         ('W = ["fig"] + ["plum"]', "list.txt#W-2"),
         ('W = ["fig"].concat(["plum"])', "list.txt#W-2"),

@@ -1,4 +1,8 @@
+import json
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from melbot.core.errors import MelbotError
 
@@ -38,11 +42,11 @@ def test_tables_give_words_and_counts(read, content):
         ("a\t0.125\nb\t1.200\n", (0.125, 1.2), None),
         ('{"a": 1.234, "b": 2}', (1.234, 2), None),
         ('{"a": 1.234, "b": "2,5", "c": 1e-7}', (1.234, 2.5, 1e-7), None),
-        ('{"a": 1, "b": null}', (1, 0), "1 word without a count, the first at item 2"),
-        ("a,1\nb,2\ntotal,4\n", (1, 2, 4), None),
+        ('{"a": 1, "b": null}', (1, 0), "missing, as for 'b'"),
+        ("a,2\nb,1\ntotal,4\n", (2, 1, 4), None),
         ("a;999\nb;1.200\n", (999, 1200), "'1.200' as 1200"),
-        ("a,3\nb,\nc,1\n", (3, 0, 1), "1 word without a count, the first at line 2"),
-        ("1. a\n2. b\n3. c\n", None, "column 2 of 2, and no counts"),
+        ("a,3\nb,\nc,1\n", (3, 0, 1), "missing, as for 'b'"),
+        ("1. a\n2. b\n3. c\n", None, None),
     ],
 )
 def test_what_the_numbers_mean(read, content, counts, notice):
@@ -52,11 +56,37 @@ def test_what_the_numbers_mean(read, content, counts, notice):
     assert [notice in text for text in notices] == ([True] if notice else [])
 
 
-@pytest.mark.parametrize("heading", ["", "word,day\n", "word,count\n", "word,weight\n"])
-def test_only_a_heading_makes_numbers_evidently_counts(read, heading):
-    found = read(heading + "fig,926\nplum,927\n")
-    doubts = [notice for notice in found.notices if "column 2, such as '926', for counts" in notice]
-    assert (found.counts, len(doubts)) == ((926, 927), heading in ("", "word,day\n"))
+COUNTS = ["count", "Word Count", "wordCount", "FREQ", "frequency (per million)", "weight", "Anzahl"]
+OTHERS = ["letter_count", "country_id", "frequency_rank", "Rank (freq)", "discount", "day", "zipf"]
+
+
+@given(st.sampled_from(COUNTS), st.sampled_from(OTHERS), st.booleans(), st.booleans())
+def test_counts_come_from_the_right_column(read, count, other, is_first, as_json):
+    rows = [("word", count, other), ("fig", 900, 17), ("plum", 3, 44), ("oak", 40, 20)]
+    rows = [(word, b, a) if is_first else (word, a, b) for word, a, b in rows]
+    records = json.dumps([dict(zip(rows[0], row, strict=True)) for row in rows[1:]])
+    table = "\n".join(",".join(map(str, row)) for row in rows)
+    assert read(records if as_json else table).counts == (900, 3, 40)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(f"word,{heading}\nfig,17\nplum,44\noak,20\n" for heading in OTHERS),
+        "fig,1\nplum,250\noak,30000\n",
+        "fig,926\nplum,927\noak,928\n",
+        "fig,3\nplum,4\noak,3\n",
+        "fig,17,900\nplum,44,3\noak,20,40\n",
+    ],
+)
+def test_or_from_none(read, content):
+    found = read(content)
+    assert (found.words, found.counts) == (("fig", "plum", "oak"), None)
+    assert "and no counts" in found.notices[-1]
+
+
+def test_numbers_without_a_heading_get_a_notice(read):
+    assert "counts from column 2" in read("fig,926\nplum,27\n").notices[0]
 
 
 def test_a_header_always_gets_a_notice_unless_asked_for(read):
@@ -72,7 +102,9 @@ def test_a_table_without_counts_needs_its_header(read):
     assert (found.words, found.counts) == (("fig", "nan"), None)
 
 
-@pytest.mark.parametrize("row", ["don't,5", "pear,many", "pear,-1", "pear,1,200", '"pear,5', ",5"])
+@pytest.mark.parametrize(
+    "row", ["don't,5", "pear,many", "pear,-1", "pear,#N/A", "pear,1,200", '"pear,5', ",5"]
+)
 def test_an_invalid_row_is_refused_or_skipped_alone(read, row):
     content = f"word,count\n{row}\nfig,3\nplum,2\nlime,1\n"
     with pytest.raises(MelbotError, match=r"line 2: .*--skip-invalid"):
@@ -84,7 +116,7 @@ def test_an_invalid_row_is_refused_or_skipped_alone(read, row):
 @pytest.mark.parametrize("count", ["-1", "true", "NaN", "1e999", '"many"', "{}"])
 def test_json_refuses_what_cannot_count(read, count):
     with pytest.raises(MelbotError, match=r"item 2: .* is not a count"):
-        read(f'[["fig", 3], ["plum", {count}]]')
+        read(f'[["fig", 3], ["plum", {count}], ["oak", 1]]')
 
 
 def test_a_faulty_first_row_is_no_header(read):

@@ -29,6 +29,7 @@ from melbot.evaluation.grading.worker import COURSE_ALLOWS, COURSE_FILES
 from melbot.evaluation.grading.zips import MissingLibraryError
 from melbot.files import PathLike
 from melbot.problem import make_problem
+from melbot.problem.options import as_given, in_characters
 from melbot.rules import Rules
 from melbot.text import counted
 
@@ -96,8 +97,8 @@ def grade(
     confined to that folder, unless you `trust` it. Where the system cannot confine, a Python file
     runs with your own rights, and a zip is refused unless you `trust` it.
     """
-    words, work = checked_words(words), work_at(submit)
-    problem = make_problem(words, rules=rules, queries=queries, max_queries=max_queries)
+    words, work = list(in_characters(checked_words(words))), work_at(submit)
+    problem = make_problem(as_given(words), rules=rules, queries=queries, max_queries=max_queries)
     submission = Submission(
         work,
         Assignment(problem, words),

@@ -22,6 +22,7 @@ from melbot.evaluation.grading.submissions import Student, Work, find_work
 from melbot.files import is_stdin, spreadsheet_mark
 from melbot.outputs import MODEL, Output
 from melbot.problem import make_problem
+from melbot.problem.options import in_characters
 from melbot.programs import FAILED, show, tell
 from melbot.rules.built_in import built_in_lists
 from melbot.rules.own_file import read_rules
@@ -150,7 +151,11 @@ def read_assignment(args: argparse.Namespace) -> tuple[Assignment, dict[str, str
     words = _read_list(secrets, args, args.header)
     more = None if queries is None else _read_list(queries, args, symbols=words.alphabet.symbols)
     problem = make_problem(
-        words, rules=rules, queries=more, length=args.length, max_queries=args.max_queries
+        in_characters(words),
+        rules=rules,
+        queries=more,
+        length=args.length,
+        max_queries=args.max_queries,
     )
     assignment = Assignment(problem, words)
     about = {"Dictionary": _described(words.name, len(assignment.words))}

@@ -16,6 +16,7 @@ from melbot.rules.built_in import BUILT_IN_RULES, ancestor
 from melbot.rules.notation import PADDING
 from melbot.text import counted, one_line
 from melbot.words import read_words
+from melbot.words.clusters import letters_in
 from melbot.words.letters import Alphabet
 from melbot.words.word_list import as_word_list
 
@@ -37,6 +38,7 @@ def script_data(model: Model, openings: list[Branch], score: Figures) -> dict[st
     typing   how to type a response
     padding  a pattern for what does not count in a typed response
     respelt  the characters that the model's language spells otherwise than in lower case
+    letters  those of several characters, the longest first
     assist   the options with which `melbot assist` plays this game
     """
     notation = model.problem.notation
@@ -66,6 +68,7 @@ def script_data(model: Model, openings: list[Branch], score: Figures) -> dict[st
         "typing": notation.typing if tiles is notation.tiles else "",
         "padding": PADDING.pattern,
         "respelt": _respelt(model.problem.alphabet),
+        "letters": _long_letters(model.problem),
         "assist": _assist_options(model),
         **weights_field(model.problem),
     }
@@ -119,6 +122,11 @@ def _endings(model: Model, branch: Branch) -> list[tuple[str, list[str]]]:
     return won + sorted(lost.items())
 
 
+def _long_letters(problem: Problem) -> list[str]:
+    letters = letters_in(problem.queries) if problem.alphabet.clusters else ()
+    return sorted((one for one in letters if len(one) > 1), key=lambda one: (-len(one), one))
+
+
 @cache
 def _respelt(alphabet: Alphabet) -> dict[str, str]:
     composed = (unicodedata.normalize("NFC", chr(code)) for code in range(RESPELT_BELOW))
@@ -134,7 +142,7 @@ def _assist_options(model: Model) -> list[str]:
     rules, alphabet = model.rules, model.problem.alphabet
     own = f"FILE.py:{type(rules).__name__}"
     options = ["--rules", rules.name if rules.name in BUILT_IN_RULES else own]
-    if not _letters(model.secrets) <= _built_in_letters(model):
+    if not letters_in(model.secrets) <= _built_in_letters(model):
         options += ["--words", "FILE"]
     if alphabet.language:
         options += ["--language", alphabet.language]
@@ -147,13 +155,9 @@ def _assist_options(model: Model) -> list[str]:
 
 def _colours(model: Model) -> list[str]:
     """A list may be just a part of the built-in codes."""
-    own, built_in = _letters(model.queries), _built_in_letters(model)
+    own, built_in = letters_in(model.queries), _built_in_letters(model)
     return sorted(built_in if own <= built_in else own)
 
 
 def _built_in_letters(model: Model) -> set[str]:
-    return _letters(read_words(ancestor(model.rules).secrets))
-
-
-def _letters(words: Iterable[str]) -> set[str]:
-    return set("".join(words))
+    return letters_in(read_words(ancestor(model.rules).secrets))

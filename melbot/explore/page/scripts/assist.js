@@ -10,7 +10,7 @@ function needsAssistant(node) {
 function fittingWords(node) {
   const [turns, length] = [turnsTo(node), lengthAt(node)];
   const wins = (other) => canFit([...turns, [other, data.tiles.key[0][0].repeat(length)]], length);
-  return data.others.filter((other) => [...other].length === length && wins(other));
+  return data.others.filter((other) => lettersOf(other).length === length && wins(other));
 }
 
 function drawFitting(fitting) {

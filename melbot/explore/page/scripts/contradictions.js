@@ -5,7 +5,7 @@
 const MOST_STEPS = 200_000;
 
 const copies = (items, wanted) => items.filter((item) => item === wanted).length;
-const lettersAndLooks = ([query, response]) => ({ letters: [...query], looks: [...response].map(lookOf) });
+const lettersAndLooks = ([query, response]) => ({ letters: lettersOf(query), looks: lettersOf(response).map(lookOf) });
 const canFit = (turns, length) => (data.tiles.tallies ? pegsFit : placesFit)(turns.map(lettersAndLooks), length);
 
 /**

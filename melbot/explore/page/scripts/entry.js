@@ -21,7 +21,7 @@ function drawEntry(node) {
 
 /** Shows these cells on the first tiles, and on the others what they show before any tap. */
 function showCells(node, cells) {
-  const letters = data.tiles.tallies ? [] : [...node.query];
+  const letters = data.tiles.tallies ? [] : lettersOf(node.query);
   entered = cellChoices(node).map((choices, at) => cells[at] ?? choices[0]);
   byId("taps").querySelectorAll(".tap").forEach((made, at) => {
     const cell = entered[at];

@@ -5,6 +5,19 @@ class Slip extends Error {}
 
 const PADDING = new RegExp(data.padding, "gu");
 
+const LONG_LETTERS = new Set(data.letters);
+
+/** The letters of a word, or the cells of a response. The model says which have several characters. */
+function lettersOf(text) {
+  const letters = [];
+  for (let at = 0; at < text.length; at += letters.at(-1).length) {
+    let size = data.letters[0] ? 2 * data.letters[0].length : 0;
+    while (size && !LONG_LETTERS.has(text.slice(at, at + size))) size--;
+    letters.push(size ? text.slice(at, at + size) : String.fromCodePoint(text.codePointAt(at)));
+  }
+  return letters;
+}
+
 function respelt(character) {
   const parts = [...character.normalize("NFD")].map((part) => data.respelt[part]);
   return data.respelt[character] ?? (parts.every(Boolean) ? parts.join("") : character);
@@ -23,7 +36,7 @@ const lookOf = (cell) => keyOf(cell)?.[1] ?? data.tiles.other;
 
 /** [tile] The cells that it can show in a response to the node's query, in the order of taps. */
 function cellChoices(node) {
-  const letters = [...node.query];
+  const letters = lettersOf(node.query);
   const choicesFor = (letter) => data.tiles.taps.map((cell) => cell ?? letter).filter(Boolean);
   return Array.from({ length: lengthAt(node) }, (_, at) => choicesFor(letters[at]));
 }
@@ -33,7 +46,7 @@ function typedCells(text, node) {
   const choices = cellChoices(node);
   // Phones type three dots as one sign, and some keyboards have wide forms of the others.
   const plain = (sign) => (node.query.includes(sign) ? sign : [...sign.normalize("NFKC")]);
-  const signs = [...bare(text)].flatMap(plain);
+  const signs = lettersOf(bare(text)).flatMap(plain);
   const read = (spelling) => signs.map((sign, at) => (
     choices[at]?.includes(sign) ? sign : spelling[sign]
   ));
@@ -87,7 +100,7 @@ const readResponse = (text, node) => (data.tiles ? readCells : readText)(text, n
 
 /** Whether the response that led to a node shows that the query was the secret. */
 function showsWin({ parent, response }) {
-  const cells = [...response];
-  const whole = data.tiles && cells.length === [...parent.query].length;
+  const cells = lettersOf(response);
+  const whole = data.tiles && cells.length === lettersOf(parent.query).length;
   return whole && cells.every((cell) => lookOf(cell) === data.tiles.key[0][1]);
 }

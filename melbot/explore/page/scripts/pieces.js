@@ -53,8 +53,8 @@ function response(node) {
   if (!data.tiles || node.parent === root) {
     return element("bdi", "response plain", node.response || "(empty)");
   }
-  const cells = [...node.response];
-  const letters = data.tiles.lettered ? [...node.parent.query] : [];
+  const cells = lettersOf(node.response);
+  const letters = data.tiles.lettered ? lettersOf(node.parent.query) : [];
   const row = tileRow(node.parent.query, cells.map((cell, at) => tile(cell, letters[at])));
   row.setAttribute("role", "img");
   row.setAttribute("aria-label", cells.join(" "));
