@@ -1,8 +1,10 @@
 """Ranking first queries by the best tree found under each."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,12 +19,11 @@ from melbot.problem import Position, make_problem, with_game_options
 from melbot.search.kernel.scale import weighted_sum
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.table import Scope, Table
+from melbot.search.plan.parts import Part
 from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH
 from melbot.search.running.checkpoint import (
     OPENERS,
-    Tried,
     Unsound,
-    list_tried,
     open_checkpoint,
     read_tried,
     whole_numbers,
@@ -30,7 +31,7 @@ from melbot.search.running.checkpoint import (
 from melbot.search.running.session import Errand, Session, open_session
 from melbot.search.running.tasks import Report, Task
 from melbot.search.running.workers import DEFAULT_MEMORY, Resources
-from melbot.search.verify import contradiction, is_strategy
+from melbot.search.verify import contradiction
 from melbot.tables import TextTable
 
 # The estimate ranks openers only roughly, so more are searched than are wanted.
@@ -124,66 +125,64 @@ class Tally(NamedTuple):
         return f"{self.done:,} of {self.entrants:,} openers done"
 
 
+class Outcome(NamedTuple):
+    """An opener's total under the whole weights. With weights, also the queries in each round."""
+
+    total: int
+    rounds: list[int] | None = None
+
+
 class Contest(Errand[list[Opener]]):
     """Searches under each opener in full.
 
     The kernel gives an opener's weighted total. Its plain one takes the tree, which under a width
-    is much of the work. So a contest `keeps_rounds` only where the two may differ.
+    is much of the work. So only a proof, or a problem with weights, asks for the tree.
     """
 
     def __init__(self, session: Session, named: tuple[int, ...], top: int, width: int) -> None:
         self._problem, self._workers = session.problem, session.workers
-        self._tables = list(session.tables.values())
         self._named, self._top, self._width = named, top, width
-        self._keeps_rounds = self._problem.weights is not None
-        self._entrants: list[tuple[Table, int]] = []
-        # For each length. It keeps what earlier runs found at other widths, or for other openers.
-        self._tried: dict[int, Tried] = {length: {} for length in self._problem.lengths}
-        # For each length, width and opener: the queries in each row's round.
-        self._rounds: dict[tuple[int, int, int], list[int]] = {}
-        for table in self._tables:
-            self._workers.memory.check(table)
+        self._entrants: dict[tuple[Table, int], Task] = {}
+        # [table][width][opener] It keeps what earlier runs found at other widths too.
+        self._known: dict[Table, dict[int, dict[int, Outcome]]] = {}
         with session.restoring() as states:
-            for table in self._tables:
-                if (key := str(table.length)) in states:
-                    self._restore(table, states[key]["tried"])
+            for table in session.tables.values():
+                self._workers.memory.check(table)
+                saved = states.get(str(table.length), {"tried": []})
+                self._known[table] = {width: {}} | _restored(table, saved["tried"])
 
     def solve(self) -> None:
-        tasks = dict(task for table in self._tables for task in self._tasks(table))
-        with self._workers.recording():
-            self._entrants = list(tasks)
-            left = [(table, query) for table, query in tasks if query not in self._totals(table)]
+        self._entrants = dict(task for table in self._known for task in self._tasks(table))
+        finished = self._finished()
+        left = [entrant for entrant in self._entrants if entrant not in finished]
         for batch in self._workers.memory.batches(left, lambda entrant: entrant[0]):
-            labelled = ((entrant, tasks[entrant]) for entrant in batch)
+            labelled = ((entrant, self._entrants[entrant]) for entrant in batch)
             for (table, query), report in self._workers.reports(labelled):
                 if report.totals:
-                    self._record(table, query, report)
+                    outcome = _replayed(table, query, report)
+                    with self._workers.recording():
+                        self._known[table][self._width][query] = outcome
 
     def standing(self) -> Tally:
         return Tally(len(self._finished()), len(self._entrants))
 
     def states(self) -> dict[str, Any]:
-        return {str(length): {"tried": self._listed(length)} for length in self._tried}
+        return {
+            str(table.length): {"tried": list(starmap(_listed, widths.items()))}
+            for table, widths in self._known.items()
+        }
 
     def result(self) -> list[Opener]:
-        ranked = sorted((self._opener(*entrant) for entrant in self._finished()), key=_merit)
-        by_length = ([o for o in ranked if o.length == length] for length in self._tried)
+        ranked = sorted(starmap(self._opener, self._finished()), key=_merit)
+        by_length = ([o for o in ranked if o.length == table.length] for table in self._known)
         return [o for some in by_length for o in (some if self._named else some[: self._top])]
-
-    def _record(self, table: Table, query: int, report: Report) -> None:
-        total = _replayed_total(table, query, report)
-        with self._workers.recording():
-            self._totals(table)[query] = total
-            if report.paths:
-                rounds = [len(report.paths[row]) for row in sorted(report.paths)]
-                self._rounds[table.length, self._width, query] = rounds
 
     def _tasks(self, table: Table) -> Iterator[tuple[tuple[Table, int], Task]]:
         """A search under each opener of one length, with no budget to cut it short."""
         start = Position(self._problem, table.length)
         at = table.locate(start)
         ranking = self._workers.rank(at, OVERSAMPLING * self._top, LOST)
-        wants_paths = self._width == EXACT or self._keeps_rounds
+        wants_paths = self._width == EXACT or self._problem.weights is not None
         promising = table.words[ranking.queries].tolist() or [int(table.secrets[0])]
         is_slow = len(table.secrets) * table.width > SCREENED_PAIRS
         if is_slow and self._width != EXACT and not self._named:
@@ -201,74 +200,56 @@ class Contest(Errand[list[Opener]]):
         total = sum(int(game.masses(level.nodes).sum()) for level in levels)
         return len(levels[-1].children.candidates), total
 
-    def _totals(self, table: Table) -> dict[int, int]:
-        return self._tried[table.length].setdefault(self._width, {})
-
-    def _finished(self) -> list[tuple[Table, int]]:
-        return [(table, query) for table, query in self._entrants if query in self._totals(table)]
+    def _finished(self) -> set[tuple[Table, int]]:
+        return {(t, query) for t, query in self._entrants if query in self._known[t][self._width]}
 
     def _opener(self, table: Table, query: int) -> Opener:
         length, word, proven = table.length, self._problem.queries[query], self._width == EXACT
         given, rounded = table.scale.given, table.scale.rounded
-        total = self._totals(table)[query]
+        total, rounds = self._known[table][self._width][query]
         weighted: float = total
         if total >= LOST:
             return Opener(length, word, None, None, proven, None, None, rounded)
-        if rounds := self._rounds.get((length, self._width, query)):
+        if rounds:
             total, weighted = sum(rounds), weighted_sum(given, rounds)
         mass = weighted_sum(given, [1] * len(given))
         average, mean = total / len(given), weighted / mass if mass else None
         return Opener(length, word, total, average, proven, weighted, mean, rounded)
 
-    def _restore(self, table: Table, listed: list[dict[str, Any]]) -> None:
-        self._tried[table.length] = tried = _checked(table, listed)
-        for some in listed if self._keeps_rounds else ():
-            for query, rounds in zip(some["queries"], some["rounds"], strict=True):
-                if (total := tried[some["width"]][query]) < LOST:
-                    _check_rounds(table, query, rounds, total)
-                    self._rounds[table.length, some["width"], query] = rounds
 
-    def _listed(self, length: int) -> list[dict[str, Any]]:
-        listed = list_tried(self._tried[length])
-        for some in listed if self._keeps_rounds else ():
-            some["rounds"] = [self._rounds.get((length, some["width"], q)) for q in some["queries"]]
-        return listed
-
-
-def _replayed_total(table: Table, query: int, report: Report) -> int:
-    """The total that a worker reports, once any tree that came with it has been played."""
+def _replayed(table: Table, query: int, report: Report) -> Outcome:
+    """What a worker reports, once any tree that came with it has been played."""
     (total,) = report.totals
     if report.paths is None:
-        return total
-    words = table.words.tolist()
-    paths = {words[row]: [words[column] for column in path] for row, path in report.paths.items()}
-    wins = all(path[-1] == secret for secret, path in paths.items())
-    is_legal = is_strategy(Position(table.problem, table.length), paths)
-    played = table.weigh(np.array(list(report.paths)), list(map(len, paths.values())))
-    if not (wins and is_legal and played == total):
+        return Outcome(total)
+    part = Part(table, Position(table.problem, table.length), report.paths.__getitem__)
+    if part.total != total or not part.plays(part.paths):
         opener = table.problem.queries[query]
         raise contradiction(f"the tree under {opener!r} does not total {total:,} when played")
-    return total
+    return Outcome(total, None if table.problem.weights is None else part.rounds.tolist())
 
 
-def _checked(table: Table, listed: list[dict[str, Any]]) -> Tried:
-    """A checkpoint's totals for one length, if they can be true."""
-    tried, rows = read_tried(listed, table.problem), np.arange(len(table.secrets))
-    fewest, most = table.least_total(rows), table.weigh(rows, table.problem.max_queries)
-    for totals in tried.values():
-        for query, total in totals.items():
-            least = max(fewest, tried.get(EXACT, {}).get(query, 0))
-            if total < least or most < total < LOST:
-                raise Unsound(f"no tree under {table.problem.queries[query]!r} totals {total:,}")
-    return tried
+def _listed(width: int, outcomes: dict[int, Outcome]) -> dict[str, Any]:
+    totals, rounds = [o.total for o in outcomes.values()], [o.rounds for o in outcomes.values()]
+    return {"width": width, "queries": list(outcomes), "totals": totals, "rounds": rounds}
 
 
-def _check_rounds(table: Table, query: int, rounds: Any, total: int) -> None:
-    rows = np.arange(len(table.secrets))
-    whole_numbers(rounds, below=table.problem.max_queries + 1, least=1)
-    if len(rounds) != len(rows) or table.weigh(rows, rounds) != total:
-        opener = table.problem.queries[query]
-        raise Unsound(f"the rounds under {opener!r} do not add up to its total")
+def _restored(table: Table, listed: list[dict[str, Any]]) -> dict[int, dict[int, Outcome]]:
+    """A checkpoint's outcomes for one length, by width and opener, if they can be true."""
+    problem, rows = table.problem, np.arange(len(table.secrets))
+    tried, known = read_tried(listed, problem), defaultdict[int, dict[int, Outcome]](dict)
+    fewest, most = table.least_total(rows), table.weigh(rows, problem.max_queries)
+    for some in listed:
+        for place, (query, total) in enumerate(tried[some["width"]].items()):
+            opener, rounds = problem.queries[query], None
+            if total < max(fewest, tried.get(EXACT, {}).get(query, 0)) or most < total < LOST:
+                raise Unsound(f"no tree under {opener!r} totals {total:,}")
+            if problem.weights is not None and total < LOST:
+                rounds = whole_numbers(some["rounds"][place], problem.max_queries + 1, least=1)
+                if len(rounds) != len(rows) or table.weigh(rows, rounds) != total:
+                    raise Unsound(f"the rounds under {opener!r} do not add up to its total")
+            known[some["width"]][query] = Outcome(total, rounds)
+    return known
 
 
 def _merit(opener: Opener) -> tuple[float, str]:

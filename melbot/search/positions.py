@@ -18,7 +18,7 @@ from melbot.search.results import bounds_of, minimised
 from melbot.search.running.session import Errand, Session, open_session
 from melbot.search.running.stopping import CAUSES, pass_on_signal
 from melbot.search.running.workers import Resources
-from melbot.search.verify import contradiction, is_strategy
+from melbot.search.verify import contradiction
 from melbot.text import counted
 
 # The candidates for which a proof seldom takes a second: where a query has few responses, and many.
@@ -193,10 +193,9 @@ def _cheap_to_prove(position: Position) -> int:
 
 
 def _worth(part: Part) -> Worth:
-    position, paths = part.position, dict(zip(part.secrets, part.paths, strict=True))
-    if part.searched and not is_strategy(position, paths):
+    if part.searched and not part.plays(part.paths):
         raise contradiction("a tree that the search found does not play its rounds")
-    query = position.problem.queries[next(iter(part.paths[0]), part.secrets[0])]
+    query = part.table.problem.queries[next(iter(part.paths[0]), part.secrets[0])]
     figures = part.at.rows, part.rounds, part.lower_bound, part.lost, part.impossible
     bounds = bounds_of(part.table, *figures)
     proven = bounds.proven or bounds.impossible

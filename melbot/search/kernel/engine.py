@@ -34,7 +34,7 @@ from melbot.search.kernel.toolchain import why_no_compiler
 # For the short tables of one engine. Deeper nodes do without one of their own.
 SHORT_TABLE_BYTES = 16 << 20
 
-Paths = dict[int, list[int]]
+Paths = dict[int, list[int]]  # For each secret, the queries of its round.
 
 
 class Stopped(Exception):
@@ -100,13 +100,13 @@ class Engine:
         return np.where(totals > most, LOST, totals)[:done]
 
     def paths(self, table: FilledTable, at: TablePosition, width: int, query: int) -> Paths:
-        """The queries for each candidate in the best tree that asks `query` here."""
-        paths: Paths = {secret: [] for secret in at.rows.tolist()}
+        """The best tree that asks the column `query` here, in the problem's indices."""
+        paths: Paths = {secret: [] for secret in table.secrets[at.rows].tolist()}
         pending = [(at, query)]
         while pending:
             at, query = pending.pop()
-            for secret in at.rows.tolist():
-                paths[secret].append(query)
+            for secret in table.secrets[at.rows].tolist():
+                paths[secret].append(int(table.words[query]))
             for group in table.split(at, query):
                 pending.append((group, self._best_query(table, group, width)))
         return paths

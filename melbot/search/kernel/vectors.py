@@ -283,17 +283,16 @@ def emit_strike(vectors: Vectors, table: Array, pairs: Array, alive: Array, colu
 
 
 def emit_below(vectors: Vectors, values: Array, first: Any, limit: Any) -> Any:
-    block = Vectors(vectors.context, vectors.builder, BLOCK)
-    limits = block.spread(limit, values.bits)
-    is_below = block.builder.icmp_signed("<", block.read(values, first), limits)
-    return block.builder.bitcast(is_below, ir.IntType(BLOCK))
+    limits = vectors.spread(limit, values.bits)
+    is_below = vectors.builder.icmp_signed("<", vectors.read(values, first), limits)
+    return vectors.builder.bitcast(is_below, ir.IntType(BLOCK))
 
 
-def as_intrinsic(emit: Callable[..., Any], returns: Any = types.void) -> Any:
+def as_intrinsic(emit: Callable[..., Any], lanes: int = LANES, returns: Any = types.void) -> Any:
     """What the kernel calls with the arguments that `emit` has after its first."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vectors = Vectors(context, builder)
+        vectors = Vectors(context, builder, lanes)
         values = cgutils.unpack_tuple(builder, arguments[0])
         result = emit(vectors, *map(vectors.argument, signature.args[0], values))
         return result or context.get_dummy_value()
@@ -305,6 +304,6 @@ def as_intrinsic(emit: Callable[..., Any], returns: Any = types.void) -> Any:
     return intrinsic(typer)
 
 
-rank_lanes, lanes_below = as_intrinsic(emit_ranks), as_intrinsic(emit_below, types.int64)
+rank_lanes, lanes_below = as_intrinsic(emit_ranks), as_intrinsic(emit_below, BLOCK, types.int64)
 copy_lanes, sort_lanes = as_intrinsic(emit_copy), as_intrinsic(emit_sort)
 rank_sorted_lanes, strike_lanes = as_intrinsic(emit_sorted_ranks), as_intrinsic(emit_strike)

@@ -18,7 +18,6 @@ from melbot.search.kernel.table import Table
 from melbot.search.running.checkpoint import (
     Tried,
     Unsound,
-    list_tried,
     read_totals,
     read_tried,
     whole_numbers,
@@ -85,6 +84,11 @@ class Part:
         """Of two trees, the better loses fewer rounds, or else totals less."""
         return len(self.lost), self.charged
 
+    def plays(self, paths: list[list[int]]) -> bool:
+        """Whether these, one for each candidate, are a legal tree by the rules' own definition."""
+        by_secret = dict(zip(self.secrets, paths, strict=False))
+        return len(paths) == len(self) and is_strategy(self.position, by_secret)
+
     def offer(self, changes: dict[int, list[int]], found: tuple[int, int]) -> None:
         """Take these paths for some of the candidates, unless that makes the tree worse."""
         before, cost = self.paths, self.cost
@@ -128,9 +132,7 @@ class Part:
         """Take in a worker's report on these ranks."""
         ranks = ranks[: len(totals)]
         if paths is not None and totals[-1] < self.budgets(width)[ranks[-1]]:
-            words = self.table.words
-            in_order = [words[paths[row]].tolist() for row in self.at.rows.tolist()]
-            self.adopt(in_order, (width, int(ranks[-1])))
+            self.adopt([paths[secret] for secret in self.secrets], (width, int(ranks[-1])))
         self._raise(width, ranks, np.array(totals))
         self._update_bound()
 
@@ -146,7 +148,7 @@ class Part:
             "paths": self.paths,
             "found": self.found,
             "lower_bound": self.lower_bound,
-            "tried": [] if self.settled else list_tried(self._tried()),
+            "tried": [] if self.settled else self._tried(),
         }
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -154,8 +156,7 @@ class Part:
         problem = self.table.problem
         name = f"the part that holds {problem.secrets[self.secrets[0]]!r}"
         paths = [whole_numbers(path, below=len(problem.queries)) for path in state["paths"]]
-        by_secret = dict(zip(self.secrets, paths, strict=False))
-        if len(paths) != len(self) or not is_strategy(self.position, by_secret):
+        if not self.plays(paths):
             raise Unsound(f"the paths of {name} do not play its rounds")
         width, rank = whole_numbers(state["found"], least=GREEDY)
         fresh, fresh_cost = (self.paths, self.found), self.cost
@@ -169,13 +170,16 @@ class Part:
         if not self.lost and max([self.lower_bound, *own]) > self.total:
             raise Unsound(f"a bound of {name} is above its total, {self.total:,}")
 
-    def _tried(self) -> Tried:
+    def _tried(self) -> list[dict[str, Any]]:
         tried = dict(self.resumed)
         for width, (queries, totals, _) in self.rankings.items():
             raised = self._raised[width]
             words = self.table.words[queries[raised]].tolist()
             tried[width] = dict(zip(words, totals[raised].tolist(), strict=True))
-        return tried
+        return [
+            {"width": width, "queries": list(totals), "totals": list(totals.values())}
+            for width, totals in tried.items()
+        ]
 
     def _raise(self, width: int, ranks: np.ndarray, totals: np.ndarray) -> None:
         known = self.rankings[width].totals

@@ -138,13 +138,6 @@ def read_totals(values: Any, problem: Problem) -> list[int]:
     return [total if total < lost else LOST for total in whole_numbers(values)]
 
 
-def list_tried(tried: Tried) -> list[dict[str, Any]]:
-    return [
-        {"width": width, "queries": list(totals), "totals": list(totals.values())}
-        for width, totals in tried.items()
-    ]
-
-
 def read_tried(listed: list[dict[str, Any]], problem: Problem) -> Tried:
     tried = {}
     for some in listed:
