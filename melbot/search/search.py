@@ -173,7 +173,7 @@ class BestTree(Errand[SearchResult]):
     def _check_learnt_rounds(self) -> None:
         """A filled table has checked every turn, but a search may end without making one."""
         problem = self._problem
-        checked = {scope.length for scope in list(self._session.workers.filled) if not scope.narrow}
+        checked = {scope.length for scope in list(self._session.workers.filled)}
         for word, path in zip(problem.secrets, self._learnt, strict=True):
             if problem.rules.restricts and len(word) not in checked:
                 check_round(problem.rules, word, [problem.queries[query] for query in path])

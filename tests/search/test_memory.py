@@ -15,8 +15,7 @@ from melbot.search import rank_openers, search
 from melbot.search.kernel import table
 from melbot.search.kernel.engine import Ranking
 from melbot.search.kernel.state import LANES, LOST, Reach
-from melbot.search.plan import large, passes
-from melbot.search.plan.schedule import run_pass
+from melbot.search.plan import passes
 from melbot.search.running import memory, tasks
 from tests.search.test_brute_force import GAMES
 
@@ -59,33 +58,9 @@ def test_openers_of_two_lengths_do_not_hold_both_tables(held, monkeypatch):
     assert in_turns == rank_openers(words, top=1, width=4)
 
 
-def test_a_table_that_does_not_fit_is_improved_subtree_by_subtree(tmp_path, monkeypatch):
-    monkeypatch.setattr(passes, "regrown", lambda *_: {})
-    job = {"words": ENGLISH, "length": 7, "width": 4, "checkpoint": tmp_path / "search.json"}
-    cut = search(**job, memory=1, exact=True)
-    assert cut.total == evaluate(cut.model).total < evaluate(melbot.fit(ENGLISH, length=7)).total
-    assert not cut.proven
-    whole = search(**job)
-    assert cut.lower_bound <= whole.lower_bound <= whole.total <= cut.total
-
-
-def test_a_stop_keeps_what_the_subtrees_in_hand_have_gained(monkeypatch):
-    def until_a_gain(workers, parts, *options):
-        before = [part.total for part in parts]
-        run_pass(workers, parts, *options)
-        if [part.total for part in parts] != before:
-            raise MemoryError
-
-    monkeypatch.setattr(passes, "regrown", lambda *_: {})
-    monkeypatch.setattr(passes, "run_pass", until_a_gain)
-    cut = search(ENGLISH, length=7, memory=1)
-    assert cut.stopped == "out_of_memory"
-    assert cut.total < evaluate(melbot.fit(ENGLISH, length=7)).total
-
-
 def test_tables_with_other_columns_share_no_entry_of_the_cache():
     problem = make_problem(["bat", "cat", "hat", "mat"], rules="wordle-hard")
-    one, other = (table.FilledTable(problem, 3, (0, 1), (2, 3), way) for way in [(0,), (0, 1)])
+    one, other = (table.FilledTable(problem, 3, named, (2, 3)) for named in [(0,), (0, 1)])
     assert not set(one.hashes.flat) & set(other.hashes.flat)
 
 
@@ -112,21 +87,19 @@ def test_a_worker_lets_go_of_a_search_that_has_ended_elsewhere(held):
     assert held == [3 * LANES] * 2 and tasks.ended_searches()[-2:] == ("earlier", "later")
 
 
-def test_the_deep_learner_regrows_such_a_tree_once(tmp_path, monkeypatch):
+def test_the_deep_learner_regrows_once_where_the_table_does_not_fit(tmp_path, monkeypatch):
     job = {"words": ENGLISH, "length": 7, "width": 1, "checkpoint": tmp_path / "search.json"}
     deep = evaluate(melbot.fit(ENGLISH, length=7, lookahead="deep")).total
     assert search(**job, memory=1).total <= deep < evaluate(melbot.fit(ENGLISH, length=7)).total
-    monkeypatch.delattr(passes, "regrown")
-    assert search(**job, memory=1).total <= deep
+    monkeypatch.delattr(passes.Passes, "_regrow")
+    cut, whole = search(**job, memory=1, exact=True), search(**job)
+    assert cut.lower_bound <= whole.lower_bound <= whole.total <= cut.total <= deep
+    assert not cut.proven
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_bounds_stay_true_where_subtrees_see_few_queries(game, case, brute_force, monkeypatch):
-    monkeypatch.setattr(memory.Memory, "fits", lambda _, table: table.scope.narrow)
-    monkeypatch.setattr(large, "MAX_SUBTREE_SECRETS", 8)
-    monkeypatch.setattr(table, "NARROW_COLUMNS", 1)
-    monkeypatch.setattr(table, "NARROW_EFFORT", 1)
-    monkeypatch.setattr(passes, "regrown", lambda *_: {})
+def test_bounds_stay_true_where_no_table_fits(game, case, brute_force, monkeypatch):
+    monkeypatch.setattr(memory.Memory, "fits", lambda *_: False)
     for seed in range(700, 730):
         rules, secrets, queries, limit = case(game, seed)
         rng = random.Random(seed)

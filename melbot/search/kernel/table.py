@@ -11,7 +11,6 @@ from numpy.typing import DTypeLike
 
 from melbot.core.game import FastGame
 from melbot.core.letters import family_labels
-from melbot.core.nodes import Nodes
 from melbot.problem import Position, Problem
 from melbot.rules.base import forbidden_secret
 from melbot.rules.full_game import FullGame, Hints
@@ -23,9 +22,6 @@ from melbot.search.kernel.swaps import closed_swaps
 STEP_CELLS = 1 << 16
 # With codes of so few bits, the kernel is faster still if none goes unused.
 FEW_BITS = 6
-# The queries in a narrow table besides its secrets, and the effort that shortlists as many.
-NARROW_COLUMNS = 4096
-NARROW_EFFORT = 512
 
 
 class Scope(NamedTuple):
@@ -33,18 +29,11 @@ class Scope(NamedTuple):
 
     named    queries that get a column even where another would do
     secrets  its rows, unless those are all the secrets of the length
-    way      for a *narrow* table, the queries that lead to the position of its secrets. Only
-             promising queries get a column there, so its bounds hold for no more than those.
     """
 
     length: int
     named: tuple[int, ...] = ()
     secrets: tuple[int, ...] = ()
-    way: tuple[int, ...] | None = None
-
-    @property
-    def narrow(self) -> bool:
-        return self.way is not None
 
 
 class TablePosition(NamedTuple):
@@ -80,7 +69,8 @@ class Table:
     def words(self) -> np.ndarray:
         """[column] The index in the problem's queries of the word that it asks."""
         is_other = np.zeros(len(self.problem.queries), bool)
-        is_other[self._other_queries()] = is_other[list(self.scope.named)] = True
+        is_other[self.problem.game.distinct_queries(self.length)] = True
+        is_other[list(self.scope.named)] = True
         is_other[self.secrets] = False
         return np.concatenate([self.secrets, np.flatnonzero(is_other)])
 
@@ -92,9 +82,8 @@ class Table:
     @cached_property
     def size(self) -> int:
         """The most bytes that the responses can take."""
-        rows, named = len(self.secrets), len(self.scope.named)
-        width = _in_strips(rows + named + NARROW_COLUMNS) if self.scope.narrow else self.width
-        return rows * width * (1 if self._bits <= 8 or rows <= 256 else 2)
+        rows = len(self.secrets)
+        return rows * self.width * (1 if self._bits <= 8 or rows <= 256 else 2)
 
     def column_of(self, query: int) -> int:
         """It must have one, as a named query does."""
@@ -119,16 +108,6 @@ class Table:
         history = position.history if self.problem.rules.restricts else ()
         asked = tuple(self.column_of(self.problem.query_index(query)) for query, _ in history)
         return TablePosition(self.scope, rows, position.queries_left, asked)
-
-    def _other_queries(self) -> np.ndarray:
-        game = self.problem.game
-        queries = game.distinct_queries(self.length)
-        if not self.scope.narrow or len(queries) <= NARROW_COLUMNS:
-            return queries
-        node = Nodes(np.array(self.scope.secrets), np.array([len(self.secrets)]))
-        if game.restricts:
-            node.history = np.array([self.scope.way], np.intp)
-        return game.shortlist(node, NARROW_EFFORT)[-NARROW_COLUMNS:, 0]
 
 
 class FilledTable(Table):

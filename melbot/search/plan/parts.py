@@ -89,10 +89,10 @@ class Part:
         by_secret = dict(zip(self.secrets, paths, strict=False))
         return len(paths) == len(self) and is_strategy(self.position, by_secret)
 
-    def offer(self, changes: dict[int, list[int]], found: tuple[int, int]) -> None:
-        """Take these paths for some of the candidates, unless that makes the tree worse."""
+    def offer(self, paths: Paths, found: tuple[int, int]) -> None:
+        """Take these paths for the candidates, unless that makes the tree worse."""
         before, cost = self.paths, self.cost
-        self.adopt(list(map(changes.get, self.secrets, before)), found)
+        self.adopt([paths[secret] for secret in self.secrets], found)
         if self.cost > cost:
             self.adopt(before, found)
         self._update_bound()

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from melbot.core.learner import learn_from
+from melbot.core.meter import Meter
+from melbot.core.settings import Settings
+from melbot.model.replay import paths_of
 from melbot.search.kernel.state import EXACT, LOST
-from melbot.search.plan.large import Subtrees, regrown
 from melbot.search.plan.parts import LEARNT, REGROWN, Part, impossible
 from melbot.search.plan.schedule import run_pass
 from melbot.search.plan.winners import Branch, Sieve
@@ -38,10 +41,7 @@ class Passes:
         for part in parts:
             is_large = not memory.fits(part.table) or len(part) * part.table.width > LARGE
             if is_large and part.found == LEARNT and not part.settled:
-                self._offer(part, regrown(part, self._workers.check_stop))
-        for part in parts:
-            if not (part.settled or memory.fits(part.table)):
-                self._improve_subtrees(part)
+                self._regrow(part)
         self._widen(parts)
         for width in WIDTHS_TO_WIN if self._width is None else ():
             self._pass(width, [part for part in parts if not part.searched and _is_hindered(part)])
@@ -84,14 +84,12 @@ class Passes:
         for width in sorted({min(widest, FIRST_WIDTH), min(widest, DEFAULT_WIDTH), widest}):
             self._pass(width, parts)
 
-    def _improve_subtrees(self, part: Part) -> None:
-        """Only their paths are kept. Their bounds say nothing of the part's."""
-        subtrees = Subtrees(part, self._workers.memory)
-        for batch in self._batches(subtrees.parts):
-            try:
-                self._widen(batch)
-            finally:  # A stop keeps what the batch has gained so far.
-                self._offer(part, subtrees.grafts(batch))
+    def _regrow(self, part: Part) -> None:
+        """With the deep learner, which needs no table."""
+        game, settings = part.table.problem.game, Settings(lookahead="deep")
+        meter = Meter(lambda _: self._workers.check_stop())
+        levels = learn_from(game, part.position.node, settings, part.at.left, None, meter)
+        self._offer(part, paths_of(levels))
 
     def _offer(self, part: Part, paths: dict[int, list[int]]) -> None:
         with self._workers.recording():
