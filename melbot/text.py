@@ -1,6 +1,7 @@
 """Keeping users' text as text, wherever it is shown."""
 
 import re
+from collections.abc import Sequence
 
 MAX_QUOTED = 40
 # Where a spreadsheet may see a formula start. One that splits at semicolons, as in much of Europe,
@@ -54,3 +55,14 @@ def counted(count: float, singular: str, plural: str = "") -> str:
     ('1 word', '1,200 queries')
     """
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def first_of(words: Sequence[str], most: int = 6) -> str:
+    """A list that is cut short, unless that would hide only one word.
+
+    >>> first_of("abc", 2), first_of("abcd", 2)
+    ('a, b, c', 'a, b and 2 more')
+    """
+    if len(words) <= most + 1:
+        return ", ".join(words)
+    return f"{', '.join(words[:most])} and {len(words) - most:,} more"

@@ -1,13 +1,13 @@
 """The conversation of `melbot assist`."""
 
-from melbot.console.board import board, candidates_line, first_of, queries, with_chances
+from melbot.console.board import board, candidates_line, queries, with_chances
 from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
 from melbot.play import Assistant, Correction
 from melbot.play.grid import HARD_MODE, grid_rows, grid_turns
 from melbot.play.typed import other_forms, reject_all, split_turn, tell_turn, unlisted
 from melbot.rules.built_in import notation_of
-from melbot.text import counted
+from melbot.text import counted, first_of
 
 HELP = """\
 RESPONSE        you asked the suggestion, and got this

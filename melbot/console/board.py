@@ -7,14 +7,13 @@ from melbot.evaluation.figures import format_chance
 from melbot.rules.base import History
 from melbot.rules.notation import Notation
 from melbot.tables import screen_width
-from melbot.text import counted, one_line
+from melbot.text import counted, first_of, one_line
 
 COLOURS = {
     "hit": {"fg": 16, "bg": 71},
     "near": {"fg": 16, "bg": 221},
     "miss": {"fg": 231, "bg": 240},
 }
-WORDS_SHOWN = 6
 
 
 def board(terminal: Terminal, notation: Notation, history: History) -> list[str]:
@@ -30,12 +29,6 @@ def board(terminal: Terminal, notation: Notation, history: History) -> list[str]
 
 def queries(count: int) -> str:
     return counted(count, "query", "queries")
-
-
-def first_of(words: Sequence[str], most: int = WORDS_SHOWN) -> str:
-    if len(words) <= most + 1:
-        return ", ".join(words)
-    return f"{', '.join(words[:most])} and {len(words) - most:,} more"
 
 
 def with_chances(words: Sequence[str], chances: Mapping[str, float] | None) -> Sequence[str]:

@@ -13,7 +13,7 @@ from melbot.explore.splits import Cost, Splits, both_players, rounded
 from melbot.explore.tallies import beside
 from melbot.model.model import ModelLike, has_ended
 from melbot.tables import NO_MATH
-from melbot.text import counted, one_line
+from melbot.text import counted, first_of, one_line
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -125,10 +125,11 @@ class Explorer:
 
     def _button(self, group: Any) -> Any:
         size = "wins" if group["wins"] else f"{group['size']:,}"
-        size = beside(self._splits.model.problem, size, group.get("probability", 0))
+        problem = self._splits.model.problem
+        size = beside(problem, size, group.get("probability", 0))
         button = self._new_button(
             description=one_line(f"{group['response']} ({size})"),
-            tooltip=_some_of(self._splits.model.problem.heaviest_first(group["candidates"])),
+            tooltip=one_line(first_of(problem.heaviest_first(group["candidates"]), WORDS_SHOWN)),
             disabled=group["wins"] or self._splits.queries_left == 1,
         )
         if not button.disabled:
@@ -138,7 +139,9 @@ class Explorer:
 
 def _describe(splits: Splits) -> str:
     turns = [f"{query} → {response}" for query, response in splits.history]
-    candidates = f"{counted(len(splits.candidates), 'candidate')}: {_some_of(_listed(splits))}"
+    candidates = (
+        f"{counted(len(splits.candidates), 'candidate')}: {first_of(_listed(splits), WORDS_SHOWN)}"
+    )
     return _paragraph(f"Asked: {'; '.join(turns) or 'nothing yet'}") + _paragraph(candidates)
 
 
@@ -205,10 +208,6 @@ def _table(splits: Splits, best: list[str], query: str) -> str:
     )
     spaced = table.replace("<th>", '<th style="padding-left:1.2em">')
     return f'<div class="{NO_MATH}" style="text-align:right;overflow-x:auto">{spaced}</div>'
-
-
-def _some_of(words: list[str]) -> str:
-    return one_line(", ".join(words[:WORDS_SHOWN]) + ", ..." * (len(words) > WORDS_SHOWN))
 
 
 def _paragraph(text: str) -> str:

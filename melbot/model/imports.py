@@ -8,7 +8,7 @@ from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.exports import compact
 from melbot.model.model import Model
-from melbot.model.played import model_from_rounds
+from melbot.model.played import model_from_asked
 from melbot.model.stated import FORMATS, LineError, StatedRound, StrategyFile
 from melbot.problem import Position, Problem, make_problem
 from melbot.problem.position import Place
@@ -55,11 +55,7 @@ def import_strategy(
             **alphabet.options(),
         )
         _check_rounds(rows, problem)
-        rounds = [
-            [problem.indices[query] for query in row.queries]
-            for row in sorted(rows, key=lambda row: row.secret)
-        ]
-        model = model_from_rounds(problem, rounds, "import")
+        model = model_from_asked(problem, {row.secret: row.queries for row in rows}, "import")
     except MelbotError as error:
         advice = f"\nIt was read as {file.assumed}. {FORMATS}" if file.assumed else ""
         joint = "," if isinstance(error, LineError) else ":"

@@ -9,8 +9,10 @@ from melbot.model.replay import tree_from_paths
 from melbot.problem import Problem
 
 
-def model_from_asked(problem: Problem, asked: Mapping[str, Sequence[str | None]]) -> Model:
-    """The model that plays these rounds, and is charged the same for each.
+def model_from_asked(
+    problem: Problem, asked: Mapping[str, Sequence[str | None]], method: str = "import_tree"
+) -> Model:
+    """The model that plays these rounds, and is charged the same for each, if any tree does.
 
     `asked[secret]` is the words of that round, and None for a forfeit: an index outside the list,
     or a query that the rules forbid. The referee's `record` gives it.
@@ -28,18 +30,13 @@ def model_from_asked(problem: Problem, asked: Mapping[str, Sequence[str | None]]
     # A root that is a leaf ends each round after one query. In a `Tree`, only the limit can.
     if max(map(len, rounds)) == 1 and any(r[0] not in (s, outside) for s, r in enumerate(rounds)):
         problem = replace(problem, max_queries=1)
-    return model_from_rounds(problem, rounds, "import_tree")
-
-
-def model_from_rounds(problem: Problem, rounds: Sequence[list[int]], method: str) -> Model:
-    """The model for which the referee hears `rounds[secret]`, if any tree plays like that."""
-    paths = [_nodes_visited(problem, secret, asked) for secret, asked in enumerate(rounds)]
+    paths = [_nodes_visited(problem, secret, own) for secret, own in enumerate(rounds)]
     model = Model(problem, tree_from_paths(problem, paths), {"method": method})
-    for secret, asked in zip(problem.secrets, rounds, strict=True):
-        if (replayed := asked_indices(model, secret)) != asked:
+    for secret, own in zip(problem.secrets, rounds, strict=True):
+        if (replayed := asked_indices(model, secret)) != own:
             raise MelbotError(
                 "this is not one fixed strategy, since it answers the same responses in "
-                f"different ways: for {secret!r} it asks {_listed(problem, asked)}, where its "
+                f"different ways: for {secret!r} it asks {_listed(problem, own)}, where its "
                 f"other rounds lead to {_listed(problem, replayed)}"
             )
     return model
@@ -47,19 +44,10 @@ def model_from_rounds(problem: Problem, rounds: Sequence[list[int]], method: str
 
 def _nodes_visited(problem: Problem, secret: int, asked: list[int]) -> list[int]:
     """The query of each node on the way. A leaf that does not win is asked once more."""
-    if asked[-1] in (secret, problem.forfeit_index) or len(asked) == problem.max_queries:
-        return asked
-    if asked[-2:-1] != asked[-1:]:
-        raise MelbotError(
-            f"this is not one fixed strategy: for {problem.secrets[secret]!r} it asks "
-            f"{_listed(problem, asked)} and stops at a leaf, which should ask the same word twice"
-        )
-    return asked[:-1]
+    is_over = asked[-1] in (secret, problem.forfeit_index) or len(asked) == problem.max_queries
+    return asked if is_over else asked[:-1] or asked
 
 
 def _listed(problem: Problem, asked: Iterable[int]) -> str:
-    outside = problem.forfeit_index
-    return ", ".join(
-        "an index outside the list" if index == outside else repr(problem.queries[index])
-        for index in asked
-    )
+    names = [*map(repr, problem.queries), "an index outside the list"]
+    return ", ".join(names[index] for index in asked)

@@ -4,11 +4,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from melbot.tables import TextTable, html_text, notebook_html
-from melbot.text import counted, one_line
+from melbot.text import counted, first_of, one_line
 
 HEADINGS = "", "Query", "Response", "Candidates", "Best", "Loss ", "Luck ", ""
 UNPROVEN = "?"
-ADDED_SHOWN = 6
 KEY = (
     "Loss is the expected queries that a move cost against the best.\n"
     "Luck is the expected queries that its response saved."
@@ -111,9 +110,8 @@ class Review:
     def _remarks(self) -> list[str]:
         unproven = f"{UNPROVEN} marks what is not proven: the best that the search found."
         proof = "Every figure is proven." if self.proven else unproven
-        some = ", ".join(self.added[:ADDED_SHOWN]) + ", ..." * (len(self.added) > ADDED_SHOWN)
-        added = [f"Added to the secrets, to fit this round: {some}"] if self.added else []
-        return [self._standing(), *added, *KEY.splitlines(), proof]
+        added = [f"Added to the secrets, to fit this round: {first_of(self.added)}"]
+        return [self._standing(), *(added if self.added else []), *KEY.splitlines(), proof]
 
     def _standing(self) -> str:
         asked, start = counted(len(self.turns), "query", "queries"), self.turns[0]
