@@ -127,9 +127,10 @@ class Explorer:
         size = "wins" if group["wins"] else f"{group['size']:,}"
         problem = self._splits.model.problem
         size = beside(problem, size, group.get("probability", 0))
+        likeliest = first_of(problem.heaviest_first(group["candidates"]), WORDS_SHOWN)
         button = self._new_button(
             description=one_line(f"{group['response']} ({size})"),
-            tooltip=one_line(first_of(problem.heaviest_first(group["candidates"]), WORDS_SHOWN)),
+            tooltip=one_line(likeliest),
             disabled=group["wins"] or self._splits.queries_left == 1,
         )
         if not button.disabled:

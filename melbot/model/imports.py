@@ -15,7 +15,6 @@ from melbot.problem.position import Place
 from melbot.rules import Rules
 from melbot.rules.built_in import as_rules
 from melbot.rules.own_game import checked_response
-from melbot.words.clusters import in_letters
 from melbot.words.decoding import decode
 from melbot.words.word_list import alphabet_of
 
@@ -44,7 +43,7 @@ def import_strategy(
         raise MelbotError(f"{name} is a model already, which the other commands take as it is")
     file = StrategyFile(text, alphabet)
     try:
-        rows = _lettered(file.rounds())
+        rows = file.rounds()
         _check_secrets(rows, rules)
         asked = {query for row in rows for query in row.queries}
         problem = make_problem(
@@ -63,13 +62,6 @@ def import_strategy(
     for notice in notices + [f"{name}, {notice}" for notice in file.notices]:
         warnings.warn(notice, stacklevel=2)
     return model
-
-
-def _lettered(rows: list[StatedRound]) -> list[StatedRound]:
-    return [
-        row._replace(secret=in_letters(row.secret), queries=list(map(in_letters, row.queries)))
-        for row in rows
-    ]
 
 
 def _check_secrets(rows: list[StatedRound], rules: Rules) -> None:

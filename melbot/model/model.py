@@ -14,8 +14,8 @@ from melbot.model.claims import checked_claim, without_claim
 from melbot.model.display import model_html
 from melbot.model.model_file import (
     Contents,
-    later_fields,
     model_json,
+    optional_fields,
     read_model,
     stored_alphabet,
     with_letters,
@@ -28,8 +28,7 @@ from melbot.rules.base import History
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.text import counted
 
-# Version 2 holds weights or an alphabet, and 3 letters of several characters. Each is written only
-# then, so that older releases read the rest.
+# Version 2 added weights and an alphabet, and 3 letters of several characters.
 PICKLE_VERSION = 3
 # No word holds an underscore, so it can stand between words.
 SEPARATOR = "_"
@@ -148,8 +147,7 @@ class Model:
             "secret_count": len(self.secrets),
             "tree": self.tree,
         }
-        later = later_fields(self.problem)
-        return 3 if "letters" in later else 2 if later else 1, fields | later
+        return PICKLE_VERSION, fields | optional_fields(self.problem)
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
         version, fields = state

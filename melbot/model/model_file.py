@@ -2,8 +2,6 @@
 
 import json
 import reprlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -15,7 +13,7 @@ from melbot.core.learner import to_tree
 from melbot.core.tree import Tree
 from melbot.files import MIB, PathLike, read_bytes, source_name
 from melbot.model.outline import check_legal
-from melbot.model.replay import ends_early, stored_levels
+from melbot.model.replay import stored_levels
 from melbot.problem import Problem, make_problem
 from melbot.problem.options import as_given
 from melbot.rules import Rules
@@ -26,10 +24,9 @@ from melbot.words.letters import Alphabet
 
 FORMAT = "melbot-model"
 # Version 2 holds weights and an alphabet, and lets a round end early. Version 3 holds letters of
-# several characters. Each is written only where it is needed, so that older releases read the rest.
+# several characters. Each only adds to the one before, so one reader serves them all.
 VERSION = 3
 MAX_BYTES = 512 * MIB
-LATER_FIELDS = {"weights": 2, "language": 2, "symbols": 2, "letters": 3}
 TREE_ARRAYS = ("queries", "responses", "child_counts")
 
 
@@ -47,16 +44,14 @@ def model_json(model: Contents) -> str:
     problem = model.problem
     fields = {
         "format": FORMAT,
-        "version": _version_needed(problem, model.tree),
+        "version": VERSION,
         "rules": problem.rules.name,
-        **problem.alphabet.options(),
         "max_queries": problem.max_queries,
         "settings": model.settings,
         "fit_seconds": model.fit_seconds,
         "secrets": problem.secrets,
-        **weights_field(problem),
         "other_queries": problem.queries[len(problem.secrets) :],
-        **letters_field(problem),
+        **optional_fields(problem),
         "tree": {name: getattr(model.tree, name).tolist() for name in TREE_ARRAYS},
     }
     lines = (f'"{name}": {_json(value)}' for name, value in fields.items())
@@ -66,13 +61,6 @@ def model_json(model: Contents) -> str:
 def weights_field(problem: Problem) -> dict[str, Any]:
     """Wherever a model is written, weights are left out unless the user gave them."""
     return {} if problem.weights is None else {"weights": problem.weights}
-
-
-def letters_field(problem: Problem) -> dict[str, Any]:
-    """Each word with a letter of several characters, split. So no later Unicode can change them."""
-    words = problem.queries if problem.alphabet.clusters else ()
-    split = [list(word) for word in words if isinstance(word, Word)]
-    return {"letters": split} if split else {}
 
 
 def with_letters(words: list[str], fields: dict[str, Any]) -> list[str]:
@@ -85,15 +73,15 @@ def stored_alphabet(fields: dict[str, Any]) -> Alphabet:
     return Alphabet(fields.get("language"), fields.get("symbols", False), "letters" in fields)
 
 
-def later_fields(problem: Problem) -> dict[str, Any]:
-    """Those of the `LATER_FIELDS` that this problem needs, in a file or a pickle."""
-    return problem.alphabet.options() | weights_field(problem) | letters_field(problem)
+def optional_fields(problem: Problem) -> dict[str, Any]:
+    """What a file or a pickle holds only for some problems.
 
-
-def _version_needed(problem: Problem, tree: Tree) -> int:
-    return max(map(LATER_FIELDS.__getitem__, later_fields(problem)), default=0) or 1 + ends_early(
-        problem, tree
-    )
+    `letters` splits each word with a letter of several characters, so no later Unicode changes it.
+    """
+    words = problem.queries if problem.alphabet.clusters else ()
+    split = [list(word) for word in words if isinstance(word, Word)]
+    letters = {"letters": split} if split else {}
+    return problem.alphabet.options() | weights_field(problem) | letters
 
 
 def _json(value: object) -> str:
@@ -111,16 +99,17 @@ def read_model(path: PathLike, rules: str | Rules | None) -> Contents:
         raise MelbotError(f"{name}: {error}") from None
 
 
-def _contents(text: str, rules: str | Rules | None) -> Contents:
+def _contents(text: str, given: str | Rules | None) -> Contents:
     fields = _parse(text)
-    problem = _problem(fields, _rules(_field(fields, "rules", str), rules))
-    seconds = fields.get("fit_seconds")
-    if seconds is not None and not (is_number(seconds) and seconds >= 0):
-        raise _damaged('"fit_seconds" is not a time')
-    tree = _tree(_field(fields, "tree", dict), problem)
-    if fields["version"] < _version_needed(problem, tree):
-        raise _damaged("the tree does not find all of its secrets")
-    return Contents(problem, tree, _field(fields, "settings", dict), seconds)
+    rules, seconds = _rules(_field(fields, "rules", str), given), fields.get("fit_seconds")
+    try:
+        if seconds is not None and not (is_number(seconds) and seconds >= 0):
+            raise MelbotError('"fit_seconds" is not a time')
+        problem = _problem(fields, rules)
+        tree = _tree(_field(fields, "tree", dict), problem)
+        return Contents(problem, tree, _field(fields, "settings", dict), seconds)
+    except MelbotError as error:
+        raise MelbotError(f"the model is damaged: {error}") from None
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -141,7 +130,7 @@ def _parse(text: str) -> dict[str, Any]:
             f"format version {version} needs a newer Melbot; this one reads {VERSION}"
         )
     if version < 1:
-        raise _damaged(f"there is no format version {version}")
+        raise MelbotError(f"there is no format version {version}")
     return fields
 
 
@@ -158,67 +147,45 @@ def _rules(name: str, given: str | Rules | None) -> Rules:
 
 
 def _problem(fields: dict[str, Any], rules: Rules) -> Problem:
-    secrets, others = _list(fields, "secrets", str), _list(fields, "other_queries", str)
-    max_queries = _field(fields, "max_queries", int)
-    weights = _field(fields, "weights", list) if "weights" in fields else None
-    for name, version in LATER_FIELDS.items():
-        if name in fields and fields["version"] < version:
-            raise _damaged(f'format version {fields["version"]} has no "{name}"')
     for letters in _list(fields, "letters", list) if "letters" in fields else ():
         if not all(isinstance(letter, str) and letter for letter in letters):
-            raise _damaged('"letters" holds a value of the wrong type')
-    secrets, others = with_letters(secrets, fields), with_letters(others, fields)
-    with _as_damage():
-        alphabet = stored_alphabet(fields)
-        problem = make_problem(
-            as_given(secrets),
-            rules=rules,
-            queries=others or None,
-            max_queries=max_queries,
-            weights=weights,
-        )
+            raise MelbotError('"letters" holds a value of the wrong type')
+    secrets = with_letters(_list(fields, "secrets", str), fields)
+    others = with_letters(_list(fields, "other_queries", str), fields)
+    problem = make_problem(
+        as_given(secrets),
+        rules=rules,
+        queries=others or None,
+        max_queries=_field(fields, "max_queries", int),
+        weights=_field(fields, "weights", list) if "weights" in fields else None,
+    )
     if problem.queries != (*secrets, *others):
-        raise _damaged("its words are repeated, out of order or of the wrong length")
-    return replace(problem, alphabet=alphabet)
+        raise MelbotError("its words are repeated, out of order or of the wrong length")
+    return replace(problem, alphabet=stored_alphabet(fields))
 
 
 def _tree(fields: dict[str, Any], problem: Problem) -> Tree:
     """Grow the tree again from its queries alone. It must come out as it was stored."""
     stored = {name: _list(fields, name, int) for name in TREE_ARRAYS}
     if not all(0 <= query <= problem.forfeit_index for query in stored["queries"]):
-        raise _damaged("the tree asks a word that is not in its lists")
+        raise MelbotError("the tree asks a word that is not in its lists")
     queries, has_children = np.array(stored["queries"], np.intp), map(bool, stored["child_counts"])
-    with _as_damage():
-        levels = stored_levels(problem, queries, np.fromiter(has_children, bool))
-    tree = to_tree(problem.game, levels)
+    tree = to_tree(problem.game, stored_levels(problem, queries, np.fromiter(has_children, bool)))
     for name, values in stored.items():
         if getattr(tree, name).tolist() != values:
-            raise _damaged(f'the tree\'s "{name}" do not agree with its words and rules')
-    with _as_damage():
-        check_legal(problem, tree)
+            raise MelbotError(f'the tree\'s "{name}" do not agree with its words and rules')
+    check_legal(problem, tree)
     return tree
 
 
 def _field(fields: dict[str, Any], name: str, kind: type) -> Any:
     if type(fields.get(name)) is not kind:
-        raise _damaged(f'"{name}" is missing or of the wrong type')
+        raise MelbotError(f'"{name}" is missing or of the wrong type')
     return fields[name]
 
 
 def _list(fields: dict[str, Any], name: str, kind: type) -> list[Any]:
     values = _field(fields, name, list)
     if not set(map(type, values)) <= {kind}:
-        raise _damaged(f'"{name}" holds a value of the wrong type')
+        raise MelbotError(f'"{name}" holds a value of the wrong type')
     return values
-
-
-@contextmanager
-def _as_damage() -> Iterator[None]:
-    try:
-        yield
-    except MelbotError as error:
-        raise _damaged(str(error)) from None
-
-
-def _damaged(cause: str) -> MelbotError:
-    return MelbotError(f"the model is damaged: {cause}")

@@ -57,19 +57,6 @@ def paths_of(levels: list[Split]) -> dict[int, list[int]]:
     return paths
 
 
-def ends_early(problem: Problem, tree: Tree) -> bool:
-    """Whether the tree forfeits a round, or loses one at a leaf before the limit."""
-    levels = stored_levels(problem, tree.queries, tree.child_counts)
-    return problem.forfeit_index in tree.queries or any(
-        _misses(level) > len(level.children.candidates)
-        for level in levels[: problem.max_queries - 1]
-    )
-
-
-def _misses(level: Split) -> int:
-    return int((level.queries[level.nodes.owner] != level.nodes.candidates).sum())
-
-
 def replay(problem: Problem, choices: Choices) -> list[Split]:
     """The levels of the tree that makes these `choices`."""
     levels: list[Split] = []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from melbot.core.errors import MelbotError
 from melbot.tables import CSV_DELIMITERS
 from melbot.text import from_spreadsheet
+from melbot.words.clusters import in_letters
 from melbot.words.letters import Alphabet
 
 FORMATS = """\
@@ -119,7 +120,7 @@ class StrategyFile:
             fault = self._alphabet.fault(word)
             cause = f"{reprlib.repr(text)} is not a word"
             raise LineError(line, f"{cause}: {fault}" if fault else cause)
-        return word
+        return in_letters(word)
 
     def _tree_rounds(self) -> list[StatedRound]:
         """The numbers tell how many fields are left blank, so the indentation need not survive.

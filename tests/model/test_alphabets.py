@@ -46,20 +46,17 @@ def test_without_it_a_program_s_words_stay_as_they_are():
 
 
 @pytest.mark.parametrize("options", [{}, {"language": "tr"}, {"symbols": True}])
-def test_files_and_pickles_remember_and_need_version_2_only_then(tmp_path, options):
+def test_files_and_pickles_remember(tmp_path, options):
     model = fit(TURKISH, **options)
     model.save(tmp_path / "model.json")
     fields = json.loads((tmp_path / "model.json").read_text(encoding="utf-8"))
     assert {name: fields[name] for name in ("language", "symbols") if name in fields} == options
-    assert fields["version"] == model.__getstate__()[0] == (2 if options else 1)
     for again in (load(tmp_path / "model.json"), pickle.loads(pickle.dumps(model))):
         assert (again.language, again.symbols) == (model.language, model.symbols)
         assert paths(again) == paths(model)
 
 
-@pytest.mark.parametrize(
-    "change", [{"version": 1}, {"language": "xx"}, {"language": ["tr"]}, {"symbols": "yes"}]
-)
+@pytest.mark.parametrize("change", [{"language": "xx"}, {"language": ["tr"]}, {"symbols": "yes"}])
 def test_a_damaged_alphabet_is_refused(tmp_path, change):
     file = tmp_path / "model.json"
     fit(TURKISH, language="tr").save(file)

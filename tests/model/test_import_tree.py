@@ -1,6 +1,5 @@
 """Any tree becomes a model that the referee charges the same, however badly it plays."""
 
-import json
 import pickle
 import random
 from types import SimpleNamespace
@@ -65,14 +64,11 @@ def test_a_root_that_is_a_leaf_asks_once():
     assert list(evaluate(import_tree(tree, WORDS)).rounds) == rounds(tree, WORDS)
 
 
-@pytest.mark.parametrize(("script", "version"), [([0, 0, 1, 2], 1), ([0], 2), ([0, 1, 9], 2)])
-def test_only_a_round_that_ends_early_needs_version_2(script, version, tmp_path, saved):
-    import_tree(Scripted(script), ["cat", "cot", "dog"]).save(tmp_path / "model.json")
-    fields = json.loads((tmp_path / "model.json").read_text())
-    assert fields["version"] == version
-    if version == 2:
-        with pytest.raises(MelbotError, match="damaged"):
-            load(saved(json.dumps(fields | {"version": 1})))
+@pytest.mark.parametrize("script", [[0, 0, 1, 2], [0], [0, 1, 9]])
+def test_a_file_keeps_rounds_that_end_early(script, tmp_path):
+    model = import_tree(Scripted(script), ["cat", "cot", "dog"])
+    model.save(tmp_path / "model.json")
+    assert evaluate(load(tmp_path / "model.json")).rounds == evaluate(model).rounds
 
 
 @pytest.mark.parametrize("leaves", [0, 0.3])

@@ -43,7 +43,6 @@ def test_without_weights_nothing_speaks_of_them(tmp_path):
     model = fit(WORDS)
     model.save(tmp_path / "model.json")
     text, figures = (tmp_path / "model.json").read_text(), evaluate(model)
-    assert json.loads(text)["version"] == model.__getstate__()[0] == 1
     shown = [text, str(figures), repr(figures), *figures.to_dict(), model._repr_html_()]
     assert "weigh" not in "".join(shown).lower()
 
@@ -65,7 +64,6 @@ def test_files_and_pickles_keep_the_weights_as_given(tmp_path):
         ({"weights": [1, float("nan")]}, "weight of 'dog'"),
         ({"weights": [0, 0]}, "is 0"),
         ({"weights": None}, "wrong type"),
-        ({"version": 1}, "version 1 has no"),
     ],
 )
 def test_damaged_weights_are_refused(tmp_path, change, cause):

@@ -164,7 +164,7 @@ def test_letters_that_unicode_now_joins_stay_apart_in_a_stored_model(tmp_path):
     assert assistant.candidates == ["क्षमा"]
 
 
-@pytest.mark.parametrize("change", [{"version": 2}, {"letters": [[1]]}, {"letters": ["அம்மா"]}])
+@pytest.mark.parametrize("change", [{"letters": [[1]]}, {"letters": ["அம்மா"]}])
 def test_damaged_letters(project, tmp_path, change):
     fields = json.loads((project / "tests/fixtures/letters-v3.json").read_bytes())
     (tmp_path / "model.json").write_text(json.dumps(fields | change))
