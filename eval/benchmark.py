@@ -17,12 +17,12 @@ from pathlib import Path
 
 from harness import PROJECT, ratio, show_table  # First, since it puts the project on the path.
 
+from melbot.comparing.comparison import compare
+from melbot.comparing.comparison_tables import by_dictionary
 from melbot.core.errors import MelbotError
-from melbot.evaluation.comparison import compare
-from melbot.evaluation.comparison_tables import by_dictionary
 from melbot.evaluation.grades import Grade
-from melbot.evaluation.grading.arguments import LIMITS, TRIALS, WORDS, make_parser
 from melbot.files import MIB
+from melbot.grading.arguments import LIMITS, TRIALS, WORDS, make_parser
 from melbot.programs import run_script, show, tell
 from melbot.tables import TextTable
 from melbot.text import counted

@@ -21,8 +21,8 @@ PROJECT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(PROJECT))  # A clone needs no installing.
 
 from melbot.classroom import reporter_for  # noqa: E402
-from melbot.evaluation.grading.arguments import GRADING, make_parser  # noqa: E402
-from melbot.evaluation.grading.script import main  # noqa: E402
+from melbot.grading.arguments import GRADING, make_parser  # noqa: E402
+from melbot.grading.script import main  # noqa: E402
 from melbot.programs import run_script  # noqa: E402
 from melbot.rules.own_file import blaming  # noqa: E402
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from melbot.core.errors import MelbotError
 
 if TYPE_CHECKING:
-    from melbot.evaluation.grading.script import Reporter
+    from melbot.grading.script import Reporter
 
 # Each of these options needs one of some others.
 NEEDS = {

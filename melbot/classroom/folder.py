@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.submissions import Student
 from melbot.files import MIB, check_writable, read_bytes, write_text
+from melbot.grading.downloads.submissions import Student
 
 GRADES, INDEX, ROSTER = "grades.csv", "index.html", "roster.csv"
 LEDGER = ".melbot-reports.json"

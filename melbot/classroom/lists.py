@@ -3,8 +3,8 @@
 import argparse
 from typing import NamedTuple
 
-from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.script import read_assignment
+from melbot.grading.assignment import Assignment
+from melbot.grading.script import read_assignment
 from melbot.words.word_list import is_built_in
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from melbot.classroom.results import Result
-from melbot.evaluation.grading.submissions import Student
+from melbot.grading.downloads.submissions import Student
 
 
 class Person:

@@ -12,8 +12,8 @@ from melbot.classroom.reruns import Rerun
 from melbot.classroom.results import Result, Store, digest
 from melbot.classroom.standings import grades_csv, label, standings
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.arguments import COURSE_TRIALS, TRIALS
 from melbot.files import read_bytes
+from melbot.grading.arguments import COURSE_TRIALS, TRIALS
 from melbot.programs import tell
 from melbot.text import counted
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from melbot.classroom.folder import page_of
 from melbot.classroom.results import Result
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.submissions import Student
+from melbot.grading.downloads.submissions import Student
 
 Test = Callable[[Result, Result], bool]
 

@@ -17,9 +17,9 @@ from melbot.core.errors import MelbotError
 from melbot.core.learner import to_tree
 from melbot.evaluation.figures import Figures, Round, mean_of
 from melbot.evaluation.grades import Grade, Remark
-from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.submissions import Student
 from melbot.files import read_bytes, write_text
+from melbot.grading.assignment import Assignment
+from melbot.grading.downloads.submissions import Student
 from melbot.model import Model
 from melbot.model.replay import stored_levels
 from melbot.problem import Problem

@@ -14,10 +14,10 @@ from melbot.classroom.results import Result, digest, shape_of
 from melbot.classroom.standings import as_ranked
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grades import Grade
-from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import Submission
-from melbot.evaluation.grading.submissions import Work
-from melbot.evaluation.grading.trials import ONLY_SECRETS
+from melbot.grading.assignment import Assignment
+from melbot.grading.downloads.submissions import Work
+from melbot.grading.grader import Submission
+from melbot.grading.trials import ONLY_SECRETS
 from melbot.model import Model
 from melbot.outputs import Output
 from melbot.programs import tell

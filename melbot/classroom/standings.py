@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from melbot.classroom.results import Result
 from melbot.evaluation.figures import Figures, mean_of, seconds
 from melbot.evaluation.grades import CSV_COLUMNS, Grade, Remark, csv_cells
-from melbot.evaluation.grading.grader import FIRST_COUNTS
 from melbot.files import BYTE_ORDER_MARK
+from melbot.grading.grader import FIRST_COUNTS
 from melbot.tables import csv_text
 
 FOUR = "average", "win_rate", "fit_seconds", "pickle_bytes"

@@ -10,7 +10,7 @@ from melbot.cli.flags import GameFlags
 from melbot.cli.inputs import read_inputs
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.arguments import MEMORY, TIME_LIMIT
+from melbot.grading.arguments import MEMORY, TIME_LIMIT
 from melbot.outputs import Output
 from melbot.progress import working
 
@@ -42,8 +42,8 @@ def assignment(
         melbot assignment public.txt -o kit
         melbot assignment public.txt --rules game.py:Jotto -o kit --solution solution.py
     """
-    from melbot.evaluation.grading.assignment import Assignment
-    from melbot.evaluation.grading.processes import Limits
+    from melbot.grading.assignment import Assignment
+    from melbot.grading.sandbox.processes import Limits
     from melbot.kit.writing import Kit
     from melbot.problem.options import in_characters
 

@@ -22,14 +22,14 @@ from melbot.cli.inputs import (
 from melbot.cli.output import PICTURES, ending, format_of
 from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.arguments import keyword
 from melbot.files import for_spreadsheets
+from melbot.grading.arguments import keyword
 from melbot.outputs import Output
 from melbot.programs import tell
 from melbot.progress import working
 
 if TYPE_CHECKING:
-    from melbot.evaluation.comparison_tables import Comparison, Comparisons
+    from melbot.comparing.comparison_tables import Comparison, Comparisons
 
 ENDINGS = {".txt": "table", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".json": "json"}
 Values = list[str] | None
@@ -159,8 +159,8 @@ def compare(
         melbot compare words.txt --submit mine.py --submit theirs.py -o table.tex
         melbot compare --submit mine.py --option width=2,4,8 --model best.json -o plot.png
     """
-    from melbot.evaluation.comparison import compare as run_comparison
-    from melbot.evaluation.comparison_tables import by_dictionary
+    from melbot.comparing.comparison import compare as run_comparison
+    from melbot.comparing.comparison_tables import by_dictionary
     from melbot.explore.extra import from_extra
 
     files = [*(flags.words or []), *(submit or []), *(peer or []), *(model or [])]

@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperCommand
 
 import melbot
-from melbot.evaluation.grading.arguments import GRADING, Argument, make_parser
+from melbot.grading.arguments import GRADING, Argument, make_parser
 
 
 def grade(context: typer.Context, **_shown_only: object) -> None:
@@ -59,7 +59,7 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
         melbot grade --option lookahead=0 --json
     """
     from melbot.classroom import reporter_for
-    from melbot.evaluation.grading.script import main
+    from melbot.grading.script import main
 
     args = context.obj
     own_source = None if args.submit else melbot.make_submission().encode()

@@ -1,4 +1,4 @@
-"""Judging players: the referee, the figures, the grader, and comparisons."""
+"""Judging players: the referee, the figures, and the grades of submissions."""
 
 from typing import TYPE_CHECKING
 
@@ -7,10 +7,10 @@ from melbot.lazy import lazy_names
 if TYPE_CHECKING:
     from melbot.evaluation.figures import Figures, Round
     from melbot.evaluation.grades import Grade
-    from melbot.evaluation.grading.grader import grade
     from melbot.evaluation.models import evaluate
     from melbot.evaluation.refereeing import Player, referee
     from melbot.evaluation.solvers import classic_solver
+    from melbot.grading.grader import grade
 
 __all__ = [
     "Figures",
@@ -23,14 +23,13 @@ __all__ = [
     "referee",
 ]
 
-# A grader's worker imports this package, and must not find numpy loaded on a submission's behalf.
-# Every command imports it too, for the grader's arguments.
+# The grader rests on this package, so its `grade` can be offered here only on first use.
 __getattr__ = lazy_names(
     __name__,
     {
         "evaluation.figures": "Figures Round",
         "evaluation.grades": "Grade",
-        "evaluation.grading.grader": "grade",
+        "grading.grader": "grade",
         "evaluation.models": "evaluate",
         "evaluation.refereeing": "Player referee",
         "evaluation.solvers": "classic_solver",

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from melbot.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from melbot.evaluation.comparison import compare
-    from melbot.evaluation.comparison_tables import Comparison, Comparisons
+    from melbot.comparing.comparison import compare
+    from melbot.comparing.comparison_tables import Comparison, Comparisons
     from melbot.explore.nodes import node_table
     from melbot.explore.page import report_page
     from melbot.explore.plots import (
@@ -51,8 +51,8 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     {
-        "evaluation.comparison": "compare",
-        "evaluation.comparison_tables": "Comparison Comparisons",
+        "comparing.comparison": "compare",
+        "comparing.comparison_tables": "Comparison Comparisons",
         "explore.nodes": "node_table",
         "explore.page": "report_page",
         "explore.plots": "plot_candidates plot_lengths plot_path "

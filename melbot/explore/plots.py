@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from rich.cells import cell_len
 
+from melbot.comparing.comparison_tables import Comparison, Comparisons, by_dictionary
 from melbot.core.checks import bad_option, is_whole
 from melbot.evaluation import Figures, Grade, evaluate
-from melbot.evaluation.comparison_tables import Comparison, Comparisons, by_dictionary
 from melbot.evaluation.figures import format_chance
 from melbot.explore.extra import from_extra
 from melbot.explore.splits import Splits

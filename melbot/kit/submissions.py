@@ -6,7 +6,7 @@ import textwrap
 from importlib.resources import files
 from pathlib import Path
 
-from melbot.evaluation.grading.assignment import Assignment
+from melbot.grading.assignment import Assignment
 from melbot.kit.excerpts import excerpt
 from melbot.rules import Rules
 

@@ -9,11 +9,11 @@ from jinja2 import Environment, StrictUndefined
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.core.settings import Settings
-from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.confinement import obstacle
-from melbot.evaluation.grading.grader import Submission
-from melbot.evaluation.grading.processes import Limits
-from melbot.evaluation.grading.submissions import Student, Work
+from melbot.grading.assignment import Assignment
+from melbot.grading.downloads.submissions import Student, Work
+from melbot.grading.grader import Submission
+from melbot.grading.sandbox.confinement import obstacle
+from melbot.grading.sandbox.processes import Limits
 from melbot.kit import submissions
 from melbot.kit.excerpts import excerpt
 from melbot.model.fitting import fit_problem

@@ -11,7 +11,7 @@ from melbot.classroom.reruns import Rerun
 from melbot.classroom.results import Result
 from melbot.classroom.run import ClassRun
 from melbot.evaluation.grades import Grade
-from melbot.evaluation.grading.submissions import Student
+from melbot.grading.downloads.submissions import Student
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

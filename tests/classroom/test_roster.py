@@ -11,7 +11,7 @@ from melbot.classroom.results import Result
 from melbot.classroom.roster import Roster
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grades import Grade
-from melbot.evaluation.grading.submissions import Student
+from melbot.grading.downloads.submissions import Student
 
 WORKSHEET = """\
 Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments

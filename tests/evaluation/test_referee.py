@@ -158,7 +158,7 @@ def test_the_text_form_hides_no_loss_and_steers_no_terminal():
 
 
 def test_the_worker_loads_neither_the_grader_nor_numpy_for_a_submission(project):
-    code = "import sys, melbot.evaluation.grading.worker; print(*sys.modules)"
+    code = "import sys, melbot.grading.sandbox.worker; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=project, text=True).split()
-    assert "melbot.evaluation.grading.walkers" in loaded
-    assert not {"melbot.evaluation.grading.processes", "rich", "numba", "numpy"} & set(loaded)
+    assert "melbot.grading.sandbox.walkers" in loaded
+    assert not {"melbot.grading.sandbox.processes", "rich", "numba", "numpy"} & set(loaded)

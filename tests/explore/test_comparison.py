@@ -109,7 +109,7 @@ def test_the_first_fit_is_not_timed_and_rows_take_turns_for_their_median(monkeyp
         widths.append(options["width"])
         return model
 
-    monkeypatch.setattr("melbot.evaluation.comparison.fit", fit_by_the_clock)
+    monkeypatch.setattr("melbot.comparing.comparison.fit", fit_by_the_clock)
     comparison = compare(FAMILY, width=[2, 3], solvers=False)
     assert widths == [2, 2, 3, 2, 3, 2, 3]
     assert [row.figures.fit_seconds for row in comparison.rows] == [2, 20]

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.listing import SUBMIT, File, Share, Student, entries, is_single_file
-from melbot.evaluation.grading.zips import MissingLibraryError
 from melbot.files import MIB
+from melbot.grading.downloads.listing import SUBMIT, File, Share, Student, entries, is_single_file
+from melbot.grading.downloads.zips import MissingLibraryError
 
 # A folder `Ann Lee_101_assignsubmission_file_`, or a file whose own name follows that.
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")

@@ -11,7 +11,8 @@ from itertools import groupby
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.layouts import (
+from melbot.files import PathLike
+from melbot.grading.downloads.layouts import (
     NAMELESS,
     beside_sites,
     in_class,
@@ -19,14 +20,13 @@ from melbot.evaluation.grading.layouts import (
     nameless_among,
     student_at,
 )
-from melbot.evaluation.grading.listing import File, Share, in_folder, in_zip
-from melbot.evaluation.grading.listing import Notice as Notice
-from melbot.evaluation.grading.listing import Student as Student
-from melbot.evaluation.grading.sites import METADATA, Entries, from_sites, in_download
-from melbot.evaluation.grading.work import Work as Work
-from melbot.evaluation.grading.work import work_of
-from melbot.evaluation.grading.zips import Archive
-from melbot.files import PathLike
+from melbot.grading.downloads.listing import File, Share, in_folder, in_zip
+from melbot.grading.downloads.listing import Notice as Notice
+from melbot.grading.downloads.listing import Student as Student
+from melbot.grading.downloads.sites import METADATA, Entries, from_sites, in_download
+from melbot.grading.downloads.work import Work as Work
+from melbot.grading.downloads.work import work_of
+from melbot.grading.downloads.zips import Archive
 
 ALLOWED_IMPORTS = {"numpy", "__future__"}
 

@@ -11,9 +11,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from melbot.core.checks import check_count, checked_words
-from melbot.core.errors import MelbotError
-from melbot.evaluation.combinations import (
+from melbot.comparing.combinations import (
     STANDARD,
     Options,
     combinations,
@@ -26,18 +24,20 @@ from melbot.evaluation.combinations import (
     settings_of,
     told_apart,
 )
-from melbot.evaluation.comparison_tables import Comparison, Comparisons
+from melbot.comparing.comparison_tables import Comparison, Comparisons
+from melbot.core.checks import check_count, checked_words
+from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Figures
 from melbot.evaluation.grades import Grade
-from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import TRIALS, Submission, must_confine
-from melbot.evaluation.grading.passwords import Passwords, as_passwords
-from melbot.evaluation.grading.processes import Limits
-from melbot.evaluation.grading.submissions import find_work
 from melbot.evaluation.models import evaluate
 from melbot.evaluation.refereeing import referee
 from melbot.evaluation.solvers import SOLVERS
 from melbot.files import PathLike
+from melbot.grading.assignment import Assignment
+from melbot.grading.downloads.passwords import Passwords, as_passwords
+from melbot.grading.downloads.submissions import find_work
+from melbot.grading.grader import TRIALS, Submission, must_confine
+from melbot.grading.sandbox.processes import Limits
 from melbot.model import Model, fit, load
 from melbot.model.model import ModelLike, as_model
 from melbot.model.position_view import Choose

@@ -15,7 +15,7 @@ import pytest
 
 from melbot import MelbotError
 from melbot.evaluation import grade
-from melbot.evaluation.grading import confinement
+from melbot.grading.sandbox import confinement
 
 pytestmark = pytest.mark.skipif(bool(confinement.obstacle()), reason="cannot confine here")
 

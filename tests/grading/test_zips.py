@@ -11,8 +11,8 @@ import pytest
 
 from melbot import MelbotError
 from melbot.evaluation import grade
-from melbot.evaluation.grading.passwords import Passwords, read_passwords
-from melbot.evaluation.grading.submissions import find_work, work_at
+from melbot.grading.downloads.passwords import Passwords, read_passwords
+from melbot.grading.downloads.submissions import find_work, work_at
 
 METHODS = [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]
 SOURCE = random.Random(0).randbytes(700).hex().encode()

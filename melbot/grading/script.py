@@ -13,13 +13,13 @@ from typing import Protocol
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grades import CSV_COLUMNS, Grade, csv_cells
-from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.grader import Submission, must_confine
-from melbot.evaluation.grading.jobs import grade_in_order, usable_cores
-from melbot.evaluation.grading.passwords import Passwords, read_passwords
-from melbot.evaluation.grading.processes import Limits
-from melbot.evaluation.grading.submissions import Student, Work, find_work
 from melbot.files import is_stdin, spreadsheet_mark
+from melbot.grading.assignment import Assignment
+from melbot.grading.downloads.passwords import Passwords, read_passwords
+from melbot.grading.downloads.submissions import Student, Work, find_work
+from melbot.grading.grader import Submission, must_confine
+from melbot.grading.jobs import grade_in_order, usable_cores
+from melbot.grading.sandbox.processes import Limits
 from melbot.outputs import MODEL, Output
 from melbot.problem import make_problem
 from melbot.problem.options import in_characters

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.listing import SUBMIT, File, Notice, Share, Student, contenders, some
-from melbot.evaluation.grading.passwords import Passwords
 from melbot.files import MIB
+from melbot.grading.downloads.listing import SUBMIT, File, Notice, Share, Student, contenders, some
+from melbot.grading.downloads.passwords import Passwords
 
 MAX_SOURCE = 16 * MIB
 MAX_ZIPS = 4  # Of one student. They are all in memory at once.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from melbot.evaluation.grades import Remark
-from melbot.evaluation.grading.processes import SubmissionError
-from melbot.evaluation.grading.remote import RemoteNode, RemotePlayer, UnsteadyError
-from melbot.evaluation.grading.walkers import Answer, Turns
 from melbot.evaluation.refereeing import Record, Terms
+from melbot.grading.remote import RemoteNode, RemotePlayer, UnsteadyError
+from melbot.grading.sandbox.processes import SubmissionError
+from melbot.grading.sandbox.walkers import Answer, Turns
 from melbot.rules.notation import Notation
 from melbot.text import counted
 

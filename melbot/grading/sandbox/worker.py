@@ -21,8 +21,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from melbot.evaluation.grading.confinement import confine
-from melbot.evaluation.grading.walkers import CopyingWalker, ReplayingWalker, Turns
+from melbot.grading.sandbox.confinement import confine
+from melbot.grading.sandbox.walkers import CopyingWalker, ReplayingWalker, Turns
 
 SUBMIT = "submit.py"
 STACK = "stack.txt"  # Where it was, if it dies of a signal. It lies above the submission's folder.

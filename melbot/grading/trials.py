@@ -10,13 +10,13 @@ from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.evaluation.figures import Figures
 from melbot.evaluation.grades import Remark
-from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.diagnosis import beginners_mistakes, forfeits
-from melbot.evaluation.grading.processes import GARBLED, Process, SubmissionError
-from melbot.evaluation.grading.remote import RemoteNode, RemotePlayer, UnaskedError, UnsteadyError
-from melbot.evaluation.grading.walkers import Turns
-from melbot.evaluation.grading.worker import COURSE_ALLOWS
 from melbot.evaluation.refereeing import NoIndexError, Record, Terms
+from melbot.grading.assignment import Assignment
+from melbot.grading.diagnosis import beginners_mistakes, forfeits
+from melbot.grading.remote import RemoteNode, RemotePlayer, UnaskedError, UnsteadyError
+from melbot.grading.sandbox.processes import GARBLED, Process, SubmissionError
+from melbot.grading.sandbox.walkers import Turns
+from melbot.grading.sandbox.worker import COURSE_ALLOWS
 from melbot.rules.own_file import blame
 from melbot.text import counted
 

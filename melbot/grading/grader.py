@@ -16,18 +16,18 @@ from melbot.core.checks import bad_option, check_count, checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Figures, mean_of, seconds
 from melbot.evaluation.grades import Grade, Remark
-from melbot.evaluation.grading import confinement
-from melbot.evaluation.grading.arguments import COURSE_TRIALS
-from melbot.evaluation.grading.arguments import TRIALS as TRIALS
-from melbot.evaluation.grading.assignment import Assignment
-from melbot.evaluation.grading.passwords import Passwords, as_passwords
-from melbot.evaluation.grading.processes import Limits, Process, SubmissionError, running
-from melbot.evaluation.grading.remote import UnsteadyError
-from melbot.evaluation.grading.submissions import Work, foreign_imports, work_at
-from melbot.evaluation.grading.trials import Trial
-from melbot.evaluation.grading.worker import COURSE_ALLOWS, COURSE_FILES
-from melbot.evaluation.grading.zips import MissingLibraryError
 from melbot.files import PathLike
+from melbot.grading.arguments import COURSE_TRIALS
+from melbot.grading.arguments import TRIALS as TRIALS
+from melbot.grading.assignment import Assignment
+from melbot.grading.downloads.passwords import Passwords, as_passwords
+from melbot.grading.downloads.submissions import Work, foreign_imports, work_at
+from melbot.grading.downloads.zips import MissingLibraryError
+from melbot.grading.remote import UnsteadyError
+from melbot.grading.sandbox import confinement
+from melbot.grading.sandbox.processes import Limits, Process, SubmissionError, running
+from melbot.grading.sandbox.worker import COURSE_ALLOWS, COURSE_FILES
+from melbot.grading.trials import Trial
 from melbot.problem import make_problem
 from melbot.problem.options import as_given, in_characters
 from melbot.rules import Rules

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from melbot.evaluation.figures import Round
-from melbot.evaluation.grading.submissions import foreign_imports
+from melbot.grading.downloads.submissions import foreign_imports
 from melbot.problem import Problem
 from melbot.rules import Melbot
 from melbot.rules.own_file import file_of

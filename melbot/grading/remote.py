@@ -8,8 +8,8 @@ tree, which a model that did none of this could have been.
 from collections.abc import Callable
 from typing import Any
 
-from melbot.evaluation.grading.processes import GARBLED, Process, SubmissionError
-from melbot.evaluation.grading.walkers import Answer, Turns
+from melbot.grading.sandbox.processes import GARBLED, Process, SubmissionError
+from melbot.grading.sandbox.walkers import Answer, Turns
 
 
 class UnsteadyError(Exception):

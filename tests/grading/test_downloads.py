@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import MelbotError
-from melbot.evaluation.grading.passwords import Passwords
-from melbot.evaluation.grading.submissions import Student, find_work
-from melbot.evaluation.grading.zips import MissingLibraryError
+from melbot.grading.downloads.passwords import Passwords
+from melbot.grading.downloads.submissions import Student, find_work
+from melbot.grading.downloads.zips import MissingLibraryError
 
 needs_links = pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
 

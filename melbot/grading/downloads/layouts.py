@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.listing import (
+from melbot.grading.downloads.listing import (
     File,
     Share,
     Student,

@@ -7,8 +7,8 @@ import pytest
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation import grade
-from melbot.evaluation.grading.passwords import Passwords
-from melbot.evaluation.grading.submissions import find_work, work_at
+from melbot.grading.downloads.passwords import Passwords
+from melbot.grading.downloads.submissions import find_work, work_at
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or RLIMIT_AS")
 

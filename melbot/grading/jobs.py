@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from melbot.evaluation.grades import Grade
-from melbot.evaluation.grading.grader import Submission
+from melbot.grading.grader import Submission
 
 # On Windows a wait without an end is deaf to Ctrl-C.
 WAIT_SECONDS = 0.1

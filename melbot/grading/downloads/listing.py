@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading.zips import Archive
 from melbot.files import MIB, read_bytes
+from melbot.grading.downloads.zips import Archive
 from melbot.text import quoted
 
 MAX_ZIP = 256 * MIB

@@ -21,10 +21,10 @@ from typing import IO, Any, TypeVar
 
 from melbot.core.checks import bad_option, is_number
 from melbot.core.errors import MelbotError
-from melbot.evaluation.grading import confinement, worker
-from melbot.evaluation.grading.arguments import MEMORY, TIME_LIMIT
-from melbot.evaluation.grading.stopwatch import Stopwatch
 from melbot.files import MIB
+from melbot.grading.arguments import MEMORY, TIME_LIMIT
+from melbot.grading.sandbox import confinement, worker
+from melbot.grading.sandbox.stopwatch import Stopwatch
 
 MAX_OUTPUT = 16 * MIB
 MAX_PICKLE = 1024 * MIB
@@ -43,7 +43,7 @@ CAUSES = {*worker.MISTAKES, *dir(builtins), "PicklingError", "UnpicklingError"}
 _START = """
 import sys
 sys.path.insert(0, sys.argv.pop())
-from melbot.evaluation.grading.worker import main
+from melbot.grading.sandbox.worker import main
 del sys.path[0]
 main()
 """

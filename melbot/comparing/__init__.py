@@ -1,0 +1,1 @@
+"""Learners, submissions, models and solvers side by side. Start at `comparison`."""

@@ -1,0 +1,1 @@
+"""From what a teacher names to each student's source. Start at `submissions`."""
