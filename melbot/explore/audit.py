@@ -41,7 +41,8 @@ class Audit:
         regrets = []
         # Nodes are numbered level by level, so children come before their parent.
         for branch in sorted(self.found, key=lambda branch: -branch.index):
-            played = branch.worth(self.best)
+            asking = branch.share._replace(proven=True)
+            played = asking.followed_by([self.best[child] for child in branch.children.values()])
             self.best[branch] = best = best_of(self.found[branch], played)
             if best.beats(played):
                 cost = played.weighted_total - best.weighted_total, played.lost - best.lost

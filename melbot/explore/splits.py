@@ -284,7 +284,7 @@ class Splits:
         """The tree from here on; off the tree, the learner's."""
         position = self._position
         own = self.on_tree and branch_at(self.model, position)
-        return own or unfold([position], position.grown(self._settings))[0]
+        return own or unfold(position.problem, position.grown(self._settings), position.history)[0]
 
     @cached_property
     def _played(self) -> Worth:

@@ -37,7 +37,7 @@ def average_by_length(score: Figures) -> dict[int, float]:
 
 def average_sizes(openings: list[Branch]) -> dict[int, float]:
     """The candidates to expect before each query, in the rounds that get there."""
-    weigh = openings[0].position.problem.weight_of
+    weigh = openings[0].problem.weight_of
     return _averages(
         (branch.depth, len(branch.candidates), weigh(branch.candidates))
         for branch in all_branches(openings)

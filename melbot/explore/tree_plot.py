@@ -74,7 +74,7 @@ def plot_tree(
     splits = plots.as_splits(splits)
     top = splits._branch
     if has_ended(splits.model, splits.candidates[0], splits.history):
-        top = Branch(0, top.position, "")
+        top = Branch(0, top.problem, top.history, top.candidates, "")
     boxes = Layout(top, branches).boxes
     columns, width = _columns(boxes)
     rows = max(box.row for box in boxes) + 1.4
@@ -96,7 +96,7 @@ class Layout:
     """The `boxes` from `top` down. Each end takes the next row, and a parent the middle one."""
 
     def __init__(self, top: Branch, branches: Sequence[int]) -> None:
-        self._problem, self._branches, self._rows = top.position.problem, branches, count()
+        self._problem, self._branches, self._rows = top.problem, branches, count()
         self._chances = self._problem.chances(top.candidates)
         self.boxes: list[Box] = []
         self._place(top, 0, "")

@@ -1,7 +1,8 @@
 """A tree with its words and responses as text, for whatever shows or judges it."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from melbot.core.masks import mask
 from melbot.core.splits import Split
@@ -9,6 +10,7 @@ from melbot.core.tree import Tree
 from melbot.model.replay import stored_levels
 from melbot.problem import Position, Problem
 from melbot.problem.worth import Worth
+from melbot.rules.base import History
 
 
 class Branch:
@@ -19,16 +21,23 @@ class Branch:
     depth  the number of that query in the round
     """
 
-    def __init__(self, index: int, position: Position, query: str) -> None:
-        self.index, self.position, self.query = index, position, query
-        self.candidates, self.depth = position.candidates, len(position.history) + 1
+    def __init__(
+        self, index: int, problem: Problem, history: History, candidates: list[str], query: str
+    ) -> None:
+        self.index, self.problem, self.query = index, problem, query
+        self.history, self.candidates, self.depth = history, candidates, len(history) + 1
         self.children: dict[str, Branch] = {}
+
+    @cached_property
+    def position(self) -> Position:
+        position = Position(self.problem, len(self.candidates[0]), self.history)
+        position.candidates = self.candidates
+        return position
 
     @property
     def response(self) -> str:
         """The one that leads here. At the start of a round, that is the blank mask."""
-        history = self.position.history
-        return history[-1][1] if history else mask("", self.candidates[0])
+        return self.history[-1][1] if self.history else mask("", self.candidates[0])
 
     @property
     def wins(self) -> bool:
@@ -42,20 +51,18 @@ class Branch:
     @property
     def charged(self) -> int:
         """What a round costs if it is lost here: a leaf is asked again, and a forfeit costs all."""
-        limit = self.position.problem.max_queries
+        limit = self.problem.max_queries
         return min(self.depth + 1, limit) if self.query else limit
 
     @property
     def share(self) -> Worth:
         """What this node alone adds: a query for each candidate, and what a loss costs beyond."""
-        lost, beyond, weigh = self.lost, self.charged - self.depth, self.position.problem.weight_of
-        total = len(self.candidates) + len(lost) * beyond
-        return Worth(self.query, len(lost), total, weigh(self.candidates) + weigh(lost) * beyond)
-
-    def worth(self, below: Mapping["Branch", Worth]) -> Worth:
-        """Its query's worth, given that of each child."""
-        asking = self.share._replace(proven=True)
-        return asking.followed_by([below[child] for child in self.children.values()])
+        weigh = self.problem.weight_of
+        total, weighted = len(self.candidates), weigh(self.candidates)
+        if lost := self.lost:
+            beyond = self.charged - self.depth
+            total, weighted = total + len(lost) * beyond, weighted + weigh(lost) * beyond
+        return Worth(self.query, len(lost), total, weighted)
 
     def walk(self) -> Iterator["Branch"]:
         """This branch and all below it, depth first, siblings by response."""
@@ -67,30 +74,29 @@ class Branch:
 
 def outline(problem: Problem, tree: Tree) -> list[Branch]:
     """The branch for each length, shortest first."""
-    starts = [Position(problem, length) for length in problem.lengths]
-    return unfold(starts, stored_levels(problem, tree.queries, tree.child_counts))
+    return unfold(problem, stored_levels(problem, tree.queries, tree.child_counts))
 
 
-def unfold(starts: list[Position], levels: list[Split]) -> list[Branch]:
-    """The top branches of these levels, the first of which has a node for each of the `starts`."""
-    problem, indices = starts[0].problem, itertools.count(1)
-    words = (*problem.queries, "")
-    above = tops = [
-        Branch(next(indices), start, words[query])
-        for start, query in zip(starts, levels[0].queries, strict=True)
-    ]
-    for upper, level in itertools.pairwise(levels):
+def unfold(problem: Problem, levels: list[Split], history: History = ()) -> list[Branch]:
+    """The top branches of these levels, to which `history` leads."""
+    words, indices = (*problem.queries, ""), itertools.count(1)
+    tops: list[Branch] = []
+    parents: list[Branch | None] = [None] * len(levels[0].nodes)
+    for level in levels:
         secrets = map(problem.secrets.__getitem__, level.nodes.candidates.tolist())
-        nodes = upper.parents.tolist(), level.nodes.sizes.tolist(), level.queries.tolist()
         branches = []
-        for at, size, query in zip(*nodes, strict=True):
-            parent, candidates = above[at], list(itertools.islice(secrets, size))
-            response = problem.rules.respond(parent.query, candidates[0])
-            position = parent.position.after(parent.query, response)
-            position.candidates = candidates
-            parent.children[response] = branch = Branch(next(indices), position, words[query])
-            branches.append(branch)
-        above = branches
+        for parent, size, query in zip(
+            parents, level.nodes.sizes.tolist(), level.queries.tolist(), strict=True
+        ):
+            candidates = list(itertools.islice(secrets, size))
+            if parent:
+                response = problem.rules.respond(parent.query, candidates[0])
+                history = *parent.history, (parent.query, response)
+            branches.append(Branch(next(indices), problem, history, candidates, words[query]))
+            if parent:
+                parent.children[response] = branches[-1]
+        tops = tops or branches
+        parents = [branches[at] for at in level.parents.tolist()]
     return tops
 
 
@@ -102,7 +108,7 @@ def worths(tops: Sequence[Branch]) -> dict[Branch, Worth]:
     """How the tree itself ends the rounds, from each of these branches and all below them."""
     found: dict[Branch, Worth] = {}
     for branch in reversed(all_branches(tops)):
-        found[branch] = branch.worth(found)._replace(proven=False)
+        found[branch] = branch.share.followed_by([found[each] for each in branch.children.values()])
     return found
 
 

@@ -47,6 +47,10 @@ class Problem:
         return self.weights or (1,) * len(self.secrets)
 
     @cached_property
+    def _mass_of(self) -> dict[str, float]:
+        return dict(zip(self.secrets, self.masses, strict=True))
+
+    @cached_property
     def is_uniform(self) -> bool:
         """Whether all secrets are equally likely."""
         return len(set(self.masses)) == 1
@@ -99,7 +103,7 @@ class Problem:
 
     def weight_of(self, secrets: Iterable[str]) -> float:
         """What these secrets weigh together."""
-        return sum(self.masses[self.indices[word]] for word in secrets)
+        return sum(map(self._mass_of.__getitem__, secrets))
 
     def chances(self, candidates: Sequence[str]) -> dict[str, float]:
         """How likely each is, if one of them is the secret. Equally, if they all weigh nothing."""
@@ -111,7 +115,7 @@ class Problem:
 
     def heaviest_first(self, secrets: Iterable[str]) -> list[str]:
         """Secrets of equal weight keep their order."""
-        return sorted(secrets, key=lambda word: -self.masses[self.indices[word]])
+        return sorted(secrets, key=lambda word: -self._mass_of[word])
 
     def play(self, node: Any, secret: str) -> list[int]:
         """The indices asked in a round, as the referee hears them, from the `node` that opens it.

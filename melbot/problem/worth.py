@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from itertools import compress
 from typing import NamedTuple
 
 
@@ -29,15 +30,11 @@ class Worth(NamedTuple):
 
     def followed_by(self, groups: Collection["Worth"]) -> "Worth":
         """This one query's share, with what becomes of the groups that it makes."""
-        parts = self, *groups
-        losing = [part.proven for part in parts if part.lost]
-        return Worth(
-            self.query,
-            lost=sum(part.lost for part in parts),
-            total=sum(part.total for part in parts),
-            weighted_total=sum(part.weighted_total for part in parts),
-            proven=any(losing) if losing else all(part.proven for part in parts),
-        )
+        if not groups:
+            return self
+        _, lost, total, weighted_total, proofs = zip(self, *groups, strict=True)
+        proven = any(compress(proofs, lost)) if any(lost) else all(proofs)
+        return Worth(self.query, sum(lost), sum(total), sum(weighted_total), proven)
 
 
 def best_of(found: Worth, played: Worth) -> Worth:
