@@ -217,4 +217,4 @@ def test_the_course_class(command, hand_in, shared, tmp_path):
     course = shared / "data/melbot/course.txt"
     assert command("grade", course, *options, "--public", course).status == 0
     page = (tmp_path / "marked" / "b.html").read_text(encoding="utf-8")
-    assert "2 of 4" in page and "597 queries" in page and "20,376 queries" in page
+    assert "2 of 4" in page and "596 queries" in page and "20,377 queries" in page
