@@ -10,9 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from melbot.core.checks import check_count, checked_words
-from melbot.core.learner import learn_from
-from melbot.core.meter import Meter
-from melbot.core.settings import Settings
 from melbot.evaluation.figures import format_weight
 from melbot.files import PathLike
 from melbot.problem import Position, make_problem, with_game_options
@@ -195,9 +192,8 @@ class Contest(Errand[list[Opener]]):
     def _learnt_cost(self, start: Position, query: int) -> tuple[int, int]:
         """The rounds that the learner loses under this opener, and its total."""
         self._workers.check_stop()
-        game, opener, meter = self._problem.game, np.array([query]), Meter()
-        levels = learn_from(game, start.node, Settings(), start.queries_left, opener, meter)
-        total = sum(int(game.masses(level.nodes).sum()) for level in levels)
+        levels = start.grown(first=self._problem.queries[query])
+        total = sum(int(self._problem.game.masses(level.nodes).sum()) for level in levels)
         return len(levels[-1].children.candidates), total
 
     def _finished(self) -> set[tuple[Table, int]]:
