@@ -20,8 +20,6 @@ from melbot.search.kernel.swaps import closed_swaps
 
 # Cells worked out in one step: few enough to stay in the processor's cache.
 STEP_CELLS = 1 << 16
-# With codes of so few bits, the kernel is faster still if none goes unused.
-FEW_BITS = 6
 
 
 class Scope(NamedTuple):
@@ -122,8 +120,6 @@ class FilledTable(Table):
         fill = self._plain_responses if plain else self._numbered_responses
         self.responses = fill(self.problem.game, check_stop)
         self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
-        if plain and self._bits <= FEW_BITS and not self.letters.size:
-            _close_gaps(self.responses)
         by_strip = self.responses.max(axis=0).reshape(-1, LANES).max(axis=1).astype(np.int64) + 1
         self.code_count = int(by_strip.max())
         self.code_counts = np.append(by_strip, self.code_count)
@@ -230,17 +226,6 @@ def _in_strips(columns: int) -> int:
 def _steps(count: int, step: int) -> list[slice]:
     step = max(step, 1)
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
-
-
-def _close_gaps(responses: np.ndarray) -> None:
-    """Number the codes that occur from 0, in place."""
-    occurs = np.zeros(256, bool)
-    steps = _steps(len(responses), STEP_CELLS // responses.shape[1])
-    for rows in steps:
-        occurs[responses[rows]] = True
-    numbers = (occurs.cumsum() - 1).astype(np.uint8)
-    for rows in steps:
-        responses[rows] = numbers.take(responses[rows])
 
 
 def _number_rows(codes: np.ndarray) -> np.ndarray:
