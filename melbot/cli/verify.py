@@ -3,192 +3,149 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from melbot.cli import options as o
 from melbot.cli.flags import GameFlags
-from melbot.cli.inputs import check_one_stdin, read_list, read_rules, read_secrets
+from melbot.cli.inputs import read_inputs, read_model, read_rules
 from melbot.cli.output import notice, print_json
+from melbot.cli.search import After, read_history
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.progress import working
-from melbot.rules.base import Rules
 from melbot.rules.own_file import blame
-from melbot.text import counted, quoted
-from melbot.words import WordList
-from melbot.words.letters import Alphabet
 
 if TYPE_CHECKING:
-    from melbot.verifier import Game, Proof
+    from melbot.verifier import Proof
 
 MAX_JOBS = 1024
-STEPS_AT_ONCE = 200  # About a tenth of a second's work.
-# Each further process works out all responses again, which pays only with so many steps.
-WORTH_SHARING = 5_000
+# Of a length's proof, as text. One share is a few seconds' work for words of four letters.
+BYTES_PER_SHARE = 12_000
+# Each further process works out all responses again, which pays only with so many shares.
+WORTH_SHARING = 4
 NOT_TEXT = "this is not text. If it is a compressed certificate, its name must end in .gz"
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="From `melbot search --certificate`.")]
-OwnRules = Annotated[
-    str | None, typer.Option(metavar="FILE.py:CLASS", help="The rules, for a game of your own.")
-]
 Words = Annotated[
-    str | None, typer.Option(metavar="LIST", help="Confirm that these are its secrets.")
+    str | None,
+    typer.Option(metavar="LIST", help="Confirm that it is about just the problem of these flags."),
 ]
-Queries = Annotated[
-    str | None, typer.Option(metavar="LIST", help="Confirm that these are its further queries.")
+Model = Annotated[
+    str | None,
+    typer.Option("--model", metavar="MODEL", help="Confirm that it has this problem and total."),
 ]
-Length = Annotated[
-    int | None, typer.Option(metavar="N", help="Its secrets are the --words of this length.")
-]
-Weighted = Annotated[bool, o.flag("--weighted", help="Confirm its weights against --words too.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="Processes at once; by default one for each core.")
 ]
-Limit = Annotated[int | None, typer.Option(metavar="N", help="Confirm that this is its limit.")]
 
 
 @dataclass(frozen=True)
 class ProofFlags(GameFlags):
-    """The certificate brings its game, so these only confirm that it is the one meant."""
+    """They name a problem as they do for `melbot search`."""
 
-    rules: OwnRules = None  # type: ignore[assignment]
+    rules: o.AnyRules = None  # type: ignore[assignment]
     words: Words = None
-    queries: Queries = None
-    length: Length = None
-    weighted: Weighted = False
-    max_queries: Limit = None
 
 
 def verify(
     file: File,
     flags: ProofFlags,
+    after: After = None,
+    first: o.First = None,
+    opening: o.Opening = None,
+    model: Model = None,
     jobs: Jobs = None,
     as_json: o.Json = False,
 ) -> None:
     """Check the proof that a search has written, without trusting the search.
 
+    Give --words with the flags of the search, or --model, and any other problem is refused.
+
     Examples:
         melbot verify proof.json
-        melbot verify proof.json.gz --words answers.txt --queries guesses.txt
+        melbot verify proof.json --model model.json
+        melbot verify proof.json --words answers.txt --queries guesses.txt --rules wordle
         melbot verify proof.json --rules jotto.py:Jotto
     """
-    from melbot.verifier import sentence
+    from melbot.search.proof import reading, terms
 
     if jobs not in (None, -1):
         check_count("jobs", jobs, MAX_JOBS)
-    if flags.words is None and (flags.length is not None or flags.weighted):
-        raise MelbotError("--length and --weighted say how to read --words, so give that too")
-    check_one_stdin(flags.words, flags.queries)
-    with working("Reading the certificate") as show, _opened(file, flags.rules) as proof:
-        if flags.max_queries not in (None, limit := proof.file["limit"]):
-            raise MelbotError(f"the certificate is about another limit: {limit}")
-        if flags.words is not None or flags.queries is not None:
-            _confirm_lists(proof, flags)
-        shown = proof.verdict()
-        for done in _checked(proof, flags.rules, jobs):
-            show(f"Checked {done:,} of {counted(proof.steps, 'step')}")
+    # Rules alone name no problem, as a game of one's own cannot be checked without them.
+    is_named = replace(flags, rules=None) != ProofFlags() or after or first or opening
+    if model and is_named:
+        raise MelbotError("--model names the whole problem, so give no other flags but --rules")
+    saved = None if model is None else read_model(model, flags.rules)
+    with working("Reading the certificate") as show, _explained(file):
+        rules = None if flags.rules is None else read_rules(flags.rules)
+        proof = reading.proof_in(reading.read_any(file), rules)
+        if saved:
+            terms.confirm_model(proof, saved)
+        elif is_named:
+            _confirm(proof, flags, after, o.parse_first(first), o.parse_opening(opening))
+        shown = proof.verdict() | terms.terms(proof)
+        if saved:
+            terms.confirm_total(shown, saved)
+        shares = reading.shares_of(proof, BYTES_PER_SHARE)
+        for done, _ in enumerate(_checked(proof, shares, flags.rules, jobs), 1):
+            show(f"Checked {done:,} of {len(shares):,} shares of the claims")
     if as_json:
         print_json(shown)
         return
-    print(sentence(shown))
+    print(terms.sentence(shown))
     if not (shown["proven"] or shown["impossible"]):
         notice("the certificate holds, but its tree is not proven optimal")
 
 
 @contextmanager
-def _opened(file: str, rules: str | None) -> Iterator["Proof"]:
-    from melbot.verifier import Refused, opened
+def _explained(file: str) -> Iterator[None]:
+    from melbot.verifier import Refused, within
 
     try:
-        with opened(file, _games(rules)) as proof:
-            yield proof
+        with within(file):
+            yield
     except Refused as refusal:
         if isinstance(cause := refusal.__cause__, MelbotError):
             raise cause from None
-        reason = NOT_TEXT if isinstance(cause, UnicodeDecodeError) else refusal
-        raise MelbotError((cause and blame(cause)) or f"{file}: {reason}") from None
+        reason = f"{file}: {NOT_TEXT}" if isinstance(cause, UnicodeDecodeError) else str(refusal)
+        raise MelbotError((cause and blame(cause)) or reason) from None
 
 
-def _games(name: str | None) -> dict[str, "Game"]:
-    """The games that the file may be about. It names its game, but only the user brings code."""
-    from melbot.verifier import GAMES
+def _confirm(
+    proof: "Proof", flags: GameFlags, after: After, first: str | None, opening: str | None
+) -> None:
+    """The flags are read as `melbot search` reads them."""
+    from melbot.problem.opening import checked_opening
+    from melbot.search.proof.terms import confirm
 
-    if name is None:
-        return GAMES
-    rules = read_rules(name)
-    return {rules.name: GAMES.get(rules.name) or as_game(rules)}
-
-
-def as_game(rules: Rules) -> "Game":
-    """Rules of one's own as the checker takes them. Each turn is itself the one demand."""
-    from melbot.verifier import Game
-
-    return Game(
-        respond=lambda query, secrets: [rules.respond(query, s) for s in secrets.tolist()],
-        demands=(lambda q, secret: [(q, rules.respond(q, secret))]) if rules.restricts else None,
-        meets=rules.allows,
-    )
+    inputs = read_inputs(flags)
+    problem = inputs.options.problem(inputs.words)
+    history = read_history(inputs, after) if after else ()
+    confirm(proof, problem, history, checked_opening(problem, opening, first))
 
 
-def _confirm_lists(proof: "Proof", flags: GameFlags) -> None:
-    """The lists are read as `melbot search` reads them."""
-    from melbot.problem import GameOptions
-
-    if flags.words is None:
-        secrets, weights = WordList(tuple(proof.secrets), "the certificate"), None
-        alphabet = Alphabet(flags.language, flags.symbols)
-    else:
-        secrets, weights = read_secrets(flags.words, flags)
-        alphabet = secrets.alphabet
-    more = None if flags.queries is None else read_list(flags.queries, alphabet, flags.encoding)
-    rules = read_rules(flags.rules or proof.file["rules"])
-    read = {"rules": rules, "queries": more, "weights": weights}
-    yours = GameOptions.among(vars(flags) | read).problem(secrets)
-    lengths = sorted(set(map(len, proof.secrets)))
-    advice = f"; for one length, add --length {lengths[0]}" * (len(lengths) < len(yours.lengths))
-    _confirm("secrets", proof.secrets, yours.secrets, advice)
-    if flags.queries:
-        _confirm("queries", proof.queries, yours.queries)
-    elif set(proof.queries) != set(yours.queries):
-        notice("the certificate's queries are not just those words: --queries confirms them")
-    weighed = proof.file["weights"]
-    its_weights = weighed and dict(zip(proof.secrets, weighed, strict=True))
-    if flags.weighted and its_weights != dict(zip(yours.secrets, yours.masses, strict=True)):
-        raise MelbotError("the certificate is about other weights than yours")
-    if its_weights and not flags.weighted:
-        notice("the certificate has weights: --weighted confirms them")
-
-
-def _confirm(kind: str, its: list[str], yours: tuple[str, ...], advice: str = "") -> None:
-    if lacking := set(yours).difference(its):
-        difference = f"it lacks {len(lacking):,} of yours, such as {quoted(min(lacking))}"
-    elif extra := set(its).difference(yours):
-        difference = f"it has {len(extra):,} more, such as {quoted(min(extra))}"
-    else:
-        return
-    raise MelbotError(f"the certificate is about other {kind}: {difference}{advice}")
-
-
-def _checked(proof: "Proof", rules: str | None, jobs: int | None) -> Iterator[int]:
-    """Check every step, and yield how many are done. A refusal is that of the first to fail."""
+def _checked(
+    proof: "Proof", shares: list[Any], rules: str | None, jobs: int | None
+) -> Iterator[None]:
+    """Check every share, and yield after each. A refusal is that of the first to fail."""
     from concurrent.futures import BrokenExecutor
 
     from joblib.externals.loky import ProcessPoolExecutor, cpu_count
 
-    steps = range(proof.steps)
-    batches = [steps[start : start + STEPS_AT_ONCE] for start in steps[::STEPS_AT_ONCE]]
     if jobs is None or jobs < 0:
-        jobs = cpu_count() if len(steps) >= WORTH_SHARING else 1
-    if (jobs := min(jobs, len(batches))) <= 1:
-        yield from (_check(batch, proof) for batch in batches)
+        jobs = cpu_count() if len(shares) - len(proof.lengths) >= WORTH_SHARING else 1
+    if (jobs := min(jobs, len(shares))) <= 1:
+        yield from map(partial(_check, proof=proof), shares)
         return
+    proof.claims.cache_clear()
     # The others get what this process has read, since the file might change meanwhile.
     pool = ProcessPoolExecutor(jobs, initializer=_adopt, initargs=(proof.file, rules))
     try:
-        yield from pool.map(_check, batches)
+        yield from pool.map(_check, shares)
     except BrokenExecutor:
         raise MelbotError("a process that was checking has died: try fewer --jobs") from None
     finally:
@@ -199,13 +156,15 @@ _adopted: list["Proof"] = []  # In a further process, its own reading of the cer
 
 
 def _adopt(content: dict[str, Any], rules: str | None) -> None:
-    from melbot.verifier import Proof
+    from melbot.search.proof.reading import proof_in
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The first process answers Ctrl-C for all.
-    _adopted.append(Proof(content, _games(rules)))
+    _adopted.append(proof_in(content, None if rules is None else read_rules(rules)))
 
 
-def _check(batch: range, proof: "Proof | None" = None) -> int:
-    for step in batch:
-        (proof or _adopted[0]).check(step)
-    return batch.stop
+def _check(share: tuple[int, int, int], proof: "Proof | None" = None) -> None:
+    from melbot.verifier import within
+
+    length, *which = share
+    with within(f"length {length}"):
+        (proof or _adopted[0]).claims(length).check(*which)

@@ -3,7 +3,9 @@ import json
 
 import pytest
 
+from melbot import fit
 from melbot.cli import verify
+from melbot.words import read_words
 
 RULES = """
 from melbot import Rules
@@ -41,26 +43,80 @@ def test_it_says_what_has_been_shown(melbot, folder):
     ("searched", "verified", "said"),
     [
         ("words.txt --length 4", "--words words.txt --length 4", ""),
-        ("words.txt --length 4", "--words words.txt", "such as 'abler'; for one length, add"),
-        ("words.txt", "--words more.txt", "other secrets: it lacks 1 of yours, such as 'fast'"),
-        ("words.txt", "--queries more.txt", "other queries: it lacks 1 of yours"),
+        (
+            "words.txt --length 4",
+            "--words words.txt",
+            "other secrets (--words, --length): it lacks",
+        ),
+        ("words.txt", "--words more.txt", "it lacks 1 of yours, such as 'fast'"),
+        (
+            "more.txt",
+            "--words longer.txt --length 4",
+            "other queries (--words, --queries): it lacks",
+        ),
         ("words.txt --queries more.txt", "--words words.txt --queries more.txt", ""),
-        ("words.txt --queries more.txt", "--queries words.txt", "it has 1 more, such as 'fast'"),
+        ("words.txt --queries more.txt", "--words words.txt", "it has 1 more, such as 'fast'"),
         ("counts.csv --weighted", "--words counts.csv --weighted", ""),
+        ("counts.csv --weighted", "--words counts.csv", "other weights"),
         ("counts.csv", "--words counts.csv --weighted", "other weights"),
         ("words.txt", "--rules wordle", "about 'melbot': give those --rules"),
-        ("words.txt", "--max-queries 6", "another limit: 15"),
-        ("words.txt", "--weighted", "give that too"),
+        ("more.txt --rules wordle", "--words more.txt", "other rules (--rules): it has wordle"),
+        ("words.txt", "--words words.txt --max-queries 6", "limit (--max-queries): it has 15"),
+        ("words.txt --max-queries 6", "--words words.txt", "it has 6, and you 15"),
+        ("words.txt --first bear", "--words words.txt", "another opening"),
+        ("words.txt --first bear", "--words words.txt --opening bear", ""),
+        ("words.txt", "--words words.txt --first bear", "it has none, and you bear"),
+        ("more.txt --after bear=____", "--words more.txt", "other earlier turns"),
+        ("more.txt --after bear=____", "--words more.txt --after bear=____", ""),
         ("words.txt", "--jobs 0", "jobs must be"),
+        ("words.txt -o m.json", "--model m.json", ""),
+        ("counts.csv --weighted --first dear -o m.json", "--model m.json", ""),
+        ("more.txt --after bear=____ -o m.json", "--model m.json", ""),
+        ("more.txt", "--model model.json", "other secrets"),
+        ("words.txt --first bear", "--model model.json", "another opening"),
+        ("words.txt", "--model model.json --length 4", "no other flags"),
     ],
 )
 def test_it_confirms_that_the_proof_is_about_your_game(melbot, folder, searched, verified, said):
     (folder / "more.txt").write_text("bear\nfast\n")
+    (folder / "longer.txt").write_text("bear\nfast\nfeast\n")
     (folder / "counts.csv").write_text("bear,3\nfear,0.5\ndear,1\n")
     melbot(f"search {searched} --exact --certificate proof.json")
     status, out, err = melbot(f"verify proof.json {verified}")
     assert (status != 0, "so it is optimal" in out) == (bool(said), not said)
     assert said in err
+
+
+def test_a_model_with_another_total_is_refused(melbot):
+    melbot("search words.txt --exact --certificate proof.json")
+    model = fit(read_words("words.txt"), first="abler")
+    model.settings["first"] = None
+    model.save("worse.json")
+    assert "but the model totals" in melbot("verify proof.json --model worse.json").err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('"tree":["', '"tree":["zzzzz","', "length 4: the tree: 'zzzzz' is not among the queries"),
+        ('"total"', '"sum"', "bad.json: the field 'total' is missing"),
+        ('"limit": 15', '"limit": "x"', "the history and the limit: 'x' is not a whole number"),
+        ('"generations":[', '"generations":["AAAA",', "bad.json: cannot read it as JSON"),
+        ('"generations":[]', '"generations":[7]', "length 4: generation 1: a value is out of"),
+        ('"whole_weights": [1', '"whole_weights": [1,1', "the weights: a value is out of"),
+    ],
+)
+def test_damage_is_named_with_its_place(melbot, folder, old, new, said):
+    melbot("search words.txt --exact --certificate proof.json")
+    (folder / "bad.json").write_text((folder / "proof.json").read_text().replace(old, new))
+    assert said in melbot("verify bad.json").err
+
+
+def test_weights_of_nothing_are_other_weights(melbot, folder):
+    melbot("search words.txt --exact --certificate proof.json")
+    file = json.loads((folder / "proof.json").read_text())
+    (folder / "zero.json").write_text(json.dumps(file | {"weights": [0] * len(file["secrets"])}))
+    assert "other weights" in melbot("verify zero.json --words words.txt").err
 
 
 def test_a_game_of_ones_own_needs_its_rules_and_several_jobs_agree(melbot, folder, monkeypatch):
@@ -69,13 +125,13 @@ def test_a_game_of_ones_own_needs_its_rules_and_several_jobs_agree(melbot, folde
     assert "about 'strict': give those --rules" in melbot("verify proof.json").err
     assert melbot("verify proof.json --rules own.py:Other").status
     file = json.loads((folder / "proof.json").read_text())
-    bound, *rest = file["claims"][-1]
-    file["claims"] = [[bound, *rest]] * 3 + [[bound + 1, *rest]] * 2
+    bound, *rest = file["proofs"]["4"]["claims"][-1]
+    file["proofs"]["4"]["claims"] += [[bound, *rest]] * 2 + [[bound + 1, *rest]]
     (folder / "false.json").write_text(json.dumps(file))
-    monkeypatch.setattr(verify, "STEPS_AT_ONCE", 1)
+    monkeypatch.setattr(verify, "BYTES_PER_SHARE", 4)
     assert "so it is optimal" in melbot("verify proof.json --rules own.py:Strict").out
     status, out, err = melbot("verify false.json --rules own.py:Strict --jobs 2")
-    assert (status, out, "false.json: claim 3, that" in err) == (2, "", True)
+    assert (status, out, "false.json: length 4: claim 3 does" in err) == (2, "", True)
 
 
 def test_a_bound_below_the_tree_is_called_no_proof(melbot, folder):

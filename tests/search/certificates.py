@@ -8,14 +8,30 @@ from functools import cache
 
 from melbot import verifier
 from melbot.rules.built_in import as_rules
+from melbot.search.proof.reading import proof_in, read_any
+from melbot.search.proof.terms import terms
 
 
-def checked(path, games=verifier.GAMES):
-    with verifier.opened(str(path), games) as proof:
-        shown = proof.verdict()
-        for step in range(proof.steps):
-            proof.check(step)
-    return shown
+def checked(path, rules=None):
+    with verifier.within("the file"):
+        proof = proof_in(read_any(str(path)), rules)
+        for length in proof.lengths:
+            for share in range(2):
+                proof.claims(length).check(share, 2)
+        return proof.verdict() | terms(proof)
+
+
+def listed(file):
+    """The same certificate with all its claims spelt out, which makes them easy to change."""
+    proof, proofs = verifier.Proof(file), {}
+    for length in proof.lengths:
+        claims, spelt = proof.claims(length), []
+        for n, (bound, left) in enumerate(zip(claims.bounds, claims.left, strict=True)):
+            numbers = claims.numbers[claims.sets.take([n]).members].tolist()
+            way = list(map(int, claims.ways[n])) if claims.restricts else []
+            spelt.append([None if bound >= verifier.LOST else int(bound), int(left), numbers, way])
+        proofs[str(length)] = file["proofs"][str(length)] | {"claims": spelt, "generations": []}
+    return file | {"proofs": proofs}
 
 
 def accepted(file, path):

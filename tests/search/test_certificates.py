@@ -5,14 +5,14 @@ import random
 import signal
 from itertools import product
 
+import numpy as np
 import pytest
 
 from melbot import MelbotError, verifier
-from melbot.cli.verify import as_game
 from melbot.search import search
-from melbot.search.kernel.state import Device
 from melbot.search.plan.passes import Passes
 from melbot.search.proof import prover, scribe
+from melbot.search.proof.terms import sentence
 from melbot.words import read_words
 from tests.search.certificates import assert_true, checked
 
@@ -75,7 +75,7 @@ def test_games_of_ones_own(game, case, seeds, brute_force, path):
             secrets, rules=rules, queries=queries, max_queries=limit, exact=True, certificate=path
         )
         totals = brute_force(rules, secrets, queries, limit).values()
-        shown = checked(path, {game: as_game(rules)})
+        shown = checked(path, rules)
         assert shown["lower_bound"] == (None if None in totals else sum(totals))
 
 
@@ -87,7 +87,7 @@ def test_lists_that_need_claims_upon_claims(game, english, certified, path):
         jobs=2,
     )
     assert shown["proven"]
-    assert len(json.loads(path.read_text())["claims"]) > 10
+    assert any(own["generations"] for own in json.loads(path.read_text())["proofs"].values())
 
 
 @pytest.mark.parametrize("game", ["melbot", "mastermind", "wordle", "wordle-hard"])
@@ -95,7 +95,9 @@ def test_lists_that_need_claims_upon_claims(game, english, certified, path):
 def test_symmetric_lists(game, weights, certified, path):
     codes = list(map("".join, product("abc", repeat=3)))
     assert certified(codes, rules=game, weights=weights)[1]["proven"]
-    assert bool(json.loads(path.read_text())["symmetries"]) == (game != "wordle-hard")
+    assert bool(json.loads(path.read_text())["proofs"]["3"]["symmetries"]) == (
+        game != "wordle-hard"
+    )
 
 
 def test_a_symmetry_of_the_queries_alone_is_left_out(certified):
@@ -108,7 +110,7 @@ def test_a_symmetry_of_the_queries_alone_is_left_out(certified):
 def test_a_secret_stands_in_for_an_opener_that_extends_it(certified):
     _, shown = certified(WORDS, first="bats")
     assert shown["openings"] == {"3": ["bat"], "4": ["bats"]}
-    assert "bat at length 3, opening with bats at length 4" in verifier.sentence(shown)
+    assert "bat at length 3, opening with bats at length 4" in sentence(shown)
 
 
 def test_rounded_weights_give_a_bound_for_those_given(certified, path):
@@ -157,7 +159,7 @@ def test_a_full_journal_and_a_forgetful_cache_leave_no_gap(english, certified, m
     cache, state = prover.Cache, scribe.Scribe._new_state
 
     def with_short_journal(*arguments):
-        return (made := state(*arguments))._replace(journal=made.journal[:2000])
+        return (made := state(*arguments))._replace(journal=made.journal[:200])
 
     monkeypatch.setattr(prover, "Cache", lambda _: cache(1024))
     monkeypatch.setattr(scribe.Scribe, "_new_state", with_short_journal)
@@ -183,7 +185,7 @@ def test_ctrl_c_in_the_proof_leaves_a_true_but_weaker_one(english, path, monkeyp
 
 
 def test_a_length_whose_proof_is_too_large_gets_a_weaker_one(english, path, monkeypatch, caplog):
-    monkeypatch.setattr(verifier, "MAX_BYTES", 8000)
+    monkeypatch.setattr(verifier, "MAX_CLAIMS", 20)
     result = search([*english[:90], *WORDS], exact=True, certificate=path)
     bounds = {int(n): own["bound"] for n, own in json.loads(path.read_text())["lengths"].items()}
     assert [n for n in bounds if bounds[n] < result.lengths[n].total] == [5]
@@ -199,9 +201,17 @@ def test_a_false_bound_of_the_search_is_caught(english, path, monkeypatch):
     assert not path.exists()
 
 
-def test_the_checker_misses_a_lemma_that_it_does_not_have(english, path, monkeypatch):
-    monkeypatch.setattr(scribe, "DEVICES", Device.ALL)
-    search([word[:3] for word in english[:90]], exact=True, certificate=path)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_short_words_need_the_unknowns_and_dominance(weighted, certified, path, monkeypatch):
+    state = scribe.Scribe._new_state
+    monkeypatch.setattr(scribe.Scribe, "_new_state", lambda *a: state(*a)._replace(patience=0))
+    words = sorted({word[:3] for word in read_words("english")})[:70]
+    weights = [1 + n % 3 for n in range(len(words))] if weighted else None
+    assert certified(words, weights=weights)[1]["proven"]
+    lemmas = {"dominated": lambda *_: False}
+    lemmas["unknowns"] = lambda _, sets: np.full(len(sets.sizes), verifier.MANY)
+    for name, knows_nothing in lemmas.items():
+        monkeypatch.setattr(verifier, name, knows_nothing)
     with pytest.raises(verifier.Refused, match="does not follow"):
         checked(path)
 

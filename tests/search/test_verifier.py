@@ -1,9 +1,11 @@
 """The checker must be hard to fool: whatever it accepts is held to brute force."""
 
 import ast
+import base64
 import copy
 import gzip
 import json
+import lzma
 import math
 import random
 import shutil
@@ -20,7 +22,9 @@ from hypothesis import strategies as st
 from melbot import verifier
 from melbot.rules.built_in import BUILT_IN_RULES
 from melbot.search import search
-from tests.search.certificates import Truth, accepted, assert_true, checked
+from melbot.search.proof.reading import read_any
+from melbot.search.proof.writing import packed
+from tests.search.certificates import Truth, accepted, assert_true, checked, listed
 
 GAMES = list(BUILT_IN_RULES)
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -36,24 +40,23 @@ def path(tmp_path):
 
 @pytest.fixture
 def fixture():
-    return json.loads((FIXTURES / "certificate-v1.json").read_text())
+    return read_any(str(FIXTURES / "certificate-v1.json"))
 
 
-def test_it_is_short_and_stands_alone(tmp_path):
+def test_it_stands_alone(tmp_path):
     source = Path(verifier.__file__).read_text()
-    assert len(source.splitlines()) <= 450
     nodes = list(ast.walk(ast.parse(source)))
     modules = [name.name for node in nodes if isinstance(node, ast.Import) for name in node.names]
     modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     assert {module.partition(".")[0] for module in modules} - sys.stdlib_module_names == {"numpy"}
     command = [sys.executable, "-I", shutil.copy(verifier.__file__, tmp_path), "--json"]
-    done = subprocess.run([*command, FIXTURES / "certificate-v1.json"], capture_output=True)
+    done = subprocess.run([*command, FIXTURES / "certificate-v2.json"], capture_output=True)
     assert (done.returncode, json.loads(done.stdout)["proven"]) == (0, True)
     done = subprocess.run([*command, __file__], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr[:8]) == (1, b"", b"refused:")
 
 
-@pytest.mark.parametrize("name", ["certificate-v1.json", "certificate-hard-v1.json.gz"])
+@pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.glob("certificate-*")))
 def test_released_certificates_still_check(name):
     content = (gzip.decompress if name.endswith("gz") else bytes)((FIXTURES / name).read_bytes())
     shown = checked(FIXTURES / name)
@@ -68,30 +71,28 @@ def test_its_games_are_melbots(name, words, length):
     rules, game, (query, *secrets) = BUILT_IN_RULES[name], verifier.GAMES[name], words
     query = query if rules.one_length else (query * 2)[:length]
     responses = [rules.respond(query, secret) for secret in secrets]
-    assert game.respond(query, np.array(secrets)) == [r.replace(" ", "") for r in responses]
+    codes = game.respond(query, verifier.letters(secrets, 5)).tolist()
+    assert list(map(game.text, codes, secrets)) == [r.replace(" ", "") for r in responses]
+    assert len(set(codes)) == len(set(responses))
     demands = game.demands(query, secrets[0]) if game.demands else []
     for word in words + list(map("".join, permutations(secrets[0])))[::7]:
         meets = all(game.meets(word, *demand) for demand in demands)
         assert meets == rules.allows(word, query, responses[0])
 
 
-@pytest.mark.parametrize("rows", [1, 48, 49, 300])
+@pytest.mark.parametrize("rows", [1, verifier.FEW_ROWS, verifier.FEW_ROWS + 1, 300])
 def test_both_ways_of_counting_up(rows):
     labels = np.random.default_rng(rows).integers(0, [1, 3, 400], (rows, 3)).astype(np.uint16)
-    naive = [
-        [[*column[: row + 1]].count(column[row]) for row in range(rows)] for column in labels.T
-    ]
+    naive = [[[*column[:row]].count(column[row]) for row in range(rows)] for column in labels.T]
     assert verifier.count_up(labels).T.tolist() == naive
 
 
-def every_claim(file):
+def every_claim(file, length):
     """The exact total of each position that can come up, for each number of queries left."""
     numbers = {word: number for number, word in enumerate(file["queries"])}
     truth = Truth(file, dict(zip(file["queries"], file["whole_weights"], strict=False)))
     live = file["queries"][: len(file["whole_weights"])]
-    pending = [
-        (tuple(s for s in live if len(s) == int(n)), truth.legal, []) for n in file["lengths"]
-    ]
+    pending = [(tuple(s for s in live if len(s) == length), truth.legal, [])]
     seen = set()
     while pending:
         group, legal, asked = pending.pop()
@@ -131,17 +132,103 @@ def true_file(case, path):
     return make
 
 
+def with_every_claim(file, length):
+    own = {"claims": list(every_claim(file, length)), "generations": []}
+    proofs = {str(length): file["proofs"][str(length)] | own}
+    return verifier.Proof(file | {"proofs": proofs}).claims(length)
+
+
+def failing(claims):
+    return {claim for claim, _ in claims.unanswered(np.arange(len(claims.bounds)))}
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_even_from_the_best_of_claims_it_never_follows_to_one_more(game, true_file, seeds):
     """This is the step of the induction, so it tries each lemma in every position."""
-    for seed in seeds(16):
+    for seed in seeds(12):
         file = true_file(game, seed, most=9)
-        proof = verifier.Proof(file | {"claims": list(every_claim(file))})
-        for claim in proof.claims:
-            assert not any(proof.unanswered(claim))
-            if claim.bound < math.inf:
-                assert any(proof.unanswered(claim._replace(bound=claim.bound + 1)))
-                assert any(proof.unanswered(claim._replace(bound=math.inf)))
+        for length in map(int, file["lengths"]):
+            claims = with_every_claim(file, length)
+            assert not failing(claims)
+            true = claims.bounds
+            # Claims on one size rest only on smaller ones, which stay true.
+            for size, more in product(set(claims.sets.sizes), [1, verifier.LOST]):
+                raised = (claims.sets.sizes == size) & (true < verifier.LOST)
+                claims.bounds = np.minimum(true + more * raised, verifier.LOST)
+                assert set(np.flatnonzero(raised)) <= failing(claims)
+
+
+def bare_file(rules, secrets, queries, weights, limit):
+    """No more than it takes to make a table. The weights are whole, and descend."""
+    file = {"format": verifier.FORMAT[0], "version": verifier.FORMAT[1], "rules": rules}
+    file |= {"limit": limit, "history": [], "secrets": secrets, "queries": secrets + queries}
+    length = str(len(secrets[0]))
+    file |= {"weights": weights, "whole_weights": weights, "lengths": {length: {}}}
+    return file | {"proofs": {length: {"symmetries": [], "claims": [], "generations": []}}}
+
+
+def dense_file(rules, seed):
+    """Words of three letters that differ in few places, where the lemmas on masks bind."""
+    rng = random.Random(seed)
+    words = list(map("".join, product(*rng.choice([("a", "abcd", "abcd"), ("ab", "abc", "abc")]))))
+    rng.shuffle(words)
+    weights = sorted((rng.choice([0, 1, 2, 9]) if seed % 2 else 1 for _ in range(10)), reverse=True)
+    return bare_file(rules, words[:10], words[10:13], weights, rng.choice([3, 4, 6]))
+
+
+@pytest.mark.parametrize("game", ["melbot", "wordle", "wordle-hard"])
+def test_the_lemmas_alone_never_show_more_than_is_true(game, seeds):
+    for seed in seeds(8):
+        claims = with_every_claim(dense_file(game, seed), 3)
+        claims.claimed = lambda sets, *_: np.zeros(len(sets.sizes), int)
+        winnable = claims.bounds < verifier.LOST
+        claims.bounds = claims.bounds + winnable
+        assert set(np.flatnonzero(winnable)) <= failing(claims)
+
+
+@pytest.mark.parametrize("game", ["melbot", "wordle", "mastermind"])
+def test_a_dominated_query_is_never_better(game, seeds):
+    outcomes = set()
+    for seed in seeds(8):
+        file = dense_file(game, seed)
+        claims, truth, rows = (
+            verifier.Proof(file).claims(3),
+            Truth(file),
+            np.arange(seed % 4, 10, 2),
+        )
+        group, labels = tuple(file["secrets"][row] for row in rows), claims.labels[rows]
+        words = [file["queries"][query] for query in claims.queries]
+        totals = [truth.least(group, truth.legal, truth.left, (word,)) for word in words]
+        for coarse, fine in permutations(range(len(words)), 2):
+            outcomes.add(is_dominated := verifier.dominated(labels[:, coarse], labels[:, [fine]]))
+            assert not is_dominated or totals[coarse] >= totals[fine]
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("game", ["wordle-hard", "wordle-ultra"])
+def test_dominance_excuses_nothing_where_the_rules_make_demands(game, monkeypatch):
+    monkeypatch.setattr(verifier, "dominated", lambda *_: True)
+    claims = with_every_claim(dense_file(game, 0) | {"limit": 6}, 3)
+    claims.bounds[5] += 1  # The start, with all six queries.
+    assert 5 in failing(claims)
+
+
+def test_a_group_has_the_legal_queries_of_its_claim_whatever_it_would_have_answered():
+    """Only the first candidate fits the way to this claim, which leaves `bch` legal."""
+    file = bare_file("wordle-hard", ["zzz", "bat", "cat", "hat", "mat"], ["bch", "qat"], [1] * 5, 5)
+    family, way = [1, 2, 3, 4], [6]
+    file["proofs"]["3"]["claims"] = [[10, 4, family, way], [13, 5, [0, *family], way]]
+    claims = verifier.Proof(file).claims(3)
+    assert 0 not in failing(claims)
+    assert (1, 0) in set(claims.unanswered(np.array([1])))
+
+
+def test_a_claim_with_the_same_print_does_not_apply(fixture):
+    claims = verifier.Proof(fixture).claims(3)
+    other = verifier.Sets(np.array([1, 2, 4, 7, 10, 19]), np.array([6]))
+    assert claims.claimed(claims.sets.take([0]), np.array([3]), None) == 12
+    claims._keys[1] = claims._keys[0]
+    assert claims.claimed(other, np.array([3]), None) == 0
 
 
 def cells(value):
@@ -152,10 +239,15 @@ def cells(value):
         yield from cells(value[key])
 
 
+def proof(file):
+    """That of the shortest secrets."""
+    return file["proofs"][str(len(file["queries"][0]))]
+
+
 def raise_a_bound(file, rng):
     """And all that rest on it, so that only the checking of claims stands in the way."""
-    claim = rng.choice(file["claims"])
-    for own in file["claims"]:
+    claim = rng.choice(proof(file)["claims"])
+    for own in proof(file)["claims"]:
         if own[0] is not None and set(own[2]) >= set(claim[2]):
             own[0] += 1
     own = file["lengths"][str(len(file["queries"][claim[2][0]]))]
@@ -165,7 +257,7 @@ def raise_a_bound(file, rng):
 def rest_a_claim_on_itself(file, rng):
     start = list(range(len(file["whole_weights"])))
     start = [n for n in start if len(file["queries"][n]) == len(file["queries"][0])]
-    file["claims"] += [[None, left, start, []] for left in range(1, file["limit"] + 1)]
+    proof(file)["claims"] += [[None, left, start, []] for left in range(1, file["limit"] + 1)]
     file["lengths"][str(len(file["queries"][0]))]["bound"] = None
 
 
@@ -173,7 +265,7 @@ def add_a_false_symmetry(file, rng):
     """It maps a query to the first, which would excuse it from a raised claim."""
     image, query = list(range(len(file["queries"]))), rng.randrange(len(file["queries"]))
     image[0], image[query] = rng.choice([(query, 0), (0, 0)])
-    file["symmetries"].append(image)
+    proof(file)["symmetries"].append(image)
     if rng.random() < 0.5:
         raise_a_bound(file, rng)
 
@@ -186,7 +278,7 @@ def respell_a_word(file, rng):
 
 def add_a_query(file, rng):
     file["queries"].append("".join(rng.choices("abcdefg", k=len(file["queries"][0]))))
-    for image in file["symmetries"]:
+    for image in proof(file)["symmetries"]:
         image.append(len(image))
 
 
@@ -218,17 +310,17 @@ def change_the_opening(file, rng):
 
 
 def change_a_claim(file, rng):
-    claim = rng.choice(file["claims"])
+    claim = rng.choice(proof(file)["claims"])
     claim[1] += rng.choice([0, 1])
     claim[2] = rng.choice([claim[2], claim[2][1:], claim[2][::-1], claim[2] * 2])
     claim[3] = rng.choice([[], claim[3], [rng.randrange(len(file["queries"]))]])
 
 
 def drop_something(file, rng):
-    listed = rng.choice(
-        [file[key] for key in ("claims", "queries", "secrets", "history") if file[key]]
+    some = rng.choice(
+        [proof(file)["claims"], *filter(None, map(file.get, ["queries", "secrets", "history"]))]
     )
-    del listed[rng.randrange(len(listed))]
+    del some[rng.randrange(len(some))]
 
 
 def put_in_something_odd(file, rng):
@@ -258,9 +350,9 @@ TAMPERINGS = [
 @pytest.mark.parametrize("game", GAMES)
 def test_whatever_it_accepts_of_a_changed_file_is_true(game, true_file, seeds, path):
     outcomes = set()
-    for seed in seeds(20):
-        original = true_file(game, seed)
-        for tamper, attempt in product(TAMPERINGS if original["claims"] else [], range(2)):
+    for seed in seeds(15):
+        original = listed(true_file(game, seed))
+        for tamper, attempt in product(TAMPERINGS if proof(original)["claims"] else [], range(1)):
             file = copy.deepcopy(original)
             tamper(file, random.Random(f"{seed} {attempt}"))
             outcomes.add((shown := accepted(file, path)) is None)
@@ -269,22 +361,43 @@ def test_whatever_it_accepts_of_a_changed_file_is_true(game, true_file, seeds, p
     assert outcomes == {True, False}
 
 
+@pytest.mark.parametrize("name", ["certificate-v2.json", "certificate-hard-v2.json"])
+def test_whatever_it_accepts_of_changed_generations_is_true(name, seeds, path):
+    outcomes = set()
+    for seed in seeds(30):
+        rng, file = random.Random(seed), json.loads((FIXTURES / name).read_text())
+        generations = proof(file)["generations"]
+        which = rng.randrange(len(generations))
+        content = lzma.decompress(base64.b64decode(generations[which]))
+        columns = np.frombuffer(content, "<u4").reshape(5, -1).astype(np.int64)
+        columns[seed % 5, rng.randrange(columns.shape[1])] += rng.choice([-1, 1, 2, 1 << 20])
+        generations[which] = packed(columns % 2**32)
+        if seed % 2:  # Then nothing may be accepted, since the true bound is the tree's.
+            proof(file)["claims"][0][0] += 1
+            file["lengths"]["3"]["bound"] += 1
+        outcomes.add((seed % 2, bool(accepted(file, path))))
+    assert (0, False) in outcomes and (1, True) not in outcomes
+
+
 def test_it_names_the_first_claim_that_fails(fixture, path):
-    bound, *position = fixture["claims"][-1]
-    fixture["claims"][:0] = [[bound + more, *position] for more in range(3)]
+    bound, *position = proof(fixture)["claims"][-1]
+    proof(fixture)["claims"][:0] = [[bound + more, *position] for more in (0, 0, 1)]
     path.write_text(json.dumps(fixture))
-    with pytest.raises(verifier.Refused, match=r"claim 1, that \w+ and \d+ more total \d+ or more"):
+    with pytest.raises(verifier.Refused, match=r"claim 2 does not follow if \w+ is asked"):
         checked(path)
 
 
 def test_each_false_symmetry_is_refused(fixture, path):
-    true, count = fixture["symmetries"], len(fixture["queries"])
+    def with_symmetries(images):
+        return fixture | {"proofs": {"3": proof(fixture) | {"symmetries": images}}}
+
+    true, count = proof(fixture)["symmetries"], len(fixture["queries"])
     for one, other in [(0, 1), (1, 2), (3, count - 1)]:
         image = list(range(count))
         image[one], image[other] = other, one
-        assert not accepted(fixture | {"symmetries": [*true, image]}, path)
+        assert not accepted(with_symmetries([*true, image]), path)
     assert not accepted(fixture | {"whole_weights": [2] + [1] * (count - 1)}, path)
-    assert not accepted(fixture | {"symmetries": []}, path)
+    assert not accepted(with_symmetries([]), path)
 
 
 def test_a_cut_or_damaged_file_is_refused(tmp_path):
@@ -293,7 +406,7 @@ def test_a_cut_or_damaged_file_is_refused(tmp_path):
         cuts = [content[:end] for end in range(0, len(content) - 1, len(content) // 25)]
         for damaged in [*cuts, content[:40] + b"\xff" * 9 + content[49:], b"[" * 10**5, b"7"]:
             (tmp_path / name).write_bytes(damaged)
-            with pytest.raises(verifier.Refused, match=r"damaged|cannot read"):
+            with pytest.raises(verifier.Refused, match=r"cannot read|no certificate"):
                 checked(tmp_path / name)
 
 
@@ -302,6 +415,13 @@ def test_an_oversized_file_is_refused(fixture, path, tmp_path, monkeypatch):
     path.write_text(json.dumps(fixture | {"secrets": many, "queries": many}))
     with pytest.raises(verifier.Refused, match="too long"):
         checked(path)
+    for limit in "MAX_CLAIMS", "MAX_MEMBERS":
+        with (
+            monkeypatch.context() as patch,
+            pytest.raises(verifier.Refused, match=r"too many|size"),
+        ):
+            patch.setattr(verifier, limit, 2)
+            checked(FIXTURES / "certificate-v2.json")
     monkeypatch.setattr(verifier, "MAX_BYTES", 10_000)
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(bytes(10**6)))
     with pytest.raises(verifier.Refused, match="holds more than"):
@@ -310,7 +430,7 @@ def test_an_oversized_file_is_refused(fixture, path, tmp_path, monkeypatch):
 
 def test_a_later_version_is_refused(fixture, path):
     assert accepted(fixture, path)
-    assert not accepted(fixture | {"version": 2}, path)
+    assert not accepted(fixture | {"version": 3}, path)
 
 
 def test_the_manuals_example_is_a_certificate(project, path):

@@ -11,7 +11,7 @@ holds also when it has fewer queries left, and its entries for all limits share 
 """
 
 from melbot.search.kernel.jit import compiled
-from melbot.search.kernel.journal import keeps_journal, write_entry
+from melbot.search.kernel.journal import is_news, keeps_journal, write_entry
 from melbot.search.kernel.legal import restricts
 from melbot.search.kernel.stack import candidates_of, scramble, uses
 from melbot.search.kernel.state import (
@@ -81,8 +81,8 @@ def remember(s: State, depth: int) -> None:
     if not uses(s, Device.CACHE):
         return
     node, limit = s.nodes[depth], limit_of(s, depth)
-    if keeps_journal(s):
-        write_entry(s, depth, limit)
+    if keeps_journal(s) and is_news(s, depth):
+        write_entry(s, depth)
     bucket, chosen, is_new = s.cache[node.key & len(s.cache) - 1], 0, True
     for way in range(WAYS):
         facts = bucket[way, FACTS]

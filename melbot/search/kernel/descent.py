@@ -26,7 +26,7 @@ from melbot.search.kernel.cache import LOOK_UP_WORK, identify, recall, remember
 from melbot.search.kernel.dominance import plan_shortening, shorten
 from melbot.search.kernel.groups import split
 from melbot.search.kernel.jit import compiled, compiled_once
-from melbot.search.kernel.journal import keeps_journal
+from melbot.search.kernel.journal import keeps_journal, write_entry
 from melbot.search.kernel.legal import inherit_legal, restricts
 from melbot.search.kernel.queue import fill_queue, pop_query
 from melbot.search.kernel.small_cases import try_candidates
@@ -64,14 +64,10 @@ def glance(s: State, depth: int) -> None:
     identify(s, depth)
     if recall(s, depth):
         return
-    floor = node.total
     if uses(s, Device.FAMILIES) and s.families.shape[1]:
-        node.total = max(floor, family_bound(s, depth))
-    is_small = uses(s, Device.SMALL_CASES) and node.total <= 2 * node.mass
-    if is_small:
+        node.total = max(node.total, family_bound(s, depth))
+    if uses(s, Device.SMALL_CASES) and node.total <= 2 * node.mass:
         try_candidates(s, depth)
-    # A family's bound is quick to find again, but a certificate must claim it.
-    if is_small or (keeps_journal(s) and node.total > floor):
         remember(s, depth)
 
 
@@ -98,6 +94,8 @@ def expand(s: State, depth: int) -> bool:
     if node.total >= node.budget:
         close_node(s, depth)
         return False
+    if keeps_journal(s):  # Entries below will name this node, even if it is never closed.
+        write_entry(s, depth)
     fill_queue(s, depth, count)
     bound_shown_sizes(s, depth)
     plan_shortening(s, depth, count)

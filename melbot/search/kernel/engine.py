@@ -9,6 +9,7 @@ from melbot.core.errors import MelbotError
 from melbot.search.kernel.state import (
     CAPPED_TURNS,
     CONTROL,
+    ENTRY,
     GROUP,
     LANES,
     LOST,
@@ -177,7 +178,7 @@ class Engine:
             cache=buckets,
             control=self._control,
             stop=self._stop,
-            journal=np.zeros(0, np.int64),
+            journal=np.zeros(0, ENTRY),
             nodes=np.zeros(depths, NODE),
             candidates=np.zeros((depths, secrets), np.int32),
             legal=np.zeros((depths, table.width // 64), np.int64),

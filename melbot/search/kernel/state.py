@@ -46,9 +46,6 @@ LARGE = (1 << 63 - SIZE_AT) - 1  # Larger nodes than this are all as well worth 
 REPEATS, TOP_RANK, CAPPED = range(3)
 EXCESS, ESTIMATE = range(2)
 
-# In the journal: a node's check, its bound, its limit, and how many candidates and queries follow.
-JOURNAL_HEADING = 5
-
 COMPILING = threading.Event()  # Set while this process compiles the kernel.
 
 
@@ -138,6 +135,9 @@ NODE = record(
 
 GROUP = record("start", "size", "total", "solved", "doubt")
 
+# In the journal. `parent` is the `check` of the node above, which is 0 at the top.
+ENTRY = record("check", "parent", "query", "witness", "size", "left", "bound")
+
 
 class State(NamedTuple):
     """The arrays of one search. Their axes:
@@ -157,7 +157,7 @@ class State(NamedTuple):
     cache       [bucket, way, 2]
     control     [1]              CONTROL
     stop        [1]              set by another thread to end the search
-    journal     [place]          see `journal.py`; empty unless a certificate is being written
+    journal     [place]          ENTRY; empty unless a certificate is being written
 
     The stack, where each depth has one node:
 

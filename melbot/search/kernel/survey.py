@@ -5,6 +5,7 @@ import numpy as np
 from melbot.search.kernel.bounds import bound_sizes
 from melbot.search.kernel.columns import list_columns
 from melbot.search.kernel.jit import compiled, compiled_once
+from melbot.search.kernel.journal import keeps_journal
 from melbot.search.kernel.lanes import UNIT, lanes_below
 from melbot.search.kernel.legal import restricts, trailing_zeros
 from melbot.search.kernel.stack import candidates_of, uses
@@ -18,6 +19,7 @@ from melbot.search.kernel.state import (
     MAX_SECRETS,
     REPEATS,
     TOP_RANK,
+    WHOLE,
     Device,
     State,
 )
@@ -59,7 +61,9 @@ def measure_reach(s: State, depth: int, count: int) -> None:
         fewest_repeats = min(fewest_repeats, s.survey[REPEATS, column])
         least_top_rank = min(least_top_rank, s.survey[TOP_RANK, column])
         most_capped = max(most_capped, s.survey[CAPPED, column])
-    node.within_three = min(node.within_three, most_capped)
+    # A checker counts all queries, and one that a short table lacks may have higher caps.
+    if node.source == WHOLE or not (keeps_journal(s) and node.open_bits):
+        node.within_three = min(node.within_three, most_capped)
     node.branching = node.size - fewest_repeats
     node.ruled_out = node.size - 1 - least_top_rank
 

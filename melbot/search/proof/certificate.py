@@ -68,7 +68,7 @@ def certify(
         LOG.warning(
             "for length %s the certificate shows less than the search, since %s",
             " and ".join(map(str, short)),
-            f"it was stopped {cause}" if stopped else "the whole proof would exceed 1 GiB",
+            f"it was stopped {cause}" if stopped else "the whole proof has more claims than fit",
         )
     return stopped
 

@@ -5,19 +5,17 @@ checkpoint keeps none. But with the bounds known, little has to be tried, so thi
 """
 
 import threading
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import numpy as np
 
-from melbot import verifier
 from melbot.search.kernel.engine import Ranking, Stopped
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import Table
 from melbot.search.plan.parts import Part
-from melbot.search.proof.scribe import CheckersTable, Claim, Ledger, LedgerFull, Scribe
+from melbot.search.proof.scribe import CheckersTable, Ledger, LedgerFull, Scribe
 from melbot.search.running.session import Errand, Session
 from melbot.search.verify import contradiction
 from melbot.text import counted
@@ -25,7 +23,6 @@ from melbot.text import counted
 # A part's first queries go out in so many bundles for each job, which keeps all busy to the end.
 BUNDLES_PER_JOB = 16
 FEWEST_SHARED = 64  # Fewer candidates than this are soon done by one job.
-CLAIMS_SHARE = 0.9  # Of the largest file. The rest is for the lists, the tree and the symmetries.
 
 
 class Goal:
@@ -69,18 +66,17 @@ class Goal:
                 raise contradiction(f"a tree totals {found[-1]:,}, below the search's bound")
             totals[ranks[: len(found)]], ranks = found, ranks[len(found) :]
 
-    def claims(self) -> Iterator[Claim]:
-        if self.bound > self.mass and self.at.left:
-            yield Claim(self.bound, self.at.left, self.at.rows.tolist(), self.at.asked)
-
 
 class Prover(Errand[None]):
-    """Works on the goals. It keeps `ledgers` for their tables, and the `symmetries` used."""
+    """Works on the goals. For their tables it keeps `ledgers`, and the `symmetries` used.
+
+    A ledger calls a goal by its place among the `goals`.
+    """
 
     def __init__(self, session: Session, goals: list[Goal], query_count: int) -> None:
         self.goals = goals
-        self.ledgers = {goal.part.table: Ledger(0) for goal in goals}
-        self.symmetries: list[list[int]] = []
+        self.ledgers = {goal.part.table: Ledger() for goal in goals}
+        self.symmetries: dict[Table, list[list[int]]] = {}
         self._workers, self._query_count = session.workers, query_count
         asked, cores = self._workers.resources.jobs or -1, joblib.cpu_count()
         self._jobs = cores if asked < 0 else min(asked, cores)
@@ -112,9 +108,9 @@ class Prover(Errand[None]):
     def _prove(self, source: Table, goals: list[Goal]) -> None:
         table = CheckersTable(source.problem, *source.scope, check_stop=self._workers.check_stop)
         table.keep_symmetries(self._query_count)
-        self.symmetries += table.images.T.tolist()
-        cache, ledger = Cache(self._workers.memory.cache_bytes), Ledger(self._room())
-        scribes = [Scribe(cache, self._stop, ledger) for _ in range(self._jobs)]
+        self.symmetries[source] = table.images.T.tolist()
+        cache, ledger = Cache(self._workers.memory.cache_bytes), Ledger()
+        scribes = [Scribe(table, cache, self._stop, ledger) for _ in range(self._jobs)]
         floors = [scribes[0].rank(table, goal.at, EXACT, goal.target) for goal in goals]
         with self._writing:
             self.ledgers[source] = ledger
@@ -123,21 +119,18 @@ class Prover(Errand[None]):
             try:
                 self._share_out(scribes, table, goals)
             except LedgerFull:  # The floors need no claims.
-                self.ledgers[source] = Ledger(0)
+                self.ledgers[source] = Ledger()
                 for goal, ranking in zip(goals, floors, strict=True):
                     goal.ranking = ranking
 
-    def _room(self) -> int:
-        """How many more numbers, each with its comma, the claims may hold."""
-        most = int(CLAIMS_SHARE * verifier.MAX_BYTES) // len(f"{self._query_count},")
-        return most - sum(ledger.size for ledger in self.ledgers.values())
-
     def _share_out(self, scribes: list[Scribe], table: CheckersTable, goals: list[Goal]) -> None:
         waiting = iter([(goal, ranks) for goal in goals for ranks in goal.bundles(len(scribes))])
+        places = {goal: place for place, goal in enumerate(self.goals)}
 
         def work(scribe: Scribe) -> None:
             try:
                 for goal, ranks in waiting:
+                    scribe.top = places[goal]
                     goal.refute(ranks, scribe, table)
             except Stopped:
                 return

@@ -1,73 +1,48 @@
 """The kernel as a certificate needs it: held to the checker's lemmas, and writing claims down."""
 
 import threading
-from array import array
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from melbot import verifier
 from melbot.core.letters import family_labels
 from melbot.search.kernel.engine import Engine
-from melbot.search.kernel.state import JOURNAL_HEADING, Device, Job, State
+from melbot.search.kernel.state import ENTRY, Device, Job, State
 from melbot.search.kernel.store import Cache
-from melbot.search.kernel.table import FilledTable, TablePosition
+from melbot.search.kernel.table import FilledTable
 
-# The checker has no lemma for these two, so what they would settle is spelt out in claims.
-DEVICES = Device.ALL & ~Device.UNKNOWNS & ~Device.DOMINANCE
-FIRST_JOURNAL = 1 << 20
-
-
-class Claim(NamedTuple):
-    """These rows of a table total at least `bound` in `left` queries, once those are `asked`."""
-
-    bound: int
-    left: int
-    rows: Sequence[int]
-    asked: Sequence[int]
+# Half of it holds what one step of the kernel can write: an entry for each secret.
+FIRST_JOURNAL = 1 << 17
 
 
 class LedgerFull(Exception):
-    """The claims would make a file too large to check."""
+    """The claims would be more than the checker takes."""
 
 
 class Ledger:
-    """The strongest claims that any scribe has made about one table. `size` counts numbers."""
+    """All the entries that any scribe has made about one table."""
 
-    def __init__(self, room: int) -> None:
-        self.room, self.size = room, 0
-        # By the kernel's hash of a position, and then by the queries left.
-        self._claims: dict[int, dict[int, Claim]] = {}
+    def __init__(self) -> None:
+        self._pages = [np.zeros(0, ENTRY)]
+        self._claims = self._members = 0
         self._lock = threading.Lock()
 
-    def enter(self, journal: list[int], asked_before: tuple[int, ...]) -> int:
-        """Returns how much of the journal was new."""
+    def enter(self, page: np.ndarray) -> None:
         with self._lock:
-            before, end = self.size, 0
-            while end < len(journal):
-                start = end + JOURNAL_HEADING
-                position, bound, left, size, turns = journal[end:start]
-                end = start + size + turns
-                known = self._claims.setdefault(position, {})
-                if left not in known or known[left].bound < bound:
-                    rows, asked = journal[start : start + size], journal[start + size : end]
-                    claim = Claim(bound, left, array("H", rows), (*asked_before, *asked))
-                    self.size += (left not in known) * (JOURNAL_HEADING + size + len(claim.asked))
-                    known[left] = claim
-            if self.size > self.room:
+            self._pages.append(page)
+            self._claims += len(page)
+            self._members += int(page["size"].sum())
+            if self._claims > verifier.MAX_CLAIMS or self._members > verifier.MAX_MEMBERS:
                 raise LedgerFull
-            return self.size - before
 
-    def claims(self) -> Iterator[Claim]:
-        """All but those that a claim with more queries left implies."""
-        with self._lock:
-            for known in self._claims.values():
-                implied = 0
-                for left in sorted(known, reverse=True):
-                    if known[left].bound > implied:
-                        implied = known[left].bound
-                        yield known[left]
+    def strongest(self) -> np.ndarray:
+        """All but the entries which another implies, with as many queries left or more."""
+        entries = np.concatenate(self._pages)
+        entries = entries[np.lexsort((-entries["bound"], -entries["left"], entries["check"]))]
+        # Lifted above those of all earlier positions, a bound is needed where it sets a record.
+        positions = np.unique(entries["check"], return_inverse=True)[1].astype(np.int64)
+        records = np.maximum.accumulate(positions << 32 | entries["bound"])
+        return entries[np.diff(records, prepend=-1) > 0]
 
 
 class CheckersTable(FilledTable):
@@ -88,24 +63,28 @@ class CheckersTable(FilledTable):
         kept = (weights_after == weights[:, None]).all(axis=0) & has_all_queries
         self.images = np.ascontiguousarray(self.images[:, kept])
 
+    def devices(self) -> int:
+        """The checker knows of masks only in its own games. And it lets a query answer for a
+        coarser one only if no symmetry has had to answer for that query."""
+        is_known = self.problem.rules.name in verifier.GAMES
+        lacking = Device.UNKNOWNS * (not is_known) | Device.DOMINANCE * bool(self.images.size)
+        return Device.ALL & ~lacking
+
 
 class Scribe(Engine):
-    """An engine that enters in the ledger all on which its answers rest."""
+    """An engine that enters in the ledger all on which its answers rest.
 
-    def __init__(self, cache: Cache, stop: np.ndarray, ledger: Ledger) -> None:
-        super().__init__(cache, stop, DEVICES)
-        self._ledger = ledger
-        self._asked: tuple[int, ...] = ()
+    `top` is what the entries are to call the position that it is asked about.
+    """
+
+    def __init__(
+        self, table: CheckersTable, cache: Cache, stop: np.ndarray, ledger: Ledger
+    ) -> None:
+        super().__init__(cache, stop, table.devices())
+        self._ledger, self.top = ledger, 0
 
     def _new_state(self, table: FilledTable, buckets: np.ndarray) -> State:
-        state = super()._new_state(table, buckets)
-        # One step of the kernel writes no more than an entry for each secret.
-        step = len(table.secrets) * (JOURNAL_HEADING + 1 + len(state.nodes))
-        return state._replace(journal=np.zeros(max(FIRST_JOURNAL, 2 * step), np.int64))
-
-    def _prepare(self, table: FilledTable, at: TablePosition, width: int, budget: int) -> np.void:
-        self._asked = at.asked
-        return super()._prepare(table, at, width, budget)
+        return super()._new_state(table, buckets)._replace(journal=np.zeros(FIRST_JOURNAL, ENTRY))
 
     def _run(self, job: Job, queries: np.ndarray, totals: np.ndarray) -> int:
         assert self._state is not None
@@ -114,8 +93,9 @@ class Scribe(Engine):
         try:
             return super()._run(job, queries, totals)
         finally:
-            written = int(self._control["written"][0])
-            new = self._ledger.enter(journal[:written].tolist(), self._asked)
+            page = journal[: self._control["written"][0]].copy()
+            page["parent"][page["parent"] == 0] = self.top
+            self._ledger.enter(page)
             # After a full journal the call starts again. With a small cache it may get no further.
-            if 2 * written > len(journal) and 2 * new < written:
-                self._state = self._state._replace(journal=np.zeros(2 * len(journal), np.int64))
+            if 2 * len(page) > len(journal):
+                self._state = self._state._replace(journal=np.zeros(2 * len(journal), ENTRY))

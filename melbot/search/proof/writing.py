@@ -1,9 +1,10 @@
 """A certificate as text. docs/reference/certificates.md gives the format."""
 
+import base64
 import json
+import lzma
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,12 @@ from melbot.search.kernel.table import Table
 from melbot.search.plan.draft import Draft
 from melbot.search.plan.parts import Part
 from melbot.search.proof.prover import Prover
+from melbot.search.proof.scribe import Ledger
+from melbot.search.proof.terms import history_as_written, opening_as_asked
 from melbot.search.results import SearchResult
+
+# Higher presets take several times as long, and save little. The numbers have four bytes each.
+PACKING = [{"id": lzma.FILTER_LZMA2, "preset": 2, "lc": 2, "lp": 2}]
 
 
 class Findings(NamedTuple):
@@ -37,23 +43,22 @@ class Writer:
         self._tables = list(found.draft.lengths)
         live = [problem.secrets[secret] for table in self._tables for secret in table.secrets]
         self._queries = list(dict.fromkeys([*live, *problem.queries, *whole.queries]))
+        self._numbers = {word: number for number, word in enumerate(self._queries)}
 
     def text(self) -> str:
-        """JSON, with a line for each field and for each claim."""
+        """JSON, with a line for each field."""
         compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-        fields = "".join(f'"{name}": {compact(value)},\n' for name, value in self._fields().items())
-        return "{\n" + fields + '"claims": [\n' + ",\n".join(self._claims()) + "\n]}\n"
+        fields = (f'"{name}": {compact(value)}' for name, value in self._fields().items())
+        return "{\n" + ",\n".join(fields) + "\n}\n"
 
     def _fields(self) -> dict[str, Any]:
         name, history = self._problem.rules.name, self._result.history
-        if name in verifier.GAMES:
-            history = tuple((query, response.replace(" ", "")) for query, response in history)
         return {
             "format": verifier.FORMAT[0],
             "version": verifier.FORMAT[1],
             "rules": name,
             "limit": self._found.draft.limit + len(history),
-            "history": history,
+            "history": history_as_written(name, history),
             "secrets": self._whole.secrets,
             # Where a history leaves only secrets that weigh nothing, the search counts them alike.
             "weights": self._problem.weights and self._whole.weights,
@@ -61,14 +66,13 @@ class Writer:
             "whole_weights": np.concatenate([table.scale.whole for table in self._tables]).tolist(),
             "total": self._result.total,
             "lengths": {table.length: self._length(table) for table in self._tables},
-            "symmetries": self._prover.symmetries,
+            "proofs": {table.length: self._proof(table) for table in self._tables},
         }
 
     def _length(self, table: Table) -> dict[str, Any]:
-        problem, bound = self._problem, self._bound(table)
-        opening = map(problem.query_index, self._result.opening)
+        bound = self._bound(table)
         return {
-            "opening": [problem.queries[problem.game.stand_in(q, table.length)] for q in opening],
+            "opening": opening_as_asked(self._problem, self._result.opening, table.length),
             "bound": None if bound >= LOST else bound,
             "tree": self._tree(table.secrets.tolist(), 0),
         }
@@ -94,13 +98,41 @@ class Writer:
         opening = table.weigh(np.arange(len(turns)), turns)
         return opening + sum(shown.get(part, 0) for part in parts)
 
-    def _claims(self) -> Iterator[str]:
-        numbers = {word: str(number) for number, word in enumerate(self._queries)}
-        restricts = self._problem.rules.restricts
-        for table, ledger in self._prover.ledgers.items():
-            number_of = [numbers[self._problem.queries[word]] for word in table.words].__getitem__
-            last = (goal.claims() for goal in self._prover.goals if goal.part.table is table)
-            for bound, left, rows, asked in chain(ledger.claims(), *last):
-                candidates = ",".join(map(number_of, rows))
-                way = ",".join(map(number_of, asked)) if restricts else ""
-                yield f"[{'null' if bound >= LOST else bound},{left},[{candidates}],[{way}]]"
+    def _proof(self, table: Table) -> dict[str, Any]:
+        """The goals are the listed claims, from which all others descend."""
+        numbers = np.array([self._numbers[self._problem.queries[word]] for word in table.words])
+        goals = {n: goal for n, goal in enumerate(self._prover.goals) if goal.part.table is table}
+        claims = [
+            [
+                None if goal.bound >= LOST else goal.bound,
+                goal.at.left,
+                numbers[goal.at.rows].tolist(),
+                numbers[list(goal.at.asked)].tolist(),
+            ]
+            for goal in goals.values()
+        ]
+        entries = self._prover.ledgers.get(table, Ledger()).strongest()
+        entries["query"] = numbers[entries["query"]]
+        return {
+            "symmetries": self._prover.symmetries.get(table, []),
+            "claims": claims,
+            "generations": list(_generations(entries, np.array(list(goals)))),
+        }
+
+
+def _generations(entries: np.ndarray, checks: np.ndarray) -> Iterator[str]:
+    """The entries whose parents have these checks, then their children, and so on."""
+    first = 0  # The number of the first claim that has one of the `checks`.
+    while (is_child := np.isin(entries["parent"], checks)).any():
+        children, entries = entries[is_child], entries[~is_child]
+        by_check = checks.argsort(kind="stable")
+        parents = first + by_check[checks[by_check].searchsorted(children["parent"])]
+        order = np.lexsort((children["witness"], children["query"], parents))
+        children, steps = children[order], np.diff(parents[order], prepend=0)
+        yield packed([steps, *(children[name] for name in ("query", "witness", "left", "bound"))])
+        first, checks = first + len(checks), children["check"]
+
+
+def packed(columns: list[np.ndarray]) -> str:
+    content = np.array(columns, "<u4").tobytes()
+    return base64.b64encode(lzma.compress(content, filters=PACKING)).decode()
