@@ -678,10 +678,11 @@ class Proof:
         self.meeting = lru_cache(1 << 12)(self._meeting)  # Wordle has a few hundred demands.
         self.claims = lru_cache(1)(partial(Claims, self))  # Only one length's are in memory.
         with within("the lists"):
-            self.queries = words(file["queries"])
-            self.secrets = words(file["secrets"])
+            self.spelling = Spelling(file)
+            self.queries = self.spelling.coded(file["queries"])
+            self.secrets = self.spelling.coded(file["secrets"])
             need(len(self.secrets) * len(self.queries) <= MAX_CELLS, "they are too long")
-        self.numbers = {query: number for number, query in enumerate(self.queries)}
+        self.numbers = {query: number for number, query in enumerate(file["queries"])}
         with within("the history and the limit"):
             self._read_history(file["history"])
             self.left = whole(file["limit"], len(self.history) + 1, MAX_MASS) - len(self.history)
@@ -689,13 +690,14 @@ class Proof:
             self._read_weights(file["weights"] or [1] * len(self.secrets), file["whole_weights"])
 
     def _read_history(self, history: list[list[str]]) -> None:
-        self.history = [words([query])[0] for query, _ in history]
+        self.history = [self.spelling.coded([query])[0] for query, _ in history]
         fit = self.secrets
         lengths = set(map(len, self.secrets + self.queries + self.history))
         need(len(lengths) == 1 or self.game.respond not in (marks, pegs), "words differ in length")
-        for query, response in history:
+        for query, (_, response) in zip(self.history, history, strict=True):
             said = {s: self.game.respond(query, letters([s], len(s))).item() for s in fit}
-            fit = [s for s in fit if s != query and self.game.text(said[s], s) == response]
+            texts = {s: self.spelling.text(self.game.text(said[s], s)) for s in fit}
+            fit = [s for s in fit if s != query and texts[s] == response]
         self.live = self.queries[: len(fit)]
         self.lengths = defaultdict(list)
         need(fit and set(fit) == set(self.live), "the queries do not start with the candidates")
@@ -798,7 +800,9 @@ class Position:
         need(is_allowed, f"the limit, the rules or the opening forbid its query {word}")
         groups = self.split(query)
         need(len(groups) == len(branches), f"its branches do not fit the groups of {word}")
-        won = {word: 1} if query in self.claims.numbers[self.rows] else {}
+        won = (
+            {self.claims.proof.queries[query]: 1} if query in self.claims.numbers[self.rows] else {}
+        )
         for below, branch in zip(groups, branches, strict=True):
             won |= {secret: turns + 1 for secret, turns in below.play(branch, left - 1).items()}
         return won
@@ -840,6 +844,25 @@ def words(listed: list[str]) -> list[str]:
         need(WORD.fullmatch(word), f"{word!r:.80} is no word")
     need(len(set(listed)) == len(listed), "a word stands twice")
     return list(listed)
+
+
+class Spelling:
+    """The file's `letters` split each word that has a letter of several characters. Each of those
+    gets a character that no word has, so all the rest may take a character for a letter."""
+
+    def __init__(self, file: dict[str, Any]) -> None:
+        splits = [[words([letter])[0] for letter in own] for own in file.get("letters", ())]
+        used = set("".join([*file["queries"], *file["secrets"], *map("".join, file["history"])]))
+        unused = (chr(code) for code in count(0xF0000) if chr(code) not in used)
+        codes = {c: next(unused) for c in sorted({c for own in splits for c in own if c[1:]})}
+        self.letters = {ord(code): letter for letter, code in codes.items()}
+        self.codes = {"".join(own): "".join(codes.get(c, c) for c in own) for own in splits}
+
+    def coded(self, listed: list[str]) -> list[str]:
+        return [self.codes.get(word, word) for word in words(listed)]
+
+    def text(self, coded: str) -> str:
+        return coded.translate(self.letters)
 
 
 def is_permutation(numbers: np.ndarray) -> bool:

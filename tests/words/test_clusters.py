@@ -127,6 +127,56 @@ def test_so_is_each_command(command, tmp_path, monkeypatch, line, rules):
     assert results[0] == results[1]
 
 
+OWN_RULES = """
+from melbot import Rules
+
+class Vowels(Rules):
+    name = "vowels"
+
+    def respond(self, query, secret):
+        return "".join(letter for letter in secret if letter in query and len(letter) > 1) or "-"
+
+    def allows(self, query, earlier_query, response):
+        return len(query) == 3
+"""
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--rules melbot --first அம்மா",
+        "--rules melbot --after கீமீமா=___",
+        "--rules wordle-hard --after தம்பி=BBB",
+        "--rules mastermind",
+        "--rules own.py:Vowels",
+    ],
+)
+def test_a_certificate_has_the_letters(command, tmp_path, monkeypatch, flags):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "list.txt").write_text("\n".join(TAMIL), encoding="utf-8")
+    (tmp_path / "own.py").write_text(OWN_RULES)
+    line = f"search list.txt {flags} --exact --certificate proof.json -o model.json"
+    assert command(*line.split()).status == 0
+    file = json.loads((tmp_path / "proof.json").read_bytes())
+    assert (file["secrets"], list(file["lengths"])) == (sorted(TAMIL), ["3"])
+    rules = " ".join(flags.split()[:2])
+    for named in (f"--words list.txt {flags}", f"--model model.json {rules}"):
+        status, out, err = command("verify", "proof.json", "--json", *named.split())
+        assert status == 0, err
+        assert json.loads(out)["proven"]
+
+
+def test_a_stored_certificate_keeps_its_letters(command, project, tmp_path):
+    stored, words = project / "tests/fixtures", tmp_path / "list.txt"
+    words.write_text("\n".join(TAMIL), encoding="utf-8")
+    new, old = stored / "letters-certificate-v2.json", stored / "certificate-characters-v1.json"
+    assert "total of at least 10," in command("verify", new, "--words", words).out
+    assert "is optimal" in command("verify", old, "--model", stored / "characters-v1.json").out
+    assert "other letters" in command("verify", old, "--words", words).err
+    alone = subprocess.check_output([sys.executable, project / "melbot/verifier.py", new])
+    assert json.loads(alone)["total"] == 10
+
+
 def test_the_course_counts_characters(command, tmp_path):
     model = fit(TAMIL)
     for words in (TAMIL, model.secrets):

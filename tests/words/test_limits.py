@@ -35,14 +35,14 @@ def test_bytes(read):
 @pytest.mark.slow
 def test_lines(read):
     assert read("fig" + "\n" * entries.MAX_ENTRIES).words == ("fig",)
-    with pytest.raises(MelbotError, match="limit of 5,000,000 lines"):
+    with pytest.raises(MelbotError, match="lines, more than the limit of 5,000,000"):
         read("fig" + "\n" * (entries.MAX_ENTRIES + 1))
 
 
 @pytest.mark.parametrize("form", ["{}", "[{}]"])
 @pytest.mark.slow
 def test_entries(read, form):
-    with pytest.raises(MelbotError, match="limit of 5,000,000 entries"):
+    with pytest.raises(MelbotError, match="entries, more than the limit of 5,000,000"):
         read(form.format(",".join(['"fig"'] * (entries.MAX_ENTRIES + 1))))
 
 

@@ -39,8 +39,6 @@ def check_certifiable(
         )
     if odd := next(filterfalse(verifier.WORD.fullmatch, whole.queries), None):
         raise MelbotError(f"a certificate takes printable words without spaces, not {quoted(odd)}")
-    if whole.alphabet.clusters:
-        raise MelbotError("a certificate takes only words with one character for each letter")
     for table in session.tables.values():
         session.workers.memory.check(table)
 

@@ -20,7 +20,7 @@ MAX_HEAD = 256 * MIB  # Room for the longest lists that a certificate covers.
 class Head(NamedTuple):
     """Of two certificates with an equal `problem`, that with the higher `bound` is the stronger.
 
-    problem  the rules, limit, earlier turns, secrets, weights, queries and openings
+    problem  the rules, limit, earlier turns, secrets, weights, queries, letters and openings
     bound    on the total under the file's whole weights; infinite if no tree wins every round
     total    what its tree totals, without weights
     """
@@ -37,6 +37,7 @@ def read_head(path: PathLike) -> Head | None:
         lengths = fields["lengths"]
         problem = {name: fields[name] for name in ("rules", "limit", "history", "secrets")}
         problem |= {"weights": fields["weights"], "queries": sorted(fields["queries"])}
+        problem["letters"] = sorted(fields.get("letters", []))
         problem["openings"] = {length: own["opening"] for length, own in lengths.items()}
         bounds = [math.inf if own["bound"] is None else own["bound"] for own in lengths.values()]
         return Head(problem, sum(bounds), fields["total"])

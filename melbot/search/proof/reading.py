@@ -1,11 +1,13 @@
 """From a certificate of any version, and any rules, to what the checker takes."""
 
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from melbot import verifier
 from melbot.rules import Rules
+from melbot.words.clusters import Word
 
 
 def read_any(path: str) -> Any:
@@ -36,22 +38,33 @@ def proof_in(file: dict[str, Any], rules: Rules | None = None) -> verifier.Proof
     """The file names its game, but only the user brings code. With `rules`, it must be theirs."""
     if rules is None:
         return verifier.Proof(file)
-    return verifier.Proof(file, {rules.name: verifier.GAMES.get(rules.name) or _as_game(rules)})
+    game = verifier.GAMES.get(rules.name) or _as_game(rules, verifier.Spelling(file))
+    return verifier.Proof(file, {rules.name: game})
 
 
-def _as_game(rules: Rules) -> verifier.Game:
+def word_of(coded: str, spelling: verifier.Spelling) -> str:
+    """One of the checker's words, as a problem has it."""
+    text = spelling.text(coded)
+    return coded if text == coded else Word(map(spelling.text, coded))
+
+
+def _as_game(rules: Rules, spelling: verifier.Spelling) -> verifier.Game:
     """Rules of one's own as the checker takes them. Each turn is itself the one demand."""
+    word = cache(partial(word_of, spelling=spelling))
 
     def respond(query: str, letters: np.ndarray) -> np.ndarray:
         secrets = letters.T.copy().view(f"U{len(letters)}").ravel().tolist()
-        return np.array([rules.respond(query, secret) for secret in secrets], object)
+        return np.array([rules.respond(word(query), word(secret)) for secret in secrets], object)
+
+    def demands(query: str, secret: str) -> list[tuple[str, str]]:
+        return [(query, rules.respond(word(query), word(secret)))]
 
     return verifier.Game(
         respond,
         text=lambda response, _: response,
         longest=rules.max_length,
-        demands=(lambda q, secret: [(q, rules.respond(q, secret))]) if rules.restricts else None,
-        meets=rules.allows,
+        demands=demands if rules.restricts else None,
+        meets=lambda query, earlier, response: rules.allows(word(query), word(earlier), response),
     )
 
 

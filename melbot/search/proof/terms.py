@@ -10,6 +10,7 @@ from melbot.model import Model
 from melbot.problem import Problem
 from melbot.problem.opening import opening_in
 from melbot.rules.base import History
+from melbot.search.proof.reading import word_of
 from melbot.text import quoted
 from melbot.verifier import GAMES, Proof, plain
 
@@ -63,11 +64,15 @@ def _confirm(
     limit: int,
 ) -> None:
     _same("other rules (--rules)", [proof.file["rules"]], [problem.rules.name])
+    secrets, queries = ([word_of(w, proof.spelling) for w in own] for own in (secrets, queries))
     _same_words("secrets (--words, --length)", secrets, problem.secrets)
     _same_words("queries (--words, --queries)", queries, problem.queries)
+    for word in queries:
+        _same("other letters", word, problem.listed(word))
+    given = {proof.spelling.text(secret): weight for secret, weight in proof.given.items()}
     _same("another limit (--max-queries)", [limit], [problem.max_queries])
     for secret, weight in zip(problem.secrets, problem.masses, strict=True):
-        weights = [plain(proof.given[secret])], [plain(Fraction(str(weight)))]
+        weights = [plain(given[secret])], [plain(Fraction(str(weight)))]
         _same(f"other weights (--weighted), such as that of {quoted(secret)}", *weights)
     for length in proof.lengths:
         its_own = proof.file["lengths"][str(length)]["opening"]
@@ -94,11 +99,13 @@ def _same_words(kind: str, its: list[str], yours: Sequence[str]) -> None:
 
 def terms(proof: Proof) -> dict[str, Any]:
     """The problem, with a digest for each list."""
-    file, weights = proof.file, [f"{secret} {weight}" for secret, weight in proof.given.items()]
+    file, text = proof.file, proof.spelling.text
+    weights = [f"{text(secret)} {weight}" for secret, weight in proof.given.items()]
     shown = {key: file[key] for key in ("rules", "limit", "history")}
     shown["openings"] = {str(n): file["lengths"][str(n)]["opening"] for n in proof.lengths}
-    lists = {"secrets": proof.secrets, "queries": proof.queries, "weights": weights}
-    return shown | {name: _digest(lines) for name, lines in lists.items() if file[name]}
+    lists = {"secrets": file["secrets"], "queries": file["queries"], "weights": weights}
+    lists["letters"] = [" ".join(own) for own in file.get("letters", ())]
+    return shown | {name: _digest(lines) for name, lines in lists.items() if file.get(name)}
 
 
 def _digest(lines: list[str]) -> dict[str, Any]:
@@ -110,6 +117,8 @@ def sentence(shown: dict[str, Any]) -> str:
     """The terms and the verdict, in words."""
     lists = {name: shown[name] for name in ("secrets", "weights", "queries") if name in shown}
     terms = [f"{it['count']:,} {name} (SHA-256 {it['sha256'][:16]})" for name, it in lists.items()]
+    if "letters" in shown:
+        terms.append(f"letters of several characters (SHA-256 {shown['letters']['sha256'][:16]})")
     terms += [f"after {query}={response}" for query, response in shown["history"]]
     openings = {n: " then ".join(opening) for n, opening in shown["openings"].items()}
     where = " at length {}" * (len(set(openings.values())) > 1)

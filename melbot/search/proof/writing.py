@@ -19,6 +19,7 @@ from melbot.search.proof.prover import Prover
 from melbot.search.proof.scribe import Ledger
 from melbot.search.proof.terms import history_as_written, opening_as_asked
 from melbot.search.results import SearchResult
+from melbot.words.clusters import Word
 
 # Higher presets take several times as long, and save little. The numbers have four bytes each.
 PACKING = [{"id": lzma.FILTER_LZMA2, "preset": 2, "lc": 2, "lp": 2}]
@@ -63,11 +64,17 @@ class Writer:
             # Where a history leaves only secrets that weigh nothing, the search counts them alike.
             "weights": self._problem.weights and self._whole.weights,
             "queries": self._queries,
+            **self._letters(),
             "whole_weights": np.concatenate([table.scale.whole for table in self._tables]).tolist(),
             "total": self._result.total,
             "lengths": {table.length: self._length(table) for table in self._tables},
             "proofs": {table.length: self._proof(table) for table in self._tables},
         }
+
+    def _letters(self) -> dict[str, Any]:
+        words = dict.fromkeys([*self._queries, *(query for query, _ in self._result.history)])
+        split = [list(word) for word in words if isinstance(word, Word)]
+        return {"letters": split} if split else {}
 
     def _length(self, table: Table) -> dict[str, Any]:
         bound = self._bound(table)
