@@ -9,6 +9,7 @@ import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -20,8 +21,20 @@ if TYPE_CHECKING:
 
 MODEL = "model"
 MODEL_START = b'{\n"format": "melbot-model"'
-PROVEN = re.compile(rb'^"settings": .*"proven":true', re.M)
+PROVEN = re.compile(rb'^"settings": .*"(?:proven|impossible)":true.*', re.M)
 MAX_FILE = 512 * MIB
+
+
+class Proof(IntEnum):
+    """Among which trees a model is proven the best, or that none wins every round."""
+
+    NONE = 0
+    WITH_OPENING = 1
+    FULL = 2
+
+    @classmethod
+    def under(cls, opening: object) -> "Proof":
+        return cls.WITH_OPENING if opening else cls.FULL
 
 
 @dataclass(frozen=True)
@@ -32,14 +45,13 @@ class Output:
     kind: str
     force: bool = False
 
-    def check(self, *inputs: PathLike | None, may_prove: bool = False) -> "Output":
-        """Refuse now, rather than after the work. Only what `may_prove` replaces a proven model."""
+    def check(self, *inputs: PathLike | None, may_prove: Proof = Proof.NONE) -> "Output":
+        """Refuse now, rather than after the work. `may_prove` is the most that it can prove."""
         check_writable(self.path, inputs=() if self.force else inputs)
         if content := self.at_stake():
             if not self._is_own(content):
                 self.refuse(f"it is no {self.kind} that Melbot wrote, or it has been edited")
-            if not may_prove:
-                self._keep_proof(content)
+            self._keep_proof(content, may_prove)
         return self
 
     def write(self, content: str | bytes) -> None:
@@ -53,8 +65,10 @@ class Output:
 
     def save(self, model: "Model") -> None:
         if self.path is not None:
-            if not model.proven:
-                self._keep_proof(self.at_stake())
+            claim = model.claim
+            is_settled = claim.get("proven") or claim.get("impossible")
+            proof = Proof.under(model.settings.get("first")) if is_settled else Proof.NONE
+            self._keep_proof(self.at_stake(), proof)
             model.save(self.path)
 
     def at_stake(self) -> bytes:
@@ -65,9 +79,13 @@ class Output:
     def refuse(self, why: str) -> NoReturn:
         raise MelbotError(f"will not replace {self.path}: {why}. Name another file, or add --force")
 
-    def _keep_proof(self, content: bytes) -> None:
-        if self.kind == MODEL and PROVEN.search(content):
-            self.refuse("its model is proven optimal, and this command's is not")
+    def _keep_proof(self, content: bytes, new: Proof) -> None:
+        settings = self.kind == MODEL and PROVEN.search(content)
+        if settings and new < Proof.under(b'"first":"' in settings[0]):
+            is_lost = b'"impossible":true' in settings[0]
+            old = "proves that no tree wins every round" if is_lost else "is proven optimal"
+            less = "holds only for its opening" if new else "is not proven"
+            self.refuse(f"its model {old}, and this command's {less}")
 
     def _is_own(self, content: bytes) -> bool:
         if self.kind == MODEL:

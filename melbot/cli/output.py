@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import melbot
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable
-from melbot.outputs import MODEL, Output
+from melbot.outputs import MODEL, Output, Proof
 from melbot.programs import tell
 from melbot.progress import working
 from melbot.text import counted
@@ -129,7 +129,7 @@ def format_of(output: str, formats: Mapping[str, str], default: str) -> str:
 
 
 def model_output(
-    output: str | None, force: bool, *inputs: str | None, may_prove: bool = False
+    output: str | None, force: bool, *inputs: str | None, may_prove: Proof = Proof.NONE
 ) -> Output:
     """Refuse a place for a model now, rather than after the work."""
     check_writable(output, inputs=() if force else inputs)

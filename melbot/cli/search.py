@@ -23,7 +23,7 @@ from melbot.cli.output import (
 )
 from melbot.core.errors import MelbotError
 from melbot.files import check_writable, split_key
-from melbot.outputs import Output
+from melbot.outputs import Output, Proof
 from melbot.programs import conclude, tell
 from melbot.progress import working
 from melbot.tables import labelled
@@ -100,7 +100,7 @@ def search(
     if after and words and "=" in words and not Path(split_key(words)[0]).exists():
         raise MelbotError(f"{words} is no file; if it is a turn, put --after before it too")
     others = flags.words, flags.queries, checkpoint, certificate
-    target = model_output(output, force, *others, may_prove=True)
+    target = model_output(output, force, *others, may_prove=Proof.under(first or opening))
     check_writable(certificate, inputs=[flags.words, flags.queries, checkpoint])
     inputs = read_inputs(flags)
     with ending() as stops, keeping_stronger(Output(certificate, "certificate", force)) as proof:

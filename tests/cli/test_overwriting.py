@@ -76,6 +76,23 @@ def test_a_model_from_python_is_replaced_but_a_proven_one_is_not(command):
     assert is_refused(command, "search english --length 5 --width 1", "model.json")
 
 
+@pytest.mark.parametrize("option", ["--first dog", "--opening dog,cot"])
+def test_a_proof_under_an_opening_replaces_only_its_like(command, option):
+    line = f"search counts.csv --exact {option}"
+    assert [command(*line.split(), "-o", "model.json").status for _ in range(2)] == [0, 0]
+    assert is_refused(command, "fit counts.csv", "model.json")
+    assert command("search", "counts.csv", "--exact", "-o", "model.json").status == 0
+    assert is_refused(command, line, "model.json")
+
+
+def test_a_proof_that_no_tree_wins_every_round_is_kept(command):
+    Path("ears.txt").write_text("bear dear fear gear")
+    line = "search ears.txt --max-queries 2 -o model.json"
+    assert [command(*line.split()).status for _ in range(2)] == [0, 0]
+    assert is_refused(command, "fit ears.txt --max-queries 2", "model.json")
+    assert command("search", "ears.txt", "--exact", "-o", "model.json").status == 0
+
+
 def test_a_certificate_is_no_place_for_a_model(command):
     command("search", "counts.csv", "--exact", "--certificate", "proof.json")
     assert is_refused(command, "fit counts.csv", "proof.json")
