@@ -53,6 +53,10 @@ from melbot.words.word_list import in_alphabet
 CriterionOption = str | Callable[[np.ndarray], float]
 Progress = Callable[[str], object]
 File = Callable[[Assignment], Submission]  # A file with its options, waiting for a dictionary.
+OTHER_LETTERS = (
+    "other letters. To a submission each character is a letter, and to Melbot a letter may have "
+    "several, so compare their trees in separate runs"
+)
 
 
 # These only tell a type checker what comes back. The options are spelt out once, below them.
@@ -313,7 +317,7 @@ def _model_row(given: Any, problem: Problem) -> Grade:
         "other rules": model.rules.name != problem.rules.name,
         "other secrets": set(model.secrets) != set(problem.secrets),
         "queries that are not allowed here": set(model.queries) - set(problem.queries),
-        "other letters": any(len(word) != len(problem.listed(word)) for word in model.secrets),
+        OTHER_LETTERS: any(len(word) != len(problem.listed(word)) for word in model.secrets),
         "another limit on queries": model.max_queries != problem.max_queries,
     }
     for difference in filter(differences.get, differences):

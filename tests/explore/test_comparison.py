@@ -195,6 +195,13 @@ def test_bad_options_are_refused_before_any_work(options, message):
         compare(FAMILY, **options, progress=pytest.fail)
 
 
+def test_a_model_with_letters_of_several_characters_is_told_why_it_meets_no_submission(tmp_path):
+    words = ["किताब", "कमल"]
+    (file := tmp_path / "mine.py").write_text("def my_fit(words): ...")
+    with pytest.raises(MelbotError, match="To a submission each character is a letter"):
+        compare(words, submit=file, models=fit(words))
+
+
 def test_a_folder_without_submissions_is_refused(tmp_path):
     with pytest.raises(MelbotError, match="holds no submission"):
         compare(FAMILY, submit=tmp_path)
