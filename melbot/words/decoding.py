@@ -36,11 +36,9 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
     if encoding or found in _EVIDENT:
         return text, []
     # The first word that depends on the guess, or else the last word.
-    example = next(re.finditer(r"\b\w{0,40}[^\0-\x7f]\w*|[^\0-\x7f]\w*|\b\w{0,40}\s?\Z|\Z", text))[
-        0
-    ]
+    examples = re.finditer(r"\b\w{0,40}[^\0-\x7f]\w*|[^\0-\x7f]\w*|\b\w{0,40}(?=\s?\Z)|\Z", text)
     return text, [
-        f"{name} is not UTF-8; read it as {codec}, which gives {quoted(example)}. "
+        f"{name} is not UTF-8; read it as {codec}, which gives {quoted(next(examples)[0])}. "
         "If that is wrong, name its encoding with --encoding"
     ]
 

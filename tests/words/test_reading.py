@@ -75,6 +75,10 @@ def test_each_guess_gets_one_notice(read, content, notice):
     assert notice in found.notices[0]
 
 
+def test_the_word_that_shows_a_guessed_encoding_has_no_line_end(read):
+    assert "which gives 'jelly'." in read(FIVES.encode("utf-16-le")).notices[0]
+
+
 @pytest.mark.parametrize("heading", ["Fruit\n=====\n", "My list\n\nWord\n"])
 def test_a_title_may_have_a_rule_or_a_column_name_under_it(read, heading):
     found = read(heading + CLEAN)
