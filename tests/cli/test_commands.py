@@ -182,7 +182,7 @@ def test_a_mistake_in_own_rules_is_traced_to_its_line(melbot, folder, mistake):
         ("import words.txt --rules melbot -o words.txt", "it is also an input"),
         ("evaluate words.txt", "not a model file"),
         ("evaluate \x1b[2J", "\\x1b[2J"),
-        ("import model.json --rules melbot", "it is a model already"),
+        ("import model.json --rules melbot", "model.json is a model already"),
         ("submission --balance -1", "balance must be"),
         ("submission -o /", "it is a folder"),
         ("words words.txt --length five", "--length must be"),

@@ -8,7 +8,7 @@ import joblib
 import pytest
 
 import melbot
-from melbot import MelbotError, evaluate, export, read_words
+from melbot import MelbotError, evaluate, export, fit, read_words
 from melbot.search import rank_openers, search
 
 ENGLISH = read_words("english")
@@ -98,10 +98,10 @@ def test_such_a_family_is_a_proof_even_where_the_search_had_no_time(monkeypatch)
 
 
 @pytest.mark.slow
-def test_it_widens_to_win_rounds_that_the_learner_loses(monkeypatch):
+def test_it_wins_the_rounds_that_the_learner_loses(monkeypatch):
     monkeypatch.setattr("melbot.core.learner.rescue", lambda game, levels, *_: levels)
     job = {"words": read_words("wordle-answers"), "rules": "wordle-hard", "first": "eerie"}
-    assert search(**job, width=12).lost
+    assert evaluate(fit(**job)).lost
     assert not evaluate(search(**job).model).lost
 
 

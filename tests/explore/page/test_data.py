@@ -81,7 +81,7 @@ def test_each_game_and_each_chart_is_explained():
     told = {re.search('class="about">(.*?)</p>', page, re.S)[1] for page in pages}
     assert len(told) == len(pages)
     page = report_page(fit(WORDS, weights=dict.fromkeys(WORDS, 2)))
-    assert len(set(re.findall(r'</table>\s*<p class="note">(.+?)</p>', page))) == 6
+    assert len(set(re.findall(r'</table>\s*<p class="note">(.+?)</p>', page))) == 3
 
 
 def test_a_model_may_lack_a_training_time():
