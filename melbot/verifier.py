@@ -109,7 +109,7 @@ def marks(query: str, secrets: np.ndarray) -> np.ndarray:
     """A digit for each letter: 2 in the right place. Then from the left, 1 while the secret has a
     copy to spare."""
     missed = secrets != letters([query], len(secrets))
-    spare = {c: ((secrets == ord(c)) & missed).sum(axis=0, dtype=int8) for c in set(query)}
+    spare = {c: how_many((secrets == ord(c)) & missed).view(int8) for c in set(query)}
     digits = int64(2) * ~missed
     for at, letter in enumerate(query):
         digits[at] += missed[at] & (spare[letter] > 0)
@@ -390,10 +390,8 @@ def ranks_in_families(table: Table, sets: Sets) -> np.ndarray:
         for families in table.families.take(sets.members, axis=1):
             kin = sets.divide(families)
             sizes[kin.members] = kin.spread(kin.sizes)
-            chosen, largest = (
-                where(sizes > largest, families, chosen),
-                maximum(sizes, largest),
-            )
+            chosen = where(sizes > largest, families, chosen)
+            largest = maximum(sizes, largest)
         kin = sets.divide(chosen)
         ranks[kin.members] = arange(len(ranks)) - kin.spread(kin.starts)
     return ranks
@@ -441,7 +439,7 @@ def is_symmetry(table: Table, image: np.ndarray) -> bool:
     if not (is_permutation(image) and is_permutation(rows)):
         return False
     labels = table.labels
-    moved = table.labels[rows].take(image, axis=1)
+    moved = labels[rows].take(image, axis=1)
     if not array_equal(moved, labels):  # Then the groups may still be the same, under other labels.
         renamed = empty((len(rows) + 1, len(image)), labels.dtype)
         put_along_axis(renamed, labels, moved, axis=0)
@@ -888,7 +886,8 @@ def check(path: str) -> dict[str, Any]:
     with within(path):
         proof = Proof(read(path))
         for length in proof.lengths:
-            proof.claims(length).check()
+            with within(f"length {length}"):
+                proof.claims(length).check()
         return proof.verdict()
 
 
