@@ -33,9 +33,10 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def kernels_side_by_side():
+def kernels_side_by_side(request):
     """Has every other worker compile the weighted kernel, or all would compile both."""
-    if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+    will_search = any(test.nodeid.startswith("tests/search/") for test in request.session.items)
+    if will_search and (worker := os.environ.get("PYTEST_XDIST_WORKER")):
         from melbot.search import search
 
         is_odd = int(worker.removeprefix("gw")) % 2
