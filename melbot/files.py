@@ -5,10 +5,11 @@ import os
 import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 from melbot.core.errors import MelbotError
 
@@ -22,38 +23,40 @@ def source_name(path: PathLike) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
-def split_key(source: PathLike) -> tuple[PathLike, str | None]:
+def split_key(source: PathLike) -> tuple[PathLike, str]:
     """The file and the key of `FILE#key`. A file that has a # in its own name is taken whole.
 
     >>> split_key("-#answers"), split_key("no such file#answers")
-    (('-', 'answers'), ('no such file#answers', None))
+    (('-', 'answers'), ('no such file#answers', ''))
     """
-    text = os.fspath(source)
-    if "#" not in text or os.path.lexists(text):
-        return source, None
-    for at in reversed(range(len(text) - 1)):
-        if text[at] == "#" and (text[:at] == "-" or os.path.lexists(text[:at])):
-            return text[:at], text[at + 1 :]
-    return source, None
+    text = file = os.fspath(source)
+    while file and file != "-" and not os.path.lexists(file):
+        file = file.rpartition("#")[0]
+    key = text[len(file) + 1 :]
+    return (file, key) if file and key else (source, "")
 
 
 def is_stdin(source: PathLike | None) -> bool:
-    return source is not None and split_key(source)[0] == "-"
+    return split_key(source or "")[0] == "-"
+
+
+def open_input(path: PathLike) -> AbstractContextManager[Any]:
+    """A binary file, or for `-` standard input, which stays open."""
+    with _explained(f"cannot read {source_name(path)}"):
+        return nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb")
 
 
 def read_bytes(path: PathLike, max_bytes: int) -> bytes:
     """The content of a file, or of standard input for `-`; refused beyond `max_bytes`."""
-    with _explained(f"cannot read {source_name(path)}"):
-        if path == "-":
-            content = _read_within(sys.stdin.buffer, max_bytes)
-        elif Path(path).stat().st_size > max_bytes:
-            content = None
-        else:
-            with Path(path).open("rb") as file:
-                content = _read_within(file, max_bytes)
-    if content is None:
-        raise MelbotError(f"{source_name(path)} is larger than the limit of {max_bytes // MIB} MiB")
-    return content
+    name, content = source_name(path), io.BytesIO()
+    with open_input(path) as file, _explained(f"cannot read {name}"):
+        # A single `read` would reserve memory for the whole limit. A short piece is the last:
+        # asked again, a terminal would wait for a second Ctrl-D.
+        while content.write(file.read(MIB)) == MIB and content.tell() <= max_bytes:
+            pass
+    if content.tell() > max_bytes:
+        raise MelbotError(f"{name} is larger than the limit of {max_bytes // MIB} MiB")
+    return content.getvalue()
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -66,7 +69,7 @@ def write_bytes(path: PathLike, content: bytes) -> None:
         _write_out(content)
         return
     check_writable(path)
-    with _explained(f"cannot write {os.fspath(path)}"):
+    with _explained(f"cannot write {path}"):
         if is_stream(path):
             with Path(path).open("ab") as stream:
                 stream.write(content)
@@ -98,12 +101,9 @@ def check_writable(path: PathLike | None, *, inputs: Iterable[PathLike | None] =
 
     It must not be one of the `inputs`, which would be lost.
     """
-    if path is None or path == "-":
-        return
-    with _explained(f"cannot write {os.fspath(path)}"):
-        obstacle = None if is_stream(path) else _obstacle(path, inputs)
-    if obstacle:
-        raise MelbotError(f"cannot write {os.fspath(path)}: {obstacle}")
+    with _explained(f"cannot write {path}"):
+        if path is not None and not is_stream(path) and (obstacle := _obstacle(path, inputs)):
+            raise OSError(obstacle)
 
 
 @contextmanager
@@ -116,18 +116,6 @@ def _explained(failure: str) -> Iterator[None]:
     # pathlib raises the other two for a NUL in a name and for a loop of links.
     except (OSError, ValueError, RuntimeError) as error:
         raise MelbotError(f"{failure}: {getattr(error, 'strerror', None) or error}") from error
-
-
-def _read_within(file: BinaryIO, max_bytes: int) -> bytes | None:
-    """Read piece by piece, as a single `read` would reserve memory for the whole limit."""
-    content = io.BytesIO()
-    while piece := file.read(MIB):
-        content.write(piece)
-        if content.tell() > max_bytes:
-            return None
-        if len(piece) < MIB:
-            break  # Asked again, a terminal would wait for a second Ctrl-D.
-    return content.getvalue()
 
 
 def _write_out(content: bytes) -> None:
@@ -148,15 +136,16 @@ def _obstacle(path: PathLike, inputs: Iterable[PathLike | None]) -> str | None:
         return "it is a folder"
     if not target.parent.is_dir():
         return "its folder does not exist"
-    if not os.access(target.parent, os.W_OK):
-        return "its folder is read-only"
-    sources = [Path(split_key(source)[0]) for source in inputs if source and not is_stdin(source)]
-    if not target.exists():
-        return "it is also an input" if target in map(Path.resolve, sources) else None
-    if not os.access(target, os.W_OK):
+    sources = [Path(split_key(source)[0]).resolve() for source in filter(None, inputs)]
+    # Where case does not matter, two names that differ may still be one file.
+    files = filter(Path.is_file, sources if target.exists() else ())
+    if target in sources or any(map(target.samefile, files)):
+        return "it is also an input"
+    if target.exists() and not os.access(target, os.W_OK):
         return "it is read-only"
-    files = filter(Path.is_file, sources)
-    return "it is also an input" if any(map(target.samefile, files)) else None
+    # A folder's permissions do not tell all: not to root, nor on a network.
+    tempfile.TemporaryFile(dir=target.parent).close()
+    return None
 
 
 def is_stream(path: PathLike) -> bool:

@@ -3,8 +3,9 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from typing import Any
 
 from melbot.text import printable
 
@@ -34,7 +35,7 @@ def working(message: str = "") -> Iterator[Show]:
         def show(text: str) -> None:
             nonlocal line, due
             if time.monotonic() >= due:
-                line = line or exits.enter_context(_line())
+                line = line or _open_line(exits)
                 line(printable(text))
                 due = time.monotonic() + REDRAW_SECONDS
 
@@ -66,39 +67,33 @@ def step(label: str) -> Iterator[None]:
         yield
 
 
-def _line() -> AbstractContextManager[Show]:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if hasattr(shell, "kernel"):
-        return _in_notebook()
-    return _on_terminal() if sys.stderr and sys.stderr.isatty() else nullcontext(_ignore)
+def _open_line(exits: ExitStack) -> Show:
+    """A line where someone is watching, which `exits` will clear."""
+    ipython = sys.modules.get("IPython")
+    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+        cell = ipython.display.display({"text/plain": ""}, raw=True, display_id=True)
+
+        def update(text: str) -> None:
+            cell.update({"text/plain": text}, raw=True)
+
+        exits.callback(update, "")
+        return update
+    # A clone that is not installed has no Rich, and a terminal may go away. The work goes on.
+    with suppress(ModuleNotFoundError, OSError):
+        if sys.stderr and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.text import Text
+
+            status = Console(stderr=True).status("")
+            exits.callback(_stop, status)
+            status.start()
+            return lambda text: status.update(Text(text))
+    return _ignore
 
 
-@contextmanager
-def _on_terminal() -> Iterator[Show]:
-    try:
-        from rich.console import Console
-        from rich.text import Text
-    except ModuleNotFoundError:  # A clone that is not installed still learns with numpy alone.
-        yield _ignore
-        return
-    status = Console(stderr=True).status("")
-    # A terminal that has gone must not take the work's result with it.
+def _stop(status: Any) -> None:
     with suppress(OSError):
-        status.start()
-    try:
-        yield lambda text: status.update(Text(text))
-    finally:
-        with suppress(OSError):
-            status.stop()
-
-
-@contextmanager
-def _in_notebook() -> Iterator[Show]:
-    handle = sys.modules["IPython"].display.display({"text/plain": ""}, raw=True, display_id=True)
-    try:
-        yield lambda text: handle.update({"text/plain": text}, raw=True)
-    finally:
-        handle.update({"text/plain": ""}, raw=True)
+        status.stop()
 
 
 def _ignore(text: str) -> None:

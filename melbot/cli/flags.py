@@ -3,8 +3,10 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, is_dataclass
+from typing import Annotated, Any
+
+from typer import Argument, Option
 
 from melbot.cli import options as o
 
@@ -14,9 +16,18 @@ class GameFlags:
     """Those that `GameOptions` has too reach it by their name. `read_inputs` reads the files."""
 
     rules: o.Rules = "melbot"
-    words: o.Words = None
-    queries: o.Queries = None
-    length: o.Length = None
+    words: Annotated[str | None, Argument(metavar="WORDS", help=o.WORDS_HELP)] = None
+    queries: Annotated[
+        str | None,
+        Option(metavar="FILE", help="More words that may be asked, besides the secrets."),
+    ] = None
+    length: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Take only secrets of this length. Other words may be asked, if the rules allow.",
+        ),
+    ] = None
     header: o.Header = None
     encoding: o.Encoding = None
     language: o.Language = None
@@ -29,8 +40,8 @@ class GameFlags:
 class RoundFlags(GameFlags):
     """For a command that plays one round. Its arguments are the round's, so the list is a flag."""
 
-    words: o.WordsOption = None
-    length: o.SecretLength = None
+    words: Annotated[str | None, Option("--words", metavar="FILE", help=o.WORDS_HELP)] = None
+    length: Annotated[int | None, Option(metavar="N", help="The secret's length.")] = None
 
 
 @dataclass(frozen=True)
@@ -41,23 +52,21 @@ class RoundOrModelFlags(RoundFlags):
 
 
 def spread(command: Callable[..., None]) -> Callable[..., None]:
-    """`command` as Typer needs it, with a parameter for each of the fields of its `flags`."""
-    own = inspect.signature(command).parameters
-    if "flags" not in own:
-        return command
-    kind = own["flags"].annotation
-    fields = inspect.signature(kind).parameters
+    """`command` as Typer needs it: a parameter that is a dataclass gives way to its fields."""
+    groups: dict[str, Any] = {}
+    parameters = []
+    for name, own in inspect.signature(command).parameters.items():
+        fields = [own]
+        if is_dataclass(own.annotation):
+            groups[name] = own.annotation
+            fields = list(inspect.signature(groups[name]).parameters.values())
+        parameters += [field.replace(kind=own.KEYWORD_ONLY) for field in fields]
 
     @functools.wraps(command)
     def gathering(**given: Any) -> None:
-        flags = kind(**{name: given.pop(name) for name in fields})
-        command(flags=flags, **given)
+        for name, group in groups.items():
+            given[name] = group(*map(given.pop, group.__match_args__))
+        command(**given)
 
-    parameters = [
-        parameter.replace(kind=parameter.KEYWORD_ONLY)
-        for name in own
-        for parameter in (fields.values() if name == "flags" else [own[name]])
-    ]
     gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return gathering

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import product
@@ -83,30 +82,24 @@ def save_and_report(
 
     `played` spares playing every round again. The failure of either does not hold up the other.
     """
-    output = target.path
+    is_piped = target.path == "-"
+
+    def report() -> None:
+        with working("Playing every round"):
+            figures = played or melbot.evaluate(model)
+        game = {"rules": model.rules.name, "max_queries": model.max_queries}
+        fields = game | figures.to_dict() | (more or {})
+        shown = json.dumps(fields) if as_json else f"{figures}\n{text}".rstrip()
+        print(shown, file=sys.stderr if is_piped else sys.stdout, flush=True)
+
     try:
         target.save(model)
     except (MelbotError, OSError) as failure:
-        if not isinstance(failure, BrokenPipeError) or output != "-":  # `| head` wants no more.
+        if not (is_piped and isinstance(failure, BrokenPipeError)):  # `| head` wants no more.
             with suppress(OSError):
-                _report(model, output, as_json, more, text, played)
+                report()
         raise
-    _report(model, output, as_json, more, text, played)
-
-
-def _report(
-    model: "Model",
-    output: str | None,
-    as_json: bool,
-    more: dict[str, Any] | None,
-    text: str,
-    played: "Figures | None",
-) -> None:
-    with working("Playing every round"):
-        evaluation = played or melbot.evaluate(model)
-    figures = {"rules": model.rules.name, "max_queries": model.max_queries, **evaluation.to_dict()}
-    report = json.dumps(figures | (more or {})) if as_json else f"{evaluation}\n{text}".rstrip()
-    print(report, file=sys.stderr if output == "-" else sys.stdout, flush=True)
+    report()
 
 
 def ending(output: str) -> str:
@@ -133,19 +126,8 @@ def model_output(
 ) -> Output:
     """Refuse a place for a model now, rather than after the work."""
     check_writable(output, inputs=() if force else inputs)
-    if output is not None and ending(output) in MAKERS:
+    if maker := MAKERS.get(ending(output or "")):
         raise MelbotError(
-            f"cannot write {output}: a model file is JSON, so name it like model.json; "
-            + MAKERS[ending(output)]
+            f"cannot write {output}: a model file is JSON, so name it like model.json; {maker}"
         )
-    if output is not None and output != "-" and not Path(output).exists():
-        _try_creating(output)
     return Output(output, MODEL, force).check(may_prove=may_prove)
-
-
-def _try_creating(output: str) -> None:
-    """Permissions do not tell all: not to root, nor on a network's or a system's own folders."""
-    try:
-        tempfile.TemporaryFile(dir=Path(output).resolve().parent).close()
-    except OSError as error:
-        raise MelbotError(f"cannot write {output}: {error.strerror or error}") from error

@@ -1,7 +1,6 @@
 """The commands for word lists."""
 
 import functools
-import io
 import re
 import sys
 from typing import Annotated
@@ -12,7 +11,7 @@ from melbot.cli import options as o
 from melbot.cli.inputs import check_one_stdin
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
-from melbot.files import source_name
+from melbot.files import open_input
 from melbot.outputs import Output
 from melbot.words import WordList, read_words, select_words
 
@@ -153,13 +152,4 @@ def wordchecker(
     from melbot.wordchecker.protocol import answer
 
     with open_input(source) as file:
-        answer(file.read, sys.stdout.buffer, notice)
-
-
-def open_input(source: str) -> io.FileIO:
-    """Without a buffer, so that reading returns what has arrived rather than wait for more."""
-
-    try:
-        return io.FileIO(0, closefd=False) if source == "-" else io.FileIO(source)
-    except OSError as error:
-        raise MelbotError(f"cannot read {source_name(source)}: {error.strerror}") from error
+        answer(file.read1, sys.stdout.buffer, notice)

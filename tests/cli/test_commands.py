@@ -173,7 +173,7 @@ def test_a_mistake_in_own_rules_is_traced_to_its_line(melbot, folder, mistake):
         ("fit words.txt --rules wordle", "--length N"),
         ("fit words.txt --rules chess", "--rules must be melbot, wordle, wordle-hard, "),
         ("fit words.txt --rules missing.py:Game", "missing.py"),
-        ("fit words.txt --lookahead far", "--lookahead must be"),
+        ("fit words.txt --lookahead far", "lookahead must be"),
         ("fit words.txt --width many", "--width"),
         ("fit words.txt --first \x1b[2J[/bold]", "[/bold]' is not among"),
         ("fit words.txt -o nowhere/model.json", "its folder does not exist"),

@@ -7,7 +7,6 @@ import os
 import signal
 import sys
 import threading
-from contextlib import nullcontext
 
 import pytest
 
@@ -20,7 +19,7 @@ from melbot.search.running.workers import Workers
 def test_only_a_log_gets_lines_of_figures(melbot, monkeypatch, terminal):
     monkeypatch.setattr(status, "LOG_SECONDS", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    monkeypatch.setattr("melbot.progress._on_terminal", lambda: nullcontext(lambda _: None))
+    monkeypatch.setenv("TERM", "dumb")  # It gets no status line.
     err = melbot("search --length 4 --exact --time-limit 0.3").err
     assert err.startswith("best total") != terminal
 

@@ -86,7 +86,10 @@ def test_a_sweep_and_a_model_are_drawn_and_the_table_is_printed(run, command, pr
     [
         (["--width", "2,wide"], "--width must be a whole number, not 'wide'"),
         (["--balance", "1,"], "--balance must be a number, not ''"),
-        (["--lookahead", "far"], "--lookahead must be full, deep or a whole number, not 'far'"),
+        (
+            ["--lookahead", "far"],
+            'lookahead must be "full", "deep" or a whole number from 0, not \'far\'',
+        ),
         (["--option", "width"], "--option must be like width=2,4,8, not 'width'"),
         (["--option", "width=2,"], "--option must be like width=2,4,8, not 'width=2,'"),
         (["--format", "xls"], "--format must be table, csv, markdown, latex or json, not 'xls'"),
