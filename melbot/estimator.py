@@ -111,14 +111,13 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         if self.learner not in list(LEARNER_OPTIONS):
             raise bad_option("learner", self.learner, '"fit" or "search"')
         given, words = self.get_params() | {"weights": sample_weight}, _words(X)
-        game = GameOptions.among(given)
-        alphabet = game.alphabet(X)
+        alphabet = GameOptions.among(given).alphabet(X)
         spelt = set(map(alphabet.spell, words) if alphabet.options() else words)
         if sample_weight is None and len(spelt) < len(words):
-            game = game._replace(weights=[1] * len(words))
-        own = {name: given[name] for name in LEARNER_OPTIONS[self.learner]}
-        options = game._asdict() | alphabet.options()
-        options |= {name: value for name, value in own.items() if value is not None}
+            given["weights"] = [1] * len(words)
+        names = GameOptions._fields + LEARNER_OPTIONS[self.learner]
+        options = {name: given[name] for name in names if given[name] is not None}
+        options |= alphabet.options()
         if self.learner == "fit":
             self.model_, self.proven_ = fit(words, **options), False
         else:
@@ -170,20 +169,16 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         Without it, the whole list is weighted as it was in `fit`, since scikit-learn 1.6 hands a
         grid search's weights to `fit` alone. For the plain average, give each word a weight of 1.
         """
-        words = self._spelt(X)
-        secrets = [
-            word for word in words if len(self.model_.problem.listed(word)) == self.length
-        ] or words
-        score = self._play(secrets)
-        penalty = LOSS_PENALTY * len(score.lost)
-        model, weights = self.model_, sample_weight
-        if weights is None and model.weights and set(secrets) == set(model.secrets):
-            weights = dict(zip(model.secrets, model.weights, strict=True))
+        words, problem, weights = self._spelt(X), self.model_.problem, sample_weight
+        secrets = [word for word in words if len(problem.listed(word)) == self.length] or words
+        if weights is None and problem.weights and set(secrets) == set(problem.secrets):
+            weights = dict(zip(problem.secrets, problem.weights, strict=True))
         elif weights is None:
             weights = [1] * len(words)
-        masses = weights_for(secrets, words, weights, model.problem.alphabet)
-        average = Figures(tuple(dict.fromkeys(score.rounds)), weights=masses).weighted_average or 0
-        return -(average + penalty / len(secrets))
+        score = self._play(secrets)
+        masses = weights_for(secrets, words, weights, problem.alphabet)
+        average = Figures(tuple(dict.fromkeys(score.rounds)), weights=masses).expected
+        return -(average + LOSS_PENALTY * len(score.lost) / len(secrets))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

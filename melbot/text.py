@@ -1,7 +1,10 @@
 """Keeping users' text as text, wherever it is shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from melbot.core.errors import MelbotError
 
 MAX_QUOTED = 40
 # Where a spreadsheet may see a formula start. One that splits at semicolons, as in much of Europe,
@@ -66,3 +69,12 @@ def first_of(words: Sequence[str], most: int = 6) -> str:
     if len(words) <= most + 1:
         return ", ".join(words)
     return f"{', '.join(words[:most])} and {len(words) - most:,} more"
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place`, such as a file's name, before the message of any `MelbotError` from within."""
+    try:
+        yield
+    except MelbotError as error:
+        raise MelbotError(f"{place}: {error}") from None

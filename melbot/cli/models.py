@@ -1,7 +1,6 @@
 """The commands that take a strategy: to play it, write it out or read it in."""
 
-from enum import Enum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -45,19 +44,10 @@ def evaluate(
     save_and_report(loaded, Output(None, MODEL), as_json, loaded.claim, claim)
 
 
-class ExportFormat(str, Enum):
-    csv = "csv"
-    text = "text"
-    dot = "dot"
-    tree = "tree"
-    guesses = "guesses"
-    html = "html"
-
-
 def export(
     model: o.ModelFile,
     format: Annotated[
-        ExportFormat | None,
+        Literal["csv", "text", "dot", "tree", "guesses", "html"] | None,
         typer.Option(
             metavar="FORMAT",
             help="csv, text, dot, tree, guesses or html. By default, as the output's name ends: "
@@ -86,7 +76,7 @@ def export(
     from melbot.model.exports import check_depth
 
     target = Output(output, "export", force).check(model)
-    name = format.value if format else format_of(output, EXPORTS, "csv")
+    name = format or format_of(output, EXPORTS, "csv")
     check_depth(name, max_depth)
     if title is not None and name != "html":
         raise MelbotError(f"{name} has no title: --title is for --format html")

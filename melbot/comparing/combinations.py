@@ -10,9 +10,7 @@ import numpy as np
 from melbot.core.checks import bad_option
 from melbot.core.criteria import CRITERIA
 from melbot.core.errors import MelbotError
-from melbot.core.settings import Settings
 from melbot.model.choosing import name_of
-from melbot.problem.exhaustive import settings_type
 from melbot.problem.opening import opening_words
 
 Options = dict[str, Any]
@@ -50,15 +48,6 @@ def learner_grid(**given: object) -> list[Options]:
     if "choose" in axes:
         axes["choose"] = [None, *_distinct("choose", axes["choose"])]
     return combinations(axes) if axes else []
-
-
-def settings_of(
-    opening: object = None, choose: object = None, shortlist: bool = True, **others: Any
-) -> Settings:
-    """The learner's settings among these options of `fit`."""
-    if not (choose is None or callable(choose)):
-        raise bad_option("choose", choose, "a function of a position")
-    return settings_type(shortlist)(**others)
 
 
 def plain(options: Options) -> Options:

@@ -21,7 +21,6 @@ from melbot.comparing.combinations import (
     learner_label,
     one_or_several,
     plain,
-    settings_of,
     told_apart,
 )
 from melbot.comparing.comparison_tables import Comparison, Comparisons
@@ -29,8 +28,7 @@ from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Figures
 from melbot.evaluation.grades import Grade
-from melbot.evaluation.models import evaluate
-from melbot.evaluation.refereeing import referee
+from melbot.evaluation.models import evaluate, score_of
 from melbot.evaluation.solvers import SOLVERS
 from melbot.files import PathLike
 from melbot.grading.assignment import Assignment
@@ -38,15 +36,15 @@ from melbot.grading.downloads.passwords import Passwords, as_passwords
 from melbot.grading.downloads.submissions import find_work
 from melbot.grading.grader import TRIALS, Submission, must_confine
 from melbot.grading.sandbox.processes import Limits
-from melbot.model import Model, fit, load
+from melbot.model import Model, load
+from melbot.model.fitting import fit_problem, recipe
 from melbot.model.model import ModelLike, as_model
 from melbot.model.position_view import Choose
-from melbot.problem import GameOptions, Problem, with_game_options
-from melbot.problem.exhaustive import check_affordable
-from melbot.problem.opening import Opening, checked_opening
+from melbot.problem import Problem, make_problem, with_game_options
+from melbot.problem.opening import Opening
 from melbot.problem.options import in_characters
 from melbot.progress import step, working
-from melbot.text import counted
+from melbot.text import counted, located
 from melbot.words import WordList
 from melbot.words.word_list import in_alphabet
 
@@ -144,17 +142,13 @@ def compare(
         models=one_or_several(models),
         solvers=SOLVERS if solvers else (),
     )
-    terms = GameOptions(**game)
-    given: Any = list(words) if is_several(words) and not isinstance(words, WordList) else words
-    if not (isinstance(given, list) and given and all(map(is_several, given))):
-        return _race({"": contest(given, terms)}, trials, progress)[""]
-
+    given: Any = list(words) if isinstance(words, Iterator) else words
+    if not (is_several(given) and any(map(is_several, given))):
+        return _race({"": contest(given, game)}, trials, progress)[""]
     contests = {}
-    for name, listed, own_game in zip(_names(given), given, _games(terms, len(given)), strict=True):
-        try:
-            contests[name] = contest(listed, own_game)
-        except MelbotError as error:
-            raise MelbotError(f"{name}: {error}") from error
+    for name, listed, own in zip(_names(given), given, _games(game, len(given)), strict=True):
+        with located(name):
+            contests[name] = contest(listed, own)
     return Comparisons(dictionaries=_race(contests, trials, progress))
 
 
@@ -176,19 +170,19 @@ def _names(dictionaries: list[Iterable[str]]) -> list[str]:
     )
 
 
-def _games(game: GameOptions, count: int) -> list[GameOptions]:
+def _games(game: Options, count: int) -> list[Options]:
     """The options for each of `count` dictionaries, which differ only in their weights."""
-    if isinstance(game.queries, Iterator):
-        game = game._replace(queries=list(game.queries))
-    if game.weights is None or isinstance(game.weights, Mapping):
+    if isinstance(queries := game.get("queries"), Iterator):
+        game["queries"] = list(queries)
+    if isinstance(weights := game.get("weights"), Mapping | None):
         return [game] * count
-    each = one_or_several(game.weights)
+    each = one_or_several(weights)
     if len(each) != count or not all(map(is_several, each)):
         raise MelbotError(
             f"for {counted(count, 'dictionary', 'dictionaries')}, weights must be "
             "one mapping for all, or a list with the weights of each"
         )
-    return [game._replace(weights=weights) for weights in each]
+    return [game | {"weights": own} for own in each]
 
 
 class Contest:
@@ -197,7 +191,7 @@ class Contest:
     def __init__(
         self,
         words: Iterable[str],
-        game: GameOptions,
+        game: Options,
         grid: list[Options],
         files: list[File],
         models: list[PathLike | ModelLike],
@@ -207,7 +201,7 @@ class Contest:
             words = WordList(tuple(checked_words(words)))
         if files:  # All must play one game, and a submission's has characters for letters.
             words = in_characters(words)
-        self._problem = problem = game.problem(words)
+        self._problem = problem = make_problem(words, **game)
         self._words = words = in_alphabet(words, problem.alphabet)
         self.trained: list[Learner | Submission] = [Learner(problem, options) for options in grid]
         # A file gets the secrets in the order of their list, as from the grader.
@@ -220,7 +214,9 @@ class Contest:
         rows = [strategy.grade() for strategy in self.trained] + self._saved
         for solver in self._solvers:
             with _step(f"Playing every round: {solver} solver", progress):
-                rows.append(_solver_row(solver, problem, self._words))
+                # A heuristic needs no training, so it has no time and no pickle.
+                score = score_of(SOLVERS[solver](problem, self._words.by_frequency()).model())
+            rows.append(Grade(name=f"{solver} solver", kind="solver", figures=score))
         return Comparison(
             rules=problem.rules.name,
             secrets=len(problem.secrets),
@@ -233,27 +229,20 @@ class Contest:
 
 
 class Learner:
-    """Our own learner with some options, trained and graded in this process."""
+    """Our own learner with some options, trained and graded in this process.
+
+    Where the user's rule or criterion fails, only its row does.
+    """
 
     def __init__(self, problem: Problem, options: Options) -> None:
-        check_affordable(problem, settings_of(**options))
-        checked_opening(problem, options.get("opening"))
         self.name = learner_label(**plain(options))
-        self._problem, self._options = problem, options
+        self._problem, self._recipe = problem, recipe(problem, **options)
         self._row = Grade(name=self.name, kind="learner", settings=plain(options))
         self._seconds: list[float] = []
 
     def fit(self) -> Model:
-        # From the words each time: a shared problem would hand one trial's tables to the next.
-        problem = self._problem
-        return fit(
-            problem.secrets,
-            rules=problem.rules,
-            queries=problem.queries[len(problem.secrets) :] or None,
-            weights=problem.weights,
-            max_queries=problem.max_queries,
-            **self._options,
-        )
+        # A copy each time, or the problem would hand one trial's tables to the next.
+        return fit_problem(replace(self._problem), *self._recipe)
 
     def run_trial(self) -> None:
         if self._row.error:
@@ -261,8 +250,6 @@ class Learner:
         try:
             model = self.fit()
         except MelbotError as error:
-            if not self._options.get("choose"):
-                raise
             self._row = replace(self._row, error=str(error), figures=None)
             return
         # The model is not kept: under a user's own rules, its tables can be large.
@@ -323,18 +310,6 @@ def _model_row(given: Any, problem: Problem) -> Grade:
     for difference in filter(differences.get, differences):
         raise MelbotError(f"{name} is for another game: it has {difference}")
     return Grade(name=name, kind="model", figures=evaluate(model))
-
-
-def _solver_row(solver: str, problem: Problem, words: WordList) -> Grade:
-    """A heuristic decides as it plays, so it has no training time and no pickle."""
-    score = referee(
-        SOLVERS[solver](problem, words.by_frequency()),
-        problem.secrets,
-        queries=problem.queries,
-        rules=problem.rules,
-        max_queries=problem.max_queries,
-    )
-    return Grade(name=f"{solver} solver", kind="solver", figures=score)
 
 
 def _weighed(figures: Figures, problem: Problem) -> Figures:

@@ -1,5 +1,6 @@
 """The figures of a strategy: what its rounds add up to, and what it cost to train and to store."""
 
+import json
 import math
 import statistics
 from collections import Counter
@@ -9,11 +10,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from melbot.tables import labelled
-from melbot.text import counted
+from melbot.text import counted, first_of
 
 WORDS_SHOWN = 20
 FAMILIES_SHOWN = 3
 BAR_WIDTH = 30
+JSON_FIGURES = [
+    *("fit_seconds", "pickle_bytes", "total", "average", "win_rate", "worst"),
+    *("spread", "by_length", "lost"),
+]
 WEIGHTED_FIGURES = ["weighted_total", "weighted_average"]
 
 
@@ -84,8 +89,6 @@ class Figures:
         """The sum of weight times queries, whole if the weights are. None without weights."""
         if self.weights is None:
             return None
-        if self.trials:
-            return _mean(self.trials, "weighted_total")
         pairs = zip(self.weights, self.rounds, strict=True)
         return _sum([weight * played.queries for weight, played in pairs])
 
@@ -146,21 +149,11 @@ class Figures:
 
         A CSV leaves out `secrets`, `spread` and `by_length`, and has `lost_count` for `lost`.
         """
-        families = [{"pattern": each, "words": list(words)} for each, words in self.families or ()]
-        return {
-            "fit_seconds": self.fit_seconds,
-            "pickle_bytes": self.pickle_bytes,
-            "secrets": len(self.rounds),
-            "total": self.total,
-            "average": self.average,
-            **{figure: getattr(self, figure) for figure in WEIGHTED_FIGURES if self.weights},
-            "win_rate": self.win_rate,
-            "worst": self.worst,
-            "spread": {str(queries): count for queries, count in self.spread.items()},
-            "by_length": {str(length): total for length, total in self.by_length.items()},
-            "lost": self.lost,
-            **({} if self.families is None else {"families": families}),
-        }
+        names = JSON_FIGURES + WEIGHTED_FIGURES if self.weights else JSON_FIGURES
+        figures = {"secrets": len(self.rounds)} | {name: getattr(self, name) for name in names}
+        if self.families is not None:
+            figures["families"] = [family._asdict() for family in self.families]
+        return json.loads(json.dumps(figures))
 
     def __repr__(self) -> str:
         weighted = f" weighted {self.weighted_average:.4f}," if self.weights else ""
@@ -183,7 +176,7 @@ class Figures:
                 "Win rate": win_rate.replace(")", " in all trials)") if trials_differ else win_rate,
                 "Worst case": counted(self.worst, "query", "queries"),
                 "Spread, trial 1" if trials_differ else "Spread": _bars(self.spread),
-                "Lost words": _first_of(self.lost),
+                "Lost words": first_of(self.lost, WORDS_SHOWN),
                 "Unavoidable": _describe(self.families or ()),
             }
         )
@@ -267,15 +260,10 @@ def _bars(spread: dict[int, int]) -> str:
     )
 
 
-def _first_of(words: Sequence[str]) -> str:
-    more = f" and {len(words) - WORDS_SHOWN:,} more" if len(words) > WORDS_SHOWN else ""
-    return ", ".join(words[:WORDS_SHOWN]) + more
-
-
 def _describe(families: Sequence[Family]) -> str:
     lines = [
         f"{pattern} has {counted(len(words), 'word')}, too many for any strategy within the limit: "
-        + _first_of(words)
+        + first_of(words, WORDS_SHOWN)
         for pattern, words in families[:FAMILIES_SHOWN]
     ]
     if more := len(families[FAMILIES_SHOWN:]):

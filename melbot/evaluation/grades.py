@@ -9,11 +9,11 @@ from melbot.evaluation.figures import Figures
 from melbot.tables import labelled
 
 OUTPUT_LINES_SHOWN = 5
-# The figures that chance can move, with their labels and formats.
+# The figures that chance can move, with the wording of their mean and range.
 RANGED = {
-    "average": ("average queries", ".4f"),
-    "win_rate": ("win rate", ".2%"),
-    "pickle_bytes": ("pickle bytes", ",.0f"),
+    "average": "average queries: mean {:.4f}, from {:.4f} to {:.4f}",
+    "win_rate": "win rate: mean {:.2%}, from {:.2%} to {:.2%}",
+    "pickle_bytes": "pickle bytes: mean {:,.0f}, from {:,.0f} to {:,.0f}",
 }
 SUMMARIES: dict[str, Callable[[list[float]], float]] = {
     "mean": statistics.mean,
@@ -56,9 +56,9 @@ class Grade:
     line      the submission's line that failed, where one is known
     output    the last that a failed submission printed
     student   whose it is, with the course site's `id` and the `section` where those are known
+    mark      what the function of `--marks` gave it
 
     In a comparison, `memory_bytes` is how far a submission's `my_fit` raised its process's peak.
-    mark      what the function of `--marks` gave it
     """
 
     name: str
@@ -140,9 +140,8 @@ def ranges(trials: Sequence[Figures]) -> dict[str, float]:
 
 def format_ranges(trials: Sequence[Figures]) -> str:
     """A line for each figure in which the trials differ."""
-    found, lines = ranges(trials), []
-    for figure, (label, form) in RANGED.items():
-        mean, least, most = (found.get(f"{figure}_{name}") for name in SUMMARIES)
-        if least != most:
-            lines.append(f"{label}: mean {mean:{form}}, from {least:{form}} to {most:{form}}")
+    lines = []
+    for figure, wording in RANGED.items():
+        if len(set(values := [getattr(trial, figure) for trial in trials])) > 1:
+            lines.append(wording.format(statistics.mean(values), min(values), max(values)))
     return "\n".join(lines)

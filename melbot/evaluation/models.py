@@ -3,20 +3,20 @@
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
 from melbot.core.checks import checked_words, is_whole
 from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
-from melbot.core.nodes import Nodes
 from melbot.core.splits import try_queries
 from melbot.evaluation.figures import Family, Figures, format_weight
 from melbot.evaluation.refereeing import Player, Terms, as_played, referee
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, relettered, reweighed
 from melbot.model.played import model_from_asked
-from melbot.problem import Problem, Weights, make_problem
+from melbot.problem import Position, Problem, Weights, make_problem
 from melbot.problem.opening import opening_in
 from melbot.problem.options import as_given
 from melbot.rules import Rules
@@ -25,6 +25,7 @@ from melbot.words.word_list import alphabet_of
 
 # Each family is tried against every query, so only the largest are looked at.
 MAX_FAMILIES = 20
+PAIRS_AT_ONCE = 1 << 20
 
 
 def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Figures:
@@ -41,13 +42,13 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Figures:
     score = score_of(model)
     families = _families(model.secrets, set(score.lost))[:MAX_FAMILIES]
     size = model.settings.get("pickle_bytes", 0)  # A graded submission's own.
+    if not is_whole(size, 1):
+        size = len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL))
     return Figures(
         score.rounds,
         weights=model.weights,
         fit_seconds=model.fit_seconds,
-        pickle_bytes=size
-        if is_whole(size, 1)
-        else len(pickle.dumps(model.tree, pickle.HIGHEST_PROTOCOL)),
+        pickle_bytes=size,
         families=tuple(family for family in families if _is_hopeless(model.problem, family)),
     )
 
@@ -127,25 +128,22 @@ def import_tree(
 
 def _families(secrets: tuple[str, ...], lost: set[str]) -> list[Family]:
     """The families that the lost words belong to, largest first."""
-    families = []
+    members = defaultdict(list)
     for length in set(map(len, lost)):
         words = [word for word in secrets if len(word) == length]
-        losers = [row for row, word in enumerate(words) if word in lost]
+        is_lost = np.array([word in lost for word in words])
         letters = letter_matrix(words, word_lengths(words), length)
         for at, labels in enumerate(family_labels(letters)):
-            members = defaultdict(list)
-            for row in np.isin(labels, labels[losers]).nonzero()[0].tolist():
-                members[labels[row]].append(words[row])
-            for family in members.values():
-                families.append(Family(f"{family[0][:at]}?{family[0][at + 1 :]}", tuple(family)))
+            for word in compress(words, np.isin(labels, labels[is_lost])):
+                members[word[:at], word[at + 1 :]].append(word)
+    families = (Family("?".join(around), tuple(words)) for around, words in members.items())
     return sorted(families, key=lambda family: (-len(family.words), family.pattern))
 
 
 def _is_hopeless(problem: Problem, family: Family) -> bool:
     """Whether two of the family are left for the last query, when each rules out all it can."""
-    size = len(family.words)
-    node = Nodes(np.array([problem.indices[word] for word in family.words]), np.array([size]))
-    queries = np.arange(len(problem.queries))[:, None]
-    parts = np.array_split(queries, min(1 + (size * len(queries) >> 20), len(queries)))
+    size, queries = len(family.words), np.arange(len(problem.queries))[:, None]
+    node = Position(problem, len(family.words[0]), (), list(family.words)).node
+    parts = np.array_split(queries, min(1 + size * len(queries) // PAIRS_AT_ONCE, len(queries)))
     ruled_out = size - min(try_queries(problem.game, node, part).largest().min() for part in parts)
     return size - int(ruled_out) * (problem.max_queries - 1) > 1

@@ -1,14 +1,16 @@
-"""The classic heuristics, as players. Like a tree, they see responses and never the secret."""
+"""The classic heuristics, as strategies. Like a tree, they see responses and never the secret."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.letters import letter_matrix, word_lengths
-from melbot.core.masks import mask
+from melbot.model import Model
+from melbot.model.replay import tree_from_paths
 from melbot.problem import Position, Problem, make_problem
+from melbot.problem.position import paths_by
 from melbot.rules import Rules
 from melbot.words.clusters import letters_in
 from melbot.words.letters import without_accents
@@ -20,47 +22,25 @@ VOWELS = frozenset("aeiou")
 
 
 class Frequency:
-    """Asks the commonest secret that fits everything learnt so far.
+    """A strategy that asks the commonest secret that fits everything learnt so far.
 
-    Call it with a position, or play it from its `root`, whose indices refer to `queries`. `ranking`
-    holds words, commonest first. Those that it lacks come last, in the problem's order. Among the
-    secrets, weights come before it.
+    `ranking` holds words, commonest first. Those that it lacks come last, in the problem's order.
+    Among the secrets, weights come before it.
     """
 
     def __init__(self, problem: Problem, ranking: Iterable[str]) -> None:
         self.problem = problem
-        self.queries = problem.queries
-        listed = [problem.indices[word] for word in ranking if word in problem.indices]
-        self._ranked = np.array(list(dict.fromkeys([*listed, *range(len(problem.queries))])))
-        secrets = [problem.secrets[at] for at in self._ranked.tolist() if at < len(problem.secrets)]
+        listed = filter(problem.indices.__contains__, ranking)
+        self._ranked = list(map(problem.listed, dict.fromkeys([*listed, *problem.queries])))
+        secrets = filter(set(problem.secrets).__contains__, self._ranked)
         self._ranks = {secret: rank for rank, secret in enumerate(problem.heaviest_first(secrets))}
-        starts = (Position(problem, length) for length in problem.lengths)
-        by_blank = {mask("", start.candidates[0]): start for start in starts}
-        self.root = SolverNode(self, self.queries[0], by_blank)
 
     def __call__(self, position: Position) -> str:
         return min(position.candidates, key=self._ranks.__getitem__)
 
-
-class SolverNode:
-    """A query, and the position after each response to it. It has the grader's protocol."""
-
-    def __init__(self, solver: Frequency, query: str, groups: dict[str, Position]) -> None:
-        self._solver, self._query, self._groups = solver, query, groups
-        self._children: dict[str, SolverNode] = {}
-        self.is_leaf = not groups
-
-    def get_query(self) -> int:
-        return self._solver.problem.indices[self._query]
-
-    def get_child(self, response: str) -> "SolverNode":
-        if response not in self._groups:
-            raise MelbotError(f"the response {response!r} fits no secret")
-        if response not in self._children:
-            position = self._groups[response]
-            query = self._solver(position)
-            self._children[response] = SolverNode(self._solver, query, position.split(query))
-        return self._children[response]
+    def model(self) -> Model:
+        """Its play in every round, as a tree."""
+        return Model(self.problem, tree_from_paths(self.problem, paths_by(self.problem, self)), {})
 
 
 class Elimination(Frequency):
@@ -72,7 +52,14 @@ class Elimination(Frequency):
 
     def __init__(self, problem: Problem, ranking: Iterable[str]) -> None:
         super().__init__(problem, ranking)
-        self._coverings: dict[tuple[int, frozenset[str]], np.ndarray] = {}
+        words, lengths = self._ranked, word_lengths(self._ranked)
+        self._order = np.array([problem.indices[word] for word in words])
+        self._alphabet = ["", *sorted(letters_in(words))]
+        self._covering = cache(self._covering)  # type: ignore[method-assign]
+        # [position, rank] Indices into the alphabet. A repeat or no letter is "".
+        self._letters = letters = letter_matrix(words, lengths, int(lengths.max())).T.copy()
+        for at in range(1, len(letters)):
+            letters[at, (letters[:at] == letters[at]).any(axis=0)] = 0
 
     def __call__(self, position: Position) -> str:
         problem, history, commonest = self.problem, position.history, super().__call__(position)
@@ -84,27 +71,13 @@ class Elimination(Frequency):
         asked = [problem.indices[query] for query, _ in history]
         covering = self._covering(position.length, seen)
         likely = problem.game.maybe_legal(covering, asked, problem.indices[commonest])
-        return next(filter(position.allows, map(self.queries.__getitem__, likely)), commonest)
+        return next(filter(position.allows, map(problem.queries.__getitem__, likely)), commonest)
 
     def _covering(self, length: int, seen: frozenset[str]) -> np.ndarray:
         """The queries with an unseen letter, best first. Letters past `length` are never tested."""
-        if (length, seen) not in self._coverings:
-            alphabet, letters = self._letters
-            points = np.array([0 if letter in seen else points_for(letter) for letter in alphabet])
-            scores = points.astype(np.int16)[letters[:length]].sum(axis=0, dtype=np.int16)
-            order = (-scores).argsort(kind="stable")[: np.count_nonzero(scores)]
-            self._coverings[length, seen] = self._ranked[order]
-        return self._coverings[length, seen]
-
-    @cached_property
-    def _letters(self) -> tuple[list[str], np.ndarray]:
-        """The alphabet, and [position, rank] indices into it. A repeat or no letter is ""."""
-        words = [self.problem.queries[query] for query in self._ranked.tolist()]
-        lengths = word_lengths(words)
-        letters = letter_matrix(words, lengths, int(lengths.max())).T.copy()
-        for at in range(1, len(letters)):
-            letters[at, (letters[:at] == letters[at]).any(axis=0)] = 0
-        return ["", *sorted(letters_in(words))], letters
+        points = [0 if letter in seen else points_for(letter) for letter in self._alphabet]
+        scores = np.array(points, np.int16)[self._letters[:length]].sum(axis=0, dtype=np.int16)
+        return self._order[(-scores).argsort(kind="stable")[: np.count_nonzero(scores)]]
 
 
 def points_for(letter: str) -> int:
@@ -126,8 +99,8 @@ def classic_solver(
     rules: str | Rules = "melbot",
     queries: Iterable[str] | None = None,
     length: int | None = None,
-) -> Frequency:
-    """The player "frequency" or "elimination", with a `root` and the `queries` that it indexes.
+) -> Model:
+    """The model of the player "frequency" or "elimination", with no limit on a round.
 
     "frequency" asks the commonest secret that fits everything learnt so far. It goes by the weights
     or the list's counts, or else by the built-in ranking, and then by the order of the file.
@@ -138,7 +111,7 @@ def classic_solver(
     It stops covering once the secret is known or no word has an unseen letter, and then plays as
     "frequency" does.
 
-    With no limit, both always win.
+    Both always win.
 
     >>> from melbot.evaluation import referee
     >>> words = ["bear", "dear", "fear"]
@@ -148,5 +121,6 @@ def classic_solver(
     if name not in SOLVERS:
         raise MelbotError(f"name must be {' or '.join(SOLVERS)}, not {name!r}")
     listed = as_word_list(words)
-    problem = make_problem(listed, rules=rules, queries=queries, length=length)
-    return SOLVERS[name](problem, listed.by_frequency())
+    enough = COVERING_QUERIES + len(listed)
+    problem = make_problem(listed, rules=rules, queries=queries, length=length, max_queries=enough)
+    return SOLVERS[name](problem, listed.by_frequency()).model()

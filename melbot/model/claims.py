@@ -8,6 +8,7 @@ from melbot.core.checks import is_number
 from melbot.core.tree import Tree
 from melbot.model.outline import all_branches, outline
 from melbot.problem import Problem
+from melbot.problem.worth import summed
 
 KEYS = "proven", "lower_bound", "impossible"
 
@@ -16,12 +17,12 @@ def checked_claim(problem: Problem, tree: Tree, settings: Mapping[str, Any]) -> 
     """As much of the claim as the tree's own rounds bear out. Only a certificate can show more."""
     if not is_number(bound := settings.get("lower_bound", "")):
         return {}
-    shares = [branch.share for branch in all_branches(outline(problem, tree))]
-    if any(share.lost for share in shares):
+    _, lost, _, total, _ = summed(each.share for each in all_branches(outline(problem, tree)))
+    if lost:
         impossible = {"impossible": True} if settings.get("impossible") is True else {}
         return {"proven": False, "lower_bound": bound, **impossible}
-    total = math.fsum(share.weighted_total for share in shares)
-    is_met = math.isclose(bound, total, rel_tol=1e-14)  # Fractions may differ in their last digit.
+    # Sums of fractions differ in their last digits with the order of the terms.
+    is_met = math.isclose(bound, total, rel_tol=1e-11 * isinstance(total, float))
     if bound > total and not is_met:
         return {}
     return {"proven": is_met and settings.get("proven") is True, "lower_bound": bound}

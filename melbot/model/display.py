@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from melbot.core.tree import Tree
-from melbot.model.outline import Branch, all_branches, outline
+from melbot.model.outline import Branch, all_branches
 from melbot.problem import Problem
-from melbot.problem.worth import Worth
+from melbot.problem.worth import summed
 from melbot.tables import TextTable, html_text, notebook_html
 from melbot.text import counted
 
@@ -14,17 +13,16 @@ HEADINGS = "Letters", "Secrets", "Opens with", "Total", "Average", "Worst", "Los
 BRANCHES = 6, 3
 
 
-def model_html(problem: Problem, tree: Tree, settings: Mapping[str, object]) -> str:
+def model_html(openings: list[Branch], settings: Mapping[str, object]) -> str:
     """A row of figures for each length, and the top of the tree to unfold."""
-    openings = outline(problem, tree)
+    problem = openings[0].problem
     limit = counted(problem.max_queries, "query", "queries")
     title = f"Model for {problem.rules.name}: {counted(len(problem.secrets), 'secret')}"
     made_by = ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
-    parts = [(str(len(each.candidates[0])), each.query, [each]) for each in openings]
+    rows = [_row(problem, str(each.length), each.query, [each]) for each in openings]
     if len(openings) > 1:
-        parts.append(("All", "", openings))
+        rows.append(_row(problem, "All", "", openings))
     headings = [*HEADINGS, "Weighted average"] if problem.weights else HEADINGS
-    rows = [_figures(problem, *part)[: len(headings)] for part in parts]
     top = "".join(_folded(opening, BRANCHES) for opening in openings)
     return notebook_html(
         f"<p><b>{html_text(title)}</b>, at most {limit} a round<br>{html_text(made_by)}</p>",
@@ -33,15 +31,17 @@ def model_html(problem: Problem, tree: Tree, settings: Mapping[str, object]) -> 
     )
 
 
-def _figures(problem: Problem, letters: str, query: str, openings: list[Branch]) -> list[str]:
-    branches = all_branches(openings)
+def _row(problem: Problem, letters: str, query: str, openings: list[Branch]) -> list[str]:
     secrets = [secret for opening in openings for secret in opening.candidates]
-    shares, mass = [branch.share for branch in branches], problem.weight_of(secrets)
-    _, lost, total, weighted_total, _ = Worth("", 0, 0, 0).followed_by(shares)
-    worst = max(branch.charged if branch.lost else branch.depth for branch in branches)
-    plain = f"{total:,}", f"{total / len(secrets):.3f}", f"{worst}", f"{lost:,}"
-    weighted = f"{weighted_total / mass:.3f}" if mass else "-"
-    return [letters, f"{len(secrets):,}", query, *plain, weighted]
+    branches = all_branches(openings)
+    _, lost, total, weighted_total, _ = summed(branch.share for branch in branches)
+    worst = max(each.charged if each.lost else each.depth for each in branches)
+    figures = f"{total:,}", f"{total / len(secrets):.3f}", str(worst), f"{lost:,}"
+    row = [letters, f"{len(secrets):,}", query, *figures]
+    if problem.weights:
+        mass = problem.weight_of(secrets)
+        row.append(f"{weighted_total / mass:.3f}" if mass else "-")
+    return row
 
 
 def _folded(branch: Branch, branches: tuple[int, ...]) -> str:

@@ -4,15 +4,12 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from os.path import commonprefix
 
-from melbot.core.checks import check_count
+from melbot.core.checks import bad_option, check_count
 from melbot.core.errors import MelbotError
-from melbot.model.model import Model, ModelLike, as_model, forfeits, openings_of
+from melbot.model.model import Model, ModelLike, as_model, openings_of, round_of
 from melbot.model.outline import Branch, all_branches
 from melbot.tables import csv_text
 from melbot.text import counted, one_line
-
-# The branches within a depth limit, each with a note on what the limit cuts off below it.
-Shown = Iterator[tuple[Branch, str]]
 
 
 def export(model: ModelLike, format: str = "csv", *, max_depth: int | None = None) -> str:
@@ -28,12 +25,14 @@ def export(model: ModelLike, format: str = "csv", *, max_depth: int | None = Non
       c _ t  ask cot
     """
     model = as_model(model)
-    if not isinstance(format, str) or format not in [*WRITERS, *VIEWS]:
-        raise MelbotError(f"format must be one of csv, text, dot, tree, guesses, not {format!r}")
+    if format not in [*WRITERS, *VIEWS]:
+        raise bad_option("format", format, "one of csv, text, dot, tree, guesses")
     check_depth(format, max_depth)
     if format in WRITERS:
         return WRITERS[format](model)
-    return VIEWS[format](_down_to(model, max_depth or model.max_queries))
+    depth = max_depth or model.max_queries
+    shown = [branch for branch in all_branches(openings_of(model)) if branch.depth <= depth]
+    return "".join(line + "\n" for line in VIEWS[format](shown, depth))
 
 
 def check_depth(format: str, max_depth: int | None) -> None:
@@ -43,20 +42,13 @@ def check_depth(format: str, max_depth: int | None) -> None:
             raise MelbotError(f"{format} holds whole rounds: a depth limit is for text and dot")
 
 
-def _down_to(model: Model, max_depth: int) -> Shown:
-    for branch in all_branches(openings_of(model)):
-        if branch.depth <= max_depth:
-            hidden = len(branch.children) if branch.depth == max_depth else 0
-            yield branch, f"{counted(hidden, 'group')} not shown" if hidden else ""
-
-
 def write_csv(model: Model) -> str:
-    rows = [[secret, *model.path(secret)] for secret in model.secrets]
-    for secret, *path in rows:
-        if secret not in path and forfeits(model, secret):
+    rows = [[secret, *round_of(model, secret)] for secret in model.secrets]
+    for row in rows:
+        if not row[-1]:
             raise MelbotError(
                 f"the csv format cannot hold a round that ends in an index outside the list "
-                f"({secret!r}): export as text, or save the model"
+                f"({row[0]!r}): export as text, or save the model"
             )
     return csv_text([["secret", *(f"query_{n}" for n in range(1, max(map(len, rows))))], *rows])
 
@@ -100,34 +92,36 @@ def _winning_path(model: Model, secret: str, format: str) -> list[str]:
     return path
 
 
-def write_outline(shown: Shown) -> str:
-    return "".join(one_line(_outline_line(*each)) + "\n" for each in shown)
+def _cut_off(branch: Branch, max_depth: int) -> str:
+    """A note on what the limit hides below this branch, if anything."""
+    is_cut = branch.children and branch.depth == max_depth
+    return f"{counted(len(branch.children), 'group')} not shown" if is_cut else ""
 
 
-def _outline_line(branch: Branch, cut: str) -> str:
-    parts = [branch.response, f"ask {branch.query}" if branch.query else "forfeit"]
-    if len(branch.candidates) > 1:
-        parts.append(f"({counted(len(branch.candidates), 'candidate')})")
-    if branch.lost:
-        parts.append(f"loses {', '.join(branch.lost)}")
-    if cut:
-        parts.append(f"... {cut}")
-    return "  " * (branch.depth - 1) + "  ".join(parts)
+def outline_lines(branches: list[Branch], max_depth: int) -> Iterator[str]:
+    for branch in branches:
+        line = branch.response + (f"  ask {branch.query}" if branch.query else "  forfeit")
+        if len(branch.candidates) > 1:
+            line += f"  ({len(branch.candidates):,} candidates)"
+        if branch.lost:
+            line += f"  loses {', '.join(branch.lost)}"
+        if cut := _cut_off(branch, max_depth):
+            line += f"  ... {cut}"
+        yield "  " * (branch.depth - 1) + one_line(line)
 
 
-def write_dot(shown: Shown) -> str:
+def dot_lines(branches: list[Branch], max_depth: int) -> Iterator[str]:
     """Each query is a box, in bold where it can win. Each response is an edge."""
-    lines = ["digraph strategy {", "rankdir=LR", "node [shape=box]", '0 [label="start"]']
-    ancestors = [0]
-    for number, (branch, cut) in enumerate(shown, 1):
-        ancestors[branch.depth :] = [number]
+    yield 'digraph strategy {\n  rankdir=LR\n  node [shape=box]\n  0 [label="start"]'
+    for branch in branches:
+        node, label = branch.index, _dot_string(branch.query or "(forfeit)")
         style = "bold" if branch.wins else "dashed" if branch.query else "dotted"
-        lines.append(f"{number} [label={_dot_string(branch.query or '(forfeit)')} style={style}]")
-        lines.append(f"{ancestors[-2]} -> {number} [label={_dot_string(branch.response)}]")
-        if cut:
-            lines.append(f"cut{number} [label={_dot_string(cut)} shape=plaintext]")
-            lines.append(f"{number} -> cut{number} [style=dotted]")
-    return "\n  ".join(lines) + "\n}\n"
+        yield f"  {node} [label={label} style={style}]"
+        yield f"  {branch.parent} -> {node} [label={_dot_string(branch.response)}]"
+        if cut := _cut_off(branch, max_depth):
+            yield f'  cut{node} [label="{cut}" shape=plaintext]'
+            yield f"  {node} -> cut{node} [style=dotted]"
+    yield "}"
 
 
 def _dot_string(text: str) -> str:
@@ -141,4 +135,4 @@ WRITERS: dict[str, Callable[[Model], str]] = {
     "tree": write_tree,
     "guesses": write_guesses,
 }
-VIEWS: dict[str, Callable[[Shown], str]] = {"text": write_outline, "dot": write_dot}
+VIEWS = {"text": outline_lines, "dot": dot_lines}

@@ -73,16 +73,30 @@ def fit(
     ['chm', 'bat']
     """
     problem = make_problem(words, **game)
-    settings = settings_type(shortlist)(criterion, lookahead, width, balance, problem.max_queries)
-    return fit_problem(problem, settings, checked_opening(problem, opening, first), choose)
+    settings = {"criterion": criterion, "lookahead": lookahead, "width": width, "balance": balance}
+    return fit_problem(problem, *recipe(problem, first, opening, shortlist, choose, **settings))
+
+
+def recipe(
+    problem: Problem,
+    first: str | None = None,
+    opening: Opening | None = None,
+    shortlist: bool = True,
+    choose: Choose | None = None,
+    **others: Any,
+) -> tuple[Settings, Sequence[str], Choose | None]:
+    """The options of `fit`, checked, as `fit_problem` takes them."""
+    settings = settings_type(shortlist)(**others, max_queries=problem.max_queries)
+    if choose is not None and not callable(choose):
+        raise bad_option("choose", choose, "a function of a position")
+    if not shortlist:
+        check_affordable(problem)
+    return settings, checked_opening(problem, opening, first), choose
 
 
 def fit_problem(
     problem: Problem, settings: Settings, opening: Sequence[str] = (), choose: Choose | None = None
 ) -> Model:
-    if choose is not None and not callable(choose):
-        raise bad_option("choose", choose, "a function of a position")
-    check_affordable(problem, settings)
     start = time.perf_counter()
     with working() as show:
         meter = Meter(lambda doing: show(f"Learning: {doing}"))

@@ -7,29 +7,21 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from melbot.core.errors import MelbotError
-from melbot.core.masks import mask
+from melbot.core.masks import mask, mask_code
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.claims import checked_claim, without_claim
 from melbot.model.display import model_html
-from melbot.model.model_file import (
-    Contents,
-    model_json,
-    optional_fields,
-    read_model,
-    stored_alphabet,
-    with_letters,
-)
+from melbot.model.model_file import VERSION, model_json, shared_fields, stored_problem
 from melbot.model.outline import Branch, outline
 from melbot.problem import Position, Problem, Weights
 from melbot.problem.options import weights_for
 from melbot.rules import Rules
 from melbot.rules.base import History
-from melbot.rules.built_in import BUILT_IN_RULES, as_rules
+from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
+from melbot.rules.masks import cells_code
 from melbot.text import counted
 
-# Version 2 added weights and an alphabet, and 3 letters of several characters.
-PICKLE_VERSION = 3
 # No word holds an underscore, so it can stand between words.
 SEPARATOR = "_"
 
@@ -110,7 +102,9 @@ class Model:
     @cached_property
     def root(self) -> Node:
         """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
-        return Node(self.tree, 0, self.problem.encoder(len(self.secrets[0])))
+        encode = game_type(self.rules).encoder(len(self.secrets[0]))
+        is_in_cells = self.problem.alphabet.clusters and encode is mask_code
+        return Node(self.tree, 0, cells_code if is_in_cells else encode)
 
     @cached_property
     def _openings(self) -> list[Branch]:
@@ -118,46 +112,39 @@ class Model:
 
     def path(self, secret: str) -> list[str]:
         """The queries that the tree asks for `secret`. The last is the secret, unless it loses."""
-        secret = self.problem.spelt(secret)
-        return self.problem.path(_opening(self, secret), secret)
+        word, count = self.problem.spelt(secret), len(self.secrets)
+        if not isinstance(word, str) or self.problem.indices.get(word, count) >= count:
+            raise MelbotError(f"{word!r} is not among the {counted(count, 'secret')}")
+        return list(filter(None, round_of(self, word)))
 
     def save(self, path: PathLike) -> None:
         """Write the model file, whole or not at all."""
-        write_text(
-            path, model_json(Contents(self.problem, self.tree, self.settings, self.fit_seconds))
-        )
+        write_text(path, model_json(self))
 
     def __repr__(self) -> str:
         secrets, nodes = counted(len(self.secrets), "secret"), len(self.tree.queries)
         return f"<Model for {self.rules.name}: {secrets}, {nodes:,} nodes>"
 
     def _repr_html_(self) -> str:
-        return model_html(self.problem, self.tree, without_claim(self.settings) | self.claim)
+        return model_html(self._openings, without_claim(self.settings) | self.claim)
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         """Plain values and the packed tree. Built-in rules go by name, the user's as they are."""
         rules = self.rules
         is_built_in = type(rules) is type(BUILT_IN_RULES.get(rules.name)) and not vars(rules)
-        fields = {
+        return VERSION, shared_fields(self) | {
             "rules": rules.name if is_built_in else rules,
-            "max_queries": self.max_queries,
             "settings": json.dumps(self.settings),
-            "fit_seconds": None if self.fit_seconds is None else float(self.fit_seconds),
             "queries": SEPARATOR.join(self.queries),
             "secret_count": len(self.secrets),
             "tree": self.tree,
         }
-        return PICKLE_VERSION, fields | optional_fields(self.problem)
 
     def __setstate__(self, state: tuple[int, dict[str, Any]]) -> None:
         version, fields = state
-        if version not in (1, 2):
-            check_version("model", version, PICKLE_VERSION)
-        queries = tuple(with_letters(fields["queries"].split(SEPARATOR), fields))
-        secrets = queries[: fields["secret_count"]]
-        rules, weights = as_rules(fields["rules"]), fields.get("weights")
-        alphabet = stored_alphabet(fields)
-        problem = Problem(rules, secrets, queries, fields["max_queries"], weights, alphabet)
+        check_version("model", max(version, VERSION), VERSION)
+        queries = fields["queries"].split(SEPARATOR)
+        problem = stored_problem(fields, as_rules(fields["rules"]), queries, fields["secret_count"])
         settings = json.loads(fields["settings"])
         Model.__init__(self, problem, fields["tree"], settings, fields["fit_seconds"])
 
@@ -174,6 +161,8 @@ ModelLike = Model | Fitted
 
 def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
     """Read a model file. One for a game of your own needs its `rules`, as files hold no code."""
+    from melbot.model.loading import read_model  # All else about a model needs only numpy.
+
     return Model(*read_model(path, rules))
 
 
@@ -217,19 +206,22 @@ def branch_at(model: Model, position: Position) -> Branch | None:
     return branch
 
 
-def _opening(model: Model, secret: str) -> Node:
-    model.problem.secret_index(secret)  # Only a secret is sure to have a node for its length.
-    return model.root.get_child(mask("", secret))
-
-
-def asked_indices(model: Model, secret: str) -> list[int]:
-    """What the tree answers the referee in this round."""
-    return model.problem.play(_opening(model, secret), secret)
+def round_of(model: Model, secret: str) -> list[str]:
+    """The words that the referee hears, with "" for a forfeit. A leaf that misses asks twice."""
+    node = model.root.get_child(mask("", secret))
+    asked: list[str] = []
+    while True:
+        asked.append(query := model.problem.words[node.get_query()])
+        if query in (secret, "") or len(asked) == model.max_queries:
+            return asked
+        if node.is_leaf:
+            return [*asked, query]
+        node = node.get_child(model.rules.respond(query, secret))
 
 
 def forfeits(model: Model, secret: str) -> bool:
     """Whether this round ends in an index outside the list, which is charged the whole limit."""
-    return asked_indices(model, secret)[-1] == model.problem.forfeit_index
+    return "" in round_of(model, secret)
 
 
 def has_ended(model: Model, candidate: str, history: History) -> bool:

@@ -1,8 +1,7 @@
-"""A tree with its words and responses as text, for whatever shows or judges it."""
+"""The walk over a tree, with its words and responses as text, for whatever shows or judges it."""
 
 import itertools
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from melbot.core.masks import mask
 from melbot.core.splits import Split
@@ -13,26 +12,27 @@ from melbot.problem.worth import Worth
 from melbot.rules.base import History
 
 
-class Branch:
-    """A node: its position, the query that it asks there, and what follows each response.
+class Branch(Position):
+    """A node: a position, the query that the tree asks there, and what follows each response.
 
-    index  its number in the `Tree`
-    query  empty where an imported tree forfeits the round
-    depth  the number of that query in the round
+    index   its number in the `Tree`
+    parent  that of the node above, where 0 is the root
+    query   empty where an imported tree forfeits the round
+    depth   the number of that query in the round
     """
+
+    parent = 0
 
     def __init__(
         self, index: int, problem: Problem, history: History, candidates: list[str], query: str
     ) -> None:
-        self.index, self.problem, self.query = index, problem, query
-        self.history, self.candidates, self.depth = history, candidates, len(history) + 1
+        super().__init__(problem, len(candidates[0]), history, candidates)
+        self.index, self.query, self.depth = index, query, len(history) + 1
         self.children: dict[str, Branch] = {}
 
-    @cached_property
+    @property
     def position(self) -> Position:
-        position = Position(self.problem, len(self.candidates[0]), self.history)
-        position.candidates = self.candidates
-        return position
+        return self
 
     @property
     def response(self) -> str:
@@ -69,7 +69,8 @@ class Branch:
         stack = [self]
         while stack:
             yield (branch := stack.pop())
-            stack += [branch.children[key] for key in sorted(branch.children, reverse=True)]
+            if children := branch.children:
+                stack += [children[response] for response in sorted(children, reverse=True)]
 
 
 def outline(problem: Problem, tree: Tree) -> list[Branch]:
@@ -79,22 +80,22 @@ def outline(problem: Problem, tree: Tree) -> list[Branch]:
 
 def unfold(problem: Problem, levels: list[Split], history: History = ()) -> list[Branch]:
     """The top branches of these levels, to which `history` leads."""
-    words, indices = (*problem.queries, ""), itertools.count(1)
+    indices = itertools.count(1)
     tops: list[Branch] = []
-    parents: list[Branch | None] = [None] * len(levels[0].nodes)
+    parents: list[Branch] = []
     for level in levels:
         secrets = map(problem.secrets.__getitem__, level.nodes.candidates.tolist())
+        nodes = itertools.zip_longest(parents, level.nodes.sizes.tolist(), level.queries.tolist())
         branches = []
-        for parent, size, query in zip(
-            parents, level.nodes.sizes.tolist(), level.queries.tolist(), strict=True
-        ):
+        for parent, size, query in nodes:
             candidates = list(itertools.islice(secrets, size))
             if parent:
                 response = problem.rules.respond(parent.query, candidates[0])
                 history = *parent.history, (parent.query, response)
-            branches.append(Branch(next(indices), problem, history, candidates, words[query]))
+            branch = Branch(next(indices), problem, history, candidates, problem.words[query])
+            branches.append(branch)
             if parent:
-                parent.children[response] = branches[-1]
+                parent.children[response], branch.parent = branch, parent.index
         tops = tops or branches
         parents = [branches[at] for at in level.parents.tolist()]
     return tops
@@ -116,4 +117,4 @@ def check_legal(problem: Problem, tree: Tree) -> None:
     """Raise `IllegalQuery` for the first query of the tree that breaks the rules."""
     for branch in all_branches(outline(problem, tree)) if problem.rules.restricts else ():
         if branch.query:
-            branch.position.check_legal(branch.query)
+            branch.check_legal(branch.query)

@@ -1,17 +1,15 @@
 """The model of someone else's tree, from the rounds that it played before the referee."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from melbot.core.errors import MelbotError
-from melbot.model.model import Model, asked_indices
-from melbot.model.replay import tree_from_paths
+from melbot.model.model import Model
+from melbot.model.replay import check_paths, tree_from_paths
 from melbot.problem import Problem
+from melbot.text import located
 
 
-def model_from_asked(
-    problem: Problem, asked: Mapping[str, Sequence[str | None]], method: str = "import_tree"
-) -> Model:
+def model_from_asked(problem: Problem, asked: Mapping[str, Sequence[str | None]]) -> Model:
     """The model that plays these rounds, and is charged the same for each, if any tree does.
 
     `asked[secret]` is the words of that round, and None for a forfeit: an index outside the list,
@@ -22,32 +20,19 @@ def model_from_asked(
     >>> model_from_asked(make_problem(asked), asked).path("dog")
     ['cat', 'cat']
     """
-    outside = problem.forfeit_index
-    rounds = [
-        [outside if word is None else problem.indices[word] for word in asked[secret]]
-        for secret in problem.secrets
-    ]
     # A root that is a leaf ends each round after one query. In a `Tree`, only the limit can.
-    if max(map(len, rounds)) == 1 and any(r[0] not in (s, outside) for s, r in enumerate(rounds)):
+    if max(map(len, asked.values())) == 1 and any(
+        word not in (secret, None) for secret, [word] in asked.items()
+    ):
         problem = replace(problem, max_queries=1)
-    paths = [_nodes_visited(problem, secret, own) for secret, own in enumerate(rounds)]
-    model = Model(problem, tree_from_paths(problem, paths), {"method": method})
-    for secret, own in zip(problem.secrets, rounds, strict=True):
-        if (replayed := asked_indices(model, secret)) != own:
-            raise MelbotError(
-                "this is not one fixed strategy, since it answers the same responses in "
-                f"different ways: for {secret!r} it asks {_listed(problem, own)}, where its "
-                f"other rounds lead to {_listed(problem, replayed)}"
-            )
-    return model
+    paths = {problem.indices[secret]: _path(problem, secret, own) for secret, own in asked.items()}
+    with located("this is not one fixed strategy"):
+        check_paths(problem, paths)
+    return Model(problem, tree_from_paths(problem, paths), {"method": "import_tree"})
 
 
-def _nodes_visited(problem: Problem, secret: int, asked: list[int]) -> list[int]:
+def _path(problem: Problem, secret: str, asked: Sequence[str | None]) -> list[int]:
     """The query of each node on the way. A leaf that does not win is asked once more."""
-    is_over = asked[-1] in (secret, problem.forfeit_index) or len(asked) == problem.max_queries
-    return asked if is_over else asked[:-1] or asked
-
-
-def _listed(problem: Problem, asked: Iterable[int]) -> str:
-    names = [*map(repr, problem.queries), "an index outside the list"]
-    return ", ".join(names[index] for index in asked)
+    path = [problem.indices[word] if word else problem.forfeit_index for word in asked]
+    is_over = asked[-1] in (secret, None) or len(asked) == problem.max_queries
+    return path if is_over else path[:-1] or path

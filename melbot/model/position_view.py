@@ -1,13 +1,13 @@
 """What a function given as `choose` is shown of a position."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from melbot.problem import Position, Problem
+from melbot.problem import Position
 from melbot.text import counted
 
 # A call of numpy costs as much as some thousands of responses, and a function that asks for one
@@ -22,23 +22,8 @@ class Leaf:
     query: str
 
 
-class ResponseTexts:
-    """The text of each fast response, worked out by the rules when it is first met."""
-
-    def __init__(self, problem: Problem) -> None:
-        self._respond = problem.rules.respond
-        self._known: defaultdict[tuple[str, int], dict[int, str]] = defaultdict(dict)
-
-    def grouped(
-        self, query: str, secrets: Sequence[str], codes: Iterable[int]
-    ) -> dict[str, list[str]]:
-        texts = self._known[query, len(secrets[0])]
-        groups: dict[str, list[str]] = {}
-        for secret, code in zip(secrets, codes, strict=True):
-            if code not in texts:
-                texts[code] = self._respond(query, secret)
-            groups.setdefault(texts[code], []).append(secret)
-        return groups
+# [query, length][code] The text of each fast response, once the rules have been asked for it.
+ResponseTexts = defaultdict[tuple[str, int], dict[int, str]]
 
 
 class PositionView:
@@ -55,7 +40,7 @@ class PositionView:
         self._position, self._problem, self._texts = position, position.problem, texts
         size = len(position.candidates)
         self._block_rows = max(PAIRS_AT_ONCE // size, 1) if self._problem.game.vectorised else 1
-        self._block_start, self._block = -1, np.zeros((0, size))
+        self._block = lru_cache(1)(self._responses)
 
     @cached_property
     def candidates(self) -> list[str]:
@@ -88,8 +73,15 @@ class PositionView:
 
     def groups(self, query: str) -> dict[str, list[str]]:
         """The candidates that give each response to `query`. The win is among them."""
-        codes = self._responses(self._problem.query_index(query))
-        return self._texts.grouped(query, self._position.candidates, codes.tolist())
+        block, row = divmod(self._problem.query_index(query), self._block_rows)
+        codes = self._block(block)[row].tolist()
+        texts = self._texts[query, self._position.length]
+        groups: dict[str, list[str]] = {}
+        for secret, code in zip(self._position.candidates, codes, strict=True):
+            if code not in texts:
+                texts[code] = self._problem.rules.respond(query, secret)
+            groups.setdefault(texts[code], []).append(secret)
+        return groups
 
     def leaf(self, query: str | None = None) -> Leaf:
         """Return this to end the tree here with `query`, by default the likeliest candidate.
@@ -97,8 +89,7 @@ class PositionView:
         The rounds of the other candidates are lost. The referee asks a leaf's word once more after
         a miss, if the limit allows, so they are charged that query too.
         """
-        likeliest = self._problem.heaviest_first(self._position.candidates)[0]
-        return Leaf(likeliest if query is None else query)
+        return Leaf(query or self._problem.heaviest_first(self._position.candidates)[0])
 
     def __str__(self) -> str:
         position = self._position
@@ -110,14 +101,11 @@ class PositionView:
     def __repr__(self) -> str:
         return f"<Position {self}>"
 
-    def _responses(self, query: int) -> np.ndarray:
-        start = query - query % self._block_rows
-        if start != self._block_start:
-            queries = np.arange(start, min(start + self._block_rows, len(self._problem.queries)))
-            secrets = self._position.node.candidates
-            asked = queries[:, None].repeat(len(secrets), axis=1)
-            self._block_start, self._block = start, self._problem.game.responses(asked, secrets)
-        return self._block[query - start]
+    def _responses(self, block: int) -> np.ndarray:
+        """[row, candidate] The codes for this block of the queries."""
+        indices, secrets = range(len(self._problem.queries)), self._position.node.candidates
+        queries = np.array(indices[block * self._block_rows :][: self._block_rows])
+        return self._problem.game.responses(queries[:, None].repeat(len(secrets), axis=1), secrets)
 
 
 Choose = Callable[[PositionView], str | Iterable[str] | Leaf | None]

@@ -5,7 +5,7 @@ leaf, or by a forfeit, which is a node whose index lies outside the list of quer
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -15,9 +15,17 @@ from melbot.core.learner import to_tree
 from melbot.core.nodes import Nodes
 from melbot.core.splits import Split
 from melbot.core.tree import Tree
-from melbot.problem import Problem
+from melbot.problem import Position, Problem
+from melbot.problem.position import Place
+from melbot.rules.base import History
+from melbot.text import located
 
-# From the nodes of a level and their depth: [node] the query of each, and whether it is a leaf.
+FORFEIT = "an index outside the list"
+
+# [secret] The query of each node that its round visits.
+Paths = Mapping[int, Sequence[int]]
+# From the nodes of a level and the number of queries asked before:
+# [node] the query of each, and whether it is a leaf.
 Choices = Callable[[Nodes, int], tuple[np.ndarray, np.ndarray]]
 
 
@@ -25,7 +33,7 @@ def stored_levels(problem: Problem, queries: np.ndarray, child_counts: np.ndarra
     """The levels of the `Tree` with these arrays, which stand in the order that they are needed."""
     end = 1
 
-    def next_level(nodes: Nodes, depth: int) -> tuple[np.ndarray, np.ndarray]:
+    def next_level(nodes: Nodes, asked: int) -> tuple[np.ndarray, np.ndarray]:
         nonlocal end
         start, end = end, end + len(nodes)
         if end > min(len(queries), len(child_counts)):
@@ -35,16 +43,52 @@ def stored_levels(problem: Problem, queries: np.ndarray, child_counts: np.ndarra
     return replay(problem, next_level)
 
 
-def tree_from_paths(problem: Problem, paths: Sequence[Sequence[int]]) -> Tree:
-    """The tree that asks `paths[secret]`. The paths must agree wherever their responses do."""
-    lengths = np.array(list(map(len, paths)))
+def tree_from_paths(problem: Problem, paths: Paths | Sequence[Sequence[int]]) -> Tree:
+    """The tree that asks `paths[secret]`. They must be such as `check_paths` accepts."""
+    lengths = np.array([len(paths[secret]) for secret in range(len(paths))])
 
-    def follow_first(nodes: Nodes, depth: int) -> tuple[np.ndarray, np.ndarray]:
-        queries = [paths[secret][:depth][-1] for secret in nodes.first().tolist()]
+    def follow_first(nodes: Nodes, asked: int) -> tuple[np.ndarray, np.ndarray]:
+        queries = [paths[secret][asked] for secret in nodes.first().tolist()]
         longest = np.maximum.reduceat(lengths[nodes.candidates], nodes.starts)
-        return np.array(queries), longest <= depth
+        return np.array(queries), longest == asked + 1
 
     return to_tree(problem.game, replay(problem, follow_first))
+
+
+def check_paths(
+    problem: Problem,
+    paths: Paths,
+    history: History = (),
+    name: Callable[[str], str] = "the round for {!r}".format,
+) -> None:
+    """Refuse `paths[secret]` unless one legal tree asks them all, by the rules' own definition.
+
+    They go on from `history`, and may stop early at a leaf. Messages call a round by its `name`.
+    """
+    firsts: dict[Place, int] = {}  # The first secret that comes to each position.
+    leaves: dict[Place, bool] = {}
+    for index, path in paths.items():
+        secret = problem.secrets[index]
+        at = Position(problem, len(secret), history)
+        with located(name(secret)):
+            if index in path[:-1]:
+                raise MelbotError(f"queries follow the win of {secret}")
+            if not 0 < len(path) <= at.queries_left:
+                raise MelbotError("it asks nothing, or more than the limit allows")
+            for turn, asked in enumerate(path):
+                first, query = firsts.setdefault(at.place, index), problem.words[asked]
+                if (other := problem.words[paths[first][turn]]) != query:
+                    raise MelbotError(
+                        f"asks {query or FORFEIT} where {name(problem.secrets[first])}, after the "
+                        f"same responses, asks {other or FORFEIT}"
+                    )
+                is_last = turn + 1 == len(path)
+                if asked != index and leaves.setdefault(at.place, is_last) != is_last:
+                    raise MelbotError(f"of the rounds that ask {query} here, only some stop there")
+                if query and first == index:
+                    at.check_legal(query)
+                if not is_last:
+                    at = at.after(query, problem.rules.respond(query, secret))
 
 
 def paths_of(levels: list[Split]) -> dict[int, list[int]]:
@@ -62,7 +106,7 @@ def replay(problem: Problem, choices: Choices) -> list[Split]:
     levels: list[Split] = []
     nodes = nodes_by_length(problem.game)
     while len(nodes) and len(levels) < problem.max_queries:
-        queries, leaves = choices(nodes, len(levels) + 1)
+        queries, leaves = choices(nodes, len(levels))
         inner = (~leaves & (queries != problem.forfeit_index)).nonzero()[0]
         level = Split(problem.game, nodes.take(inner), queries[inner])
         # The leaves are not split, but belong to the level.

@@ -3,13 +3,13 @@
 import csv
 import re
 import reprlib
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
 from melbot.tables import CSV_DELIMITERS
-from melbot.text import from_spreadsheet
-from melbot.words.clusters import in_letters
-from melbot.words.letters import Alphabet
+from melbot.text import from_spreadsheet, located
 
 FORMATS = """\
 These formats can be imported, each with a line for each secret:
@@ -22,24 +22,13 @@ QUERY_HEADING = re.compile(r"query[ _]?([0-9]{1,9})")
 NUMBERED_RESPONSE = re.compile(r"(.*?):?([0-9]{1,9})")
 TREE_START = re.compile(r"\s*\S*[^\s,;][ \t]+(?!query_)\S*[^\s0-9][0-9]+(\s|$)", re.IGNORECASE)
 
-# The number of a line, and its cells.
-Record = tuple[int, list[str]]
 
+class Row(NamedTuple):
+    """A line's cells. In a round they are the secret and its queries, with any stated responses."""
 
-class StatedRound(NamedTuple):
-    """The queries asked for one secret, and the responses to them if the file states those."""
-
-    line: int
-    secret: str
-    queries: list[str]
-    responses: list[str] | None = None
-
-
-class LineError(MelbotError):
-    """A fault on one line. Whoever knows the file's name puts that before it."""
-
-    def __init__(self, line: int, cause: object) -> None:
-        super().__init__(f"line {line}: {cause}")
+    line: str
+    cells: list[str]
+    responses: Sequence[str] = ()
 
 
 class StrategyFile:
@@ -52,96 +41,61 @@ class StrategyFile:
     notices  one for each line or column that `rounds` has skipped
     """
 
-    def __init__(self, text: str, alphabet: Alphabet) -> None:
+    def __init__(self, text: str) -> None:
         # A fence comes with a copy from Markdown.
-        self._lines = ["" if line.startswith(("#", "```")) else line for line in text.split("\n")]
-        self._alphabet, self._text = alphabet, "\n".join(self._lines)
+        self._text = re.sub(r"(?m)^(#|```).*", "", text)
         self.assumed = ""
         self.notices: list[str] = []
 
-    def rounds(self) -> list[StatedRound]:
+    def rounds(self) -> list[Row]:
         if TREE_START.match(self._text):
-            return self._tree_rounds()
-        records = self._records()
-        for at, (_, header) in enumerate(records[: MAX_TITLE_ROWS + 1]):
-            if columns := _columns(header):
-                self._skip(records[:at])
-                return self._csv_rounds(self._in_order(records[at:], columns))
-        won = [cells[0].lower() in map(str.lower, filter(None, cells[1:])) for _, cells in records]
+            return list(_tree_rounds(self._text))
+        rows = _table(self._text)
+        for at, header in enumerate(rows[: MAX_TITLE_ROWS + 1]):
+            if columns := _columns(header.cells):
+                return self._in_order(columns, *self._without_titles(rows, at))
+        won = [row.cells[0].lower() in filter(None, map(str.lower, row.cells[1:])) for row in rows]
         self.assumed = "csv" if any(won) else "guesses"
         if any(won):
-            titles = 0 if won[0] else 1
-            self._skip(records[:titles])
-            return self._csv_rounds(records[titles:])
-        return [StatedRound(line, words[-1], words) for line, words in self._words(records)]
+            return self._without_titles(rows, 0 if won[0] else 1)
+        return [Row(line, [cells[-1], *cells]) for line, cells, _ in rows]
 
-    def _records(self) -> list[Record]:
-        """The rows that are not empty. Where none has two cells, spaces stand for the commas."""
-        delimiter = max(CSV_DELIMITERS, key=self._text.count)
-        delimiter = delimiter if delimiter in self._text else " "
-        reader = csv.reader(self._lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise LineError(reader.line_num, f"not valid CSV: {error}") from None
-        return [(line, cells) for line, cells in rows if any(cells)]
-
-    def _skip(self, titles: list[Record]) -> None:
-        for line, cells in titles:
+    def _without_titles(self, rows: list[Row], count: int) -> list[Row]:
+        for line, cells, _ in rows[:count]:
             title = reprlib.repr(" ".join(cells).strip())
-            self.notices.append(f"line {line}: skipped {title} as a title or header")
+            self.notices.append(f"{line}: skipped {title} as a title or header")
+        return rows[count:]
 
-    def _in_order(self, records: list[Record], columns: list[int]) -> list[Record]:
+    def _in_order(self, columns: list[int], header: Row, *rows: Row) -> list[Row]:
         """The rows under our header, by its `columns`: spreadsheets move some and add others."""
-        (line, header), *rows = records
-        # A round may be longer than the header, but a column before its end is something else.
-        end = max(at for at, name in enumerate(header, 1) if name)
-        for at in sorted(set(range(end)).difference(columns)):
-            name = reprlib.repr(header[at])
-            self.notices.append(f"line {line}: left out column {at + 1}, {name}")
+        for at, name in enumerate(header.cells):
+            if at not in columns:
+                self.notices.append(
+                    f"{header.line}: left out column {at + 1}, {reprlib.repr(name)}"
+                )
+        end = len(header.cells)  # A round may be longer than the header.
         return [
-            (line, [cells[at] for at in columns if at < len(cells)] + cells[end:])
-            for line, cells in rows
+            Row(line, [cells[at] for at in columns if at < len(cells)] + cells[end:])
+            for line, cells, _ in rows
         ]
 
-    def _csv_rounds(self, records: list[Record]) -> list[StatedRound]:
-        return [StatedRound(line, words[0], words[1:]) for line, words in self._words(records)]
 
-    def _words(self, records: list[Record]) -> list[Record]:
-        return [
-            (line, [self._word(line, from_spreadsheet(cell)) for cell in cells if cell])
-            for line, cells in records
-            if any(cells)
-        ]
-
-    def _word(self, line: int, text: str) -> str:
-        word = self._alphabet.spell(text)
-        if not self._alphabet.is_word(word):
-            fault = self._alphabet.fault(word)
-            cause = f"{reprlib.repr(text)} is not a word"
-            raise LineError(line, f"{cause}: {fault}" if fault else cause)
-        return in_letters(word)
-
-    def _tree_rounds(self) -> list[StatedRound]:
-        """The numbers tell how many fields are left blank, so the indentation need not survive.
-
-        salet BBBBB1 courd BBBBB2 nymph BBBBY3 whiff GGGGG4
-                                        GGGGG3
-        """
-        rounds, fields = [], list[str]()
-        for line, own in enumerate(map(str.split, self._lines), 1):
-            if not own:
-                continue
-            blanks = 2 * _numbered(line, own[-1])[1] - len(own)
-            if not 0 <= blanks <= len(fields):
-                last = reprlib.repr(own[-1])
-                raise LineError(line, f"{last} does not follow on from the line above")
-            fields = fields[:blanks] + [
-                _response(line, field, at // 2 + 1) if at % 2 else self._word(line, field)
-                for at, field in enumerate(own, blanks)
-            ]
-            rounds.append(StatedRound(line, fields[-2], fields[::2], fields[1::2]))
-        return rounds
+def _table(text: str) -> list[Row]:
+    """The rows, less the empty cells at their ends. Without a delimiter, spaces stand for it."""
+    delimiter = max(CSV_DELIMITERS, key=text.count)
+    delimiter = delimiter if delimiter in text else " "
+    reader = csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
+    rows = []
+    try:
+        for raw in reader:
+            cells = [from_spreadsheet(cell.strip()) for cell in raw]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                rows.append(Row(f"line {reader.line_num}", cells))
+    except csv.Error as error:
+        raise MelbotError(f"line {reader.line_num}: not valid CSV: {error}") from None
+    return rows
 
 
 def _columns(header: list[str]) -> list[int]:
@@ -153,15 +107,29 @@ def _columns(header: list[str]) -> list[int]:
     return [names.index("secret"), *sorted(turns, key=turns.__getitem__)]
 
 
-def _response(line: int, field: str, expected: int) -> str:
-    response, number = _numbered(line, field)
-    if number != expected:
-        raise LineError(line, "the responses are not numbered 1, 2, 3 and so on")
-    return response
+def _tree_rounds(text: str) -> Iterator[Row]:
+    """The numbers tell how many fields are left blank, so the indentation need not survive.
+
+    salet BBBBB1 courd BBBBB2 nymph BBBBY3 whiff GGGGG4
+                                    GGGGG3
+    """
+    fields: list[str] = []
+    for number, own in enumerate(map(str.split, text.split("\n")), 1):
+        if not own:
+            continue
+        with located(line := f"line {number}"):
+            blanks = 2 * _numbered(own[-1])[1] - len(own)
+            if not 0 <= blanks <= len(fields):
+                raise MelbotError(f"{reprlib.repr(own[-1])} does not follow on from the line above")
+            fields[blanks:] = own
+            responses, turns = zip(*map(_numbered, fields[1::2]), strict=True)
+            if turns != tuple(range(1, len(turns) + 1)):
+                raise MelbotError("the responses are not numbered 1, 2, 3 and so on")
+        yield Row(line, [fields[-2], *fields[::2]], responses)
 
 
-def _numbered(line: int, field: str) -> tuple[str, int]:
-    match = NUMBERED_RESPONSE.fullmatch(field)
-    if match is None:
-        raise LineError(line, f"{reprlib.repr(field)} is not a response such as BYBBG2")
-    return match[1], int(match[2])
+@lru_cache(4096)
+def _numbered(field: str) -> tuple[str, int]:
+    if match := NUMBERED_RESPONSE.fullmatch(field):
+        return match[1], int(match[2])
+    raise MelbotError(f"{reprlib.repr(field)} is not a response such as BYBBG2")

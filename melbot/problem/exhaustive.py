@@ -57,9 +57,8 @@ def settings_type(shortlist: object) -> type[Settings]:
     return Settings if shortlist else ExhaustiveSettings
 
 
-def check_affordable(problem: Problem, settings: Settings) -> None:
-    pairs = len(problem.secrets) * len(problem.queries)
-    if isinstance(settings, ExhaustiveSettings) and pairs > MAX_PAIRS:
+def check_affordable(problem: Problem) -> None:
+    if (pairs := len(problem.secrets) * len(problem.queries)) > MAX_PAIRS:
         raise MelbotError(
             f"these lists make {pairs:,} pairs of query and secret; "
             f"the limit without a shortlist is {MAX_PAIRS:,}"

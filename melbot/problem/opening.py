@@ -4,11 +4,12 @@ Where the rules forbid the next of them, the opening ends, and play is free from
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from melbot.core.checks import checked_words
 from melbot.core.errors import MelbotError
-from melbot.problem.position import Position
+from melbot.problem.position import Position, paths_by
 from melbot.problem.problem import Problem
 from melbot.text import counted
 
@@ -63,27 +64,15 @@ def next_in_opening(position: Position, opening: Sequence[str]) -> str | None:
     return None
 
 
-def after_opening(position: Position, opening: Sequence[str]) -> Iterator[Position]:
+def after_opening(start: Position, opening: Sequence[str]) -> Iterator[Position]:
     """The positions in which play is free, for the rounds that the opening does not win."""
-    query = next_in_opening(position, opening) if position.queries_left else None
-    if query is None:
-        yield position
-    else:
-        for following in position.split(query).values():
-            yield from after_opening(following, opening)
+    played = start.play_out(partial(next_in_opening, opening=opening))
+    return (position for position, query in played if not query)
 
 
 def opening_paths(problem: Problem, opening: Sequence[str]) -> list[list[int]]:
     """[secret] The queries that the opening asks in its round."""
-    paths: list[list[int]] = [[] for _ in problem.secrets]
-    pending = [Position(problem, length) for length in problem.lengths]
-    while pending:
-        position = pending.pop()
-        if query := next_in_opening(position, opening):
-            for secret in position.candidates:
-                paths[problem.indices[secret]].append(problem.indices[query])
-            pending += position.split(query).values()
-    return paths
+    return paths_by(problem, partial(next_in_opening, opening=opening))
 
 
 def opening_settings(opening: Sequence[str]) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """A point in a round, and what the learner makes of it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -33,11 +33,17 @@ class Position:
     """
 
     def __init__(
-        self, problem: Problem, length: int, history: Iterable[tuple[str, str]] = ()
+        self,
+        problem: Problem,
+        length: int,
+        history: Iterable[tuple[str, str]] = (),
+        candidates: list[str] | None = None,
     ) -> None:
         self.problem = problem
         self.length = length
         self.history = tuple(history)
+        if candidates is not None:  # Whoever knows them spares a pass over all the secrets.
+            self.candidates = candidates
 
     @cached_property
     def candidates(self) -> list[str]:
@@ -85,8 +91,8 @@ class Position:
         is_own = len(query) == self.length and response == self.problem.rules.respond(query, query)
         return is_own and (not self.candidates if secret is None else query == secret)
 
-    def after(self, query: str, response: str) -> "Position":
-        return Position(self.problem, self.length, (*self.history, (query, response)))
+    def after(self, query: str, response: str, candidates: list[str] | None = None) -> "Position":
+        return Position(self.problem, self.length, (*self.history, (query, response)), candidates)
 
     def split(self, query: str) -> "dict[str, Position]":
         """The position after each response that `query` can get without winning."""
@@ -94,10 +100,20 @@ class Position:
         for secret in self.candidates:
             if secret != query:
                 groups[self.problem.rules.respond(query, secret)].append(secret)
-        positions = {response: self.after(query, response) for response in groups}
-        for response, position in positions.items():
-            position.candidates = groups[response]
-        return positions
+        return {response: self.after(query, response, group) for response, group in groups.items()}
+
+    def play_out(self, ask: "Strategy") -> "Iterator[tuple[Position, str | None]]":
+        """Each position that `ask` comes to from here, depth first, with its query.
+
+        There is none at the limit, or where `ask` gives none.
+        """
+        pending = [self]
+        while pending:
+            position = pending.pop()
+            query = ask(position) if position.queries_left else None
+            yield position, query
+            if query:
+                pending += reversed(position.split(query).values())
 
     def rest(self, secrets: Sequence[str] | None = None) -> Problem:
         """The smaller problem that is left: the candidates, the legal queries, the queries left.
@@ -150,3 +166,17 @@ class Position:
     def _horizon(self) -> int:
         """The queries left; past the limit, enough to waste one and then ask every candidate."""
         return self.queries_left if self.queries_left > 0 else len(self.candidates) + 1
+
+
+Strategy = Callable[[Position], str | None]
+
+
+def paths_by(problem: Problem, ask: Strategy) -> list[list[int]]:
+    """[secret] The queries that `ask` gives in its round."""
+    paths: list[list[int]] = [[] for _ in problem.secrets]
+    for length in problem.lengths:
+        for position, query in Position(problem, length).play_out(ask):
+            if query:
+                for secret in position.candidates:
+                    paths[problem.indices[secret]].append(problem.indices[query])
+    return paths

@@ -1,16 +1,14 @@
 """What a learner is asked to solve: rules, words and a limit, checked against each other."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 from melbot.core.errors import MelbotError
-from melbot.core.masks import mask_code
 from melbot.rules import Rules
 from melbot.rules.built_in import game_type, notation_of
 from melbot.rules.full_game import FullGame
-from melbot.rules.masks import cells_code
 from melbot.rules.notation import Notation
 from melbot.text import counted
 from melbot.words.letters import PLAIN, Alphabet
@@ -69,15 +67,15 @@ class Problem:
         """Each query's index, which for a secret is its index as a secret too."""
         return {word: index for index, word in enumerate(self.queries)}
 
-    def encoder(self, length: int | None = None) -> Callable[[str], int]:
-        """What turns a response's text into the integer that trees store."""
-        encode = game_type(self.rules).encoder(length)
-        return cells_code if self.alphabet.clusters and encode is mask_code else encode
-
     @property
     def forfeit_index(self) -> int:
         """What a tree stores for any index outside the list."""
         return len(self.queries)
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """[index] What a node with this index asks: a query, or "" for a forfeit."""
+        return *self.queries, ""
 
     def spelt(self, word: str) -> str:
         """A word as someone typed it, in the spelling of the lists."""
@@ -95,12 +93,6 @@ class Problem:
             raise MelbotError(f"{word!r} is not among the {allowed}")
         return self.indices[word]
 
-    def secret_index(self, word: str) -> int:
-        count = len(self.secrets)
-        if not isinstance(word, str) or self.indices.get(word, count) >= count:
-            raise MelbotError(f"{word!r} is not among the {counted(count, 'secret')}")
-        return self.indices[word]
-
     def weight_of(self, secrets: Iterable[str]) -> float:
         """What these secrets weigh together."""
         return sum(map(self._mass_of.__getitem__, secrets))
@@ -116,27 +108,6 @@ class Problem:
     def heaviest_first(self, secrets: Iterable[str]) -> list[str]:
         """Secrets of equal weight keep their order."""
         return sorted(secrets, key=lambda word: -self._mass_of[word])
-
-    def play(self, node: Any, secret: str) -> list[int]:
-        """The indices asked in a round, as the referee hears them, from the `node` that opens it.
-
-        The node is a tree's, or any other with the grader's protocol. It sees only responses.
-        Short of the win and the limit, a round ends at a leaf, which is asked once more, or in a
-        forfeit.
-        """
-        ends = self.secret_index(secret), self.forfeit_index
-        asked = [node.get_query()]
-        while asked[-1] not in ends and len(asked) < self.max_queries:
-            if node.is_leaf:
-                return [*asked, asked[-1]]
-            node = node.get_child(self.rules.respond(self.queries[asked[-1]], secret))
-            asked.append(node.get_query())
-        return asked
-
-    def path(self, node: Any, secret: str) -> list[str]:
-        """The words asked in that round."""
-        asked = self.play(node, secret)
-        return [self.queries[index] for index in asked if index != self.forfeit_index]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached values are large, and quick to make again.

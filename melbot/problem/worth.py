@@ -1,7 +1,7 @@
 """What a query is worth at a position: how the rounds end if it is asked there."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import compress
 from typing import NamedTuple
 
@@ -16,9 +16,9 @@ class Worth(NamedTuple):
     """
 
     query: str
-    lost: int
-    total: int
-    weighted_total: float
+    lost: int = 0
+    total: int = 0
+    weighted_total: float = 0
     proven: bool = False
 
     def beats(self, other: "Worth") -> bool:
@@ -30,11 +30,14 @@ class Worth(NamedTuple):
 
     def followed_by(self, groups: Collection["Worth"]) -> "Worth":
         """This one query's share, with what becomes of the groups that it makes."""
-        if not groups:
-            return self
-        _, lost, total, weighted_total, proofs = zip(self, *groups, strict=True)
-        proven = any(compress(proofs, lost)) if any(lost) else all(proofs)
-        return Worth(self.query, sum(lost), sum(total), sum(weighted_total), proven)
+        return summed([self, *groups]) if groups else self
+
+
+def summed(parts: Iterable[Worth]) -> Worth:
+    """The rounds of all these together, under the query of the first."""
+    queries, lost, total, weighted_total, proofs = zip(*parts, strict=True)
+    proven = any(compress(proofs, lost)) if any(lost) else all(proofs)
+    return Worth(queries[0], sum(lost), sum(total), sum(weighted_total), proven)
 
 
 def best_of(found: Worth, played: Worth) -> Worth:

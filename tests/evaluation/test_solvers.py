@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import MelbotError, read_words
-from melbot.core.masks import mask
-from melbot.evaluation import classic_solver, referee
+from melbot.evaluation import classic_solver
+from melbot.evaluation.models import score_of
 from melbot.evaluation.solvers import SOLVERS, Elimination, Frequency
 from melbot.problem import make_problem
 from melbot.rules.built_in import as_rules
@@ -20,18 +20,8 @@ class StrictJotto(Jotto):
         return response != "0" or query[0] != earlier_query[0]
 
 
-def play_all(solver):
-    problem = solver.problem
-    terms = {"queries": problem.queries, "rules": problem.rules, "max_queries": NO_LIMIT}
-    return referee(solver, problem.secrets, **terms)
-
-
-def path(solver, secret):
-    node, asked = solver.root.get_child(mask("", secret)), []
-    while (query := solver.problem.queries[node.get_query()]) != secret:
-        asked.append(query)
-        node = node.get_child(solver.problem.rules.respond(query, secret))
-    return [*asked, secret]
+def unlimited(words, **game):
+    return make_problem(words, **game, max_queries=NO_LIMIT)
 
 
 def naive_path(name, problem, ranking, secret):
@@ -68,11 +58,11 @@ def test_solvers_play_as_their_definitions_say(name, rules, data):
     word = st.text("aebcdfgh", min_size=sizes[0], max_size=sizes[1])
     words = st.lists(word, min_size=1, max_size=15, unique=True)
     ranking = data.draw(words)
-    problem = make_problem(ranking, rules=rules, queries=data.draw(words))
-    solver = SOLVERS[name](problem, ranking)
+    problem = unlimited(ranking, rules=rules, queries=data.draw(words))
+    solver = SOLVERS[name](problem, ranking).model()
     expected = [naive_path(name, problem, ranking, secret) for secret in problem.secrets]
-    assert [path(solver, secret) for secret in problem.secrets] == expected
-    assert [(r.queries, r.won) for r in play_all(solver).rounds] == [
+    assert [solver.path(secret) for secret in problem.secrets] == expected
+    assert [(r.queries, r.won) for r in score_of(solver).rounds] == [
         (len(queries), True) for queries in expected
     ]
 
@@ -80,29 +70,31 @@ def test_solvers_play_as_their_definitions_say(name, rules, data):
 def test_frequency_goes_by_the_counts_of_the_list(tmp_path):
     (tmp_path / "counts.csv").write_text("word,count\nbear,1\npear,90\nwear,20\n")
     words = read_words(tmp_path / "counts.csv")
-    solver = Frequency(make_problem(words), words.by_frequency())
-    assert path(solver, "bear") == ["pear", "wear", "bear"]
+    solver = Frequency(unlimited(words), words.by_frequency()).model()
+    assert solver.path("bear") == ["pear", "wear", "bear"]
 
 
 def test_frequency_never_retries_a_letter_where_it_is_ruled_out():
     words = read_words("wordle-answers")
-    solver = Frequency(make_problem(words, rules="wordle"), words.by_frequency())
+    solver = Frequency(unlimited(words, rules="wordle"), words.by_frequency()).model()
     for secret in words:
-        queries = path(solver, secret)
+        queries = solver.path(secret)
         misses = [(at, c) for query in queries for at, c in enumerate(query) if c != secret[at]]
         assert len(misses) == len(set(misses))
 
 
 def test_elimination_covers_for_six_queries_and_no_more():
     family = [letter + "a" for letter in "bcdfghjklmnp"]
-    solver = Elimination(make_problem(family, queries=["qr", "st", "vw", "xz", "eo", "iu"]), family)
-    assert path(solver, "ga") == ["eo", "iu", "ba", "qr", "st", "vw", "ca", "da", "fa", "ga"]
+    solver = Elimination(
+        unlimited(family, queries=["qr", "st", "vw", "xz", "eo", "iu"]), family
+    ).model()
+    assert solver.path("ga") == ["eo", "iu", "ba", "qr", "st", "vw", "ca", "da", "fa", "ga"]
 
 
 @pytest.mark.parametrize("name", SOLVERS)
 def test_every_english_word_is_won(name):
     words = read_words("english")
-    assert not play_all(SOLVERS[name](make_problem(words), words.by_frequency())).lost
+    assert not score_of(classic_solver(name, words)).lost
 
 
 @pytest.mark.slow
@@ -110,22 +102,22 @@ def test_every_english_word_is_won(name):
 def test_elimination_wins_every_wordle_answer_within_twelve(shared, rules):
     answers = read_words(shared / "data/wordle/answers-2315.txt")
     guesses = read_words(shared / "data/wordle/guesses-12972.txt")
-    problem, ranking = make_problem(answers, rules=rules, queries=guesses), answers.by_frequency()
-    solver = Elimination(problem, ranking)
-    score = play_all(solver)
+    problem, ranking = unlimited(answers, rules=rules, queries=guesses), answers.by_frequency()
+    solver = Elimination(problem, ranking).model()
+    score = score_of(solver)
     assert not score.lost
     assert score.worst <= 12
-    assert path(solver, "perch")[0] == "roate"
-    assert path(solver, "perch") == naive_path("elimination", problem, ranking, "perch")
+    assert solver.path("perch")[0] == "roate"
+    assert solver.path("perch") == naive_path("elimination", problem, ranking, "perch")
 
 
 @pytest.mark.parametrize("name", SOLVERS)
 def test_an_impossible_response_is_refused(name):
-    root = SOLVERS[name](make_problem(["bat", "cat"]), []).root
+    root = classic_solver(name, ["bat", "cat"]).root
     for response in ("_ _", "b _ _"):
-        with pytest.raises(MelbotError, match="fits no secret"):
+        with pytest.raises(MelbotError, match="fits no child"):
             root.get_child(response)
-    with pytest.raises(MelbotError, match="fits no secret"):
+    with pytest.raises(MelbotError, match="fits no child"):
         root.get_child("_ _ _").get_child("_ _ _")
 
 

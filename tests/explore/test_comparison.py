@@ -101,18 +101,21 @@ def test_the_shortlist_is_a_setting():
 
 
 def test_the_first_fit_is_not_timed_and_rows_take_turns_for_their_median(monkeypatch):
-    clock, widths = iter([99, 1, 10, 8, 20, 2, 90]), []
+    durations, clock, turns = iter([1, 8, 2, 10, 20, 90]), [0], []
 
-    def fit_by_the_clock(*words, **options):
-        model = fit(*words, **options)
-        model.fit_seconds = next(clock)
-        widths.append(options["width"])
-        return model
+    def progress(doing):
+        turns.append(doing)
+        clock[0] = 0
 
-    monkeypatch.setattr("melbot.comparing.comparison.fit", fit_by_the_clock)
-    comparison = compare(FAMILY, width=[2, 3], solvers=False)
-    assert widths == [2, 2, 3, 2, 3, 2, 3]
-    assert [row.figures.fit_seconds for row in comparison.rows] == [2, 20]
+    def slow(position):
+        if not position.history:
+            clock[0] += next(durations)
+
+    monkeypatch.setattr("time.perf_counter", lambda: clock[0])
+    comparison = compare(FAMILY, choose=slow, width=[2, 3], solvers=False, progress=progress)
+    names = "width=2", "slow width=2", "width=3", "slow width=3"
+    assert turns == ["Warming up", *(f"Trial {n} of 3: {name}" for n in "123" for name in names)]
+    assert [row.figures.fit_seconds for row in comparison.rows] == [0, 2, 0, 10]
 
 
 def test_a_submission_gets_the_graders_figures_and_a_failure_its_own_row(project, tmp_path):

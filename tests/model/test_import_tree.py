@@ -83,7 +83,7 @@ def test_a_tree_that_changes_its_mind_is_refused(seed, leaves):
             get_child=lambda _: node(chance.random() < leaves),
         )
 
-    with pytest.raises(MelbotError, match=r"not one fixed strategy.* for '\w+' it asks"):
+    with pytest.raises(MelbotError, match=r"not one fixed strategy.* for '\w+': asks \w+ where"):
         import_tree(SimpleNamespace(root=node(False)), WORDS)
 
 

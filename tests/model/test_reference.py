@@ -39,5 +39,5 @@ def test_published_trees_import_and_export_as_they_are(shared, name, rules, tota
 
 
 def test_the_best_normal_tree_breaks_hard_mode(shared):
-    with pytest.raises(MelbotError, match=r"salet-7920.tree, line \d+: \w+ breaks hard mode"):
+    with pytest.raises(MelbotError, match=r"salet-7920.tree: line \d+: \w+ breaks hard mode"):
         import_strategy(shared / "data/wordle/salet-7920.tree", rules="wordle-hard")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from melbot import MelbotError, Model, evaluate, export, fit, import_strategy, load
-from melbot.model import imports, model_file
+from melbot.model import imports, loading, model_file
 from melbot.model.outline import outline
 from melbot.rules import Wordle
 from tests.core import naive
@@ -45,17 +45,17 @@ def test_the_file_survives_an_editor(encoding, saved):
     ("change", "message"),
     [
         ({"version": 99}, "version 99 needs a newer Melbot"),
-        ({"version": 0}, "no format version 0"),
+        ({"version": 0}, r"damaged: .* 0 - at `\$.version`"),
         ({"format": "other"}, "not a model file"),
         ({"rules": "os:system"}, "not built in: give them with --rules"),
         ({"rules": "melbot"}, "damaged"),
         ({"rules": "wordle-hard"}, "chm breaks hard mode: after pat scored BGG"),
         ({"max_queries": 2}, "damaged"),
-        ({"max_queries": True}, '"max_queries" is missing or of the wrong type'),
+        ({"max_queries": True}, r"Expected `int`, got `bool` - at `\$.max_queries`"),
         ({"secrets": AT[::-1]}, "repeated, out of order"),
-        ({"secrets": [1]}, '"secrets" holds a value of the wrong type'),
+        ({"secrets": [1]}, r"Expected `str`, got `int` - at `\$.secrets\[0\]`"),
         ({"other_queries": []}, "asks a word that is not in its lists"),
-        ({"fit_seconds": -1}, "not a time"),
+        ({"fit_seconds": -1}, r">= 0.0 - at `\$.fit_seconds`"),
         ({"tree": {"queries": [0], "responses": [], "child_counts": []}}, "does not find all"),
     ],
 )
@@ -90,7 +90,7 @@ def test_own_rules_must_be_given_and_be_the_same(saved):
 
 @pytest.mark.parametrize(
     ("read", "limit", "mib"),
-    [(load, model_file.MAX_BYTES, 512), (import_strategy, imports.MAX_BYTES, 256)],
+    [(load, loading.MAX_BYTES, 512), (import_strategy, imports.MAX_BYTES, 256)],
 )
 def test_a_file_past_the_limit_is_refused(read, limit, mib, tmp_path):
     with (tmp_path / "sparse").open("wb") as file:

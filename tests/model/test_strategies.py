@@ -137,7 +137,7 @@ def test_nothing_is_skipped_or_guessed_in_silence(notice, saved):
         (CSV + "dog,cat,dog,cat", "line 5: queries follow the win"),
         (CSV + "dog,cat,d0g", "line 5: 'd0g' is not a word"),
         (CSV + "dog,cat,dogs,dog", "line 5: dogs is not as long as cat"),
-        (CSV + "dog,cat,fog,dog", "line 5: fog is not in the list of queries"),
+        (CSV + "dog,cat,fog,dog", "line 5: 'fog' is not among the 5 allowed words"),
         (CSV + "hat,cat,chm,hat", "line 5: chm breaks hard mode.*letter 2 must be a"),
         (TREE.replace("GBG", "GYG"), "line 2: under wordle-hard, cat scores GBG against cot"),
         (TREE.replace("BBY1", "BBY2"), "line 1: the responses are not numbered"),
