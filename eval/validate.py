@@ -20,9 +20,8 @@ if sys.version_info < (3, 10):  # noqa: UP036
 PROJECT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(PROJECT))  # A clone needs no installing.
 
-from melbot.classroom import reporter_for  # noqa: E402
+from melbot.classroom import grade_as_told  # noqa: E402
 from melbot.grading.arguments import GRADING, make_parser  # noqa: E402
-from melbot.grading.script import main  # noqa: E402
 from melbot.programs import run_script  # noqa: E402
 from melbot.rules.own_file import blaming  # noqa: E402
 
@@ -30,7 +29,7 @@ from melbot.rules.own_file import blaming  # noqa: E402
 def validate() -> int:
     args = make_parser(__doc__, GRADING).parse_args()
     with blaming():  # The teacher's own rules run in this process too.
-        return main(args, str(PROJECT / "submit.py"), reporter=reporter_for(args))
+        return grade_as_told(args, str(PROJECT / "submit.py"))
 
 
 if __name__ == "__main__":

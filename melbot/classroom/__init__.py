@@ -1,12 +1,9 @@
 """From a graded class to its marks, a table, an overview, and feedback for each student."""
 
 import argparse
-from typing import TYPE_CHECKING
 
 from melbot.core.errors import MelbotError
-
-if TYPE_CHECKING:
-    from melbot.grading.script import Reporter
+from melbot.grading.script import Run
 
 # Each of these options needs one of some others.
 NEEDS = {
@@ -17,13 +14,14 @@ NEEDS = {
 }
 
 
-def reporter_for(args: argparse.Namespace) -> "Reporter | None":
-    """What gives the marks and writes the reports. Without those, none of it is loaded."""
+def grade_as_told(args: argparse.Namespace, own: str, source: bytes = b"") -> int:
+    """Do the `Run` that the grader's arguments ask for, and give its exit status."""
+    given = {name for name, value in vars(args).items() if value is not None}
     for name, needs in NEEDS.items():
-        if getattr(args, name) is not None and all(getattr(args, each) is None for each in needs):
+        if name in given and given.isdisjoint(needs):
             raise MelbotError(f"--{name} needs --{' or --'.join(needs)} too")
-    if args.reports is None and args.marks is None:
-        return None
-    from melbot.classroom.run import ClassRun
+    if given.isdisjoint(["reports", "marks"]):
+        return Run(args, own, source).grade_all()
+    from melbot.classroom.run import ClassRun  # Only marks and reports need the learner.
 
-    return ClassRun(args)
+    return ClassRun(args, own, source).grade_all()

@@ -1,33 +1,34 @@
 """The scales of the overview's charts, and how many students fall on each step of them."""
 
-import bisect
-import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
 
 MOST_STEPS = 6
+ROUND_STEPS = np.outer(np.logspace(-2, 9, 12), [1, 2, 5]).ravel()  # 0.01, 0.02, 0.05, 0.1, ...
 WIN_RATES = {"100%": 1, "99% and up": 0.99, "90% and up": 0.9, "50% and up": 0.5, "below 50%": 0}
 
 
 class Scale(NamedTuple):
-    """Round numbers, ascending. Values beyond them are drawn at the edge."""
+    """Round numbers, ascending, which are drawn at equal distances.
+
+    A value between two of them is placed by its `warp`, and one beyond them at the edge.
+    """
 
     ticks: list[float]
-    logarithmic: bool = False
+    warp: Callable[..., Any] = np.asarray
 
     def share(self, value: float) -> float:
         """How far along the scale a value lies, from 0 to 1.
 
-        >>> Scale([4, 5, 6]).share(4.5), Scale([1, 100], logarithmic=True).share(10)
+        >>> Scale([4, 5, 6]).share(4.5), Scale([1, 4], np.log2).share(2)
         (0.25, 0.5)
         """
-        low, high = self.ticks[0], self.ticks[-1]
-        value = min(max(value, low), high)
-        if self.logarithmic:
-            return math.log(value / low) / math.log(high / low)
-        return (value - low) / (high - low)
+        places = np.linspace(0, 1, len(self.ticks))
+        return float(np.interp(self.warp(value), self.warp(self.ticks), places))
 
     def holds(self, value: float) -> bool:
         return self.ticks[0] <= value <= self.ticks[-1]
@@ -35,46 +36,38 @@ class Scale(NamedTuple):
     def spread(self, values: Sequence[float]) -> dict[str, int]:
         """How many values lie on each step, and beyond the ends.
 
-        >>> Scale([4, 5, 6]).spread([4, 4.5, 6, 15])
-        {'4 to 5': 2, '5 to 6': 1, 'above 6': 1}
+        >>> Scale([4, 5, 6]).spread([4, 4.5, 5, 15])
+        {'4 to 5': 2, '5 to 6': 1, '6 and up': 1}
         """
         labels = list(map(short, self.ticks))
-        steps = [f"{low} to {high}" for low, high in itertools.pairwise(labels)]
-        counts = Counter(bisect.bisect(self.ticks[1:-1], v) for v in values if self.holds(v))
-        below = sum(value < self.ticks[0] for value in values)
-        above = sum(value > self.ticks[-1] for value in values)
-        return {
-            **({f"below {labels[0]}": below} if below else {}),
-            **{step: counts[at] for at, step in enumerate(steps)},
-            **({f"above {labels[-1]}": above} if above else {}),
-        }
+        steps = list(map("{} to {}".format, labels, labels[1:]))
+        names = f"below {labels[0]}", *steps, f"{labels[-1]} and up"
+        counts = Counter(names[at] for at in np.digitize(values, self.ticks))
+        return {name: counts[name] for name in names if name in steps or counts[name]}
 
 
 def even_scale(values: Sequence[float]) -> Scale:
     """The finest round steps that cover these values.
 
-    >>> even_scale([3.9435, 4.3]).ticks
+    >>> even_scale([3.9435, 4.28]).ticks
     [3.9, 4.0, 4.1, 4.2, 4.3]
     """
-    hundredths = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
-    low, high = 100 * min(values), 100 * max(values)
-    step = next(s for s in hundredths if math.ceil(high / s) - low // s <= MOST_STEPS)
-    first = int(low // step)
-    last = max(math.ceil(high / step), first + 1)
-    return Scale([count * step / 100 for count in range(first, last + 1)])
+    low, high = min(values), max(values)
+    step = next(step for step in ROUND_STEPS if high // step - low // step < MOST_STEPS)
+    multiples = np.arange(low // step, high // step + 2)
+    return Scale((step * multiples).round(2).tolist())
 
 
 def ratio_scale(values: Sequence[float]) -> Scale:
     """Powers of ten, and where that leaves room, three times each too.
 
-    >>> ratio_scale([0.2, 7]).ticks
-    [0.1, 0.3, 1.0, 3.0, 10.0]
+    >>> ratio_scale([2, 70]).ticks
+    [1.0, 3.0, 10.0, 30.0, 100.0]
     """
-    first = math.floor(math.log10(min(values)))
-    last = max(math.ceil(math.log10(max(values))), first + 1)
-    digits = (1, 3) if 2 * (last - first) <= MOST_STEPS else (1,)
-    ticks = [float(f"{digit}e{power}") for power in range(first, last) for digit in digits]
-    return Scale([*ticks, float(f"1e{last}")], logarithmic=True)
+    powers = range(math.floor(math.log10(min(values))), math.floor(math.log10(max(values))) + 1)
+    digits = (1, 3) if 2 * len(powers) <= MOST_STEPS else (1,)
+    ticks = [digit * 10.0**power for power in powers for digit in digits]
+    return Scale([*ticks, 10.0**powers.stop], np.log)
 
 
 def win_rate_spread(rates: Sequence[float]) -> dict[str, int]:

@@ -27,7 +27,7 @@ class Feedback(NamedTuple):
     public: Grade | None
 
 
-def feedback_on(result: Result, *, is_public: bool) -> Feedback:
+def feedback_on(result: Result, is_public: bool) -> Feedback:
     """`is_public` says that the grading list is no secret."""
     grade, figures = result.grade, result.grade.figures
     return Feedback(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, check_writable, read_bytes, write_text
-from melbot.grading.downloads.submissions import Student
+from melbot.grading.downloads.listing import Student
 
 GRADES, INDEX, ROSTER = "grades.csv", "index.html", "roster.csv"
 LEDGER = ".melbot-reports.json"
@@ -29,12 +29,13 @@ def page_of(student: Student) -> str:
     >>> page_of(Student("ann")), page_of(Student("index")), page_of(Student("../x?"))
     ('ann.html', 'index_.html', 'x.html')
     """
-    name = _harmless(student.name) or "student"
+    name = harmless(student.name) or "student"
     name += "_" * bool(RESERVED.fullmatch(name))
-    return ".".join(filter(None, [name, _harmless(student.id or student.section), "html"]))
+    return ".".join(filter(None, [name, harmless(student.id or student.section), "html"]))
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
+    """As part of a file's name."""
     letters = unicodedata.normalize("NFC", text)
     kept = (c if unicodedata.category(c)[0] in "LMN" or c == "-" else "_" for c in letters)
     joined = re.sub("_+", "_", "".join(kept)).strip("_-")
@@ -51,7 +52,12 @@ class Folder:
         except OSError as error:
             cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
             raise MelbotError(f"cannot make the folder {path}: {cause}") from error
-        self._ledger = self._read_ledger()
+        ledger = self.path / LEDGER
+        content = read_bytes(ledger, MAX_FILE) if os.path.lexists(ledger) else b"{}"
+        try:
+            self._ledger = {name: list(digests) for name, digests in json.loads(content).items()}
+        except (ValueError, TypeError, AttributeError):
+            raise MelbotError(f"{ledger} is damaged: give --reports another folder") from None
 
     def check(self, names: Iterable[str]) -> None:
         """Refuse at once if any of these files cannot be written."""
@@ -75,11 +81,11 @@ class Folder:
     def write(self, name: str, text: str) -> None:
         self.read(name)
         # The new version is noted first, so that either is ours wherever a run is cut short.
-        digests = [*self._ledger.get(name, []), _digest(text.encode(errors="backslashreplace"))]
-        self._ledger[name] = digests
+        digests = self._ledger.setdefault(name, [])
+        digests.append(_digest(text.encode(errors="backslashreplace")))
         write_text(self.path / LEDGER, json.dumps(self._ledger))
         write_text(self.path / name, text)
-        self._ledger[name] = digests[-1:]
+        del digests[:-1]
 
     def clear(self, wanted: Collection[str]) -> list[str]:
         """Remove our files that are not `wanted`, but for the edited ones, which are returned."""
@@ -100,16 +106,6 @@ class Folder:
             return Path(os.path.relpath(target, self.path.resolve())).as_posix()
         except ValueError:  # Windows has none to another drive.
             return target
-
-    def _read_ledger(self) -> dict[str, list[str]]:
-        file = self.path / LEDGER
-        if not os.path.lexists(file):
-            return {}
-        content = read_bytes(file, MAX_FILE)
-        try:
-            return {name: list(digests) for name, digests in json.loads(content).items()}
-        except (ValueError, TypeError, AttributeError):
-            raise MelbotError(f"{file} is damaged: give --reports another folder") from None
 
 
 def _digest(content: bytes) -> str:

@@ -2,75 +2,81 @@
 
 import argparse
 import json
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from melbot.classroom.feedback import Feedback
-from melbot.classroom.folder import ROSTER, Folder
+from melbot.classroom.feedback import feedback_on
+from melbot.classroom.folder import ROSTER
 from melbot.classroom.matching import rows_of
+from melbot.classroom.reports import Reports
 from melbot.classroom.results import Result
 from melbot.classroom.roster import Roster
-from melbot.classroom.standings import HEADINGS, in_words, label
+from melbot.classroom.standings import HEADINGS, in_words
 from melbot.core.errors import MelbotError
-from melbot.files import check_writable, write_text
+from melbot.files import check_writable, for_spreadsheets, write_text
 from melbot.programs import tell
 from melbot.tables import labelled
 
 
 class Gradebook:
-    """It goes into the `folder` of reports, or without one beside the roster."""
+    """It goes among the `reports`, or without them beside the roster.
+
+    Each result that is `coming` or that the reports keep gets its student's name from the roster.
+    """
 
     def __init__(
-        self, args: argparse.Namespace, results: Sequence[Result], folder: Folder | None
+        self, args: argparse.Namespace, coming: list[Result], reports: Reports | None
     ) -> None:
-        self._roster, self._folder = Roster(args.roster, args.encoding), folder
-        given, people = Path(self._roster.path), self._roster.people
-        self._path = folder.path / ROSTER if folder else Path(f"{given.with_suffix('')}-marked.csv")
-        check_writable(self._path, inputs=[given])
-        if folder:
-            folder.check([ROSTER])
+        self._roster = roster = Roster(args.roster, args.encoding)
+        if reports:
+            self._path, self._results = reports.folder.path / ROSTER, coming + reports.kept
+            self._write = partial(reports.folder.write, ROSTER)
+        else:
+            self._path, self._results = (
+                Path(f"{Path(roster.path).with_suffix('')}-marked.csv"),
+                coming,
+            )
+            self._write = partial(write_text, self._path)
+        check_writable(self._path, inputs=[roster.path])
+        if reports:
+            reports.folder.check([ROSTER])
         elif self._path.exists() and not args.force:  # It may hold marks that this run lacks.
             raise MelbotError(f"will not replace {self._path}: move it, or add --force")
-        self._rows = rows_of(results, people)
-        self.names = {result: people[at].real_name for result, at in self._rows.items()}
+        self._rows = rows_of(self._results, roster.people)
+        for result, at in self._rows.items():
+            result.grade = replace(result.grade, student=roster.people[at].name)
 
-    def write(self, results: Sequence[Result]) -> None:
-        marks = {at: result.grade.mark for result, at in self._rows.items()}
-        text, people = self._roster.filled(marks), self._roster.people
-        if self._folder:
-            self._folder.write(ROSTER, text)
-        else:
-            write_text(self._path, text)
+    def write(self) -> None:
+        marks, people = (
+            {at: each.grade.mark for each, at in self._rows.items()},
+            self._roster.people,
+        )
+        self._write(for_spreadsheets(self._path, self._roster.filled(marks)))
         tell(f"Filled in {len(marks):,} of the {len(people):,} students' marks in {self._path}")
-        names = Counter(person.real_name for person in people.values())
-        absent = [
-            person.real_name + f" (row {at + 1})" * (names[person.real_name] > 1)
-            for at, person in people.items()
-            if at not in marks
-        ]
-        if absent:
+        if absent := [f"{people[at].name} (row {at + 1})" for at in people if at not in marks]:
             tell(f"on the roster, but left as they were: {', '.join(absent)}")
-        if strangers := [label(result) for result in results if result not in self._rows]:
+        if strangers := [result.label for result in self._results if result not in self._rows]:
             tell(f"graded, but no row of the roster is surely theirs: {', '.join(strangers)}")
 
 
-def gradescope_json(own: Feedback, *, is_public: bool) -> str:
+def gradescope_json(result: Result, is_public: bool) -> str:
     """The grader's own output may hold hidden words, so Gradescope is told not to show it."""
-    spread = ", ".join(
-        f"{count:,} {'' if queries == 'lost' else 'in '}{queries}"
-        for queries, count in own.spread.items()
-    )
-    place = f" at line {own.line}" if own.line else ""
-    lines = dict(zip(HEADINGS, in_words(own.figures), strict=True)) | {
-        "Spread": spread,
-        "Failed": f"{own.cause}{place}" if own.cause else "",
-        "Warning": "\n".join(own.warnings),
-    }
-    parts = [] if is_public else [labelled(lines)]
+    own, parts = feedback_on(result, is_public), []
+    if not is_public:
+        spread = (f"{n:,} {'' if key == 'lost' else 'in '}{key}" for key, n in own.spread.items())
+        lines = dict(zip(HEADINGS, in_words(own.figures), strict=True)) | {
+            "Spread": ", ".join(spread),
+            "Failed": f"{own.cause} at line {own.line}" if own.line else own.cause or "",
+            "Warning": "\n".join(own.warnings),
+        }
+        parts.append(labelled(lines))
     if own.public:
-        heading = "" if is_public else "On the public list, which does not count:\n"
-        parts.append(f"{heading}{replace(own.public, name='', id='')}")
-    shown = {"output": "\n\n".join(parts), "output_format": "text", "stdout_visibility": "hidden"}
-    return json.dumps({"score": own.mark, **shown}, indent=2) + "\n"
+        parts.append(str(replace(own.public, name="", id="")))
+    results = {
+        "score": own.mark,
+        "output": "\n\nOn the public list, which does not count:\n".join(parts),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+    }
+    return json.dumps(results, indent=2) + "\n"

@@ -1,22 +1,22 @@
 """Finding each student's row in a roster, without ever guessing."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from melbot.classroom.results import Result
-from melbot.grading.downloads.submissions import Student
+from melbot.grading.downloads.listing import Student
 
 
 class Person:
     """A row of a roster. `ids` are such as a download has; `logins` are addresses and the like."""
 
     def __init__(self, name: str, ids: set[str], logins: set[str]) -> None:
-        self.name, self.ids, self.logins = name, ids, set(map(str.casefold, logins))
-        last, comma, first = name.partition(", ")
-        self.real_name = f"{first} {last}" if comma else name
+        self.name = re.sub("(.*?), (.*)", r"\2 \1", name)  # Canvas has the last name first.
+        self.ids, self.logins = ids, set(map(str.casefold, logins))
         # Canvas calls Ann de Vries `devriesann`, and a file may be named by a login or a number.
-        words = self.real_name.split()
+        words = self.name.split()
         turned = ("".join(words[at:] + words[:at]) for at in range(len(words)))
         users = (login.partition("@")[0] for login in logins)
         self.spellings = set(map(_squashed, [*turned, *ids, *logins, *users])) - {""}
@@ -33,13 +33,12 @@ def rows_of(results: Sequence[Result], people: Mapping[int, Person]) -> dict[Res
 def _rows(student: Student, people: Mapping[int, Person]) -> set[int]:
     name, email = _squashed(student.name), student.email.casefold()
     named = {at for at, person in people.items() if name in person.spellings}
-    if mailed := {at for at, person in people.items() if email in person.logins}:
-        return mailed
-    if numbered := {at for at, person in people.items() if student.id in person.ids}:
-        # Where the id is one person's and the name another's, the ids are from another site.
-        return numbered & named if named else numbered
+    mailed = {at for at, person in people.items() if email in person.logins}
+    numbered = {at for at, person in people.items() if student.id in person.ids}
+    if numbered and named:  # Where they disagree, the ids are from another site.
+        return mailed or numbered & named
     # A namesake with another id is somebody else.
-    return {at for at in named if not (student.id and people[at].ids)}
+    return mailed or numbered or {at for at in named if not (student.id and people[at].ids)}
 
 
 def _squashed(name: str) -> str:

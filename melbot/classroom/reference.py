@@ -35,28 +35,23 @@ class Reference(NamedTuple):
 
 
 def reference_for(
-    problem: Problem, path: str | None = None, *, prefix_wins: bool = False
+    problem: Problem, path: str | None = None, prefix_wins: bool = False
 ) -> Reference:
     """The model at `path`, or else our learner's, played on the same terms as the class."""
-    if path is None:
-        is_quick = problem.game.vectorised and len(problem.secrets) <= DEEP_UP_TO
-        lookahead = "deep" if is_quick else DEFAULT_LOOKAHEAD
-        model = _learnt(problem, lookahead)
-        effort = "deep lookahead" if is_quick else "its default settings"
-        origin = f"the tree that Melbot learns with {effort}"
-    else:
-        model, origin = (
-            _load(path, problem),
-            f"the tree in {Path(path).name}, with Melbot’s training time",
-        )
+    is_deep = path is None and problem.game.vectorised and len(problem.secrets) <= DEEP_UP_TO
+    lookahead = "deep" if is_deep else DEFAULT_LOOKAHEAD
+    model = learnt = fit_problem(
+        problem, Settings(lookahead=lookahead, max_queries=problem.max_queries)
+    )
+    effort = "deep lookahead" if is_deep else "its default settings"
+    origin = f"the tree that Melbot learns with {effort}"
+    if path is not None:
+        model = _load(path, problem)
         # The file's own time is from another day, and may be that of a search of hours.
-        model.fit_seconds = _learnt(problem, DEFAULT_LOOKAHEAD).fit_seconds
+        model.fit_seconds = learnt.fit_seconds
+        origin = f"the tree in {Path(path).name}, with Melbot’s training time"
     score = score_of(model, max_queries=problem.max_queries, prefix_wins=prefix_wins)
     return Reference(model, replace(evaluate(model), rounds=score.rounds, weights=None), origin)
-
-
-def _learnt(problem: Problem, lookahead: int | str) -> Model:
-    return fit_problem(problem, Settings(lookahead=lookahead, max_queries=problem.max_queries))
 
 
 def _load(path: str, problem: Problem) -> Model:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
-from melbot.classroom.folder import page_of
+from melbot.classroom.folder import harmless
 from melbot.classroom.results import Result
 from melbot.core.errors import MelbotError
-from melbot.grading.downloads.submissions import Student
 
 Test = Callable[[Result, Result], bool]
 
@@ -71,13 +70,9 @@ def _is_in(result: Result, top: str) -> bool:
     return PurePath(result.place).is_relative_to(top)
 
 
-def _are_namesakes(new: Result, old: Result) -> bool:
-    return len({page_of(Student(each.student.name)).casefold() for each in (new, old)}) == 1
-
-
 def _has_same_id(new: Result, old: Result) -> bool:
     """With the name, since a site may number the students afresh for each assignment."""
-    return new.student.id == old.student.id != "" and _are_namesakes(new, old)
+    return new.student.id == old.student.id != "" and _may_be_one(new, old)
 
 
 def _has_same_place(new: Result, old: Result) -> bool:
@@ -93,4 +88,4 @@ def _has_moved(new: Result, old: Result) -> bool:
 def _may_be_one(new: Result, old: Result) -> bool:
     one, other = new.student, old.student
     signs = {one.id, other.id} if one.id and other.id else {one.section, other.section} - {""}
-    return len(signs) < 2 and _are_namesakes(new, old)
+    return len(signs) < 2 and harmless(one.name).casefold() == harmless(other.name).casefold()

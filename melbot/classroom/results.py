@@ -1,25 +1,23 @@
 """What the folder of reports keeps of each student, so that a later run can add to the class."""
 
 import csv
-import hashlib
 import io
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from melbot.classroom.course import Course, digest
 from melbot.classroom.folder import GRADES, MAX_FILE, Folder, page_of
-from melbot.classroom.lists import Lists
 from melbot.core.errors import MelbotError
 from melbot.core.learner import to_tree
 from melbot.evaluation.figures import Figures, Round, mean_of
 from melbot.evaluation.grades import Grade, Remark
 from melbot.files import read_bytes, write_text
 from melbot.grading.assignment import Assignment
-from melbot.grading.downloads.submissions import Student
+from melbot.grading.downloads.listing import Student
 from melbot.model import Model
 from melbot.model.replay import stored_levels
 from melbot.problem import Problem
@@ -63,84 +61,82 @@ class Result:
     def page(self) -> str:
         return page_of(self.student)
 
+    @property
+    def label(self) -> str:
+        """The student, told apart from any namesake."""
+        name, number, section, _ = self.student
+        name = self.grade.student or name
+        return f"{name} ({number or section})" if number or section else name
+
 
 class Store:
     """A file for each result. One that no longer counts is moved aside, and never deleted."""
 
-    def __init__(self, folder: Folder, lists: Lists, terms: dict[str, Any]) -> None:
-        self._folder, self._terms = folder, terms
-        self._graded, self._public = lists.graded, lists.public or lists.graded
+    def __init__(self, folder: Folder, course: Course) -> None:
+        self._folder, self._terms = folder, course.terms
+        self._graded, self._public = course.graded, course.public or course.graded
         self.path = folder.path / RESULTS
 
     def load(self) -> list[Result]:
         results = list(map(self._read, sorted(self.path.glob("*.json"))))
         places = {result.place for result in results}
-        return results + [row for row in self._bare_rows() if row.place not in places]
+        # Of the students in a folder from before results were stored, only its table tells.
+        if (table := self._folder.read(GRADES)).startswith("submission,"):
+            for row in csv.DictReader(io.StringIO(table)):
+                if (place := self._folder.way_to(row["submission"])) not in places:
+                    grade = Grade(name=row["submission"])
+                    results.append(Result(Student(row["student"]), place, "", {}, grade))
+        return results
 
     def save(self, result: Result) -> None:
         # Another source gets another file, so that it cannot take the place of the first.
         version = digest(result.place, result.source, result.terms)[:8]
         result.file = f"{Path(result.page).stem}.{version}.json"
-        fields = {"format": FORMAT, "version": VERSION, **vars(result)}
-        del fields["file"]
-        fields["grade"] = _stored_grade(result.grade, self._graded)
-        fields["public"] = result.public and _stored_grade(result.public, self._public)
-        fields["model"] = result.model and _stored_tree(result.model)
+        fields = {
+            "format": FORMAT,
+            "version": VERSION,
+            **vars(result),
+            "grade": _stored_grade(result.grade),
+            "public": result.public and _stored_grade(result.public),
+            "model": result.model and _stored_tree(result.model),
+        }
         self.path.mkdir(exist_ok=True)
         write_text(self.path / result.file, json.dumps(fields, separators=(",", ":")))
 
-    def set_aside(self, results: Iterable[Result]) -> None:
-        for result in results:
-            aside = self.path / SET_ASIDE
-            aside.mkdir(parents=True, exist_ok=True)
-            if result.file:
-                (self.path / result.file).replace(aside / result.file)
-            else:
-                write_text(aside / GRADES, self._folder.read(GRADES))
+    def set_aside(self, result: Result) -> None:
+        aside = self.path / SET_ASIDE
+        aside.mkdir(parents=True, exist_ok=True)
+        if result.file:
+            (self.path / result.file).replace(aside / result.file)
+        else:
+            write_text(aside / GRADES, self._folder.read(GRADES))
 
     def _read(self, file: Path) -> Result:
         content = read_bytes(file, MAX_FILE)
         try:
-            fields = json.loads(content)
-            kind = fields.pop("format"), fields.pop("version")
-            if kind == (FORMAT, VERSION):
-                return self._result(fields, file.name)
+            fields = json.loads(content) | {"file": file.name}
+            if (fields.pop("format"), fields.pop("version")) == (FORMAT, VERSION):
+                return self._result(**fields)
             fault = "needs a newer Melbot"
         except (ValueError, TypeError, LookupError, AttributeError, MelbotError):
             fault = "is damaged: move it away, and grade that student again"
         raise MelbotError(f"{file} {fault}")
 
-    def _result(self, fields: dict[str, Any], file: str) -> Result:
-        grade, public, tree = map(fields.pop, ["grade", "public", "model"])
-        fields["student"] = Student(*fields["student"])
-        result = Result(**fields, grade=Grade(name=grade["name"]), file=file)
+    def _result(self, student: Any, grade: Any, public: Any, model: Any, **plain: Any) -> Result:
+        result = Result(Student(*student), grade=Grade(name=grade["name"]), **plain)
         if result.terms == self._terms:
             result.grade = _grade(grade, self._graded)
             result.public = public and _grade(public, self._public)
-            result.model = tree and _model(tree, self._public.problem)
+            result.model = model and _model(self._public.problem, *model)
         return result
 
-    def _bare_rows(self) -> list[Result]:
-        """The students of a folder from before results were stored. Only its table tells them."""
-        table = self._folder.read(GRADES)
-        rows = csv.DictReader(io.StringIO(table)) if table.startswith("submission,") else ()
-        named = ((Student(row["student"]), row["submission"]) for row in rows)
-        return [
-            Result(student, self._folder.way_to(path), "", {}, Grade(name=path))
-            for student, path in named
-        ]
 
-
-def digest(*values: object) -> str:
-    return hashlib.sha256(ascii(values).encode()).hexdigest()
-
-
-def _stored_grade(grade: Grade, assignment: Assignment) -> dict[str, Any]:
+def _stored_grade(grade: Grade) -> dict[str, Any]:
     """A trial has the queries of each word's round, negative if it was lost."""
 
     def stored(trial: Figures) -> list[Any]:
-        charged = {secret: queries if won else -queries for secret, queries, won in trial.rounds}
-        return [trial.fit_seconds, trial.pickle_bytes, list(map(charged.get, assignment.words))]
+        charged = [queries if won else -queries for _, queries, won in trial.rounds]
+        return [trial.fit_seconds, trial.pickle_bytes, charged]
 
     figures = grade.figures
     return vars(grade) | {
@@ -172,8 +168,7 @@ def shape_of(model: Model) -> str:
     return digest(_stored_tree(model))
 
 
-def _model(stored: list[Any], problem: Problem) -> Model:
-    limit, *arrays = stored
+def _model(problem: Problem, limit: int, *arrays: list[int]) -> Model:
     if limit != problem.max_queries:
         problem = replace(problem, max_queries=limit)
     return Model(problem, to_tree(problem.game, stored_levels(problem, *map(np.array, arrays))), {})

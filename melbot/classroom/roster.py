@@ -4,10 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Mapping
+from itertools import chain
+from operator import itemgetter
 
 from melbot.classroom.matching import Person
 from melbot.core.errors import MelbotError
-from melbot.files import BYTE_ORDER_MARK, MIB, read_bytes, split_key
+from melbot.files import MIB, read_bytes, split_key
 from melbot.programs import tell
 from melbot.tables import CSV_DELIMITERS
 from melbot.text import spreadsheet_cell
@@ -19,10 +21,11 @@ NAMES = "full name", "student", "name", "first name", "last name", "surname"
 SITE_IDS = "identifier", "id", "sid", "sis user id"
 LOGINS = "email address", "email", "sis login id", "username", "id number"
 # Canvas has rows like these among its students.
-NOBODY = "", "points possible", "student, test"
+NOBODY = "", "points possible", "test student"
 # Where the file is about one assignment, and how a whole gradebook heads each of its own.
 MARKS = "grade", "total score", "mark"
 ASSIGNMENT = re.compile(r".+ \(\d+\)|(?!course total).+ \(real\)")
+DECIMAL_COMMA = re.compile(r"\d+,\d\d")
 
 
 class Roster:
@@ -33,7 +36,7 @@ class Roster:
         text, notices = decode(read_bytes(self.path, MAX_ROSTER), str(self.path), encoding)
         for notice in notices:
             tell(notice)
-        self._delimiter, self._rows, self._top = self._table(text)
+        self._top, self._delimiter, self._rows = self._table(text)
         self._headings = list(map(_plain, self._rows[self._top]))
         everyone = {at: self._person(at) for at in range(self._top + 1, len(self._rows))}
         self.people = {at: each for at, each in everyone.items() if _plain(each.name) not in NOBODY}
@@ -41,21 +44,20 @@ class Roster:
 
     def filled(self, marks: Mapping[int, float | None]) -> str:
         """The file with these rows' marks. Only a name that could pass for a formula changes."""
-        rows, names = [list(row) for row in self._rows], self._columns(*NAMES)
-        has_commas = any(re.fullmatch(r"\d+,\d\d", cell) for row in rows for cell in row)
+        has_commas = any(map(DECIMAL_COMMA.fullmatch, chain(*self._rows)))
         for at in self.people:
-            row = rows[at]
+            row = self._rows[at]
             row += [""] * (len(self._headings) - len(row))
-            for column in names:
+            for column in self._columns(*NAMES):
                 row[column] = spreadsheet_cell(row[column])
             if at in marks:
                 row[self._column] = str(marks[at]).replace(".", "," if has_commas else ".")
         out = io.StringIO()
-        csv.writer(out, delimiter=self._delimiter).writerows(rows)
-        return BYTE_ORDER_MARK * (not out.getvalue().isascii()) + out.getvalue()
+        csv.writer(out, delimiter=self._delimiter).writerows(self._rows)
+        return out.getvalue()
 
-    def _table(self, text: str) -> tuple[str, list[list[str]], int]:
-        """The delimiter, the rows, and the one with the headings."""
+    def _table(self, text: str) -> tuple[int, str, list[list[str]]]:
+        """The row with the headings, the delimiter, and all the rows."""
         fault = "no row has a heading such as Full name, Student or Name, and another beside it"
         readings = []
         for delimiter in CSV_DELIMITERS:
@@ -67,9 +69,9 @@ class Roster:
                 continue
             for at, row in enumerate(rows):
                 if row[1:] and set(map(_plain, row)).intersection(NAMES):
-                    readings.append((delimiter, rows, at))
+                    readings.append((at, delimiter, rows))
         if readings:  # The topmost, since Canvas's row `Student, Test;999` also has such a cell.
-            return min(readings, key=lambda reading: reading[2])
+            return min(readings, key=itemgetter(0))
         raise MelbotError(f"{self.path} is no gradebook as a CSV file in English: {fault}")
 
     def _columns(self, *headings: str) -> list[int]:
@@ -90,12 +92,10 @@ class Roster:
         """A gradebook's only assignment may be another one, so it is taken only if it is empty."""
         headings = self._headings
         others = [h for h in headings if ASSIGNMENT.fullmatch(h) or f"{h} - max points" in headings]
-        if wanted:
-            key = _plain(wanted)
+        is_free = len(others) == 1 and not any(self._cells(at, *others) for at in self.people)
+        found = self._columns(*(others if is_free else MARKS))
+        if key := _plain(wanted or ""):
             found = self._columns(key) or self._columns(*(each for each in others if key in each))
-        else:
-            is_free = len(others) == 1 and not any(self._cells(at, *others) for at in self.people)
-            found = self._columns(*(others if is_free else MARKS))
         if len(found) == 1:
             return found[0]
         shown = [self._rows[self._top][at] for at in found or self._columns(*MARKS, *others)]

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -16,7 +16,6 @@ from melbot.tables import csv_text
 
 FOUR = "average", "win_rate", "fit_seconds", "pickle_bytes"
 HEADINGS = ["Average queries", "Win rate", "Training seconds", "Pickle bytes"]
-FIRST_COLUMNS = ["student", "id", "section"]
 # Enough to show one query among a million secrets, and none of a subtraction's noise.
 DECIMALS = 6
 MEANS_COUNT = Remark("the trials differ, so it is ranked by their mean win rate and average")
@@ -26,9 +25,9 @@ class Standing(NamedTuple):
     """A result in its class. One that failed has no rank."""
 
     result: Result
-    rank: int | None
-    above_reference: float | None
-    same_tree_as: list[Result]
+    rank: int | None = None
+    above_reference: float | None = None
+    same_tree_as: Sequence[Result] = ()
 
 
 def varies(grade: Grade) -> bool:
@@ -52,25 +51,21 @@ def keeps_up(figures: Figures, reference: Figures) -> bool:
 def standings(results: Sequence[Result], reference: Figures) -> list[Standing]:
     """The best first. After the mark comes the win rate, so that giving up early never pays."""
     graded = {result: figures for result in results if (figures := result.grade.figures)}
-    merits = {
-        result: (-(result.grade.mark or 0), -each.win_rate, each.average)
-        for result, each in graded.items()
-    }
-    order, sharing = sorted(merits.values()), defaultdict(list)
-    for result in graded:
-        sharing[result.shape].append(result)
+
+    def merit(result: Result) -> tuple[float, ...]:
+        return -(result.grade.mark or 0), -graded[result].win_rate, graded[result].average
 
     def standing(result: Result) -> Standing:
         above = round(graded[result].average - reference.average, DECIMALS) or 0.0  # never -0.0
         return Standing(
             result,
-            rank=order.index(merits[result]) + 1,
-            above_reference=above if keeps_up(graded[result], reference) else None,
-            same_tree_as=[each for each in sharing[result.shape] if each.shape and each != result],
+            bisect_left(ranked, merit(result), key=merit) + 1,
+            above if keeps_up(graded[result], reference) else None,
+            [each for each in graded if each != result and each.shape == result.shape != ""],
         )
 
-    failed = [Standing(result, None, None, []) for result in results if result not in graded]
-    return [*map(standing, sorted(graded, key=merits.__getitem__)), *failed]
+    ranked = sorted(graded, key=merit)
+    return [*map(standing, ranked), *(Standing(each) for each in results if each not in graded)]
 
 
 def four(figures: Figures | None) -> list[Any]:
@@ -105,17 +100,12 @@ def medians(graded: Sequence[Figures], reference: Figures, least: int = 1) -> li
     ]
 
 
-def label(result: Result) -> str:
-    """The student, told apart from any namesake."""
-    sign = result.student.id or result.student.section
-    name = result.grade.student or result.student.name
-    return f"{name} ({sign})" if sign else name
-
-
 def grades_csv(ranked: Sequence[Standing]) -> str:
     marks = ["mark"] * any(each.result.grade.mark is not None for each in ranked)
-    columns = dict.fromkeys(FIRST_COLUMNS + marks + CSV_COLUMNS)
+    columns = dict.fromkeys(["student", "id", "section", *marks, *CSV_COLUMNS])
     rows: list[Sequence[object]] = [["rank", *columns, "above_reference", "same_tree_as"]]
     for result, rank, above, same in ranked:
-        rows.append([rank, *csv_cells(result.grade, columns), above, ", ".join(map(label, same))])
+        rows.append(
+            [rank, *csv_cells(result.grade, columns), above, ", ".join(r.label for r in same)]
+        )
     return BYTE_ORDER_MARK + csv_text(rows)

@@ -44,7 +44,7 @@ def assignment(
     """
     from melbot.grading.assignment import Assignment
     from melbot.grading.sandbox.processes import Limits
-    from melbot.kit.writing import Kit
+    from melbot.kit.writing import kit_files, solution_for
     from melbot.problem.options import in_characters
 
     if flags.weighted:
@@ -54,11 +54,10 @@ def assignment(
     Output(solution, "kit", force).check(flags.words, flags.queries)
     words, options = read_inputs(flags)
     with working("Writing the kit"):
-        kit = Kit(
-            Assignment(options.problem(in_characters(words)), words), Limits(time_limit, memory)
-        )
-        texts = {Path(output, name): text for name, text in kit.files().items()}
-        texts |= {Path(solution): kit.solution()} if solution else {}
+        terms = Assignment(options.problem(in_characters(words)), words), Limits(time_limit, memory)
+        texts = {Path(output, name): text for name, text in kit_files(*terms).items()}
+        if solution:
+            texts[Path(solution)] = solution_for(*terms)
     Path(output).mkdir(parents=True, exist_ok=True)
     targets = [Output(str(path), "kit", force).check(flags.words, flags.queries) for path in texts]
     for target, text in zip(targets, texts.values(), strict=True):

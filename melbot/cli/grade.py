@@ -1,6 +1,7 @@
 """`melbot grade`, whose arguments are those of `eval/validate.py`."""
 
 import argparse
+import re
 from inspect import Parameter, Signature
 from typing import Annotated, Any
 
@@ -31,7 +32,7 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
     of a student's files, name it too: --submit class/ class/ann/v2.py.
 
     A row of --passwords names a zip by its file, or by its student's name, id or
-    email. Each other cell of the row is tried as the password, in UTF-8.
+    email. Each cell of the row is tried as the password, in UTF-8.
     ZipCrypto and AES both work.
 
     The pages of --reports need Jinja2, and their advice needs numba. A second
@@ -58,13 +59,11 @@ def grade(context: typer.Context, **_shown_only: object) -> None:
         melbot grade words.txt --submit download.zip --public public.txt --reports marked/
         melbot grade --option lookahead=0 --json
     """
-    from melbot.classroom import reporter_for
-    from melbot.grading.script import main
+    from melbot.classroom import grade_as_told
 
     args = context.obj
-    own_source = None if args.submit else melbot.make_submission().encode()
-    if status := main(args, "melbot.py", own_source, reporter_for(args)):
-        raise typer.Exit(status)
+    source = b"" if args.submit else melbot.make_submission().encode()
+    raise typer.Exit(grade_as_told(args, "melbot.py", source))
 
 
 class GradeCommand(TyperCommand):
@@ -82,17 +81,15 @@ class GradeCommand(TyperCommand):
 def _parameter(argument: Argument) -> Parameter:
     """The argument as Typer expects to find it in a command's signature."""
     name, *aliases = argument.names
-    settings = argument.settings
-    metavar = settings.get("metavar", "") + "..." * (settings.get("nargs") == "+")
-    shown = {"metavar": metavar, "help": settings["help"], "show_default": False}
-    is_switch = settings.get("action") is argparse.BooleanOptionalAction
-    if name.startswith("-"):
-        info = typer.Option(f"{name}/--no-{name[2:]}" if is_switch else name, *aliases, **shown)
+    shown: Any = {"metavar": argument.metavar, "help": argument.meaning, "show_default": False}
+    if argument.settings.get("action") is argparse.BooleanOptionalAction:
+        info = typer.Option(f"{name}/--no-{name[2:]}", **shown)
     else:
-        info = typer.Argument(**shown)
-    annotation = Annotated[str | None, info] if metavar else Annotated[bool | None, info]
-    identifier = name.lstrip("-").replace("-", "_")
-    return Parameter(identifier, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        info = typer.Option(name, *aliases, **shown) if name[0] == "-" else typer.Argument(**shown)
+    annotation = Annotated[str, info] if argument.metavar else Annotated[bool, info]
+    return Parameter(
+        re.sub(r"\W", "", name), Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
 
 
 _CONTEXT = Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)

@@ -25,7 +25,7 @@ NO_SPACES = Remark(
 def beginners_mistakes(terms: Terms, player: RemotePlayer, failed: Sequence[str]) -> list[Remark]:
     """What may explain the `failed` secrets, whose rounds were lost or raised an error."""
     try:
-        if failed and player.root.is_leaf:
+        if failed and RemoteNode(player.answer).is_leaf:
             return [ROOT_IS_LEAF]
     except (SubmissionError, UnsteadyError):
         return []

@@ -1,6 +1,5 @@
 """Grading several submissions at once. Each has a thread, which times and referees it."""
 
-import os
 import sys
 import threading
 from collections import deque
@@ -57,9 +56,3 @@ def grade_in_order(
         for submission, future in started:
             if not future.exception():
                 deliver(submission, future.result())
-
-
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

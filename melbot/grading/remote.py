@@ -21,14 +21,10 @@ class UnaskedError(Exception):
 
 
 class RemotePlayer:
-    def __init__(self, process: Process, *, is_steady: bool) -> None:
-        self._process, self._is_steady = process, is_steady
+    def __init__(self, process: Process, is_steady: bool) -> None:
+        self.process, self._is_steady = process, is_steady
         self._answers: dict[Turns, Answer] = {}
         self._failures: dict[Turns, SubmissionError] = {}
-
-    @property
-    def root(self) -> "RemoteNode":
-        return RemoteNode(self.answer)
 
     def answer(self, turns: Turns) -> Answer:
         if turns not in self._answers and turns not in self._failures:
@@ -42,24 +38,19 @@ class RemotePlayer:
         raise self._failures.get(turns) or UnaskedError(turns)
 
     def ask(self, positions: list[Turns]) -> None:
-        replies = self._process.ask(list, "answer", positions)
+        replies = self.process.ask(list, "answer", positions)
         if len(replies) != len(positions):
             raise SubmissionError(GARBLED)
         for turns, reply in zip(positions, replies, strict=True):
-            try:
-                self._answers[turns] = self._read(reply)
-            except SubmissionError as failure:
-                self._failures[turns] = failure
-
-    def _read(self, reply: object) -> Answer:
-        match self._process.result_of(object, reply):
-            case [int() | float() | None as index, bool(is_leaf)]:
-                return index, is_leaf
-            case [str(text), bool(is_leaf)]:
-                return Shown(text), is_leaf
-            case None if self._is_steady:
-                raise UnsteadyError
-        raise SubmissionError(GARBLED)
+            match reply:
+                case {"result": [int() | float() | None as index, bool(is_leaf)]}:
+                    self._answers[turns] = index, is_leaf
+                case {"result": [str(text), bool(is_leaf)]}:
+                    self._answers[turns] = Shown(text), is_leaf
+                case {"result": None} if self._is_steady:
+                    raise UnsteadyError
+                case _:
+                    self._failures[turns] = self.process.failure_in(reply)
 
 
 class RemoteNode:

@@ -1,115 +1,147 @@
 """The files of a kit, tried out before any is written."""
 
 import inspect
-import shlex
+import re
+import textwrap
 from importlib.resources import files
+from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import StrictUndefined, Template
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
-from melbot.core.settings import Settings
+from melbot.grading.arguments import MEMORY, TIME_LIMIT
 from melbot.grading.assignment import Assignment
-from melbot.grading.downloads.submissions import Student, Work
+from melbot.grading.downloads.passwords import Passwords
+from melbot.grading.downloads.submissions import work_at
 from melbot.grading.grader import Submission
 from melbot.grading.sandbox.confinement import obstacle
 from melbot.grading.sandbox.processes import Limits
-from melbot.kit import submissions
 from melbot.kit.excerpts import excerpt
-from melbot.model.fitting import fit_problem
-from melbot.problem import make_problem
+from melbot.model import fit
 from melbot.problem.options import in_characters
 from melbot.rules.own_file import file_of
 from melbot.tables import TextTable, markdown_text
 from melbot.text import counted, one_line
 
-WORDS, QUERIES, RULES, STARTER = "words.txt", "queries.txt", "rules.py", "submit.py"
 # The worked round needs no more secrets than these to be a typical one.
 EXAMPLE_WORDS = 1000
+RULES_HEADING = "# ---- The rules ----\n"
+# Enough lookahead to come within about a hundredth of the fast learner's total.
+SOLUTION_WIDTH = 4
+# The function keeps the rules' names apart from the submission's.
+ANY_RULES = """
+
+def make_rules():
+{definitions}
+
+    return {name}()
 
 
-class Kit:
-    def __init__(self, assignment: Assignment, limits: Limits) -> None:
-        self._assignment, self._limits = assignment, limits
-        self._problem = assignment.problem
-        self._rules_file = file_of(self._problem.rules)
+RULES = make_rules()
+respond, allows = RULES.respond, RULES.allows
+"""
+ANY_TABLE = '''
 
-    def files(self) -> dict[str, str]:
-        """Each file's name and its text."""
-        lists = {WORDS: self._assignment.words, QUERIES: self._assignment.others}
-        texts = {name: "\n".join(words) + "\n" for name, words in lists.items() if words}
-        if self._rules_file:
-            name = type(self._problem.rules).__name__
-            texts[RULES] = excerpt(self._rules_file, name, stands_alone=False) + "\n"
-        starter = submissions.starter(self._assignment, self._rules_file, self._command(STARTER))
-        self._try_out(starter)
-        return {"README.md": self._statement(), STARTER: starter, **texts}
+def response_table(words: list[str], queries: list[str]) -> np.ndarray:
+    """[secret, query] Every response as a number. A win is 0, whatever its response."""
+    numbers: dict[str, int] = {}
+    table = np.empty((len(words), len(queries)), dtype=np.uint32)
+    for row, secret in zip(table, words):
+        row[:] = [numbers.setdefault(respond(query, secret), len(numbers) + 1) for query in queries]
+    np.fill_diagonal(table, 0)
+    return table.astype(np.min_scalar_type(len(numbers)))
+'''
 
-    def solution(self) -> str:
-        command = self._command("solution.py")
-        return submissions.solution(self._assignment, self._rules_file, command)
 
-    def _command(self, submit: str) -> str:
-        """What grades a file on the kit's lists, with each flag that is not at its default."""
-        problem, limits, usual = self._problem, self._limits, Limits()
-        rules = (
-            f"{RULES}:{type(problem.rules).__name__}" if self._rules_file else problem.rules.name
+def kit_files(assignment: Assignment, limits: Limits) -> dict[str, str]:
+    """Each file's name and its text."""
+    starter, rules = (
+        _rewritten("starter.py", "submit.py", assignment, limits),
+        assignment.problem.rules,
+    )
+    # A copy of the rules may lack something that stood beside their file.
+    usual = Limits(is_confined=not obstacle())
+    tried = Submission(
+        work_at("submit.py"), assignment, usual, Passwords(), {}, source=starter.encode()
+    )
+    tried.run_trial()
+    if tried.failure:
+        raise MelbotError(
+            f"the starter fails with a copy of the rules, {tried.failure}. The rules must stand in "
+            "one file, and need nothing but Python, numpy and Melbot"
         )
-        flags = {
-            "--rules": rules != "melbot" and rules,
-            "--queries": self._assignment.others and QUERIES,
-            "--language": problem.alphabet.language,
-            "--max-queries": problem.max_queries != problem.rules.max_queries
-            and problem.max_queries,
-            "--time-limit": limits.time_limit != usual.time_limit and f"{limits.time_limit:g}",
-            "--memory": limits.memory != usual.memory and f"{limits.memory:g}",
-            "--submit": submit,
-        }
-        given = [str(part) for flag in flags.items() if flag[1] for part in flag]
-        symbols = ["--symbols"] * problem.alphabet.symbols
-        return shlex.join(["melbot", "grade", WORDS, *symbols, *given])
+    file = file_of(rules)
+    texts = {
+        "README.md": _statement(assignment, limits),
+        "submit.py": starter,
+        "words.txt": "\n".join(assignment.words),
+        "queries.txt": "\n".join(assignment.others),
+        "rules.py": file and excerpt(file, type(rules).__name__, stands_alone=False),
+    }
+    return {name: text.rstrip("\n") + "\n" for name, text in texts.items() if text}
 
-    def _try_out(self, starter: str) -> None:
-        """A copy of the rules may lack something that stood beside their file."""
-        limits = Limits(is_confined=not obstacle())
-        work = Work(STARTER, Student("starter"))
-        tried = Submission(work, self._assignment, limits, source=starter.encode())
-        if error := tried.grade_trials(1, course=False).error:
-            raise MelbotError(
-                f"the starter fails with a copy of the rules, {error}. The rules must stand in one "
-                "file, and need nothing but Python, numpy and Melbot"
-            )
 
-    def _statement(self) -> str:
-        problem, environment = self._problem, Environment(undefined=StrictUndefined)
-        environment.filters["literal"] = lambda text: markdown_text(one_line(text))
-        template = files("melbot.kit").joinpath("statement.md").read_text(encoding="utf-8")
-        *_, secret = path = self._worked_round()
-        turns = [[query, problem.rules.respond(query, secret)] for query in path]
-        own_words = self._rules_file and type(problem.rules).__doc__
-        text = environment.from_string(template).render(
-            problem=problem,
-            rules=problem.rules,
-            about=inspect.cleandoc(
-                own_words or problem.notation.about or "Each query gets a response."
-            ),
-            secret=secret,
-            path=path,
-            blank=mask("", secret),
-            worked_round=TextTable(["Query", "Response"], turns, left=(0, 1)).plain(),
-            others=self._assignment.others,
-            imports=self._assignment.rules_import,
-            limits=self._limits,
-            command=self._command(STARTER),
-            counted=counted,
-        )
-        return text + "\n"
+def solution_for(assignment: Assignment, limits: Limits) -> str:
+    source = _rewritten("solution.py", "solution.py", assignment, limits)
+    constants = f"WIDTH = {SOLUTION_WIDTH}\nMAX_QUERIES = {assignment.problem.max_queries}"
+    source = re.sub("WIDTH = 1\nMAX_QUERIES = .*", constants, source)
+    return source if assignment.is_the_courses else source + ANY_TABLE
 
-    def _worked_round(self) -> list[str]:
-        """The queries of a round that is won, and of middling length."""
-        problem = make_problem(
-            in_characters(self._assignment.words[:EXAMPLE_WORDS]), rules=self._problem.rules
-        )
-        model = fit_problem(problem, Settings(lookahead=0, max_queries=self._problem.max_queries))
-        won = [path for secret in model.secrets if (path := model.path(secret))[-1] == secret]
-        return sorted(won, key=len)[len(won) // 2]
+
+def _rewritten(ours: str, theirs: str, assignment: Assignment, limits: Limits) -> str:
+    """One of our two submissions, for the assignment's game and under its new name."""
+    command = f"{_command(assignment, limits)} {theirs}"
+    source = _text_of(ours).replace("python eval/validate.py --submit my_submit.py", command)
+    if assignment.others:
+        source = source.replace("words: list[str], verbose", "words, queries, verbose")
+        source = source.replace("queries = words  # What", "# `queries` is what")
+    if assignment.is_the_courses:
+        return source
+    kind = type(rules := assignment.problem.rules)
+    needed = excerpt(
+        file_of(rules) or Path(inspect.getfile(kind)), kind.__name__, stands_alone=True
+    )
+    own_rules = ANY_RULES.format(definitions=textwrap.indent(needed, "    "), name=kind.__name__)
+    return source.partition(RULES_HEADING)[0] + RULES_HEADING + own_rules
+
+
+def _command(assignment: Assignment, limits: Limits) -> str:
+    """What grades the file that follows it, with each flag that is not at its default."""
+    problem, rules = assignment.problem, assignment.problem.rules
+    name = f"rules.py:{type(rules).__name__}" if file_of(rules) else rules.name
+    is_needed = {
+        "--symbols": problem.alphabet.symbols,
+        f"--rules {name}": not assignment.is_the_courses,
+        "--queries queries.txt": assignment.others,
+        f"--language {problem.alphabet.language}": problem.alphabet.language,
+        f"--max-queries {problem.max_queries}": problem.max_queries != rules.max_queries,
+        f"--time-limit {limits.time_limit:g}": limits.time_limit != TIME_LIMIT,
+        f"--memory {limits.memory:g}": limits.memory != MEMORY,
+    }
+    return " ".join(["melbot grade words.txt", *filter(is_needed.get, is_needed), "--submit"])
+
+
+def _statement(assignment: Assignment, limits: Limits) -> str:
+    problem, rules = assignment.problem, assignment.problem.rules
+    words = in_characters(assignment.words[:EXAMPLE_WORDS])
+    model = fit(words, rules=rules, max_queries=problem.max_queries, lookahead=0)
+    won = [path for secret in model.secrets if (path := model.path(secret))[-1] == secret]
+    *_, secret = middling = sorted(won, key=len)[len(won) // 2]
+    turns = [[query, rules.respond(query, secret)] for query in middling]
+    about = (file_of(rules) and type(rules).__doc__) or problem.notation.about
+    return Template(_text_of("statement.md"), undefined=StrictUndefined).render(
+        assignment=assignment,
+        limits=limits,
+        name=markdown_text(one_line(rules.name)),
+        about=inspect.cleandoc(about or "Each query gets a response."),
+        secret=markdown_text(one_line(secret)),
+        blank=mask("", secret),
+        worked_round=TextTable(["Query", "Response"], turns, left=(0, 1)),
+        command=_command(assignment, limits),
+        counted=counted,
+    )
+
+
+def _text_of(name: str) -> str:
+    return files("melbot.kit").joinpath(name).read_text(encoding="utf-8")

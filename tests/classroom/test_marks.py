@@ -52,16 +52,16 @@ def test_late_work_moves_no_mark_but_a_new_formula_moves_all(mark, formula):
 @pytest.mark.parametrize(
     ("expression", "fault"),
     [
-        ("1 / (grade.win_rate - 1)", "line 3: ZeroDivisionError"),
-        ("grade.speed", "line 3: AttributeError"),
-        ("math.nan", "line 2: it returned 'nan', not a finite number"),
-        ("None", "line 2: it returned 'None', not a finite number"),
+        ("1 / (grade.win_rate - 1)", "marks.py, line 3: ZeroDivisionError"),
+        ("grade.speed", "marks.py, line 3: AttributeError"),
+        ("math.nan", "marks.py:mark returned 'nan', not a finite number"),
+        ("None", "marks.py:mark returned 'None', not a finite number"),
     ],
 )
 def test_a_faulty_function_is_named_and_costs_no_grade(mark, formula, expression, fault):
     marked = mark({"ann": "first", "bob": "quitter"}, *formula(expression))
     assert marked.status == 2 and "--marks failed for ann: " in marked.err
-    assert f"marks.py, {fault}" in marked.err
+    assert fault in marked.err
     assert [(row["rank"], "mark" in row) for row in marked.rows] == [("1", False), ("2", False)]
     mended = mark({"cy": "crash"}, *formula("3"), folder="late")
     assert [row["mark"] for row in mended.rows] == ["3", "3", "0"]

@@ -11,7 +11,7 @@ from melbot.classroom.results import Result
 from melbot.classroom.standings import as_ranked, grades_csv, medians, standings
 from melbot.evaluation.figures import Figures, Round
 from melbot.evaluation.grades import Grade
-from melbot.grading.downloads.submissions import Student
+from melbot.grading.downloads.listing import Student
 
 ADVICE = 'class="word better"'
 OWN_GAME = """

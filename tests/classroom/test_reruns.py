@@ -11,7 +11,7 @@ from melbot.classroom.reruns import Rerun
 from melbot.classroom.results import Result
 from melbot.classroom.run import ClassRun
 from melbot.evaluation.grades import Grade
-from melbot.grading.downloads.submissions import Student
+from melbot.grading.downloads.listing import Student
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -162,13 +162,13 @@ def test_other_terms_never_mix(mark, options, changed):
 )
 def test_an_interrupted_run_leaves_one_consistent_set(mark, monkeypatch, options, causes):
     mark({"ann": "crash", "bob": "crash"})
-    add = ClassRun.add
+    add = ClassRun.deliver
 
     def add_one(*arguments):
         add(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(ClassRun, "add", add_one)
+    monkeypatch.setattr(ClassRun, "deliver", add_one)
     again = mark({"ann": "1 / 0"}, *options)
     assert again.status == 130 and "interrupted after 1 of 2" in again.err
     assert [row["cause"] for row in again.rows] == causes
@@ -178,7 +178,7 @@ def test_an_interrupted_run_leaves_one_consistent_set(mark, monkeypatch, options
 
 def test_the_results_of_a_killed_run_appear_with_the_next(mark, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(ClassRun, "end", lambda _: None)
+        patch.setattr(ClassRun, "_end", lambda _: None)
         mark({"ann": "first"})
     late = mark({"bob": "crash"}, folder="late")
     assert ranks(late) == [("ann", "1"), ("bob", "")] and "word better" in late.page("ann")

@@ -11,7 +11,7 @@ from melbot.classroom.results import Result
 from melbot.classroom.roster import Roster
 from melbot.core.errors import MelbotError
 from melbot.evaluation.grades import Grade
-from melbot.grading.downloads.submissions import Student
+from melbot.grading.downloads.listing import Student
 
 WORKSHEET = """\
 Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
@@ -87,7 +87,10 @@ def test_namesakes_accents_and_late_work_land_on_their_lines(
         err = command("grade", words, *options, "--submit", work).err
         filled = (tmp_path / "marked/roster.csv").read_text(encoding="utf-8-sig")
         assert cells(filled) == cells(site.format(0, 90.5, 20, late, "'"))
-        assert f"left as they were: {'' if late else 'Bob Late, '}=1+1\n" in err
+        assert (
+            f"left as they were: {'=1+1' if late else 'Bob Late'} (row " in err
+            and "=1+1 (row" in err
+        )
         assert f"surely theirs: {'elseeve' if site == CANVAS else 'Eve Else'} (106)\n" in err
     assert roster.read_text(encoding="utf-8-sig") == blank
     grades = (tmp_path / "marked/grades.csv").read_text(encoding="utf-8")

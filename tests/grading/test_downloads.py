@@ -14,8 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import MelbotError
+from melbot.grading.downloads.listing import Student
 from melbot.grading.downloads.passwords import Passwords
-from melbot.grading.downloads.submissions import Student, find_work
+from melbot.grading.downloads.submissions import find_work
 from melbot.grading.downloads.zips import MissingLibraryError
 
 needs_links = pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
@@ -91,19 +92,6 @@ def test_moodle(place):
         (Student("Zoé O'Neil, Jr", "11"), "zoe"),
     ]
     assert all(name in str(notices) for name in ("plots.py", "file_old.py", "submit.py"))
-
-
-@pytest.mark.parametrize(
-    ("folders", "names"),
-    [
-        (["Red-Ann Lee-Wu", "Red-Bob", "Team 2-Cy"], ["Ann Lee-Wu", "Bob", "Cy"]),
-        (["Anne-Marie", "Jean-Luc"], ["Anne-Marie", "Jean-Luc"]),
-        (["Bob", "Jean-Luc", "Jean-Paul"], ["Bob", "Jean-Luc", "Jean-Paul"]),
-    ],
-)
-def test_a_moodle_group_is_no_part_of_a_name(place, folders, names):
-    files = {f"{n}_{at}_assignsubmission_file_/submit.py": code() for at, n in enumerate(folders)}
-    assert [student.name for student, _ in rows(write(place, files))] == names
 
 
 def test_canvas(place):
@@ -275,6 +263,12 @@ def test_a_folder_with_two_readings_is_refused(place):
         find_work([place])
     assert rows(f"{place}/", place / "x/v2.py")[3:] == [(Student("x"), "x/v2.py")]
     assert [s.name for s, _ in rows(f"{place}/", place / "x") if s.section == "x"] == ["v1", "v2"]
+
+
+def test_a_named_path_that_the_class_lacks_is_not_passed_over(tmp_path):
+    write(tmp_path, named("class/ann.py class/.old/bob.py cy.py"))
+    given = [tmp_path / "class" / name for name in ("", ".old/bob.py", "../cy.py", "di.py")]
+    assert [student.name for student, _ in rows(*given)] == ["ann", "bob", "cy", "di"]
 
 
 @needs_links

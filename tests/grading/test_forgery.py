@@ -183,7 +183,7 @@ def test_a_pickle_is_weighed_as_it_plays(graded):
 
 @pytest.mark.parametrize(
     "reply",
-    [b"{", b"[" * 99_999, b'{"result": "9"}', b'{"cause": "x", "detail": "", "line": 99999}'],
+    [b"{", b"[" * 99_999, b'{"result": "9"}', b'{"failure": ["x", "", 99999]}'],
     ids=["broken", "deep", "mistyped", "far line"],
 )
 def test_a_forged_reply_fails_only_its_sender(graded, reply):

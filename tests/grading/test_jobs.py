@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from melbot.grading.jobs import grade_in_order, usable_cores
+from melbot.grading.jobs import grade_in_order
 
 
 @pytest.fixture
@@ -66,8 +66,8 @@ def test_delivering_counts_as_a_job(jobs):
 def test_more_jobs_than_cores_get_a_warning_off_linux(submission, line, command, monkeypatch):
     submission(name="class/ann.py")
     monkeypatch.setattr("melbot.grading.script.sys", SimpleNamespace(platform="darwin"))
-    assert "not comparable" in command("grade", *line, f"--jobs={usable_cores() + 1}").err
-    assert "warning" not in command("grade", *line, f"--jobs={usable_cores()}").err
+    assert "not comparable" in command("grade", *line, f"--jobs={os.cpu_count() + 1}").err
+    assert "warning" not in command("grade", *line, f"--jobs={os.cpu_count()}").err
     status, _, err = command("grade", *line, "--jobs=0")
     assert (status, "--jobs must be a whole number from 1" in err) == (2, True)
 

@@ -11,7 +11,7 @@ import pytest
 
 from melbot import MelbotError
 from melbot.evaluation import grade
-from melbot.grading.downloads.passwords import Passwords, read_passwords
+from melbot.grading.downloads.passwords import Passwords, as_passwords
 from melbot.grading.downloads.submissions import find_work, work_at
 
 METHODS = [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]
@@ -126,7 +126,7 @@ def test_the_passwords_are_read_as_people_save_them(tmp_path, encoding, text):
     saved = "0e\u0301,;7" if encoding == "utf-8" else "0é,;7"
     (tmp_path / "keys.csv").write_bytes(f"{text}\nbob.zip,no".format(saved).encode(encoding))
     # One accent is too little to guess an encoding from. Unicode files ignore the option.
-    to_try = read_passwords(tmp_path / "keys.csv", encoding="cp1252").to_try("class/Zoe\u0301.zip")
+    to_try = as_passwords(tmp_path / "keys.csv", encoding="cp1252").to_try("class/Zoe\u0301.zip")
     assert "0é,;7" in to_try
     assert "no" not in to_try
 

@@ -6,149 +6,104 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
-from melbot.grading.downloads.listing import (
-    File,
-    Share,
-    Student,
-    contenders,
-    entries,
-    is_single_file,
-    some,
-)
+from melbot.grading.downloads.listing import File, Folder, Share, Student, common_folder, some
 
 NAMELESS = {"submit", "submission"}
 
 
-def in_class(top: Path, files: list[File], named: Collection[Path]) -> list[Share]:
-    """The students in the folder or zip `top`, which may be a single student's."""
-    found = contenders(files)
-    if len(found) == 1 and _has_submit(top, found):
-        return [Share(student_at(found[0].path, NAMELESS), top, files)]
-    shares: dict[tuple[Path, Student], Share] = {}
-    for student, place, own in _Layout(top, files, named).shares(top, files):
-        # `ann/` beside `ann.zip` is the same student, unpacked.
-        shares.setdefault((place.parent, student), Share(student, place, [])).files.extend(own)
-    if not shares:
-        raise MelbotError(f"there is no Python file in {top}, nor a zip, so it holds no submission")
-    return list(shares.values())
-
-
-def beside_sites(
-    top: Path, files: list[File], sites: list[Share], named: Collection[Path]
-) -> list[Share]:
-    """The students whose work lies beside the downloads in `top`, as late work by mail does."""
-    taken = {file.path for share in sites for file in share.files}
-    downloads = {share.place.parent for share in sites}
-    around = {folder for share in sites for folder in share.place.parents}
-    rest = [
-        file
-        for file in files
-        if not (file.path in taken or file.path in around or file.path.parent in downloads)
-        and not (file.is_submit and file.path.parent in around)
-    ]
-    return [each for each in _Layout(top, rest, named).shares(top, rest) if contenders(each.files)]
-
-
-class _Layout:
-    """The class in the folder `top`. The paths that the user has `named` settle what is in doubt.
+def in_class(top: Folder, sites: list[Share], named: Collection[Path]) -> Iterator[Share]:
+    """The students in `top`, but for those that the `sites` have named.
 
     A subfolder is one student's, or else a group of them: a section, or a wrapper around the class.
+    The paths that the user has `named` settle what is in doubt.
     """
+    taken = {share.entry.path for share in sites}
+    downloads = {folder for path in taken for folder in path.parents}
+    nameless = nameless_among([file.path for file in top.contenders])
+    zips = Counter(file.path.parent for file in top.files if file.is_zip)
+    lone_zips = sum(count == 1 for folder, count in zips.items() if folder != top.path)
 
-    def __init__(self, top: Path, files: list[File], named: Collection[Path]) -> None:
-        self._named = named
-        self._nameless = nameless_among([file.path for file in contenders(files)])
-        zips = Counter(file.path.parent for file in files if file.is_zip)
-        alone = sum(count == 1 for folder, count in zips.items() if folder != top)
-        self._zips_name_students = 2 * alone <= zips.total()
-
-    def shares(self, folder: Path, files: list[File]) -> Iterator[Share]:
-        """The students in a group."""
-        inside = entries(folder, files)
-        found = {entry: contenders(held) for entry, held in inside.items()}
-        for entry, held in inside.items():
-            if not is_single_file(entry, held):
-                if self._is_group(entry, found):
-                    yield from self.shares(entry, held)
-                else:
-                    yield Share(Student(entry.name), entry, held)
-            # A submit.py beside several students is nobody's: a starter, or the teacher's own.
-            elif held[0].is_submit and sum(map(len, found.values())) > 2:
+    def in_group(group: Folder) -> Iterator[Share]:
+        for entry in group.entries:
+            path = entry.path
+            if path in taken:
                 continue
-            elif held[0].is_code or held[0].is_zip:
-                yield Share(student_at(entry, NAMELESS), entry, held)
+            if isinstance(entry, Folder):
+                if path in downloads or is_group(entry, group):
+                    yield from in_group(entry)
+                else:
+                    yield Share(Student(path.name), entry)
+            # A submit.py beside several students is nobody's: a starter, or the teacher's own.
+            elif path in downloads or (entry.is_submit and len(group.contenders) > 2):
+                continue
+            elif entry.is_code or entry.is_zip:
+                yield Share(student_at(path), entry)
 
-    def _is_group(self, folder: Path, beside: dict[Path, list[File]]) -> bool:
-        """`beside` has what looks like a submission in this folder, and in each entry beside it."""
-        found = beside[folder]
-        if len(found) > 1 and folder in self._named:
+    def is_group(folder: Folder, parent: Folder) -> bool:
+        found = folder.contenders
+        if len(found) > 1 and folder.path in named:
             return True
-        own = [f for f in found if f.path.parent == folder and f.path.stem in self._nameless]
-        if own == found or any(file.path in self._named for file in found):
+        own = [f for f in found if f in folder.entries and f.path.stem.lower() in nameless]
+        if own == found or any(file.path in named for file in found):
             return False
-        # A class is laid out in one way, so the other folders are evidence.
-        singles = sum(len(each) == 1 and each[0].path != at for at, each in beside.items())
-        depths = [
-            len(file.path.parts)
-            for at, each in beside.items()
-            if len(each) > 1 and not _is_one_students(at, each)
-            for file in each
-        ]
+        # A class is laid out in one way, so the folders beside it are evidence.
+        beside = [entry.contenders for entry in parent.entries if isinstance(entry, Folder)]
+        singles = sum(len(each) == 1 for each in beside)
+        depths = [len(file.path.parts) for each in filter(_are_several, beside) for file in each]
         if len(found) == 1:  # A section of one is laid out as the larger ones are.
             [file] = found
-            is_named = file.is_zip and file.path.stem not in self._nameless
-            return (is_named and self._zips_name_students) or (
-                depths.count(len(file.path.parts)) > singles
-            )
-        if sum(map(bool, beside.values())) == 1:  # A wrapper.
+            is_named_zip = file.is_zip and file.path.stem.lower() not in nameless
+            is_as_deep = depths.count(len(file.path.parts)) > singles
+            return is_as_deep or (is_named_zip and 2 * lone_zips <= zips.total())
+        if len(found) >= len(parent.contenders):  # A wrapper.
             return True
-        if _is_one_students(folder, found):
-            return False
-        if own or singles > len(depths):
-            raise _two_readings(
-                folder, found, f"add the file to grade, such as {found[0].path}", "add"
-            )
-        return True
+        if _are_several(found) and (own or singles > len(depths)):
+            raise _two_readings(folder, f"add the file to grade, such as {found[0].path}", "add")
+        return _are_several(found)
+
+    match top.contenders:
+        case [file] if file.is_submit and file in top.entries and not sites:
+            return iter([Share(student_at(file.path), top)])
+    return in_group(top)
 
 
-def is_class(path: Path, files: list[File]) -> bool:
-    """Whether the zip at `path`, which holds these files, is a class and not one student's."""
-    found = contenders(files)
+def is_class(zipped: Folder) -> bool:
+    """Whether this zip is a class, and not one student's."""
+    found = zipped.contenders
     if len(found) < 2:
         return any(file.is_zip for file in found)
-    folder = Path(os.path.commonpath([file.path for file in found]))
-    if _is_one_students(folder, found):
-        return False
-    if _has_submit(folder, found):
-        raise _two_readings(path, found, "put the zip in a folder, and name that folder", "name")
-    return True
+    if _are_several(found) and _has_submit(found):
+        raise _two_readings(zipped, "put the zip in a folder, and name that folder", "name")
+    return _are_several(found)
 
 
-def _is_one_students(folder: Path, found: list[File]) -> bool:
-    """Whether these are a submit.py in `folder` itself, and at most one other version."""
-    return len(found) <= 2 and _has_submit(folder, found)
+def _are_several(found: list[File]) -> bool:
+    """Whether they are more than one student's, who may have kept another version of submit.py."""
+    return len(found) > 2 or (len(found) == 2 and not _has_submit(found))
 
 
-def _has_submit(folder: Path, found: list[File]) -> bool:
-    return any(file.is_submit and file.path.parent == folder for file in found)
+def _has_submit(found: list[File]) -> bool:
+    """Whether a submit.py stands above or beside all the others."""
+    top = common_folder(found)
+    return any(file.is_submit and file.path.parent == top for file in found)
 
 
-def _two_readings(folder: Path, found: list[File], for_one: str, verb: str) -> MelbotError:
+def _two_readings(folder: Folder, for_one: str, verb: str) -> MelbotError:
     return MelbotError(
-        f"{folder} can be read in two ways, since it holds {some(found)}\n"
+        f"{folder.path} can be read in two ways, since it holds {some(folder.contenders)}\n"
         f"If they are one student's, {for_one}\n"
-        f"If they are several students', {verb} {folder}/ with its last slash"
+        f"If they are several students', {verb} {folder.path}/ with its last slash"
     )
 
 
-def student_at(path: Path, nameless: Collection[str]) -> Student:
+def student_at(path: Path, nameless: Collection[str] = NAMELESS) -> Student:
     """The student whom a file names, or else its folder.
 
-    >>> student_at(Path("class/ann.zip"), NAMELESS).name, student_at(Path("bob/hw.py"), {"hw"}).name
+    >>> student_at(Path("class/ann.zip")).name, student_at(Path("bob/hw.py"), {"hw"}).name
     ('ann', 'bob')
     """
     file = Path(os.path.abspath(path))  # noqa: PTH100, since resolving would follow links
-    return Student(file.parent.name if {file.stem, file.stem.lower()} & {*nameless} else file.stem)
+    return Student(file.parent.name if file.stem.lower() in nameless else file.stem)
 
 
 def nameless_among(files: list[Path]) -> set[str]:
@@ -156,16 +111,14 @@ def nameless_among(files: list[Path]) -> set[str]:
 
     So are those that stand in several folders, unless they look like sections with namesakes.
 
-    >>> nameless_among([Path("ann/hw2.zip"), Path("bob/hw2.zip")])
+    >>> nameless_among([Path("ann/hw2.zip"), Path("bob/hw2.zip")]) - NAMELESS
     {'hw2'}
-    >>> nameless_among([*map(Path, ["a/ann.zip", "a/bob.zip", "b/ann.zip", "b/cy.zip"])])
+    >>> nameless_among([*map(Path, ["a/ann.zip", "a/bob.zip", "b/ann.zip", "b/cy.zip"])]) - NAMELESS
     set()
     """
-    plain = {file.stem for file in files if file.stem.lower() in NAMELESS}
     folders = Counter(stem for stem, _ in {(file.stem, file.parent) for file in files})
     repeated = [file for file in files if folders[file.stem] > 1]
-    names = {file.stem for file in repeated}
     if 2 * len(repeated) <= len(files):
         beside = Counter(file.parent for file in files)
-        names -= {file.stem for file in repeated if beside[file.parent] > 1}
-    return plain | names
+        repeated = [file for file in repeated if beside[file.parent] == 1]
+    return NAMELESS | {file.stem.lower() for file in repeated}

@@ -20,60 +20,48 @@ class Passwords:
     """Rows in which one cell names a zip or its student, and another is the password.
 
     A zip can tell whether a password is right, so the table's layout need not be known: every
-    other cell of a row that names the zip is worth a try.
+    cell of a row that names the zip is worth a try.
 
     >>> Passwords([("file", "password"), ("Ann.zip", " x1")]).to_try("class/ann.zip")
-    [' x1', 'x1']
+    ['Ann.zip', ' x1', 'x1']
     """
 
     def __init__(self, rows: Iterable[Sequence[str]] = ()) -> None:
-        self._rows: dict[str, list[tuple[Sequence[str], int]]] = defaultdict(list)
+        self._cells: dict[str, list[str]] = defaultdict(list)
         for row in rows:
-            for at, cell in enumerate(row):
-                if key := _key(cell):
-                    self._rows[key].append((row, at))
+            # A space may be meant or stray, and a keyboard gives an accented letter as one.
+            forms = [form for cell in row for form in (cell, _composed(cell.strip())) if form]
+            for key in filter(None, map(_key, row)):
+                self._cells[key] += forms
 
     def to_try(self, *names: str) -> list[str]:
         """What may be the password of the zip that has these names, each once."""
-        places = [place for name in names for place in self._rows.get(_key(name), [])]
-        cells = [cell for row, at in places for cell in (*row[at + 1 :], *row[:at])]
-        # A space may be meant or stray, and a keyboard gives an accented letter as one character.
-        forms = [form for cell in cells for form in (cell, _composed(cell.strip())) if form.strip()]
-        return list(dict.fromkeys(forms))
+        return list(dict.fromkeys(cell for name in names for cell in self._cells[_key(name)]))
 
 
-def as_passwords(given: PathLike | Mapping[str, str] | None) -> Passwords:
+def as_passwords(
+    given: PathLike | Mapping[str, str] | None,
+    notice: Callable[[str], object] = lambda _: None,
+    encoding: str | None = None,
+) -> Passwords:
     """The table in a file, or in a mapping from the names of zips."""
     if given is None or isinstance(given, Mapping):
         return Passwords((os.fspath(name), str(text)) for name, text in (given or {}).items())
-    return read_passwords(given)
-
-
-def read_passwords(
-    path: PathLike, notice: Callable[[str], object] = lambda _: None, encoding: str | None = None
-) -> Passwords:
-    name = source_name(path)
-    text, notices = decode(read_bytes(path, MAX_TABLE), name, encoding)
+    name = source_name(given)
+    text, notices = decode(read_bytes(given, MAX_TABLE), name, encoding)
     for message in notices:
         notice(message)
-    rows = []
+    rows: list[list[str]] = []
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MAX_LINE:
             raise MelbotError(f"{name}, line {number}: it has over {MAX_LINE:,} characters")
-        rows += _readings(line)
+        for separator in CSV_DELIMITERS:
+            if separator in line:  # As a spreadsheet would save it, and as a person would type it.
+                rows += csv.reader([line], delimiter=separator, skipinitialspace=True)
+                rows.append(line.split(separator, 1))
     if not rows:
         raise MelbotError(f"{name} has no row with a file name and a password, as in ann.zip,abc")
     return Passwords(rows)
-
-
-def _readings(line: str) -> list[list[str]]:
-    """The line's cells as a spreadsheet would have saved them, and as a person would have typed."""
-    readings: list[list[str]] = []
-    for separator in CSV_DELIMITERS:
-        if separator in line:
-            readings += csv.reader([line], delimiter=separator, skipinitialspace=True)
-            readings.append(line.split(separator, 1))
-    return readings
 
 
 def _key(name: str) -> str:

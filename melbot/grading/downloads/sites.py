@@ -1,13 +1,11 @@
 """The bulk downloads of Moodle, Canvas and Gradescope, which say whose each file is."""
 
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB
-from melbot.grading.downloads.listing import SUBMIT, File, Share, Student, entries, is_single_file
+from melbot.grading.downloads.listing import SUBMIT, Entry, File, Folder, Share, Student
 from melbot.grading.downloads.zips import MissingLibraryError
 
 # A folder `Ann Lee_101_assignsubmission_file_`, or a file whose own name follows that.
@@ -18,92 +16,74 @@ CANVAS = re.compile(
     r"(?:(?P<upload>\d{3,})_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
 UPLOADED_AGAIN = re.compile(r"submit(-\d+)?\.py", re.IGNORECASE)
+GRADESCOPE = re.compile(r"submission_\d+")
 METADATA = "submission_metadata.yml"
 MAX_METADATA = 64 * MIB
-Entries = dict[Path, list[File]]
 
 
-def from_sites(folder: Path, files: list[File], *, in_zips: bool = True) -> Iterator[Share]:
+def from_sites(folder: Folder, *, in_zips: bool = True) -> list[Share]:
     """The students of every download in `folder`, at any depth.
 
     Nothing that is a student's is searched further, so nobody can add a row by naming a file.
     """
-    inside = entries(folder, files)
-    shares = in_download(folder, inside)
-    yield from shares
-    taken = {file.path for share in shares for file in share.files}
-    for entry, held in inside.items():
-        if held[0].path in taken:
+    shares = in_download(folder)
+    taken = {share.entry.path for share in shares}
+    for entry in folder.entries:
+        if entry.path in taken:
             continue
-        if not is_single_file(entry, held):
-            yield from from_sites(entry, held, in_zips=in_zips)
-        elif held[0].is_zip and in_zips:
+        if isinstance(entry, Folder):
+            shares += from_sites(entry, in_zips=in_zips)
+        elif entry.is_zip and in_zips:
             try:
-                members = held[0].unzipped()
+                inside = entry.unzipped()
             except MelbotError:  # It counts as a student's zip, whose row will give the cause.
                 continue
-            yield from from_sites(entry, members, in_zips=False)
+            shares += from_sites(inside, in_zips=False)
+    return shares
 
 
-def in_download(folder: Path, inside: Entries) -> list[Share]:
-    """The students, if these entries of `folder` are a download."""
-    return _gradescope(folder, inside) or _moodle(inside) or _canvas(inside)
+def in_download(folder: Folder) -> list[Share]:
+    """The students, if this very folder is a download."""
+    return _gradescope(folder) or _moodle(folder) or _canvas(folder)
 
 
-def _moodle(inside: Entries) -> list[Share]:
-    shares = _by_id(
-        (match, entry, [replace(held[0], name=match["file"])] if match["file"] else held)
-        for entry, held in inside.items()
-        if (match := MOODLE.fullmatch(entry.name))
-    )
-    # With groups every name is `Group-Name`. A hyphen in only some is part of those names.
-    names = [share.student.name.partition("-") for share in shares]
-    if not all(name for *_, name in names) or len({group for group, *_ in names}) == len(names):
-        return shares
+def _moodle(folder: Folder) -> list[Share]:
     return [
-        share._replace(student=share.student._replace(name=name))
-        for share, (*_, name) in zip(shares, names, strict=True)
+        _share(match, replace(entry, name=match["file"]) if isinstance(entry, File) else entry)
+        for entry in folder.entries
+        if (match := MOODLE.fullmatch(entry.path.name))
     ]
 
 
-def _canvas(inside: Entries) -> list[Share]:
-    files = [held[0] for entry, held in inside.items() if is_single_file(entry, held)]
+def _canvas(folder: Folder) -> list[Share]:
+    files = [entry for entry in folder.entries if isinstance(entry, File)]
     matches = {file: match for file in files if (match := CANVAS.fullmatch(file.name))}
     # A student's own `run_1_500_log.txt` has this form too.
     if 2 * len(matches) <= len(files) or not any(f.is_code or f.is_zip for f in matches):
         return []
     # Canvas adds -1, -2 and so on to a name that the student has uploaded before.
-    newest = {
-        match["id"]: file
-        for file, match in sorted(matches.items(), key=lambda pair: int(pair[1]["upload"] or 0))
-        if UPLOADED_AGAIN.fullmatch(match["file"])
-    }
-    return _by_id(
-        (
-            match,
-            file.path,
-            [replace(file, name=SUBMIT) if newest.get(match["id"]) is file else file],
-        )
-        for file, match in matches.items()
-    )
-
-
-def _by_id(found: Iterable[tuple[re.Match[str], Path, list[File]]]) -> list[Share]:
-    shares: dict[str, Share] = {}
-    for match, entry, files in found:
-        first = Share(Student(match["name"], match["id"]), entry, [])
-        shares.setdefault(match["id"], first).files.extend(files)
-    return list(shares.values())
-
-
-def _gradescope(folder: Path, inside: Entries) -> list[Share]:
-    folders = [entry.name for entry in inside if re.fullmatch(r"submission_\d+", entry.name)]
-    if not folders or folder / METADATA not in inside:
-        return []
-    submitters = _submitters(inside[folder / METADATA][0])
+    uploads = [match for match in matches.values() if UPLOADED_AGAIN.fullmatch(match["file"])]
+    newest = {match["id"]: match for match in sorted(uploads, key=lambda m: int(m["upload"]))}
     return [
-        Share(student, folder / name, inside.get(folder / name, []))
-        for name in sorted({*submitters, *folders})
+        _share(match, replace(file, name=SUBMIT) if match in newest.values() else file)
+        for file, match in matches.items()
+    ]
+
+
+def _share(match: re.Match[str], entry: Entry) -> Share:
+    return Share(Student(match["name"], match["id"]), entry)
+
+
+def _gradescope(folder: Folder) -> list[Share]:
+    inside = {entry.path.name: entry for entry in folder.entries}
+    metadata = inside.get(METADATA)
+    names = list(filter(GRADESCOPE.fullmatch, inside))
+    if not (names and isinstance(metadata, File)):
+        return []
+    submitters = _submitters(metadata)
+    return [
+        Share(student, inside.get(name, Folder(folder.path / name, [])))
+        for name in sorted({*submitters, *names})
         for student in submitters.get(name) or [Student(name)]
     ]
 

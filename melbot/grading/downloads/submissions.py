@@ -1,39 +1,37 @@
-"""Finding each student's work in what the user names, and checking it without running it."""
+"""Finding each student's work in what the user names."""
 
-import ast
 import glob
 import os
-import warnings
-from collections import defaultdict
+import unicodedata
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
 from melbot.files import PathLike
-from melbot.grading.downloads.layouts import (
-    NAMELESS,
-    beside_sites,
-    in_class,
-    is_class,
-    nameless_among,
-    student_at,
+from melbot.grading.downloads.layouts import in_class, is_class, nameless_among, student_at
+from melbot.grading.downloads.listing import (
+    Entry,
+    File,
+    Folder,
+    Notice,
+    Share,
+    Student,
+    common_folder,
+    in_folder,
+    in_zip,
+    is_clutter,
 )
-from melbot.grading.downloads.listing import File, Share, in_folder, in_zip
-from melbot.grading.downloads.listing import Notice as Notice
-from melbot.grading.downloads.listing import Student as Student
-from melbot.grading.downloads.sites import METADATA, Entries, from_sites, in_download
-from melbot.grading.downloads.work import Work as Work
-from melbot.grading.downloads.work import work_of
+from melbot.grading.downloads.sites import METADATA, from_sites, in_download
+from melbot.grading.downloads.work import Work, likeliest
 from melbot.grading.downloads.zips import Archive
 
-ALLOWED_IMPORTS = {"numpy", "__future__"}
 
-
-def work_at(path: PathLike) -> Work:
+def work_at(given: PathLike) -> Work:
     """The work in one file, or in one student's zip."""
-    return Work(os.fspath(path), student_at(Path(path), NAMELESS))
+    path = Path(given)
+    return Work(os.fspath(given), student_at(path), [File(path, path.name, is_trusted=True)])
 
 
 def find_work(given: Iterable[PathLike], notice: Notice = lambda _: None) -> list[Work]:
@@ -42,72 +40,76 @@ def find_work(given: Iterable[PathLike], notice: Notice = lambda _: None) -> lis
     `notice` hears of the files that are left out. A layout with two readings is refused.
     """
     named = {Path(path): path for pattern in given for path in _matches(pattern)}
-    listed = _listed(named, notice)
-    works = _taken_apart(listed, notice)
-    nameless = nameless_among([path for path, files in listed.items() if not files[0].is_folder])
     is_alone = len(named) == 1
-    for path, (top, *files) in listed.items():
-        if top.is_zip:
-            with suppress(MelbotError):  # It counts as a student's, whose row will give the cause.
-                files = in_zip(Archive(path))
-        if shares := list(from_sites(path, files)):
-            works += _works(shares + beside_sites(path, files, shares, named), files, named, notice)
-        elif (
-            top.is_folder
-            or named[path].endswith(("/", os.sep))
-            or (is_alone and is_class(path, files))
-        ):
-            works += _works(in_class(path, files, named), files, named, notice)
-        else:
-            # Among several files, one may be a student's link that a wildcard found.
-            works.append(
-                Work(named[path], student_at(path, nameless), None if is_alone else (top,))
-            )
-    return works
-
-
-def _taken_apart(listed: Entries, notice: Notice) -> list[Work]:
-    """The works of any download that a wildcard has taken apart. Its parts leave `listed`."""
-    by_folder: dict[Path, Entries] = defaultdict(dict)
-    for path, files in listed.items():
-        by_folder[path.parent][path] = files
-    works = []
-    for folder, inside in by_folder.items():
-        if shares := in_download(folder, inside):
-            works += _works(shares, [f for path in inside for f in listed.pop(path)], (), notice)
-    return works
-
-
-def _listed(named: Collection[Path], notice: Notice) -> Entries:
-    """Each path, followed by what it holds. One that another holds only says how to read that."""
-    listed: Entries = {}
-    held: set[Path] = set()
-    for path in sorted(named, key=lambda path: len(path.parts)):
-        if path in held or any(listed[at][0].is_zip for at in path.parents if at in listed):
-            continue
-        # Path's own test raises on a name that is too long.
-        top = File(path, path.name, os.path.isdir(path))  # noqa: PTH112
-        files = in_folder(path, notice) if top.is_folder else []
-        listed[path] = [top, *files]
-        held.update(file.path for file in files)
-    return {path: listed[path] for path in named if path in listed}
-
-
-def _works(
-    shares: list[Share], files: list[File], named: Collection[Path], notice: Notice
-) -> list[Work]:
-    """The works of one class. Its sections are the folders that not all students are in."""
-    top = os.path.commonpath([share.place.parent for share in shares])
-    works = [
-        work_of(share, named, "/".join(share.place.parent.relative_to(top).parts))
-        for share in shares
+    # Among several files, one may be a student's link that a wildcard found.
+    entries = [
+        in_folder(path, notice)
+        if os.path.isdir(path)  # noqa: PTH112, since Path's own test raises on a long name
+        else File(path, path.name, is_trusted=is_alone)
+        for path in named
+        if not _is_held(path, named)
     ]
-    graded = {
-        at for work in works for file in work.files or () for at in (file.path, *file.path.parents)
-    }
-    # A student's report or data could be nobody's submission.
-    harmless = {f.path for share in shares for f in share.files if not f.is_code and not f.is_zip}
-    left = {f.path for f in files if not f.is_folder and f.name != METADATA} - graded - harmless
+    nameless = nameless_among([entry.path for entry in entries if isinstance(entry, File)])
+
+    def works_in(entry: Entry) -> list[Work]:
+        top, typed = _opened(entry), named[entry.path]
+        sites = from_sites(top)
+        if top is entry or sites or typed.endswith(("/", os.sep)) or (is_alone and is_class(top)):
+            return _works(top, [*sites, *in_class(top, sites, named)], named, notice)
+        return [Work(typed, student_at(entry.path, nameless), entry.files)]
+
+    works: list[Work] = []
+    for parent, siblings in groupby(entries, lambda entry: entry.path.parent):
+        parts = Folder(parent, list(siblings))
+        if shares := in_download(parts):  # A wildcard has taken it apart.
+            works += _works(parts, shares, named, notice)
+        else:
+            works += chain(*map(works_in, parts.entries))
+    return works
+
+
+def _is_held(path: Path, named: Collection[Path]) -> bool:
+    """Whether a named zip or folder holds it. It then only says how to read that one."""
+    return any(
+        holder.is_file()
+        or (os.path.lexists(path) and not any(map(is_clutter, path.relative_to(holder).parts)))
+        for holder in path.parents
+        if holder in named
+    )
+
+
+def _opened(entry: Entry) -> Folder:
+    """A zip that cannot be opened counts as a student's, whose row will give the cause."""
+    if isinstance(entry, Folder):
+        return entry
+    with suppress(MelbotError):
+        if entry.is_zip:
+            return in_zip(Archive(entry.path, entry.path))
+    return Folder(entry.path, [])
+
+
+def _works(top: Folder, shares: list[Share], named: Collection[Path], notice: Notice) -> list[Work]:
+    """The works of one class. Its sections are the folders that not all students are in."""
+    if not shares:
+        raise MelbotError(
+            f"there is no Python file in {top.path}, nor a zip, so it holds no submission"
+        )
+    common = common_folder(share.entry for share in shares)
+    owned: dict[Student, Folder] = {}
+    for student, entry in shares:
+        # macOS keeps a letter and its accent apart in the names of files.
+        name = unicodedata.normalize("NFC", student.name)
+        section = "/".join(entry.path.parent.relative_to(common).parts)
+        student = student._replace(name=name, section=section)
+        owned.setdefault(student, Folder(entry.path, [])).entries.append(entry)
+    works = []
+    left = {file.path for file in top.files if file.name != METADATA}
+    for student, own in owned.items():
+        files = likeliest([file for file in own.files if file.path in named] or own.files)
+        works.append(Work(str(files[0].path if len(files) == 1 else own.path), student, files))
+        left -= {at for file in files for at in (file.path, *file.path.parents)}
+        # A student's report or data could be nobody's submission.
+        left -= {file.path for file in own.files if not file.is_code and not file.is_zip}
     for folder, paths in groupby(sorted(left), lambda path: path.parent):
         notice(f"not graded in {folder}: {', '.join(path.name for path in paths)}")
     return works
@@ -124,26 +126,3 @@ def _matches(pattern: PathLike) -> list[str]:
         return [path]
     # As on Windows, a bracket is part of a name.
     return sorted(glob.glob(path.replace("[", "[[]"), recursive=True)) or [path]  # noqa: PTH207
-
-
-def foreign_imports(source: bytes) -> list[str]:
-    """What `source` imports beyond numpy. A file that does not parse fails later, with its line.
-
-    >>> foreign_imports(b"import numpy.random, os.path; from math import log")
-    ['math', 'os']
-    """
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
-    names: set[str] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            names.update(alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            names.add("." * node.level + (node.module or "").partition(".")[0])
-        elif isinstance(node, ast.Name) and node.id == "__import__":
-            names.add("modules through __import__")
-    return sorted(names - ALLOWED_IMPORTS)

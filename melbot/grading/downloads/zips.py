@@ -22,21 +22,19 @@ class MissingLibraryError(MelbotError):
 
 
 class Archive:
-    """The zip at `path`, or the one whose `content` was read from there."""
+    """The zip at `path`, which is read from the `source`: that path, or what it held."""
 
-    def __init__(self, path: Path, content: bytes | None = None) -> None:
-        self.path, self._content = path, content
-        if content == b"":
-            raise MelbotError("the zip is damaged: the file is empty")
-        with self._explained():
-            self._zip = self._open(zipfile.ZipFile)
+    def __init__(self, path: Path, source: Path | io.BytesIO) -> None:
+        self.path, self._source = path, source
+        with _explained():
+            self._zip = zipfile.ZipFile(source)
         self.members = {_name_of(member): member for member in self._zip.infolist()}
 
     def read(self, name: str, max_bytes: int, passwords: Sequence[str]) -> bytes:
         member = self.members[name]
         if member.file_size > max_bytes or member.compress_size > max_bytes + MIB:
             raise MelbotError(f"{name} is larger than the limit of {max_bytes // MIB} MiB")
-        with self._explained():
+        with _explained():
             if not member.flag_bits & _ENCRYPTED:
                 return _inflate(self._zip, member, None)
             if not passwords:
@@ -52,23 +50,21 @@ class Archive:
                     f"{self.path} is encrypted with AES, so reading it needs pyzipper: "
                     "run pip install pyzipper"
                 ) from error
-            with self._open(pyzipper.AESZipFile) as archive:
+            with pyzipper.AESZipFile(self._source) as archive:
                 return _decrypt(archive, archive.getinfo(member.filename), passwords)
 
-    def _open(self, library: Any) -> Any:
-        return library(io.BytesIO(self._content) if self._content else self.path)
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except MelbotError:
-            raise
-        except NotImplementedError as error:
-            raise MelbotError(f"the zip uses a method that cannot be read here: {error}") from error
-        # Each library and each decompressor has errors of its own for damage.
-        except Exception as error:
-            raise MelbotError(f"the zip is damaged: {str(error) or 'it ends too soon'}") from error
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except MelbotError:
+        raise
+    except NotImplementedError as error:
+        raise MelbotError(f"the zip uses a method that cannot be read here: {error}") from error
+    # Each library and each decompressor has errors of its own for damage.
+    except Exception as error:
+        raise MelbotError(f"the zip is damaged: {str(error) or 'it ends too soon'}") from error
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

@@ -13,8 +13,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Container, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -24,7 +24,7 @@ from melbot.core.errors import MelbotError
 from melbot.files import MIB
 from melbot.grading.arguments import MEMORY, TIME_LIMIT
 from melbot.grading.sandbox import confinement, worker
-from melbot.grading.sandbox.stopwatch import Stopwatch
+from melbot.grading.sandbox.stopwatch import Stopwatch, start_stopwatch
 
 MAX_OUTPUT = 16 * MIB
 MAX_PICKLE = 1024 * MIB
@@ -97,15 +97,12 @@ class StoppedError(Exception):
 @contextmanager
 def running(source: bytes, limits: Limits, stop: threading.Event) -> Iterator["Process"]:
     """A fresh process in a fresh folder, which holds only `source`. Setting `stop` ends it."""
-    with ExitStack() as stack:
-        stack.enter_context(suppress(RecursionError))  # It may nest folders beyond all clearing.
-        name = stack.enter_context(
-            tempfile.TemporaryDirectory(prefix="melbot-", ignore_cleanup_errors=True)
-        )
-        # A file, since a pipe would have to be drained all the time.
-        output = stack.enter_context(tempfile.TemporaryFile())
-        process = Process(source, Path(name, "home"), output, limits, stop)
-        stack.callback(process.close)
+    with (
+        suppress(RecursionError),  # It may nest folders beyond all clearing.
+        tempfile.TemporaryDirectory(prefix="melbot-", ignore_cleanup_errors=True) as name,
+        tempfile.TemporaryFile() as output,  # A pipe would have to be drained all the time.
+        closing(Process(source, Path(name, "home"), output, limits, stop)) as process,
+    ):
         process.greet()
         try:
             yield process
@@ -114,29 +111,47 @@ def running(source: bytes, limits: Limits, stop: threading.Event) -> Iterator["P
             raise
 
 
+@dataclass
 class Process:
-    """`stage` says what is under way, for the message if that fails."""
+    """`stage` says what is under way, for the message if that fails.
 
-    def __init__(
-        self, source: bytes, scratch: Path, output: IO[bytes], limits: Limits, stop: threading.Event
-    ) -> None:
-        self.stage, self.scratch = "on import", scratch
-        self._output, self._limits, self._stop = output, limits, stop
-        self._lines = len(source.splitlines())
-        scratch.mkdir()
-        (scratch / worker.SUBMIT).write_bytes(source)
-        self._child = _spawn(scratch, output, limits.is_confined)
-        self._limit: Stopwatch | None = None
-        self._overrun: SubmissionError | None = None
+    `parameters` are the later ones of its `my_fit`, once the submission has been imported.
+    """
+
+    source: bytes
+    scratch: Path
+    output: IO[bytes]
+    limits: Limits
+    stop: threading.Event
+    stage: str = "on import"
+    parameters: Container[str] = ()
+    _limit: Stopwatch | None = None
+    _overrun: SubmissionError | None = None
+
+    def __post_init__(self) -> None:
+        self.scratch.mkdir()
+        (self.scratch / worker.SUBMIT).write_bytes(self.source)
+        inherited = confinement.environment(self.scratch) if self.limits.is_confined else os.environ
+        self._child: Any = subprocess.Popen(
+            [sys.executable, "-B", "-u", "-c", _START, _PACKAGE_PARENT],
+            cwd=self.scratch,
+            env={**_UNLESS_SET, **inherited, **_ENVIRONMENT},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self.output,
+            # Each in its system's way, these keep Ctrl-C from reaching the submission as an error.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
         self._closed = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
 
     def greet(self) -> None:
         """Wait until it is confined. The submission has not run yet, so it is not to blame."""
-        libraries = confinement.library_path() if self._limits.is_confined else None
+        libraries = confinement.library_path() if self.limits.is_confined else None
         try:
-            self._exchange((self._limits.memory, libraries))
+            self.ask(object, self.limits.memory, libraries)
         except SubmissionError as failure:
             said = self.last_output().strip().rpartition("\n")[2]
             raise MelbotError(f"cannot start a submission's process: {said or failure}") from None
@@ -146,88 +161,78 @@ class Process:
         self._limit = self.stopwatch()
 
     def stopwatch(self) -> Stopwatch:
-        return Stopwatch(self._child.pid)
+        return start_stopwatch(self._child.pid)
 
-    def ask(self, kind: type[Result], request: str, *arguments: object) -> Result:
-        """What the worker's method of that name returns, which must be of this `kind`."""
-        return self.result_of(kind, self._exchange((request, *arguments)))
+    def ask(self, kind: type[Result], *request: object) -> Result:
+        """Name a method of the worker, with its arguments. Its result must be of this `kind`."""
+        with suppress(OSError):  # If it has died, it has no reply either.
+            pickle.dump(request, self._child.stdin)
+            self._child.stdin.flush()
+        line = self._child.stdout.readline(MAX_REPLY)
+        if self._overrun or not line:
+            raise self._death()
+        with suppress(ValueError, RecursionError):
+            match json.loads(line):
+                case {"result": result} if isinstance(result, kind):
+                    return result
+                case reply:
+                    raise self.failure_in(reply)
+        raise SubmissionError(GARBLED)
 
     def ask_for_pickle(self) -> bytes:
         size = self.ask(int, "dump")
         if not 0 < size <= MAX_PICKLE:
             raise SubmissionError(f"its pickle is larger than {MAX_PICKLE // MIB:,} MiB")
-        dump = self._pipes[1].read(size)
+        dump = self._child.stdout.read(size)
         if len(dump) < size:
             raise self._death()
         return dump
 
-    def result_of(self, kind: type[Result], reply: object) -> Result:
+    def failure_in(self, reply: object) -> SubmissionError:
         match reply:
-            case {"result": result} if isinstance(result, kind):
-                return result
-            case {"cause": str(cause), "detail": str(detail), "line": line}:
+            case {"failure": [str(cause), str(detail), line]}:
                 if cause not in CAUSES:
                     cause, detail = "it raised an exception", f", {cause}{detail}"
-                raise SubmissionError(cause, detail[:MESSAGE_KEPT], self._checked(line))
-        raise SubmissionError(GARBLED)
+                return SubmissionError(cause, detail[:MESSAGE_KEPT], self._checked(line))
+        return SubmissionError(GARBLED)
 
     def printed(self) -> int:
         """The bytes so far, which must be within the limit."""
-        size = os.fstat(self._output.fileno()).st_size
+        size = os.fstat(self.output.fileno()).st_size
         if size > MAX_OUTPUT:
             raise SubmissionError(f"it printed more than {MAX_OUTPUT // MIB} MiB")
         return size
 
     def last_output(self) -> str:
         self._kill()
-        self._output.seek(max(0, self._output.seek(0, os.SEEK_END) - OUTPUT_KEPT))
-        return self._output.read(OUTPUT_KEPT).decode(errors="replace")
+        self.output.seek(max(0, self.output.seek(0, os.SEEK_END) - OUTPUT_KEPT))
+        return self.output.read(OUTPUT_KEPT).decode(errors="replace")
 
     def close(self) -> None:
         self._closed.set()
-        self._watcher.join()
-        self._kill()
-        for pipe in self._pipes:
-            with suppress(OSError):
-                pipe.close()
-
-    @property
-    def _pipes(self) -> Any:
-        return self._child.stdin, self._child.stdout
-
-    def _exchange(self, request: object) -> object:
-        requests, replies = self._pipes
-        with suppress(OSError):  # If it has died, it has no reply either.
-            pickle.dump(request, requests)
-            requests.flush()
-        line = replies.readline(MAX_REPLY)
-        if self._overrun or not line:
-            raise self._death()
-        try:
-            return json.loads(line)
-        except (ValueError, RecursionError):
-            return None
+        self._watcher.join()  # It kills the process as it ends.
+        with suppress(OSError), self._child.stdout:
+            self._child.stdin.close()
 
     def _watch(self) -> None:
         """Kill the process once it passes a limit, which ends any wait for its reply."""
-        seconds = self._limits.time_limit
+        seconds = self.limits.time_limit
         try:
-            while not (self._closed.wait(WATCH_SECONDS) or self._stop.is_set()):
+            while not (self._closed.wait(WATCH_SECONDS) or self.stop.is_set()):
                 self.printed()
-                if self._limit and self._limit.seconds() > seconds:
+                if self._limit and self._limit() > seconds:
                     raise SubmissionError(f"it ran past the time limit of {seconds:g} s")
         except SubmissionError as overrun:
             self._overrun = overrun
             if sys.platform != "win32":
                 self._child.send_signal(signal.SIGABRT)  # It then writes down where it was.
-                self._await_end()
-        self._kill()
+                self._kill(after=DYING_SECONDS)
+        finally:
+            self._kill()
 
-    def _await_end(self) -> None:
+    def _kill(self, after: float = 0) -> None:
         with suppress(subprocess.TimeoutExpired):
-            self._child.wait(DYING_SECONDS)
-
-    def _kill(self) -> None:
+            self._child.wait(after)
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._child.pid, signal.SIGKILL)
@@ -235,9 +240,8 @@ class Process:
         self._child.wait()
 
     def _death(self) -> Exception:
-        self._await_end()
-        self._kill()
-        if self._stop.is_set():
+        self._kill(after=DYING_SECONDS)
+        if self.stop.is_set():
             return StoppedError()
         status = self._child.returncode
         if status < 0:
@@ -245,31 +249,12 @@ class Process:
         else:
             ending = "it ended its process", f" with status {status}"
         failure = self._overrun or SubmissionError(*ending)
-        failure.line = self._last_line()
-        return failure
-
-    def _last_line(self) -> int | None:
         with suppress(OSError), (self.scratch.parent / worker.STACK).open(errors="replace") as file:
             # faulthandler lists the main thread last, and its innermost call first.
             stack = file.read(STACK_KEPT).partition("\nExtension modules")[0].strip()
             if frame := re.search(r'submit\.py", line (\d{1,9})', stack.rpartition("\n\n")[2]):
-                return self._checked(int(frame[1]))
-        return None
+                failure.line = self._checked(int(frame[1]))
+        return failure
 
     def _checked(self, line: object) -> int | None:
-        return line if type(line) is int and 0 < line <= self._lines else None
-
-
-def _spawn(scratch: Path, output: IO[bytes], is_confined: bool) -> "subprocess.Popen[bytes]":
-    inherited = confinement.environment(scratch) if is_confined else dict(os.environ)
-    return subprocess.Popen(
-        [sys.executable, "-B", "-u", "-c", _START, str(_PACKAGE_PARENT)],
-        cwd=scratch,
-        env=_UNLESS_SET | inherited | _ENVIRONMENT,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=output,
-        # Each in its system's way, these keep Ctrl-C from reaching the submission as an error.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
+        return line if type(line) is int and 0 < line <= len(self.source.splitlines()) else None

@@ -17,37 +17,23 @@ Turns = tuple[str | None, ...]
 Answer = tuple[float | str | None, bool]
 
 
-class ReplayingWalker:
-    """Starts again from the root, as a new round does. That suits any model that is steady.
+def replaying(model: Any, answers: dict[Turns, Answer], turns: Turns) -> Answer | None:
+    """Start again from the root, as a new round does. None if the model proves unsteady.
 
-    A model is steady if the same responses always lead it to the same queries.
+    It is steady if the same responses always lead it to the same `answers`.
     """
-
-    def __init__(self, model: Any) -> None:
-        self._model = model
-        self._answers: dict[Turns, Answer] = {}
-
-    def answer(self, turns: Turns) -> Answer | None:
-        """None if the model has proved unsteady."""
-        node = self._model
-        for depth in range(len(turns) + 1):
-            node, answer = _advanced(node, turns[:depth])
-            if self._answers.setdefault(turns[:depth], answer) != answer:
-                return None
-        return answer
+    node = model
+    for depth in range(len(turns) + 1):
+        node, answer = _advanced(node, turns[:depth])
+        if answers.setdefault(turns[:depth], answer) != answer:
+            return None
+    return answer
 
 
-class CopyingWalker:
-    """Goes on from a copy of the parent's node. That is slower, but suits a model with dice."""
-
-    def __init__(self, model: Any) -> None:
-        self._model = model
-        self._nodes: dict[Turns, Any] = {}
-
-    def answer(self, turns: Turns) -> Answer:
-        parent = _copy_of(self._nodes[turns[:-1]]) if turns else self._model
-        self._nodes[turns], answer = _advanced(parent, turns)
-        return answer
+def copying(model: Any, nodes: dict[Turns, Any], turns: Turns) -> Answer:
+    """Go on from a copy of the parent's node. That is slower, but suits a model with dice."""
+    nodes[turns], answer = _advanced(_copy_of(nodes[turns[:-1]]) if turns else model, turns)
+    return answer
 
 
 def _advanced(node: Any, turns: Turns) -> tuple[Any, Answer]:
@@ -70,14 +56,14 @@ def _plain(index: Any) -> float | str:
 
 def _copy_of(node: Any) -> Any:
     """A deep copy that shares all other nodes, through which it might reach a whole tree."""
-    others: list[Any] = []
+    others: dict[int, Any] = {}
 
     class Writer(pickle.Pickler):
         def persistent_id(self, part: Any) -> int | None:
             if type(part) is not type(node) or part is node:
                 return None
-            others.append(part)
-            return len(others) - 1
+            others[id(part)] = part
+            return id(part)
 
     class Reader(pickle.Unpickler):
         def persistent_load(self, number: int) -> Any:

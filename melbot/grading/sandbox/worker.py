@@ -13,25 +13,34 @@ import json
 import os
 import pickle
 import random
+import re
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from melbot.grading.sandbox.confinement import confine
-from melbot.grading.sandbox.walkers import CopyingWalker, ReplayingWalker, Turns
+from melbot.grading.sandbox.walkers import Turns, copying, replaying
 
 SUBMIT = "submit.py"
 STACK = "stack.txt"  # Where it was, if it dies of a signal. It lies above the submission's folder.
 MAX_MESSAGE = 500
-MAX_FILE = 1 << 30
-RESERVE = 4 << 20  # Room for a reply, should the submission take all the rest.
+MIB = 1 << 20
+MAX_FILE = 1024 * MIB
+RESERVE = 4 * MIB  # Room for a reply, should the submission take all the rest.
 COURSE_ALLOWS = "the course's script allows that, and so does --course"
 # The course's script has its words in the first, and hands out the second.
 COURSE_FILES = ("dict_secret", "dict")
+# How Python names one of those that is missing, and how numpy does.
+COURSE_FILE = re.compile(r"(?:^|')(?:\./)?(dict_secret|dict)(?:'$| not found)")
+CONFINED = (
+    ". A submission is confined: it has its own folder, but no other files, no network and no "
+    "further processes"
+)
 # The mistakes that have no exception of their own.
 NO_MY_FIT = "the file defines no function my_fit"
 NO_ROOT = "what my_fit returned has no root"
@@ -60,7 +69,7 @@ class Worker:
 
             random.seed(seed)
             np.random.seed(seed)
-        self._module = importlib.import_module(Path(SUBMIT).stem)
+        self._module = importlib.import_module("submit")
         self._globals, self._peak = _state(self._module), peak_bytes()
         try:
             return list(inspect.signature(self._module.my_fit).parameters)[1:]
@@ -82,71 +91,59 @@ class Worker:
         self._rise = peak_bytes() - self._peak
         return pickle.dumps(self._model, pickle.HIGHEST_PROTOCOL)
 
-    def aftermath(self) -> dict[str, Any]:
+    def aftermath(self) -> tuple[Any, ...]:
         """What `my_fit` has left: its lists, the globals that it set, and a higher peak."""
-        state = _state(self._module)
-        changed = [name for name in state if state[name] != self._globals.get(name)]
-        return {"lists": self._lists, "globals": changed, "memory_bytes": self._rise}
+        changed = sorted(name for name, *_ in _state(self._module) - self._globals)
+        return self._lists, changed, self._rise
 
     def load(self, dump: bytes | None, is_steady: bool) -> None:
         """Get ready to play the pickle, or else the live model."""
         model = self._model if dump is None else pickle.loads(dump)
-        self._walker = (ReplayingWalker if is_steady else CopyingWalker)(model)
+        self._walk = partial(replaying if is_steady else copying, model, {})
 
     def answer(self, positions: list[Turns]) -> list[dict[str, Any]]:
-        return [self._reply(self._walker.answer, turns) for turns in positions]
+        return [self._reply(self._walk, turns) for turns in positions]
 
     def serve(self, request: str, *arguments: Any) -> bytes:
         """The reply as it is sent. A pickle follows a reply that gives its size."""
         reply, dump = self._reply(getattr(self, request), *arguments), b""
-        if isinstance(reply.get("result"), bytes):
-            dump, reply = reply["result"], {"result": len(reply["result"])}
+        if isinstance(result := reply.get("result"), bytes):
+            dump, reply["result"] = result, len(result)
         return json.dumps(reply, default=repr).encode() + b"\n" + dump
 
     def _reply(self, work: Callable[..., object], *arguments: Any) -> dict[str, Any]:
         try:
             result = work(*arguments)
-            if sys.platform != "linux" and peak_bytes() > self._memory_mib * 2**20:
+            if sys.platform != "linux" and peak_bytes() > self._memory_mib * MIB:
                 raise MemoryError
         except BaseException as error:  # sys.exit() is a failure like any other.
             self._reserve = b""
-            cause, detail = self._explain(error)
-            return {"cause": cause, "detail": detail, "line": self._line_of(error)}
+            return {"failure": [*self._explain(error), self._line_of(error)]}
         return {"result": result}
 
     def _line_of(self, error: BaseException) -> int | None:
         """The innermost line of the submission that was running."""
         if isinstance(error, SyntaxError) and error.filename == self._file:
             return error.lineno
-        line = None
-        for frame, number in traceback.walk_tb(error.__traceback__):
-            if frame.f_code.co_filename == self._file:
-                line = number
-        return line
+        frames = traceback.walk_tb(error.__traceback__)
+        return {frame.f_code.co_filename: line for frame, line in frames}.get(self._file)
 
     def _explain(self, error: BaseException) -> tuple[str, ...]:
-        if isinstance(error, Mistake):
-            return error.args
-        if isinstance(error, MemoryError):
-            return NO_MEMORY, f" of {self._memory_mib:,g} MiB"
-        if isinstance(error, SystemExit):
-            return EXITED, f"({'' if error.code is None else repr(error.code)[:MAX_MESSAGE]})"
-        message = (error.msg if isinstance(error, SyntaxError) else str(error)) or ""
-        detail = f": {message[:MAX_MESSAGE]}" if message else ""
-        return type(error).__name__, detail + self._hint(error)
-
-    def _hint(self, error: BaseException) -> str:
-        if isinstance(error, PermissionError) and self._is_confined:
-            return (
-                ". A submission is confined: it has its own folder, but no other files, "
-                "no network and no further processes"
-            )
-        if isinstance(error, FileNotFoundError):
-            # numpy names the file in its message alone.
-            missing = Path(str(error.filename or str(error).removesuffix(" not found.")))
-            if str(missing) in COURSE_FILES:
-                return f". It reads the words from {missing}, not its argument; {COURSE_ALLOWS}"
-        return ""
+        message, hint = str(error), ""
+        match error:
+            case Mistake():
+                return error.args
+            case MemoryError():
+                return NO_MEMORY, f" of {self._memory_mib:,g} MiB"
+            case SystemExit():
+                return EXITED, f"({message[:MAX_MESSAGE]})"
+            case SyntaxError():
+                message = str(error.msg)
+            case PermissionError() if self._is_confined:
+                hint = CONFINED
+            case FileNotFoundError() if missing := COURSE_FILE.search(message):
+                hint = f". It reads the words from {missing[1]}, not its argument; {COURSE_ALLOWS}"
+        return type(error).__name__, (message and f": {message[:MAX_MESSAGE]}") + hint
 
 
 class _NoInput(io.RawIOBase):
@@ -159,8 +156,8 @@ class _NoInput(io.RawIOBase):
         raise EOFError("it reads standard input, and the grader gives it none")
 
 
-def _state(module: ModuleType) -> dict[str, tuple[int, int]]:
-    """The identity and size of each global, and of the attributes of those that the file defines.
+def _state(module: ModuleType) -> set[tuple[str, int, int]]:
+    """Each global's name, identity and size, and those of the attributes of the file's own objects.
 
     That misses an item replaced in place, but costs nothing however large the values are.
     """
@@ -170,7 +167,7 @@ def _state(module: ModuleType) -> dict[str, tuple[int, int]]:
         if kind.__module__ == module.__name__:
             values |= {f"{name}.{k}": v for k, v in getattr(value, "__dict__", {}).items()}
     return {
-        name: (id(value), len(value) if isinstance(value, list | dict | set) else 0)
+        (name, id(value), len(value) if isinstance(value, list | dict | set) else 0)
         for name, value in values.items()
         if not name.endswith("__")
     }
@@ -198,7 +195,7 @@ def _set_limits(memory_mib: float) -> None:
     """Make allocations fail once so much more has been reserved, and leave no huge file or core."""
     import resource
 
-    memory = _status_bytes("VmSize") + int(memory_mib * 2**20)
+    memory = _status_bytes("VmSize") + int(memory_mib * MIB)
     limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_FSIZE: MAX_FILE, resource.RLIMIT_CORE: 0}
     for kind, most in limits.items():
         _, ceiling = resource.getrlimit(kind)
