@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from melbot import Model, evaluate, explore, fit, read_words
 from melbot.core.masks import mask
-from melbot.explore.plots import BLUE, ORANGE, SKY
+from melbot.explore.canvas import BLUE, ORANGE, SKY
 from melbot.search import search
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"

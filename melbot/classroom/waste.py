@@ -11,12 +11,13 @@ from dataclasses import replace
 from typing import Any
 
 from melbot.classroom.reference import reference_for
-from melbot.classroom.results import Result, shape_of
+from melbot.classroom.results import Result
 from melbot.core.settings import Settings
 from melbot.core.tree import Tree
-from melbot.explore.audit import Audit, Regret
+from melbot.evaluation.audit import Audit, Verdict, mistakes
 from melbot.model import Model
-from melbot.model.outline import Branch, all_branches
+from melbot.model.model import openings_of
+from melbot.model.outline import Branch, all_branches, outline
 from melbot.problem import Position, Problem
 from melbot.problem.worth import Worth
 from melbot.search.positions import Ask, consult
@@ -33,75 +34,58 @@ SECONDS_FOR_A_TREE = 20
 # The search has a table of secrets against queries. So many pairs fit in so many MiB.
 MAX_PAIRS, MEMORY = 10**8, 320
 
-# A `Regret` as plain values, which can be stored and shown without the search.
-Waste = dict[str, Any]
-
 
 def advise(results: Sequence[Result], problem: Problem, reference: Model) -> None:
-    """Give each result its advice, as far as the search comes. Equal trees are searched once."""
+    """Give each result with a model its advice, as far as the search comes."""
     for narrow in {result.narrow for result in results}:
         game = replace(problem, queries=problem.secrets) if narrow else problem
-        models = {each: each.model for each in results if each.model and each.narrow == narrow}
-        trees = {shape_of(model): _within(game, model.tree) for model in models.values()}
-        found: dict[str, list[Waste]] = {}
-        try:
-            # Only a tree of the same words and queries can set the par.
-            is_par = reference.secrets == game.secrets and set(reference.queries) <= set(
-                game.queries
-            )
-            find_waste(game, trees, reference if is_par else reference_for(game).model, found)
-        finally:
-            for result, model in models.items():
-                result.advice = found.get(shape_of(model))
+        # Only a tree of the same words and queries can set the par.
+        is_par = reference.secrets == game.secrets and set(reference.queries) <= set(game.queries)
+        trees = {each: each.model.tree for each in results if each.model and each.narrow == narrow}
+        _advise(trees, game, reference if is_par else reference_for(game).model)
 
 
-def _within(problem: Problem, tree: Tree) -> Tree:
-    """The index that stands for a forfeit is the length of the list."""
-    return Tree(tree.queries.clip(max=problem.forfeit_index), tree.responses, tree.child_counts)
-
-
-def _waste(regret: Regret) -> Waste:
-    """It `stops` if it gives up here. The last response may be `like_a_win` without being one."""
-    branch, best, wasted, losses, _ = regret
-    position, history = branch.position, branch.position.history
-    return {
-        "length": position.length,
-        "history": history,
-        "like_a_win": bool(history) and position.is_won(history[-1][0]),
-        "count": len(position.candidates),
-        "candidates": position.candidates[:CANDIDATES_SHOWN],
-        "query": branch.query,
-        "stops": _stops_early(branch),
-        "best": best,
-        "losses": losses,
-        "wasted": wasted,
-    }
-
-
-def find_waste(
-    problem: Problem, trees: Mapping[str, Tree], reference: Model, found: dict[str, list[Waste]]
-) -> None:
-    """Put each tree's worst nodes in `found`, which so keeps what is done if the search stops."""
-
+def _advise(trees: Mapping[Result, Tree], problem: Problem, reference: Model) -> None:
     def inquiry(ask: Ask) -> None:
         # All trees share their first positions, where the advice must not trail the reference.
-        par = Audit(reference.problem, reference.tree)
+        par = Audit(openings_of(reference))
         starts = [Position(problem, length) for length in problem.lengths]
         best = ask(starts, list(map(par.winning_paths, par.openings)), WIDE)
         known = dict(zip(map(_key, starts), best, strict=True))
         careful, quick = Adviser(ask, WIDE, known), Adviser(ask, NARROW, known)
-        for key, tree in trees.items():
-            audit = Audit(problem, tree)
+        for result, tree in trees.items():
+            # The index that stands for a forfeit is the length of the list.
+            within = tree.queries.clip(max=problem.forfeit_index)
+            audit = Audit(outline(problem, Tree(within, tree.responses, tree.child_counts)))
             adviser = careful if audit.total <= CLOSE * par.total else quick
-            found[key] = list(map(_waste, adviser.worst_nodes(audit)))
+            result.advice = list(map(_stored, adviser.worst_nodes(audit)))
 
     if len(problem.secrets) * len(problem.queries) > MAX_PAIRS:
-        inquiry(_ask_the_learner)
-        return
+        return inquiry(_ask_the_learner)
     indices = {query for tree in trees.values() for query in tree.queries.tolist()}
     # Most positions take a millisecond, which is less than it takes to hand one to a thread.
     resources = Resources(jobs=1, memory=MEMORY, time_limit=SECONDS_FOR_A_TREE * (len(trees) + 1))
-    consult(problem, inquiry, resources, asked=indices - {problem.forfeit_index})
+    return consult(problem, inquiry, resources, asked=indices & set(problem.indices.values()))
+
+
+def _stored(verdict: Verdict) -> dict[str, Any]:
+    """Plain values, which a page can show without the search.
+
+    The node `stops` if it gives up. The last response may be `like_a_win` without being one.
+    """
+    node = verdict.branch
+    return {
+        "length": node.position.length,
+        "history": node.history,
+        "like_a_win": bool(node.history) and node.position.is_won(node.history[-1][0]),
+        "count": len(node.candidates),
+        "candidates": node.candidates[:CANDIDATES_SHOWN],
+        "query": node.query,
+        "stops": _stops_early(node),
+        "best": verdict.best.query,
+        "losses": verdict.losses,
+        "wasted": verdict.wasted,
+    }
 
 
 def _ask_the_learner(positions: Sequence[Position], _paths: object, width: int) -> list[Worth]:
@@ -116,7 +100,7 @@ class Adviser:
     def __init__(self, ask: Ask, width: int, known: Mapping[Hashable, Worth]) -> None:
         self._ask, self._width, self._known = ask, width, dict(known)
 
-    def worst_nodes(self, audit: Audit) -> list[Regret]:
+    def worst_nodes(self, audit: Audit) -> list[Verdict]:
         # Losses count first, and where a tree often gives up, its leaves show the worst.
         leaves = filter(_stops_early, all_branches(audit.openings))
         stops = heapq.nlargest(SHOWN, leaves, key=lambda leaf: len(leaf.lost))
@@ -130,15 +114,17 @@ class Adviser:
                 break
         return [each for each in blamed if not _open(audit, each.branch)][:SHOWN]
 
-    def _search(self, audit: Audit, branches: Sequence[Branch]) -> list[Regret]:
+    def _search(self, audit: Audit, branches: Sequence[Branch]) -> list[Verdict]:
         """The nodes that may be to blame once these are searched too, the worst first."""
-        keys = {branch: _key(branch.position) for branch in branches}
-        new = [branch for branch in branches if keys[branch] not in self._known]
-        places, paths = [each.position for each in new], list(map(audit.winning_paths, new))
-        best = self._ask(places, paths, self._width)
-        self._known.update(zip(map(keys.get, new), best, strict=True))
-        audit.found.update({branch: self._known[keys[branch]] for branch in branches})
-        return [regret for regret in audit.regrets() if not _is_cleared(audit, regret)]
+        new = [branch for branch in branches if _key(branch) not in self._known]
+        best = self._ask(
+            [b.position for b in new], list(map(audit.winning_paths, new)), self._width
+        )
+        self._known.update(zip(map(_key, new), best, strict=True))
+        audit.found |= {branch: self._known[_key(branch)] for branch in branches}
+        return [
+            each for each in mistakes(audit.verdicts().values()) if not _is_cleared(audit, each)
+        ]
 
 
 def _stops_early(branch: Branch) -> bool:
@@ -146,24 +132,23 @@ def _stops_early(branch: Branch) -> bool:
 
 
 def _open(audit: Audit, branch: Branch) -> list[Branch]:
-    """Its children that are not searched yet, and may waste something."""
+    """Its children that are not searched yet, and may waste something.
 
-    def is_flawless(child: Branch) -> bool:
-        """It wins one round at once, and all others a query later."""
-        own = audit.own[child]
-        return not own.lost and own.total == 2 * len(child.candidates) - 1
+    A child wastes nothing if it wins one round at once, and all others a query later.
+    """
+    unsearched = ((b, audit.own[b]) for b in branch.children.values() if b not in audit.found)
+    return [
+        child for child, own in unsearched if own.lost or own.total >= 2 * len(child.candidates)
+    ]
 
-    children = branch.children.values()
-    return [child for child in children if not (child in audit.found or is_flawless(child))]
 
-
-def _is_cleared(audit: Audit, regret: Regret) -> bool:
+def _is_cleared(audit: Audit, verdict: Verdict) -> bool:
     """The search asks the same query there, and merely did better than it did at the children."""
-    branch = regret.branch
-    return regret.best == branch.query and bool(branch.children) and not _open(audit, branch)
+    branch, played, best = verdict
+    return best.query == played.query and not branch.lost and not _open(audit, branch)
 
 
-def _key(position: Position) -> Hashable:
+def _key(position: Position | Branch) -> Hashable:
     """What decides the best play. The way there matters only if it restricts the queries."""
     way = position.history if position.problem.rules.restricts else len(position.history)
     return tuple(position.candidates), way

@@ -21,7 +21,6 @@ from melbot.console.terminal import Terminal
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, read_bytes, source_name
 from melbot.progress import working
-from melbot.words import WordList
 from melbot.words.decoding import decode
 
 Turns = Annotated[
@@ -240,7 +239,7 @@ def review(
     check_one_stdin(flags.words, flags.queries, grid)
     inputs = read_inputs(flags)
     assistant = Assistant(inputs.words, **inputs.keywords())
-    for warning in tell_round(assistant, turns, secret, grid and read_grid(grid)):
+    for warning in tell_round(assistant, turns, secret, read_grid(grid) if grid else ""):
         notice(warning)
     with searching(), working("Reviewing"):
         limits = o.given(time_limit=time_limit, jobs=jobs, memory=parse_memory(memory))
@@ -301,22 +300,22 @@ def solve(
         melbot solve perch --rules wordle --solver elimination --max-queries 12
     """
     from melbot.console.watching import watch
+    from melbot.play import Game
+    from melbot.play.round import game_of
 
-    own_game = flags.words, flags.queries, flags.length, flags.max_queries
+    own_game = {flags.words, flags.queries, flags.length, flags.max_queries}
     if word is not None and game is not None:
         raise MelbotError("give the secret as WORD or as --game N, not both")
     if model is None:
-        inputs = read_inputs(flags)
-        problem = inputs.options.problem(inputs.words)
-        listed, name, saved = inputs.words, (solver or SolverName.hints).value, None
-    elif solver not in (None, SolverName.tree) or set(own_game) != {None}:
+        inputs, saved = read_inputs(flags), None
+        started = Game(inputs.words, **inputs.keywords(), number=game)
+    elif solver not in (None, SolverName.tree) or own_game != {None}:
         raise MelbotError(
             "a model has its own tree, words and limit: leave out --model, or else "
             "--solver, --words, --queries, --length and --max-queries"
         )
     else:
         saved = read_played_model(model, flags)
-        problem, listed, name = saved.problem, WordList(saved.secrets), model
-    watch(
-        Terminal(plain, prompts=False), problem, listed, name, saved, game if word is None else word
-    )
+        started = Game(**game_of(saved), number=game)
+    name = model or (solver or SolverName.hints).value
+    watch(Terminal(plain), started, word, name, saved)

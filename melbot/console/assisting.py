@@ -1,12 +1,16 @@
 """The conversation of `melbot assist`."""
 
-from melbot.console.board import board, candidates_line, queries, with_chances
+from collections import defaultdict
+from collections.abc import Iterator
+
+from melbot.console.board import board, queries
 from melbot.console.terminal import Terminal, whole_number
 from melbot.core.errors import MelbotError
-from melbot.play import Assistant, Correction
-from melbot.play.grid import HARD_MODE, grid_rows, grid_turns
+from melbot.evaluation.candidates import candidates_line, with_chances
+from melbot.play import Assistant
+from melbot.play.grid import HARD_MODE, grid_rows, tell_grid
 from melbot.play.typed import other_forms, reject_all, split_turn, tell_turn, unlisted
-from melbot.rules.built_in import notation_of
+from melbot.rules.base import History
 from melbot.text import counted, first_of
 
 HELP = """\
@@ -18,22 +22,19 @@ fix [N]         when nothing fits, take the first correction, or the Nth
 list            show all the candidates
 new [LENGTH]    start another round
 quit            leave; so do Ctrl-C and Ctrl-D"""
-LENGTH_USAGE = "give the secret's length as a number, such as 8"
+JSON_KEYS = "suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"
 
 
 class AssistPrompt:
     def __init__(self, assistant: Assistant, terminal: Terminal) -> None:
-        self.assistant = assistant
-        self.terminal = terminal
-        self.say = terminal.say
-        self.notation = notation_of(assistant.rules)
+        self.assistant, self.terminal, self.say = assistant, terminal, terminal.say
         self.followed_model = False
-        # For each `reject` of this round, the turns before it and the words that it struck.
-        self.strikes: list[tuple[int, frozenset[str]]] = []
+        # The words that each `reject` struck, under the turns before it.
+        self.strikes: dict[History, list[frozenset[str]]] = defaultdict(list)
 
     def run(self) -> None:
         self.say("Type the response to the suggestion, QUERY=RESPONSE, reject, undo, help or quit.")
-        self.show_notation()
+        self.say(self.assistant.notation.typing)
         self.show()
         self.terminal.converse(self.answer)
 
@@ -42,20 +43,18 @@ class AssistPrompt:
         match line.lower().split():
             case ["help"]:
                 self.say(HELP)
-                return self.show_notation()
+                return self.say(assistant.notation.typing)
             case ["list"]:
                 listed = with_chances(assistant.candidates, assistant.chances)
                 return self.say(" ".join(listed) or "Nothing fits.")
             case ["undo"]:
                 self.undo()
             case ["reject", *rest] if not "".join(rest).startswith("="):
-                self.reject(line.split()[1:])
+                self.reject(line.split()[1:] or [self.offered()])
             case ["new"]:
                 assistant.start()
-                self.strikes.clear()
             case ["new", length] if length.isdecimal():
-                assistant.start(whole_number(length, LENGTH_USAGE))
-                self.strikes.clear()
+                assistant.start(read_length(length))
             case ["fix"]:
                 self.fix(1)
             case ["fix", number] if number.isdecimal() and assistant.corrections:
@@ -79,61 +78,52 @@ class AssistPrompt:
         except MelbotError as error:
             if turn is None:
                 advice = f". If you asked that word, type {line}=RESPONSE"
-                is_query = assistant.is_listed(line)
-                raise MelbotError(f"{error}{advice if is_query else ''}") from None
+                raise MelbotError(f"{error}{advice * assistant.is_listed(line)}") from None
             assistant.tell(*turn)
         for message in unlisted(assistant):
             self.say(f"note: {message}")
 
-    def reject(self, words: list[str]) -> None:
-        """Strike these words, or else the suggestion."""
+    def offered(self) -> str:
         assistant = self.assistant
-        if not words:
-            offered = assistant.length and not assistant.solved
-            suggested = offered and (assistant.suggestion or assistant.probe)
-            if not suggested:
-                raise MelbotError("no word was suggested: type reject WORD")
-            words = [suggested]
-        elif assistant.is_listed(spaced := " ".join(words)):  # A code, as in `r r g b`.
-            words = [spaced]
-        before, warnings = assistant.rejected, reject_all(assistant, words)
+        if word := assistant.length and (assistant.suggestion or assistant.probe):
+            return word
+        raise MelbotError("no word was suggested: type reject WORD")
+
+    def reject(self, words: list[str]) -> None:
+        assistant, spaced = self.assistant, " ".join(words)
+        before = assistant.rejected
+        # A code may be spaced out, as in `r r g b`.
+        warnings = reject_all(assistant, [spaced] if assistant.is_listed(spaced) else words)
         if struck := assistant.rejected - before:
-            self.strikes.append((len(assistant.history), struck))
-        if warnings:
-            advice = ". If you asked reject, type reject=RESPONSE" * assistant.is_listed("reject")
-            self.say(f"note: {'; '.join(warnings)}{advice}")
-        else:
-            self.say(f"Struck {' '.join(words)}.")
+            self.strikes[assistant.history].append(struck)
+        advice = ". If you asked reject, type reject=RESPONSE" * assistant.is_listed("reject")
+        self.say(f"note: {'; '.join(warnings)}{advice}" if warnings else f"Struck {spaced}.")
 
     def undo(self) -> None:
-        if self.strikes and self.strikes[-1][0] == len(self.assistant.history):
-            _, words = self.strikes.pop()
+        if strikes := self.strikes[self.assistant.history]:
+            words = sorted(strikes.pop())
             for word in words:
                 self.assistant.restore(word)
-            self.say(f"Took back reject {' '.join(sorted(words))}")
+            self.say(f"Took back reject {' '.join(words)}")
         else:
-            self.say("Took back {}={}".format(*self.assistant.undo()))
+            self.say(f"Took back {'='.join(self.assistant.undo())}")
 
     def fix(self, number: int) -> None:
-        corrections = self.assistant.corrections
-        if not 1 <= number <= len(corrections):
+        corrections = dict(enumerate(self.assistant.corrections, 1))
+        if number not in corrections:
             raise MelbotError(
                 f"there is no correction {number}" if corrections else "nothing to fix"
             )
-        self.assistant.correct(corrections[number - 1])
-
-    def show_notation(self) -> None:
-        if self.notation.typing:
-            self.say(self.notation.typing)
+        self.assistant.correct(corrections[number])
 
     def show(self) -> None:
         assistant = self.assistant
-        print("", *board(self.terminal, self.notation, assistant.history), sep="\n")
+        print("", *board(self.terminal, assistant.notation, assistant.history), sep="\n")
         if assistant.length is None:
             self.say("How many letters does the secret have?")
         elif assistant.solved:
-            self.say(f"Solved in {queries(len(assistant.history))}: {assistant.candidates[0]}.")
-            self.say("Type new, undo or quit.")
+            asked = queries(len(assistant.history))
+            self.say(f"Solved in {asked}: {assistant.candidates[0]}.\nType new, undo or quit.")
         elif not assistant.candidates:
             self.say(trouble(assistant))
             self.say("Type fix or undo." if assistant.corrections else "Type undo or new.")
@@ -151,68 +141,20 @@ class AssistPrompt:
             self.say(f"note: {message}")
         self.say(candidates_line(assistant.candidates, assistant.chances))
         with self.terminal.working("Thinking"):
-            suggestion = assistant.suggestion or ""
-        remarks = [
-            f"{queries(assistant.queries_left)} left"
-            if assistant.queries_left
-            else "past the limit"
-        ]
-        if assistant.follows_opening:
-            remarks.insert(0, "your opening")
-        elif suggestion not in assistant.candidates:
-            remarks.insert(0, "not a candidate, but it tells them apart")
-        if assistant.exact and not assistant.follows_opening:
-            remarks.insert(0, standing(assistant))
-        print(f"Suggestion: {self.terminal.paint(suggestion, bold=True)} ({'; '.join(remarks)})")
+            suggestion = self.terminal.paint(self.offered(), bold=True)
+        print(f"Suggestion: {suggestion} ({'; '.join(remarks(assistant))})")
 
 
-def tell_round(
-    assistant: Assistant, turns: list[str], secret: str | None, grid: str | None
-) -> list[str]:
-    """Take a round to review, and return the warnings.
-
-    With the `secret` or a `grid`, the `turns` are the queries alone. A grid may be one of them too.
-    """
-    if grid is None and (pasted := list(filter(is_grid, turns))):
-        grid, turns = "\n".join(pasted), [turn for turn in turns if turn not in pasted]
-    has_responses = not assistant.alphabet.symbols and any("=" in turn for turn in turns)
-    if has_responses and (secret, grid) != (None, None):
-        source = "--secret" if grid is None else "a grid"
-        raise MelbotError(f"with {source} give the queries alone, without their responses")
-    if grid is not None:
-        warnings = tell_grid(assistant, grid, turns)
-    elif secret is not None:
-        assistant.replay(turns, secret)
-        return [message for query, _ in assistant.history for message in unlisted(assistant, query)]
-    elif any(map(assistant.is_listed, turns)):
-        raise MelbotError(
-            "give each query as QUERY=RESPONSE, or name the secret: --secret WORD, "
-            "or give the shared squares: --grid FILE"
-        )
+def remarks(assistant: Assistant) -> Iterator[str]:
+    """What there is to say of the suggestion."""
+    if assistant.follows_opening:
+        yield "your opening"
     else:
-        warnings = [message for turn in turns for message in tell_turn(assistant, turn)]
-    noun = notation_of(assistant.rules).noun
-    return warnings + [proposal(1, correction, noun) for correction in assistant.corrections[:1]]
-
-
-def is_grid(argument: str) -> bool:
-    """Squares may also be the response in QUERY=RESPONSE, but that has just one row."""
-    return len(grid_rows(argument)) > ("=" in argument)
-
-
-def tell_grid(assistant: Assistant, grid: str, asked: list[str]) -> list[str]:
-    """Take a pasted grid with the query of each row, and return the warnings."""
-    warnings = []
-    if HARD_MODE.search(grid) and not assistant.rules.restricts:
-        warnings.append("the * in the grid's title means hard mode, which is --rules wordle-hard")
-    notation = notation_of(assistant.rules, assistant.alphabet)
-    for number, turn in enumerate(grid_turns(notation, grid, asked), 1):
-        try:
-            assistant.tell(*turn)
-        except MelbotError as error:
-            raise MelbotError(f"row {number} of the grid: {error}") from None
-        warnings += unlisted(assistant)
-    return warnings
+        if assistant.exact:
+            yield standing(assistant)
+        if assistant.suggestion not in assistant.candidates:
+            yield "not a candidate, but it tells them apart"
+    yield f"{queries(assistant.queries_left)} left" if assistant.queries_left else "past the limit"
 
 
 def standing(assistant: Assistant) -> str:
@@ -224,22 +166,53 @@ def standing(assistant: Assistant) -> str:
     return "proven best" if assistant.proven else "not proven within the limits on time and memory"
 
 
+def tell_round(assistant: Assistant, turns: list[str], secret: str | None, grid: str) -> list[str]:
+    """Take a round to review, and return the warnings.
+
+    With the `secret` or a `grid`, the `turns` are the queries alone. A grid may be one of them too.
+    """
+    # Squares may also be the response in QUERY=RESPONSE, but that has just one row.
+    pasted = [turn for turn in turns if len(grid_rows(turn)) > ("=" in turn)]
+    grid, turns = "\n".join([grid, *pasted]).strip(), [each for each in turns if each not in pasted]
+    if not grid and secret is None:
+        for turn in turns:
+            if assistant.is_listed(turn):
+                raise MelbotError(
+                    "give each query as QUERY=RESPONSE, or name the secret: --secret WORD, "
+                    "or give the shared squares: --grid FILE"
+                )
+            tell_turn(assistant, turn)
+    elif "=" in "".join(turns) and not assistant.problem.alphabet.symbols:
+        raise MelbotError(
+            "with --secret or a grid, give the queries alone, without their responses"
+        )
+    elif grid:
+        tell_grid(assistant, grid, turns)
+    elif secret is not None:
+        assistant.replay(turns, secret)
+    warnings = [message for query, _ in assistant.history for message in unlisted(assistant, query)]
+    if HARD_MODE.search(grid) and not assistant.rules.restricts:
+        warnings.append("the * in the grid's title means hard mode, which is --rules wordle-hard")
+    return warnings + list(proposals(assistant))[:1]
+
+
 def advice(assistant: Assistant) -> dict[str, object]:
     """What `--json` prints."""
-    names = ["suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"]
-    names += ["proven", "impossible"] * assistant.exact + ["follows_opening"] * bool(
-        assistant.opening
-    )
-    corrections = [correction._asdict() for correction in assistant.corrections]
-    answer = {name: getattr(assistant, name) for name in names} | {"corrections": corrections}
-    if not assistant.candidates:
-        answer["probe"] = assistant.probe
-    return answer if (chances := assistant.chances) is None else answer | {"chances": chances}
+    applies = {
+        "proven": assistant.exact,
+        "impossible": assistant.exact,
+        "follows_opening": assistant.opening,
+        "probe": not assistant.candidates,
+        "chances": assistant.chances,
+    }
+    answer = {key: getattr(assistant, key) for key in (*JSON_KEYS, *filter(applies.get, applies))}
+    return answer | {"corrections": [each._asdict() for each in assistant.corrections]}
 
 
 def read_length(line: str) -> int:
     """A number, or the blank mask that opens a round."""
-    return line.count("_") if not line.strip("_ ") else whole_number(line, LENGTH_USAGE)
+    usage = "give the secret's length as a number, such as 8"
+    return whole_number(line, usage) if line.strip("_ ") else line.count("_")
 
 
 def trouble(assistant: Assistant) -> str:
@@ -248,19 +221,21 @@ def trouble(assistant: Assistant) -> str:
         return "No secret fits these responses. Going on with the wider list of queries."
     if assistant.candidates:
         return ""
-    noun = notation_of(assistant.rules).noun
-    for cause in other_forms(assistant, (query for query, _ in assistant.history)):
+    noun = assistant.notation.noun
+    for cause in other_forms(assistant, dict(assistant.history)):
         return f"No {noun} fits these responses: {cause}."
-    lines = [f"No {noun} fits these responses: one is mistyped, or the secret is unlisted."]
-    lines += [proposal(*numbered, noun) for numbered in enumerate(assistant.corrections, 1)]
-    lines.append(f"If all are right, --queries FILE adds the {noun}s of a fuller list.")
+    lines = [
+        f"No {noun} fits these responses: one is mistyped, or the secret is unlisted.",
+        *proposals(assistant),
+        f"If all are right, --queries FILE adds the {noun}s of a fuller list.",
+    ]
     if probe := assistant.probe:
         lines.append(f"Without one, ask {probe} for its untried letters: type {probe}=RESPONSE.")
     return "\n".join(lines)
 
 
-def proposal(number: int, correction: Correction, noun: str) -> str:
-    query, typed, meant = correction.query, correction.typed, correction.response
-    words = f"{counted(len(correction.words), noun)}: {first_of(correction.words, 3)}"
-    lead = "Most likely," if number == 1 else f"Or (fix {number}),"
-    return f"{lead} {query}={typed} should be {meant}, which leaves {words}"
+def proposals(assistant: Assistant) -> Iterator[str]:
+    for number, (_, query, typed, meant, words) in enumerate(assistant.corrections, 1):
+        lead = "Most likely," if number == 1 else f"Or (fix {number}),"
+        left = f"{counted(len(words), assistant.notation.noun)}: {first_of(words, 3)}"
+        yield f"{lead} {query}={typed} should be {meant}, which leaves {left}"

@@ -1,13 +1,10 @@
 """Showing rounds. What colour says, the text always says too."""
 
-from collections.abc import Mapping, Sequence
-
 from melbot.console.terminal import Terminal
-from melbot.evaluation.figures import format_chance
 from melbot.rules.base import History
 from melbot.rules.notation import Notation
 from melbot.tables import screen_width
-from melbot.text import counted, first_of, one_line
+from melbot.text import counted, one_line
 
 COLOURS = {
     "hit": {"fg": 16, "bg": 71},
@@ -29,14 +26,6 @@ def board(terminal: Terminal, notation: Notation, history: History) -> list[str]
 
 def queries(count: int) -> str:
     return counted(count, "query", "queries")
-
-
-def with_chances(words: Sequence[str], chances: Mapping[str, float] | None) -> Sequence[str]:
-    return [f"{word} ({format_chance(chances[word])})" for word in words] if chances else words
-
-
-def candidates_line(candidates: Sequence[str], chances: Mapping[str, float] | None) -> str:
-    return f"{counted(len(candidates), 'candidate')}: {first_of(with_chances(candidates, chances))}"
 
 
 def _coloured(terminal: Terminal, notation: Notation, query: str, response: str) -> str:

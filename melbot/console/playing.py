@@ -1,7 +1,10 @@
 """The conversation of `melbot play`."""
 
 import shlex
+import sys
+import textwrap
 from collections.abc import Sequence
+from contextlib import suppress
 
 from melbot.console.board import board, queries
 from melbot.console.terminal import Terminal, whole_number
@@ -10,7 +13,6 @@ from melbot.core.masks import mask
 from melbot.play import Game, Step
 from melbot.play.grid import shared_grid
 from melbot.problem import IllegalQuery
-from melbot.rules.built_in import notation_of
 from melbot.tables import TextTable
 from melbot.text import counted, one_line
 
@@ -25,27 +27,22 @@ quit      leave; so do Ctrl-C and Ctrl-D"""
 COMMANDS = ("hint", "new", "load", "help", "quit")
 NEXT = "Type new, load N or quit."
 REVIEW = "", "You asked", "Candidates left", "  Solver's choice", "Candidates left"
-LETTERS_SHOWN = 60
+LETTERS_WIDTH = 124
 
 
 class PlayPrompt:
     """`options` are those of the command line that make this game: its rules, lists and limit."""
 
     def __init__(self, game: Game, terminal: Terminal, options: Sequence[str]) -> None:
-        self.game = game
-        self.options = options
-        self.terminal = terminal
-        self.say = terminal.say
-        self.notation = notation_of(game.rules)
+        self.game, self.terminal, self.options, self.say = game, terminal, options, terminal.say
 
     def run(self) -> None:
-        noun = self.notation.noun
-        self.say(f"Type a {noun} to ask it, or hint, give up, new, load N, help or quit.")
-        if self.notation.intro:
-            self.say(self.notation.intro)
+        notation = self.game.notation
+        self.say(f"Type a {notation.noun} to ask it, or hint, give up, new, load N, help or quit.")
+        self.say(notation.intro)
         if clash := next(filter(self.game.is_listed, COMMANDS), None):
             self.say(f"To ask a word that is also a command, put ask before it: ask {clash}")
-        self.show_start()
+        self.start(self.game.number)
         self.terminal.converse(self.answer)
 
     def answer(self, line: str) -> None:
@@ -59,7 +56,8 @@ class PlayPrompt:
             case _ if self.game.over:
                 self.say(f"This game is over. {NEXT}")
             case ["hint"]:
-                self.show_hint()
+                hint = self.game.hint()
+                self.say(f"Hint: {hint}" + f" (type: ask {hint})" * (hint in COMMANDS))
             case ["give", "up"]:
                 self.game.give_up()
                 self.show_end()
@@ -69,8 +67,11 @@ class PlayPrompt:
                 self.ask(line)
 
     def start(self, number: int | None) -> None:
-        self.game.start(number)
-        self.show_start()
+        game = self.game
+        game.start(number)
+        self.say(f"\nGame {game.number} of {len(game.secrets)} ({game.rules.name})", bold=True)
+        self.say(f"The secret has {counted(len(game.secret), 'letter')}: {mask('', game.secret)}")
+        self.show_status()
 
     def ask(self, query: str) -> None:
         try:
@@ -78,41 +79,29 @@ class PlayPrompt:
         except MelbotError as error:
             cause = error.as_shown if isinstance(error, IllegalQuery) else error
             raise MelbotError(f"{cause}. That cost no turn.") from None
-        print(*board(self.terminal, self.notation, self.game.history), sep="\n")
+        print(*board(self.terminal, self.game.notation, self.game.history), sep="\n")
         if self.game.over:
             self.show_end()
         else:
             self.show_status()
 
-    def show_start(self) -> None:
-        game = self.game
-        title = f"Game {game.number} of {len(game.secrets)} ({game.rules.name})"
-        self.say(f"\n{title}", bold=True)
-        self.say(f"The secret has {counted(len(game.secret), 'letter')}: {mask('', game.secret)}")
-        self.show_status()
-
     def show_status(self) -> None:
-        unused = self.game.unused_letters
-        letters = " ".join(unused[:LETTERS_SHOWN]) + (" ..." if unused[LETTERS_SHOWN:] else "")
+        letters = textwrap.shorten(
+            " ".join(self.game.unused_letters), LETTERS_WIDTH, placeholder=" ..."
+        )
         self.say(f"{queries(self.game.queries_left)} left. Not used: {letters or 'none'}")
-
-    def show_hint(self) -> None:
-        hint = self.game.hint()
-        self.say(f"Hint: {hint}" + (f" (type: ask {hint})" if hint in COMMANDS else ""))
 
     def show_end(self) -> None:
         game = self.game
         ending = "You gave up." if game.queries_left else "No queries are left."
         outcome = f"You won in {queries(len(game.history))}!" if game.won else ending
-        self.say(f"\n{outcome} The {self.notation.noun} was {game.secret}.", bold=True)
+        self.say(f"\n{outcome} The {game.notation.noun} was {game.secret}.", bold=True)
         self.show_review()
-        self.show_grid()
+        if grid := "\n".join(shared_grid(game)):
+            with suppress(UnicodeEncodeError):  # Escapes in place of squares are of no use.
+                grid.encode(sys.stdout.encoding or "utf-8")
+                print(f"\n{grid}\n")  # Never wrapped, as it is to be copied.
         self.say(NEXT)
-
-    def show_grid(self) -> None:
-        grid = "\n".join(shared_grid(self.game))
-        if grid and self.terminal.can_show(grid):
-            print(f"\n{grid}\n")  # Never wrapped, as it is to be copied.
 
     def show_review(self) -> None:
         with self.terminal.working("Reviewing"):
@@ -122,7 +111,7 @@ class PlayPrompt:
                 [f"{turn:2}", own.query, left(own), f"  {advised.query}", left(advised)]
                 for turn, (own, advised) in enumerate(moves, 1)
             ]
-            self.say(f"\n{TextTable(REVIEW, rows, left=(0, 1, 3)).plain()}\n")
+            self.say(f"\n{TextTable(REVIEW, rows, left=(0, 1, 3)).plain()}\n\n")
         result = f"wins in {queries(len(solution))}" if solution[-1].won else "loses"
         path = ", ".join(s.query if s.won else f"{s.query} ({left(s)} left)" for s in solution)
         self.say(f"On its own the solver {result}:\n  {path}")

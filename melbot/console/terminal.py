@@ -22,77 +22,65 @@ NARROWEST = 20
 class Terminal:
     """Text only ever scrolls. Unless it is `plain`, it has colour and lines can be edited."""
 
-    def __init__(self, plain: bool, *, prompts: bool = True) -> None:
-        self._typed = sys.stdin is not None and sys.stdin.isatty()
-        self.plain = (
-            plain
-            or bool(os.environ.get("NO_COLOR"))
-            or os.environ.get("TERM") == "dumb"
-            or not sys.stdout.isatty()
-            or (prompts and not self._typed)
-        )
+    def __init__(self, plain: bool) -> None:
+        is_plain_screen = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        self.plain = plain or is_plain_screen or not sys.stdout.isatty()
 
     def say(self, text: str, **style: Any) -> None:
         """Print `text`. On a screen, long lines break between words and keep their indent."""
-        for line in printable(text).split("\n"):
+        for line in printable(text).splitlines():
             for part in _wrapped(line) if sys.stdout.isatty() else [line]:
-                print(self.paint(part, **style) if style and part else part)
+                print(self.paint(part, **style) if style else part)
 
     def paint(self, text: str, **style: Any) -> str:
         """`text`, safe to print, and in this `typer.style` unless the terminal is plain."""
         return one_line(text) if self.plain else typer.style(one_line(text), **style)
-
-    def can_show(self, text: str) -> bool:
-        """Whether the output's encoding has all the characters of `text`."""
-        encoding = sys.stdout.encoding or "utf-8"
-        return text.encode(encoding, "ignore").decode(encoding) == text
 
     def working(self, message: str) -> AbstractContextManager[object]:
         return unwatched() if self.plain else working(message)
 
     def converse(self, answer: Callable[[str], None]) -> None:
         """Hand `answer` each line until the user quits. A mistake is explained, and no more."""
-        self._prepare_input()
-        while (line := self._read()) is not None and line.lower() != "quit":
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        if not self.plain:
+            with suppress(ImportError):
+                import readline  # noqa: F401 (loading it gives `input` editing and history)
+        while (line := self._read()).lower() != "quit":
             try:
                 if line:
                     answer(line)
             except MelbotError as error:
                 self.say(f"error: {error}", fg="red")
 
-    def _prepare_input(self) -> None:
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
-        if not self.plain:
-            with suppress(ImportError):
-                import readline  # noqa: F401 (loading it gives `input` editing and history)
-
-    def _read(self) -> str | None:
-        """The next line, or None at the end of input."""
+    def _read(self) -> str:
+        """The next line. The end of input is a quit."""
         try:
-            line = self._read_plainly() if self.plain else input("> ")
-        except EOFError:
-            print()
-            return None
-        except KeyboardInterrupt:
-            print()
+            line = self._read_plainly() if self.plain or not _is_typed() else input("> ")
+        except BaseException as error:
+            print()  # What follows must not stand on the prompt's line.
+            if isinstance(error, EOFError):
+                return "quit"
             raise
         return line.replace("\ufeff", "").strip()
 
     def _read_plainly(self) -> str:
         print("> ", end="", flush=True)
-        line = sys.stdin.readline(MAX_LINE + 1) if sys.stdin else ""
+        line = sys.stdin and sys.stdin.readline(MAX_LINE + 1)
         if not line:
             raise EOFError
         if len(line.rstrip("\n")) > MAX_LINE:
-            print()
             raise MelbotError(
                 f"a line of input is longer than the limit of {MAX_LINE:,} characters"
             )
-        if not (self._typed and sys.stdout.isatty()):
+        if not _is_typed():
             # No terminal has echoed the line here, and a transcript needs it.
             print(one_line(line.strip()))
         return line
+
+
+def _is_typed() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def _wrapped(line: str) -> list[str]:

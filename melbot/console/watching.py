@@ -2,80 +2,63 @@
 
 from functools import partial
 
-from melbot.console.board import board, candidates_line, queries
+from melbot.console.board import board, queries
 from melbot.console.terminal import Terminal
 from melbot.core.settings import Settings
+from melbot.evaluation.candidates import candidates_line
 from melbot.evaluation.solvers import SOLVERS
 from melbot.model import Model
 from melbot.model.fitting import fit_problem
 from melbot.model.model import query_at
-from melbot.play import Step
-from melbot.play.advice import likeliest_first, suggest
-from melbot.play.game import Strategy, draw, secrets_in_order, steps
-from melbot.problem import Position, Problem
+from melbot.play import Game, Step
+from melbot.play.game import Strategy
+from melbot.problem import Position
 from melbot.text import counted
-from melbot.words import WordList
-from melbot.words.word_list import in_alphabet
 
 
-def watch(
-    terminal: Terminal,
-    problem: Problem,
-    words: WordList,
-    solver: str,
-    model: Model | None,
-    game: int | str | None,
-) -> None:
-    """`solver` names the `model`, if one is given. `game` is a number, a word, or any game."""
-    words = in_alphabet(words, problem.alphabet)
-    secrets = secrets_in_order(words, problem)
-    if isinstance(game, str):
-        secret = problem.queries[problem.query_index(problem.spelt(game))]
-        number = secrets.index(secret) + 1 if secret in secrets else None
-    else:
-        number, secret = draw(problem, secrets, game)
-    start = Position(problem, len(secret))
+def watch(terminal: Terminal, game: Game, word: str | None, name: str, model: Model | None) -> None:
+    """The solver of that `name`, or the `model`, looks for `word`, or else the game's secret."""
+    problem, secrets = game.problem, game.secrets
+    secret = game.secret if word is None else game._listed(word)
     with terminal.working("Solving"):
-        played = steps(problem, _strategy(problem, words, solver, model), secret)
-    title = f"Game {number} of {len(secrets)}" if number else "Not among the secrets"
-    terminal.say(f"{title} ({problem.rules.name}), solver: {solver}", bold=True)
-    candidates = counted(len(start.candidates), "candidate")
+        played = game._steps(_strategy(game, name, model), secret)
+    title = "Not among the secrets"
+    if secret in secrets:
+        title = f"Game {secrets.index(secret) + 1} of {len(secrets)}"
+    terminal.say(f"{title} ({game.rules.name}), solver: {name}", bold=True)
+    candidates = counted(len(Position(problem, len(secret)).candidates), "candidate")
     terminal.say(f"The secret has {counted(len(secret), 'letter')}: {candidates}.")
-    show_round(terminal, problem, words, played)
-    won = f"Won in {queries(len(played))}."
-    lost = f"Lost at the limit of {queries(len(played))}; --max-queries N raises it."
-    if len(played) < problem.max_queries:
-        lost = f"Lost: the tree stops after {queries(len(played))}."
-    outcome = won if played and played[-1].won else lost
-    terminal.say(f"\n{outcome} The {problem.notation.noun} was {secret}.", bold=True)
+    _show_steps(terminal, game, played)
+    if played and played[-1].won:
+        outcome = "Won in {}."
+    elif len(played) < problem.max_queries:
+        outcome = "Lost: the tree stops after {}."
+    else:
+        outcome = "Lost at the limit of {}; --max-queries N raises it."
+    outcome = outcome.format(queries(len(played)))
+    terminal.say(f"\n{outcome} The {game.notation.noun} was {secret}.", bold=True)
 
 
-def show_round(terminal: Terminal, problem: Problem, words: WordList, played: list[Step]) -> None:
+def _show_steps(terminal: Terminal, game: Game, played: list[Step]) -> None:
     """Each step, with what is known after it."""
-    notation = problem.notation
+    problem, notation, history = game.problem, game.notation, [step[:2] for step in played]
     if notation.legend:
         terminal.say(notation.legend)
-    history = [(step.query, step.response) for step in played]
-    lines = board(terminal, notation, history)
-    for turn, (line, step) in enumerate(zip(lines, played, strict=True), 1):
+    for turn, line in enumerate(board(terminal, notation, history)):
         print(f"\n{line}")
-        if not step.won:
-            terminal.say(f"    Known: {'; '.join(notation.known(history[:turn], step.candidates))}")
-            terminal.say(f"    {_left(step.candidates, problem, words)}")
+        if left := game._likeliest_first(played[turn].candidates):
+            terminal.say(f"    Known: {'; '.join(notation.known(history[: turn + 1], left))}")
+            fits = left[0] in problem.secrets
+            lead = "" if fits else "No secret fits. Among the other allowed words, "
+            chances = problem.chances(left) if fits and problem.weights else None
+            terminal.say(f"    {lead}{candidates_line(left, chances)}")
 
 
-def _left(candidates: tuple[str, ...], problem: Problem, words: WordList) -> str:
-    if problem.indices[candidates[0]] >= len(problem.secrets):
-        wider = candidates_line(WordList(candidates).by_frequency(), None)
-        return f"No secret fits. Among the other allowed words, {wider}"
-    ranked = likeliest_first(candidates, problem, words)
-    return candidates_line(ranked, problem.chances(ranked) if problem.weights else None)
-
-
-def _strategy(problem: Problem, words: WordList, solver: str, model: Model | None) -> Strategy:
-    if model is not None or solver == "tree":
+def _strategy(game: Game, name: str, model: Model | None) -> Strategy:
+    problem = game.problem
+    if model or name == "tree":
         tree = model or fit_problem(problem, Settings(max_queries=problem.max_queries))
         return partial(query_at, tree)
-    if solver in SOLVERS:
-        return SOLVERS[solver](problem, words.by_frequency())
-    return partial(suggest, words=words)
+    if name in SOLVERS:
+        return SOLVERS[name](problem, game._lists[0].by_frequency())
+    return game._hint_at

@@ -1,5 +1,7 @@
 """How well each of many queries splits one node, by the learner's own criteria."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from melbot.core.criteria import Entropy, ExpectedSize
@@ -8,14 +10,20 @@ from melbot.core.greedy import Greedy
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.core.splits import try_queries
+from melbot.explore.extra import from_extra
 from melbot.problem import Position
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MAX_PAIRS = 500_000_000
 PAIRS_AT_ONCE = 1 << 17
 
 
-def measure(position: Position, queries: list[str], settings: Settings) -> dict[str, np.ndarray]:
-    """[query] An array for each of the split table's columns that needs no lookahead."""
+def measure(position: Position, queries: list[str], settings: Settings) -> "DataFrame":
+    """A row for each query, with those of the split table's columns that need no lookahead."""
+    with from_extra("pandas"):
+        import pandas as pd
     size = len(position.candidates)
     if size * len(queries) > MAX_PAIRS:
         raise MelbotError(
@@ -45,5 +53,5 @@ def measure(position: Position, queries: list[str], settings: Settings) -> dict[
 
     indices = np.array([position.problem.indices[query] for query in queries])
     step = max(PAIRS_AT_ONCE // size, 1)
-    parts = [columns(indices[start : start + step]) for start in range(0, len(indices), step)]
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    parts = np.split(indices, range(step, len(indices), step))
+    return pd.concat(pd.DataFrame(columns(part)) for part in parts).set_axis(queries)

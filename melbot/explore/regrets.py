@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from melbot.explore.audit import Audit
+from melbot.evaluation.audit import Audit, Verdict, mistakes
 from melbot.explore.extra import from_extra
-from melbot.model.model import ModelLike, as_model
-from melbot.model.outline import all_branches
+from melbot.model.model import ModelLike, as_model, openings_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -66,22 +65,21 @@ def regret(
     from melbot.search.positions import best_at
     from melbot.search.running.workers import Resources
 
-    model = as_model(model)
-    audit = Audit(model.problem, model.tree)
-    branches = all_branches(audit.openings)
-    places = [branch.position for branch in branches]
-    resources = Resources(jobs=jobs, memory=memory, time_limit=time_limit)
-    known = list(map(audit.winning_paths, branches))
-    found = best_at(places, resources, paths=known, width=width, exact=exact)
-    audit.found.update(zip(branches, found, strict=True))
-    rows = [
-        (branch.index, *branch.position.place, len(branch.candidates), branch.query, *figures)
-        for branch, *figures in audit.regrets()
-    ]
-    total = audit.total
-    table = pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS | {"regret": type(total)})
-    table = table.set_index("node")
-    tops = [audit.best[opening] for opening in audit.openings]
+    audit = Audit(openings_of(as_model(model)))
+    nodes, resources = list(audit.own), Resources(jobs=jobs, memory=memory, time_limit=time_limit)
+    known = list(map(audit.winning_paths, nodes))
+    found = best_at([n.position for n in nodes], resources, paths=known, width=width, exact=exact)
+    audit.found.update(zip(nodes, found, strict=True))
+    verdicts, types = audit.verdicts(), COLUMNS | {"regret": type(audit.total)}
+    table = pd.DataFrame(map(_row, mistakes(verdicts.values())), columns=list(types))
+    table = table.astype(types).set_index("node")
+    tops = [verdicts[opening].best for opening in audit.openings]
     best_total, proven = sum(top.weighted_total for top in tops), all(top.proven for top in tops)
-    table.attrs.update(total=total, best_total=best_total, proven=proven)
+    table.attrs.update(total=audit.total, best_total=best_total, proven=proven)
     return table
+
+
+def _row(verdict: Verdict) -> tuple[object, ...]:
+    node = verdict.branch
+    move = node.index, *node.position.place, len(node.candidates), node.query, verdict.best.query
+    return *move, verdict.wasted, verdict.losses, verdict.proven

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -12,7 +13,7 @@ from melbot.explore.extra import from_extra
 from melbot.explore.measures import measure
 from melbot.explore.reasons import Reason, is_learners, learner_settings, lost_criterion, reason
 from melbot.explore.tallies import shown_columns
-from melbot.model.model import ModelLike, as_model, branch_at
+from melbot.model.model import ModelLike, as_model, branch_at, has_ended
 from melbot.model.outline import Branch, unfold, worths
 from melbot.problem.history import find_position, legal_query
 from melbot.problem.worth import Worth, best_of
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 DIGITS = 6  # of a weighted total, when it is printed
+# A `Worth`'s fields, as the split table names them.
+WORTH_COLUMNS = "query", "losses", "total", "weighted_total", "proven"
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -49,25 +52,30 @@ class Cost:
     player_gain: float = 0
 
     def __repr__(self) -> str:
-        text = f"{self.query}: total {self.total:,} ({self.extra:+,} against {self.choice})"
+        return self._in_words(compared=True)
+
+    def _in_words(self, compared: bool) -> str:
+        """Each figure, and if it is to be `compared`, how much more it is than the choice's."""
+        figures = {f"total {self.total:,}": f"{self.extra:+,} against {self.choice}"}
         if self.weighted_total is not None:
-            extra = rounded(self, self.weighted_extra or 0)
-            text += f", weighted {rounded(self, self.weighted_total):,} ({extra:+,})"
+            weighted = f"weighted {self._rounded(self.weighted_total):,}"
+            figures[weighted] = f"{self._rounded(self.weighted_extra):+,}"
         if self.losses or self.extra_losses:
-            text += f", {counted(self.losses, 'round')} lost ({self.extra_losses:+,})"
-        return one_line(f"{text}; {both_players(self)}" if self.player_gain else text)
+            figures[f"{counted(self.losses, 'round')} lost"] = f"{self.extra_losses:+,}"
+        text = ", ".join(map("{} ({})".format, figures, figures.values()) if compared else figures)
+        if self.player_gain:
+            change = self._rounded(-self.player_gain)
+            text += (
+                f"; the learner, playing on after {self.choice}, totals {change:+,} "
+                "against the tree"
+            )
+        return one_line(f"{self.query}: {text}")
 
-
-def both_players(cost: Cost) -> str:
-    change = rounded(cost, -cost.player_gain)
-    return f"the learner, playing on after {cost.choice}, totals {change:+,} against the tree"
-
-
-def rounded(cost: Cost, figure: float) -> float:
-    """To the last place that is worth reading in the total, and whole if it can be."""
-    size = cost.weighted_total or cost.total
-    figure = round(figure, max(0, DIGITS - 1 - math.floor(math.log10(size))))
-    return int(figure) if figure == int(figure) else figure
+    def _rounded(self, figure: Any) -> float:
+        """To the last place that is worth reading in the total, and whole if it can be."""
+        places = DIGITS - 1 - math.floor(math.log10(self.weighted_total or self.total))
+        figure = round(figure, max(places, 0))
+        return figure if figure % 1 else int(figure)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -96,6 +104,11 @@ class Splits:
     `length` is the secret's. By default it is read from the responses, or before any, it is the
     commonest length. Give it where the responses fit several, as under some rules of your own.
 
+    history, length  as they were given, or found
+    queries_left     how many more the limit allows
+    candidates       the secrets that are still possible, sorted
+    on_tree          whether the tree itself comes here
+
     >>> from melbot import fit
     >>> splits = Splits(fit(["bat", "cat", "cot", "dog"]))
     >>> splits
@@ -114,37 +127,15 @@ class Splits:
         length: int | None = None,
     ) -> None:
         self.model = model = as_model(model)
-        self._position = find_position(model.problem, history, length)
+        self._position = at = find_position(model.problem, history, length)
+        self.history, self.length, self.queries_left = at.history, at.length, at.queries_left
+        self.candidates = list(at.candidates)
+        self._own = branch_at(model, at)
+        self.on_tree = bool(self._own and self._own.query)
         self._settings = learner_settings(model)
-        self._learnt = cache(partial(self._position.learnt_worth, self._settings))
+        self._learnt = cache(partial(at.learnt_worth, self._settings))
 
     @property
-    def history(self) -> tuple[tuple[str, str], ...]:
-        """Each query so far, with its response."""
-        return self._position.history
-
-    @property
-    def length(self) -> int:
-        """The secret's length."""
-        return self._position.length
-
-    @property
-    def queries_left(self) -> int:
-        """How many more the limit allows."""
-        return self._position.queries_left
-
-    @property
-    def candidates(self) -> list[str]:
-        """The secrets that are still possible, sorted."""
-        return list(self._position.candidates)
-
-    @cached_property
-    def on_tree(self) -> bool:
-        """Whether the tree itself comes here."""
-        branch = branch_at(self.model, self._position)
-        return bool(branch and branch.query)
-
-    @cached_property
     def choice(self) -> str:
         """What the tree asks here; off the tree, what its learner would."""
         return self._branch.query
@@ -190,19 +181,19 @@ class Splits:
         if notice := lost_criterion(self.model):
             warnings.warn(one_line(notice), stacklevel=2)
         words = list(dict.fromkeys([self.choice, *self._legal(queries)]))
-        table = pd.DataFrame(measure(self._position, words, self._settings), index=words)
+        table = measure(self._position, words, self._settings)
         table.insert(0, "chosen", table.index == self.choice)
         table = table.sort_values(["score", "candidate"], ascending=[True, False])
-        tried = [self.choice, *table.index[~table["chosen"]][:width]]
-        worths = pd.DataFrame(map(self._worth, tried)).set_index("query")
-        table = table.join(worths[["total", "lost"]].astype("Int64")).rename_axis("query")
-        table = table.rename(columns={"lost": "losses"}).join(worths["weighted_total"])
-        raced = {trial.query: trial.score for trial in self._reason.trials}
+        grown = [self.choice, *table.index.drop(self.choice)[:width]]
+        worths = pd.DataFrame(list(map(self._worth, grown)), grown, WORTH_COLUMNS)
+        table[["total", "losses"]] = worths[["total", "losses"]].astype("Int64")
+        table["weighted_total"] = worths["weighted_total"]
+        raced = {query: score for query, (_, score) in self._reason.trials.items()}
         table["tried"] = table.index.isin(raced)
-        table["lookahead"] = [raced.get(query, math.inf) for query in table.index]
-        order = {"losses": True, "weighted_total": True, "chosen": False}
-        table = table.sort_values(list(order), ascending=list(order.values()))
-        return shown_columns(self.model.problem, table)
+        table["lookahead"] = table.index.map(raced).fillna(math.inf)
+        order = ["losses", "weighted_total", "chosen"]
+        table = table.sort_values(order, ascending=[True, True, False])
+        return shown_columns(self.model.problem, table.rename_axis("query"))
 
     def groups(self, query: str | None = None) -> "DataFrame":
         """The groups that `query`, by default the choice, makes: a row for each, largest first.
@@ -214,19 +205,19 @@ class Splits:
         with from_extra("pandas"):
             import pandas as pd
         query = self.choice if query is None else legal_query(self._position, query)
-        chances = self.model.problem.chances(self._position.candidates)
-        split = [(text, False, at.candidates) for text, at in self._position.split(query).items()]
-        if query in chances:
-            split.append((self.model.rules.respond(query, query), True, [query]))
+        problem, split = self.model.problem, defaultdict(list)
+        for word in self.candidates:
+            split[problem.rules.respond(query, word), word == query].append(word)
+        chances = problem.chances(self.candidates)
         rows = [
-            (text, len(words), math.fsum(chances[word] for word in words), wins, words)
-            for text, wins, words in split
+            (response, len(words), math.fsum(chances[word] for word in words), wins, words)
+            for (response, wins), words in split.items()
         ]
-        rows.sort(key=lambda row: (-row[2], -row[1], row[3], row[0]))
         columns = ["response", "size", "probability", "wins", "candidates"]
-        groups = shown_columns(self.model.problem, pd.DataFrame(rows, columns=columns))
+        groups = pd.DataFrame(rows, columns=columns).sort_values(["wins", "response"])
+        groups = groups.sort_values(["probability", "size"], ascending=False, ignore_index=True)
         groups.attrs["query"] = query
-        return groups
+        return shown_columns(problem, groups)
 
     def cost(self, query: str) -> Cost:
         """What it costs to ask `query` here, and then let the model's learner grow the rest.
@@ -240,11 +231,11 @@ class Splits:
         criterion of your own once the model has been saved and loaded.
         """
         query = legal_query(self._position, query)
-        chosen = self._worth(self.choice)
-        gain = self._played.weighted_total - chosen.weighted_total
-        if not (chosen.beats(self._played) or self._played.beats(chosen)):
-            gain = 0  # Sums of fractions differ with the order of their terms.
-        pair = (self._played,) * 2 if query == self.choice else (self._worth(query), chosen)
+        chosen, played = self._worth(self.choice), self._played
+        pair = (played, played) if query == self.choice else (self._worth(query), chosen)
+        # Sums of fractions differ with the order of their terms, which is no gain.
+        differ = chosen.beats(played) or played.beats(chosen)
+        gain = played.weighted_total - chosen.weighted_total if differ else 0
         return Cost(**self._compared(*pair), player_gain=gain)
 
     def optimal(
@@ -270,10 +261,17 @@ class Splits:
         return Optimal(**self._compared(best, self._played), proven=best.proven)
 
     def __repr__(self) -> str:
-        candidates = counted(len(self._position.candidates), "candidate")
-        asks = "the tree asks" if self.on_tree else "off the tree, the learner would ask"
-        letters = counted(self.length, "letter")
-        return one_line(f"<Splits of {candidates} of {letters}: {asks} {self.choice}>")
+        return one_line(f"<Splits of {self._subject}: {self._who_asks} {self.choice}>")
+
+    @property
+    def _subject(self) -> str:
+        return f"{counted(len(self.candidates), 'candidate')} of {counted(self.length, 'letter')}"
+
+    @property
+    def _who_asks(self) -> str:
+        if not self._as_it_stands.query:
+            return "the tree stops here, and loses the round; the learner would ask"
+        return "the tree asks" if self.on_tree else "off the tree, the learner would ask"
 
     @cached_property
     def _reason(self) -> Reason:
@@ -282,9 +280,16 @@ class Splits:
     @cached_property
     def _branch(self) -> Branch:
         """The tree from here on; off the tree, the learner's."""
-        position = self._position
-        own = self.on_tree and branch_at(self.model, position)
-        return own or unfold(position.problem, position.grown(self._settings), position.history)[0]
+        if self._own and self.on_tree:
+            return self._own
+        return unfold(self.model.problem, self._position.grown(self._settings), self.history)[0]
+
+    @property
+    def _as_it_stands(self) -> Branch:
+        """The same, but with no query where the tree comes here only to give up."""
+        if has_ended(self.model, self.candidates[0], self.history):
+            return Branch(0, self.model.problem, self.history, self.candidates, "")
+        return self._branch
 
     @cached_property
     def _played(self) -> Worth:
@@ -315,3 +320,8 @@ class Splits:
         """`query`, with the learner after it."""
         is_known = query == self.choice and (is_learners(self.model) or not self.on_tree)
         return self._played if is_known else self._learnt(query)
+
+
+def as_splits(place: Splits | ModelLike) -> Splits:
+    """A model stands for its largest node."""
+    return place if isinstance(place, Splits) else Splits(place)

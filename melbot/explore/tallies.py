@@ -1,11 +1,14 @@
-"""The numbers behind the charts, which the plots and the report page share.
+"""The numbers behind the charts, which the plots and the pages share.
 
 Each round counts for its secret's weight, which is one unless the model has weights.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
+
+import numpy as np
 
 from melbot.evaluation import Figures
 from melbot.evaluation.figures import format_chance
@@ -16,51 +19,38 @@ from melbot.problem import Problem
 WEIGHTED_COLUMNS = ["probability", "likeliest_group", "weighted_total"]
 
 
-def masses_of(score: Figures) -> tuple[float, ...]:
-    return score.weights or (1,) * len(score.rounds)
-
-
-def chances_by(score: Figures, kinds: Iterable[Any]) -> dict[Any, float]:
-    """The probability of each kind of round, given the kind of each."""
-    chances: dict[Any, float] = defaultdict(int)
-    masses = masses_of(score)
-    whole = sum(masses)
-    for kind, mass in zip(kinds, masses, strict=True):
-        chances[kind] += mass / whole
-    return chances
+def rounds_by_queries(score: Figures) -> dict[int | str, Any]:
+    """The rounds won with each number of queries, then the "lost"; with weights, their chances."""
+    most = max((each.queries for each in score.rounds if each.won), default=0)
+    spread: dict[int | str, float] = dict.fromkeys(range(1, most + 1), 0)
+    shares = repeat(1) if score.weights is None else np.divide(score.weights, sum(score.weights))
+    for (_, queries, won), share in zip(score.rounds, shares, strict=False):
+        key = queries if won else "lost"
+        spread[key] = spread.get(key, 0) + share
+    return spread
 
 
 def average_by_length(score: Figures) -> dict[int, float]:
-    rounds = zip(score.rounds, masses_of(score), strict=True)
+    rounds = zip(score.rounds, score.weights or repeat(1), strict=False)
     return _averages((len(secret), queries, mass) for (secret, queries, _), mass in rounds)
 
 
 def average_sizes(openings: list[Branch]) -> dict[int, float]:
     """The candidates to expect before each query, in the rounds that get there."""
-    weigh = openings[0].problem.weight_of
     return _averages(
-        (branch.depth, len(branch.candidates), weigh(branch.candidates))
+        (branch.depth, len(branch.candidates), branch.problem.weight_of(branch.candidates))
         for branch in all_branches(openings)
     )
 
 
 def _averages(rows: Iterable[tuple[int, int, float]]) -> dict[int, float]:
     """From rows of a key, a figure and its weight. A key that weighs nothing has no average."""
-    sums: dict[int, float] = defaultdict(int)
-    masses: dict[int, float] = defaultdict(int)
+    sums: Any = Counter()
+    masses: Any = Counter()
     for key, figure, weight in rows:
         sums[key] += figure * weight
         masses[key] += weight
     return {key: sums[key] / masses[key] for key in sorted(masses) if masses[key]}
-
-
-def rounds_by_queries(score: Figures) -> dict[int | str, int]:
-    """The rounds won with each number of queries, and then the lost ones."""
-    won = Counter(played.queries for played in score.rounds if played.won)
-    spread: dict[int | str, int] = {n: won[n] for n in range(1, max(won, default=0) + 1)}
-    if score.lost:
-        spread["lost"] = len(score.lost)
-    return spread
 
 
 def beside(problem: Problem, text: str, chance: float) -> str:
@@ -68,5 +58,13 @@ def beside(problem: Problem, text: str, chance: float) -> str:
     return f"{text}, {format_chance(chance)}" if problem.weights else text
 
 
+def group_labels(problem: Problem, groups: Any) -> list[str]:
+    """The size of each group in a table of them, and with weights its chance."""
+    return [
+        beside(problem, "wins" if row["wins"] else f"{row['size']:,}", row.get("probability"))
+        for row in groups.to_dict("records")
+    ]
+
+
 def shown_columns(problem: Problem, table: Any) -> Any:
-    return table.drop(columns=[] if problem.weights else WEIGHTED_COLUMNS, errors="ignore")
+    return table if problem.weights else table.drop(columns=WEIGHTED_COLUMNS, errors="ignore")

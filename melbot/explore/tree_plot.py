@@ -4,19 +4,28 @@ It is laid out like text, from left to right: x counts monospaced letters, and y
 """
 
 import math
-from collections.abc import Sequence
-from itertools import accumulate, count
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from rich.cells import cell_len
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
-from melbot.explore import plots
-from melbot.explore.plots import BLUE, GREY, INK, ORANGE, PALE, SKY, WORDS
-from melbot.explore.splits import Splits
+from melbot.explore.canvas import (
+    BLUE,
+    GREY,
+    INK,
+    LETTER_POINTS,
+    ORANGE,
+    POINTS_PER_INCH,
+    SKY,
+    WORDS,
+    chart,
+)
+from melbot.explore.splits import Splits, as_splits
 from melbot.explore.tallies import beside
-from melbot.model.model import ModelLike, has_ended
+from melbot.model.model import ModelLike
 from melbot.model.outline import Branch
 from melbot.text import counted, one_line
 
@@ -24,24 +33,26 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_ROWS = 200
-FONT_SIZE = 10
-ROW_HEIGHT = 2.15  # in font sizes
+FONT_SIZE, ROW_POINTS = 10, 21.5
 BEND = 4  # the letters over which an edge changes rows
-FRAME_INCHES = 0.3, 1.1  # the room around the axes
+FRAME_INCHES = 0.3, 0.9  # the room around the axes
+LEAST_INCHES = 5.5, 0  # The key needs this width.
 
 
 class Kind(NamedTuple):
-    """What a box stands for, and its colours."""
+    """What a piece of text stands for, its colour, and those of the frame around it."""
 
     meaning: str
+    ink: str
     face: str
     edge: str
-    text: str
 
 
-WINS = Kind("can win at once", BLUE, BLUE, "white")
-SPLITS = Kind("asked only to split", "#FFF1D0", ORANGE, INK)
-LOST = Kind("the tree stops", "white", GREY, GREY)
+WINS = Kind("can win at once", "white", BLUE, BLUE)
+SPLITS = Kind("asked only to split", INK, "#FFF1D0", ORANGE)
+LOST = Kind("the tree stops", GREY, "white", GREY)
+RESPONSE = Kind("", INK, "#E4F1FA", "none")
+REMARK = Kind("", GREY, "none", "none")
 
 
 class Box(NamedTuple):
@@ -50,7 +61,6 @@ class Box(NamedTuple):
     `chance` is that of coming here from the top box.
     """
 
-    level: int
     response: str
     label: str
     chance: float
@@ -71,70 +81,61 @@ def plot_tree(
     """
     if not isinstance(branches, Sequence) or not all(is_whole(each, 1) for each in branches):
         raise bad_option("branches", branches, "a list of whole numbers from 1, such as [4, 3]")
-    splits = plots.as_splits(splits)
-    top = splits._branch
-    if has_ended(splits.model, splits.candidates[0], splits.history):
-        top = Branch(0, top.problem, top.history, top.candidates, "")
-    boxes = Layout(top, branches).boxes
-    columns, width = _columns(boxes)
-    rows = max(box.row for box in boxes) + 1.4
-    needed = width * plots.LETTER_WIDTH, rows * ROW_HEIGHT
-    ax, font_size = _fitted_axes(ax, needed)
-    for box in boxes:
-        _draw_box(ax, box, columns[box.level], font_size)
-        for child in box.children:
-            _draw_edge(ax, box, child, columns, font_size)
-    asking = {box.level for box in boxes if box.label and box.kind is not LOST}
-    _frame(ax, splits, columns[: len(asking)])
-    kinds = [WINS, SPLITS] + [LOST] * any(box.kind is LOST for box in boxes)
-    _key(ax, kinds, "candidates, probability" if splits.model.weights else "candidates")
-    ax.set(xlim=(-1, width - 1), ylim=(rows - 0.7, -0.7))
-    return ax
+    splits = as_splits(splits)
+    layout = Layout(splits._as_it_stands, branches)
+    drawn = chart(ax, f"{splits.model.rules.name}: {splits._subject}")
+    _draw_columns(drawn, layout.top, len(splits.history) + 1)
+    _draw_key(drawn, layout.kinds, splits.model.weights)
+    width = max(text.get_position()[0] + cell_len(text.get_text()) for text in drawn.texts) + 2
+    drawn.axis((-1, width, layout.rows - 0.3, -1.5))
+    drawn.set_axis_off()
+    inches = np.array([width * LETTER_POINTS, (layout.rows + 1.2) * ROW_POINTS]) / POINTS_PER_INCH
+    if ax is None:
+        figure: Any = drawn.figure
+        figure.set_size_inches(np.maximum(inches + FRAME_INCHES, LEAST_INCHES))
+    else:
+        scale = min(1, *ax.bbox.size / (inches * ax.figure.dpi))
+        for text in ax.texts:
+            text.set_fontsize(FONT_SIZE * scale)
+    return drawn
 
 
 class Layout:
-    """The `boxes` from `top` down. Each end takes the next row, and a parent the middle one."""
+    """The boxes from the `top` down. Each end takes the next row, and a parent the middle one."""
 
     def __init__(self, top: Branch, branches: Sequence[int]) -> None:
-        self._problem, self._branches, self._rows = top.problem, branches, count()
-        self._chances = self._problem.chances(top.candidates)
-        self.boxes: list[Box] = []
-        self._place(top, 0, "")
+        self._problem, self._chances = top.problem, top.problem.chances(top.candidates)
+        self.rows, self.kinds = 0, {WINS, SPLITS}
+        self.top = self._node(top, branches)
 
-    def _place(self, branch: Branch, level: int, response: str) -> Box:
+    def _node(self, branch: Branch, branches: Sequence[int]) -> Box:
         if not branch.query:
-            return self._box(level, response, "lost", branch.candidates, LOST)
-        below = []
+            return self._box(branch.response, "lost", branch.candidates, LOST)
+        below = list(self._groups(branch, *branches)) if branches else []
         if branch.lost:
-            below.append(self._box(level + 1, "a miss", "lost", branch.lost, LOST))
-        elif level < len(self._branches):
-            groups, shown = sorted(branch.children.values(), key=self._rank), self._branches[level]
-            # A note on a single group would take as much room as the group.
-            shown += len(groups) == shown + 1 and level + 1 == len(self._branches)
-            below = [self._place(group, level + 1, group.response) for group in groups[:shown]]
-            if rest := [word for group in groups[shown:] for word in group.candidates]:
-                note = f"{len(rest):,} in {counted(len(groups) - shown, 'more group')}"
-                note = beside(self._problem, note, self._chance(rest))
-                below.append(self._box(level + 1, note, "", rest, SPLITS))
+            below = [self._box("a miss", "lost", branch.lost, LOST)]
         kind = WINS if branch.wins else SPLITS
-        return self._box(level, response, branch.query, branch.candidates, kind, below)
+        return self._box(branch.response, branch.query, branch.candidates, kind, below)
+
+    def _groups(self, branch: Branch, shown: int, *deeper: int) -> Iterator[Box]:
+        groups = sorted(branch.children.values(), key=self._rank)
+        for group in groups[:shown]:
+            yield self._node(group, deeper)
+        if rest := [word for group in groups[shown:] for word in group.candidates]:
+            note = f"{len(rest):,} in {counted(len(groups) - shown, 'more group')}"
+            yield self._box(beside(self._problem, note, self._chance(rest)), "", rest, SPLITS)
 
     def _box(
-        self,
-        level: int,
-        response: str,
-        text: str,
-        words: list[str],
-        kind: Kind,
-        below: Sequence[Box] = (),
+        self, response: str, text: str, words: list[str], kind: Kind, below: Sequence[Box] = ()
     ) -> Box:
-        row = (below[0].row + below[-1].row) / 2 if below else next(self._rows)
-        if row >= MAX_ROWS:
+        row = (below[0].row + below[-1].row) / 2 if below else self.rows
+        self.rows += not below
+        if self.rows > MAX_ROWS:
             raise MelbotError(f"branches makes a picture of more than the limit of {MAX_ROWS} rows")
+        self.kinds.add(kind)
         chance = self._chance(words)
-        label = text and f"{one_line(text)} ({beside(self._problem, f'{len(words):,}', chance)})"
-        self.boxes.append(box := Box(level, one_line(response), label, chance, kind, below, row))
-        return box
+        label = text and f"{text} ({beside(self._problem, f'{len(words):,}', chance)})"
+        return Box(one_line(response), one_line(label), chance, kind, below, row)
 
     def _chance(self, words: list[str]) -> float:
         return math.fsum(self._chances[word] for word in words)
@@ -143,84 +144,53 @@ class Layout:
         return -self._chance(group.candidates), -len(group.candidates), group.response
 
 
-def _columns(boxes: list[Box]) -> tuple[list[tuple[int, int]], int]:
-    """Where the boxes of each level begin and end, and the width of the whole picture."""
-    widths = []
-    for level in range(max(box.level for box in boxes) + 1):
-        nodes = [box for box in boxes if box.level == level and box.label]
-        widths.append(max(cell_len(box.response) for box in nodes) + (BEND + 4) * bool(level))
-        widths.append(max(cell_len(box.label) for box in nodes) + 1)
-    edges = list(accumulate(widths))
-    columns = list(zip(edges[::2], edges[1::2], strict=True))
-    notes = [box for box in boxes if not box.label]
-    ends = [columns[note.level - 1][1] + BEND + 1 + len(note.response) for note in notes]
-    return columns, max([edges[-1], *ends]) + 2
+def _draw_columns(ax: "Axes", top: Box, turn: int) -> None:
+    """A column of boxes for each turn, and after it the edges to the next."""
+    column, left = [top], 0
+    while column:
+        following = [child for box in column for child in box.children if child.label]
+        right = left + _widest(box.label for box in column) + 1
+        next_left = right + BEND + 4 + _widest(box.response for box in following)
+        if any(box.kind is not LOST for box in column):
+            _write(ax, left, -1, f"query {turn}", REMARK)
+        for box in column:
+            _write(ax, left, box.row, box.label, box.kind, weight="bold")
+            for child in box.children:
+                _draw_edge(ax, box, child, (left, right, next_left))
+        column, left, turn = following, next_left, turn + 1
 
 
-def _fitted_axes(ax: "Axes | None", needed: tuple[float, float]) -> tuple["Axes", float]:
-    """The axes, and the font size at which a drawing of `needed` font sizes fits them."""
-    if ax is None:
-        width, height = (side * FONT_SIZE / plots.POINTS_PER_INCH for side in needed)
-        size = max(width + FRAME_INCHES[0], 5.5), height + FRAME_INCHES[1]
-        return plots.axes(None, size), FONT_SIZE
-    room = plots.room(ax)
-    return ax, min(FONT_SIZE, room[0] / needed[0], room[1] / needed[1])
-
-
-def _draw_box(ax: "Axes", box: Box, column: tuple[int, int], font_size: float) -> None:
-    if box.label:
-        frame = {"boxstyle": "round,pad=0.35", **_colours(box.kind)}
-        label = ax.text(column[0] + 0.5, box.row, box.label, va="center", bbox=frame, **WORDS)
-        label.set(color=box.kind.text, fontweight="bold", fontsize=font_size)
-
-
-def _colours(kind: Kind) -> dict[str, Any]:
-    return {"facecolor": kind.face, "edgecolor": kind.edge}
-
-
-def _draw_edge(
-    ax: "Axes", box: Box, child: Box, columns: list[tuple[int, int]], font_size: float
-) -> None:
+def _draw_edge(ax: "Axes", box: Box, child: Box, stops: tuple[int, int, int]) -> None:
     """A curve that is thicker the more rounds follow it, with the response written on it."""
-    from matplotlib.patches import PathPatch
-    from matplotlib.path import Path
-
-    (left, start), row = columns[box.level], child.row
-    middle, end = start + BEND / 2, start + BEND
-    points = [(left + 1, box.row), (start, box.row), (middle, box.row), (middle, row), (end, row)]
-    points.append((columns[child.level][0] + 1 if child.label else end + 0.5, row))
-    steps = [Path.MOVETO, Path.LINETO, *[Path.CURVE4] * 3, Path.LINETO]
-    width = (0.1 + 0.6 * child.chance**0.5) * font_size
-    line: dict[str, Any] = {"edgecolor": SKY, "linewidth": width}
-    if not child.label:
-        line = {"edgecolor": GREY, "linewidth": 0.08 * font_size, "linestyle": ":", "zorder": 0.5}
-    ax.add_patch(PathPatch(Path(points, steps), fill=False, **line))
-    backing = {"boxstyle": "round,pad=0.35", "facecolor": PALE, "linewidth": 0}
-    style = {"color": INK, "bbox": backing} if child.label else {"color": GREY, "style": "italic"}
-    ax.text(end + 1, row, child.response, va="center", size=font_size, **style, **WORDS)
+    start, bend, end = stops
+    x = np.linspace(start + 1, end if child.label else bend + BEND, 200)
+    turned = np.sin(np.interp(x, [bend, bend + BEND], [0, np.pi / 2])) ** 2
+    y = box.row + turned * (child.row - box.row)
+    if child.label:
+        ax.plot(x, y, color=SKY, linewidth=1 + 6 * child.chance**0.5)
+    else:
+        ax.plot(x, y, ":", color=GREY, linewidth=0.8, zorder=1)
+    _write(ax, bend + BEND + 0.5, child.row, child.response, RESPONSE if child.label else REMARK)
 
 
-def _frame(ax: "Axes", splits: Splits, columns: list[tuple[int, int]]) -> None:
-    first = len(splits.history) + 1
-    turns = [f"query {first + level}" for level in range(len(columns))]
-    ax.set_xticks([(left + right) / 2 for left, right in columns], turns, color=GREY)
-    ax.set_yticks([])
-    ax.tick_params(length=0, labeltop=True, labelbottom=False)
-    ax.spines[:].set_visible(False)
-    candidates = counted(len(splits.candidates), "candidate")
-    title = f"{splits.model.rules.name}: {candidates} of {counted(splits.length, 'letter')}"
-    ax.set_title(one_line(title), loc="left", pad=10, **plots.LITERAL)
+def _write(ax: "Axes", x: float, y: float, text: str, kind: Kind, **font: Any) -> None:
+    frame = {"boxstyle": "round,pad=0.35", "facecolor": kind.face, "edgecolor": kind.edge}
+    ax.text(x, y, text, va="center", size=FONT_SIZE, color=kind.ink, bbox=frame, **font, **WORDS)
 
 
-def _key(ax: "Axes", kinds: list[Kind], figures: str) -> None:
+def _draw_key(ax: "Axes", kinds: set[Kind], weighted: object) -> None:
     from matplotlib.patches import Patch
 
     ax.legend(
-        handles=[Patch(label=kind.meaning, **_colours(kind)) for kind in kinds],
-        title=f"Boxes: query ({figures}). Edges: responses.",
+        handles=[Patch(label=name, fc=face, ec=edge) for name, _, face, edge in sorted(kinds)],
+        title=f"Boxes: query (candidates{', probability' if weighted else ''}). Edges: responses.",
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         borderaxespad=0,
         ncols=len(kinds),
         frameon=False,
     )
+
+
+def _widest(texts: Iterable[str]) -> int:
+    return max(map(cell_len, texts), default=0)

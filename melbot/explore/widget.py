@@ -1,18 +1,16 @@
 """A notebook widget that walks a tree by clicking."""
 
-import math
 from functools import partial
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 from melbot.core.errors import MelbotError
+from melbot.evaluation.candidates import candidates_line
 from melbot.evaluation.figures import format_chance, format_weight
 from melbot.explore.extra import from_extra
-from melbot.explore.plots import as_splits
-from melbot.explore.splits import Cost, Splits, both_players, rounded
-from melbot.explore.tallies import beside
-from melbot.model.model import ModelLike, has_ended
-from melbot.tables import NO_MATH
+from melbot.explore.splits import Splits, as_splits
+from melbot.explore.tallies import group_labels
+from melbot.model.model import ModelLike
+from melbot.tables import html_text, notebook_html
 from melbot.text import counted, first_of, one_line
 
 if TYPE_CHECKING:
@@ -26,12 +24,18 @@ FORMATS: dict[str, Any] = {
     "likeliest_group": format_chance,
     "weighted_total": format_weight,
 }
+# With weights, these columns would push the deciding ones out of sight.
+LESSER_COLUMNS = ["candidate", "largest", "expected_size", "total"]
+WRAPPED = {"flex_flow": "row wrap"}
 
 # The second half of a double click would land on whichever button has just appeared in that place.
 # Only the browser knows when that was, so there a new button ignores the mouse while it fades in.
 STYLE = """<style>
 @keyframes melbot-appear { from { opacity: 0.3; pointer-events: none } to { pointer-events: none } }
 .melbot-responses button { animation: melbot-appear 0.5s }
+.melbot-explorer p { line-height: 1.4; margin: 0.4em 0 }
+.melbot-explorer table { display: block; overflow-x: auto; text-align: right }
+.melbot-explorer th { padding-left: 1.2em }
 </style>"""
 
 
@@ -54,29 +58,26 @@ class Explorer:
     def __init__(self, splits: Splits) -> None:
         with from_extra("ipywidgets"):
             import ipywidgets as w
-        lengths = splits.model.problem.lengths
+        model = splits.model
         self._new_button = partial(w.Button, layout=w.Layout(width="auto"), style=w.ButtonStyle())
         self._retired: tuple[Any, ...] = ()
-        self._length = w.Dropdown(description="Letters", options=lengths, value=splits.length)
-        self._length.layout.width = "11em"
+        length = w.Dropdown(
+            description="Letters", options=model.problem.lengths, value=splits.length
+        )
+        length.layout.width = "11em"
+        length.observe(lambda change: self._go(Splits(model, length=change.new)), "value")
         self._back = w.Button(description="Back", tooltip="Take back the last turn")
+        self._back.on_click(self._take_back)
         self._word = w.Text(description="Ask instead")
-        self._place, self._verdict, self._why, self._table = (w.HTML() for _ in range(4))
-        self._groups = w.Box(layout={"flex_flow": "row wrap"})
-        self._groups.add_class("melbot-responses")
-        controls = w.Box([self._length, self._back, self._word], layout={"flex_flow": "row wrap"})
-        style = w.HTML(STYLE, layout={"display": "none"})
-        shown = self._place, self._verdict, self._groups, self._why, self._table
-        self.box = w.VBox([style, controls, *shown])
-        self._length.observe(lambda change: self._start(change.new), "value")
-        self._word.observe(lambda change: self._ask(change.new), "value")
-        self._back.on_click(lambda _: self._take_back())
+        self._word.observe(self._show, "value")
+        self._above, self._below = w.HTML(), w.HTML()
+        self._groups = w.Box(layout=WRAPPED).add_class("melbot-responses")
+        controls = w.Box([length, self._back, self._word, w.HTML(STYLE)], layout=WRAPPED)
+        self.box = w.VBox([controls, self._above, self._groups, self._below])
+        self.box.add_class("melbot-explorer")
         self._go(splits)
 
-    def _start(self, length: int) -> None:
-        self._go(Splits(self._splits.model, length=length))
-
-    def _take_back(self) -> None:
+    def _take_back(self, _button: object) -> None:
         here = self._splits
         if here.history:
             *earlier, (query, _) = here.history
@@ -85,91 +86,63 @@ class Explorer:
 
     def _follow(self, start: Splits, query: str, response: str, _button: object) -> None:
         # A click may arrive after its button has gone: twice, or late.
-        here = self._splits
-        if here.length == start.length and here.history == start.history:
+        if start is self._splits:
             self._go(start.after(query, response))
 
     def _go(self, splits: Splits, word: str = "") -> None:
-        self._splits, self._query = splits, ""
-        self._best = _best_queries(splits)
+        self._splits, self._query, self._best = splits, "", _best_queries(splits)
         self._back.disabled = not splits.history
-        self._place.value = _describe(splits)
-        self._why.value = _paragraph(f"Why {splits.choice}? {splits.why}")
-        self._word.placeholder = splits.choice
-        self._word.value = word
-        self._ask(word)
+        self._word.placeholder, self._word.value = splits.choice, word
+        self._show()
 
-    def _ask(self, word: str) -> None:
-        """Show what comes of `word`, or while that may not be asked, of the choice."""
-        splits, refusal = self._splits, ""
+    def _show(self, _change: object = None) -> None:
+        """What comes of the typed word, or while that may not be asked, of the choice."""
+        splits, lines = self._splits, _describe(self._splits)
         try:
-            cost = splits.cost(word if word.strip() else splits.choice)
+            cost = splits.cost(self._word.value.strip() or splits.choice)
         except MelbotError as error:
-            cost, refusal = splits.cost(splits.choice), _paragraph(f"Cannot ask that: {error}.")
+            cost = splits.cost(splits.choice)
+            lines.append(f"Cannot ask that: {error}.")
         groups = splits.groups(cost.query)
         if cost.query != self._query:
-            self._query = cost.query
-            self._table.value = _table(splits, self._best, cost.query)
-            self._offer(groups[:GROUPS_SHOWN].to_dict("records"))
+            self._query, why = cost.query, _paragraph(f"Why {splits.choice}? {splits.why}")
+            self._below.value = notebook_html(why, _table(splits, self._best, cost.query))
+            self._offer(groups[:GROUPS_SHOWN])
+        verdict = repr(cost)
+        if cost.query == splits.choice:
+            verdict = f"{splits._who_asks.capitalize()} {cost._in_words(compared=False)}"
+        lines.append(f"{verdict}. {_next_step(splits, groups)}.")
         # This invites a click, so it comes last: until now the buttons were another query's.
-        self._verdict.value = refusal + _paragraph(
-            f"{_verdict(splits, cost)}. {_next_step(splits, groups)}."
-        )
+        self._above.value = notebook_html(*map(_paragraph, lines))
 
-    def _offer(self, groups: list[Any]) -> None:
+    def _offer(self, groups: "DataFrame") -> None:
         # A kernel frees only the widgets that are closed. The last ones may still get a click.
         for button in self._retired:
             button.close()
-        self._retired = self._groups.children
-        self._groups.children = [self._button(group) for group in groups]
-
-    def _button(self, group: Any) -> Any:
-        size = "wins" if group["wins"] else f"{group['size']:,}"
-        problem = self._splits.model.problem
-        size = beside(problem, size, group.get("probability", 0))
-        likeliest = first_of(problem.heaviest_first(group["candidates"]), WORDS_SHOWN)
-        button = self._new_button(
-            description=one_line(f"{group['response']} ({size})"),
-            tooltip=one_line(likeliest),
-            disabled=group["wins"] or self._splits.queries_left == 1,
+        self._retired, labels = (
+            self._groups.children,
+            group_labels(self._splits.model.problem, groups),
         )
-        if not button.disabled:
-            button.on_click(partial(self._follow, self._splits, self._query, group["response"]))
+        self._groups.children = list(map(self._button, groups.itertuples(), labels))
+
+    def _button(self, group: Any, label: str) -> Any:
+        splits = self._splits
+        likeliest = splits.model.problem.heaviest_first(group.candidates)
+        button = self._new_button(
+            description=one_line(f"{group.response} ({label})"),
+            tooltip=one_line(first_of(likeliest, WORDS_SHOWN)),
+            disabled=group.wins or splits.queries_left == 1,
+        )
+        button.on_click(partial(self._follow, splits, self._query, group.response))
         return button
 
 
-def _describe(splits: Splits) -> str:
-    turns = [f"{query} → {response}" for query, response in splits.history]
-    candidates = (
-        f"{counted(len(splits.candidates), 'candidate')}: {first_of(_listed(splits), WORDS_SHOWN)}"
-    )
-    return _paragraph(f"Asked: {'; '.join(turns) or 'nothing yet'}") + _paragraph(candidates)
-
-
-def _listed(splits: Splits) -> list[str]:
-    """The candidates; with weights the likeliest first, each with its chance."""
-    problem = splits.model.problem
-    if not problem.weights:
-        return splits.candidates
-    chances = problem.chances(problem.heaviest_first(splits.candidates))
-    return [f"{word} ({format_chance(chance)})" for word, chance in chances.items()]
-
-
-def _verdict(splits: Splits, cost: Cost) -> str:
-    if cost.query != cost.choice:
-        return repr(cost)
-    if splits.on_tree:
-        asks = "The tree asks"
-    elif has_ended(splits.model, splits.candidates[0], splits.history):
-        asks = "The tree stops here, and loses the round. The learner would ask"
-    else:
-        asks = "Off the tree, the learner would ask"
-    verdict = f"{asks} {cost.query}: total {cost.total:,}"
-    if cost.weighted_total is not None:
-        verdict += f", weighted {rounded(cost, cost.weighted_total):,}"
-    if cost.player_gain:
-        verdict += f"; {both_players(cost)}"
-    return verdict
+def _describe(splits: Splits) -> list[str]:
+    """The turns, and the candidates: with weights the likeliest first, each with its chance."""
+    problem, turns = splits.model.problem, "; ".join(map(" → ".join, splits.history))
+    words = problem.heaviest_first(splits.candidates)
+    chances = problem.chances(words) if problem.weights else None
+    return [f"Asked: {turns or 'nothing yet'}", candidates_line(words, chances, WORDS_SHOWN)]
 
 
 def _next_step(splits: Splits, groups: "DataFrame") -> str:
@@ -192,25 +165,16 @@ def _best_queries(splits: Splits) -> list[str]:
 def _table(splits: Splits, best: list[str], query: str) -> str:
     """The best queries, with the user's own word in its place among them."""
     rows = splits.table([*best, query], width=QUERIES_SHOWN + 1)
+    rows["lookahead"] = rows["lookahead"].where(rows.pop("tried"))
+    rows = rows.dropna(axis="columns", how="all")
     if query != splits.choice:
-        rows = rows.rename(index={query: f"{query} (yours)"})
-    rows["lookahead"] = rows["lookahead"].replace(math.inf, math.nan)
-    if not rows.pop("tried").any():
-        del rows["lookahead"]
-    if splits.model.weights:  # These would push the deciding columns out of sight.
-        rows = rows.drop(columns=["candidate", "largest", "expected_size", "total"])
-    table = rows.reset_index().to_html(
-        index=False,
-        border=0,
-        justify="right",
-        na_rep="",
-        float_format="{:.3f}".format,
-        formatters=FORMATS,
+        rows = rows.rename({query: f"{query} (yours)"})
+    if splits.model.weights:
+        rows = rows.drop(columns=LESSER_COLUMNS)
+    return rows.reset_index().to_html(
+        index=False, border=0, na_rep="", float_format="{:.3f}".format, formatters=FORMATS
     )
-    spaced = table.replace("<th>", '<th style="padding-left:1.2em">')
-    return f'<div class="{NO_MATH}" style="text-align:right;overflow-x:auto">{spaced}</div>'
 
 
 def _paragraph(text: str) -> str:
-    style = "line-height:1.4;margin:0.4em 0"
-    return f'<p class="{NO_MATH}" style="{style}">{escape(one_line(text))}</p>'
+    return f"<p>{html_text(text)}</p>"

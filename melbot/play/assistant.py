@@ -2,42 +2,31 @@
 
 from collections.abc import Iterable
 from functools import cached_property, partial
+from itertools import filterfalse
 from typing import Any
 
-from melbot.core.checks import bad_option, checked_words, is_whole
+from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, query_at
-from melbot.play.advice import (
-    SECONDS_TO_PROVE,
-    Suggestion,
-    likeliest_first,
-    probe,
-    search_for,
-    searched,
-    suggest,
-    widened,
-    without,
-)
+from melbot.play.advice import afresh, probe, searched, suggest, widened
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.play.judging import judge
 from melbot.play.review import Review
-from melbot.problem import (
-    GameOptions,
-    IllegalQuery,
-    Position,
-    with_game_options,
-)
-from melbot.problem.opening import Opening, checked_opening, next_in_opening
+from melbot.play.round import Round, game_of, with_words
+from melbot.problem import GameOptions, IllegalQuery, Position, with_game_options
+from melbot.problem.opening import Opening, checked_opening
+from melbot.problem.worth import Worth
 from melbot.rules.built_in import as_rules
 from melbot.rules.notation import known_length
 from melbot.text import counted
-from melbot.words import WordList
-from melbot.words.clusters import letters_in
-from melbot.words.word_list import as_word_list, in_alphabet
+from melbot.words.word_list import as_word_list
+
+# A proof for the start of a round can take hours, and someone is waiting.
+SECONDS_TO_PROVE = 10
 
 
-class Assistant:
+class Assistant(Round):
     """Is told each query and its response, and suggests the next query.
 
     The arguments are those of `fit`, but `length` is the secret's. Where the words have several
@@ -48,6 +37,9 @@ class Assistant:
     The opening lasts until one of its words wins, the rules forbid the next, or you ask another.
     Without `exact`, and off a model's tree, the learner suggests. Under your own rules it judges by
     a sample of up to 150 candidates, which with weights are the heaviest.
+
+    `history` has each query with its response, as the rules write it, and `rejected` the words that
+    are struck. Suggestions go on when no query is left.
 
     It prints nothing. What it refuses raises `MelbotError`, and changes nothing.
 
@@ -72,22 +64,17 @@ class Assistant:
         **game: Any,
     ) -> None:
         options = GameOptions(**game)
-        self.exact = exact
-        self._limits = {"time_limit": time_limit, "jobs": jobs, "memory": memory}
-        if exact:
-            searched([], exact, **self._limits)  # which refuses a bad limit before the round
-        self.rules = as_rules(options.rules)
-        listed = words if isinstance(words, WordList) else checked_words(words)
-        wider = as_word_list(listed if options.queries is None else options.queries)
         # Where the rules take several lengths, a later round may have another.
-        only = options.length if self.rules.one_length else None
-        self._problem = options._replace(queries=wider, length=only).problem(listed)
-        self.alphabet = self._problem.alphabet
-        self._words = in_alphabet(as_word_list(listed), self.alphabet)
-        self._wider = self._words if options.queries is None else in_alphabet(wider, self.alphabet)
-        self.opening = checked_opening(self._problem, opening)
+        only = options.length if as_rules(options.rules).one_length else None
+        super().__init__(words, options._replace(length=only))
+        self.exact, self.opening = exact, checked_opening(self.problem, opening)
+        self._search = partial(
+            searched, exact=True, time_limit=time_limit, jobs=jobs, memory=memory
+        )
+        if exact:
+            self._search([])  # which refuses a bad limit before the round
         self._model: Model | None = None
-        self._rejected: set[str] = set()
+        self.rejected: frozenset[str] = frozenset()
         self.start(options.length)
 
     @classmethod
@@ -96,29 +83,19 @@ class Assistant:
         model: ModelLike,
         *,
         queries: Iterable[str] | None = None,
-        length: int | None = None,
         max_queries: int | None = None,
-        opening: Opening | None = None,
-        exact: bool = False,
-        time_limit: float | None = SECONDS_TO_PROVE,
-        jobs: int | None = None,
-        memory: int | None = None,
+        **options: Any,
     ) -> "Assistant":
-        """An assistant that follows `model` for as long as the user does. `queries` adds words."""
+        """An assistant that follows `model` for as long as the user does. `queries` adds words.
+
+        It also takes `length`, `opening`, `exact`, `time_limit`, `jobs` and `memory`.
+        """
         model = as_model(model)
-        assistant = cls(
-            WordList(model.secrets, alphabet=model.problem.alphabet),
-            rules=model.rules,
-            queries=[*model.queries, *(() if queries is None else as_word_list(queries))],
-            length=length,
-            weights=model.weights,
-            max_queries=model.max_queries if max_queries is None else max_queries,
-            opening=opening,
-            exact=exact,
-            time_limit=time_limit,
-            jobs=jobs,
-            memory=memory,
-        )
+        if queries is not None:
+            options["queries"] = [*model.queries, *as_word_list(queries)]
+        if max_queries is not None:
+            options["max_queries"] = max_queries
+        assistant = cls(**game_of(model) | options)
         assistant._model = model
         return assistant
 
@@ -126,17 +103,18 @@ class Assistant:
         """Begin another round, with a secret of this length."""
         if length is not None:
             self._check_length(length)
-        lengths = self._problem.lengths
-        self._given_length = lengths[0] if length is None and len(lengths) == 1 else length
+        lengths = self.problem.lengths
+        self._given_length = length or (lengths[0] if len(lengths) == 1 else None)
         self._set_history(())
 
     def tell(self, query: str, response: str) -> None:
         """Take a query and its response, as people type them. The query need not be in the list."""
         if self.solved:
             raise MelbotError(f"this round is over: the secret was {self.history[-1][0]}")
-        notation = self._problem.notation
-        query, response = notation.read_turn(query, response, self.length, self._problem.queries)
-        if length := notation.secret_length(response):
+        query, response = self.notation.read_turn(
+            query, response, self.length, self.problem.queries
+        )
+        if length := self.notation.secret_length(response):
             self._check_length(length)
         self._set_history((*self.history, (query, response)))
 
@@ -148,18 +126,13 @@ class Assistant:
         >>> assistant.suggestion, assistant.candidates
         ('cat', ['cat'])
         """
-        self._rejected.add(self._listed(word))
+        self.rejected |= {self._listed(word)}
         self._set_history(self.history)
 
     def restore(self, word: str) -> None:
         """Take back the `reject` of a word."""
-        self._rejected.discard(self._listed(word))
+        self.rejected -= {self._listed(word)}
         self._set_history(self.history)
-
-    @property
-    def rejected(self) -> frozenset[str]:
-        """The words that are struck."""
-        return frozenset(self._rejected)
 
     def undo(self) -> tuple[str, str]:
         """Take back the last query and response, and return them."""
@@ -202,49 +175,27 @@ class Assistant:
             raise MelbotError("there is no turn to review yet")
         secret = None if secret is None else self._listed(secret)
         search = partial(searched, exact=exact, time_limit=time_limit, jobs=jobs, memory=memory)
-        return judge(self._among_secrets, secret, self.candidates, self._words, search)
+        return judge(self._among_secrets, secret, self.candidates, self._likeliest_first, search)
 
     def replay(self, queries: Iterable[str], secret: str) -> None:
         """Begin the round in which `queries` were asked, and work out their responses."""
         secret = self._listed(secret)
-        read = partial(self._problem.notation.read_query, length=len(secret))
-        asked = list(map(read, checked_words(queries, "queries")))
+        given = checked_words(queries, "queries")
+        asked = [self.notation.read_query(query, len(secret)) for query in given]
         self.start(len(secret))
         self._set_history(tuple((query, self.rules.respond(query, secret)) for query in asked))
-
-    @property
-    def history(self) -> tuple[tuple[str, str], ...]:
-        """Each query with its response, as the rules write it."""
-        return self._history
 
     @property
     def length(self) -> int | None:
         """The secret's length, or None while that is not known."""
         if self._given_length is None and self.history:
-            return self._problem.notation.secret_length(self.history[0][1])
+            return self.notation.secret_length(self.history[0][1])
         return self._given_length
-
-    @property
-    def queries_left(self) -> int:
-        """How many more the limit allows. Suggestions go on when none is left."""
-        return max(self._problem.max_queries - len(self.history), 0)
-
-    @cached_property
-    def letters(self) -> set[str]:
-        """Those that the listed words have."""
-        return letters_in(self._problem.queries)
-
-    def is_listed(self, word: str) -> bool:
-        """Whether `word` is among the secrets or the queries."""
-        return self._problem.spelt(word) in self._problem.indices
 
     @property
     def solved(self) -> bool:
         """Whether the last query got the response that it gives itself, and no other word fits."""
-        if not self.history:
-            return False
-        # The wider list takes time to go through, so it has a say only once the secrets have none.
-        return self._among_secrets.is_won() and self._position.is_won()
+        return bool(self.history) and self._position.is_won()
 
     @property
     def widened(self) -> bool:
@@ -256,8 +207,7 @@ class Assistant:
         """The words that fit every response, likeliest first."""
         if self.solved:
             return [self.history[-1][0]]
-        position = self._position
-        return likeliest_first(position.candidates, position.problem, self._ranked)
+        return self._likeliest_first(self._position.candidates)
 
     @property
     def chances(self) -> dict[str, float] | None:
@@ -265,33 +215,30 @@ class Assistant:
 
         Where all that are left weigh nothing, they are equally likely.
         """
-        if self._problem.weights is None or self.widened:
+        if self.problem.weights is None or self.widened:
             return None
-        if self.solved:
-            return dict.fromkeys(self.candidates, 1.0)
-        return self._problem.chances(self.candidates)
+        candidates = self.candidates
+        return dict.fromkeys(candidates, 1.0) if self.solved else self.problem.chances(candidates)
 
     @property
     def follows_model(self) -> bool:
         """Whether the suggestion is the model's."""
         query = self._model_query()
-        return query is not None and self._opening_query() in (None, query)
+        return query is not None and query == self.suggestion
 
     @property
     def follows_opening(self) -> bool:
         """Whether the suggestion is a word of the `opening`."""
-        return self._opening_query() is not None
+        return bool(self._opening_word()) and not self.opening_notice
 
     @property
     def opening_notice(self) -> str | None:
         """Why the `opening` ends early, at the turn where the rules forbid its next word."""
-        asked, opening = [query for query, _ in self.history], self._opening_left()
-        position = self._position
-        if position.candidates and opening[: len(asked)] == asked and opening != asked:
-            try:
-                position.check_legal(opening[len(asked)])
-            except IllegalQuery as error:
-                return f"the opening ends here, and play is free: {error}"
+        try:
+            if word := self._opening_word():
+                self._position.check_legal(word)
+        except IllegalQuery as error:
+            return f"the opening ends here, and play is free: {error}"
         return None
 
     @property
@@ -302,12 +249,12 @@ class Assistant:
     @property
     def proven(self) -> bool:
         """Whether the search has proven that no query does better than the suggestion."""
-        return self._suggested.proven
+        return self._suggested.proven and not self._suggested.lost
 
     @property
     def impossible(self) -> bool:
         """Whether the search has proven that no query wins every round within the limit."""
-        return self._suggested.impossible
+        return self._suggested.proven and self._suggested.lost > 0
 
     @property
     def probe(self) -> str | None:
@@ -315,82 +262,65 @@ class Assistant:
 
         It is the legal word whose untried letters are commonest in the lists.
         """
-        return None if self.candidates else probe(self._position)
+        return None if self.candidates else probe(self._position, self._likeliest_first)
 
-    @property
+    @cached_property
     def corrections(self) -> list[Correction]:
         """When nothing fits, the likeliest slips, up to three.
 
         Each changes one response in the fewest marks, and the one that leaves the most secrets
         comes first. If several responses are wrong, the earliest is corrected first.
         """
-        return [] if self.candidates else list(self._corrections)
-
-    @property
-    def _ranked(self) -> WordList:
-        return self._wider if self.widened else self._words
+        if self.candidates:
+            return []
+        return likely_corrections(self._among_secrets, self._likeliest_first)
 
     @cached_property
-    def _suggested(self) -> Suggestion:
+    def _suggested(self) -> Worth:
+        """Only the search gives more than a query."""
         position = self._position
-        if not position.candidates:
-            return Suggestion("")
-        if query := self._opening_query() or self._model_query():
-            return Suggestion(query)
+        query = self._opening_word() if self.follows_opening else self._model_query()
+        if query or not position.candidates:
+            return Worth(query or "", 0, 0, 0)
+        best = Worth("", 0, 0, 0)
         if self.exact:
-            return search_for(position, self._ranked, **self._limits)
-        return Suggestion(suggest(position, self._ranked))
-
-    def _listed(self, word: str) -> str:
-        problem = self._problem
-        return problem.queries[problem.query_index(problem.spelt(word))]
+            [best] = self._search([afresh(position, self.candidates)])
+        if best.lost or not best.query:  # The search does not count its losses. The learner does.
+            return best._replace(query=suggest(position, self._likeliest_first))
+        return best
 
     @cached_property
     def _among_secrets(self) -> Position:
-        problem = without(self._problem, self._rejected) if self._rejected else self._problem
+        problem, is_struck = self.problem, self.rejected.__contains__
+        if self.rejected:
+            lists = (filterfalse(is_struck, each) for each in (problem.secrets, problem.queries))
+            problem = with_words(problem, *lists)
         return Position(problem, known_length(self.length), self.history)
 
     @cached_property
     def _position(self) -> Position:
-        """Among the secrets while one fits, and then among all the words that may be asked."""
-        narrow = self._among_secrets
-        return narrow if narrow.candidates else widened(narrow)
-
-    @cached_property
-    def _corrections(self) -> list[Correction]:
-        ranked = dict.fromkeys([*self._words.by_frequency(), *self._wider.by_frequency()])
-        words = [w for w in ranked if len(w) == self.length and w not in self._rejected]
-        return likely_corrections(self.rules, self.history, words, self._words)
+        return widened(self._among_secrets)
 
     def _set_history(self, history: tuple[tuple[str, str], ...]) -> None:
-        self._history = history
-        for worked_out in "_among_secrets", "_position", "_corrections", "_suggested":
+        self.history = history
+        for worked_out in "_among_secrets", "_position", "corrections", "_suggested":
             vars(self).pop(worked_out, None)
 
-    def _opening_left(self) -> list[str]:
-        """A word that the game refuses drops out, and those after it move up."""
-        refused = self._rejected.difference(query for query, _ in self.history)
-        return [word for word in self.opening if word not in refused]
-
-    def _opening_query(self) -> str | None:
-        position, opening = self._position, self._opening_left()
-        if not position.candidates or len(opening) <= len(self.history):
-            return None
-        # The whole lists, since a word may have been struck after it was asked.
-        query = next_in_opening(Position(self._problem, position.length, self.history), opening)
-        return opening[len(self.history)] if query in self._rejected else query
+    def _opening_word(self) -> str:
+        """The next, legal or not, while the round keeps to the opening. Struck words drop out."""
+        asked = [query for query, _ in self.history]
+        opening = [word for word in self.opening if word in asked or word not in self.rejected]
+        keeps_to_it = opening[: len(asked)] == asked != opening
+        return opening[len(asked)] if keeps_to_it and self._position.candidates else ""
 
     def _model_query(self) -> str | None:
-        among_secrets = self._among_secrets
-        query = None if self._model is None else query_at(self._model, among_secrets)
-        if query in self._rejected:
-            return None
+        query = query_at(self._model, self._among_secrets) if self._model else None
         # The tree may be telling the last candidates from words that have been struck since.
-        left = among_secrets.candidates
-        return None if self._rejected and len(left) <= 2 and query not in left else query
+        left = self._among_secrets.candidates
+        is_needless = self.rejected and len(left) <= 2 and query not in left
+        return None if is_needless or query in self.rejected else query
 
     def _check_length(self, length: int) -> None:
-        if not is_whole(length, 1):
-            raise bad_option("length", length, "a whole number from 1")
-        if length not in map(len, self._problem.queries):
+        check_count("length", length)
+        if length not in map(len, self.problem.queries):
             raise MelbotError(f"no word in the list has {counted(length, 'letter')}")

@@ -1,13 +1,10 @@
 """Finding the response that was most likely mistyped."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from melbot.rules import Rules
-from melbot.rules.built_in import notation_of
-from melbot.words import WordList
+from melbot.play.advice import Rank
+from melbot.problem import Position
 
 MOST_SHOWN = 3
 
@@ -25,40 +22,30 @@ class Correction(NamedTuple):
     words: tuple[str, ...]
 
 
-def likely_corrections(
-    rules: Rules, history: Sequence[tuple[str, str]], words: Sequence[str], secrets: WordList
-) -> list[Correction]:
-    """The smallest changes to one response that let some of `words` fit, the likeliest first.
+def likely_corrections(position: Position, rank: Rank) -> list[Correction]:
+    """Where no word fits: the smallest changes to one response that let some, the likeliest first.
 
     Of equally small slips, the one that lets the most secrets fit is the likeliest. If no single
     change is enough, the latest responses are left out until one is.
     """
-    first_misses = {word: _misses(rules, history, word) for word in words}
-    end = max((_explained(misses, history) for misses in first_misses.values()), default=0)
-    groups: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for word, misses in first_misses.items():
-        if misses and _explained(misses, history) == end:
-            groups[misses[0]].append(word)
+    problem, history = position.problem, position.history
+    respond, secrets, asked = problem.rules.respond, set(problem.secrets), dict(history)
+    # [how far-fetched a slip is][the slip] The words that fit once it is corrected.
+    fitting: Any = defaultdict(lambda: defaultdict(list))
+    for word in rank(problem.queries):
+        # The round would have ended at a word that was asked, and nobody overlooks a win.
+        if len(word) == position.length and word not in asked:
+            misses = (at for at, (query, got) in enumerate(history) if respond(query, word) != got)
+            turn, explained = next(misses), next(misses, len(history))
+            query, typed = history[turn]
+            meant = respond(query, word)
+            doubt = -explained, problem.notation.slips(typed, meant)
+            fitting[doubt][turn, query, typed, meant].append(word)
     found = [
-        Correction(turn, *history[turn], response, tuple(fitting))
-        for (turn, response), fitting in groups.items()
+        Correction._make([*slip, tuple(words)])
+        for slip, words in fitting[min(fitting, default=None)].items()
     ]
-    slips = {c: notation_of(rules).slips(c.typed, c.response) for c in found}
     found.sort(
-        key=lambda c: (slips[c], -sum(w in secrets for w in c.words), -len(c.words), -c.turn)
+        key=lambda c: (len(secrets.intersection(c.words)), len(c.words), c.turn), reverse=True
     )
-    return [c for c in found[:MOST_SHOWN] if slips[c] == slips[found[0]]]
-
-
-def _misses(rules: Rules, history: Sequence[tuple[str, str]], word: str) -> list[tuple[int, str]]:
-    """The first two turns at which `word` gives another response, each with that response."""
-    if any(word == query for query, _ in history):
-        # The round would have ended there, and nobody overlooks a win.
-        return []
-    given = ((turn, rules.respond(query, word)) for turn, (query, _) in enumerate(history))
-    return list(islice(((turn, r) for turn, r in given if r != history[turn][1]), 2))
-
-
-def _explained(misses: list[tuple[int, str]], history: Sequence[tuple[str, str]]) -> int:
-    """How many turns a word explains, from the first on, if one response is changed for it."""
-    return 0 if not misses else len(history) if len(misses) == 1 else misses[1][0]
+    return found[:MOST_SHOWN]

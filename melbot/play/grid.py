@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from melbot.core.errors import MelbotError
+from melbot.play.assistant import Assistant
 from melbot.play.game import Game
-from melbot.rules.built_in import notation_of
-from melbot.rules.notation import Notation
-from melbot.text import counted, one_line
+from melbot.text import counted, located, one_line
 
 # The signs for each look of a tile. We write the first; a light or high-contrast theme has others.
 SQUARES = {"hit": "🟩🟧", "near": "🟨🟦", "miss": "⬛⬜"}
@@ -42,12 +41,12 @@ def shared_grid(game: Game) -> list[str]:
     >>> shared_grid(game)
     ['Melbot 2 (wordle) 2/6', '🟨🟩🟩🟨', '🟩🟩🟩🟩']
     """
-    notation, turns = notation_of(game.rules), len(game.history)
+    notation, turns = game.notation, len(game.history)
     if notation.tiles is None or not turns:
         return []
     signs, other = _signs(notation.tiles), notation.tiles["other"]
     looks = {cell: look for cell, look, _ in notation.tiles["key"]}
-    score = f"{turns if game.won else 'X'}/{turns + game.queries_left}"
+    score = f"{turns if game.won else 'X'}/{game.problem.max_queries}"
     lines = [f"Melbot {game.number} ({one_line(game.rules.name)}) {score}"]
     for _, response in game.history:
         row = "".join(signs[looks.get(cell, other)][0] for cell in notation.cells(response))
@@ -74,37 +73,34 @@ def grid_rows(text: str) -> list[str]:
     return rows
 
 
-def grid_turns(notation: Notation, text: str, queries: Sequence[str]) -> list[tuple[str, str]]:
-    """Each of the `queries` with its row of the grid in `text`, as a response that one may type."""
-    rows = grid_rows(text)
+def tell_grid(assistant: Assistant, text: str, queries: Sequence[str]) -> None:
+    """Take each of the `queries`, with its row of the grid in `text` for the response."""
+    notation, rows = assistant.notation, grid_rows(text)
     if notation.tiles is None:
         raise MelbotError(f"{notation.rules.name} has no squares: give each turn as QUERY=RESPONSE")
-    if not rows:
-        raise MelbotError("the grid has no row of coloured squares")
     if len(rows) != len(queries):
-        given = counted(len(queries), notation.noun)
         raise MelbotError(
-            f"the grid has {counted(len(rows), 'row')}, but it comes with {given}: "
-            f"give the {notation.noun} that was asked in each row, in order"
+            f"the grid has {counted(len(rows), 'row')} of coloured squares, but it comes with "
+            f"{counted(len(queries), notation.noun)}: give the query of each row, in order"
         )
-    return [
-        (query, _response(notation.tiles, notation.spell(query), row, number))
-        for number, (query, row) in enumerate(zip(queries, rows, strict=True), 1)
-    ]
+    for number, (query, row) in enumerate(zip(queries, rows, strict=True), 1):
+        with located(f"row {number} of the grid"):
+            assistant.tell(query, _response(notation.tiles, notation.spell(query), row))
 
 
-def _response(tiles: dict[str, Any], query: str, row: str, number: int) -> str:
+def _response(tiles: dict[str, Any], query: str, row: str) -> str:
+    """As one may type it."""
     cells = {sign: cell for cell, look, _ in tiles["key"] for sign in _signs(tiles)[look]}
-    if foreign := next((sign for sign in row if sign not in cells), None):
-        advice = "; Wordle's grid needs --rules wordle" * (foreign in "".join(SQUARES.values()))
-        raise MelbotError(f"row {number} of the grid: this game has no {foreign}{advice}")
-    if None not in tiles["taps"]:
-        return "".join(cells[sign] for sign in row)
-    # In a mask, a hit stands for the query's letter.
-    hits = [sign in SQUARES["hit"] for sign in row]
-    if any(hits[len(query) :]):
-        raise MelbotError(f"row {number} of the grid has a hit beyond the end of {one_line(query)}")
-    return "".join(query[at] if hit else cells[row[at]] for at, hit in enumerate(hits))
+    response = ""
+    for at, sign in enumerate(row):
+        if sign not in cells:
+            advice = "; Wordle's grid needs --rules wordle" * (sign in "".join(SQUARES.values()))
+            raise MelbotError(f"this game has no {sign}{advice}")
+        shows_letter = None in tiles["taps"] and sign in SQUARES["hit"]  # as a mask does
+        if shows_letter and at >= len(query):
+            raise MelbotError(f"it has a hit beyond the end of {one_line(query)}")
+        response += query[at] if shows_letter else cells[sign]
+    return response
 
 
 def _signs(tiles: dict[str, Any]) -> dict[str, str]:

@@ -1,153 +1,119 @@
-"""Judging each move of a round against the best that the search finds in its place."""
+"""The review of a round, which is judged as a tree that gives up wherever the round did not go."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, groupby
+from typing import Any
 
 from melbot.core.errors import MelbotError
-from melbot.play.advice import likeliest_first
+from melbot.evaluation.audit import Audit, Verdict
+from melbot.model.outline import Branch
+from melbot.play.advice import Rank
 from melbot.play.review import Outlook, Review, Turn
-from melbot.problem import Position, Problem
-from melbot.problem.worth import Worth, best_of
+from melbot.play.round import with_words
+from melbot.problem import Position
+from melbot.problem.worth import Worth
 from melbot.rules.base import History
 from melbot.text import counted
-from melbot.words import WordList
 
 # The best at each of some positions of one problem.
 Search = Callable[[list[Position]], list[Worth]]
 
 
 def judge(
-    end: Position, secret: str | None, fitting: list[str], words: WordList, search: Search
+    end: Position, secret: str | None, fitting: list[str], rank: Rank, search: Search
 ) -> Review:
-    """The review of the round that led to `end`. `words` tells which candidates are common.
-
-    The words in `fitting` stand in where none of the problem's secrets fits.
-    """
-    history, added = end.history, _missing_secrets(end, secret, fitting)
-    visited = _visited(_as_played(end.problem, added, history), end.length, history)
-    if won := _found_a_candidate(visited[-1], secret):
-        visited.pop()
-    _check_fit(visited, secret)
-    visited = _equal_where_weightless(visited)
-    moves = [(at, query, at.split(query)) for at, (query, _) in zip(visited, history, strict=False)]
-    known = _Worths(chain(visited, *(groups.values() for *_, groups in moves)), search)
-    # From the last move back, since one that beats the search makes all before it worth more.
-    played = [known.play(at, query, groups.values()) for at, query, groups in moves[::-1]][::-1]
-    outlooks = [_outlook(at, known[at], words) for at in visited]
-    to_come = [outlook.expected for outlook in outlooks[1:]] + [0.0] * won
-    turns = map(_turn, visited, outlooks, played, (response for _, response in history), to_come)
-    goes_on = not won and end.queries_left > 0
-    return Review(tuple(turns), won, outlooks[-1] if goes_on else None, added)
+    """The review of the round that led to `end`. The words in `fitting` are secrets in any case."""
+    problem, history = end.problem, end.history
+    listed, asked = set(problem.secrets), [query for query, _ in history]
+    added = tuple(word for word in ([secret] if secret else fitting) if word not in listed)
+    # The game that was played had these secrets and queries, even if our lists lack them.
+    as_played = with_words(problem, problem.secrets + added, chain(problem.queries, asked))
+    visited, won = _visited(Position(as_played, end.length), history, secret)
+    verdicts = list(_verdicts(visited, asked, search))
+    outlooks = [_outlook(verdict, rank) for verdict in verdicts]
+    to_come = [each.expected for each in outlooks[1:]] + [0.0 if won else None]
+    turns = tuple(map(_turn, verdicts, outlooks, history, to_come))
+    ahead = outlooks[-1] if len(outlooks) > len(turns) else None
+    proven = all(each.best_proven for each in outlooks) and all(each.proven for each in turns)
+    loss, luck = _summed([each.loss for each in turns]), _summed([each.luck for each in turns])
+    return Review(turns, loss, luck, won, proven, added, ahead)
 
 
-class _Worths:
-    """The best that is known for each of many positions."""
-
-    def __init__(self, positions: Iterable[Position], search: Search) -> None:
-        places = {(at.problem, at.history): at for at in positions}
-        self._known: dict[tuple[Problem, History], Worth] = {}
-        for problem in dict.fromkeys(problem for problem, _ in places):
-            open_ = [at for at in places.values() if at.problem is problem and at.queries_left]
-            for at, best in zip(open_, search(open_), strict=True):
-                self._known[problem, at.history] = best
-
-    def __getitem__(self, at: Position) -> Worth:
-        if not at.queries_left:
-            return Worth("", len(at.candidates), 0, 0, proven=True)
-        return self._known[at.problem, at.history]
-
-    def play(self, at: Position, query: str, groups: Iterable[Position]) -> Worth:
-        """What `query` is worth here. It becomes the position's best, unless that is better."""
-        asking = Worth(query, 0, len(at.candidates), _mass(at), proven=True)
-        played = asking.followed_by([self[group] for group in groups])
-        self._known[at.problem, at.history] = best_of(self[at], played)
-        return played
+def _summed(figures: list[Any]) -> float | None:
+    return None if None in figures else sum(figures)
 
 
-def _missing_secrets(end: Position, secret: str | None, fitting: list[str]) -> tuple[str, ...]:
-    if secret is None and (end.candidates or _found_a_candidate(end, secret)):
-        return ()
-    listed = set(end.problem.secrets)
-    return tuple(word for word in ([secret] if secret else fitting) if word not in listed)
-
-
-def _as_played(problem: Problem, added: tuple[str, ...], history: History) -> Problem:
-    """The game that was played had these secrets and queries, even if our lists lack them."""
-    secrets, weights = problem.secrets + added, problem.weights
-    queries = dict.fromkeys([*secrets, *problem.queries, *(query for query, _ in history)])
-    weights = weights and weights + (min(weights),) * len(added)
-    return replace(problem, secrets=secrets, queries=tuple(queries), weights=weights)
-
-
-def _visited(problem: Problem, length: int, history: History) -> list[Position]:
-    """The position before each turn, and that after the last."""
-    if len(history) > problem.max_queries:
+def _visited(at: Position, history: History, secret: str | None) -> tuple[list[Position], bool]:
+    """The position before each turn, and the next if the round goes on; and whether it is won."""
+    if len(history) > at.queries_left:
         raise MelbotError(
-            f"this round has {counted(len(history), 'query', 'queries')}, but the limit is "
-            f"{problem.max_queries}: raise it with --max-queries N (in Python, max_queries=N)"
+            f"this round has {len(history)} queries, but the limit is {at.queries_left}: "
+            "raise it with --max-queries N (in Python, max_queries=N)"
         )
-    visited = [Position(problem, length)]
-    for query, response in history:
-        visited[-1].check_legal(query)
-        visited.append(visited[-1].after(query, response))
-    return visited
-
-
-def _found_a_candidate(end: Position, secret: str | None) -> bool:
-    """Whether the round is won, by a secret that fits the responses before."""
-    before = Position(end.problem, end.length, end.history[:-1])
-    return end.is_won(secret) and end.history[-1][0] in before.candidates
-
-
-def _check_fit(visited: list[Position], secret: str | None) -> None:
-    secrets = counted(len(visited[0].problem.secrets), "secret")
-    if not visited[0].candidates:
-        raise MelbotError(f"none of the {secrets} has {counted(visited[0].length, 'letter')}")
-    for turn, at in enumerate(visited[1:], 1):
-        told = "turn {}, {}={}".format(turn, *at.history[-1])
-        if secret is not None and secret not in at.candidates:
+    visited = []
+    for turn, (query, response) in enumerate(history, 1):
+        at.check_legal(query)
+        visited.append(at)
+        at, told = at.after(query, response), f"turn {turn}, {query}={response}"
+        if at.history == history and at.is_won(secret) and query in visited[-1].candidates:
+            return visited, True
+        if secret and secret not in at.candidates:
             raise MelbotError(f"the round cannot go on after {told}, if the secret is {secret}")
         if not at.candidates:
             raise MelbotError(
-                f"none of the {secrets} fits the responses up to {told}: one is mistyped, or "
-                "the game had other secrets than these"
+                f"none of the {counted(len(at.problem.secrets), 'secret')} fits the responses up "
+                f"to {told}: one is mistyped, or the game had other secrets than these"
             )
+    return [*visited, at] if at.queries_left else visited, False
 
 
-def _equal_where_weightless(visited: list[Position]) -> list[Position]:
-    """Where all that are left weigh nothing, they are equally likely."""
-    plain = replace(visited[0].problem, weights=None)
-    return [at if _mass(at) else Position(plain, at.length, at.history) for at in visited]
+def _verdicts(visited: list[Position], asked: list[str], search: Search) -> Iterator[Verdict]:
+    """One for each position. Once all that are left weigh nothing, they are equally likely."""
+    queries: dict[History, str] = dict(zip((at.history for at in visited), asked, strict=False))
+    for has_weight, (start, *rest) in groupby(visited, lambda at: _mass(at) > 0):
+        if not has_weight:
+            start = Position(replace(start.problem, weights=None), start.length, start.history)
+        audit = Audit([_as_tree(start, queries)])
+        audit.found.update(zip(audit.own, search([b.position for b in audit.own]), strict=True))
+        verdicts = {branch.history: verdict for branch, verdict in audit.verdicts().items()}
+        yield from (verdicts[at.history] for at in (start, *rest))
 
 
-def _outlook(at: Position, best: Worth, words: WordList) -> Outlook:
-    ranked = dict.fromkeys([*likeliest_first(at.candidates, at.problem, words), *at.candidates])
+def _as_tree(at: Position, queries: Mapping[History, str]) -> Branch:
+    branch = Branch(0, at.problem, at.history, at.candidates, queries.get(at.history, ""))
+    if branch.query and at.queries_left > 1:
+        for response, group in at.split(branch.query).items():
+            branch.children[response] = _as_tree(group, queries)
+    return branch
+
+
+def _outlook(verdict: Verdict, rank: Rank) -> Outlook:
+    at, _, best = verdict
     return Outlook(
-        candidates=tuple(ranked),
+        candidates=tuple(rank(at.candidates)),
         best=None if best.lost else best.query,
         expected=None if best.lost else best.weighted_total / _mass(at),
         best_proven=best.proven,
     )
 
 
-def _turn(
-    at: Position, before: Outlook, played: Worth, response: str, to_come: float | None
-) -> Turn:
-    loss = luck = None
-    if not played.lost and before.expected is not None and to_come is not None:
-        loss = played.weighted_total / _mass(at) - before.expected
+def _turn(verdict: Verdict, before: Outlook, move: tuple[str, str], to_come: float | None) -> Turn:
+    (at, played, _), loss, luck = verdict, None, None
+    if not played.lost and to_come is not None:
+        loss = verdict.wasted / _mass(at)
         luck = (played.weighted_total - _mass(at)) / _mass(at) - to_come
     return Turn(
         **vars(before),
         query=played.query,
-        response=response,
+        response=move[1],
         safe=not played.lost,
         loss=loss,
         luck=luck,
         luck_proven=played.proven,
+        proven=verdict.proven,
     )
 
 
-def _mass(at: Position) -> float:
+def _mass(at: Position | Branch) -> float:
     return at.problem.weight_of(at.candidates)

@@ -1,5 +1,6 @@
 """What the review of a round reports, as figures and in words."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -7,10 +8,10 @@ from melbot.tables import TextTable, html_text, notebook_html
 from melbot.text import counted, first_of, one_line
 
 HEADINGS = "", "Query", "Response", "Candidates", "Best", "Loss ", "Luck ", ""
-UNPROVEN = "?"
+NOT_PROVEN = "? marks what is not proven: the best that the search found."
 KEY = (
-    "Loss is the expected queries that a move cost against the best.\n"
-    "Luck is the expected queries that its response saved."
+    "Loss is the expected queries that a move cost against the best.",
+    "Luck is the expected queries that its response saved.",
 )
 
 
@@ -34,17 +35,14 @@ class Turn(Outlook):
     loss: float | None
     luck: float | None
     luck_proven: bool
-
-    @property
-    def proven(self) -> bool:
-        """Whether all its figures are, the `loss` among them."""
-        return self.best_proven and self.luck_proven
+    proven: bool
 
 
 @dataclass(frozen=True, repr=False)
 class Review:
     """The `turns` of a round, and while it goes on, the outlook for the `next`.
 
+    `loss` and `luck` are the sums of the turns', and `proven` tells whether every figure is.
     `added` are the words that were taken as secrets too, since no listed one fitted the round. Each
     turn has these fields, and `next` has the first four:
 
@@ -66,31 +64,16 @@ class Review:
     """
 
     turns: tuple[Turn, ...]
+    loss: float | None
+    luck: float | None
     won: bool
-    next: Outlook | None
+    proven: bool
     added: tuple[str, ...]
-
-    @property
-    def loss(self) -> float | None:
-        """The sum of the turns' losses."""
-        return _summed([turn.loss for turn in self.turns])
-
-    @property
-    def luck(self) -> float | None:
-        """The sum of the turns' luck."""
-        return _summed([turn.luck for turn in self.turns])
-
-    @property
-    def proven(self) -> bool:
-        """Whether every figure is proven."""
-        ahead = self.next is None or self.next.best_proven
-        return ahead and all(turn.proven for turn in self.turns)
+    next: Outlook | None
 
     def to_dict(self) -> dict[str, Any]:
         """The review as JSON holds it, with a key for each attribute."""
-        turns = [asdict(turn) | {"proven": turn.proven} for turn in self.turns]
-        whole = {name: getattr(self, name) for name in ("loss", "luck", "won", "proven", "added")}
-        return {"turns": turns, **whole, "next": self.next and asdict(self.next)}
+        return asdict(self)
 
     def __repr__(self) -> str:
         return "\n".join([self._table().plain(), "", *map(one_line, self._remarks())])
@@ -101,39 +84,40 @@ class Review:
 
     def _table(self) -> TextTable:
         rows = [_row(number, turn) for number, turn in enumerate(self.turns, 1)]
-        if len(rows) > 1 and self.loss is not None and self.luck is not None:
-            loss = _marked(f"{self.loss:.4f}", all(turn.proven for turn in self.turns))
-            luck = _marked(f"{self.luck:+.4f}", all(turn.luck_proven for turn in self.turns))
-            rows.append(["", "In all", "", "", "", loss, luck, ""])
+        if len(rows) > 1 and self.loss is not None:
+            rows.append(["", "In all", "", "", "", *_loss_and_luck(self, self.turns), ""])
         return TextTable(HEADINGS, rows, left=(1, 2, 4, 7))
 
-    def _remarks(self) -> list[str]:
-        unproven = f"{UNPROVEN} marks what is not proven: the best that the search found."
-        proof = "Every figure is proven." if self.proven else unproven
-        added = [f"Added to the secrets, to fit this round: {first_of(self.added)}"]
-        return [self._standing(), *(added if self.added else []), *KEY.splitlines(), proof]
+    def _remarks(self) -> Iterator[str]:
+        yield self._standing()
+        if self.added:
+            yield f"Added to the secrets, to fit this round: {first_of(self.added)}"
+        yield from KEY
+        yield "Every figure is proven." if self.proven else NOT_PROVEN
 
     def _standing(self) -> str:
-        asked, start = counted(len(self.turns), "query", "queries"), self.turns[0]
-        if self.next is None:
-            outcome = f"Won in {asked}" if self.won else f"Lost after {asked}"
-            if start.expected is None:
-                return f"{outcome}."
-            return f"{outcome}; the best play takes {_expected(start)} on average."
-        left = counted(len(self.next.candidates), "candidate")
-        if self.next.best is None:
-            return f"Next: {left}, and {_no_sure_win(self.next.best_proven)}."
-        return f"Next: {left}. Ask {self.next.best}, and expect {_expected(self.next)} more."
+        if ahead := self.next:
+            left = f"Next: {counted(len(ahead.candidates), 'candidate')}"
+            if ahead.best:
+                return f"{left}. Ask {ahead.best}, and expect {_expected(ahead)} more."
+            return f"{left}, and {_no_sure_win(ahead.best_proven)}."
+        start, asked = self.turns[0], counted(len(self.turns), "query", "queries")
+        par = f"; the best play takes {_expected(start)} on average" if start.best else ""
+        return f"{'Won in' if self.won else 'Lost after'} {asked}{par}."
 
 
 def _row(number: int, turn: Turn) -> list[str]:
     best = _marked(turn.best or "none", turn.best_proven)
     cells = [f"{number:2}", turn.query, turn.response, f"{len(turn.candidates):,}", best]
-    if turn.loss is None or turn.luck is None:
-        proven = turn.luck_proven if turn.best else turn.best_proven
-        return [*cells, "", "", f"{_no_sure_win(proven)} {'after' if turn.best else 'before'} it"]
-    loss, luck = f"{turn.loss:.4f}", f"{turn.luck:+.4f}"
-    return [*cells, _marked(loss, turn.proven), _marked(luck, turn.luck_proven), ""]
+    if turn.loss is not None:
+        return [*cells, *_loss_and_luck(turn, [turn]), ""]
+    proven, when = (turn.luck_proven, "after") if turn.best else (turn.best_proven, "before")
+    return [*cells, "", "", f"{_no_sure_win(proven)} {when} it"]
+
+
+def _loss_and_luck(sums: Review | Turn, turns: Sequence[Turn]) -> tuple[str, str]:
+    loss = _marked(f"{sums.loss:.4f}", all(turn.proven for turn in turns))
+    return loss, _marked(f"{sums.luck:+.4f}", all(turn.luck_proven for turn in turns))
 
 
 def _no_sure_win(proven: bool) -> str:
@@ -145,8 +129,4 @@ def _expected(outlook: Outlook) -> str:
 
 
 def _marked(figure: str, proven: bool) -> str:
-    return figure + (" " if proven else UNPROVEN)
-
-
-def _summed(figures: list[float | None]) -> float | None:
-    return None if None in figures else sum(filter(None, figures), 0.0)
+    return figure + (" " if proven else "?")

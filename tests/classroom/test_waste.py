@@ -10,11 +10,20 @@ from melbot.explore import regret
 from melbot.search.running import tasks
 
 
+class Handed:
+    """As much of a student's result as the advice needs."""
+
+    narrow, advice = False, None
+
+    def __init__(self, model):
+        self.model = model
+
+
 def worst_nodes(*models):
-    found, problem = {}, models[0].problem
+    results, problem = list(map(Handed, models)), models[0].problem
     reference = fit(problem.secrets, rules=problem.rules, max_queries=problem.max_queries)
-    waste.find_waste(problem, dict(enumerate(each.tree for each in models)), reference, found)
-    return list(found.values())
+    waste.advise(results, problem, reference)
+    return [each.advice for each in results]
 
 
 def at_random(words, seed, **game):

@@ -138,4 +138,4 @@ def test_a_fitted_estimator_stands_for_its_model(tool):
 @pytest.mark.parametrize("options", [{"choose": lambda at: at.leaf("cat")}, {"max_queries": 1}])
 def test_a_picture_ends_in_the_lost_rounds_at_a_leaf_and_at_the_limit(options):
     shown = texts(explore.plot_tree(fit(["bat", "cat", "cot", "dog"], **options)))
-    assert sorted(shown)[::2] == ["a miss", "lost (3)"] and len(shown) == 3
+    assert sorted(shown)[::2] == ["a miss", "lost (3)"] and sorted(shown)[3:] == ["query 1"]

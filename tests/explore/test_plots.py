@@ -9,7 +9,6 @@ from matplotlib.text import Text
 
 from melbot import MelbotError, Rules, evaluate, explore, fit, read_words
 from melbot.evaluation import Grade
-from melbot.explore import tree_plot
 
 # Mathtext cannot parse this, so a picture that took it for mathematics would fail to draw.
 NO_FORMULA = r"$\nosuch{$"
@@ -80,15 +79,18 @@ def test_pictures_draw_on_the_given_axes(name):
     assert pyplot.get_fignums() == [figure.number]
 
 
+def bars_of(ax):
+    names = (label.get_text() for label in ax.get_yticklabels())
+    return dict(zip(names, (bar.get_width() for bar in ax.patches), strict=True))
+
+
 def test_charts_show_what_the_paths_say(model):
     paths = {secret: model.path(secret) for secret in model.secrets}
-    shown = Counter()
-    for bar in explore.plot_spread(model).patches:
-        shown[round(bar.get_center()[0])] += bar.get_height()
-    assert shown == Counter(map(len, paths.values()))
-    for bar in explore.plot_lengths(evaluate(model)).patches:
-        taken = [len(path) for s, path in paths.items() if len(s) == round(bar.get_center()[0])]
-        assert bar.get_height() == pytest.approx(sum(taken) / len(taken))
+    spread = Counter(str(len(path)) if s in path else "lost" for s, path in paths.items())
+    assert Counter(bars_of(explore.plot_spread(model))) == spread
+    for length, average in bars_of(explore.plot_lengths(evaluate(model))).items():
+        taken = [len(path) for secret, path in paths.items() if len(secret) == int(length)]
+        assert average == pytest.approx(sum(taken) / len(taken))
 
     def seen(secret, asked):
         return len(secret), *(model.rules.respond(q, secret) for q in paths[secret][:asked])
@@ -109,20 +111,19 @@ def test_a_split_says_what_it_leaves_out():
     ax = explore.plot_split(fit(["bat", "cat", "cot", "dog", "hat"]), "cat", top=1)
     assert [bar.get_width() for bar in ax.patches] == [2]
     assert ax.get_yticklabels()[0].get_text() == "_ a t"
-    assert "3 in 3 groups" in ax.get_xlabel()
+    assert "3 candidates in 3 groups" in ax.get_xlabel()
 
 
 def test_a_tree_shows_queries_responses_and_the_rest():
     model = fit(["bat", "cat", "cot", "dog", "hat"], first="cat")
     texts = {text.get_text() for text in explore.plot_tree(model, branches=[1]).texts}
-    assert texts == {"cat (5)", "_ a t", "bat (2)", "2 in 2 more groups"}
+    assert texts == {"query 1", "query 2", "cat (5)", "_ a t", "bat (2)", "2 in 2 more groups"}
 
 
-@pytest.mark.parametrize("branches", [3, [0], "12", [9, 9]])
-def test_an_unreadable_tree_is_refused(branches, monkeypatch):
-    monkeypatch.setattr(tree_plot, "MAX_ROWS", 20)
+@pytest.mark.parametrize("branches", [3, [0], "12", [999] * 9])
+def test_an_unreadable_tree_is_refused(branches):
     with pytest.raises(MelbotError, match="branches"):
-        explore.plot_tree(fit(FIVE), branches=branches)
+        explore.plot_tree(fit(read_words("english")[::2], length=6), branches=branches)
 
 
 def test_the_tradeoff_sets_each_row_against_time_and_size():

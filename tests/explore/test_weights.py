@@ -48,7 +48,7 @@ def test_tables_charge_what_the_referee_does(seed):
 
 
 def test_pictures_show_probability_beside_size(model):
-    assert labels(explore.plot_split(model)) == ["1, the win, 60.0%", "2, 20.0%", "1, 20.0%"]
+    assert labels(explore.plot_split(model)) == ["wins, 60.0%", "2, 20.0%", "1, 20.0%"]
     assert labels(explore.plot_spread(model)) == ["60.0%", "35.0%", "5.0%"]
     assert labels(explore.plot_lengths(model)) == ["1.45"]
     assert labels(explore.plot_path(model, "bear")) == ["4, 5.0%", "2, 25.0%", "1, 100%"]
@@ -58,6 +58,8 @@ def test_pictures_show_probability_beside_size(model):
     weightless = explore.Splits(model, length=2)
     assert sorted(labels(explore.plot_tree(weightless)), reverse=True) == [
         "wear (1, 100%)",
+        "query 2",
+        "query 1",
         "at (1, 100%)",
         "_ _",
     ]

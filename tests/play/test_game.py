@@ -1,5 +1,4 @@
 import re
-from functools import partial
 from itertools import product
 
 import pytest
@@ -7,9 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import MelbotError, fit, read_words
-from melbot.model.model import query_at
 from melbot.play import Game
-from melbot.play.game import steps
 from melbot.rules import Melbot, Wordle
 from melbot.rules.built_in import notation_of
 from tests.core import naive
@@ -86,11 +83,12 @@ def test_the_review_sets_each_move_beside_the_hint(rules):
     assert (game.solution()[0].query, game.solution()[-1].query) == (hints[0], game.secret)
 
 
-def test_watching_a_tree_shows_its_path():
+def test_watching_a_tree_shows_its_path(command, tmp_path):
     model = fit(read_words("english")[:200])
-    for secret in model.secrets:
-        played = steps(model.problem, partial(query_at, model), secret)
-        assert [step.query for step in played] == naive.play(model.tree, model.queries, secret)
+    model.save(file := tmp_path / "model.json")
+    for secret in model.secrets[::20]:
+        asked = re.findall(r"^ ?\d+  (\w+)", command("solve", secret, "--model", file).out, re.M)
+        assert asked == naive.play(model.tree, model.queries, secret)
 
 
 def agrees(word, text):

@@ -32,7 +32,7 @@ PASTED = {
 @pytest.mark.parametrize("text", PASTED.values(), ids=PASTED)
 def test_a_grid_is_read_however_it_was_pasted(text):
     assistant = Assistant(ASKED, rules="wordle")
-    assert tell_round(assistant, [text, *ASKED], None, None) == []
+    assert tell_round(assistant, [text, *ASKED], None, "") == []
     assert assistant.history == (("grape", "BBBBY"), ("lemon", "YGYGG"), ("melon", "GGGGG"))
 
 
@@ -100,7 +100,11 @@ def test_a_star_in_the_title_points_to_hard_mode():
 @pytest.mark.parametrize(
     ("rules", "arguments", "message"),
     [
-        ("wordle", [GRID, "grape", "melon"], "has 3 rows, but it comes with 2 words"),
+        (
+            "wordle",
+            [GRID, "grape", "melon"],
+            "has 3 rows of coloured squares, but it comes with 2 words",
+        ),
         ("wordle", [GRID + GRID, *ASKED], "has 6 rows"),
         ("wordle", [GRID, "grape=BBBBY", "lemon", "melon"], "give the queries alone"),
         ("wordle", [GRID.replace("⬛⬛", "⬛"), *ASKED], "row 1 of the grid: 'BBY' has 3 marks"),

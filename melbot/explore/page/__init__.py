@@ -7,12 +7,7 @@ from melbot.evaluation import evaluate
 from melbot.evaluation.models import claim_in_words
 from melbot.explore.page.data import loss_note, other_words
 from melbot.explore.page.rendering import render, tree_script, tree_section
-from melbot.explore.tallies import (
-    average_by_length,
-    average_sizes,
-    chances_by,
-    rounds_by_queries,
-)
+from melbot.explore.tallies import average_by_length, average_sizes, rounds_by_queries
 from melbot.model.claims import without_claim
 from melbot.model.model import ModelLike, as_model, openings_of
 
@@ -50,8 +45,6 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
     """
     model = as_model(model)
     played, openings = evaluate(model), openings_of(model)
-    spread = rounds_by_queries(played)
-    chances = chances_by(played, [each.queries if each.won else "lost" for each in played.rounds])
     return render(
         "page.html",
         script=tree_script(),
@@ -62,7 +55,7 @@ def report_page(model: ModelLike, *, title: str | None = None) -> str:
         settings=without_claim(model.settings),
         openings=openings,
         loss_note=loss_note(model, played),
-        spread={key: chances[key] for key in spread} if model.weights else spread,
+        spread=rounds_by_queries(played),
         candidates_left=average_sizes(openings),
         averages=average_by_length(played),
         tree=tree_section(model, openings, played, other_words(model)),

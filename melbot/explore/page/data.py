@@ -1,16 +1,16 @@
 """What the page's script is told. Every round is played here, so the script needs no rules."""
 
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
 from melbot.evaluation import Figures
 from melbot.model.model import Model
 from melbot.model.model_file import weights_field
-from melbot.model.outline import Branch
+from melbot.model.outline import Branch, all_branches
 from melbot.problem import Problem
 from melbot.rules.built_in import BUILT_IN_RULES, ancestor
 from melbot.rules.notation import PADDING
@@ -44,23 +44,14 @@ def script_data(model: Model, openings: list[Branch], score: Figures) -> dict[st
     notation = model.problem.notation
     tiles, shown = drawing_of(model.problem)
     nodes: list[tuple[int | None, str | None, str | None]] = [(None, None, None)]
-    ends: dict[str, int] = {}
-    for opening in openings:
-        ancestors, length = [0], counted(len(opening.candidates[0]), "letter")
-        for branch in opening.walk():
-            ancestors[branch.depth :] = [len(nodes)]
-            response = length if branch is opening else shown(branch.response)
-            nodes.append((ancestors[-2], response, one_line(branch.query) or None))
-            if not branch.query:
-                ends.update(dict.fromkeys(branch.lost, ancestors[-1]))
-                continue
-            for last_response, secrets in _endings(model, branch):
-                ends.update(dict.fromkeys(secrets, len(nodes)))
-                nodes.append((ancestors[-1], shown(last_response), None))
-    rounds = [(one_line(word), queries, won, ends[word]) for word, queries, won in score.rounds]
+    reached = dict.fromkeys(model.secrets, 0)  # [secret] The last node of its round so far.
+    for branch in all_branches(openings):
+        for response, query, secrets in _steps(branch, shown):
+            nodes.append((reached[secrets[0]], response, one_line(query) or None))
+            reached.update(dict.fromkeys(secrets, len(nodes) - 1))
     return {
         "nodes": nodes,
-        "rounds": rounds,
+        "rounds": [(one_line(word), *figures, reached[word]) for word, *figures in score.rounds],
         "max_queries": model.max_queries,
         "loss_note": loss_note(model, score),
         "tiles": tiles,
@@ -112,14 +103,19 @@ def loss_note(model: Model, score: Figures) -> str:
     return f"A loss counts as {at_most}the limit, {counted(model.max_queries, 'query', 'queries')}."
 
 
-def _endings(model: Model, branch: Branch) -> list[tuple[str, list[str]]]:
-    """The responses that end a round here, each with its secrets: the win, then the losses."""
-    respond, query = model.rules.respond, branch.query
-    lost = defaultdict(list)
-    for secret in branch.lost:
-        lost[respond(query, secret)].append(secret)
-    won = [(respond(query, query), [query])] if branch.wins else []
-    return won + sorted(lost.items())
+def _steps(branch: Branch, shown: Callable[[str], str]) -> Iterator[tuple[str, str, list[str]]]:
+    """The response, query and secrets of a node; then those of its win, and of its losses."""
+    query, at = branch.query, branch.position
+    yield (
+        shown(branch.response) if at.history else counted(at.length, "letter"),
+        query,
+        at.candidates,
+    )
+    if branch.wins:
+        yield shown(at.problem.rules.respond(query, query)), "", [query]
+    if query and branch.lost:
+        for response, lost in sorted(at.split(query).items()):
+            yield shown(response), "", lost.candidates
 
 
 def _long_letters(problem: Problem) -> list[str]:
@@ -139,18 +135,15 @@ def _respelt(alphabet: Alphabet) -> dict[str, str]:
 
 def _assist_options(model: Model) -> list[str]:
     """A model does not know the files that it came from, so FILE stands for those it needs."""
-    rules, alphabet = model.rules, model.problem.alphabet
-    own = f"FILE.py:{type(rules).__name__}"
-    options = ["--rules", rules.name if rules.name in BUILT_IN_RULES else own]
-    if not letters_in(model.secrets) <= _built_in_letters(model):
-        options += ["--words", "FILE"]
-    if alphabet.language:
-        options += ["--language", alphabet.language]
-    if alphabet.symbols:
-        options += ["--symbols"]
-    if model.max_queries != rules.max_queries:
-        options += ["--max-queries", str(model.max_queries)]
-    return options
+    rules = model.rules
+    name = rules.name if rules.name in BUILT_IN_RULES else f"FILE.py:{type(rules).__name__}"
+    needed: dict[tuple[Any, ...], object] = {
+        ("--words", "FILE"): letters_in(model.secrets) - _built_in_letters(model),
+        ("--language", model.language): model.language,
+        ("--symbols",): model.symbols,
+        ("--max-queries", str(model.max_queries)): model.max_queries != rules.max_queries,
+    }
+    return ["--rules", name, *chain(*filter(needed.get, needed))]
 
 
 def _colours(model: Model) -> list[str]:

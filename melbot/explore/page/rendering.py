@@ -19,6 +19,20 @@ from melbot.model.outline import Branch
 from melbot.text import counted, one_line
 
 HOME = "melbot.explore.page"
+# Each stands after those that it needs as it loads.
+SCRIPTS = (
+    "tree",
+    "notation",
+    "contradictions",
+    "pieces",
+    "position",
+    "entry",
+    "assist",
+    "links",
+    "look_up",
+    "moving",
+    "main",
+)
 
 
 class TreeSection(NamedTuple):
@@ -47,11 +61,7 @@ def tree_section(
 
 
 def tree_script() -> str:
-    """The scripts as one, each after those that it needs as it loads."""
-    basics = "tree", "notation", "contradictions", "pieces"
-    jobs = "position", "entry", "assist", "links", "look_up", "moving"
-    parts = (asset(f"scripts/{name}.js") for name in (*basics, *jobs, "main"))
-    return "\n".join(['"use strict";', *parts])
+    return "\n".join(['"use strict";', *(asset(f"scripts/{name}.js") for name in SCRIPTS)])
 
 
 @cache
