@@ -119,7 +119,7 @@ def search(
                 scheduler=scheduler,
                 checkpoint=checkpoint,
                 certificate=proof,
-                **o.given(memory=parse_memory(memory)),
+                memory=parse_memory(memory),
             )
         stops += filter(None, [result.stopped])
         notice_opening(result.model)
@@ -168,9 +168,9 @@ def read_history(inputs: Inputs, turns: list[str]) -> tuple[tuple[str, str], ...
 def searching() -> Iterator[None]:
     """For any command that may run the search. It shows the notes, and a log gets the figures too.
 
-    Python's shutdown is skipped if it would pull LLVM from under the compiler, which cannot stop.
+    Python's shutdown is skipped if it would wait for the compiler, which cannot stop.
     """
-    from melbot.search.running.status import LOG
+    from melbot.search.running.stopping import LOG
     from melbot.search.running.workers import job_left_behind
 
     handler, level = Notes(), LOG.level
@@ -263,7 +263,7 @@ def openers(
                     jobs=jobs,
                     scheduler=scheduler,
                     checkpoint=checkpoint,
-                    **o.given(memory=parse_memory(memory)),
+                    memory=parse_memory(memory),
                 )
         except OpenersInterrupted as interrupt:
             openers, stopped = interrupt.openers, interrupt.stopped

@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import starmap
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from melbot.core.checks import check_count, checked_words
+from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import format_weight
 from melbot.files import PathLike
 from melbot.problem import Position, make_problem, with_game_options
@@ -17,18 +18,12 @@ from melbot.search.kernel.scale import weighted_sum
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.table import Scope, Table
 from melbot.search.plan.parts import Part
-from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH
-from melbot.search.running.checkpoint import (
-    OPENERS,
-    Unsound,
-    open_checkpoint,
-    read_tried,
-    whole_numbers,
-)
-from melbot.search.running.session import Errand, Session, open_session
-from melbot.search.running.tasks import Report, Task
-from melbot.search.running.workers import DEFAULT_MEMORY, Resources
-from melbot.search.verify import contradiction
+from melbot.search.plan.passes import MAX_WIDTH, checked_width
+from melbot.search.running.checkpoint import OPENERS, State, listed, open_checkpoint, read_tried
+from melbot.search.running.session import Session
+from melbot.search.running.tasks import Attempt, Report
+from melbot.search.running.workers import DEFAULT_MEMORY, Resources, Workers
+from melbot.search.verify import contradiction, is_strategy
 from melbot.tables import TextTable
 
 # The estimate ranks openers only roughly, so more are searched than are wanted.
@@ -79,7 +74,7 @@ def rank_openers(
     jobs: int | None = None,
     scheduler: str | None = None,
     checkpoint: PathLike | None = None,
-    memory: int = DEFAULT_MEMORY,
+    memory: int | None = DEFAULT_MEMORY,
     progress: Callable[[int, int], None] | None = None,
     **game: Any,
 ) -> list[Opener]:
@@ -93,20 +88,30 @@ def rank_openers(
     and all else that stops a search, raises `OpenersInterrupted`, since a ranking cut short should
     not pass for a whole one.
     """
-    width = DEFAULT_WIDTH if width is None else width
-    check_count("width", width, MAX_WIDTH)
+    width = checked_width(width)
     resources = Resources(jobs, scheduler, memory)
     check_count("top", top, MAX_WIDTH)
     problem = make_problem(words, **game)
-    names = (
-        [] if first is None else dict.fromkeys(map(problem.spelt, checked_words(first, "first")))
-    )
-    named = tuple(map(problem.query_index, names))
+    names = [] if first is None else map(problem.spelt, checked_words(first, "first"))
+    named = tuple(map(problem.query_index, dict.fromkeys(names)))
     scopes = [Scope(length, named) for length in problem.lengths]
-    saved = open_checkpoint(checkpoint, OPENERS, problem)
-    with open_session(problem, scopes, resources, saved) as session:
-        contest = Contest(session, named, top, EXACT if exact else width)
-        openers, stopped = session.run(contest, progress and (lambda now: progress(*now)))
+    with (
+        open_checkpoint(checkpoint, OPENERS, problem) as saved,
+        Session(problem, scopes, resources, saved) as session,
+    ):
+        workers = session.workers
+        contests = [Contest(table, EXACT if exact else width) for table in session.tables.values()]
+        for contest in contests:
+            workers.memory.check(contest.table)
+            session.checkpoint.keep(contest)
+        with session.running(partial(_tally, contests), progress and (lambda now: progress(*now))):
+            for contest in contests:
+                contest.enter(workers, named, top)
+            for batch in workers.memory.batches(contests):
+                for (contest, query), report in workers.reports(chain(*map(Contest.tasks, batch))):
+                    contest.record(query, report)
+        openers = [o for contest in contests for o in contest.ranking()[: len(named) or top]]
+        stopped = session.ending()
     if stopped:
         raise OpenersInterrupted(openers, stopped)
     return openers
@@ -122,130 +127,104 @@ class Tally(NamedTuple):
         return f"{self.done:,} of {self.entrants:,} openers done"
 
 
-class Outcome(NamedTuple):
-    """An opener's total under the whole weights. With weights, also the queries in each round."""
+class Contest:
+    """The openers of one length, each searched in full.
 
-    total: int
-    rounds: list[int] | None = None
+    tried   [width][opener] its total under the whole weights, from this run or an earlier one
+    rounds  [width, opener] with weights, the queries in each round, which give the plain total
 
-
-class Contest(Errand[list[Opener]]):
-    """Searches under each opener in full.
-
-    The kernel gives an opener's weighted total. Its plain one takes the tree, which under a width
-    is much of the work. So only a proof, or a problem with weights, asks for the tree.
+    Under a width the tree is much of the work, so only a proof or weights ask for it.
     """
 
-    def __init__(self, session: Session, named: tuple[int, ...], top: int, width: int) -> None:
-        self._problem, self._workers = session.problem, session.workers
-        self._named, self._top, self._width = named, top, width
-        self._entrants: dict[tuple[Table, int], Task] = {}
-        # [table][width][opener] It keeps what earlier runs found at other widths too.
-        self._known: dict[Table, dict[int, dict[int, Outcome]]] = {}
-        with session.restoring() as states:
-            for table in session.tables.values():
-                self._workers.memory.check(table)
-                saved = states.get(str(table.length), {"tried": []})
-                self._known[table] = {width: {}} | _restored(table, saved["tried"])
+    def __init__(self, table: Table, width: int) -> None:
+        self.table, self.key, self._width = table, str(table.length), width
+        self._start = Position(table.problem, table.length)
+        self.entrants: dict[int, Attempt] = {}
+        self._tried: dict[int, dict[int, int]] = defaultdict(dict)
+        self._rounds: dict[tuple[int, int], list[int]] = {}
 
-    def solve(self) -> None:
-        self._entrants = dict(task for table in self._known for task in self._tasks(table))
-        finished = self._finished()
-        left = [entrant for entrant in self._entrants if entrant not in finished]
-        for batch in self._workers.memory.batches(left, lambda entrant: entrant[0]):
-            labelled = ((entrant, self._entrants[entrant]) for entrant in batch)
-            for (table, query), report in self._workers.reports(labelled):
-                if report.totals:
-                    outcome = _replayed(table, query, report)
-                    with self._workers.recording():
-                        self._known[table][self._width][query] = outcome
+    @property
+    def finished(self) -> set[int]:
+        return self.entrants.keys() & self._tried[self._width]
 
-    def standing(self) -> Tally:
-        return Tally(len(self._finished()), len(self._entrants))
+    def enter(self, workers: Workers, named: tuple[int, ...], top: int) -> None:
+        """Choose the openers. Each gets a search with no budget to cut it short."""
+        table, problem, at = self.table, self.table.problem, self.table.locate(self._start)
+        ranking = workers.rank(at, OVERSAMPLING * top, LOST)
+        promising = table.words[ranking.queries].tolist() or table.scale.secrets[:1]
 
-    def states(self) -> dict[str, Any]:
-        return {
-            str(table.length): {"tried": list(starmap(_listed, widths.items()))}
-            for table, widths in self._known.items()
-        }
+        def learnt_cost(query: int) -> tuple[int, float]:
+            worth = workers.call(self._start.learnt_worth, None, problem.queries[query])
+            return worth.lost, worth.weighted_total
 
-    def result(self) -> list[Opener]:
-        ranked = sorted(starmap(self._opener, self._finished()), key=_merit)
-        by_length = ([o for o in ranked if o.length == table.length] for table in self._known)
-        return [o for some in by_length for o in (some if self._named else some[: self._top])]
-
-    def _tasks(self, table: Table) -> Iterator[tuple[tuple[Table, int], Task]]:
-        """A search under each opener of one length, with no budget to cut it short."""
-        start = Position(self._problem, table.length)
-        at = table.locate(start)
-        ranking = self._workers.rank(at, OVERSAMPLING * self._top, LOST)
-        wants_paths = self._width == EXACT or self._problem.weights is not None
-        promising = table.words[ranking.queries].tolist() or [int(table.secrets[0])]
-        is_slow = len(table.secrets) * table.width > SCREENED_PAIRS
-        if is_slow and self._width != EXACT and not self._named:
-            promising = sorted(promising, key=partial(self._learnt_cost, start))[: self._top]
-        for query in self._named or promising:
-            column = table.column_of(self._problem.game.stand_in(query, table.length))
+        if len(at.rows) * table.width > SCREENED_PAIRS and self._width != EXACT and not named:
+            promising = sorted(promising, key=learnt_cost)[:top]
+        wants_paths = self._width == EXACT or bool(problem.weights)
+        for query in named or promising:
+            column = table.column_of(problem.game.stand_in(query, table.length))
             tries = ranking._replace(queries=np.array([column]), totals=np.array([LOST]))
-            yield (table, query), Task(at, self._width, tries, wants_paths)
+            self.entrants[query] = Attempt(at, self._width, tries, wants_paths)
 
-    def _learnt_cost(self, start: Position, query: int) -> tuple[int, int]:
-        """The rounds that the learner loses under this opener, and its total."""
-        self._workers.check_stop()
-        levels = start.grown(first=self._problem.queries[query])
-        total = sum(int(self._problem.game.masses(level.nodes).sum()) for level in levels)
-        return len(levels[-1].children.candidates), total
+    def tasks(self) -> Iterator[tuple[tuple["Contest", int], Attempt]]:
+        for query, task in self.entrants.items():
+            if query not in self._tried[self._width]:
+                yield (self, query), task
 
-    def _finished(self) -> set[tuple[Table, int]]:
-        return {(t, query) for t, query in self._entrants if query in self._known[t][self._width]}
+    def record(self, query: int, report: Report) -> None:
+        """Take in a worker's report, once any tree that came with it has been played."""
+        (total,), problem = report.totals, self.table.problem
+        if report.paths:
+            part = Part(self.table, self._start, report.paths)
+            if part.total != total or not is_strategy(self._start, part.paths):
+                opener = problem.queries[query]
+                raise contradiction(
+                    f"the tree under {opener!r} does not total {total:,} when played"
+                )
+            if problem.weights:
+                self._rounds[self._width, query] = part.rounds
+        self._tried[self._width][query] = total
 
-    def _opener(self, table: Table, query: int) -> Opener:
-        length, word, proven = table.length, self._problem.queries[query], self._width == EXACT
-        given, rounded = table.scale.given, table.scale.rounded
-        total, rounds = self._known[table][self._width][query]
-        weighted: float = total
+    def ranking(self) -> list[Opener]:
+        return sorted(map(self._opener, self.finished), key=_merit)
+
+    def state(self) -> State:
+        tried = [
+            listed(width, totals) | {"rounds": [self._rounds.get((width, q)) for q in totals]}
+            for width, totals in self._tried.items()
+        ]
+        return {"tried": tried}
+
+    def restore(self, state: State) -> None:
+        table, problem, rows = self.table, self.table.problem, np.arange(len(self.table.secrets))
+        self._tried |= read_tried(state, problem)
+        fewest, most = table.least_total(rows), table.weigh(rows, problem.max_queries)
+        for some in state["tried"]:
+            for place, (query, total) in enumerate(self._tried[some["width"]].items()):
+                opener = problem.queries[query]
+                if total < fewest or most < total < LOST:
+                    raise MelbotError(f"no tree under {opener!r} totals {total:,}")
+                if problem.weights and total < LOST:
+                    rounds = self._rounds[some["width"], query] = some["rounds"][place] or []
+                    if table.weigh(rows, rounds) != total:
+                        raise MelbotError(f"the rounds under {opener!r} do not add up to its total")
+
+    def _opener(self, query: int) -> Opener:
+        table, proven = self.table, self._width == EXACT
+        word, given, rounded = table.problem.queries[query], table.scale.given, table.scale.rounded
+        weighted: float
+        total = weighted = self._tried[self._width][query]
         if total >= LOST:
-            return Opener(length, word, None, None, proven, None, None, rounded)
-        if rounds:
+            return Opener(table.length, word, None, None, proven, None, None, rounded)
+        if rounds := self._rounds.get((self._width, query)):
             total, weighted = sum(rounds), weighted_sum(given, rounds)
-        mass = weighted_sum(given, [1] * len(given))
-        average, mean = total / len(given), weighted / mass if mass else None
-        return Opener(length, word, total, average, proven, weighted, mean, rounded)
+        mean = weighted / math.fsum(given) if any(given) else None
+        return Opener(
+            table.length, word, total, total / len(given), proven, weighted, mean, rounded
+        )
 
 
-def _replayed(table: Table, query: int, report: Report) -> Outcome:
-    """What a worker reports, once any tree that came with it has been played."""
-    (total,) = report.totals
-    if report.paths is None:
-        return Outcome(total)
-    part = Part(table, Position(table.problem, table.length), report.paths.__getitem__)
-    if part.total != total or not part.plays(part.paths):
-        opener = table.problem.queries[query]
-        raise contradiction(f"the tree under {opener!r} does not total {total:,} when played")
-    return Outcome(total, None if table.problem.weights is None else part.rounds.tolist())
-
-
-def _listed(width: int, outcomes: dict[int, Outcome]) -> dict[str, Any]:
-    totals, rounds = [o.total for o in outcomes.values()], [o.rounds for o in outcomes.values()]
-    return {"width": width, "queries": list(outcomes), "totals": totals, "rounds": rounds}
-
-
-def _restored(table: Table, listed: list[dict[str, Any]]) -> dict[int, dict[int, Outcome]]:
-    """A checkpoint's outcomes for one length, by width and opener, if they can be true."""
-    problem, rows = table.problem, np.arange(len(table.secrets))
-    tried, known = read_tried(listed, problem), defaultdict[int, dict[int, Outcome]](dict)
-    fewest, most = table.least_total(rows), table.weigh(rows, problem.max_queries)
-    for some in listed:
-        for place, (query, total) in enumerate(tried[some["width"]].items()):
-            opener, rounds = problem.queries[query], None
-            if total < max(fewest, tried.get(EXACT, {}).get(query, 0)) or most < total < LOST:
-                raise Unsound(f"no tree under {opener!r} totals {total:,}")
-            if problem.weights is not None and total < LOST:
-                rounds = whole_numbers(some["rounds"][place], problem.max_queries + 1, least=1)
-                if len(rounds) != len(rows) or table.weigh(rows, rounds) != total:
-                    raise Unsound(f"the rounds under {opener!r} do not add up to its total")
-            known[some["width"]][query] = Outcome(total, rounds)
-    return known
+def _tally(contests: list[Contest]) -> Tally:
+    return Tally(sum(len(c.finished) for c in contests), sum(len(c.entrants) for c in contests))
 
 
 def _merit(opener: Opener) -> tuple[float, str]:

@@ -3,22 +3,22 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, repeat
 
-from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.files import MIB
 from melbot.model.replay import paths_of
 from melbot.problem import Position, Problem
 from melbot.problem.worth import Worth
+from melbot.search.kernel.scale import weighted_sum
 from melbot.search.kernel.table import Scope, Table
 from melbot.search.plan.parts import Part
-from melbot.search.plan.passes import MAX_WIDTH, Passes
-from melbot.search.results import bounds_of, minimised
-from melbot.search.running.session import Errand, Session, open_session
+from melbot.search.plan.passes import Passes, checked_width
+from melbot.search.plan.winners import plain_paths
+from melbot.search.running.session import Session
 from melbot.search.running.stopping import CAUSES, pass_on_signal
 from melbot.search.running.workers import Resources
-from melbot.search.verify import contradiction
+from melbot.search.verify import contradiction, is_strategy
 from melbot.text import counted
 
 # The candidates for which a proof seldom takes a second: where a query has few responses, and many.
@@ -47,18 +47,20 @@ def best_at(
     Unless `exact`, it proves only what is cheap, and it never proves what `resources` cut short.
     A result is no worse than asking `paths[place][secret]`, by default what the learner would.
     """
-    if width is not None:
-        check_count("width", width, MAX_WIDTH)
+    checked_width(width)
     if not positions:
         return []
     scopes = _scopes(positions, resources)
-    with open_session(positions[0].problem, scopes, resources) as session:
-        tables = (session.tables[scope] for scope in scopes)
-        parts = list(map(_part, tables, positions, paths or [None] * len(positions)))
+    with Session(positions[0].problem, scopes, resources) as session:
+        tables = map(session.tables.__getitem__, scopes)
+        parts = list(map(_part, tables, positions, paths or repeat(None)))
         most = math.inf if exact else _cheap_to_prove(max(parts, key=len).position)
-        found, stopped = session.run(BestMoves(session, parts, width, prove_up_to=most))
-    _check_ending(stopped)
-    return found
+        passes, count = Passes(session.workers, width), counted(len(parts), "position")
+        with session.running(lambda: f"best total {sum(p.charged for p in parts):,} over {count}"):
+            _improve(passes, parts)
+            passes.prove([part for part in parts if len(part) <= most])
+        _check_ending(session.ending())
+    return list(map(_worth, parts))
 
 
 def promptly_best_at(positions: Sequence[Position], resources: Resources) -> list[Worth]:
@@ -67,7 +69,7 @@ def promptly_best_at(positions: Sequence[Position], resources: Resources) -> lis
     pairs = accumulate(len(at.candidates) * len(at.problem.queries) for at in in_order)
     searched = in_order[: bisect_right(list(pairs), PROMPT_PAIRS)]
     found = dict(zip(searched, best_at(searched, resources), strict=True))
-    return [found.get(at) or _learnt_worth(at) for at in positions]
+    return [found.get(at) or at.learnt_worth() for at in positions]
 
 
 def consult(
@@ -83,62 +85,29 @@ def consult(
     stand in a position's history. The time limit ends the inquiry wherever it is.
     """
     named = tuple(sorted(set(asked))) if problem.rules.restricts else ()
-    scopes = [Scope(length, named) for length in problem.lengths]
-    with open_session(problem, scopes, resources) as session:
-        _, stopped = session.run(Consultation(session, inquiry))
-    _check_ending(stopped)
+    session = Session(problem, (Scope(length, named) for length in problem.lengths), resources)
+    answered = 0
 
-
-class BestMoves(Errand[list[Worth]]):
-    """Improves each part, and proves those with at most `prove_up_to` candidates."""
-
-    def __init__(
-        self, session: Session, parts: list[Part], width: int | None, prove_up_to: float
-    ) -> None:
-        self._parts, self._prove_up_to = parts, prove_up_to
-        self._passes = Passes(session.workers, width)
-
-    def solve(self) -> None:
-        self._passes.improve(self._parts)
-        for part in self._parts:
-            self._passes.win([part], exact=False)
-        self._passes.prove([part for part in self._parts if len(part) <= self._prove_up_to])
-
-    def standing(self) -> str:
-        total = sum(part.charged for part in self._parts)
-        return f"best total {total:,} over {counted(len(self._parts), 'position')}"
-
-    def result(self) -> list[Worth]:
-        return list(map(_worth, self._parts))
-
-
-class Consultation(Errand[None]):
-    """Answers an inquiry's questions as they come."""
-
-    def __init__(self, session: Session, inquiry: Callable[[Ask], object]) -> None:
-        self._session, self._inquiry = session, inquiry
-        self._tables = {scope.length: table for scope, table in session.tables.items()}
-        self._answered = 0
-
-    def solve(self) -> None:
-        self._inquiry(self._ask)
-
-    def standing(self) -> str:
-        return f"{counted(self._answered, 'position')} done"
-
-    def result(self) -> None:
-        """The inquiry keeps what it has learnt."""
-
-    def _ask(
-        self, positions: Sequence[Position], paths: Sequence[Paths | None], width: int
+    def ask(
+        positions: Sequence[Position], paths: Sequence[Paths | None], width: int
     ) -> list[Worth]:
-        self._session.workers.check_stop()
-        tables = (self._tables[position.length] for position in positions)
+        nonlocal answered
+        session.workers.tick()
+        tables = (session.tables[Scope(position.length, named)] for position in positions)
         parts = list(map(_part, tables, positions, paths))
-        moves = BestMoves(self._session, parts, width, prove_up_to=0)
-        moves.solve()
-        self._answered += len(parts)
-        return moves.result()
+        _improve(Passes(session.workers, width), parts)
+        answered += len(parts)
+        return list(map(_worth, parts))
+
+    with session, session.running(lambda: f"{counted(answered, 'position')} done"):
+        inquiry(ask)
+    _check_ending(session.ending())
+
+
+def _improve(passes: Passes, parts: list[Part]) -> None:
+    passes.improve(parts)
+    for part in parts:
+        passes.win([part], exact=False)
 
 
 def _check_ending(stopped: str | None) -> None:
@@ -169,18 +138,12 @@ def _scope(alike: Sequence[Position]) -> Scope:
 def _part(table: Table, position: Position, known: Paths | None) -> Part:
     problem = position.problem
     if len(position.candidates) <= 2:  # Asking them in turn is the best, and needs no kernel.
-        pair = [problem.indices[secret] for secret in problem.heaviest_first(position.candidates)]
-        indices = {secret: pair[:turn] for turn, secret in enumerate(pair, 1)}
+        indices = plain_paths(position)
     elif known is not None:
         indices = {problem.indices[s]: [problem.indices[q] for q in known[s]] for s in known}
     else:
         indices = paths_of(position.grown())
-    return Part(table, position, indices.__getitem__)
-
-
-def _learnt_worth(position: Position) -> Worth:
-    table = Table(position.problem, *_scope([position]))  # It is never filled.
-    return _worth(_part(table, position, None))
+    return Part(table, position, indices)
 
 
 def _cheap_to_prove(position: Position) -> int:
@@ -193,10 +156,8 @@ def _cheap_to_prove(position: Position) -> int:
 
 
 def _worth(part: Part) -> Worth:
-    if part.searched and not part.plays(part.paths):
+    if part.searched and not is_strategy(part.position, part.paths):
         raise contradiction("a tree that the search found does not play its rounds")
-    query = part.table.problem.queries[next(iter(part.paths[0]), part.secrets[0])]
-    figures = part.at.rows, part.rounds, part.lower_bound, part.lost, part.impossible
-    bounds = bounds_of(part.table, *figures)
-    proven = bounds.proven or bounds.impossible
-    return Worth(query, len(bounds.lost), bounds.total, minimised(bounds), proven)
+    problem, proven = part.table.problem, part.lower_bound >= part.total
+    weighted = weighted_sum(map(problem.masses.__getitem__, part.secrets), part.rounds)
+    return Worth(problem.queries[part.query], len(part.lost), sum(part.rounds), weighted, proven)

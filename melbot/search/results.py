@@ -2,14 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import chain, repeat
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from melbot.evaluation.figures import Figures, format_weight
 from melbot.model import Model
 from melbot.search.kernel.scale import weighted_sum
-from melbot.search.kernel.table import Table
 from melbot.search.running.stopping import CAUSES
 from melbot.tables import TextTable, html_text, labelled, notebook_html
 from melbot.text import counted, one_line
@@ -98,44 +96,23 @@ def minimised(bounds: Bounds) -> float:
     return bounds.total if bounds.weighted_total is None else bounds.weighted_total
 
 
-def bounds_of(
-    table: Table, rows: np.ndarray, rounds: np.ndarray, bound: int, lost: list[str], hopeless: bool
-) -> Bounds:
-    """The figures of a tree whose rounds take so many queries, given a bound on `Table.weigh`."""
-    scale, charged = table.scale, table.weigh(rows, rounds)
-    # A lost round is charged only the limit, so a losing tree may total less than the bound.
-    closed = bound >= charged
-    weighted = weighted_sum(map(scale.given.__getitem__, rows.tolist()), rounds.tolist())
-    least = min(scale.bound(min(bound, charged)), weighted)
-    return Bounds(
-        total=int(rounds.sum()),
-        # Fractions may differ in their last digit, which must not show as a gap.
-        lower_bound=weighted if closed and not scale.rounded else least,
-        lost=sorted(lost),
-        impossible=hopeless,
-        weighted_total=None if table.problem.weights is None else weighted,
-        rounded=scale.rounded,
-        _closed=closed,
-    )
-
-
 def _gap(gap: float) -> str:
     """A difference of fractions has few true digits."""
     return format_weight(gap if isinstance(gap, int) else float(f"{gap:.4g}"))
 
 
 def sum_of(lengths: Collection[Bounds]) -> Bounds:
-    def added(figures: list[Any]) -> Any:
-        return None if None in figures else weighted_sum(figures, [1] * len(figures))
-
+    totals, bounds, lost, hopeless, weighted, rounded, closed = zip(
+        *(vars(length).values() for length in lengths), strict=True
+    )
     return Bounds(
-        sum(bounds.total for bounds in lengths),
-        added([bounds.lower_bound for bounds in lengths]),
-        sorted(word for bounds in lengths for word in bounds.lost),
-        any(bounds.impossible for bounds in lengths),
-        weighted_total=added([bounds.weighted_total for bounds in lengths]),
-        rounded=any(bounds.rounded for bounds in lengths),
-        _closed=all(bounds._closed for bounds in lengths),
+        sum(totals),
+        weighted_sum(bounds, repeat(1)),
+        sorted(chain(*lost)),
+        any(hopeless),
+        weighted_total=None if None in weighted else weighted_sum(weighted, repeat(1)),
+        rounded=any(rounded),
+        _closed=all(closed),
     )
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from melbot.core.checks import bad_option, check_count
+from melbot.core.checks import bad_option
 from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.files import PathLike
@@ -14,19 +14,19 @@ from melbot.model.replay import paths_of, tree_from_paths
 from melbot.problem import Position, Problem, make_problem, with_game_options
 from melbot.problem.history import legal_query, position_as_typed, turns_of
 from melbot.problem.opening import Opening, checked_opening, opening_settings
+from melbot.search.kernel.engine import Paths
 from melbot.search.kernel.state import COMPILING
 from melbot.search.kernel.table import Scope
 from melbot.search.plan.draft import Draft
 from melbot.search.plan.objectives import OBJECTIVES
-from melbot.search.plan.parts import Part
-from melbot.search.plan.passes import DEFAULT_WIDTH, MAX_WIDTH, Passes
+from melbot.search.plan.passes import Passes, checked_width
 from melbot.search.proof.certificate import certify, check_certifiable
 from melbot.search.proof.writing import Findings
 from melbot.search.results import Progress, SearchResult, sum_of
 from melbot.search.running.checkpoint import SEARCH, open_checkpoint
-from melbot.search.running.session import Errand, Session, open_session
+from melbot.search.running.session import Session
 from melbot.search.running.workers import DEFAULT_MEMORY, Resources
-from melbot.search.verify import check_by_referee, check_round
+from melbot.search.verify import check_by_referee
 
 # About what the referee takes for each round of the result. That is kept back from a time limit.
 CHECK_SECONDS = 1e-5
@@ -47,7 +47,7 @@ def search(
     scheduler: str | None = None,
     checkpoint: PathLike | None = None,
     certificate: PathLike | None = None,
-    memory: int = DEFAULT_MEMORY,
+    memory: int | None = DEFAULT_MEMORY,
     progress: Callable[[Any], None] | None = None,
     **game: Any,
 ) -> SearchResult:
@@ -77,12 +77,11 @@ def search(
     in the main thread, and only those that the program neither handles nor ignores.
 
     Without `scheduler` the workers are threads, unless a surrounding `joblib.parallel_config` names
-    `loky` or `dask`. On a cluster the time limit waits up to five minutes for the first worker.
+    `dask`. On a cluster the time limit waits up to five minutes for the workers to be ready.
     Rules that forbid a word which could still be the secret are refused: every bound assumes that
     a candidate can be asked. Without `progress`, the figures go to the logger `melbot.search`.
     """
-    if width is not None:
-        check_count("width", width, MAX_WIDTH)
+    widest = checked_width(width)
     if objective not in tuple(OBJECTIVES):
         raise bad_option("objective", objective, " or ".join(OBJECTIVES))
     resources = Resources(jobs, scheduler, memory, time_limit)
@@ -91,121 +90,70 @@ def search(
     if history := () if history is None else turns_of(history):
         position = position_as_typed(problem, history)
         problem, history = _problem_left(position, opening), position.history
-    aim = Aim(objective, opening, width, bool(exact))
     named = tuple(map(problem.query_index, opening))
     scopes = [Scope(length, named) for length in problem.lengths]
     if time_limit is not None:
         searching = max(time_limit - CHECK_SECONDS * len(problem.secrets), time_limit / 2)
         resources = replace(resources, time_limit=searching)
-    saved = open_checkpoint(checkpoint, SEARCH, problem, ",".join(opening) or None)
-    with open_session(problem, scopes, resources, saved) as session:
+    settings: dict[str, Any] = {
+        "method": "search",
+        "width": widest,
+        "exact": bool(exact),
+        "max_queries": problem.max_queries,
+        **opening_settings(opening),
+    } | ({} if objective == "total" else {"objective": objective})
+    with (
+        open_checkpoint(checkpoint, SEARCH, problem, ",".join(opening) or None) as saved,
+        Session(problem, scopes, resources, saved) as session,
+    ):
         if certificate is not None:
             check_certifiable(certificate, whole, session, checkpoint)
-        errand = BestTree(session, aim)
-        result, stopped = session.run(errand, progress)
-        result = replace(result, stopped=stopped, history=tuple(history))
-        if certificate is not None:
-            cut_short = certify(certificate, whole, result, errand.findings, resources)
-            result = replace(result, stopped=stopped or cut_short)
-    return result
-
-
-class Aim(NamedTuple):
-    """What to search for, and how hard. `search` says what each means."""
-
-    objective: str
-    opening: tuple[str, ...]
-    width: int | None
-    exact: bool
-
-
-class BestTree(Errand[SearchResult]):
-    """Improves a draft that starts as the learner's tree."""
-
-    findings: Findings  # What lies behind the `result`, once there is one.
-
-    def __init__(self, session: Session, aim: Aim) -> None:
-        self._session, self._aim = session, aim
-        self._problem = problem = session.problem
-        self._learnt = learnt_paths(problem, aim.opening)
-        tables = list(session.tables.values())
-        draft = Draft(tables, self._learnt, problem.max_queries, aim.opening)
-        self._parts: list[Part] = []
-        passes = Passes(session.workers, aim.width)
-        self._objective = OBJECTIVES[aim.objective](draft, passes, aim.exact, self._resumed)
-
-    def solve(self) -> None:
-        self._objective.pursue()
-
-    def standing(self) -> Progress:
-        best = sum_of(self._objective.draft.bounds().values())
-        return Progress(best.total, best.lower_bound, COMPILING.is_set(), best.weighted_total)
-
-    def states(self) -> dict[str, Any]:
-        return {part.key: part.state() for part in self._parts}
-
-    def result(self) -> SearchResult:
-        draft = self._objective.draft
-        model, lengths = self._model(draft), draft.bounds()
-        too_few = [p for p in self._parts if p.position.problem.max_queries < draft.limit]
-        self.findings = Findings(draft, draft.paths(), too_few)
-        self._check_learnt_rounds()
-        figures = check_by_referee(model, lengths)
-        # A family that no strategy can win proves its length impossible, however the search ended.
-        for family in figures.families or ():
-            length = len(family.pattern)
-            lengths[length] = replace(lengths[length], impossible=True)
+        learnt = Draft(session, learnt_paths(problem, opening), problem.max_queries, opening)
+        aim = OBJECTIVES[objective](learnt, Passes(session.workers, width), exact)
+        with session.running(lambda: _standing(aim.draft), progress):
+            aim.pursue()
+        paths = aim.draft.paths()
+        model = Model(
+            problem, tree_from_paths(problem, paths), settings, session.workers.clock.spent
+        )
         result = SearchResult(
-            **vars(sum_of(lengths.values())),
-            model=model,
-            lengths=lengths,
-            first=next(iter(self._aim.opening), None),
-            opening=self._aim.opening,
-            stopped=None,
-            figures=figures,
-            **self._objective.figures(draft),
+            **_refereed(model, aim.draft),
+            first=settings["first"],
+            opening=opening,
+            history=tuple(history),
+            stopped=session.ending(),
+            **aim.figures(),
         )
         model.settings |= {"proven": result.proven, "lower_bound": result.lower_bound}
         if result.impossible:
             model.settings["impossible"] = True
-        return result
-
-    def _check_learnt_rounds(self) -> None:
-        """A filled table has checked every turn, but a search may end without making one."""
-        problem = self._problem
-        checked = {scope.length for scope in list(self._session.workers.filled)}
-        for word, path in zip(problem.secrets, self._learnt, strict=True):
-            if problem.rules.restricts and len(word) not in checked:
-                check_round(problem.rules, word, [problem.queries[query] for query in path])
-
-    def _resumed(self, draft: Draft) -> Draft:
-        """`draft`, with what the checkpoint knows of its parts. They are saved from now on."""
-        with self._session.restoring() as states:
-            for part in draft.parts:
-                if part.key in states:
-                    part.restore(states[part.key])
-        with self._session.workers.recording():
-            self._parts += draft.parts
-        return draft
-
-    def _model(self, draft: Draft) -> Model:
-        aim = self._aim
-        settings = {
-            "method": "search",
-            "width": int(aim.width or DEFAULT_WIDTH),
-            "exact": aim.exact,
-            "max_queries": self._problem.max_queries,
-            **opening_settings(aim.opening),
-        } | ({} if aim.objective == "total" else {"objective": aim.objective})
-        tree = tree_from_paths(self._problem, draft.paths())
-        return Model(self._problem, tree, settings, self._session.workers.clock.spent)
+        if certificate is not None:
+            findings = Findings(aim.draft, paths, aim.too_few)
+            cut_short = certify(certificate, whole, result, findings, resources)
+            result = replace(result, stopped=result.stopped or cut_short)
+    return result
 
 
-def learnt_paths(problem: Problem, opening: Sequence[str]) -> list[list[int]]:
-    """[secret] The queries that `fit`'s tree asks. Starting there, no search can end worse."""
+def learnt_paths(problem: Problem, opening: Sequence[str]) -> Paths:
+    """Those of `fit`'s tree. Starting there, no search can end worse."""
     settings = Settings(max_queries=problem.max_queries)
-    paths = paths_of(learn_levels(problem, settings, opening, Meter()))
-    return [paths[secret] for secret in range(len(problem.secrets))]
+    return paths_of(learn_levels(problem, settings, opening, Meter()))
+
+
+def _standing(draft: Draft) -> Progress:
+    best = sum_of(draft.bounds().values())
+    return Progress(best.total, best.lower_bound, COMPILING.is_set(), best.weighted_total)
+
+
+def _refereed(model: Model, draft: Draft) -> dict[str, Any]:
+    """A result's figures, once the referee has confirmed them."""
+    lengths = draft.bounds()
+    figures = check_by_referee(model, sum_of(lengths.values()))
+    # A family that no strategy can win proves its length impossible, however the search ended.
+    for family in figures.families or ():
+        length = len(family.pattern)
+        lengths[length] = replace(lengths[length], impossible=True)
+    return dict(vars(sum_of(lengths.values())), model=model, lengths=lengths, figures=figures)
 
 
 def _problem_left(position: Position, opening: Sequence[str]) -> Problem:

@@ -1,17 +1,14 @@
 """Holding what the search believes to the rules' own definition, so that no proof is false."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation import Figures, evaluate
 from melbot.model import Model
 from melbot.problem import Position
-from melbot.rules import Rules
 from melbot.rules.base import forbidden_secret
-from melbot.search.kernel.scale import weighted_sum
-from melbot.search.results import Bounds, minimised
+from melbot.search.results import Bounds
 
 
 def contradiction(what: str) -> MelbotError:
@@ -21,36 +18,26 @@ def contradiction(what: str) -> MelbotError:
     )
 
 
-def check_round(rules: Rules, secret: str, queries: Sequence[str]) -> None:
-    """Refuse rules that forbid the secret at any turn of this round."""
-    for query in queries:
-        if query != secret and not rules.allows(secret, query, rules.respond(query, secret)):
-            raise forbidden_secret(rules, secret, query)
-
-
-def check_by_referee(model: Model, lengths: Mapping[int, Bounds]) -> Figures:
-    """Raise unless playing every round gives each length's totals and lost rounds."""
-    score = evaluate(model)
-    totals, all_lost = score.by_length, sorted(score.lost)
-    masses, asked = defaultdict(list), defaultdict(list)
-    for mass, played in zip(model.problem.masses, score.rounds, strict=True):
-        masses[len(played.secret)].append(mass)
-        asked[len(played.secret)].append(played.queries)
-    for length, bounds in lengths.items():
-        lost = [secret for secret in all_lost if len(secret) == length]
-        if (totals[length], lost) != (bounds.total, bounds.lost):
-            raise contradiction(
-                f"for length {length} the search counts {bounds.total:,} queries and "
-                f"{len(bounds.lost):,} lost, but the referee {totals[length]:,} and {len(lost):,}"
-            )
-        claimed, weighted = minimised(bounds), weighted_sum(masses[length], asked[length])
-        # Sums of fractions differ in their last digits with the order of the terms.
-        if not math.isclose(claimed, weighted, rel_tol=1e-9 * isinstance(weighted, float)):
-            raise contradiction(
-                f"for length {length} the search has a weighted total of {claimed:,}, "
-                f"but the referee {weighted:,}"
-            )
-    return score
+def check_by_referee(model: Model, claimed: Bounds) -> Figures:
+    """Raise unless playing every round of the model gives these totals and lost rounds."""
+    played, rules = evaluate(model), model.rules
+    # A filled table has checked every turn, but a search may end without making one.
+    for secret in played.lost if rules.restricts else ():
+        for query in model.path(secret):
+            if query != secret and not rules.allows(secret, query, rules.respond(query, secret)):
+                raise forbidden_secret(rules, secret, query)
+    if (played.total, sorted(played.lost)) != (claimed.total, claimed.lost):
+        raise contradiction(
+            f"the search counts {claimed.total:,} queries and {len(claimed.lost):,} lost, "
+            f"but the referee {played.total:,} and {len(played.lost):,}"
+        )
+    own, theirs = claimed.weighted_total or 0, played.weighted_total or 0
+    # Sums of fractions differ in their last digits with the order of the terms.
+    if not math.isclose(own, theirs, rel_tol=1e-9 * isinstance(theirs, float)):
+        raise contradiction(
+            f"the search has a weighted total of {own:,}, but the referee {theirs:,}"
+        )
+    return played
 
 
 def is_strategy(start: Position, paths: Mapping[int, Sequence[int]]) -> bool:

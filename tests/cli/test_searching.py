@@ -1,7 +1,6 @@
 """The status line of a search, and how its commands end."""
 
 import errno
-import itertools
 import json
 import os
 import signal
@@ -10,14 +9,13 @@ import threading
 
 import pytest
 
-from melbot.search.kernel.engine import Stopped
-from melbot.search.running import status
-from melbot.search.running.workers import Workers
+from melbot.search.running import session
+from tests.search.seams import compiling, stalling_after
 
 
 @pytest.mark.parametrize("terminal", [True, False])
 def test_only_a_log_gets_lines_of_figures(melbot, monkeypatch, terminal):
-    monkeypatch.setattr(status, "LOG_SECONDS", -1)
+    monkeypatch.setattr(session, "LOG_SECONDS", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.setenv("TERM", "dumb")  # It gets no status line.
     err = melbot("search --length 4 --exact --time-limit 0.3").err
@@ -28,24 +26,17 @@ def test_only_a_log_gets_lines_of_figures(melbot, monkeypatch, terminal):
 def test_the_result_is_printed_and_the_process_ends_though_the_job_lingers(melbot, monkeypatch):
     release, exits = threading.Event(), []
 
-    def stuck_in_the_compiler(*_):
+    def interrupted():
+        os.kill(os.getpid(), signal.SIGINT)
         release.wait()
-        raise Stopped
 
     monkeypatch.setattr(os, "_exit", lambda status: exits.append(status) or sys.exit(status))
-    monkeypatch.setattr(Workers, "rank", stuck_in_the_compiler)
-    before = set(threading.enumerate())
     try:
-        _, out, _ = melbot("search words.txt --time-limit 0.01")
-        monkeypatch.setattr(
-            status.StatusLine, "update", lambda *_: signal.raise_signal(signal.SIGINT)
-        )
-        _, ranked, _ = melbot("openers words.txt --json")
+        with compiling(interrupted):
+            out, ranked = (melbot(f"{name} words.txt --json").out for name in ("search", "openers"))
     finally:
         release.set()
-        for thread in set(threading.enumerate()) - before:
-            thread.join()
-    assert exits == [0, 130] and "by the time limit" in out
+    assert exits == [130, 130] and json.loads(out)["stopped"] == "interrupt"
     assert json.loads(ranked) == {"openers": [], "stopped": "interrupt"}
 
 
@@ -59,23 +50,12 @@ def test_the_result_is_printed_and_the_process_ends_though_the_job_lingers(melbo
     ],
 )
 def test_a_signal_keeps_the_openers_that_were_finished(
-    melbot, monkeypatch, finished, sent, expected_code, stopped, words
+    melbot, finished, sent, expected_code, stopped, words
 ):
-    reports = Workers.reports
-
-    def stall(workers, tasks):
-        yield from reports(workers, itertools.islice(tasks, finished))
-        workers.stopping.wait()
-
-    def send(line, activity, figures):
-        if figures.startswith(f"{finished} of"):
-            signal.raise_signal(sent)
-
-    command = "openers words.txt --length 4 --json --first dear"
+    command = "openers words.txt --length 4 --jobs 1 --json --first dear"
     expected = json.loads(melbot(command)[1])["openers"][:finished]
-    monkeypatch.setattr(Workers, "reports", stall)
-    monkeypatch.setattr(status.StatusLine, "update", send)
-    code, out, err = melbot(f"{command},bear")
+    with stalling_after(finished, lambda: signal.raise_signal(sent)):
+        code, out, err = melbot(f"{command},bear")
     assert (code, json.loads(out)) == (expected_code, {"openers": expected, "stopped": stopped})
     assert len(expected) == finished and words in err
 

@@ -15,6 +15,7 @@ from melbot.search.proof import prover, scribe
 from melbot.search.proof.terms import sentence
 from melbot.words import read_words
 from tests.search.certificates import assert_true, checked
+from tests.search.seams import stall_until_stopped
 
 GAMES = ["melbot", "wordle", "wordle-hard", "wordle-ultra", "mastermind"]
 WORDS = ["bat", "cat", "cot", "cut", "hat", "hut", "mat", "bear", "dear", "fear", "beat", "bats"]
@@ -132,7 +133,7 @@ def held_up(monkeypatch):
     def hold_up(action):
         def prove(self, _):
             action()
-            self._workers.stopping.wait()
+            stall_until_stopped(self._workers)
 
         monkeypatch.setattr(Passes, "prove", prove)
 
@@ -175,7 +176,8 @@ def test_a_signal_leaves_the_certificate_to_be_written(name, cause, english, cer
 def test_ctrl_c_in_the_proof_leaves_a_true_but_weaker_one(english, path, monkeypatch, caplog):
     def interrupted(self, *_):
         signal.raise_signal(signal.SIGINT)
-        self._workers.stopping.wait()
+        while True:
+            self._workers.check_stop()
 
     monkeypatch.setattr(prover.Prover, "_share_out", interrupted)
     result = search(english[:90], exact=True, certificate=path)

@@ -1,6 +1,5 @@
 import errno
 import hashlib
-import itertools
 import json
 import os
 import shutil
@@ -15,31 +14,20 @@ from hypothesis import strategies as st
 from melbot import MelbotError, evaluate, read_words
 from melbot.problem import make_problem
 from melbot.search import OpenersInterrupted, rank_openers, search
-from melbot.search.kernel.table import Table
 from melbot.search.running.checkpoint import SEARCH, open_checkpoint
-from melbot.search.running.workers import Workers
+from tests.search.seams import failing_after, first_queries, handing_out
 
 FEW = "able bake cake came cane care dare date fate gate hate lake lane late made make".split()  # noqa: SIM905
 
 
 @pytest.fixture
-def tried(monkeypatch):
-    """The (width, first query) of all that gets handed to a worker."""
-    handed, problems, reports, start = [], [], Workers.reports, Workers.__init__
+def handed():
+    with handing_out() as tasks:
+        yield tasks
 
-    def started(workers, problem, *arguments):
-        problems.append(problem)
-        start(workers, problem, *arguments)
 
-    def noted(tasks):
-        for label, task in tasks:
-            words = Table(problems[-1], *task.at.scope).words[task.tries.queries]
-            handed.extend((task.width, query) for query in words.tolist())
-            yield label, task
-
-    monkeypatch.setattr(Workers, "reports", lambda self, tasks: reports(self, noted(tasks)))
-    monkeypatch.setattr(Workers, "__init__", started)
-    return handed
+def tried(handed):
+    return first_queries(handed, make_problem(FEW))
 
 
 def finished(path):
@@ -48,7 +36,7 @@ def finished(path):
 
 
 @pytest.mark.slow
-def test_a_killed_run_frees_its_checkpoint_and_no_first_query_is_redone(tmp_path, tried):
+def test_a_killed_run_frees_its_checkpoint_and_no_first_query_is_redone(tmp_path, handed):
     path = tmp_path / "search.json"
     command = [sys.executable, "-m", "melbot", "search", "--length", "8", "--exact", "--jobs", "1"]
     with subprocess.Popen([*command, "--checkpoint", path], stderr=subprocess.DEVNULL) as run:
@@ -61,18 +49,18 @@ def test_a_killed_run_frees_its_checkpoint_and_no_first_query_is_redone(tmp_path
     assert len(before) >= 200
 
     resumed = search(read_words("english"), length=8, exact=True, checkpoint=path)
-    assert tried and not before.intersection(tried)
+    assert handed and not before.intersection(first_queries(handed, resumed.model.problem))
     assert (
         resumed.proven
         and resumed.total == search(read_words("english"), length=8, exact=True).total
     )
 
 
-def test_a_finished_run_leaves_nothing_to_do(tmp_path, tried):
+def test_a_finished_run_leaves_nothing_to_do(tmp_path, handed):
     first = search(FEW, exact=True, checkpoint=tmp_path / "search.json")
-    tried.clear()
+    handed.clear()
     again = search(FEW, exact=True, checkpoint=tmp_path / "search.json")
-    assert (again.total, again.proven, tried) == (first.total, True, [])
+    assert (again.total, again.proven, handed) == (first.total, True, [])
 
 
 @pytest.mark.parametrize(
@@ -132,12 +120,12 @@ def test_another_file_is_not_overwritten(tmp_path):
     assert path.read_text() == "able\n"
 
 
-def test_version_1_still_resumes(project, tmp_path, tried):
+def test_version_1_still_resumes(project, tmp_path, handed):
     path = tmp_path / "search.json"
     shutil.copy(project / "tests/fixtures/checkpoint-v1.json", path)
     before = finished(path)
     resumed = search(FEW, width=2, exact=True, checkpoint=path)
-    assert before and not before.intersection(tried)
+    assert before and not before.intersection(tried(handed))
     assert resumed.proven and resumed.total == search(FEW, exact=True).total
 
 
@@ -172,12 +160,8 @@ def test_a_second_run_is_refused_under_any_name_until_the_first_ends(tmp_path, r
     assert path.exists()
 
 
-def test_an_error_saves_the_work_and_frees_the_checkpoint(tmp_path, monkeypatch):
-    def fail(*_):
-        raise ZeroDivisionError
-
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(Workers, "reports", fail)
+def test_an_error_saves_the_work_and_frees_the_checkpoint(tmp_path):
+    with failing_after(0, ZeroDivisionError), pytest.raises(ZeroDivisionError):
         search(FEW, checkpoint=(path := tmp_path / "search.json"))
     assert json.loads(path.read_text())["parts"]["0"]["lower_bound"] > 2 * len(FEW) - 1
     assert search(FEW, exact=True, checkpoint=path).proven
@@ -200,12 +184,12 @@ def version_1(project):
     [
         ("lower_bound", lambda _: 99, "bound of the part that holds 'able' is above its total"),
         ("tried", lambda _: [{"width": 0, "queries": [13], "totals": [99]}], "above its total"),
-        ("paths", lambda paths: paths[:-1], "do not play its rounds"),
+        ("paths", lambda paths: paths[:-1], "misshapen"),
         ("paths", lambda paths: [path[:-1] for path in paths], "do not play its rounds"),
         ("paths", lambda paths: [[*path, path[-1]] for path in paths], "do not play its rounds"),
         ("paths", lambda paths: [[secret] for secret in range(len(paths))], "do not play"),
-        ("paths", lambda paths: [[99], *paths[1:]], "out of range"),
-        ("found", lambda _: [], "misshapen"),
+        ("paths", lambda paths: [[99], *paths[1:]], "misshapen"),
+        ("found", lambda _: [], "array` of length 2"),
     ],
 )
 def test_a_valid_checksum_does_not_make_it_true(version_1, tmp_path, field, change, message):
@@ -227,13 +211,9 @@ def test_version_1_has_its_own_number_for_an_opener_that_loses(project, tmp_path
         assert opener.total is None and json.loads(path.read_text())["version"] == 2
 
 
-def test_a_bound_that_a_later_tree_beats_is_no_proof(tmp_path, monkeypatch):
-    def fail(*_):
-        raise MemoryError
-
+def test_a_bound_that_a_later_tree_beats_is_no_proof(tmp_path):
     job = {"words": read_words("english"), "length": 7, "checkpoint": tmp_path / "search.json"}
-    with monkeypatch.context() as patch:
-        patch.setattr(Workers, "reports", fail)
+    with failing_after(0):
         learnt = search(**job).total
     fields = json.loads(job["checkpoint"].read_text())
     fields["parts"]["0"]["lower_bound"] = learnt - 1
@@ -271,38 +251,28 @@ def test_trees_that_lose_rounds_resume_too(tmp_path, options, limit):
     assert first.lost and (again.total, again.lost) == (first.total, first.lost)
 
 
-def test_openers_resume_without_redoing_those_that_were_finished(tmp_path, tried, monkeypatch):
-    path, reports = tmp_path / "openers.json", Workers.reports
-
-    def two_and_stall(workers, tasks):
-        yield from reports(workers, itertools.islice(tasks, 2))
-        workers.stopping.wait()
-
-    def press_ctrl_c(done, count):
-        if done == 2:
-            raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(OpenersInterrupted):
-        patch.setattr(Workers, "reports", two_and_stall)
-        rank_openers(FEW, top=2, checkpoint=path, progress=press_ctrl_c)
+def test_openers_resume_without_redoing_those_that_were_finished(tmp_path):
+    path = tmp_path / "openers.json"
+    with failing_after(2, KeyboardInterrupt), pytest.raises(OpenersInterrupted):
+        rank_openers(FEW, top=2, checkpoint=path, jobs=1)
     before = finished(path)
-    tried.clear()
-    resumed = rank_openers(FEW, top=2, checkpoint=path)
-    assert len(before) == 2 and len(tried) == 4 and not before.intersection(tried)
+    with handing_out() as handed:
+        resumed = rank_openers(FEW, top=2, checkpoint=path)
+    assert len(before) == 2 and len(handed) == 4 and not before.intersection(tried(handed))
     assert resumed == rank_openers(FEW, top=2)
 
 
-def test_an_opener_found_under_a_width_does_not_pass_for_proven(tmp_path, tried):
+def test_an_opener_found_under_a_width_does_not_pass_for_proven(tmp_path, handed):
     job = {"words": FEW, "first": ["able"], "checkpoint": tmp_path / "openers.json"}
     for exact in (False, True, False, True):
         assert rank_openers(**job, width=1, exact=exact)[0].proven == exact
-    assert tried == [(1, 0), (0, 0)]
+    assert tried(handed) == [(1, 0), (0, 0)]
 
 
-def test_the_openers_version_1_still_resumes(project, tmp_path, tried):
+def test_the_openers_version_1_still_resumes(project, tmp_path, handed):
     shutil.copy(project / "tests/fixtures/openers-checkpoint-v1.json", path := tmp_path / "o.json")
     resumed = rank_openers(FEW, top=2, exact=True, checkpoint=path)
-    assert not tried and resumed == rank_openers(FEW, top=2, exact=True)
+    assert not handed and resumed == rank_openers(FEW, top=2, exact=True)
 
 
 @pytest.mark.parametrize("total", [0, 30, 241])

@@ -9,7 +9,7 @@ import pytest
 from melbot import fit, load
 from melbot.explore import report_page
 from melbot.search import search
-from melbot.search.running import tasks
+from tests.search.seams import compiling
 
 WORDS = ["bat", "cat", "hat", "mat", "cot", "cut", "hut"]
 
@@ -62,11 +62,11 @@ def test_a_model_remembers_that_its_limit_is_impossible(tmp_path, command, proje
 def test_the_training_time_leaves_out_compiling(monkeypatch):
     monotonic, perf_counter = time.monotonic, time.perf_counter
 
-    def compile_for_an_hour(_):
+    def compile_for_an_hour():
         monkeypatch.setattr(time, "monotonic", lambda: monotonic() + 3600)
         monkeypatch.setattr(time, "perf_counter", lambda: perf_counter() + 3600)
 
-    monkeypatch.setattr(tasks, "prepare_kernel", compile_for_an_hour)
     start = time.monotonic()
-    model = search(WORDS, exact=True, jobs=1).model
+    with compiling(compile_for_an_hour):
+        model = search(WORDS, exact=True, jobs=1).model
     assert 0 < model.fit_seconds < time.monotonic() - start - 3600

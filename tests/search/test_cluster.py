@@ -21,6 +21,7 @@ from melbot.search import rank_openers, search
 from melbot.search.running import cluster as clusters
 from melbot.search.running import tasks
 from tests.search.certificates import checked
+from tests.search.seams import compiling
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
@@ -117,7 +118,7 @@ def test_a_time_limit_stops_the_workers_too(cluster):
         gc.collect()
         return any(type(thing) is kind for thing in gc.get_objects())
 
-    kind, patience = tasks.WorkerState, time.monotonic() + 20
+    kind, patience = tasks.Workshop, time.monotonic() + 20
     while any(on_workers(cluster, holds_a_search)):
         assert time.monotonic() < patience
 
@@ -152,13 +153,15 @@ def test_a_cluster_of_one_thread_does_the_work_under_a_joblib_config_too(one_thr
     assert result.proven and export(result.model) == export(search(**job).model)
 
 
-def test_the_clock_waits_for_a_worker_that_compiles(one_thread, monkeypatch):
-    def compile_slowly(_):
+def test_the_clock_waits_for_a_worker_that_compiles(one_thread):
+    def compile_slowly():
         if hasattr(distributed.worker.thread_state, "execution_state"):
             time.sleep(3.2)
 
-    monkeypatch.setattr(tasks, "prepare_kernel", compile_slowly)
-    result = search(**JOB | {"length": 12}, scheduler=one_thread.scheduler_address, time_limit=3)
+    with compiling(compile_slowly):
+        result = search(
+            **JOB | {"length": 12}, scheduler=one_thread.scheduler_address, time_limit=3
+        )
     assert result.proven and result.stopped is None
 
 

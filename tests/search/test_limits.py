@@ -56,6 +56,7 @@ def test_each_checks_its_limits(model, limit):
             use()
 
 
-def test_a_backend_that_cannot_stream_results_names_those_that_can():
-    with joblib.parallel_config("multiprocessing"), pytest.raises(MelbotError, match="loky"):
-        search(WORDS[:60], jobs=2)
+@pytest.mark.parametrize("backend", ["multiprocessing", "loky"])
+def test_a_joblib_backend_of_processes_changes_nothing(backend):
+    with joblib.parallel_config(backend):
+        assert search(WORDS[:60], jobs=2).total == search(WORDS[:60], jobs=1).total

@@ -1,8 +1,8 @@
 """Lists whose tables do not fit in memory, together or alone."""
 
 import gc
+import json
 import random
-import time
 
 import numpy as np
 import pytest
@@ -15,7 +15,7 @@ from melbot.search import rank_openers, search
 from melbot.search.kernel import table
 from melbot.search.kernel.engine import Ranking
 from melbot.search.kernel.state import LANES, LOST, Reach
-from melbot.search.plan import passes
+from melbot.search.plan.parts import REGROWN
 from melbot.search.running import memory, tasks
 from tests.search.test_brute_force import GAMES
 
@@ -44,17 +44,10 @@ def test_lengths_take_turns_and_give_the_same_tree(held):
     assert export(in_turns.model) == export(search(words, width=4).model)
 
 
-@pytest.mark.slow
-def test_openers_of_two_lengths_do_not_hold_both_tables(held, monkeypatch):
-    def lingering(*arguments, attempt=tasks._attempt):
-        time.sleep(0.3)
-        return attempt(*arguments)
-
-    monkeypatch.setattr(tasks, "_attempt", lingering)
+def test_openers_of_two_lengths_do_not_hold_both_tables(held):
     words = [word for word in ENGLISH if 7 <= len(word) <= 10]
     in_turns = rank_openers(words, top=1, width=4, memory=3, jobs=4)
     assert max(held) <= 3 * MIB
-    monkeypatch.undo()
     assert in_turns == rank_openers(words, top=1, width=4)
 
 
@@ -64,34 +57,26 @@ def test_tables_with_other_columns_share_no_entry_of_the_cache():
     assert not set(one.hashes.flat) & set(other.hashes.flat)
 
 
-def work_in_turn(setup):
-    """As a worker process does, which hears of nothing but its tasks."""
-    for length in setup.problem.lengths:
+def test_a_worker_lets_go_of_a_table_before_it_fills_the_next(held):
+    workshop = tasks.Workshop(make_problem(["at", "it", "ut", "bat", "cat", "hat"]), 3 * LANES, 0)
+    for length in (2, 3):
         at = table.TablePosition(table.Scope(length), np.arange(3), 15)
         tries = Ranking(np.array([0]), np.array([LOST]), Reach(3, 3, 3, length))
-        assert tasks.work(0, tasks.Task(at, 1, tries, False), setup, None)[1].totals == [6]
-
-
-def test_a_worker_lets_go_of_a_table_before_it_fills_the_next(held):
-    problem = make_problem(["at", "it", "ut", "bat", "cat", "hat"])
-    work_in_turn(tasks.WorkerSetup("in turn", problem, 1, 0, ()))
-    tasks.end_search("in turn")
+        assert tasks.Attempt(at, 1, tries).run(workshop).totals == [6]
     assert held == [3 * LANES] * 2
 
 
-def test_a_worker_lets_go_of_a_search_that_has_ended_elsewhere(held):
-    problem = make_problem(["bat", "cat", "hat"])
-    work_in_turn(tasks.WorkerSetup("earlier", problem, MIB, 0, ()))
-    work_in_turn(tasks.WorkerSetup("later", problem, MIB, 0, ("earlier",)))
-    tasks.end_search("later")
-    assert held == [3 * LANES] * 2 and tasks.ended_searches()[-2:] == ("earlier", "later")
+def test_a_search_that_has_ended_holds_no_table(held):
+    for _ in range(2):
+        search(ENGLISH, length=11, exact=True)
+    assert held[0] == held[1]
 
 
-def test_the_deep_learner_regrows_once_where_the_table_does_not_fit(tmp_path, monkeypatch):
+def test_the_deep_learner_regrows_once_where_the_table_does_not_fit(tmp_path):
     job = {"words": ENGLISH, "length": 7, "width": 1, "checkpoint": tmp_path / "search.json"}
     deep = evaluate(melbot.fit(ENGLISH, length=7, lookahead="deep")).total
     assert search(**job, memory=1).total <= deep < evaluate(melbot.fit(ENGLISH, length=7)).total
-    monkeypatch.delattr(passes.Passes, "_regrow")
+    assert json.loads(job["checkpoint"].read_text())["parts"]["0"]["found"] == list(REGROWN)
     cut, whole = search(**job, memory=1, exact=True), search(**job)
     assert cut.lower_bound <= whole.lower_bound <= whole.total <= cut.total <= deep
     assert not cut.proven

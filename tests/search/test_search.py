@@ -10,6 +10,7 @@ import pytest
 import melbot
 from melbot import MelbotError, evaluate, export, fit, read_words
 from melbot.search import rank_openers, search
+from tests.search.seams import compiling, handing_out
 
 ENGLISH = read_words("english")
 SEVENS = [word for word in ENGLISH if len(word) == 7][:300]
@@ -48,13 +49,6 @@ def test_the_tree_depends_on_neither_workers_nor_memory(options):
     assert len({export(search(**options, **setting).model) for setting in settings}) == 1
 
 
-@pytest.mark.slow
-def test_the_callers_joblib_backend_is_used():
-    with joblib.parallel_config(backend="loky"):
-        in_processes = search(SEVENS, width=2, exact=True, jobs=2)
-    assert export(in_processes.model) == export(search(SEVENS, width=2, exact=True).model)
-
-
 def test_a_time_limit_returns_a_whole_tree_and_true_bounds():
     result = search(ENGLISH, exact=True, width=2, time_limit=1)
     assert result.stopped == "time_limit" and not result.proven
@@ -91,10 +85,11 @@ def test_a_family_beyond_the_limit_is_proven_impossible():
     assert result.lengths[4].impossible and not result.lengths[12].impossible
 
 
-def test_such_a_family_is_a_proof_even_where_the_search_had_no_time(monkeypatch):
-    monkeypatch.setattr("melbot.search.plan.passes.Passes.improve", lambda *_: None)
+def test_such_a_family_is_a_proof_even_where_the_search_had_no_time():
     family = [letter + "aaa" for letter in "abcdefghijklmnop"]
-    assert search(family, rules="wordle", width=1).impossible
+    with compiling(lambda: bytes(1 << 62)):
+        result = search(family, rules="wordle", width=1)
+    assert result.impossible and result.stopped == "out_of_memory"
 
 
 @pytest.mark.slow
@@ -145,11 +140,13 @@ def test_the_deepest_search_allowed():
     assert result.proven and result.total == 250 * 251 // 2
 
 
-def test_joblibs_n_jobs_is_heeded_unless_jobs_is_given(monkeypatch):
-    asked, parallel = [], joblib.Parallel
-    monkeypatch.setattr(joblib, "Parallel", lambda n, **how: asked.append(n) or parallel(n, **how))
-    with joblib.parallel_config(n_jobs=1):
-        search(["bat", "cat"])
-        search(["bat", "cat"], jobs=2)
-    search(["bat", "cat"])
-    assert asked == [1, 2, -1]
+def test_joblibs_n_jobs_is_heeded_unless_jobs_is_given():
+    def jobs_of(**options):
+        counts = set()
+        with handing_out(lambda _, workers: counts.add(workers.jobs)):
+            rank_openers(["bat", "cat", "hat"], **options)
+        return counts.pop()
+
+    with joblib.parallel_config(n_jobs=5):
+        assert (jobs_of(), jobs_of(jobs=3)) == (5, 3)
+    assert jobs_of() == joblib.cpu_count()

@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+import time
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -10,8 +11,8 @@ import pytest
 
 from melbot import progress, read_words
 from melbot.search import rank_openers, search
-from melbot.search.running import status
-from melbot.search.running.status import Activity, StatusLine
+from melbot.search.kernel.state import COMPILING
+from tests.search.seams import compiling
 
 ENGLISH = read_words("english")
 FEW = ["bat", "cat", "hat", "mat", "bear", "dear"]
@@ -51,15 +52,17 @@ def test_a_notebook_sees_the_openers_counted(cell):
         rank_openers(ENGLISH, length=4, exact=True, progress=until_counted)
 
 
-def test_the_line_has_a_clock_and_explains_a_wait_once(monkeypatch, caplog):
-    shown, clock = [], SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr(status, "time", clock)
-    line = StatusLine(shown.append)
-    clock.monotonic = lambda: 75.5
-    with caplog.at_level(logging.INFO, "melbot.search"):
-        for activity in (Activity.COMPILING, Activity.COMPILING, Activity.SEARCHING):
-            line.update(activity, "news")
-    assert shown == [*["Compiling 0:01:15: news"] * 2, "Searching 0:01:15: news"]
+def test_a_wait_for_the_compiler_is_shown_and_explained_once(cell, caplog):
+    def for_a_few_ticks():
+        COMPILING.set()
+        while sum(now.compiling for now in seen) < 3:
+            time.sleep(0.01)
+        COMPILING.clear()
+
+    seen = []
+    with compiling(for_a_few_ticks), caplog.at_level(logging.INFO, "melbot.search"):
+        search(FEW, progress=seen.append)
+    assert any(text.startswith("Compiling 0:00:") for text in cell)
     assert len(caplog.messages) == 1 and "compiling" in caplog.text
 
 

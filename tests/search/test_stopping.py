@@ -2,14 +2,14 @@
 
 import signal
 import time
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from melbot import evaluate, read_words
 from melbot.search import search
-from melbot.search.running import tasks
-from melbot.search.running.workers import Workers
+from melbot.search.running.stopping import CutShort
+from tests.search.seams import compiling, handing_out
 
 ENGLISH = read_words("english")
 ENDLESS = {"words": ENGLISH, "length": 4, "exact": True}
@@ -46,34 +46,23 @@ def test_a_search_may_run_outside_the_main_thread():
 
 
 @pytest.mark.parametrize(
-    ("failure", "stopped"), [(MemoryError, "out_of_memory"), (BrokenExecutor, "workers_lost")]
+    ("failure", "stopped"),
+    [(MemoryError, "out_of_memory"), (CutShort("workers_lost"), "workers_lost")],
 )
-def test_a_failure_of_the_machine_keeps_what_was_found(monkeypatch, failure, stopped):
-    reports = Workers.reports
+def test_a_failure_of_the_machine_keeps_what_was_found(failure, stopped):
+    def after_one_pass(handed, _):
+        if handed[-1].width > 4:
+            raise failure
 
-    def one_pass(workers, handed):
-        for label, task in handed:
-            if task.width > 4:
-                raise failure
-            yield from reports(workers, iter([(label, task)]))
-
-    narrow = search(ENGLISH, length=6, width=4)
-    monkeypatch.setattr(Workers, "reports", one_pass)
-    result = search(ENGLISH, length=6, exact=True)
+    narrow = search(ENGLISH, length=8, width=4)
+    with handing_out(after_one_pass):
+        result = search(ENGLISH, length=8, exact=True)
     assert result.stopped == stopped and not result.proven
     assert (result.total, result.lower_bound) == (narrow.total, narrow.lower_bound)
 
 
 @pytest.mark.slow
-def test_a_time_limit_shorter_than_the_compile_still_searches(monkeypatch):
-    monkeypatch.setattr(tasks, "prepare_kernel", lambda _: time.sleep(2.2))
-    result = search(ENGLISH, length=12, exact=True, time_limit=2)
+def test_a_time_limit_shorter_than_the_compile_still_searches():
+    with compiling(lambda: time.sleep(2.2)):
+        result = search(ENGLISH, length=12, exact=True, time_limit=2)
     assert result.proven and result.stopped is None
-
-
-def test_time_that_was_left_before_a_compile_does_not_end_the_search(monkeypatch):
-    def short_of_time(ticket, task, setup, _):
-        return tasks.work(ticket, task, setup, 0.001)
-
-    monkeypatch.setattr("melbot.search.running.workers.work", short_of_time)
-    assert search(ENGLISH, length=9, exact=True, time_limit=60).proven

@@ -1,6 +1,7 @@
 """No total or proof is reported that the rules' own definition does not bear out."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -10,7 +11,8 @@ from melbot import MelbotError, evaluate, read_words
 from melbot.rules import Rules
 from melbot.search import rank_openers, search
 from melbot.search.kernel.engine import Engine
-from melbot.search.plan.parts import Part
+from melbot.search.verify import check_by_referee
+from tests.search.seams import compiling, starting_from
 
 PAIRS = ["aa", "ab", "ba", "bb"]
 WORDS = ["".join(letters) for letters in itertools.product("abc", repeat=2)]
@@ -53,27 +55,37 @@ def test_one_forbidden_turn_is_named_only_if_the_word_could_be_the_secret(word, 
         assert result.proven and evaluate(result.model).total == result.total
 
 
-def test_a_total_that_the_referee_does_not_confirm_is_an_error(monkeypatch):
-    adopt = Part.adopt
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"total": 9}, "counts 9 queries and 0 lost, but the referee 10 and 0"),
+        ({"lost": ["bat"]}, "counts 10 queries and 1 lost, but the referee 10 and 0"),
+        ({"weighted_total": 7}, "weighted total of 7, but the referee 20"),
+    ],
+)
+def test_figures_that_the_referee_does_not_confirm_are_an_error(change, message):
+    result = search(["bat", "cat", "hat", "mat"], weights=[1, 2, 3, 4])
+    with pytest.raises(MelbotError, match=message):
+        check_by_referee(result.model, replace(result, **change))
 
-    def miscount(part, *tree):
-        adopt(part, *tree)
-        part.rounds[-1] -= 1
 
-    monkeypatch.setattr(Part, "adopt", miscount)
-    with pytest.raises(MelbotError, match=r"counts 9 queries and 0 lost, but the referee 10 and 0"):
-        search(["bat", "cat", "hat", "mat"], exact=True)
+def test_a_tree_that_cannot_be_played_gives_no_proof():
+    two_openers = starting_from(lambda _: [[0], [1], [0, 2], [0, 2, 3]])
+    with (
+        two_openers,
+        compiling(lambda: bytes(1 << 62)),
+        pytest.raises(MelbotError, match="referee"),
+    ):
+        search(["bat", "cat", "hat", "mat"])
 
 
-def test_rules_that_change_their_answers_give_no_proof(monkeypatch):
-    rules, record = Restricted(lambda *_: True), Part.add_ranking
+def test_rules_that_change_their_answers_give_no_proof():
+    rules = Restricted(lambda *_: True)
 
-    def and_turn_strict(*arguments):
-        record(*arguments)
+    def turn_strict():
         rules.rule = lambda *_: False
 
-    monkeypatch.setattr(Part, "add_ranking", and_turn_strict)
-    with pytest.raises(MelbotError, match="but the referee"):
+    with compiling(turn_strict), pytest.raises(MelbotError, match="could still be the secret"):
         search(WORDS, rules=rules, exact=True)
 
 

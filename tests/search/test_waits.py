@@ -1,6 +1,5 @@
 """The short cuts that keep a large job's wait short, forced on small lists."""
 
-import sys
 import time
 
 import pytest
@@ -8,20 +7,19 @@ import pytest
 from melbot import evaluate, fit, read_words
 from melbot.play import Assistant
 from melbot.search import openers, positions, rank_openers, search
+from melbot.search.search import learnt_paths
+from tests.search.seams import starting_from
 
 WORDS = [word for word in read_words("english") if len(word) == 6][::4]
 
 
 def test_the_time_limit_counts_the_first_tree(monkeypatch):
-    start = sys.modules["melbot.search.search"]
-    real, learn = time.monotonic, start.learn_levels
-
-    def learn_for_an_hour(*arguments):
+    def learn_for_an_hour(problem, real=time.monotonic):
         monkeypatch.setattr(time, "monotonic", lambda: real() + 3600)
-        return learn(*arguments)
+        return learnt_paths(problem, ())
 
-    monkeypatch.setattr(start, "learn_levels", learn_for_an_hour)
-    result = search(read_words("english"), length=4, exact=True, time_limit=600)
+    with starting_from(learn_for_an_hour):
+        result = search(read_words("english"), length=4, exact=True, time_limit=600)
     assert result.stopped == "time_limit" and not result.lost
 
 

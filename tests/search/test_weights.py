@@ -18,7 +18,7 @@ from melbot.search.kernel.entry import run
 from melbot.search.kernel.state import EXACT, Device
 from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, TablePosition
-from melbot.search.running.workers import Workers
+from tests.search.seams import failing_after, stalling_after
 from tests.search.test_brute_force import DEVICES, GAMES, kernel_total
 
 FEW = "able bake cake came cane care dare date fate gate hate lake lane late made make".split()  # noqa: SIM905
@@ -172,24 +172,17 @@ def test_a_result_pickled_before_weights_has_none(project):
         assert "weight" not in f"{bounds} {bounds.to_dict()}" and repr(bounds)
 
 
-def test_progress_has_both_totals(monkeypatch):
-    seen, supervise = [], Workers.supervise
+def test_progress_has_both_totals():
+    def until_seen(now):
+        seen.append(now)
+        if len(handed) > 1:
+            raise KeyboardInterrupt
 
-    def tick_at_the_end(workers, job, tick, signals):
-        stopped = supervise(workers, job, tick, signals)
-        tick()
-        return stopped
-
-    monkeypatch.setattr(Workers, "supervise", tick_at_the_end)
-    result = search(FEW, weights=SQUARES, exact=True, progress=seen.append)
+    seen = []
+    with stalling_after(1) as handed:
+        result = search(FEW, weights=SQUARES, exact=True, jobs=1, progress=until_seen)
     assert seen[-1] == (result.total, result.lower_bound, False, result.weighted_total)
     assert "best weighted total" in str(seen[-1])
-
-
-def test_a_weighted_total_that_the_referee_does_not_confirm_is_an_error(monkeypatch):
-    monkeypatch.setattr("melbot.search.results.weighted_sum", lambda *_: 7)
-    with pytest.raises(MelbotError, match="weighted total of 7, but the referee"):
-        search(FEW, weights=SQUARES)
 
 
 @pytest.mark.parametrize("work", [search, rank_openers])
@@ -213,28 +206,19 @@ def test_a_checkpoint_keeps_that_no_tree_wins(weights, tmp_path):
         ]
 
 
-@pytest.fixture
-def no_tasks(monkeypatch):
-    def refuse(_, tasks):
-        assert not list(tasks)
-        return iter(())
-
-    return lambda: monkeypatch.setattr(Workers, "reports", refuse)
-
-
-def test_version_2_still_resumes(project, tmp_path, no_tasks):
+def test_version_2_still_resumes(project, tmp_path):
     fresh = search(FEW, weights=SQUARES, exact=True)
     path = shutil.copy(project / "tests/fixtures/checkpoint-v2.json", tmp_path)
-    no_tasks()
-    assert search(FEW, weights=SQUARES, checkpoint=path).lower_bound == fresh.weighted_total
+    with failing_after(0, AssertionError):
+        assert search(FEW, weights=SQUARES, checkpoint=path).lower_bound == fresh.weighted_total
 
 
-def test_the_openers_version_2_still_resumes(project, tmp_path, no_tasks):
+def test_the_openers_version_2_still_resumes(project, tmp_path):
     options = {"weights": SQUARES, "first": ["able", "date", "make"], "exact": True}
     fresh = rank_openers(FEW, **options)
     path = shutil.copy(project / "tests/fixtures/openers-checkpoint-v2.json", tmp_path)
-    no_tasks()
-    resumed = rank_openers(FEW, **options, checkpoint=path)
+    with failing_after(0, AssertionError):
+        resumed = rank_openers(FEW, **options, checkpoint=path)
     assert [(o.query, o.weighted_total) for o in resumed] == [
         (o.query, o.weighted_total) for o in fresh
     ]

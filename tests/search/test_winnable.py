@@ -1,13 +1,14 @@
 """The default search wins every round that can be won, and is never worse than `fit`."""
 
 import random
-import sys
+from unittest.mock import patch
 
 import pytest
 
 from melbot import evaluate, fit, read_words
 from melbot.search import search
-from melbot.search.plan.passes import Passes
+from melbot.search.running.workers import Workers
+from tests.search.seams import starting_from
 
 
 def cost(model):
@@ -27,7 +28,10 @@ def tight_job(seed):
     return job
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    "seed",
+    [0, 2, 7, 9, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 3, 4, 5, 6, 8, 10, 11))],
+)
 def test_a_search_settles_whether_all_can_be_won_and_never_ends_worse_than_fit(seed):
     tight = tight_job(seed)
     for job in tight, tight | {"max_queries": tight["max_queries"] + 1}:
@@ -46,21 +50,17 @@ def test_impossible_is_what_brute_force_says(seed, random_words, brute_force):
         assert (bool(result.lost), result.impossible) == (cannot, cannot)
 
 
-def test_a_length_that_wins_waits_for_one_that_loses(monkeypatch):
-    def run_out(*_, **__):
-        raise MemoryError
-
-    words = [word for word in read_words("english") if len(word) in (4, 6)]
-    monkeypatch.setattr(Passes, "win", run_out)
-    result = search(words, max_queries=9, jobs=1)
-    assert result.lengths[6].total == evaluate(fit(words, max_queries=9)).by_length[6]
+def test_a_length_that_wins_waits_for_one_that_loses():
+    words = [word for word in read_words("english") if len(word) in (4, 10)]
+    order, rank = [], Workers.rank
+    with patch.object(Workers, "rank", lambda *a: order.append(a[1].scope.length) or rank(*a)):
+        search(words, max_queries=9, width=1, jobs=1)
+    assert order == sorted(order) and set(order) == {4, 10}
 
 
-def test_a_checkpoints_tree_gives_way_to_one_that_loses_fewer(monkeypatch, tmp_path):
+def test_a_checkpoints_tree_gives_way_to_one_that_loses_fewer(tmp_path):
     job = {"words": ["bat", "cat", "cot", "dog", "hat", "mat"], "max_queries": 2}
-    with monkeypatch.context() as patch:
-        module = sys.modules["melbot.search.search"]
-        patch.setattr(module, "learnt_paths", lambda *_: [[0]] + [[0, 0]] * 5)
+    with starting_from(lambda _: [[0]] + [[0, 0]] * 5):
         poor = search(**job, checkpoint=tmp_path / "saved.json")
     resumed = search(**job, checkpoint=tmp_path / "saved.json")
     assert cost(resumed.model) <= cost(fit(**job)) < cost(poor.model)

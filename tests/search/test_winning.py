@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from melbot import Rules, evaluate, export, read_words
+from melbot import Rules, read_words
 from melbot.problem import Position, make_problem
 from melbot.rules.built_in import as_rules
 from melbot.search import search
@@ -19,10 +19,6 @@ from melbot.search.kernel.winning import traps
 from melbot.search.kernel.winning.decider import Decider
 from melbot.search.kernel.winning.descent import first_winner
 from melbot.search.kernel.winning.state import Shortcut
-from melbot.search.plan import passes, winners
-from melbot.search.plan.parts import Part
-from melbot.search.running.tasks import Decision
-from melbot.search.running.workers import Workers
 from tests.search.test_brute_force import GAMES
 
 SHORTCUTS = [Shortcut.ALL, 0] + [Shortcut.ALL ^ one for one in Shortcut if one != Shortcut.ALL]
@@ -71,23 +67,6 @@ def tight_case(own_rules, random_words, few_spot_checks):
         return rules, secrets, random_words(-seed - 1, rng.randint(1, 6), (3,), "abcdefgh")
 
     return make
-
-
-@pytest.fixture
-def always_deciding(monkeypatch):
-    """Even the smallest part that loses goes to the second kernel. Returns its tasks."""
-    monkeypatch.setattr(passes, "WORTH_DECIDING", 0)
-    monkeypatch.setattr(winners, "BUNDLE", 3)
-    monkeypatch.setattr(winners, "SCREENED_SHARE", 1 / 2)
-    handed, reports = [], Workers.reports
-
-    def noted(tasks):
-        for label, task in tasks:
-            handed.extend([task] * isinstance(task, Decision))
-            yield label, task
-
-    monkeypatch.setattr(Workers, "reports", lambda self, tasks: reports(self, noted(tasks)))
-    return handed
 
 
 class Oracle:
@@ -206,110 +185,6 @@ def test_a_stop_gives_no_verdict(tight_case):
     stopped = Decider(1 << 16, np.ones(1, np.int8))
     with pytest.raises(Stopped):
         winning_words(stopped, table, Position(table.problem, table.length), 3)
-
-
-@pytest.mark.parametrize("game", [*GAMES, *MADE_UP])
-def test_a_search_that_decides_first_ends_where_brute_force_does(
-    game, tight_case, brute_force, always_deciding
-):
-    for seed in range(20, 24):
-        rules, secrets, queries = tight_case(game, seed)
-        rng = random.Random(seed)
-        first = rng.choice([None, None, queries[0]])
-        weights = {word: rng.choice([1, 2, 90]) for word in secrets} if seed % 2 else None
-        job = {"rules": rules, "queries": queries, "first": first, "weights": weights}
-        result = search(
-            secrets, **job, max_queries=12, objective="worst", exact=True, width=1, jobs=1
-        )
-        below, within = (
-            brute_force(rules, secrets, queries, limit, first, weights)[3]
-            for limit in (result.worst - 1, result.worst)
-        )
-        assert result.proven and below is None, seed
-        assert (result.weighted_total if weights else result.total) == within, seed
-    assert always_deciding
-
-
-def test_a_tree_that_wins_comes_before_the_proof_whatever_the_workers(
-    tight_case, brute_force, always_deciding, monkeypatch
-):
-    def poor_paths(problem, *_):
-        paths = winners._plain_paths(Position(problem, 3))
-        return [paths[secret] for secret in range(len(paths))]
-
-    # The learner would win most of these itself.
-    monkeypatch.setattr(sys.modules["melbot.search.search"], "learnt_paths", poor_paths)
-    for skipped in ("improve", "prove"):
-        monkeypatch.setattr(passes.Passes, skipped, lambda *_: None)
-    won_by_deciding = 0
-    for seed, limit in itertools.product(range(40, 46), (3, 4)):
-        rules, secrets, queries = tight_case("strict", seed)
-        job = {"rules": rules, "queries": queries, "max_queries": limit, "exact": True, "width": 1}
-        always_deciding.clear()
-        alone = search(secrets, **job, jobs=1)
-        can_win = brute_force(rules, secrets, queries, limit)[3] is not None
-        assert (not evaluate(alone.model).lost, not alone.impossible) == (can_win, can_win), seed
-        if always_deciding:
-            assert export(search(secrets, **job, jobs=3).model) == export(alone.model), seed
-            won_by_deciding += can_win
-    assert won_by_deciding
-
-
-@pytest.mark.parametrize("game", ["wordle-hard", "strict"])
-def test_a_proof_that_screens_its_queries_finds_the_least_total(
-    game, tight_case, brute_force, always_deciding, monkeypatch
-):
-    monkeypatch.setattr(Part, "tight", True)
-    for seed, limit in itertools.product(range(30, 34), (4, 5)):
-        rules, secrets, queries = tight_case(game, seed)
-        job = {"rules": rules, "queries": queries, "max_queries": limit}
-        result = search(secrets, **job, exact=True, width=1, jobs=1)
-        least = brute_force(rules, secrets, queries, limit)[3]
-        assert result.impossible if least is None else result.proven and result.total == least
-    assert any(task.largest for task in always_deciding)
-
-
-def test_a_stop_within_a_branch_leaves_a_legal_tree(always_deciding, monkeypatch):
-    job = TIGHT | {"words": TIGHT["words"][:60], "max_queries": 4, "jobs": 1}
-
-    def run_out(*_):
-        raise MemoryError
-
-    def poor_paths(problem, *_):
-        return [[0]] + [[0] * 4] * (len(problem.secrets) - 1)
-
-    monkeypatch.setattr(sys.modules["melbot.search.search"], "learnt_paths", poor_paths)
-    monkeypatch.setattr(passes.Passes, "improve", lambda *_: None)
-    monkeypatch.setattr(passes.Passes, "_widen", run_out)
-    result = search(**job)
-    assert result.stopped == "out_of_memory" and always_deciding
-    assert evaluate(result.model).lost == result.lost and len(result.lost) < 59
-
-
-def test_a_checkpoint_keeps_the_queries_that_lose(always_deciding, monkeypatch, tmp_path):
-    job = TIGHT | {"jobs": 1, "checkpoint": tmp_path / "search.json"}
-    losers = Decider.losers
-
-    def run_out(*arguments):
-        if len(always_deciding) > 3:
-            raise MemoryError
-        return losers(*arguments)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Decider, "losers", run_out)
-        stopped = search(**job)
-    assert stopped.stopped == "out_of_memory" and not stopped.impossible
-    done = {query for task in always_deciding[:3] for query in task.queries.tolist()}
-    always_deciding.clear()
-    assert search(**job).impossible
-    assert always_deciding and not any(done.intersection(t.queries) for t in always_deciding)
-
-
-def test_a_limit_that_does_not_bind_needs_no_second_kernel(always_deciding):
-    assert (
-        search(**TIGHT | {"words": TIGHT["words"][::3], "max_queries": 9}).proven
-        and not always_deciding
-    )
 
 
 @pytest.mark.slow

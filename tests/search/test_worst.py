@@ -7,9 +7,7 @@ import pytest
 
 from melbot import MelbotError, evaluate, export, read_words
 from melbot.search import search
-from melbot.search.plan import passes
-from melbot.search.plan.schedule import run_pass
-from melbot.search.running.workers import Workers
+from tests.search.seams import failing_at_wait, handing_out
 from tests.search.test_brute_force import GAMES
 
 CODES = {"words": read_words("codes-3x6"), "rules": "mastermind", "objective": "worst"}
@@ -50,42 +48,34 @@ def test_a_worst_case_that_is_not_proven_leaves_the_result_unproven():
 
 
 @pytest.mark.parametrize("game", ["melbot", "wordle-hard"])
-def test_a_stop_at_any_pass_leaves_true_figures(game, case, brute_force, tmp_path, monkeypatch):
-    def stop_in_the_end(*arguments):
-        if not next(allowed, False):
-            raise MemoryError
-        return run_pass(*arguments)
-
-    monkeypatch.setattr(passes, "run_pass", stop_in_the_end)
+def test_a_stop_at_any_point_leaves_true_figures(game, case, brute_force, tmp_path):
+    stops = 0
     for seed in range(630, 634):
         rules, secrets, queries, _ = case(game, seed)
         totals = [brute_force(rules, secrets, queries, limit).values() for limit in range(1, 8)]
         least = {limit: sum(some) for limit, some in enumerate(totals, 1) if None not in some}
         job = {"rules": rules, "queries": queries, "max_queries": 7, "exact": True, "width": 1}
         job |= {"checkpoint": tmp_path / f"{seed}.json", "jobs": 1}
-        for count in itertools.count():
-            allowed = iter([True] * count)
-            result = search(secrets, **job, objective="worst")
+        for count in itertools.count(0, 2):
+            with failing_at_wait(count):
+                result = search(secrets, **job, objective="worst")
             assert result.worst == evaluate(result.model).worst, seed
             assert result.lower_bound <= least[result.worst], seed
             assert not result.worst_proven or result.worst == min(least), seed
             if not result.stopped:
                 break
-        assert count and result.proven and result.total == least[result.worst], seed
-        allowed = itertools.repeat(True)
+        stops += count
+        assert result.proven and result.total == least[result.worst], seed
         assert search(secrets, **job).lower_bound == least[7], seed
+    assert stops
 
 
-def test_a_checkpoint_keeps_the_work_under_every_limit(tmp_path, monkeypatch):
-    def idle(workers, tasks):
-        assert not list(tasks)
-        return []
-
+def test_a_checkpoint_keeps_the_work_under_every_limit(tmp_path):
     job = CODES | {"exact": True, "checkpoint": tmp_path / "search.json"}
     done = search(**job)
-    monkeypatch.setattr(Workers, "reports", idle)
-    again = search(**job)
-    assert again.proven and export(again.model) == export(done.model)
+    with handing_out() as handed:
+        again = search(**job)
+    assert not handed and again.proven and export(again.model) == export(done.model)
 
 
 def test_another_objective_is_refused():

@@ -14,9 +14,8 @@ from melbot.search.plan.parts import Part
 from melbot.search.proof.prover import Goal, Prover
 from melbot.search.proof.writing import Findings, Writer
 from melbot.search.results import SearchResult
-from melbot.search.running.session import Session, open_session
-from melbot.search.running.status import LOG
-from melbot.search.running.stopping import CAUSES, CTRL_C, ENDINGS, catching_afresh
+from melbot.search.running.session import Session
+from melbot.search.running.stopping import CAUSES, ENDINGS, LOG
 from melbot.search.running.workers import Resources
 from melbot.text import quoted
 
@@ -52,15 +51,17 @@ def certify(
     seconds = PARTING_SECONDS if result.stopped in ENDINGS.values() else None
     resources = replace(resources, scheduler=None, time_limit=seconds)
     scopes = [table.scope for table in found.draft.lengths]
-    with catching_afresh(CTRL_C), open_session(result.model.problem, scopes, resources) as session:
+    with Session(result.model.problem, scopes, resources) as session:
         prover = Prover(session, goals, len(whole.queries))
         try:
-            _, stopped = session.run(prover)
+            with session.running(prover.standing):
+                session.workers.call(prover.solve)
         finally:
             prover.stop()
         content = Writer(whole, result, found, prover).text().encode()
         is_packed = os.fspath(path).lower().endswith(".gz")
         write_bytes(path, gzip.compress(content, PACKING, mtime=0) if is_packed else content)
+        stopped = session.ending()
     if short := sorted({goal.part.table.length for goal in goals if not goal.is_reached}):
         cause = CAUSES[result.stopped if stopped == "time_limit" else stopped].words
         LOG.warning(

@@ -16,7 +16,7 @@ from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import Table
 from melbot.search.plan.parts import Part
 from melbot.search.proof.scribe import CheckersTable, Ledger, LedgerFull, Scribe
-from melbot.search.running.session import Errand, Session
+from melbot.search.running.session import Session
 from melbot.search.verify import contradiction
 from melbot.text import counted
 
@@ -67,7 +67,7 @@ class Goal:
             totals[ranks[: len(found)]], ranks = found, ranks[len(found) :]
 
 
-class Prover(Errand[None]):
+class Prover:
     """Works on the goals. For their tables it keeps `ledgers`, and the `symmetries` used.
 
     A ledger calls a goal by its place among the `goals`.
@@ -78,8 +78,7 @@ class Prover(Errand[None]):
         self.ledgers = {goal.part.table: Ledger() for goal in goals}
         self.symmetries: dict[Table, list[list[int]]] = {}
         self._workers, self._query_count = session.workers, query_count
-        asked, cores = self._workers.resources.jobs or -1, joblib.cpu_count()
-        self._jobs = cores if asked < 0 else min(asked, cores)
+        self._jobs = min(self._workers.jobs, joblib.cpu_count())
         self._stop = np.zeros(1, np.int8)
         self._writing = threading.Lock()
 
@@ -95,9 +94,6 @@ class Prover(Errand[None]):
         parts = sum(not goal.is_reached for goal in self.goals)
         waiting = counted(queries, "first query", "first queries")
         return f"for the certificate, {counted(parts, 'position')} to go, with {waiting} in hand"
-
-    def result(self) -> None:
-        """The goals and the ledgers keep it."""
 
     def stop(self) -> None:
         """A scribe's claims may rest on another's, so this waits until all have entered theirs."""

@@ -1,109 +1,120 @@
 """One search from its start to its end: tables, workers, checkpoint, status line and stops.
 
-Whoever wants something searched opens a session, and hands it an `Errand`:
-
-    with open_session(problem, scopes, resources) as session:
-        result, stopped = session.run(MyErrand(session))
+with Session(problem, scopes, resources) as session:
+    ...  # Find a first answer.
+    with session.running(standing):
+        ...  # Improve it with `session.workers`. A stop ends this block at any wait.
+    ...  # Check the best answer.
+    stopped = session.ending()
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
-from typing import Any, Protocol, TypeVar
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
+from typing import Any
 
+from melbot.core.errors import MelbotError
 from melbot.problem import Problem
 from melbot.progress import working
+from melbot.search.kernel.engine import NoCompiler
+from melbot.search.kernel.state import COMPILING, MAX_DEPTH
 from melbot.search.kernel.table import Scope, Table
 from melbot.search.running.checkpoint import Checkpoint
-from melbot.search.running.status import StatusLine
-from melbot.search.running.stopping import CTRL_C, ENDINGS, catching
-from melbot.search.running.workers import Resources, Workers
+from melbot.search.running.memory import Memory
+from melbot.search.running.stopping import CTRL_C, ENDINGS, LOG, CutShort, catching
+from melbot.search.running.workers import TICK_SECONDS, Resources, Workers
 
-Result = TypeVar("Result", covariant=True)
-Progress = Callable[[Any], object]  # It gets each `Errand.standing`.
+LOG_SECONDS = 5
 
 
-class Errand(Protocol[Result]):
-    """What to solve, and how to report it.
+class Session(ExitStack):
+    """`tables` has a table for each scope, which the `workers` fill when they need it.
 
-    `solve` runs in a thread of its own, and changes what is known only within
-    `Workers.recording`. The other methods look at that from the caller's thread, between changes.
+    Within it, SIGTERM and SIGHUP wait until there is a result.
     """
 
-    def solve(self) -> None:
-        """Do the work, with the session's workers. A stop ends it at any point."""
-
-    def standing(self) -> object:
-        """How the work stands, ten times a second. The status line shows its `str`."""
-
-    def states(self) -> dict[str, Any]:
-        """What a checkpoint should keep, as plain values."""
-        return {}
-
-    def result(self) -> Result:
-        """The best that is known, however far the work has come."""
-
-
-class Session:
-    """`tables` has a table for each scope, which the `workers` fill when they need it."""
+    _cause: str | None = None
+    _activity = _logged = ""
 
     def __init__(
         self,
         problem: Problem,
         scopes: Iterable[Scope],
         resources: Resources,
-        checkpoint: Checkpoint | None,
+        checkpoint: Checkpoint | None = None,
     ) -> None:
-        self.problem = problem
+        super().__init__()
+        if min(limit := problem.max_queries, len(problem.secrets)) > MAX_DEPTH:
+            raise MelbotError(f"the search takes max_queries up to {MAX_DEPTH}, not {limit}")
+        self.problem, self.checkpoint = problem, checkpoint or Checkpoint()
         self.tables = {scope: Table(problem, *scope) for scope in dict.fromkeys(scopes)}
-        self.workers = Workers(problem, list(self.tables.values()), resources)
-        self._checkpoint = checkpoint
-        self._saved_changes = -1
+        memory = Memory(resources.mib, self.tables.values())
+        self.workers = Workers(problem, memory, resources, self._tick)
+        self._signals = self.enter_context(catching(ENDINGS))
 
-    def restoring(self) -> AbstractContextManager[dict[str, Any]]:
-        """Yields the `states` that earlier runs saved. See `Checkpoint.restoring`."""
-        return self._checkpoint.restoring() if self._checkpoint else nullcontext({})
+    @contextmanager
+    def running(
+        self, standing: Callable[[], object], progress: Callable[[Any], object] | None = None
+    ) -> Iterator[None]:
+        """Ten times a second, `progress` gets the `standing`, and the status line its `str`.
 
-    def run(
-        self, errand: Errand[Result], progress: Progress | None = None
-    ) -> tuple[Result, str | None]:
-        """The errand's result, and what cut it short if anything did: a key of `CAUSES`."""
-        self.workers.connect()
+        A limit, a signal or a failure of the machines ends the work within, and is no error.
+        """
+        self._standing, self._progress = standing, progress
+        self._began = self._ticked = self._logged_at = time.monotonic()
         # From here on there is a result to lose, even to a second Ctrl-C.
-        with catching(CTRL_C) as signals, working() as show:
-            try:
-                tick = partial(self._tick, errand, StatusLine(show), progress)
-                stopped = self.workers.supervise(errand.solve, tick, signals)
-            finally:
-                self._save(errand)
-            with self.workers.lock:
-                result = errand.result()
-        return result, signals[0] if signals else stopped
+        self.enter_context(catching(CTRL_C))
+        try:
+            with working() as self._show, self.workers.employed():
+                yield
+        except KeyboardInterrupt:
+            self._cause = "interrupt"
+        except MemoryError:
+            self._cause = "out_of_memory"
+        except NoCompiler as failure:
+            self._cause = "no_compiler"
+            LOG.warning("%s", failure)
+        except CutShort as stop:
+            self._cause, *details = stop.args
+            for detail in details:
+                LOG.warning("%s", detail)
+        finally:
+            self.checkpoint.save()
 
-    def _tick(self, errand: Errand[Result], line: StatusLine, progress: Progress | None) -> None:
-        has_news = self.workers.changes > self._saved_changes
-        if has_news and self._checkpoint and self._checkpoint.due:
-            self._save(errand)
-        with self.workers.lock:
-            standing = errand.standing()
-        line.update(self.workers.activity, str(standing))
-        if progress:
-            progress(standing)
+    def ending(self) -> str | None:
+        """What cut the work short, if anything did: a key of `CAUSES`.
 
-    def _save(self, errand: Errand[Result]) -> None:
-        if self._checkpoint:
-            with self.workers.lock:
-                self._saved_changes, states = self.workers.changes, errand.states()
-            self._checkpoint.save(states)
+        It uses up the signals, so only a further one stops a session that follows.
+        """
+        cause = next(iter(self._signals), self._cause)
+        self._signals.clear()
+        return cause
 
+    def _tick(self) -> None:
+        if (now := time.monotonic()) < self._ticked + TICK_SECONDS:
+            return
+        self._ticked = now
+        if self._signals:
+            raise CutShort(self._signals[0])
+        if self.workers.clock.expired:
+            raise CutShort("time_limit")
+        self.checkpoint.save_if_due()
+        self._tell(str(standing := self._standing()), now)
+        if self._progress:
+            self._progress(standing)
 
-@contextmanager
-def open_session(
-    problem: Problem,
-    scopes: Iterable[Scope],
-    resources: Resources,
-    checkpoint: AbstractContextManager[Checkpoint | None] | None = None,
-) -> Iterator[Session]:
-    """Within it, SIGTERM and SIGHUP wait until there is a result, and the checkpoint is held."""
-    with catching(ENDINGS), checkpoint or nullcontext() as held:
-        yield Session(problem, scopes, resources, held)
+    def _tell(self, figures: str, now: float) -> None:
+        """Keep the status line current. The log gets the figures now and then, if there is news."""
+        activity = "Compiling" if COMPILING.is_set() else "Searching"
+        if self._activity != activity == "Compiling":
+            LOG.info(
+                "compiling the search, which takes 10 to 20 seconds; later runs use the cache. "
+                "Any time limit starts once that is done"
+            )
+        self._activity = activity
+        # The figures can stand still for minutes, so a clock shows that the work goes on.
+        self._show(f"{activity} {timedelta(seconds=int(now - self._began))}: {figures}")
+        if figures != self._logged and now > self._logged_at + LOG_SECONDS:
+            self._logged, self._logged_at = figures, now
+            LOG.debug(figures)

@@ -1,5 +1,7 @@
 """All that can cut a search short: the causes, the signals and the clock."""
 
+import logging
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +10,9 @@ from signal import Signals
 from typing import NamedTuple
 
 from melbot.programs import FAILED, INTERRUPTED, handling
+
+# It gets the reason for a stop or a wait, and a search's figures at the level of debugging.
+LOG = logging.getLogger("melbot.search")
 
 
 class Cause(NamedTuple):
@@ -36,11 +41,10 @@ _caught: ContextVar[list[str]] = ContextVar("caught")
 
 
 class CutShort(Exception):
-    """The work cannot go on, but what it has found still holds. `cause` is in `CAUSES`."""
+    """The work ends here, but what it has found still holds.
 
-    def __init__(self, cause: str, detail: str) -> None:
-        super().__init__(detail)
-        self.cause = cause
+    Its arguments are a key of `CAUSES`, and any details for the user.
+    """
 
 
 def pass_on_signal(stopped: str | None) -> None:
@@ -66,40 +70,29 @@ def catching(signals: dict[str, str]) -> Iterator[list[str]]:
         _caught.reset(token)
 
 
-@contextmanager
-def catching_afresh(signals: dict[str, str]) -> Iterator[None]:
-    """For work that follows a stop. Only a further signal cuts it short."""
-    with catching(signals) as caught:
-        earlier, caught[:] = caught[:], []
-        try:
-            yield
-        finally:
-            caught[:0] = earlier
-
-
 class Clock:
-    """Counts the time of the work, while it runs. One thread works it, and any may read it."""
+    """Counts the time of the work, against a limit if there is one."""
 
     def __init__(self, limit: float | None) -> None:
-        self._limit = limit
-        self._mark: tuple[float, float | None] = 0, None
+        self._limit = limit or math.inf
+        self._start = self._paused_until = time.monotonic()
 
     @property
     def spent(self) -> float:
-        before, running_since = self._mark
-        return before if running_since is None else before + time.monotonic() - running_since
-
-    @property
-    def seconds_left(self) -> float | None:
-        return None if self._limit is None else max(self._limit - self.spent, 0)
+        return time.monotonic() - self._start
 
     @property
     def expired(self) -> bool:
         """Never during a pause, so that a compile that has begun is not thrown away."""
-        return self._mark[1] is not None and self.seconds_left == 0
+        return self.spent > self._limit and time.monotonic() > self._paused_until
 
-    def run(self) -> None:
-        self._mark = self.spent, time.monotonic()
-
-    def pause(self) -> None:
-        self._mark = self.spent, None
+    @contextmanager
+    def paused(self, patience: float = math.inf) -> Iterator[None]:
+        """The time within does not count, unless it outlasts `patience`."""
+        began = time.monotonic()
+        self._paused_until = began + patience
+        try:
+            yield
+        finally:
+            self._start += time.monotonic() - began
+            self._paused_until = began
