@@ -23,7 +23,7 @@ from melbot.search.running.checkpoint import OPENERS, State, listed, open_checkp
 from melbot.search.running.session import Session
 from melbot.search.running.tasks import Attempt, Report
 from melbot.search.running.workers import DEFAULT_MEMORY, Resources, Workers
-from melbot.search.verify import contradiction, is_strategy
+from melbot.search.verify import contradiction
 from melbot.tables import TextTable
 
 # The estimate ranks openers only roughly, so more are searched than are wanted.
@@ -175,7 +175,8 @@ class Contest:
         (total,), problem = report.totals, self.table.problem
         if report.paths:
             part = Part(self.table, self._start, report.paths)
-            if part.total != total or not is_strategy(self._start, part.paths):
+            part.check(part.paths)
+            if part.total != total:
                 opener = problem.queries[query]
                 raise contradiction(
                     f"the tree under {opener!r} does not total {total:,} when played"

@@ -18,7 +18,6 @@ from melbot.search.plan.winners import plain_paths
 from melbot.search.running.session import Session
 from melbot.search.running.stopping import CAUSES, pass_on_signal
 from melbot.search.running.workers import Resources
-from melbot.search.verify import contradiction, is_strategy
 from melbot.text import counted
 
 # The candidates for which a proof seldom takes a second: where a query has few responses, and many.
@@ -156,8 +155,8 @@ def _cheap_to_prove(position: Position) -> int:
 
 
 def _worth(part: Part) -> Worth:
-    if part.searched and not is_strategy(part.position, part.paths):
-        raise contradiction("a tree that the search found does not play its rounds")
+    if part.searched:
+        part.check(part.paths)
     problem, proven = part.table.problem, part.lower_bound >= part.total
     weighted = weighted_sum(map(problem.masses.__getitem__, part.secrets), part.rounds)
     return Worth(problem.queries[part.query], len(part.lost), sum(part.rounds), weighted, proven)

@@ -1,12 +1,10 @@
 """Holding what the search believes to the rules' own definition, so that no proof is false."""
 
 import math
-from collections.abc import Mapping, Sequence
 
 from melbot.core.errors import MelbotError
 from melbot.evaluation import Figures, evaluate
 from melbot.model import Model
-from melbot.problem import Position
 from melbot.rules.base import forbidden_secret
 from melbot.search.results import Bounds
 
@@ -38,27 +36,3 @@ def check_by_referee(model: Model, claimed: Bounds) -> Figures:
             f"the search has a weighted total of {own:,}, but the referee {theirs:,}"
         )
     return played
-
-
-def is_strategy(start: Position, paths: Mapping[int, Sequence[int]]) -> bool:
-    """Whether asking `paths[secret]` from here is one legal way to play all the rounds.
-
-    Paths must agree for as long as their responses do, and end with the win or at the limit.
-    """
-    problem, pending = start.problem, [start]
-    while pending:
-        at = pending.pop()
-        turn = len(at.history) - len(start.history)
-        rests = {secret: paths[problem.indices[secret]][turn:] for secret in at.candidates}
-        if not at.queries_left:
-            if any(rests.values()):
-                return False
-            continue
-        asked = {problem.queries[rest[0]] if rest else None for rest in rests.values()}
-        query = asked.pop()
-        if asked or query is None or len(rests.get(query, ())) > 1:
-            return False
-        if problem.rules.restricts and not at.allows(query):
-            return False
-        pending += at.split(query).values()
-    return True

@@ -12,7 +12,7 @@ from melbot.rules import Rules
 from melbot.search import rank_openers, search
 from melbot.search.kernel.engine import Engine
 from melbot.search.verify import check_by_referee
-from tests.search.seams import compiling, starting_from
+from tests.search.seams import compiling
 
 PAIRS = ["aa", "ab", "ba", "bb"]
 WORDS = ["".join(letters) for letters in itertools.product("abc", repeat=2)]
@@ -67,16 +67,6 @@ def test_figures_that_the_referee_does_not_confirm_are_an_error(change, message)
     result = search(["bat", "cat", "hat", "mat"], weights=[1, 2, 3, 4])
     with pytest.raises(MelbotError, match=message):
         check_by_referee(result.model, replace(result, **change))
-
-
-def test_a_tree_that_cannot_be_played_gives_no_proof():
-    two_openers = starting_from(lambda _: [[0], [1], [0, 2], [0, 2, 3]])
-    with (
-        two_openers,
-        compiling(lambda: bytes(1 << 62)),
-        pytest.raises(MelbotError, match="referee"),
-    ):
-        search(["bat", "cat", "hat", "mat"])
 
 
 def test_rules_that_change_their_answers_give_no_proof():

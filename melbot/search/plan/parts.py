@@ -7,13 +7,15 @@ leads to.
 import numpy as np
 
 from melbot.core.errors import MelbotError
+from melbot.model.replay import check_paths
 from melbot.problem import Position
 from melbot.search.kernel.engine import Paths, Ranking
 from melbot.search.kernel.state import EXACT, LOST
 from melbot.search.kernel.table import Table
 from melbot.search.running.checkpoint import State, listed, read_total, read_tried
 from melbot.search.running.tasks import Report
-from melbot.search.verify import contradiction, is_strategy
+from melbot.search.verify import contradiction
+from melbot.text import located
 
 GREEDY = -1  # In place of a width, for a tree that the search did not find.
 LEARNT, REGROWN = (GREEDY, 0), (GREEDY, 1)
@@ -67,6 +69,16 @@ class Part:
     def is_tight(self, width: int) -> bool:
         """Whether the limit is known to bind: a first query of this width's ranking cannot win."""
         return width in self.rankings and any(self.rankings[width].totals >= LOST)
+
+    def check(self, paths: Paths) -> None:
+        """Refuse paths that are no legal tree here by the rules' own definition, or stop short."""
+        with located("a tree does not play its rounds"):
+            if self.at.left:
+                check_paths(self.position.problem, paths, self.position.history)
+            if any(
+                secret not in path and len(path) < self.at.left for secret, path in paths.items()
+            ):
+                raise MelbotError("one of them stops before the win or the limit")
 
     def offer(self, paths: Paths, found: tuple[int, int]) -> None:
         """Take this tree, unless it loses more rounds, or as many and totals more."""
@@ -123,16 +135,15 @@ class Part:
 
     def restore(self, state: State) -> None:
         problem, paths = self.table.problem, dict(zip(self.secrets, state["paths"], strict=True))
-        name = f"the part that holds {self.position.candidates[0]!r}"
-        if not is_strategy(self.position, paths):
-            raise MelbotError(f"the paths of {name} do not play its rounds")
+        self.check(paths)
         self.offer(paths, state["found"])  # A later release's learner may start from a better tree.
         self.lower_bound = read_total(state["lower_bound"], problem)
         self.tried = read_tried(state, problem)
         # Whatever bounds the tree's own first query bounds the tree.
         own = self.tried.get(EXACT, {}).get(self.query, 0)
         if max(self.lower_bound, own) > self.total:
-            raise MelbotError(f"a bound of {name} is above its total, {self.total:,}")
+            word = self.position.candidates[0]
+            raise MelbotError(f"a bound of the part that holds {word!r} is above its total")
 
     @property
     def query(self) -> int:

@@ -69,12 +69,9 @@ def winners(workers: Workers, part: Part) -> Iterator[int]:
 
 def plain_paths(start: Position) -> Paths:
     """Those of a tree that always asks the heaviest candidate, which is legal under any rules."""
-    problem, pending = start.problem, [start]
-    paths: Paths = defaultdict(list)
-    while pending:
-        if (position := pending.pop()).queries_left:
-            query, *_ = problem.heaviest_first(position.candidates)
+    problem, paths = start.problem, defaultdict(list)
+    for position, query in start.play_out(lambda at: problem.heaviest_first(at.candidates)[0]):
+        if query:
             for word in position.candidates:
                 paths[problem.indices[word]].append(problem.indices[query])
-            pending += position.split(query).values()
     return paths
