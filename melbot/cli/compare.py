@@ -4,9 +4,9 @@ import io
 import re
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -20,7 +20,6 @@ from melbot.cli.inputs import (
     read_secrets,
 )
 from melbot.cli.output import PICTURES, ending, format_of
-from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
 from melbot.files import for_spreadsheets
 from melbot.grading.arguments import keyword
@@ -127,7 +126,7 @@ def compare(
         typer.Option(metavar="MIB", help="For each process of a submission; by default 4096."),
     ] = None,
     format: Annotated[
-        str | None,
+        Literal["table", "csv", "markdown", "latex", "json"] | None,
         typer.Option(
             metavar="FORMAT",
             help="table, csv, markdown, latex or json. By default, as the output's name ends: "
@@ -163,9 +162,9 @@ def compare(
     from melbot.comparing.comparison_tables import by_dictionary
     from melbot.explore.extra import from_extra
 
-    files = [*(flags.words or []), *(submit or []), *(peer or []), *(model or [])]
-    target = Output(output, "comparison", force).check(*files, flags.queries, passwords)
-    check_one_stdin(*dict.fromkeys(flags.words or []), *(model or []), flags.queries, passwords)
+    files = [*dict.fromkeys(flags.words or []), *(model or []), flags.queries, passwords]
+    target = Output(output, "comparison", force).check(*files, *(submit or []), *(peer or []))
+    check_one_stdin(*files)
     if is_picture := ending(output) in PICTURES:
         with from_extra("matplotlib"):  # Before the work, so that none is done in vain.
             import matplotlib  # noqa: F401
@@ -173,16 +172,14 @@ def compare(
     if as_json and format not in (None, "json"):
         raise MelbotError("give either --json or --format, not both")
     chosen = "json" if as_json else format or format_of(table, ENDINGS, "table")
-    if chosen not in ENDINGS.values():
-        raise bad_option("--format", chosen, "table, csv, markdown, latex or json")
     options = o.given(
         criterion=parse_values(criterion, read_criterion),
-        lookahead=parse_values(lookahead, o.parse_lookahead),
-        width=parse_values(width, int, "--width must be a whole number"),
-        balance=parse_values(balance, float, "--balance must be a number"),
+        lookahead=parse_values(lookahead),
+        width=parse_values(width),
+        balance=parse_values(balance),
         shortlist=[True] * shortlist + [False] * no_shortlist or None,
         opening=opening and [words.split(",") for words in opening],
-        choose=[read_choose(name) for name in dict.fromkeys(choose or [])] or None,
+        choose=choose and list(map(read_choose, dict.fromkeys(choose))),
         submit=submit,
         options=option and parse_options(option),
         peers=peer,
@@ -229,8 +226,7 @@ def picture_of(compared: "Comparison | Comparisons", suffix: str) -> bytes:
 def read_game(flags: CompareFlags) -> tuple[Any, dict[str, Any]]:
     """The dictionary or the list of several, and the options of their game."""
     sources = list(dict.fromkeys(flags.words or []))
-    on_first: dict[str, Any] = vars(flags) | {"words": sources[0] if sources else None}
-    first = read_inputs(GameFlags(**on_first))
+    first = read_inputs(replace(flags, words=next(iter(sources), None)))  # type: ignore[arg-type]
     if len(sources) < 2:
         return first.words, first.keywords()
     others, weights = zip(*(read_secrets(source, flags) for source in sources[1:]), strict=True)
@@ -254,18 +250,18 @@ def parse_options(given: list[str]) -> dict[str, list[Any]]:
     return options
 
 
-def parse_values(given: Values, parse: Callable[[str], Any], rule: str = "") -> list[Any] | None:
+def number_or_text(text: str) -> float | str:
+    """The learner says which values it takes."""
+    for kind in int, float:
+        with suppress(ValueError):
+            return kind(text)
+    return text
+
+
+def parse_values(given: Values, parse: Callable[[str], Any] = number_or_text) -> list[Any] | None:
     """The values of an option that may be repeated, and may hold several between commas.
 
-    >>> parse_values(["1, 2", "8"], int)
-    [1, 2, 8]
+    >>> parse_values(["1, 2.5", "full"])
+    [1, 2.5, 'full']
     """
-    values = []
-    for text in ",".join(given).split(",") if given else []:
-        try:
-            values.append(parse(text.strip()))
-        except MelbotError:
-            raise
-        except ValueError:
-            raise MelbotError(f"{rule}, not {text!r}") from None
-    return values or None
+    return given and [parse(text.strip()) for text in ",".join(given).split(",")]

@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from melbot.core.checks import checked_words, is_whole
+from melbot.core.checks import is_whole
 from melbot.core.errors import MelbotError
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.splits import try_queries
@@ -38,7 +38,9 @@ def evaluate(model: ModelLike, *, weights: Weights | None = None) -> Figures:
     >>> evaluate(fit(["bear", "dear", "fear"], max_queries=2)).families
     (Family(pattern='?ear', words=('bear', 'dear', 'fear')),)
     """
-    model = as_model(model) if weights is None else reweighed(as_model(model), weights)
+    model = as_model(model)
+    if weights is not None:
+        model = reweighed(model, weights)
     score = score_of(model)
     families = _families(model.secrets, set(score.lost))[:MAX_FAMILIES]
     size = model.settings.get("pickle_bytes", 0)  # A graded submission's own.
@@ -109,10 +111,10 @@ def import_tree(
         raise MelbotError(
             f"expected a tree with a `root`, as my_fit returns, not a {type(tree).__name__}"
         )
-    alphabet, words = alphabet_of(words), as_played(checked_words(words), tree)
-    listed = words if queries is None else as_played(checked_words(queries, "queries"), tree)
+    alphabet, words = alphabet_of(words), as_played(tree, words, "words")
+    listed = words if queries is None else as_played(tree, queries, "queries")
     problem = make_problem(as_given(words), rules=rules, queries=listed, max_queries=max_queries)
-    terms = Terms(listed, problem.rules, problem.max_queries, prefix_wins=False)
+    terms = Terms(listed, problem.rules, problem.max_queries)
     asked = {}
     for secret in dict.fromkeys(words):
         try:

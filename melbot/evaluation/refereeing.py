@@ -48,23 +48,18 @@ def referee(
     Melbot's, and the default `max_queries` is that of the rules. With `prefix_wins`, a query that
     starts with the secret wins too, as `abler` does for `able` in the course's own grader.
     """
-    secrets = as_played(checked_words(secrets, "secrets"), player)
-    rules = Melbot() if rules is None else rules
-    terms = Terms(
-        queries=secrets
-        if queries is None
-        else as_played(checked_words(queries, "queries"), player),
-        rules=rules,
-        max_queries=rules.max_queries if max_queries is None else max_queries,
-        prefix_wins=prefix_wins,
-    )
+    secrets, rules = as_played(player, secrets, "secrets"), rules or Melbot()
+    listed = secrets if queries is None else as_played(player, queries, "queries")
+    limit = rules.max_queries if max_queries is None else max_queries
+    check_count("max_queries", limit)
+    terms = Terms(listed, rules, limit, prefix_wins)
     return Figures(tuple(terms.record(player.root, secret).round for secret in secrets))
 
 
-def as_played(words: list[str], player: Player) -> list[str]:
-    """A model or a solver has its own letters. Any other player counts characters."""
-    problem = getattr(player, "problem", None)
-    return list(map(problem.listed if isinstance(problem, Problem) else str, words))
+def as_played(player: Player, words: Iterable[str], name: str) -> list[str]:
+    """A model has its own letters. Any other player counts characters."""
+    problem, checked = getattr(player, "problem", None), checked_words(words, name)
+    return list(map(problem.listed if isinstance(problem, Problem) else str, checked))
 
 
 class NoIndexError(MelbotError):
@@ -100,11 +95,8 @@ class Terms:
     queries: list[str]
     rules: Rules
     max_queries: int
-    prefix_wins: bool
+    prefix_wins: bool = False
     floats_forfeit: bool = False
-
-    def __post_init__(self) -> None:
-        check_count("max_queries", self.max_queries)
 
     def record(self, root: PlayerNode, secret: str) -> Record:
         """Play the round for this secret."""

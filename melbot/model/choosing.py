@@ -18,7 +18,7 @@ from melbot.core.splits import Split
 from melbot.model.position_view import Choose, Leaf, PositionView, ResponseTexts
 from melbot.model.replay import paths_of, replay
 from melbot.problem import Position, Problem
-from melbot.problem.opening import next_in_opening, opening_paths
+from melbot.problem.opening import opening_paths
 from melbot.programs import Signalled
 from melbot.rules.own_file import blame
 
@@ -38,10 +38,11 @@ def learn_levels(
     if choose or len(opening) > 1:
         return replay(problem, Grower(problem, settings, opening, meter, choose).choices)
     # The learner does this much by itself.
-    firsts = [next_in_opening(Position(problem, length), opening) for length in problem.lengths]
-    openers = np.array([problem.indices[word] for word in firsts if word]) if opening else None
-    tops, limit = nodes_by_length(problem.game), problem.max_queries
-    return learn_from(problem.game, tops, settings, limit, openers, meter)
+    game, openers = problem.game, None
+    if opening:
+        first = problem.indices[opening[0]]
+        openers = np.array([game.stand_in(first, length) for length in problem.lengths])
+    return learn_from(game, nodes_by_length(game), settings, problem.max_queries, openers, meter)
 
 
 @dataclass

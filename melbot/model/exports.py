@@ -70,16 +70,19 @@ def write_tree(model: Model) -> str:
 
 def _tree_fields(model: Model, secret: str) -> list[str]:
     fields = []
-    for number, query in enumerate(_winning_path(model, secret, "tree"), 1):
-        response = compact(model.rules.respond(query, secret))
-        colon = ":" if response[-1:] in "0123456789:" else ""
-        fields += [one_line(query), f"{response}{colon}{number}"]
+    for turn, query in enumerate(_winning_path(model, secret, "tree"), 1):
+        fields += [one_line(query), numbered(model.rules.respond(query, secret), turn)]
     return fields
 
 
-def compact(response: str) -> str:
-    """A response as a `tree` spells it: without spaces, since those separate the fields."""
-    return one_line("".join(response.split()))
+def numbered(response: str, turn: int) -> str:
+    """A response as a `tree` spells it. Spaces would pass for the ends of fields.
+
+    >>> numbered("c _ t", 1), numbered("3", 2)
+    ('c_t1', '3:2')
+    """
+    compact = one_line("".join(response.split()))
+    return f"{compact}:{turn}" if compact[-1:] in "0123456789:" else f"{compact}{turn}"
 
 
 def _winning_path(model: Model, secret: str, format: str) -> list[str]:

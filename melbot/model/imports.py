@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB, PathLike, read_bytes, source_name
-from melbot.model.exports import compact
+from melbot.model.exports import numbered
 from melbot.model.model import Model
 from melbot.model.replay import check_paths, tree_from_paths
 from melbot.model.stated import FORMATS, Row, StrategyFile
@@ -112,9 +112,9 @@ def _model(problem: Problem, rounds: dict[str, Row]) -> Model:
 
 def _check_responses(problem: Problem, secret: str, row: Row) -> None:
     rules, spell = problem.rules, problem.alphabet.spell
-    for query, stated in zip(row.cells, row.responses, strict=False):
-        response = compact(checked_response(rules.respond(query, secret)))
-        if spell(stated) != spell(response):
+    for turn, (query, stated) in enumerate(zip(row.cells, row.responses, strict=False), 1):
+        response = numbered(checked_response(rules.respond(query, secret)), turn)
+        if stated != response and spell(stated) != spell(response):
             raise MelbotError(
                 f"under {rules.name}, {query} scores {response} against {secret}, not {stated}"
             )

@@ -182,9 +182,9 @@ def relettered(model: Model, language: str | None, symbols: bool) -> Model:
     if own.language not in (None, alphabet.language):
         raise MelbotError(f"the model is for the language {own.language}, not {alphabet.language}")
     for word in model.queries:
-        if alphabet.spell(word) != word:
+        if (spelt := alphabet.spell(word)) != word:
             raise MelbotError(
-                f"the model has {word!r} where these options spell {alphabet.spell(word)!r}: "
+                f"the model has {word!r} where these options spell {spelt!r}: "
                 "make it again with them"
             )
     problem = replace(model.problem, alphabet=alphabet)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from melbot.problem import Position
+from melbot.problem.exhaustive import legal_at
 from melbot.text import counted
 
 # A call of numpy costs as much as some thousands of responses, and a function that asks for one
@@ -50,11 +51,10 @@ class PositionView:
     @cached_property
     def queries(self) -> list[str]:
         """The words that may be asked here: the secrets, sorted, and then the others."""
-        node, words = self._position.node, self._problem.queries
-        if node.history is None:
-            return list(words)
-        legal = self._problem.game.legal_queries(node.history[0].tolist(), node.candidates[0])
-        return [words[index] for index in legal.tolist()]
+        problem = self._problem
+        if not problem.rules.restricts:
+            return list(problem.queries)
+        return [problem.queries[at] for at in legal_at(problem.game, self._position.node).tolist()]
 
     @property
     def history(self) -> tuple[tuple[str, str], ...]:

@@ -4,12 +4,11 @@ import csv
 import re
 import reprlib
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from melbot.core.errors import MelbotError
 from melbot.tables import CSV_DELIMITERS
-from melbot.text import from_spreadsheet, located
+from melbot.text import from_spreadsheet
 
 FORMATS = """\
 These formats can be imported, each with a line for each secret:
@@ -18,8 +17,7 @@ These formats can be imported, each with a line for each secret:
   tree     those with their responses      cat BBB1 dog GGG2"""
 MAX_TITLE_ROWS = 10
 QUERY_HEADING = re.compile(r"query[ _]?([0-9]{1,9})")
-# A response that itself ends in a digit is set off from the number by a colon.
-NUMBERED_RESPONSE = re.compile(r"(.*?):?([0-9]{1,9})")
+TURN = re.compile(r"[0-9]{1,9}$")
 TREE_START = re.compile(r"\s*\S*[^\s,;][ \t]+(?!query_)\S*[^\s0-9][0-9]+(\s|$)", re.IGNORECASE)
 
 
@@ -117,19 +115,11 @@ def _tree_rounds(text: str) -> Iterator[Row]:
     for number, own in enumerate(map(str.split, text.split("\n")), 1):
         if not own:
             continue
-        with located(line := f"line {number}"):
-            blanks = 2 * _numbered(own[-1])[1] - len(own)
-            if not 0 <= blanks <= len(fields):
-                raise MelbotError(f"{reprlib.repr(own[-1])} does not follow on from the line above")
-            fields[blanks:] = own
-            responses, turns = zip(*map(_numbered, fields[1::2]), strict=True)
-            if turns != tuple(range(1, len(turns) + 1)):
-                raise MelbotError("the responses are not numbered 1, 2, 3 and so on")
-        yield Row(line, [fields[-2], *fields[::2]], responses)
-
-
-@lru_cache(4096)
-def _numbered(field: str) -> tuple[str, int]:
-    if match := NUMBERED_RESPONSE.fullmatch(field):
-        return match[1], int(match[2])
-    raise MelbotError(f"{reprlib.repr(field)} is not a response such as BYBBG2")
+        line, last = f"line {number}", reprlib.repr(own[-1])
+        if not (turn := TURN.search(own[-1])):
+            raise MelbotError(f"{line}: {last} is not a response such as BYBBG2")
+        blanks = 2 * int(turn[0]) - len(own)
+        if not 0 <= blanks <= len(fields):
+            raise MelbotError(f"{line}: {last} does not follow on from the line above")
+        fields[blanks:] = own
+        yield Row(line, [fields[-2], *fields[::2]], fields[1::2])

@@ -1,7 +1,5 @@
 """The learner without its shortlists, as the textbooks have it."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from melbot.core.errors import MelbotError
@@ -30,18 +28,20 @@ class Exhaustive(Greedy):
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
         """The best of all the legal queries, for a race."""
-        best = []
-        for scores in self._score_each(nodes, queries_left):
-            ranks = scores.ranking()[:RANKS_KEPT, 0]
-            # A node with few legal queries repeats them, and the race drops what it has seen.
-            best.append(np.resize(scores.queries[ranks, 0], min(RANKS_KEPT, len(self.game.words))))
+        best = [self._best_queries(node, queries_left) for node in nodes.portions(1)]
         return self.score(nodes, np.column_stack(best), queries_left)
 
-    def _score_each(self, nodes: Nodes, queries_left: int) -> Iterator[Scores]:
-        for node in nodes.portions(1) if len(nodes) else ():
-            asked = [] if node.history is None else node.history[0].tolist()
-            legal = self.game.legal_queries(asked, node.candidates[0])
-            yield self.score(node, legal[:, None], queries_left)
+    def _best_queries(self, node: Nodes, queries_left: int) -> np.ndarray:
+        legal = legal_at(self.game, node)
+        ranks = self.score(node, legal[:, None], queries_left).ranking()[:RANKS_KEPT, 0]
+        # A node with few legal queries repeats them, and the race drops what it has seen.
+        return np.resize(legal[ranks], min(RANKS_KEPT, len(self.game.words)))
+
+
+def legal_at(game: FullGame, node: Nodes) -> np.ndarray:
+    """The queries that may be asked at a single node, ascending."""
+    asked = [] if node.history is None else node.history[0].tolist()
+    return game.legal_queries(asked, node.candidates[0])
 
 
 class ExhaustiveSettings(Settings):

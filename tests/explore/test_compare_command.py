@@ -84,15 +84,14 @@ def test_a_sweep_and_a_model_are_drawn_and_the_table_is_printed(run, command, pr
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--width", "2,wide"], "--width must be a whole number, not 'wide'"),
-        (["--balance", "1,"], "--balance must be a number, not ''"),
+        (["--width", "2,wide"], "width must be a whole number from 1 to 100, not 'wide'"),
+        (["--balance", "1,"], "balance must be a finite number from 0, not ''"),
         (
             ["--lookahead", "far"],
             'lookahead must be "full", "deep" or a whole number from 0, not \'far\'',
         ),
         (["--option", "width"], "--option must be like width=2,4,8, not 'width'"),
         (["--option", "width=2,"], "--option must be like width=2,4,8, not 'width=2,'"),
-        (["--format", "xls"], "--format must be table, csv, markdown, latex or json, not 'xls'"),
         (["--model", "a.json", "-o", "a.json"], "cannot write a.json: it is also an input"),
         (["--json", "--format", "csv"], "give either --json or --format, not both"),
         (["-o", "absent/out.csv"], "cannot write absent/out.csv: its folder does not exist"),
@@ -101,3 +100,8 @@ def test_a_sweep_and_a_model_are_drawn_and_the_table_is_printed(run, command, pr
 def test_bad_input_gets_a_message(run, arguments, message):
     done = run(*arguments)
     assert (done.status, done.out, done.err) == (2, "", f"error: {message}\n")
+
+
+def test_an_unknown_format_is_refused_with_those_that_are_known(run):
+    done = run("--format", "xls")
+    assert (done.status, done.out) == (2, "") and "'xls' is not one of 'table'" in done.err

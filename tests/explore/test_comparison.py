@@ -219,3 +219,8 @@ compare(["cat", "cot"])._repr_html_(), report_page(fit(["cat", "cot"]))
 print(*{"pandas", "matplotlib", "sklearn", "numba"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], cwd=project).strip() == b""
+
+
+def test_a_failing_criterion_fails_only_its_row():
+    good, bad = compare(WORDS, criterion=["groups", lambda _: "low"], solvers=False).rows
+    assert good.figures and not bad.figures and "'low'" in bad.error

@@ -90,7 +90,8 @@ def test_csv_keeps_names_as_text_and_figures_exact(name):
     assert (failed["status"], failed["error"], failed["total"]) == ("failed", cell, "")
 
 
-@given(st.text(min_size=1))
+@given(NAMES)
+@example("\0\n\u2028\U0001f600")
 def test_json_keeps_names_exactly(name):
     read = json.loads(named(name).render("json"))
     graded, failed = read["rows"]

@@ -225,3 +225,10 @@ def test_a_weighted_cost_prints_few_digits():
     weighted = {"weighted_total": 1000 / 3, "weighted_extra": -1e-13}
     cost = Cost(query="a", choice="b", total=9, losses=0, extra=1, extra_losses=0, **weighted)
     assert repr(cost) == "a: total 9 (+1 against b), weighted 333.333 (+0)"
+
+
+def test_where_the_function_is_silent_the_rescue_still_wins_rounds_back():
+    words = [word for word in read_words("english") if len(word) == 6]
+    opener, game = words[0], {"max_queries": 7}
+    chosen = fit(words, **game, choose=lambda at: None if at.history else opener)
+    assert len(evaluate(chosen).lost) == len(evaluate(fit(words, **game, first=opener)).lost)

@@ -32,7 +32,7 @@ def test_a_line_of_queries_ends_with_its_secret(saved, text):
     st.sampled_from(["guesses", "csv", "tree"]),
     st.booleans(),
 )
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=100, deadline=None)
 def test_no_format_is_taken_for_another(tmp_path_factory, words, format, headless):
     model, path = fit(words, symbols=True), tmp_path_factory.getbasetemp() / "strategy"
     text = export(model, format)

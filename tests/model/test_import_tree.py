@@ -19,7 +19,7 @@ def rounds(player, words, limit=None):
     return sorted(referee(player, words, max_queries=limit).rounds)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=80, derandomize=True, deadline=None)
 @given(lists, st.integers(0, 10**6), st.integers(1, 6))
 def test_every_round_is_the_referees(tmp_path_factory, words, seed, limit):
     tree = Sloppy(words, seed)

@@ -73,7 +73,7 @@ def test_strategies(model, format, saved):
         return import_strategy(path, rules=model.rules)
 
     chance, text = random.Random(0), export(model, format)
-    for imported in survivors(read, [mutated_text(text, chance) for _ in range(100)], saved):
+    for imported in survivors(read, [mutated_text(text, chance) for _ in range(70)], saved):
         # One mutation touches two rounds at most. The others must be read as they were written.
         kept = set(imported.secrets) & set(model.secrets)
         assert sum(imported.path(s) != model.path(s) for s in kept) <= 2

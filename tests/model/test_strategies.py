@@ -139,8 +139,11 @@ def test_nothing_is_skipped_or_guessed_in_silence(notice, saved):
         (CSV + "dog,cat,dogs,dog", "line 5: dogs is not as long as cat"),
         (CSV + "dog,cat,fog,dog", "line 5: 'fog' is not among the 5 allowed words"),
         (CSV + "hat,cat,chm,hat", "line 5: chm breaks hard mode.*letter 2 must be a"),
-        (TREE.replace("GBG", "GYG"), "line 2: under wordle-hard, cat scores GBG against cot"),
-        (TREE.replace("BBY1", "BBY2"), "line 1: the responses are not numbered"),
+        (
+            TREE.replace("GBG", "GYG"),
+            "line 2: under wordle-hard, cat scores GBG1 against cot",
+        ),
+        (TREE.replace("BBY1", "BBY2"), "line 1: .* cat scores BBY1 against été, not BBY2"),
         (TREE + "GGG7", "line 4: 'GGG7' does not follow on"),
         (TREE + "BBB1 dog", "line 4: 'dog' is not a response"),
     ],
