@@ -61,6 +61,7 @@ class Meter:
 # ==== masks.py ====================================================================================
 # The Melbot response: a mask that shows the letters equal in position.
 
+
 MAX_LETTERS = 64
 MAX_WORDS = 2_000_000
 
@@ -287,20 +288,17 @@ class Nodes:
         hashes = np.add.reduceat(scrambled(self.candidates), self.starts)
         return hashes if self.history is None else hashes + scrambled(~self.history).sum(axis=1)
 
-    def take(self, which: np.ndarray) -> Nodes:
+    def take(self, which: np.ndarray | list[Any]) -> Nodes:
         """The nodes with these indices, in this order, repeats included."""
         sizes = self.sizes[which]
         shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
-        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, self._history(which))
+        history = None if self.history is None else self.history[which]
+        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, history)
 
     def cut(self, labels: np.ndarray) -> list[Nodes]:
         """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
         edges = [*run_starts(labels).tolist(), len(self)]
-        if len(edges) == 2:
-            return [self]
-        ends = [*self.starts[edges[:-1]].tolist(), len(self.candidates)]
-        spans = zip(map(slice, edges, edges[1:]), map(slice, ends, ends[1:]))
-        return [Nodes(self.candidates[s], self.sizes[at], self._history(at)) for at, s in spans]
+        return [self] if len(edges) == 2 else [*map(self.take, map(np.arange, edges, edges[1:]))]
 
     def portions(self, nodes: int) -> list[Nodes]:
         """The batch in parts of at most this many nodes."""
@@ -308,12 +306,9 @@ class Nodes:
 
     def batches(self, candidates: int) -> list[Nodes]:
         """The batch in parts of about this many candidates, to keep work arrays small."""
-        if len(self.candidates) <= candidates:
-            return [self]
-        return self.cut(self.starts // max(candidates, 1))
-
-    def _history(self, which: np.ndarray | slice) -> np.ndarray | None:
-        return None if self.history is None else self.history[which]
+        return (
+            [self] if self.starts[-1] < candidates else self.cut(self.starts // max(candidates, 1))
+        )
 
 
 def scrambled(numbers: np.ndarray) -> np.ndarray:
@@ -321,6 +316,15 @@ def scrambled(numbers: np.ndarray) -> np.ndarray:
     bits = (2 * numbers + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     bits ^= bits >> np.uint64(29)
     return bits * (bits | np.uint64(1))
+
+
+def ranks_of(values: np.ndarray) -> np.ndarray:
+    """The different values, numbered from 0 in their order.
+
+    >>> ranks_of(np.array([[50, 8], [8, 9]])).tolist()
+    [[2, 0], [0, 1]]
+    """
+    return np.unique(values, return_inverse=True)[1].reshape(values.shape)
 
 
 def run_starts(values: np.ndarray) -> np.ndarray:
@@ -336,14 +340,12 @@ def run_starts(values: np.ndarray) -> np.ndarray:
 
 def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
     """The length of each run, given where they begin and where the last one ends."""
-    sizes = np.empty_like(starts)
-    np.subtract(starts[1:], starts[:-1], out=sizes[:-1])
-    sizes[-1:] = end - starts[-1:]
-    return sizes
+    return np.concatenate([starts[1:], [end]]) - starts
 
 
 # ==== game.py =====================================================================================
 # All that the learner knows about a game.
+
 
 # About what all weights sum to. Each fits the low half of a 64-bit key.
 MAX_MASS = 1 << 31
@@ -355,17 +357,15 @@ class FastGame:
     The list of queries begins with the secrets, so query i wins exactly when the secret is i.
     No other secret gives the response that the win gives.
 
-    lengths        [secret] what the player learns before the first query
-    response_bits  every response is below 2 ** response_bits
-    restricts      whether a response can make a query illegal
-    weights        [secret] how likely each is, as a positive integer; None if all are alike
+    lengths    [secret] what the player learns before the first query
+    restricts  whether a response can make a query illegal
+    weights    [secret] how likely each is, as a positive integer; None if all are alike
 
     A game that `hides_positions` gives as `responses_in` a bit for each position that is still to
     be found. Its candidates split well, so at the least effort it shortlists only those.
     """
 
     lengths: np.ndarray
-    response_bits: int
     restricts = False
     weights: np.ndarray | None = None
     hides_positions = False
@@ -375,6 +375,12 @@ class FastGame:
         whole = whole_weights(weights, MAX_MASS // 2)[0]
         scaled = np.maximum(whole * (MAX_MASS // int(whole.sum())), 1)
         self.weights = scaled if whole.min() < whole.max() else None
+
+    def without_weights(self) -> FastGame:
+        """A copy that shares the tables. It is made by hand, as `core` imports only numpy."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), weights=None)
+        return copy
 
     def masses(self, nodes: Nodes) -> np.ndarray:
         """[node] The weight of its candidates together."""
@@ -437,8 +443,7 @@ def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.nda
     """
     points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
     if len(points) > lengths.sum():  # Some word takes several characters for one letter.
-        every = [letter for word in words for letter in word]
-        points = np.unique(np.array(every, object), return_inverse=True)[1]
+        points = ranks_of(np.array([letter for word in words for letter in word], object))
     used = np.zeros(int(points.max()) + 1, bool)
     used[points] = True
     numbers = used.cumsum()
@@ -457,7 +462,7 @@ def family_labels(letters: np.ndarray) -> np.ndarray:
     for at in range(letters.shape[1]):
         rest = letters.copy()
         rest[:, at] = 0
-        labels[at] = np.unique(rest.view(f"S{rest[0].nbytes}").ravel(), return_inverse=True)[1]
+        labels[at] = ranks_of(rest.view(f"S{rest[0].nbytes}").ravel())
     return labels
 
 
@@ -468,6 +473,7 @@ def family_labels(letters: np.ndarray) -> np.ndarray:
 # A trait that half of a node's candidates share is worth a bit; one that all or none share is worth
 # nothing. A query scores the sum over its traits. That ignores how traits go together, so the score
 # only picks the few queries that are then scored exactly.
+
 
 # A score and a place within a block share one uint16, so that `max` finds both at once.
 PLACE_BITS = 6
@@ -495,34 +501,28 @@ def trait_letters(letters: np.ndarray) -> np.ndarray:
     return letters.astype(np.uint8)
 
 
-def trait_cells(nodes: Nodes, traits: np.ndarray) -> np.ndarray:
-    """[slot, candidate] Flat indices into a table of [trait, node], given `traits[slot, word]`."""
-    cells = traits.take(nodes.candidates, axis=1).astype(np.intp)
+def best_candidates(
+    nodes: Nodes, traits: np.ndarray, trait_count: int, weights: np.ndarray | None, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """[rank, node] The `count` candidates whose `traits[slot, word]` tell most.
+
+    Also [trait, node] what each trait tells, scaled so that a word's traits fit in a score.
+    """
+    cells = traits.take(nodes.candidates, axis=1).astype(np.intp)  # in that table, flattened
     cells *= len(nodes)
     cells += nodes.owner
-    return cells
-
-
-def trait_worth(
-    nodes: Nodes, cells: np.ndarray, trait_count: int, weights: np.ndarray | None
-) -> np.ndarray:
-    """[trait, node] What each trait tells, scaled so that a word's traits fit in a score."""
     each, masses = None, nodes.sizes
     if weights is not None:
         own = weights[nodes.candidates].astype(float)
         each, masses = np.tile(own, len(cells)), np.add.reduceat(own, nodes.starts)
     counts = np.bincount(cells.ravel(), each, trait_count * len(nodes)).reshape(-1, len(nodes))
-    worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * len(cells))).astype(np.uint16)
-    return worth.take((counts * (SHARE_STEPS / masses) + 0.5).astype(np.intp))
-
-
-def best_candidates(nodes: Nodes, cells: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
-    """[rank, node] The `count` candidates whose traits tell most."""
+    worth_of_share = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * len(cells))).astype(np.uint16)
+    worth = worth_of_share.take((counts * (SHARE_STEPS / masses) + 0.5).astype(np.intp))
     scores = worth.take(cells).sum(axis=0, dtype=np.uint16)
     keys = (nodes.owner.astype(np.int64) * (TOP_SCORE + 1) + TOP_SCORE - scores) << 32
     keys |= nodes.candidates
     keys.sort()
-    return keys[nodes.slots(count)] & 0xFFFFFFFF
+    return keys[nodes.slots(count)] & 0xFFFFFFFF, worth
 
 
 def most_typical(
@@ -539,51 +539,44 @@ def most_typical(
     return pool[keys >= np.partition(keys, -count)[-count]]
 
 
-def pool_scores(traits: np.ndarray, worth: np.ndarray) -> np.ndarray:
-    """[pool word, node] The sum of `worth[trait, node]` over `traits[slot, pool word]`.
-
-    Adding whole rows of 16-bit integers is many times faster than a matrix product, and exact.
-    """
-    scores = worth.take(traits[0], axis=0)
-    for slot in traits[1:]:
-        scores += worth.take(slot, axis=0)
-    return scores
-
-
-def pool_blocks(pool: np.ndarray, count: int) -> np.ndarray:
-    """[place, block] The pool in blocks of neighbouring words, many more blocks than `count`."""
-    fewest_places = -(-len(pool) // MAX_BLOCKS)
-    places = min(max(len(pool) // (BLOCKS_PER_RANK * count), fewest_places), 1 << PLACE_BITS)
-    blocks = max(-(-len(pool) // places), count)
-    return pool.take(np.arange(blocks * places), mode="wrap").reshape(blocks, places).T.copy()
-
-
-def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
-    """[rank, node] The winners of the `count` best blocks. Overwrites `scores[pool word, node]`.
+class Pool:
+    """Words to shortlist `count` from, in many more blocks of neighbours than that.
 
     Ranking only each block's winner is far cheaper than ranking the pool, and keeps words that
     are nearly alike from filling the list.
     """
-    places, block_count = blocks.shape
-    keys = scores.reshape(places, -1)
-    keys <<= PLACE_BITS
-    keys |= np.arange(places, dtype=np.uint16)[:, None]
-    winners = keys.max(axis=0).reshape(block_count, -1).T.astype(np.uint32, order="C")
-    winners <<= 16
-    winners |= np.arange(block_count, dtype=np.uint32)
-    winners.partition(-count, axis=1)
-    best = np.sort(winners[:, -count:], axis=1)[:, ::-1].T
-    return blocks[best >> 16 & (1 << PLACE_BITS) - 1, best & 0xFFFF]
 
+    def __init__(self, words: np.ndarray, traits: np.ndarray, count: int) -> None:
+        fewest_places = -(-len(words) // MAX_BLOCKS)
+        places = min(max(len(words) // (BLOCKS_PER_RANK * count), fewest_places), 1 << PLACE_BITS)
+        blocks = max(-(-len(words) // places), count)
+        # [place, block]
+        self._words = words.take(np.arange(blocks * places), mode="wrap").reshape(blocks, places).T
+        self._traits = traits.take(self._words, axis=1)
+        self._count = count
 
-def spread(pool: np.ndarray, count: int) -> np.ndarray:
-    """At most `count` of the pool, evenly spaced."""
-    count = min(count, len(pool))
-    return pool[np.arange(count, dtype=np.int64) * len(pool) // max(count, 1)]
+    def best(self, worth: np.ndarray, legal: np.ndarray | None = None) -> np.ndarray:
+        """[rank, node] The winners of the best blocks. A word not `legal[node, word]` scores 0."""
+        # Adding whole rows of 16-bit integers is exact, and far faster than a matrix product.
+        keys = worth.take(self._traits[0], axis=0)  # [place, block, node]
+        for slot in self._traits[1:]:
+            keys += worth.take(slot, axis=0)
+        if legal is not None:
+            keys *= legal.take(self._words, axis=1).transpose(1, 2, 0)
+        places, blocks = self._words.shape
+        keys <<= PLACE_BITS
+        keys |= np.arange(places, dtype=np.uint16)[:, None, None]
+        winners = keys.max(axis=0).T.astype(np.uint32, order="C")
+        winners <<= 16
+        winners |= np.arange(blocks, dtype=np.uint32)
+        winners.partition(-self._count)
+        best = np.sort(winners[:, -self._count :]).T[::-1]
+        return self._words[best >> 16 & (1 << PLACE_BITS) - 1, best & 0xFFFF]
 
 
 # ==== mask_game.py ================================================================================
 # The Melbot game, vectorised.
+
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
 CANDIDATES, OTHERS, POOL = 2, 12, 3072
@@ -604,28 +597,32 @@ class MaskGame(FastGame):
     def __init__(self, queries: list[str], secret_count: int) -> None:
         lengths = word_lengths(queries)
         self.lengths = lengths[:secret_count]
-        self.response_bits = int(self.lengths.max())
-        self._queries = letter_matrix(queries, lengths, mask_bits(lengths.max()))
+        longest = self.lengths.max()
+        letters = letter_matrix(queries, lengths, mask_bits(lengths.max()))
         # Secrets are padded with another value than queries, so that padding never matches.
-        self._secrets = self._queries[:secret_count].copy()
-        self._secrets[self._secrets == 0] = np.iinfo(self._secrets.dtype).max
-        letters = trait_letters(self._queries[:, : self.response_bits]).T
-        self._alphabet = int(letters.max()) + 1
-        self._traits = letters.astype(np.int16, order="C")
-        self._traits += np.arange(len(letters), dtype=np.int16)[:, None] * np.int16(self._alphabet)
+        self._secrets = letters[:secret_count].copy()
+        self._secrets[self._secrets == 0] = np.iinfo(letters.dtype).max
+        # Most work is on short words, which need only the first columns.
+        self._cuts = {
+            bits: [np.ascontiguousarray(words[:, :bits]) for words in (letters, self._secrets)]
+            for bits in (8, 16, 32, 64)
+        }
+        folded = trait_letters(letters[:, :longest]).T
+        self._alphabet = int(folded.max()) + 1
+        self._traits = folded.astype(np.int16, order="C")
+        self._traits += np.arange(longest)[:, None] * self._alphabet
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
-        self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
+        self._shared_prefix = shared_prefixes(letters.take(self._in_order, axis=0))
         self._places = self._in_order.argsort(kind="stable")
         self._firsts_alike: np.ndarray | None = None  # [length, place]
-        self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
-        self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
+        self._pools: dict[tuple[int, int], Pool] = {}
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        query_letters, secret_letters = self._cut_to(self.lengths.take(secrets).max(initial=1))
+        query_letters, secret_letters = self._cut_for(secrets)
         return mask_codes(query_letters.take(queries, axis=0), secret_letters.take(secrets, axis=0))
 
     def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
-        query_letters, secret_letters = self._cut_to(self.lengths.take(nodes.first()).max())
+        query_letters, secret_letters = self._cut_for(nodes.first())
         # Each node's first candidate is asked too, to see in which positions the others differ.
         asked = query_letters.take(np.concatenate([nodes.first()[None], queries]), axis=0)
         secrets = secret_letters.take(nodes.candidates, axis=0)
@@ -636,8 +633,8 @@ class MaskGame(FastGame):
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
         if effort == 1:
             return self._some_candidates(nodes)
-        lengths, is_banded = self.lengths[nodes.first()], len(self._queries) <= BANDED_WORDS
-        most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), MIN_NODES)
+        lengths, is_banded = self.lengths[nodes.first()], len(self._in_order) <= BANDED_WORDS
+        most = max(MAX_SCORES // min(POOL * effort, len(self._in_order)), MIN_NODES)
         bands = nodes.cut(BAND_ENDS.searchsorted(lengths) if is_banded else lengths)
         parts = [part for band in bands for part in band.portions(most)]
         listed = np.concatenate([self._best_words(part, effort) for part in parts], axis=1)
@@ -656,52 +653,45 @@ class MaskGame(FastGame):
         """
         return self._in_order.compress(self._shared_prefix < length)
 
-    def _cut_to(self, length: int) -> tuple[np.ndarray, np.ndarray]:
-        """The first columns of the queries and secrets. Most work is on short words."""
-        columns = mask_bits(length)
-        if columns not in self._cuts:
-            queries, secrets = self._queries[:, :columns], self._secrets[:, :columns]
-            self._cuts[columns] = queries.copy(), secrets.copy()
-        return self._cuts[columns]
+    def _longest(self, secrets: np.ndarray) -> int:
+        return int(self.lengths.take(secrets).max(initial=1))
+
+    def _cut_for(self, secrets: np.ndarray) -> list[np.ndarray]:
+        """The letters of all queries and secrets, in as few columns as these secrets need."""
+        return self._cuts[mask_bits(self._longest(secrets))]
 
     def _some_candidates(self, nodes: Nodes) -> np.ndarray:
         listed = nodes.candidates[nodes.slots(HASTY_CANDIDATES)]
         if len(large := (nodes.sizes > UNRANKED).nonzero()[0]):
             parts = nodes.take(large).portions(MAX_SCORES // POOL)
-            best = [best_candidates(p, *self._traits_of(p), HASTY_CANDIDATES) for p in parts]
-            listed[:, large] = np.concatenate(best, axis=1)
+            listed[:, large] = np.hstack([self._ranked(p, HASTY_CANDIDATES)[0] for p in parts])
         return listed
 
     def _best_words(self, nodes: Nodes, effort: int) -> np.ndarray:
-        cells, worth = self._traits_of(nodes)
-        blocks, pool_traits = self._pool(len(cells), effort)
-        candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
-        others = best_of_pool(blocks, pool_scores(pool_traits, worth), OTHERS * effort)
-        return np.concatenate([candidates, others])
+        candidates, worth = self._ranked(nodes, CANDIDATES * effort)
+        pool = self._pool(len(worth) // self._alphabet, effort)
+        return np.concatenate([candidates, pool.best(worth)])
 
-    def _traits_of(self, nodes: Nodes) -> tuple[np.ndarray, np.ndarray]:
-        """Their cells and their worth. Past the end of a node's words, no trait is worth a bit."""
-        length = int(self.lengths[nodes.first()].max())
-        cells = trait_cells(nodes, self._traits[:length])
-        return cells, trait_worth(nodes, cells, length * self._alphabet, self.weights)
+    def _ranked(self, nodes: Nodes, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """`best_candidates`. Past the end of a node's words, no trait is worth a bit."""
+        traits = self._traits[: self._longest(nodes.first())]
+        return best_candidates(nodes, traits, len(traits) * self._alphabet, self.weights, count)
 
     def _shortest_alike(self, words: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """For each word, the one of `distinct_queries(length)` that begins as it does."""
         if self._firsts_alike is None:
-            is_distinct = self._shared_prefix < np.arange(self.response_bits + 1)[:, None]
-            places = np.arange(len(self._queries), dtype=np.uint16)
+            is_distinct = self._shared_prefix < np.arange(len(self._traits) + 1)[:, None]
+            places = np.arange(len(self._in_order), dtype=np.uint16)
             self._firsts_alike = np.maximum.accumulate(is_distinct * places, axis=1)
         return self._in_order[self._firsts_alike[lengths, self._places[words]]]
 
-    def _pool(self, length: int, effort: int) -> tuple[np.ndarray, np.ndarray]:
-        """The words to shortlist from, in blocks, and their traits."""
+    def _pool(self, length: int, effort: int) -> Pool:
         if (length, effort) not in self._pools:
             pool, traits = self.distinct_queries(length), self._traits[:length]
             if len(pool) > POOL * effort:
                 secrets = (self.lengths == length).nonzero()[0]
                 pool = most_typical(pool, secrets, traits, length * self._alphabet, POOL * effort)
-            blocks = pool_blocks(pool, OTHERS * effort)
-            self._pools[length, effort] = blocks, traits.take(blocks.ravel(), axis=1)
+            self._pools[length, effort] = Pool(pool, traits, OTHERS * effort)
         return self._pools[length, effort]
 
 
@@ -739,49 +729,75 @@ class Split:
         missed = (asked != nodes.candidates).nonzero()[0]
         secrets, owner = nodes.candidates[missed], nodes.owner[missed]
         responses = game.responses(asked[missed], secrets)
-        keys = group_keys(owner, len(nodes), responses, game.response_bits)
-        order = stable_order(keys)
-        starts = run_starts(keys[order])
+        keys, order = sorted_with(group_keys(owner, len(nodes), responses), np.arange(len(owner)))
+        starts = run_starts(keys)
         self.nodes = nodes
         self.queries = queries
         self.parents = owner[starts]
         self.responses = responses[order[starts]]
-        self.children = Nodes(secrets[order], run_sizes(starts, len(order)))
+        self.children = Nodes(secrets.take(order), run_sizes(starts, len(order)))
         if nodes.history is not None:
             self.children.history = np.column_stack([nodes.history, queries])[self.parents]
+
+    def sum(self, per_child: np.ndarray | None = None) -> np.ndarray:
+        """[node] The sum of `per_child[child]` over its children; by default, their number."""
+        return np.bincount(self.parents, per_child, len(self.nodes))
 
 
 class Outcomes:
     """The groups that many trials end with. A secret already won is a group of one.
 
-    sizes     [group] trial after trial
-    starts    [trial] where its groups begin
+    A trial is one row of `responses[rank, candidate]` within one node, and trials run rank by rank.
+    Each row of keys, once sorted, has the candidates of one group side by side:
+
+        owner      0 0 0 1 1
+        responses  5 2 5 2 2
+        keys       0|2  0|5 0|5  1|2 1|2    so node 0 has groups of 1 and 2, and node 1 one of 2
+
+    mass      [trial] the weight of its node, by default its size
     won       [trial] the weight of its secrets that need no further query
     spent     [trial] the queries asked so far, times the weight of the secrets that asked them
+    floor     [trial] the total if each group wins its likeliest secret next, and the others after
+    groups    [trial] how many it has
+    starts    [trial] where its groups begin
+    sizes     [group] trial after trial
     masses    [group] the weight of its secrets together
     heaviest  [group] that of its likeliest secret; None where every secret weighs 1
     hidden    [group] a bit for each position that is still to be found; None if that is unknown
     """
 
+    heaviest: np.ndarray | None = None
+    hidden: np.ndarray | None = None
+
     def __init__(
-        self, sizes: np.ndarray, starts: np.ndarray, won: np.ndarray, spent: np.ndarray
+        self,
+        game: FastGame,
+        nodes: Nodes,
+        responses: np.ndarray,
+        won: np.ndarray,
+        spent: np.ndarray | None = None,
     ) -> None:
-        self.sizes = self.masses = sizes
-        self.starts = starts
-        self.won = won
-        self.spent = spent
-        self.heaviest: np.ndarray | None = None
-        self.hidden: np.ndarray | None = None
-        self._groups = run_sizes(starts, len(sizes))
-
-    def floor(self, node_masses: np.ndarray) -> np.ndarray:
-        """[trial] The total if each group wins its likeliest secret next, and the others after."""
-        next_ = self.groups() if self.heaviest is None else self.sum(self.heaviest)
-        return self.spent + 2 * node_masses - next_ - self.won
-
-    def groups(self) -> np.ndarray:
-        """[trial] The number of groups."""
-        return self._groups
+        self.mass = game.masses(nodes)[None].repeat(len(responses), axis=0).ravel()
+        self.won, self.spent = won, self.mass if spent is None else spent
+        keys = group_keys(nodes.owner, len(nodes), responses)
+        if game.weights is None:
+            keys.sort()
+        else:
+            keys, weights = sorted_with(keys, game.weights[nodes.candidates])
+        group_starts = run_starts(keys)
+        opens_trial = np.zeros(keys.shape, bool)
+        opens_trial[:, nodes.starts] = True
+        self.starts = opens_trial.take(group_starts).nonzero()[0]
+        self.sizes = self.masses = run_sizes(group_starts, keys.size)
+        self.groups = won_next = run_sizes(self.starts, len(self.sizes))
+        if game.hides_positions and responses.itemsize <= 2:
+            self.hidden = keys.take(group_starts).astype(responses.dtype)  # without the node's bits
+        if game.weights is not None:
+            ends = group_starts + self.sizes - 1
+            self.heaviest = weights.take(ends).astype(np.int64)
+            self.masses = np.diff(weights.cumsum(dtype=np.int64).take(ends), prepend=0)
+            won_next = self.sum(self.heaviest)
+        self.floor = self.spent + 2 * self.mass - won_next - won
 
     def largest(self) -> np.ndarray:
         """[trial] The size of the largest group."""
@@ -795,68 +811,33 @@ class Outcomes:
 def try_queries(
     game: FastGame, nodes: Nodes, shortlist: np.ndarray, all_can_win: bool = False
 ) -> Outcomes:
-    """The outcome of asking each of `shortlist[rank, node]`; trials run rank by rank.
-
-    Each row of keys, once sorted, has the candidates of one group side by side:
-
-        owner      0 0 0 1 1
-        responses  5 2 5 2 2
-        keys       0|2  0|5 0|5  1|2 1|2    so node 0 has groups of 1 and 2, and node 1 one of 2
-    """
-    responses = game.responses_in(nodes, shortlist)
-    keys = group_keys(nodes.owner, len(nodes), responses, game.response_bits)
-    if game.weights is None:
-        keys.sort(axis=1)
-    else:
-        keys, weights = sorted_with(keys, game.weights[nodes.candidates])
-    group_starts = run_starts(keys)
-    opens_trial = np.zeros(keys.shape, bool)
-    opens_trial[:, nodes.starts] = True
-    starts = opens_trial.take(group_starts).nonzero()[0]
+    """The outcome of asking each of `shortlist[rank, node]`."""
     won = np.ones(shortlist.size, np.intp) if all_can_win else nodes.hold(shortlist).ravel()
-    spent = np.empty(shortlist.shape, np.int64)
-    spent[:] = game.masses(nodes)
-    outcomes = Outcomes(run_sizes(group_starts, keys.size), starts, won, spent.ravel())
-    if game.hides_positions and responses.itemsize <= 2:
-        outcomes.hidden = keys.take(group_starts).astype(responses.dtype)  # without the node's bits
     if game.weights is not None:
-        outcomes.won = won * game.weights.take(shortlist.ravel(), mode="clip")
-        ends = group_starts + outcomes.sizes - 1
-        outcomes.heaviest = weights.take(ends).astype(np.int64)
-        outcomes.masses = np.diff(weights.cumsum(dtype=np.int64).take(ends), prepend=0)
-    return outcomes
+        won = won * game.weights.take(shortlist.ravel(), mode="clip")
+    return Outcomes(game, nodes, game.responses_in(nodes, shortlist), won)
 
 
-def sorted_with(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row of `keys` sorted, and `weights[column]` with them, ascending among equal keys."""
-    if keys.itemsize > 4:
-        keys = np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
-    halves = np.empty((*keys.shape, 2), "<u4")
-    halves[..., 0], halves[..., 1] = weights, keys
-    halves.view("<u8")[..., 0].sort(axis=1)
-    return halves[..., 1].copy(), halves[..., 0].ravel()
-
-
-def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray, bits: int) -> np.ndarray:
+def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray) -> np.ndarray:
     """One integer for each (node, response) that sorts like the pair, in 32 bits if they do."""
-    if responses.itemsize <= 2 or bits > 8 * responses.itemsize:
-        bits = 8 * responses.itemsize  # A few long words must not slow down the rest.
+    bits = 8 * responses.itemsize
     if bits > 32:
-        responses = np.unique(responses, return_inverse=True)[1].reshape(responses.shape)
-        bits = responses.size.bit_length()
+        responses, bits = ranks_of(responses), responses.size.bit_length()
     key_type: type[np.unsignedinteger] = np.uint32 if nodes << bits < 1 << 32 else np.uint64
     keys = responses.astype(key_type)
     keys |= owner.astype(key_type) << key_type(bits)
     return keys
 
 
-def stable_order(keys: np.ndarray) -> np.ndarray:
-    """A stable `argsort`. Sorting keys with their places attached is several times faster."""
-    if keys.itemsize > 4:
-        return keys.argsort(kind="stable")
-    placed = keys.astype(np.int64) << 31 | np.arange(len(keys))
-    placed.sort()
-    return placed & (1 << 31) - 1
+def sorted_with(keys: np.ndarray, riders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row of `keys` sorted, and `riders[column]` with them, ascending among equal keys.
+
+    As the halves of one integer, they sort several times faster than by a stable `argsort`.
+    """
+    halves = np.empty((*keys.shape, 2), "<u4")
+    halves[..., 0], halves[..., 1] = riders, ranks_of(keys) if keys.itemsize > 4 else keys
+    halves.view("<u8")[..., 0].sort()
+    return halves[..., 1].copy(), halves[..., 0].ravel()
 
 
 # ==== criteria.py =================================================================================
@@ -865,6 +846,7 @@ def stable_order(keys: np.ndarray) -> np.ndarray:
 # Floating-point logarithms and sums differ between machines, so each term is rounded to an integer
 # before it is summed. That keeps the tree the same everywhere.
 
+
 UNIT = 1 << 16
 # A group's bits cost less than the pace suggests, as its secrets are also won on the way. These two
 # were fitted on three games and three languages, which hardly disagree on them.
@@ -872,142 +854,37 @@ QUERY_SHARE = 0.5
 FREE_BITS = 0.3
 # With weights they cost less still, as the heavy secrets of a group are won first.
 WEIGHTED_SHARE = 0.4
-# What a group totals above its floor where its hidden positions are known: see `Queries`. These
+# What a group totals above its floor where its hidden positions are known: see `crowded`. These
 # were fitted to the totals of groups in ten languages.
 BITS_POWER, HIDDEN_POWER, CROWDED_SHARE, CROWDED_WEIGHTED = 1.62, 1.15, 0.6, 0.3
 STEP = 1 << 10  # Coarser than UNIT, since a weight and two such factors must fit in 63 bits.
 
 
-def tightness(power: float) -> np.ndarray:
-    """[mask of 16 bits] One over the number of its bits to that power, in whole `STEP`s."""
-    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).sum(axis=1, dtype=np.intp)
-    of_count = np.rint(STEP / np.maximum(np.arange(17), 1) ** power).astype(np.int64)
-    return of_count[(bits[:, None] + bits).ravel()]
+def tabulated(formula: Formula) -> Formula:
+    """`formula` of a group's size, rounded, and looked up in a table that grows as needed."""
+    table = np.zeros(1, np.int64)
+
+    def look_up(sizes: np.ndarray) -> np.ndarray:
+        nonlocal table
+        try:
+            return table.take(sizes)
+        except IndexError:
+            table = np.rint(formula(np.arange(2 * sizes.max()).clip(1))).astype(np.int64)
+            return look_up(sizes)
+
+    return look_up
 
 
-TIGHTNESS = tightness(HIDDEN_POWER)
+def tightness() -> np.ndarray:
+    """[mask of 16 bits] One over a power of the number of its bits, in whole `STEP`s."""
+    bits = np.array([bin(byte).count("1") for byte in range(256)])
+    of_count = np.rint(STEP / np.arange(17).clip(1) ** HIDDEN_POWER).astype(np.int64)
+    return of_count[np.add.outer(bits, bits).ravel()]
 
 
-class Criterion:
-    """Scores `Outcomes` of nodes that hold up to `max_size` candidates."""
-
-    def __init__(self, max_size: int) -> None:
-        self._sizes = np.arange(max_size + 1, dtype=np.int64)
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        """[trial] The scores, given the weight of each trial's node, by default its size."""
-        raise NotImplementedError
-
-
-class Queries(Criterion):
-    """The estimated average number of queries, from this one to the win.
-
-    A group of k totals at least its floor, 2k - 1. Each of its secrets has log2(k / 2) bits beyond
-    that, and what they cost depends on the game. If a trial spent 100 queries and gained 250 bits,
-    the bits that are left are taken to come at that pace of 2.5 a query.
-
-    Masks tell more. Five words that differ in one position total 15, but in four positions about
-    10. So there a group costs a power of its bits, over a power of its hidden positions.
-
-    With weights, the bits fall on the secrets other than the likeliest.
-    """
-
-    def __init__(self, max_size: int) -> None:
-        super().__init__(max_size)
-        beyond = np.log2(np.maximum(self._sizes, 2)) - 1
-        others = np.maximum(self._sizes - 1, 1)
-        self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
-        self._bits_each = self._bits // others
-        self._crowding = np.rint(self._sizes * beyond**BITS_POWER * STEP).astype(np.int64)
-        self._crowding_each = self._crowding // others
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        if outcomes.hidden is None:
-            beyond = self._at_pace(outcomes, node_masses)
-        else:
-            beyond = self._crowded(outcomes, outcomes.hidden)
-        return (outcomes.floor(node_masses) + beyond) / node_masses
-
-    def _crowded(self, outcomes: Outcomes, hidden: np.ndarray) -> np.ndarray:
-        if outcomes.heaviest is None:
-            crowding, share = self._crowding.take(outcomes.sizes), CROWDED_SHARE
-        else:
-            others = outcomes.masses - outcomes.heaviest
-            crowding, share = others * self._crowding_each.take(outcomes.sizes), CROWDED_WEIGHTED
-        return outcomes.sum(crowding * TIGHTNESS.take(hidden)) * (share / STEP**2)
-
-    def _at_pace(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        before, after = self._bits_left(outcomes, node_masses)
-        after = after / UNIT
-        pace = (before / UNIT - after) / outcomes.spent
-        share = QUERY_SHARE if outcomes.heaviest is None else WEIGHTED_SHARE
-        return share * after / (pace + FREE_BITS)
-
-    def _bits_left(
-        self, outcomes: Outcomes, node_masses: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """[trial] In its node, and in its groups."""
-        if outcomes.heaviest is None:
-            return self._bits.take(node_masses), outcomes.sum(self._bits.take(outcomes.sizes))
-        others = node_masses - np.maximum.reduceat(outcomes.heaviest, outcomes.starts)
-        in_groups = (outcomes.masses - outcomes.heaviest) * self._bits_each.take(outcomes.sizes)
-        return others * self._bits_each.take(outcomes.sum(outcomes.sizes)), outcomes.sum(in_groups)
-
-
-class Entropy(Criterion):
-    """The bits still unknown, on average. With weights, minus the bits that have been told."""
-
-    def __init__(self, max_size: int) -> None:
-        super().__init__(max_size)
-        self._bits = times_log(np.maximum(self._sizes, 1))
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        if outcomes.heaviest is None:
-            return outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT / node_masses
-        told = times_log(node_masses) - outcomes.sum(times_log(outcomes.masses))
-        return -told / UNIT / node_masses
-
-
-class ExpectedSize(Criterion):
-    """The size of the secret's group, on average."""
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        return outcomes.sum(outcomes.sizes.astype(np.int64) * outcomes.masses) / node_masses
-
-
-class Largest(Criterion):
-    """The size of the largest group."""
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        return outcomes.largest().astype(float)
-
-
-class Groups(Criterion):
-    """Minus the number of groups."""
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        return -outcomes.groups().astype(float)
-
-
-class OwnCriterion(Criterion):
-    """The user's function, called once for each different list of sizes, largest first."""
-
-    def __init__(self, function: Callable[[np.ndarray], float]) -> None:
-        self._function = function
-        self._scores: dict[tuple[int, ...], float] = {}
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        sizes, starts = outcomes.sizes.tolist(), outcomes.starts.tolist()
-        splits = (sizes[a:b] for a, b in zip(starts, [*starts[1:], len(sizes)]))
-        return np.array([self._score(tuple(sorted(split, reverse=True))) for split in splits])
-
-    def _score(self, sizes: tuple[int, ...]) -> float:
-        if sizes not in self._scores:
-            score = self._function(np.array(sizes))
-            if not is_number(score):
-                raise MelbotError(f"criterion must return a finite number, but gave {score!r}")
-            self._scores[sizes] = float(score)
-        return self._scores[sizes]
+def excess(sizes: np.ndarray) -> np.ndarray:
+    """The bits of each secret in such a group that its floor does not pay for."""
+    return np.log2(sizes.clip(2)) - 1
 
 
 def times_log(counts: np.ndarray) -> np.ndarray:
@@ -1015,12 +892,92 @@ def times_log(counts: np.ndarray) -> np.ndarray:
     return counts * np.rint(np.log2(counts) * UNIT).astype(np.int64)
 
 
-CRITERIA: dict[str, type[Criterion]] = {
-    "queries": Queries,
-    "entropy": Entropy,
-    "expected_size": ExpectedSize,
-    "largest": Largest,
-    "groups": Groups,
+TIGHTNESS = tightness()
+all_bits = tabulated(times_log)
+excess_bits = tabulated(lambda sizes: sizes * np.rint(excess(sizes) * UNIT))
+crowding = tabulated(lambda sizes: sizes * excess(sizes) ** BITS_POWER * STEP)
+# With weights, these two fall on the secrets other than the likeliest, so much on each.
+excess_bits_each = tabulated(lambda sizes: excess_bits(sizes) // (sizes - 1).clip(1))
+crowding_each = tabulated(lambda sizes: crowding(sizes) // (sizes - 1).clip(1))
+
+
+def estimated_queries(outcomes: Outcomes) -> np.ndarray:
+    """The estimated average number of queries, from this one to the win.
+
+    A group of k totals at least its floor, 2k - 1. Each of its secrets has log2(k / 2) bits beyond
+    that, and what they cost depends on the game.
+    """
+    hidden = outcomes.hidden
+    beyond = at_pace(outcomes) if hidden is None else crowded(outcomes, hidden)
+    return (outcomes.floor + beyond) / outcomes.mass
+
+
+def at_pace(outcomes: Outcomes) -> np.ndarray:
+    """If a trial spent 100 queries and gained 250 bits, the rest should come at 2.5 a query."""
+    sizes, heaviest = outcomes.sizes, outcomes.heaviest
+    if heaviest is None:
+        share, before, in_groups = QUERY_SHARE, excess_bits(outcomes.mass), excess_bits(sizes)
+    else:
+        others = outcomes.mass - np.maximum.reduceat(heaviest, outcomes.starts)
+        share, before = WEIGHTED_SHARE, others * excess_bits_each(outcomes.sum(sizes))
+        in_groups = (outcomes.masses - heaviest) * excess_bits_each(sizes)
+    after = outcomes.sum(in_groups) / UNIT
+    pace = (before / UNIT - after) / outcomes.spent
+    return share * after / (pace + FREE_BITS)
+
+
+def crowded(outcomes: Outcomes, hidden: np.ndarray) -> np.ndarray:
+    """Five words that differ in one position total 15, but in four positions about 10.
+
+    So a group costs a power of its bits, over a power of its hidden positions.
+    """
+    if outcomes.heaviest is None:
+        share, costs = CROWDED_SHARE, crowding(outcomes.sizes)
+    else:
+        others = outcomes.masses - outcomes.heaviest
+        share, costs = CROWDED_WEIGHTED, others * crowding_each(outcomes.sizes)
+    return outcomes.sum(costs * TIGHTNESS.take(hidden)) * (share / STEP**2)
+
+
+def entropy(outcomes: Outcomes) -> np.ndarray:
+    """The bits still unknown, on average. With weights, minus the bits that have been told."""
+    if outcomes.heaviest is None:
+        return outcomes.sum(all_bits(outcomes.sizes)) / UNIT / outcomes.mass
+    return (
+        (outcomes.sum(times_log(outcomes.masses)) - times_log(outcomes.mass)) / UNIT / outcomes.mass
+    )
+
+
+def expected_size(outcomes: Outcomes) -> np.ndarray:
+    """The size of the secret's group, on average."""
+    return outcomes.sum(outcomes.sizes.astype(np.int64) * outcomes.masses) / outcomes.mass
+
+
+def own_criterion(function: Callable[[np.ndarray], float]) -> Criterion:
+    """The user's function, called once for each different list of sizes, largest first."""
+    scores: dict[tuple[int, ...], float] = {}
+
+    def score(split: list[int]) -> float:
+        sizes = tuple(sorted(split, reverse=True))
+        if sizes not in scores:
+            if not is_number(given := function(np.array(sizes))):
+                raise MelbotError(f"criterion must return a finite number, but gave {given!r}")
+            scores[sizes] = float(given)
+        return scores[sizes]
+
+    def criterion(outcomes: Outcomes) -> np.ndarray:
+        sizes, starts = outcomes.sizes.tolist(), outcomes.starts.tolist()
+        return np.array([score(sizes[a:b]) for a, b in zip(starts, [*starts[1:], None])])
+
+    return criterion
+
+
+CRITERIA: dict[str, Criterion] = {
+    "queries": estimated_queries,
+    "entropy": entropy,
+    "expected_size": expected_size,
+    "largest": Outcomes.largest,
+    "groups": lambda outcomes: -outcomes.groups,
 }
 
 
@@ -1028,31 +985,21 @@ CRITERIA: dict[str, type[Criterion]] = {
 # Growing a tree, a whole level at a time.
 
 
-class Chooser:
-    """Picks the query of each node."""
+def remembering(game: FastGame, choose: Chooser) -> Chooser:
+    """Asks `choose` once for each different node. Trials meet the same ones many times."""
+    chosen: dict[int, int] = {}
 
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        """[node] The query to ask, when `queries_left` remain, this one included."""
-        raise NotImplementedError
-
-
-class Remembering(Chooser):
-    """Asks another chooser once for each different node. Trials meet the same ones many times."""
-
-    def __init__(self, game: FastGame, chooser: Chooser) -> None:
-        self._game = game
-        self._chooser = chooser
-        self._chosen: dict[int, int] = {}
-
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, large = self._game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
+    def recall(nodes: Nodes, queries_left: int) -> np.ndarray:
+        queries, large = game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
         keys = (nodes.fingerprints()[large] + np.uint64(min(queries_left, MAX_WORDS))).tolist()
-        new = {key: node for key, node in zip(keys, large.tolist()) if key not in self._chosen}
-        if new:
-            chosen = self._chooser.choose(nodes.take(np.array([*new.values()])), queries_left)
-            self._chosen.update(zip(new, chosen.tolist()))
-        queries[large] = list(map(self._chosen.__getitem__, keys))
+        if new := {key: node for key, node in zip(keys, large.tolist()) if key not in chosen}:
+            chosen.update(
+                zip(new, choose(nodes.take(np.array([*new.values()])), queries_left).tolist())
+            )
+        queries[large] = [*map(chosen.get, keys)]
         return queries
+
+    return recall
 
 
 def nodes_by_length(game: FastGame) -> Nodes:
@@ -1063,7 +1010,7 @@ def nodes_by_length(game: FastGame) -> Nodes:
 
 
 def grow(
-    game: FastGame, nodes: Nodes, chooser: Chooser, queries_left: int, max_levels: int | None = None
+    game: FastGame, nodes: Nodes, choose: Chooser, queries_left: int, max_levels: int | None = None
 ) -> list[Split]:
     """The levels from `nodes` down, until every round is won or no query is left.
 
@@ -1071,27 +1018,38 @@ def grow(
     """
     levels: list[Split] = []
     while len(nodes) and len(levels) not in (queries_left, max_levels):
-        levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
+        levels.append(Split(game, nodes, choose(nodes, queries_left - len(levels))))
         nodes = levels[-1].children
     return levels
 
 
-def trace(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
-    """Follow `levels` down from their top nodes.
+def tally(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
+    """[node of the first level] The rounds not won under it, and its total."""
+    lost = levels[-1].children.sizes
+    total = 0 * lost
+    for level in reversed(levels):
+        lost, total = level.sum(lost), level.sum(total) + game.masses(level.nodes)
+    return lost, total
 
-    Returns the queries asked under each of those, times their secrets' weights; and, for each node
-    that is left at the bottom, the top node that it descends from.
-    """
-    tops = len(levels[0].nodes)
-    total, top = np.zeros(tops), np.arange(tops)
-    for level in levels:
-        total += np.bincount(top, game.masses(level.nodes), tops)
-        top = top[level.parents]
-    return total, top
+
+def grafted(game: FastGame, levels: list[Split], new: list[Split]) -> list[Split]:
+    """`levels`, with those subtrees of `new` that are better. It regrows some of the top nodes."""
+    tops, regrown = levels[0].nodes, new[0].nodes
+    at = np.isin(tops.first(), regrown.first())
+    more_lost, more_asked = np.array(tally(game, new)) - np.array(tally(game, levels))[:, at]
+    is_better = np.where(more_lost, more_lost, more_asked) < 0
+    changed = regrown.candidates[is_better[regrown.owner]]
+    # [depth, secret] The query asked on the way to it.
+    paths, new_paths = np.zeros((2, max(len(levels), len(new)), len(game.lengths)), np.intp)
+    for asked, level in [*zip(paths, levels), *zip(new_paths, new)]:
+        asked[level.nodes.candidates] = level.queries[level.nodes.owner]
+    paths[:, changed] = new_paths[:, changed]
+    return grow(game, tops, lambda nodes, left: paths[-left, nodes.first()], len(paths))
 
 
 # ==== greedy.py ===================================================================================
 # Choosing each node's query by the split that it makes.
+
 
 SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
 SURE_NODE = 4  # Up to this size a node's cost is all but exact, so a trial need not split it.
@@ -1107,7 +1065,7 @@ class Scores:
     penalty  the weighted share of the largest group
     groups   the number of groups, the win included
     wins     the weight of the query if it is a candidate, else 0
-    floor    the least that the node can total after it
+    floor    the least that the node can average after it
     """
 
     def __init__(self, queries: np.ndarray, figures: np.ndarray) -> None:
@@ -1124,7 +1082,7 @@ class Scores:
         return merit.argmax(axis=0), np.arange(merit.shape[1])
 
 
-class Greedy(Chooser):
+class Greedy:
     """Asks the shortlisted query with the best score. The least `effort`, 1, is for trials."""
 
     def __init__(
@@ -1135,7 +1093,7 @@ class Greedy(Chooser):
         self.balance = balance
         self.effort = effort
         self.meter = meter
-        self.scores_totals = isinstance(criterion, Queries) and not balance
+        self.scores_totals = criterion is estimated_queries and not balance
         # A pace is that of a whole trial, but what masks leave is judged group by group.
         self.costs_add_up = self.scores_totals and game.hides_positions
 
@@ -1160,7 +1118,7 @@ class Greedy(Chooser):
         if depth > 1 and len(unsure := (groups.sizes > SURE_NODE).nonzero()[0]):
             below = Split(self.game, groups.take(unsure), queries[unsure])
             later[unsure] = self.totals(below, queries_left - 1, depth - 1)
-        return self.game.masses(split.nodes) + np.bincount(split.parents, later, len(split.nodes))
+        return self.game.masses(split.nodes) + split.sum(later)
 
     def obvious(
         self, nodes: Nodes, queries_left: int, small_node: int = SMALL_NODE
@@ -1181,7 +1139,7 @@ class Greedy(Chooser):
             best = scores.best()
             queries[small], costs[small] = scores.queries[best], scores.cost[best]
             apart = scores.groups[best] >= few.sizes - (queries_left > 2)
-            undecided[small] = ~apart | (scores.floor[best] > 2 * self.game.masses(few))
+            undecided[small] = ~apart | (scores.floor[best] > 2)
         return queries, costs, undecided.nonzero()[0]
 
     def _is_hasty(self, effort: int) -> bool:
@@ -1222,9 +1180,9 @@ class Greedy(Chooser):
         self.meter.spend(len(queries) * len(nodes.candidates) + CALL_PAIRS)
         outcomes = try_queries(self.game, nodes, queries, all_can_win)
         penalty = self.penalty(outcomes)
-        cost = self.criterion(outcomes, outcomes.spent) + penalty
-        figures = cost, penalty, outcomes.groups(), outcomes.won, outcomes.floor(outcomes.spent)
-        return np.array(figures).reshape(len(figures), *queries.shape)
+        cost, floor = self.criterion(outcomes) + penalty, outcomes.floor / outcomes.mass
+        figures = cost, penalty, outcomes.groups, outcomes.won, floor
+        return np.array(figures).reshape(-1, *queries.shape)
 
     def penalty(self, outcomes: Outcomes) -> np.ndarray:
         if not self.balance:
@@ -1234,6 +1192,7 @@ class Greedy(Chooser):
 
 # ==== settings.py =================================================================================
 # The learner's options.
+
 
 DEFAULT_CRITERION = "queries"
 DEFAULT_LOOKAHEAD = 2
@@ -1262,15 +1221,15 @@ class Settings:
             raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
         if lookahead not in ("full", "deep") and not is_whole(lookahead, 0):
             raise bad_option("lookahead", lookahead, '"full", "deep" or a whole number from 0')
-        self.deep = lookahead == "deep"
         if width is None:
-            width = DEEP_WIDTH if self.deep else USUAL_WIDTH
+            width = DEEP_WIDTH if lookahead == "deep" else USUAL_WIDTH
         check_count("width", width, MAX_WIDTH)
         if not is_number(balance) or balance < 0:
             raise bad_option("balance", balance, "a finite number from 0")
         check_count("max_queries", max_queries)
         self.criterion = criterion
         self.depth = None if isinstance(lookahead, str) else int(lookahead)
+        self.lookahead = lookahead if self.depth is None else self.depth
         self.width = int(width)
         self.balance = float(balance)
         self.max_queries = int(max_queries)
@@ -1285,16 +1244,29 @@ class Settings:
     def usual(self) -> Settings:
         return type(self)(self.criterion, USUAL_LOOKAHEAD, USUAL_WIDTH, 0, self.max_queries)
 
-    def make_criterion(self, max_size: int) -> Criterion:
-        if isinstance(self.criterion, str):
-            return CRITERIA[self.criterion](max_size)
-        return OwnCriterion(self.criterion)
+    def as_dict(self) -> dict[str, object]:
+        """The options as plain values. The user's own criterion is known only by its name."""
+        return {
+            "criterion": getattr(self.criterion, "__name__", "own")
+            if callable(self.criterion)
+            else str(self.criterion),
+            "lookahead": self.lookahead,
+            "width": self.width,
+            "balance": self.balance,
+            "max_queries": self.max_queries,
+        }
+
+    def make_criterion(self) -> Criterion:
+        return (
+            own_criterion(self.criterion) if callable(self.criterion) else CRITERIA[self.criterion]
+        )
 
 
 # ==== lookahead.py ================================================================================
 # Choosing each node's query by a race: the best few are grown on, and judged by the result.
 #
 # A trial is one query of one node, with what grows below it. All nodes of a level race at once.
+
 
 # The trials that run at once hold about this many candidates, which bounds their memory.
 MAX_TRIAL_CANDIDATES = 1 << 16
@@ -1327,7 +1299,7 @@ class Heat:
     """A stage of a race: the `width` best queries so far are each grown on by `chooser`.
 
     depth  for how many more levels; None is to the leaves
-    reach  how far behind the leader a query may be and still run: see `Trials.within_reach`
+    reach  how far behind the leader a query may be and still run: see `Trials.qualifiers`
     """
 
     def __init__(
@@ -1342,52 +1314,36 @@ class Heat:
 class Trials:
     """The standings of a race, node by node and best first. Each array is [trial].
 
+    node     the node that it is for
+    query    the query that it tries
     floor    the least that the node can average after this query
     penalty  the query's weighted share of the largest group
     score    the criterion after its last heat, with the penalty; at first, that of its own split
     lost     the rounds that it lost in that heat
-    spent    the queries that it asked there
     """
 
-    def __init__(
-        self, node: np.ndarray, query: np.ndarray, floor: np.ndarray, penalty: np.ndarray
-    ) -> None:
-        self.node = node
-        self.query = query
-        self.floor = floor
-        self.penalty = penalty
-        self.score, self.lost, self.spent = np.zeros((3, len(node)))
+    def __init__(self, *columns: np.ndarray) -> None:
+        self.node, self.query, self.floor, self.penalty, self.score, self.lost = columns
 
     def take(self, which: np.ndarray) -> Trials:
-        taken = Trials(self.node[which], self.query[which], self.floor[which], self.penalty[which])
-        taken.score, taken.lost = self.score[which], self.lost[which]
-        taken.spent = self.spent[which]
-        return taken
-
-    def ranked(self) -> Trials:
-        """By the rounds lost, then by the score, then by the queries spent."""
-        return self.take(np.lexsort((self.spent, self.score, self.lost, self.node)))
+        return Trials(*(column[which] for column in vars(self).values()))
 
     def qualifiers(self, heat: Heat, node_sizes: np.ndarray) -> Trials:
-        """Those that run in `heat`. A query that has no rival need not."""
-        leader = self.node.searchsorted(self.node)
-        place = np.arange(len(leader)) - leader
-        running = (place < heat.width) & self.within_reach(heat.reach, leader, node_sizes)
+        """Those that run in `heat`: the first few, if they may yet overtake the leader.
+
+        Any may if that loses rounds. Otherwise, what a trial totals above its floor is uncertain by
+        about the square root of that. A query that has no rival need not run.
+        """
+        leader, sizes = self.node.searchsorted(self.node), node_sizes[self.node]
+        total = self.score * sizes
+        doubt = np.sqrt(np.maximum(total - self.floor * sizes, 1))
+        in_reach = (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
+        running = in_reach & (np.arange(len(leader)) - leader < heat.width)
         has_rival = np.bincount(self.node, running)[self.node] > 1
         return self.take(running & has_rival)
 
-    def within_reach(self, reach: float, leader: np.ndarray, node_sizes: np.ndarray) -> np.ndarray:
-        """[trial] Whether it may yet overtake `leader[trial]`, as any may if that loses rounds.
 
-        What a trial totals above its floor is uncertain by about the square root of that.
-        """
-        sizes = node_sizes[self.node]
-        total = self.score * sizes
-        doubt = np.sqrt(np.maximum(total - self.floor * sizes, 1))
-        return (total - total[leader] <= reach * doubt) | (self.lost[leader] > 0)
-
-
-class Lookahead(Chooser):
+class Lookahead:
     """Races the best of a shortlist through `heats`, each narrower and more thorough.
 
     If `log` is set to a list, each batch goes there with its queries left and its heats' results.
@@ -1419,8 +1375,8 @@ class Lookahead(Chooser):
             trials = trials.qualifiers(heat, nodes.sizes)
             if not len(trials.node):
                 break
-            self._run(heat, trials, nodes.take(trials.node), queries_left)
-            trials = trials.ranked()
+            spent = self._run(heat, trials, nodes.take(trials.node), queries_left)
+            trials = trials.take(np.lexsort((spent, trials.score, trials.lost, trials.node)))
             results.append(trials)
             leaders = run_starts(trials.node)
             winners[trials.node[leaders]] = trials.query[leaders]
@@ -1439,28 +1395,29 @@ class Lookahead(Chooser):
         is_new = ~repeats(split_fingerprints(self.game, nodes, scores.queries[seen]))
         node, place = (is_new & np.isfinite(scores.cost[seen])).T.nonzero()
         entered = ranks[place, node], node
-        floor = scores.floor[entered] / self.game.masses(nodes)[node]
-        trials = Trials(node, scores.queries[entered], floor, scores.penalty[entered])
-        trials.score = scores.cost[entered]
-        return trials
+        columns = scores.queries, scores.floor, scores.penalty, scores.cost
+        return Trials(node, *(column[entered] for column in columns), 0 * node)
 
-    def _run(self, heat: Heat, trials: Trials, nodes: Nodes, queries_left: int) -> None:
-        """Ask each trial's query of `nodes[trial]`, grow on, and write down how it fared."""
-        levels = [Split(self.game, nodes, trials.query)]
-        masses = self.game.masses(nodes)
+    def _run(self, heat: Heat, trials: Trials, nodes: Nodes, queries_left: int) -> np.ndarray:
+        """Ask each trial's query of `nodes[trial]`, grow on, and write down how it fared.
+
+        Returns the queries that each spent, which settle a tie.
+        """
+        game = self.game
+        levels, masses = [Split(game, nodes, trials.query)], game.masses(nodes)
         if heat.depth and self.greedy.costs_add_up and heat.depth + 1 < queries_left:
             trials.score = self.greedy.totals(levels[0], queries_left - 1, heat.depth) / masses
-            return
-        levels += grow(self.game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
-        unfinished = levels[-1].children
-        trials.spent, trial_of = trace(self.game, levels)
-        out_of_queries = len(levels) == queries_left
-        trials.lost[:] = np.bincount(trial_of, unfinished.sizes, len(nodes)) * out_of_queries
-        if heat.depth is None:
-            trials.score = trials.spent / masses + trials.penalty
-        else:
-            outcomes = frontier(self.game, nodes, unfinished, trial_of, trials.spent)
-            trials.score = self.greedy.criterion(outcomes, masses) + trials.penalty
+            return masses
+        levels += grow(game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
+        unfinished, spent = tally(game, levels)
+        trials.lost = unfinished * (len(levels) == queries_left)
+        score = (
+            spent / masses
+            if heat.depth is None
+            else self.greedy.criterion(frontier(game, levels, spent))
+        )
+        trials.score = score + trials.penalty
+        return spent
 
 
 class QuickLookahead(Lookahead):
@@ -1469,7 +1426,7 @@ class QuickLookahead(Lookahead):
     def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
         reach = REACH_PER_PLACE * width if greedy.scores_totals else np.inf
         affordable = min(AFFORDABLE_EFFORT // len(greedy.game.lengths), MAX_EFFORT)
-        super().__init__(greedy, affordable, [Heat(width, greedy, depth, reach)])
+        super().__init__(greedy, affordable, [Heat(width, greedy.choose, depth, reach)])
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
         heat = self.heats[0]
@@ -1490,9 +1447,12 @@ class DeepLookahead(Lookahead):
         early = FIRST_REACH, INNER_REACH
         first_reach, inner_reach = early if greedy.scores_totals else (np.inf, np.inf)
         final_reach = np.inf if greedy.balance else FINAL_REACH
-        quick, finalists = Remembering(greedy.game, greedy), max(width // PLACES_PER_FINALIST, 2)
+        quick, finalists = (
+            remembering(greedy.game, greedy.choose),
+            max(width // PLACES_PER_FINALIST, 2),
+        )
         inner = Heat(finalists, quick, DEEP_DEPTH, inner_reach)
-        careful = Remembering(greedy.game, Lookahead(greedy, INNER_EFFORT, [inner]))
+        careful = remembering(greedy.game, Lookahead(greedy, INNER_EFFORT, [inner]).choose)
         first = Heat(width, quick, DEEP_DEPTH, first_reach)
         super().__init__(greedy, width, [first, Heat(finalists, careful, reach=final_reach)])
 
@@ -1520,23 +1480,18 @@ def repeats(values: np.ndarray) -> np.ndarray:
     return repeated
 
 
-def frontier(
-    game: FastGame, trials: Nodes, left: Nodes, trial: np.ndarray, spent: np.ndarray
-) -> Outcomes:
-    """The outcomes of `trials` that have these groups `left`, each of them from `trial[group]`."""
-    won = trials.sizes - np.bincount(trial, left.sizes, len(trials)).astype(np.intp)
-    owner = np.concatenate([trial, np.arange(len(trials)).repeat(won)])
-    order = owner.argsort(kind="stable")
-    sizes = np.concatenate([left.sizes, np.ones(won.sum(), np.intp)])
-    outcomes = Outcomes(sizes[order], run_starts(owner[order]), won, spent)
-    if game.weights is not None:
-        is_won = np.ones(len(trials.candidates), bool)
-        is_won[trials.keys().searchsorted(left.keys(trial))] = False
-        wins = game.weights[trials.candidates[is_won]]
-        outcomes.won = np.bincount(trials.owner[is_won], wins, len(trials))
-        outcomes.masses = np.concatenate([game.masses(left), wins])[order]
-        outcomes.heaviest = np.concatenate([game.weights[game.likeliest(left)[0]], wins])[order]
-    return outcomes
+def frontier(game: FastGame, levels: list[Split], spent: np.ndarray) -> Outcomes:
+    """The groups that are left at the foot of `levels`, as if one query had made them."""
+    trials, left = levels[0].nodes, levels[-1].children
+    trial_of = np.arange(len(trials))  # [group]
+    for level in levels:
+        trial_of = trial_of[level.parents]
+    # A secret that was won keeps a label of its own. The others take that of their group's first.
+    labels = np.arange(len(trials.candidates), dtype=np.uint32)
+    places = trials.keys().searchsorted(left.keys(trial_of))
+    labels[places] = places[left.starts][left.owner]
+    won = game.masses(trials) - np.bincount(trial_of, game.masses(left), len(trials))
+    return Outcomes(game, trials, labels[None], won, spent)
 
 
 # ==== rescue.py ===================================================================================
@@ -1547,6 +1502,7 @@ def frontier(
 # backtracks over all queries, and lets each knot that it meets decide which to try next. Each dead
 # end also adds to the *blame* of its words. Every node tries hardest to tell the most blamed apart,
 # so what one branch has learnt serves the others.
+
 
 # The rescue may do this many times the work that the tree took. A few lost rounds can often all be
 # won, so then it may do the second figure over their number, until all the work reaches the third.
@@ -1575,12 +1531,9 @@ HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
 EFFORT, WIDTH = 4, 6
 
 
-class MostGroups(Entropy):
+def most_groups(outcomes: Outcomes) -> np.ndarray:
     """Under a hopeless limit each group is about one more round won. Entropy only breaks ties."""
-
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        bits = super().__call__(outcomes, node_sizes)
-        return bits / 32 - outcomes.groups()  # No node holds 32 bits.
+    return entropy(outcomes) / 32 - outcomes.groups  # No node holds 32 bits.
 
 
 class Finding:
@@ -1600,7 +1553,7 @@ class Backtracker:
     def __init__(self, game: FastGame, meter: Meter) -> None:
         self._game = game
         self._meter = meter
-        self._greedy = Greedy(game, Queries(len(game.lengths)), 0, 1, meter)
+        self._greedy = Greedy(game, estimated_queries, 0, 1, meter)
         self._findings: dict[tuple[int, int], Finding] = {}
         self._alike = np.ones_like(game.lengths, np.int64)  # [secret] weights that favour none
         self._blame = FIRST_BLAME * self._alike  # [secret]
@@ -1613,12 +1566,10 @@ class Backtracker:
         """Search each losing node, the lowest first, and return the rounds that are still lost."""
         lost = levels[-1].children.sizes
         for queries_left, level in enumerate(reversed(levels), 1):
-            lost = np.bincount(level.parents, lost, len(level.nodes)).astype(np.intp)
+            lost = level.sum(lost).astype(np.intp)
             ready = (lost > 0) & (level.nodes.sizes <= width * CANDIDATES_PER_WIDTH)
             for at in ready.nonzero()[0] if 1 < queries_left <= MAX_DEPTH else ():
-                found = self._search(
-                    level.nodes.take(np.array([at])), queries_left, lost[at], width
-                )
+                found = self._search(level.nodes.take([at]), queries_left, lost[at], width)
                 lost[at] = min(lost[at], found.lost)
         return int(lost.sum())
 
@@ -1664,7 +1615,7 @@ class Backtracker:
         hardest_first = (-blame).argsort(kind="stable")
         # A group with no more candidates than queries left is safe: they can be asked in turn.
         for at in hardest_first[groups.sizes[hardest_first] > queries_left]:
-            found = self._search(groups.take(np.array([at])), queries_left, bound - lost, width)
+            found = self._search(groups.take([at]), queries_left, bound - lost, width)
             if found.lost:
                 lost, knot = lost + (bound if found.query < 0 else found.lost), found.knot
             if lost >= bound:
@@ -1708,8 +1659,7 @@ class Backtracker:
         self._meter.spend(TABLE_PAIRS + len(queries) * len(secrets) ** 2 // COMPARISONS_PER_PAIR)
         if not np.array_equal(queries, self._game.distinct_queries(self._game.lengths[secrets[0]])):
             self._meter.spend(len(queries) * len(secrets) // RESPONSES_PER_PAIR)
-            pairs = np.tile(queries, len(secrets)), secrets.repeat(len(queries))
-            return self._game.responses(*pairs).reshape(len(secrets), -1)
+            return self._game.responses(queries[None], secrets[:, None])
         for secret in set(secrets).difference(self._rows):
             self._meter.spend(len(queries) // RESPONSES_PER_PAIR)
             self._rows[secret] = self._game.responses(queries, np.array([secret]))
@@ -1718,16 +1668,15 @@ class Backtracker:
 
 def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) -> list[Split]:
     """`levels` with as few rounds lost as can be found. `chooser` grows what has to change."""
-    if not levels or not (lost := len(levels[-1].children.candidates)):
+    if not (lost := len(levels[-1].children.candidates)):
         return levels
     top, tree_work, backtracker = levels[0].nodes, meter.work, Backtracker(game, meter)
     try:
         meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
         if lost > max(HOPELESS_SHARE * len(top.candidates), HOPELESS_ROUNDS):
-            greedy = Greedy(game, MostGroups(len(game.lengths)), 0, 2, meter)
-            for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, Remembering(game, greedy))])
-            regrown = grow(game, top, for_groups, len(levels))
-            levels = grafted(game, levels, np.arange(len(top)), regrown)
+            greedy = Greedy(game, most_groups, 0, 2, meter)
+            for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, remembering(game, greedy.choose))])
+            levels = grafted(game, levels, grow(game, top, for_groups.choose, len(levels)))
         for width in WIDTHS:
             near_win = min(tree_work * NEAR_WIN_SHARE // lost, NEAR_WIN_WORK - tree_work)
             meter.allowed = tree_work + max(tree_work * WORK_SHARE, near_win)
@@ -1744,159 +1693,37 @@ def mended(
 ) -> list[Split]:
     """`levels`, grown again in place wherever the backtracker knows a better query."""
     for depth in reversed(range(len(levels) - 1)):
-        levels[depth:] = mended_top(game, levels[depth:], backtracker, chooser)
+        subtrees, better = levels[depth:], {}
+        nodes, lost, left = subtrees[0].nodes, tally(game, subtrees)[0], len(subtrees)
+        for at in lost.nonzero()[0]:
+            if (found := backtracker.finding(nodes.take([at]), left)).lost < lost[at]:
+                better[at] = found.query
+        if better:
+            split = Split(game, nodes.take(list(better)), np.array([*better.values()]))
+            below = mended(
+                game, grow(game, split.children, chooser, left - 1), backtracker, chooser
+            )
+            levels[depth:] = grafted(game, subtrees, [split, *below])
     return levels
-
-
-def mended_top(
-    game: FastGame, levels: list[Split], backtracker: Backtracker, chooser: Chooser
-) -> list[Split]:
-    """The same for the nodes of the first level."""
-    nodes, lost, better = levels[0].nodes, lost_rounds(game, levels), {}
-    for at in lost.nonzero()[0]:
-        if (found := backtracker.finding(nodes.take(np.array([at])), len(levels))).lost < lost[at]:
-            better[at] = found.query
-    if not better:
-        return levels
-    retried = np.array([*better])
-    split = Split(game, nodes.take(retried), np.array([*better.values()]))
-    below = grow(game, split.children, chooser, len(levels) - 1)
-    return grafted(game, levels, retried, [split, *mended(game, below, backtracker, chooser)])
-
-
-def grafted(
-    game: FastGame, levels: list[Split], retried: np.ndarray, new: list[Split]
-) -> list[Split]:
-    """`levels`, with the `new` subtrees of the top nodes `retried` where those are better."""
-    more_lost = lost_rounds(game, new) - lost_rounds(game, levels)[retried]
-    more_asked = trace(game, new)[0] - trace(game, levels)[0][retried]
-    is_better = np.where(more_lost, more_lost, more_asked) < 0
-    changed = new[0].nodes.take(is_better.nonzero()[0]).candidates
-    paths, new_paths = np.zeros((2, max(len(levels), len(new)), len(game.lengths)), np.intp)
-    for asked, level in [*zip(paths, levels), *zip(new_paths, new)]:
-        asked[level.nodes.candidates] = level.queries[level.nodes.owner]
-    paths[:, changed] = new_paths[:, changed]
-    nodes, levels = levels[0].nodes, []
-    while len(nodes) and len(levels) < len(paths):
-        levels.append(Split(game, nodes, paths[len(levels), nodes.first()]))
-        nodes = levels[-1].children
-    return levels
-
-
-def lost_rounds(game: FastGame, levels: list[Split]) -> np.ndarray:
-    """[node of the first level] How many of its candidates are never won."""
-    return np.bincount(trace(game, levels)[1], levels[-1].children.sizes, len(levels[0].nodes))
 
 
 # ==== packing.py ==================================================================================
 # A tree as few bytes: three plain bit codes, and no compression.
 
+
 POWERS_OF_TWO = np.uint64(1) << np.arange(64, dtype=np.uint64)
-HEADER_BITS = 32
-
-
-def bit_lengths(numbers: np.ndarray) -> np.ndarray:
-    return POWERS_OF_TWO.searchsorted(numbers, side="right")
-
-
-def golomb_widths(prefixes: np.ndarray, order: int) -> np.ndarray:
-    """The low bits that follow each prefix. The prefix itself implies the top bit."""
-    return np.maximum(prefixes - 1, 0) + order
-
-
-class BitWriter:
-    """Writes whole arrays of unsigned numbers. `BitReader` has the inverse of each method."""
-
-    def __init__(self) -> None:
-        self._bits: list[np.ndarray] = []
-
-    def to_bytes(self) -> bytes:
-        return np.packbits(np.concatenate(self._bits)).tobytes()
-
-    def header(self, number: int) -> None:
-        self._bits.append((POWERS_OF_TWO[:HEADER_BITS] & np.uint64(number)) > 0)
-
-    def low_bits(self, numbers: np.ndarray, widths: np.ndarray) -> None:
-        """The lowest `widths[i]` bits of `numbers[i]`: all first bits, then all second bits..."""
-        for bit in range(int(widths.max(initial=0))):
-            self._bits.append((numbers[widths > bit] & POWERS_OF_TWO[bit]) > 0)
-
-    def uniform(self, numbers: np.ndarray) -> None:
-        """Numbers that are all equally likely. The top bit is left out where it cannot be set."""
-        largest = int(numbers.max())
-        width = max(largest.bit_length() - 1, 0)
-        self.header(largest)
-        self.low_bits(numbers, np.full(len(numbers), width))
-        self._bits.append(numbers[numbers % (1 << width) + (1 << width) <= largest] >= 1 << width)
-
-    def small(self, numbers: np.ndarray) -> None:
-        """Numbers that are mostly small, in an exponential Golomb code of the best order.
-
-        A prefix says in unary how many bits the number has beyond `order`; its low bits follow.
-        """
-        lengths = bit_lengths(numbers)
-        counts = np.bincount(lengths)
-        beyond = [np.maximum(np.arange(len(counts)) - order, 0) for order in range(len(counts))]
-        order = int(np.argmin([counts @ (p + golomb_widths(p, k)) for k, p in enumerate(beyond)]))
-        prefixes = beyond[order][lengths]
-        unary = np.zeros(int(prefixes.sum()) + len(numbers), bool)
-        unary[(prefixes + 1).cumsum() - 1] = True
-        self.header(order)
-        self._bits.append(unary)
-        self.low_bits(numbers, golomb_widths(prefixes, order))
-
-
-class BitReader:
-    """Reads what `BitWriter` wrote, as uint64."""
-
-    def __init__(self, packed: bytes) -> None:
-        self._bits = np.unpackbits(np.frombuffer(packed, np.uint8)).view(bool)
-
-    def header(self) -> int:
-        return int(POWERS_OF_TWO[:HEADER_BITS][self._take(HEADER_BITS)].sum())
-
-    def low_bits(self, widths: np.ndarray) -> np.ndarray:
-        numbers = np.zeros(len(widths), np.uint64)
-        for bit in range(int(widths.max(initial=0))):
-            self._set_bit(numbers, bit, widths > bit)
-        return numbers
-
-    def uniform(self, count: int) -> np.ndarray:
-        largest = self.header()
-        width = max(largest.bit_length() - 1, 0)
-        numbers = self.low_bits(np.full(count, width))
-        self._set_bit(numbers, width, numbers + (1 << width) <= largest)
-        return numbers
-
-    def small(self, count: int) -> np.ndarray:
-        order = min(self.header(), len(POWERS_OF_TWO))
-        ends = self._bits.nonzero()[0][:count]
-        self._take(ends[-1] + 1)
-        prefixes = np.diff(ends, prepend=-1) - 1
-        widths = golomb_widths(prefixes, order)
-        numbers = self.low_bits(widths)
-        numbers[prefixes > 0] |= POWERS_OF_TWO[widths[prefixes > 0]]
-        return numbers
-
-    def _set_bit(self, numbers: np.ndarray, bit: int, where: np.ndarray) -> None:
-        chosen = where.nonzero()[0]
-        numbers[chosen[self._take(len(chosen))]] |= POWERS_OF_TWO[bit]
-
-    def _take(self, count: int) -> np.ndarray:
-        if count > len(self._bits):
-            raise ValueError("the bits end too soon")
-        taken, self._bits = self._bits[:count], self._bits[count:]
-        return taken
+HEADER_BITS = POWERS_OF_TWO[:32]
 
 
 def pack_tree(queries: np.ndarray, responses: np.ndarray, child_counts: np.ndarray) -> bytes:
     """The arrays of a `Tree` as bytes."""
-    writer = BitWriter()
-    writer.header(len(queries))
-    writer.uniform(queries.astype(np.uint64))
-    writer.small(child_counts.astype(np.uint64))
-    writer.small(response_steps(responses, child_counts))
-    return writer.to_bytes()
+    bits = [
+        header(len(queries)),
+        *uniform_code(queries.astype(np.uint64)),
+        *small_code(child_counts.astype(np.uint64)),
+        *small_code(response_steps(responses, child_counts)),
+    ]
+    return np.packbits(np.concatenate(bits)).tobytes()
 
 
 def unpack_tree(packed: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -1906,19 +1733,13 @@ def unpack_tree(packed: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         count = reader.header()
         if count <= 4 * len(packed):  # Each node takes two bits at least.
             queries = reader.uniform(count).astype(np.intp)
-            child_counts = reader.small(count).astype(np.intp)
-            if is_tree(child_counts):
-                steps = reader.small(count)
-                return queries, responses_from_steps(steps, child_counts), child_counts
-    except (IndexError, ValueError):
+            child_counts = reader.small(count)
+            responses = responses_from_steps(reader.small(count).tolist(), child_counts.tolist())
+            if len(responses) == count:  # So each node but the root is the child of an earlier one.
+                return queries, np.array(responses, np.uint64), child_counts.astype(np.intp)
+    except (IndexError, OverflowError, ValueError):
         pass
     raise MelbotError("this pickled tree is damaged")
-
-
-def is_tree(child_counts: np.ndarray) -> bool:
-    """Whether each node but the first is the child of one that comes before it."""
-    waiting = child_counts.cumsum() - np.arange(len(child_counts))
-    return bool(child_counts.min() >= 0 and (waiting[:-1] > 0).all() and waiting[-1] == 0)
 
 
 def response_steps(responses: np.ndarray, child_counts: np.ndarray) -> np.ndarray:
@@ -1935,23 +1756,103 @@ def response_steps(responses: np.ndarray, child_counts: np.ndarray) -> np.ndarra
     return steps
 
 
-def responses_from_steps(steps: np.ndarray, child_counts: np.ndarray) -> np.ndarray:
-    """The inverse of `response_steps`, a level at a time."""
-    responses = np.zeros(len(steps), np.uint64)
-    climbed = (steps + np.uint64(1)).cumsum()
-    start, end = 0, 1
-    while end < len(steps):
-        parents = start + child_counts[start:end].nonzero()[0]
-        counts = child_counts[parents]
-        firsts = end + counts.cumsum() - counts
-        start, end = end, end + int(counts.sum())
-        bases = (steps[firsts] ^ responses[parents]) - climbed[firsts]
-        responses[start:end] = bases.repeat(counts) + climbed[start:end]
+def responses_from_steps(steps: list[int], child_counts: list[int]) -> list[int]:
+    """The inverse of `response_steps`. The list grows as it is read, a level ahead."""
+    responses = [0]
+    for parent, count in zip(responses, child_counts):
+        for sibling in range(count):
+            step = steps[len(responses)]
+            responses.append(responses[-1] + step + 1 if sibling else parent ^ step)
     return responses
+
+
+def header(number: int) -> np.ndarray:
+    return HEADER_BITS & np.uint64(number) > 0
+
+
+def low_bits(numbers: np.ndarray, widths: np.ndarray) -> Iterator[np.ndarray]:
+    """The lowest `widths[i]` bits of `numbers[i]`: all first bits, then all second bits..."""
+    for bit in range(widths.max()):
+        yield numbers[widths > bit] & POWERS_OF_TWO[bit] > 0
+
+
+def uniform_code(numbers: np.ndarray) -> list[np.ndarray]:
+    """For numbers that are all equally likely. The top bit is left out where it cannot be set."""
+    largest = int(numbers.max())
+    width = (largest // 2).bit_length()
+    top = 1 << width
+    top_bits = numbers[numbers % top + top <= largest] >= top
+    return [header(largest), *low_bits(numbers, np.full(len(numbers), width)), top_bits]
+
+
+def small_code(numbers: np.ndarray) -> list[np.ndarray]:
+    """For numbers that are mostly small: an exponential Golomb code of the best order.
+
+    A prefix says in unary how many bits the number has beyond `order`; its low bits follow.
+    """
+    lengths = POWERS_OF_TWO.searchsorted(numbers, side="right")
+
+    def size(order: int) -> int:
+        prefixes = np.maximum(lengths - order, 0)
+        return int((prefixes + golomb_widths(prefixes, order)).sum())
+
+    order = min(range(lengths.max() + 1), key=size)
+    prefixes = np.maximum(lengths - order, 0)
+    unary = np.bincount((prefixes + 1).cumsum() - 1) > 0
+    return [header(order), unary, *low_bits(numbers, golomb_widths(prefixes, order))]
+
+
+def golomb_widths(prefixes: np.ndarray, order: int) -> np.ndarray:
+    """The low bits that follow each prefix. The prefix itself implies the top bit."""
+    return np.maximum(prefixes - 1, 0) + order
+
+
+class BitReader:
+    """Reads those codes, one after another, as uint64. Too few bits raise `IndexError`."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._bits = np.unpackbits(np.frombuffer(packed, np.uint8)).view(bool)
+
+    def header(self) -> int:
+        return int(self._chosen(HEADER_BITS).sum())
+
+    def uniform(self, count: int) -> np.ndarray:
+        largest = self.header()
+        width = (largest // 2).bit_length()
+        numbers = self._low_bits(np.full(count, width))
+        self._set_bit(numbers, width, numbers + (1 << width) <= largest)
+        return numbers
+
+    def small(self, count: int) -> np.ndarray:
+        order = min(self.header(), len(POWERS_OF_TWO))
+        ends = self._bits.nonzero()[0][:count]
+        self._bits = self._bits[ends[count - 1] + 1 :]
+        prefixes = np.diff(ends, prepend=-1) - 1
+        widths = golomb_widths(prefixes, order)
+        numbers = self._low_bits(widths)
+        numbers[prefixes > 0] |= POWERS_OF_TWO[widths[prefixes > 0]]
+        return numbers
+
+    def _low_bits(self, widths: np.ndarray) -> np.ndarray:
+        numbers = np.zeros(len(widths), np.uint64)
+        for bit in range(widths.max()):
+            self._set_bit(numbers, bit, widths > bit)
+        return numbers
+
+    def _set_bit(self, numbers: np.ndarray, bit: int, where: np.ndarray) -> None:
+        numbers[self._chosen(where.nonzero()[0])] |= POWERS_OF_TWO[bit]
+
+    def _chosen(self, items: np.ndarray) -> np.ndarray:
+        """Read a bit for each item, and give those whose bit is set."""
+        if len(items) > len(self._bits):
+            raise IndexError
+        bits, self._bits = np.split(self._bits, [len(items)])
+        return items[bits]
 
 
 # ==== tree.py =====================================================================================
 # The decision tree, and the nodes through which a grader walks it.
+
 
 PICKLE_VERSION = 1
 
@@ -2049,28 +1950,28 @@ class Node:
 # ==== learner.py ==================================================================================
 # From a game and settings to a tree.
 
+
 GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
 # Trials are grown many times over, so they make do with little effort: more only in a wide race.
 PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 3
 TIGHT_LIMIT = 8  # Within so few queries, a trial that asks only candidates loses rounds needlessly.
 
 
-def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Chooser:
-    criterion, width = settings.make_criterion(len(game.lengths)), settings.width
+def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Greedy | Lookahead:
+    criterion, width = settings.make_criterion(), settings.width
     if settings.depth == 0 or width == 1:
         return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
-    effort = 1 if settings.deep else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
+    effort = (
+        1
+        if settings.lookahead == "deep"
+        else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
+    )
     if game.hides_positions and settings.max_queries <= TIGHT_LIMIT:
         effort = max(effort, 2)
     greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
-    if settings.deep:
+    if settings.lookahead == "deep":
         return DeepLookahead(greedy, width)
     return QuickLookahead(greedy, settings.depth, width)
-
-
-def learn(game: FastGame, settings: Settings) -> list[Split]:
-    """The levels of a tree for all secrets."""
-    return learn_from(game, nodes_by_length(game), settings, settings.max_queries, None, Meter())
 
 
 def learn_from(
@@ -2082,27 +1983,32 @@ def learn_from(
     meter: Meter,
 ) -> list[Split]:
     """The levels from `nodes` down. Each node asks its query in `openers`, if those are given."""
+    if not len(nodes) or queries_left < 1:
+        return []
+    if openers is not None:
+        opening = Split(game, nodes, openers)
+        return [
+            opening,
+            *learn_from(game, opening.children, settings, queries_left - 1, None, meter),
+        ]
     keep_freed_memory()
     chooser, secrets = make_chooser(game, settings, meter), len(nodes.candidates)
-    levels = [] if openers is None else [Split(game, nodes, openers)]
-    fixed = len(levels)
-    while len(nodes := levels[-1].children if levels else nodes) and len(levels) < queries_left:
-        won = secrets - len(nodes.candidates)
-        meter.doing = f"query {len(levels) + 1}, {won:,} of {secrets:,} rounds won"
-        levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
-    opening, levels = levels[:fixed], rescue(game, levels[fixed:], chooser, meter)
-    if game.weights is not None and levels and len(levels[-1].children):
+
+    def choose(level: Nodes, left: int) -> np.ndarray:
+        asked, won = settings.max_queries - left, secrets - len(level.candidates)
+        meter.doing = f"query {asked + 1}, {won:,} of {secrets:,} rounds won"
+        return chooser.choose(level, left)
+
+    def learnt_again(game: FastGame, settings: Settings) -> list[Split]:
+        return learn_from(game, nodes, settings, queries_left, None, Meter(meter.watch))
+
+    levels = rescue(game, grow(game, nodes, choose, queries_left), chooser.choose, meter)
+    if game.weights is not None and len(levels[-1].children):
         # Haste for the heavy secrets may be what loses the light ones.
-        top, alike = levels[0].nodes, object.__new__(type(game))
-        vars(alike).update(vars(game), weights=None)
-        plain = learn_from(alike, top, settings, len(levels), None, Meter(meter.watch))
-        levels = grafted(game, levels, np.arange(len(top)), plain)
-    levels = opening + levels
-    if settings.is_thorough and levels:
+        levels = grafted(game, levels, learnt_again(game.without_weights(), settings))
+    if settings.is_thorough:
         # Every trial is an estimate, and the more of them, the likelier that one flatters a query.
-        top, usual = levels[0].nodes, settings.usual()
-        usual_levels = learn_from(game, top, usual, queries_left, openers, Meter(meter.watch))
-        levels = grafted(game, levels, np.arange(len(top)), usual_levels)
+        levels = grafted(game, levels, learnt_again(game, settings.usual()))
     return levels
 
 
@@ -2115,17 +2021,15 @@ def keep_freed_memory() -> None:
     np.empty(1 << 24, np.uint8)
 
 
-def to_tree(game: FastGame, levels: list[Split], query_indices: np.ndarray | None = None) -> Tree:
-    """The levels as a `Tree`, with query q stored as `query_indices[q]` if those are given."""
+def to_tree(game: FastGame, levels: list[Split]) -> Tree:
+    """The levels under a root that tells the lengths apart. The last level's nodes are leaves."""
+    *inner, last = levels
     lengths = game.lengths[levels[0].nodes.first()]
-    queries = np.concatenate([level.queries for level in levels])
-    inner = levels[:-1]
-    responses = [np.zeros(1), lengths] + [level.responses for level in inner]
-    child_counts = [np.bincount(level.parents, minlength=len(level.nodes)) for level in inner]
+    responses = [[0], lengths, *(level.responses for level in inner)]
     return Tree(
-        np.concatenate([[0], queries if query_indices is None else query_indices[queries]]),
-        np.concatenate([part.astype(np.uint64) for part in responses]),
-        np.concatenate([[len(lengths)], *child_counts, np.zeros(len(levels[-1].nodes), np.intp)]),
+        np.concatenate([[0], *(level.queries for level in levels)]),
+        np.concatenate(responses, dtype=np.uint64, casting="unsafe"),
+        np.concatenate([[len(lengths)], *map(Split.sum, inner), 0 * last.nodes.sizes]),
     )
 
 
@@ -2172,24 +2076,17 @@ def my_fit(
     """
     settings = Settings(criterion, lookahead, width, balance, max_queries)
     words = list(map(str, checked_words(words)))  # The course counts characters, in any word.
-    distinct, indices = first_occurrences(words)
+    first_places = dict(zip(reversed(words), reversed(range(len(words)))))
+    distinct = sorted(first_places)  # So the strategy does not depend on the order of the list.
     game = MaskGame(distinct, len(distinct))
     if weights is not None:
         game.weigh(weights_of(distinct, words, weights))
-    levels = learn(game, settings)
+    levels = learn_from(game, nodes_by_length(game), settings, settings.max_queries, None, Meter())
     if verbose:
         print_levels(levels)
-    return to_tree(game, levels, indices)
-
-
-def first_occurrences(words: list[str]) -> tuple[list[str], np.ndarray]:
-    """The distinct words in Unicode order, and where each first stands in `words`.
-
-    Sorting makes the strategy independent of the order of the list.
-    """
-    first = dict(zip(reversed(words), range(len(words) - 1, -1, -1)))
-    distinct = sorted(first)
-    return distinct, np.fromiter(map(first.__getitem__, distinct), np.intp, len(distinct))
+    tree = to_tree(game, levels)
+    tree.queries[1:] = np.fromiter(map(first_places.get, distinct), np.intp)[tree.queries[1:]]
+    return tree
 
 
 def print_levels(levels: list[Split]) -> None:

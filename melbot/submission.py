@@ -1,7 +1,6 @@
 """Joining `melbot/core` into the single file that a grader takes."""
 
-import ast
-from collections.abc import Iterator
+import re
 from importlib.resources import files
 from typing import Any
 
@@ -61,8 +60,16 @@ import numpy as np
 __all__ = ["Node", "Tree", "my_fit"]
 '''
 LINE_LENGTH = 100
-# Methods that only the rest of the package calls.
-LEFT_OUT = {"as_dict"}
+# A part begins with its docstring and its imports, of which some are for type checkers only.
+PART = re.compile(
+    r'''"""(?P<about>.*?)"""
+    (   \n
+      | (from|import)\ [\w., ]+ (\(.*?\))?
+      | if\ TYPE_CHECKING: (\n+\ {4}[^\n]*)+
+    )*
+    (?P<code>.*)''',
+    re.DOTALL | re.VERBOSE,
+)
 REGION_START = "# Non Editable Region Starting #"
 REGION_END = "#  Non Editable Region Ending  #"
 COURSE_ENTRY = f"""\
@@ -87,52 +94,19 @@ def make_submission(*, course: bool = False, **options: Any) -> str:
     defaults = Settings(**options).as_dict()
     # The usual width stays open, so that it follows a `lookahead` that the caller passes.
     defaults["width"] = options.get("width") and defaults["width"]
-    constants = {f"DEFAULT_{name.upper()}": value for name, value in defaults.items()}
-    parts = [_part(name, constants, course) for name in PARTS]
-    return "\n\n".join([HEADER, *parts, *[COURSE_ENTRY] * bool(course)])
+    text = "\n\n".join([HEADER, *map(_part, PARTS)])
+    for name, value in defaults.items():
+        constant, literal = f"DEFAULT_{name.upper()}", repr(value).replace("'", '"')
+        text = re.sub(f"(?m)^{constant} = .*", f"{constant} = {literal}", text)
+    if course:
+        return text.replace("def my_fit(", "def fit_tree(") + f"\n\n{COURSE_ENTRY}"
+    return re.sub(r"(?s)def my_fit\(.*?:\n", rf"{REGION_START}\n\g<0>    {REGION_END}\n", text)
 
 
-def _part(name: str, constants: dict[str, object], course: bool) -> str:
+def _part(name: str) -> str:
     """A module under a banner made of its docstring, without its imports."""
-    source = (files("melbot.core") / f"{name}.py").read_text(encoding="utf-8")
-    module = ast.parse(source)
-    lines = source.splitlines()
-    # From the bottom up, so that the line numbers still to come stay true.
-    for start, end, replacement in sorted(_edits(module, constants, course), reverse=True):
-        lines[start:end] = replacement
-    preamble = [statement for statement in module.body[1:] if _is_import(statement)]
-    body = "\n".join(lines[(preamble or module.body[:1])[-1].end_lineno :]).strip()
-    gap = "\n\n" if body.startswith(("class ", "def ", REGION_START)) else "\n"
-    return f"{_banner(name, module)}{gap}{body}\n"
-
-
-def _banner(name: str, module: ast.Module) -> str:
+    part = PART.match((files("melbot.core") / f"{name}.py").read_text(encoding="utf-8"))
+    assert part is not None
     title = f"# ==== {name}.py ".ljust(LINE_LENGTH, "=")
-    about = (ast.get_docstring(module) or "").splitlines()
-    return "\n".join([title, *(f"# {line}".rstrip() for line in about), ""])
-
-
-def _is_import(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.If):
-        return ast.unparse(statement.test) == "TYPE_CHECKING"
-    return isinstance(statement, ast.Import | ast.ImportFrom)
-
-
-def _edits(
-    module: ast.Module, constants: dict[str, object], course: bool
-) -> Iterator[tuple[int, int, list[str]]]:
-    """Slices of lines and what replaces them: the defaults, unused methods, the course's marks."""
-    for statement in module.body:
-        line = statement.lineno - 1
-        match statement:
-            case ast.Assign(targets=[ast.Name(id=name)]) if name in constants:
-                yield line, line + 1, [f"{name} = {constants[name]!r}".replace("'", '"')]
-            case ast.ClassDef(body=methods):
-                for method in methods:
-                    if isinstance(method, ast.FunctionDef) and method.name in LEFT_OUT:
-                        yield method.lineno - 2, method.end_lineno or 0, []
-            case ast.FunctionDef(name="my_fit") if course:
-                yield line, line + 1, ["def fit_tree("]
-            case ast.FunctionDef(name="my_fit", body=[docstring, *_]):
-                yield line, line, [REGION_START]
-                yield docstring.lineno - 1, docstring.lineno - 1, [f"    {REGION_END}"]
+    about = "".join(f"# {line}".rstrip() + "\n" for line in part["about"].splitlines())
+    return f"{title}\n{about}\n\n{part['code']}"

@@ -17,6 +17,9 @@ from melbot.core.splits import Outcomes
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    Criterion = Callable[[Outcomes], np.ndarray]  # It gives [trial] the scores.
+    Formula = Callable[[np.ndarray], np.ndarray]
+
 UNIT = 1 << 16
 # A group's bits cost less than the pace suggests, as its secrets are also won on the way. These two
 # were fitted on three games and three languages, which hardly disagree on them.
@@ -24,142 +27,37 @@ QUERY_SHARE = 0.5
 FREE_BITS = 0.3
 # With weights they cost less still, as the heavy secrets of a group are won first.
 WEIGHTED_SHARE = 0.4
-# What a group totals above its floor where its hidden positions are known: see `Queries`. These
+# What a group totals above its floor where its hidden positions are known: see `crowded`. These
 # were fitted to the totals of groups in ten languages.
 BITS_POWER, HIDDEN_POWER, CROWDED_SHARE, CROWDED_WEIGHTED = 1.62, 1.15, 0.6, 0.3
 STEP = 1 << 10  # Coarser than UNIT, since a weight and two such factors must fit in 63 bits.
 
 
-def tightness(power: float) -> np.ndarray:
-    """[mask of 16 bits] One over the number of its bits to that power, in whole `STEP`s."""
-    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).sum(axis=1, dtype=np.intp)
-    of_count = np.rint(STEP / np.maximum(np.arange(17), 1) ** power).astype(np.int64)
-    return of_count[(bits[:, None] + bits).ravel()]
+def tabulated(formula: Formula) -> Formula:
+    """`formula` of a group's size, rounded, and looked up in a table that grows as needed."""
+    table = np.zeros(1, np.int64)
+
+    def look_up(sizes: np.ndarray) -> np.ndarray:
+        nonlocal table
+        try:
+            return table.take(sizes)
+        except IndexError:
+            table = np.rint(formula(np.arange(2 * sizes.max()).clip(1))).astype(np.int64)
+            return look_up(sizes)
+
+    return look_up
 
 
-TIGHTNESS = tightness(HIDDEN_POWER)
+def tightness() -> np.ndarray:
+    """[mask of 16 bits] One over a power of the number of its bits, in whole `STEP`s."""
+    bits = np.array([bin(byte).count("1") for byte in range(256)])
+    of_count = np.rint(STEP / np.arange(17).clip(1) ** HIDDEN_POWER).astype(np.int64)
+    return of_count[np.add.outer(bits, bits).ravel()]
 
 
-class Criterion:
-    """Scores `Outcomes` of nodes that hold up to `max_size` candidates."""
-
-    def __init__(self, max_size: int) -> None:
-        self._sizes = np.arange(max_size + 1, dtype=np.int64)
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        """[trial] The scores, given the weight of each trial's node, by default its size."""
-        raise NotImplementedError
-
-
-class Queries(Criterion):
-    """The estimated average number of queries, from this one to the win.
-
-    A group of k totals at least its floor, 2k - 1. Each of its secrets has log2(k / 2) bits beyond
-    that, and what they cost depends on the game. If a trial spent 100 queries and gained 250 bits,
-    the bits that are left are taken to come at that pace of 2.5 a query.
-
-    Masks tell more. Five words that differ in one position total 15, but in four positions about
-    10. So there a group costs a power of its bits, over a power of its hidden positions.
-
-    With weights, the bits fall on the secrets other than the likeliest.
-    """
-
-    def __init__(self, max_size: int) -> None:
-        super().__init__(max_size)
-        beyond = np.log2(np.maximum(self._sizes, 2)) - 1
-        others = np.maximum(self._sizes - 1, 1)
-        self._bits = self._sizes * np.rint(beyond * UNIT).astype(np.int64)
-        self._bits_each = self._bits // others
-        self._crowding = np.rint(self._sizes * beyond**BITS_POWER * STEP).astype(np.int64)
-        self._crowding_each = self._crowding // others
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        if outcomes.hidden is None:
-            beyond = self._at_pace(outcomes, node_masses)
-        else:
-            beyond = self._crowded(outcomes, outcomes.hidden)
-        return (outcomes.floor(node_masses) + beyond) / node_masses
-
-    def _crowded(self, outcomes: Outcomes, hidden: np.ndarray) -> np.ndarray:
-        if outcomes.heaviest is None:
-            crowding, share = self._crowding.take(outcomes.sizes), CROWDED_SHARE
-        else:
-            others = outcomes.masses - outcomes.heaviest
-            crowding, share = others * self._crowding_each.take(outcomes.sizes), CROWDED_WEIGHTED
-        return outcomes.sum(crowding * TIGHTNESS.take(hidden)) * (share / STEP**2)
-
-    def _at_pace(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        before, after = self._bits_left(outcomes, node_masses)
-        after = after / UNIT
-        pace = (before / UNIT - after) / outcomes.spent
-        share = QUERY_SHARE if outcomes.heaviest is None else WEIGHTED_SHARE
-        return share * after / (pace + FREE_BITS)
-
-    def _bits_left(
-        self, outcomes: Outcomes, node_masses: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """[trial] In its node, and in its groups."""
-        if outcomes.heaviest is None:
-            return self._bits.take(node_masses), outcomes.sum(self._bits.take(outcomes.sizes))
-        others = node_masses - np.maximum.reduceat(outcomes.heaviest, outcomes.starts)
-        in_groups = (outcomes.masses - outcomes.heaviest) * self._bits_each.take(outcomes.sizes)
-        return others * self._bits_each.take(outcomes.sum(outcomes.sizes)), outcomes.sum(in_groups)
-
-
-class Entropy(Criterion):
-    """The bits still unknown, on average. With weights, minus the bits that have been told."""
-
-    def __init__(self, max_size: int) -> None:
-        super().__init__(max_size)
-        self._bits = times_log(np.maximum(self._sizes, 1))
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        if outcomes.heaviest is None:
-            return outcomes.sum(self._bits.take(outcomes.sizes)) / UNIT / node_masses
-        told = times_log(node_masses) - outcomes.sum(times_log(outcomes.masses))
-        return -told / UNIT / node_masses
-
-
-class ExpectedSize(Criterion):
-    """The size of the secret's group, on average."""
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        return outcomes.sum(outcomes.sizes.astype(np.int64) * outcomes.masses) / node_masses
-
-
-class Largest(Criterion):
-    """The size of the largest group."""
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        return outcomes.largest().astype(float)
-
-
-class Groups(Criterion):
-    """Minus the number of groups."""
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        return -outcomes.groups().astype(float)
-
-
-class OwnCriterion(Criterion):
-    """The user's function, called once for each different list of sizes, largest first."""
-
-    def __init__(self, function: Callable[[np.ndarray], float]) -> None:
-        self._function = function
-        self._scores: dict[tuple[int, ...], float] = {}
-
-    def __call__(self, outcomes: Outcomes, node_masses: np.ndarray) -> np.ndarray:
-        sizes, starts = outcomes.sizes.tolist(), outcomes.starts.tolist()
-        splits = (sizes[a:b] for a, b in zip(starts, [*starts[1:], len(sizes)]))
-        return np.array([self._score(tuple(sorted(split, reverse=True))) for split in splits])
-
-    def _score(self, sizes: tuple[int, ...]) -> float:
-        if sizes not in self._scores:
-            score = self._function(np.array(sizes))
-            if not is_number(score):
-                raise MelbotError(f"criterion must return a finite number, but gave {score!r}")
-            self._scores[sizes] = float(score)
-        return self._scores[sizes]
+def excess(sizes: np.ndarray) -> np.ndarray:
+    """The bits of each secret in such a group that its floor does not pay for."""
+    return np.log2(sizes.clip(2)) - 1
 
 
 def times_log(counts: np.ndarray) -> np.ndarray:
@@ -167,10 +65,90 @@ def times_log(counts: np.ndarray) -> np.ndarray:
     return counts * np.rint(np.log2(counts) * UNIT).astype(np.int64)
 
 
-CRITERIA: dict[str, type[Criterion]] = {
-    "queries": Queries,
-    "entropy": Entropy,
-    "expected_size": ExpectedSize,
-    "largest": Largest,
-    "groups": Groups,
+TIGHTNESS = tightness()
+all_bits = tabulated(times_log)
+excess_bits = tabulated(lambda sizes: sizes * np.rint(excess(sizes) * UNIT))
+crowding = tabulated(lambda sizes: sizes * excess(sizes) ** BITS_POWER * STEP)
+# With weights, these two fall on the secrets other than the likeliest, so much on each.
+excess_bits_each = tabulated(lambda sizes: excess_bits(sizes) // (sizes - 1).clip(1))
+crowding_each = tabulated(lambda sizes: crowding(sizes) // (sizes - 1).clip(1))
+
+
+def estimated_queries(outcomes: Outcomes) -> np.ndarray:
+    """The estimated average number of queries, from this one to the win.
+
+    A group of k totals at least its floor, 2k - 1. Each of its secrets has log2(k / 2) bits beyond
+    that, and what they cost depends on the game.
+    """
+    hidden = outcomes.hidden
+    beyond = at_pace(outcomes) if hidden is None else crowded(outcomes, hidden)
+    return (outcomes.floor + beyond) / outcomes.mass
+
+
+def at_pace(outcomes: Outcomes) -> np.ndarray:
+    """If a trial spent 100 queries and gained 250 bits, the rest should come at 2.5 a query."""
+    sizes, heaviest = outcomes.sizes, outcomes.heaviest
+    if heaviest is None:
+        share, before, in_groups = QUERY_SHARE, excess_bits(outcomes.mass), excess_bits(sizes)
+    else:
+        others = outcomes.mass - np.maximum.reduceat(heaviest, outcomes.starts)
+        share, before = WEIGHTED_SHARE, others * excess_bits_each(outcomes.sum(sizes))
+        in_groups = (outcomes.masses - heaviest) * excess_bits_each(sizes)
+    after = outcomes.sum(in_groups) / UNIT
+    pace = (before / UNIT - after) / outcomes.spent
+    return share * after / (pace + FREE_BITS)
+
+
+def crowded(outcomes: Outcomes, hidden: np.ndarray) -> np.ndarray:
+    """Five words that differ in one position total 15, but in four positions about 10.
+
+    So a group costs a power of its bits, over a power of its hidden positions.
+    """
+    if outcomes.heaviest is None:
+        share, costs = CROWDED_SHARE, crowding(outcomes.sizes)
+    else:
+        others = outcomes.masses - outcomes.heaviest
+        share, costs = CROWDED_WEIGHTED, others * crowding_each(outcomes.sizes)
+    return outcomes.sum(costs * TIGHTNESS.take(hidden)) * (share / STEP**2)
+
+
+def entropy(outcomes: Outcomes) -> np.ndarray:
+    """The bits still unknown, on average. With weights, minus the bits that have been told."""
+    if outcomes.heaviest is None:
+        return outcomes.sum(all_bits(outcomes.sizes)) / UNIT / outcomes.mass
+    return (
+        (outcomes.sum(times_log(outcomes.masses)) - times_log(outcomes.mass)) / UNIT / outcomes.mass
+    )
+
+
+def expected_size(outcomes: Outcomes) -> np.ndarray:
+    """The size of the secret's group, on average."""
+    return outcomes.sum(outcomes.sizes.astype(np.int64) * outcomes.masses) / outcomes.mass
+
+
+def own_criterion(function: Callable[[np.ndarray], float]) -> Criterion:
+    """The user's function, called once for each different list of sizes, largest first."""
+    scores: dict[tuple[int, ...], float] = {}
+
+    def score(split: list[int]) -> float:
+        sizes = tuple(sorted(split, reverse=True))
+        if sizes not in scores:
+            if not is_number(given := function(np.array(sizes))):
+                raise MelbotError(f"criterion must return a finite number, but gave {given!r}")
+            scores[sizes] = float(given)
+        return scores[sizes]
+
+    def criterion(outcomes: Outcomes) -> np.ndarray:
+        sizes, starts = outcomes.sizes.tolist(), outcomes.starts.tolist()
+        return np.array([score(sizes[a:b]) for a, b in zip(starts, [*starts[1:], None])])
+
+    return criterion
+
+
+CRITERIA: dict[str, Criterion] = {
+    "queries": estimated_queries,
+    "entropy": entropy,
+    "expected_size": expected_size,
+    "largest": Outcomes.largest,
+    "groups": lambda outcomes: -outcomes.groups,
 }

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from melbot.core.checks import checked_words
-from melbot.core.learner import learn, to_tree
+from melbot.core.grower import nodes_by_length
+from melbot.core.learner import learn_from, to_tree
 from melbot.core.mask_game import MaskGame
+from melbot.core.meter import Meter
 from melbot.core.settings import (
     DEFAULT_BALANCE,
     DEFAULT_CRITERION,
@@ -62,24 +64,17 @@ def my_fit(
     """
     settings = Settings(criterion, lookahead, width, balance, max_queries)
     words = list(map(str, checked_words(words)))  # The course counts characters, in any word.
-    distinct, indices = first_occurrences(words)
+    first_places = dict(zip(reversed(words), reversed(range(len(words)))))
+    distinct = sorted(first_places)  # So the strategy does not depend on the order of the list.
     game = MaskGame(distinct, len(distinct))
     if weights is not None:
         game.weigh(weights_of(distinct, words, weights))
-    levels = learn(game, settings)
+    levels = learn_from(game, nodes_by_length(game), settings, settings.max_queries, None, Meter())
     if verbose:
         print_levels(levels)
-    return to_tree(game, levels, indices)
-
-
-def first_occurrences(words: list[str]) -> tuple[list[str], np.ndarray]:
-    """The distinct words in Unicode order, and where each first stands in `words`.
-
-    Sorting makes the strategy independent of the order of the list.
-    """
-    first = dict(zip(reversed(words), range(len(words) - 1, -1, -1)))
-    distinct = sorted(first)
-    return distinct, np.fromiter(map(first.__getitem__, distinct), np.intp, len(distinct))
+    tree = to_tree(game, levels)
+    tree.queries[1:] = np.fromiter(map(first_places.get, distinct), np.intp)[tree.queries[1:]]
+    return tree
 
 
 def print_levels(levels: list[Split]) -> None:

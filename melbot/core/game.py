@@ -22,17 +22,15 @@ class FastGame:
     The list of queries begins with the secrets, so query i wins exactly when the secret is i.
     No other secret gives the response that the win gives.
 
-    lengths        [secret] what the player learns before the first query
-    response_bits  every response is below 2 ** response_bits
-    restricts      whether a response can make a query illegal
-    weights        [secret] how likely each is, as a positive integer; None if all are alike
+    lengths    [secret] what the player learns before the first query
+    restricts  whether a response can make a query illegal
+    weights    [secret] how likely each is, as a positive integer; None if all are alike
 
     A game that `hides_positions` gives as `responses_in` a bit for each position that is still to
     be found. Its candidates split well, so at the least effort it shortlists only those.
     """
 
     lengths: np.ndarray
-    response_bits: int
     restricts = False
     weights: np.ndarray | None = None
     hides_positions = False
@@ -42,6 +40,12 @@ class FastGame:
         whole = whole_weights(weights, MAX_MASS // 2)[0]
         scaled = np.maximum(whole * (MAX_MASS // int(whole.sum())), 1)
         self.weights = scaled if whole.min() < whole.max() else None
+
+    def without_weights(self) -> FastGame:
+        """A copy that shares the tables. It is made by hand, as `core` imports only numpy."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), weights=None)
+        return copy
 
     def masses(self, nodes: Nodes) -> np.ndarray:
         """[node] The weight of its candidates together."""

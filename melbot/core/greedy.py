@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from melbot.core.criteria import Criterion, Queries
+from melbot.core.criteria import estimated_queries
 from melbot.core.game import FastGame
-from melbot.core.grower import Chooser
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.splits import Outcomes, Split, try_queries
+
+if TYPE_CHECKING:
+    from melbot.core.criteria import Criterion
 
 SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
 SURE_NODE = 4  # Up to this size a node's cost is all but exact, so a trial need not split it.
@@ -25,7 +29,7 @@ class Scores:
     penalty  the weighted share of the largest group
     groups   the number of groups, the win included
     wins     the weight of the query if it is a candidate, else 0
-    floor    the least that the node can total after it
+    floor    the least that the node can average after it
     """
 
     def __init__(self, queries: np.ndarray, figures: np.ndarray) -> None:
@@ -42,7 +46,7 @@ class Scores:
         return merit.argmax(axis=0), np.arange(merit.shape[1])
 
 
-class Greedy(Chooser):
+class Greedy:
     """Asks the shortlisted query with the best score. The least `effort`, 1, is for trials."""
 
     def __init__(
@@ -53,7 +57,7 @@ class Greedy(Chooser):
         self.balance = balance
         self.effort = effort
         self.meter = meter
-        self.scores_totals = isinstance(criterion, Queries) and not balance
+        self.scores_totals = criterion is estimated_queries and not balance
         # A pace is that of a whole trial, but what masks leave is judged group by group.
         self.costs_add_up = self.scores_totals and game.hides_positions
 
@@ -78,7 +82,7 @@ class Greedy(Chooser):
         if depth > 1 and len(unsure := (groups.sizes > SURE_NODE).nonzero()[0]):
             below = Split(self.game, groups.take(unsure), queries[unsure])
             later[unsure] = self.totals(below, queries_left - 1, depth - 1)
-        return self.game.masses(split.nodes) + np.bincount(split.parents, later, len(split.nodes))
+        return self.game.masses(split.nodes) + split.sum(later)
 
     def obvious(
         self, nodes: Nodes, queries_left: int, small_node: int = SMALL_NODE
@@ -99,7 +103,7 @@ class Greedy(Chooser):
             best = scores.best()
             queries[small], costs[small] = scores.queries[best], scores.cost[best]
             apart = scores.groups[best] >= few.sizes - (queries_left > 2)
-            undecided[small] = ~apart | (scores.floor[best] > 2 * self.game.masses(few))
+            undecided[small] = ~apart | (scores.floor[best] > 2)
         return queries, costs, undecided.nonzero()[0]
 
     def _is_hasty(self, effort: int) -> bool:
@@ -140,9 +144,9 @@ class Greedy(Chooser):
         self.meter.spend(len(queries) * len(nodes.candidates) + CALL_PAIRS)
         outcomes = try_queries(self.game, nodes, queries, all_can_win)
         penalty = self.penalty(outcomes)
-        cost = self.criterion(outcomes, outcomes.spent) + penalty
-        figures = cost, penalty, outcomes.groups(), outcomes.won, outcomes.floor(outcomes.spent)
-        return np.array(figures).reshape(len(figures), *queries.shape)
+        cost, floor = self.criterion(outcomes) + penalty, outcomes.floor / outcomes.mass
+        figures = cost, penalty, outcomes.groups, outcomes.won, floor
+        return np.array(figures).reshape(-1, *queries.shape)
 
     def penalty(self, outcomes: Outcomes) -> np.ndarray:
         if not self.balance:

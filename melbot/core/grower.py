@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from melbot.core.game import FastGame
@@ -9,32 +11,28 @@ from melbot.core.masks import MAX_WORDS
 from melbot.core.nodes import Nodes, run_sizes, run_starts
 from melbot.core.splits import Split
 
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-class Chooser:
-    """Picks the query of each node."""
-
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        """[node] The query to ask, when `queries_left` remain, this one included."""
-        raise NotImplementedError
+    # From some nodes and the queries left, this one included: [node] the query to ask.
+    Chooser = Callable[[Nodes, int], np.ndarray]
 
 
-class Remembering(Chooser):
-    """Asks another chooser once for each different node. Trials meet the same ones many times."""
+def remembering(game: FastGame, choose: Chooser) -> Chooser:
+    """Asks `choose` once for each different node. Trials meet the same ones many times."""
+    chosen: dict[int, int] = {}
 
-    def __init__(self, game: FastGame, chooser: Chooser) -> None:
-        self._game = game
-        self._chooser = chooser
-        self._chosen: dict[int, int] = {}
-
-    def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        queries, large = self._game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
+    def recall(nodes: Nodes, queries_left: int) -> np.ndarray:
+        queries, large = game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
         keys = (nodes.fingerprints()[large] + np.uint64(min(queries_left, MAX_WORDS))).tolist()
-        new = {key: node for key, node in zip(keys, large.tolist()) if key not in self._chosen}
-        if new:
-            chosen = self._chooser.choose(nodes.take(np.array([*new.values()])), queries_left)
-            self._chosen.update(zip(new, chosen.tolist()))
-        queries[large] = list(map(self._chosen.__getitem__, keys))
+        if new := {key: node for key, node in zip(keys, large.tolist()) if key not in chosen}:
+            chosen.update(
+                zip(new, choose(nodes.take(np.array([*new.values()])), queries_left).tolist())
+            )
+        queries[large] = [*map(chosen.get, keys)]
         return queries
+
+    return recall
 
 
 def nodes_by_length(game: FastGame) -> Nodes:
@@ -45,7 +43,7 @@ def nodes_by_length(game: FastGame) -> Nodes:
 
 
 def grow(
-    game: FastGame, nodes: Nodes, chooser: Chooser, queries_left: int, max_levels: int | None = None
+    game: FastGame, nodes: Nodes, choose: Chooser, queries_left: int, max_levels: int | None = None
 ) -> list[Split]:
     """The levels from `nodes` down, until every round is won or no query is left.
 
@@ -53,20 +51,30 @@ def grow(
     """
     levels: list[Split] = []
     while len(nodes) and len(levels) not in (queries_left, max_levels):
-        levels.append(Split(game, nodes, chooser.choose(nodes, queries_left - len(levels))))
+        levels.append(Split(game, nodes, choose(nodes, queries_left - len(levels))))
         nodes = levels[-1].children
     return levels
 
 
-def trace(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
-    """Follow `levels` down from their top nodes.
+def tally(game: FastGame, levels: list[Split]) -> tuple[np.ndarray, np.ndarray]:
+    """[node of the first level] The rounds not won under it, and its total."""
+    lost = levels[-1].children.sizes
+    total = 0 * lost
+    for level in reversed(levels):
+        lost, total = level.sum(lost), level.sum(total) + game.masses(level.nodes)
+    return lost, total
 
-    Returns the queries asked under each of those, times their secrets' weights; and, for each node
-    that is left at the bottom, the top node that it descends from.
-    """
-    tops = len(levels[0].nodes)
-    total, top = np.zeros(tops), np.arange(tops)
-    for level in levels:
-        total += np.bincount(top, game.masses(level.nodes), tops)
-        top = top[level.parents]
-    return total, top
+
+def grafted(game: FastGame, levels: list[Split], new: list[Split]) -> list[Split]:
+    """`levels`, with those subtrees of `new` that are better. It regrows some of the top nodes."""
+    tops, regrown = levels[0].nodes, new[0].nodes
+    at = np.isin(tops.first(), regrown.first())
+    more_lost, more_asked = np.array(tally(game, new)) - np.array(tally(game, levels))[:, at]
+    is_better = np.where(more_lost, more_lost, more_asked) < 0
+    changed = regrown.candidates[is_better[regrown.owner]]
+    # [depth, secret] The query asked on the way to it.
+    paths, new_paths = np.zeros((2, max(len(levels), len(new)), len(game.lengths)), np.intp)
+    for asked, level in [*zip(paths, levels), *zip(new_paths, new)]:
+        asked[level.nodes.candidates] = level.queries[level.nodes.owner]
+    paths[:, changed] = new_paths[:, changed]
+    return grow(game, tops, lambda nodes, left: paths[-left, nodes.first()], len(paths))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from melbot.core.nodes import ranks_of
+
 
 def word_lengths(words: list[str]) -> np.ndarray:
     """[word] The number of letters."""
@@ -20,8 +22,7 @@ def letter_matrix(words: list[str], lengths: np.ndarray, columns: int) -> np.nda
     """
     points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
     if len(points) > lengths.sum():  # Some word takes several characters for one letter.
-        every = [letter for word in words for letter in word]
-        points = np.unique(np.array(every, object), return_inverse=True)[1]
+        points = ranks_of(np.array([letter for word in words for letter in word], object))
     used = np.zeros(int(points.max()) + 1, bool)
     used[points] = True
     numbers = used.cumsum()
@@ -40,5 +41,5 @@ def family_labels(letters: np.ndarray) -> np.ndarray:
     for at in range(letters.shape[1]):
         rest = letters.copy()
         rest[:, at] = 0
-        labels[at] = np.unique(rest.view(f"S{rest[0].nbytes}").ravel(), return_inverse=True)[1]
+        labels[at] = ranks_of(rest.view(f"S{rest[0].nbytes}").ravel())
     return labels

@@ -5,13 +5,18 @@ A trial is one query of one node, with what grows below it. All nodes of a level
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy, Scores
-from melbot.core.grower import Chooser, Remembering, grow, trace
+from melbot.core.grower import grow, remembering, tally
 from melbot.core.nodes import Nodes, run_starts, scrambled
 from melbot.core.splits import Outcomes, Split
+
+if TYPE_CHECKING:
+    from melbot.core.grower import Chooser
 
 # The trials that run at once hold about this many candidates, which bounds their memory.
 MAX_TRIAL_CANDIDATES = 1 << 16
@@ -44,7 +49,7 @@ class Heat:
     """A stage of a race: the `width` best queries so far are each grown on by `chooser`.
 
     depth  for how many more levels; None is to the leaves
-    reach  how far behind the leader a query may be and still run: see `Trials.within_reach`
+    reach  how far behind the leader a query may be and still run: see `Trials.qualifiers`
     """
 
     def __init__(
@@ -59,52 +64,36 @@ class Heat:
 class Trials:
     """The standings of a race, node by node and best first. Each array is [trial].
 
+    node     the node that it is for
+    query    the query that it tries
     floor    the least that the node can average after this query
     penalty  the query's weighted share of the largest group
     score    the criterion after its last heat, with the penalty; at first, that of its own split
     lost     the rounds that it lost in that heat
-    spent    the queries that it asked there
     """
 
-    def __init__(
-        self, node: np.ndarray, query: np.ndarray, floor: np.ndarray, penalty: np.ndarray
-    ) -> None:
-        self.node = node
-        self.query = query
-        self.floor = floor
-        self.penalty = penalty
-        self.score, self.lost, self.spent = np.zeros((3, len(node)))
+    def __init__(self, *columns: np.ndarray) -> None:
+        self.node, self.query, self.floor, self.penalty, self.score, self.lost = columns
 
     def take(self, which: np.ndarray) -> Trials:
-        taken = Trials(self.node[which], self.query[which], self.floor[which], self.penalty[which])
-        taken.score, taken.lost = self.score[which], self.lost[which]
-        taken.spent = self.spent[which]
-        return taken
-
-    def ranked(self) -> Trials:
-        """By the rounds lost, then by the score, then by the queries spent."""
-        return self.take(np.lexsort((self.spent, self.score, self.lost, self.node)))
+        return Trials(*(column[which] for column in vars(self).values()))
 
     def qualifiers(self, heat: Heat, node_sizes: np.ndarray) -> Trials:
-        """Those that run in `heat`. A query that has no rival need not."""
-        leader = self.node.searchsorted(self.node)
-        place = np.arange(len(leader)) - leader
-        running = (place < heat.width) & self.within_reach(heat.reach, leader, node_sizes)
+        """Those that run in `heat`: the first few, if they may yet overtake the leader.
+
+        Any may if that loses rounds. Otherwise, what a trial totals above its floor is uncertain by
+        about the square root of that. A query that has no rival need not run.
+        """
+        leader, sizes = self.node.searchsorted(self.node), node_sizes[self.node]
+        total = self.score * sizes
+        doubt = np.sqrt(np.maximum(total - self.floor * sizes, 1))
+        in_reach = (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
+        running = in_reach & (np.arange(len(leader)) - leader < heat.width)
         has_rival = np.bincount(self.node, running)[self.node] > 1
         return self.take(running & has_rival)
 
-    def within_reach(self, reach: float, leader: np.ndarray, node_sizes: np.ndarray) -> np.ndarray:
-        """[trial] Whether it may yet overtake `leader[trial]`, as any may if that loses rounds.
 
-        What a trial totals above its floor is uncertain by about the square root of that.
-        """
-        sizes = node_sizes[self.node]
-        total = self.score * sizes
-        doubt = np.sqrt(np.maximum(total - self.floor * sizes, 1))
-        return (total - total[leader] <= reach * doubt) | (self.lost[leader] > 0)
-
-
-class Lookahead(Chooser):
+class Lookahead:
     """Races the best of a shortlist through `heats`, each narrower and more thorough.
 
     If `log` is set to a list, each batch goes there with its queries left and its heats' results.
@@ -136,8 +125,8 @@ class Lookahead(Chooser):
             trials = trials.qualifiers(heat, nodes.sizes)
             if not len(trials.node):
                 break
-            self._run(heat, trials, nodes.take(trials.node), queries_left)
-            trials = trials.ranked()
+            spent = self._run(heat, trials, nodes.take(trials.node), queries_left)
+            trials = trials.take(np.lexsort((spent, trials.score, trials.lost, trials.node)))
             results.append(trials)
             leaders = run_starts(trials.node)
             winners[trials.node[leaders]] = trials.query[leaders]
@@ -156,28 +145,29 @@ class Lookahead(Chooser):
         is_new = ~repeats(split_fingerprints(self.game, nodes, scores.queries[seen]))
         node, place = (is_new & np.isfinite(scores.cost[seen])).T.nonzero()
         entered = ranks[place, node], node
-        floor = scores.floor[entered] / self.game.masses(nodes)[node]
-        trials = Trials(node, scores.queries[entered], floor, scores.penalty[entered])
-        trials.score = scores.cost[entered]
-        return trials
+        columns = scores.queries, scores.floor, scores.penalty, scores.cost
+        return Trials(node, *(column[entered] for column in columns), 0 * node)
 
-    def _run(self, heat: Heat, trials: Trials, nodes: Nodes, queries_left: int) -> None:
-        """Ask each trial's query of `nodes[trial]`, grow on, and write down how it fared."""
-        levels = [Split(self.game, nodes, trials.query)]
-        masses = self.game.masses(nodes)
+    def _run(self, heat: Heat, trials: Trials, nodes: Nodes, queries_left: int) -> np.ndarray:
+        """Ask each trial's query of `nodes[trial]`, grow on, and write down how it fared.
+
+        Returns the queries that each spent, which settle a tie.
+        """
+        game = self.game
+        levels, masses = [Split(game, nodes, trials.query)], game.masses(nodes)
         if heat.depth and self.greedy.costs_add_up and heat.depth + 1 < queries_left:
             trials.score = self.greedy.totals(levels[0], queries_left - 1, heat.depth) / masses
-            return
-        levels += grow(self.game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
-        unfinished = levels[-1].children
-        trials.spent, trial_of = trace(self.game, levels)
-        out_of_queries = len(levels) == queries_left
-        trials.lost[:] = np.bincount(trial_of, unfinished.sizes, len(nodes)) * out_of_queries
-        if heat.depth is None:
-            trials.score = trials.spent / masses + trials.penalty
-        else:
-            outcomes = frontier(self.game, nodes, unfinished, trial_of, trials.spent)
-            trials.score = self.greedy.criterion(outcomes, masses) + trials.penalty
+            return masses
+        levels += grow(game, levels[0].children, heat.chooser, queries_left - 1, heat.depth)
+        unfinished, spent = tally(game, levels)
+        trials.lost = unfinished * (len(levels) == queries_left)
+        score = (
+            spent / masses
+            if heat.depth is None
+            else self.greedy.criterion(frontier(game, levels, spent))
+        )
+        trials.score = score + trials.penalty
+        return spent
 
 
 class QuickLookahead(Lookahead):
@@ -186,7 +176,7 @@ class QuickLookahead(Lookahead):
     def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
         reach = REACH_PER_PLACE * width if greedy.scores_totals else np.inf
         affordable = min(AFFORDABLE_EFFORT // len(greedy.game.lengths), MAX_EFFORT)
-        super().__init__(greedy, affordable, [Heat(width, greedy, depth, reach)])
+        super().__init__(greedy, affordable, [Heat(width, greedy.choose, depth, reach)])
 
     def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
         heat = self.heats[0]
@@ -207,9 +197,12 @@ class DeepLookahead(Lookahead):
         early = FIRST_REACH, INNER_REACH
         first_reach, inner_reach = early if greedy.scores_totals else (np.inf, np.inf)
         final_reach = np.inf if greedy.balance else FINAL_REACH
-        quick, finalists = Remembering(greedy.game, greedy), max(width // PLACES_PER_FINALIST, 2)
+        quick, finalists = (
+            remembering(greedy.game, greedy.choose),
+            max(width // PLACES_PER_FINALIST, 2),
+        )
         inner = Heat(finalists, quick, DEEP_DEPTH, inner_reach)
-        careful = Remembering(greedy.game, Lookahead(greedy, INNER_EFFORT, [inner]))
+        careful = remembering(greedy.game, Lookahead(greedy, INNER_EFFORT, [inner]).choose)
         first = Heat(width, quick, DEEP_DEPTH, first_reach)
         super().__init__(greedy, width, [first, Heat(finalists, careful, reach=final_reach)])
 
@@ -237,20 +230,15 @@ def repeats(values: np.ndarray) -> np.ndarray:
     return repeated
 
 
-def frontier(
-    game: FastGame, trials: Nodes, left: Nodes, trial: np.ndarray, spent: np.ndarray
-) -> Outcomes:
-    """The outcomes of `trials` that have these groups `left`, each of them from `trial[group]`."""
-    won = trials.sizes - np.bincount(trial, left.sizes, len(trials)).astype(np.intp)
-    owner = np.concatenate([trial, np.arange(len(trials)).repeat(won)])
-    order = owner.argsort(kind="stable")
-    sizes = np.concatenate([left.sizes, np.ones(won.sum(), np.intp)])
-    outcomes = Outcomes(sizes[order], run_starts(owner[order]), won, spent)
-    if game.weights is not None:
-        is_won = np.ones(len(trials.candidates), bool)
-        is_won[trials.keys().searchsorted(left.keys(trial))] = False
-        wins = game.weights[trials.candidates[is_won]]
-        outcomes.won = np.bincount(trials.owner[is_won], wins, len(trials))
-        outcomes.masses = np.concatenate([game.masses(left), wins])[order]
-        outcomes.heaviest = np.concatenate([game.weights[game.likeliest(left)[0]], wins])[order]
-    return outcomes
+def frontier(game: FastGame, levels: list[Split], spent: np.ndarray) -> Outcomes:
+    """The groups that are left at the foot of `levels`, as if one query had made them."""
+    trials, left = levels[0].nodes, levels[-1].children
+    trial_of = np.arange(len(trials))  # [group]
+    for level in levels:
+        trial_of = trial_of[level.parents]
+    # A secret that was won keeps a label of its own. The others take that of their group's first.
+    labels = np.arange(len(trials.candidates), dtype=np.uint32)
+    places = trials.keys().searchsorted(left.keys(trial_of))
+    labels[places] = places[left.starts][left.owner]
+    won = game.masses(trials) - np.bincount(trial_of, game.masses(left), len(trials))
+    return Outcomes(game, trials, labels[None], won, spent)

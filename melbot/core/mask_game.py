@@ -7,16 +7,7 @@ import numpy as np
 from melbot.core.game import FastGame
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
-from melbot.core.shortlist import (
-    best_candidates,
-    best_of_pool,
-    most_typical,
-    pool_blocks,
-    pool_scores,
-    trait_cells,
-    trait_letters,
-    trait_worth,
-)
+from melbot.core.shortlist import Pool, best_candidates, most_typical, trait_letters
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
 CANDIDATES, OTHERS, POOL = 2, 12, 3072
@@ -37,28 +28,32 @@ class MaskGame(FastGame):
     def __init__(self, queries: list[str], secret_count: int) -> None:
         lengths = word_lengths(queries)
         self.lengths = lengths[:secret_count]
-        self.response_bits = int(self.lengths.max())
-        self._queries = letter_matrix(queries, lengths, mask_bits(lengths.max()))
+        longest = self.lengths.max()
+        letters = letter_matrix(queries, lengths, mask_bits(lengths.max()))
         # Secrets are padded with another value than queries, so that padding never matches.
-        self._secrets = self._queries[:secret_count].copy()
-        self._secrets[self._secrets == 0] = np.iinfo(self._secrets.dtype).max
-        letters = trait_letters(self._queries[:, : self.response_bits]).T
-        self._alphabet = int(letters.max()) + 1
-        self._traits = letters.astype(np.int16, order="C")
-        self._traits += np.arange(len(letters), dtype=np.int16)[:, None] * np.int16(self._alphabet)
+        self._secrets = letters[:secret_count].copy()
+        self._secrets[self._secrets == 0] = np.iinfo(letters.dtype).max
+        # Most work is on short words, which need only the first columns.
+        self._cuts = {
+            bits: [np.ascontiguousarray(words[:, :bits]) for words in (letters, self._secrets)]
+            for bits in (8, 16, 32, 64)
+        }
+        folded = trait_letters(letters[:, :longest]).T
+        self._alphabet = int(folded.max()) + 1
+        self._traits = folded.astype(np.int16, order="C")
+        self._traits += np.arange(longest)[:, None] * self._alphabet
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
-        self._shared_prefix = shared_prefixes(self._queries.take(self._in_order, axis=0))
+        self._shared_prefix = shared_prefixes(letters.take(self._in_order, axis=0))
         self._places = self._in_order.argsort(kind="stable")
         self._firsts_alike: np.ndarray | None = None  # [length, place]
-        self._cuts: dict[int, tuple[np.ndarray, np.ndarray]] = {}
-        self._pools: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
+        self._pools: dict[tuple[int, int], Pool] = {}
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        query_letters, secret_letters = self._cut_to(self.lengths.take(secrets).max(initial=1))
+        query_letters, secret_letters = self._cut_for(secrets)
         return mask_codes(query_letters.take(queries, axis=0), secret_letters.take(secrets, axis=0))
 
     def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
-        query_letters, secret_letters = self._cut_to(self.lengths.take(nodes.first()).max())
+        query_letters, secret_letters = self._cut_for(nodes.first())
         # Each node's first candidate is asked too, to see in which positions the others differ.
         asked = query_letters.take(np.concatenate([nodes.first()[None], queries]), axis=0)
         secrets = secret_letters.take(nodes.candidates, axis=0)
@@ -69,8 +64,8 @@ class MaskGame(FastGame):
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
         if effort == 1:
             return self._some_candidates(nodes)
-        lengths, is_banded = self.lengths[nodes.first()], len(self._queries) <= BANDED_WORDS
-        most = max(MAX_SCORES // min(POOL * effort, len(self._queries)), MIN_NODES)
+        lengths, is_banded = self.lengths[nodes.first()], len(self._in_order) <= BANDED_WORDS
+        most = max(MAX_SCORES // min(POOL * effort, len(self._in_order)), MIN_NODES)
         bands = nodes.cut(BAND_ENDS.searchsorted(lengths) if is_banded else lengths)
         parts = [part for band in bands for part in band.portions(most)]
         listed = np.concatenate([self._best_words(part, effort) for part in parts], axis=1)
@@ -89,52 +84,45 @@ class MaskGame(FastGame):
         """
         return self._in_order.compress(self._shared_prefix < length)
 
-    def _cut_to(self, length: int) -> tuple[np.ndarray, np.ndarray]:
-        """The first columns of the queries and secrets. Most work is on short words."""
-        columns = mask_bits(length)
-        if columns not in self._cuts:
-            queries, secrets = self._queries[:, :columns], self._secrets[:, :columns]
-            self._cuts[columns] = queries.copy(), secrets.copy()
-        return self._cuts[columns]
+    def _longest(self, secrets: np.ndarray) -> int:
+        return int(self.lengths.take(secrets).max(initial=1))
+
+    def _cut_for(self, secrets: np.ndarray) -> list[np.ndarray]:
+        """The letters of all queries and secrets, in as few columns as these secrets need."""
+        return self._cuts[mask_bits(self._longest(secrets))]
 
     def _some_candidates(self, nodes: Nodes) -> np.ndarray:
         listed = nodes.candidates[nodes.slots(HASTY_CANDIDATES)]
         if len(large := (nodes.sizes > UNRANKED).nonzero()[0]):
             parts = nodes.take(large).portions(MAX_SCORES // POOL)
-            best = [best_candidates(p, *self._traits_of(p), HASTY_CANDIDATES) for p in parts]
-            listed[:, large] = np.concatenate(best, axis=1)
+            listed[:, large] = np.hstack([self._ranked(p, HASTY_CANDIDATES)[0] for p in parts])
         return listed
 
     def _best_words(self, nodes: Nodes, effort: int) -> np.ndarray:
-        cells, worth = self._traits_of(nodes)
-        blocks, pool_traits = self._pool(len(cells), effort)
-        candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
-        others = best_of_pool(blocks, pool_scores(pool_traits, worth), OTHERS * effort)
-        return np.concatenate([candidates, others])
+        candidates, worth = self._ranked(nodes, CANDIDATES * effort)
+        pool = self._pool(len(worth) // self._alphabet, effort)
+        return np.concatenate([candidates, pool.best(worth)])
 
-    def _traits_of(self, nodes: Nodes) -> tuple[np.ndarray, np.ndarray]:
-        """Their cells and their worth. Past the end of a node's words, no trait is worth a bit."""
-        length = int(self.lengths[nodes.first()].max())
-        cells = trait_cells(nodes, self._traits[:length])
-        return cells, trait_worth(nodes, cells, length * self._alphabet, self.weights)
+    def _ranked(self, nodes: Nodes, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """`best_candidates`. Past the end of a node's words, no trait is worth a bit."""
+        traits = self._traits[: self._longest(nodes.first())]
+        return best_candidates(nodes, traits, len(traits) * self._alphabet, self.weights, count)
 
     def _shortest_alike(self, words: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """For each word, the one of `distinct_queries(length)` that begins as it does."""
         if self._firsts_alike is None:
-            is_distinct = self._shared_prefix < np.arange(self.response_bits + 1)[:, None]
-            places = np.arange(len(self._queries), dtype=np.uint16)
+            is_distinct = self._shared_prefix < np.arange(len(self._traits) + 1)[:, None]
+            places = np.arange(len(self._in_order), dtype=np.uint16)
             self._firsts_alike = np.maximum.accumulate(is_distinct * places, axis=1)
         return self._in_order[self._firsts_alike[lengths, self._places[words]]]
 
-    def _pool(self, length: int, effort: int) -> tuple[np.ndarray, np.ndarray]:
-        """The words to shortlist from, in blocks, and their traits."""
+    def _pool(self, length: int, effort: int) -> Pool:
         if (length, effort) not in self._pools:
             pool, traits = self.distinct_queries(length), self._traits[:length]
             if len(pool) > POOL * effort:
                 secrets = (self.lengths == length).nonzero()[0]
                 pool = most_typical(pool, secrets, traits, length * self._alphabet, POOL * effort)
-            blocks = pool_blocks(pool, OTHERS * effort)
-            self._pools[length, effort] = blocks, traits.take(blocks.ravel(), axis=1)
+            self._pools[length, effort] = Pool(pool, traits, OTHERS * effort)
         return self._pools[length, effort]
 
 

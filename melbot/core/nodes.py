@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 
@@ -54,20 +56,17 @@ class Nodes:
         hashes = np.add.reduceat(scrambled(self.candidates), self.starts)
         return hashes if self.history is None else hashes + scrambled(~self.history).sum(axis=1)
 
-    def take(self, which: np.ndarray) -> Nodes:
+    def take(self, which: np.ndarray | list[Any]) -> Nodes:
         """The nodes with these indices, in this order, repeats included."""
         sizes = self.sizes[which]
         shifts = (self.starts[which] - sizes.cumsum() + sizes).repeat(sizes)
-        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, self._history(which))
+        history = None if self.history is None else self.history[which]
+        return Nodes(self.candidates[shifts + np.arange(len(shifts))], sizes, history)
 
     def cut(self, labels: np.ndarray) -> list[Nodes]:
         """The batch in consecutive parts, with a new part wherever `labels[node]` changes."""
         edges = [*run_starts(labels).tolist(), len(self)]
-        if len(edges) == 2:
-            return [self]
-        ends = [*self.starts[edges[:-1]].tolist(), len(self.candidates)]
-        spans = zip(map(slice, edges, edges[1:]), map(slice, ends, ends[1:]))
-        return [Nodes(self.candidates[s], self.sizes[at], self._history(at)) for at, s in spans]
+        return [self] if len(edges) == 2 else [*map(self.take, map(np.arange, edges, edges[1:]))]
 
     def portions(self, nodes: int) -> list[Nodes]:
         """The batch in parts of at most this many nodes."""
@@ -75,12 +74,9 @@ class Nodes:
 
     def batches(self, candidates: int) -> list[Nodes]:
         """The batch in parts of about this many candidates, to keep work arrays small."""
-        if len(self.candidates) <= candidates:
-            return [self]
-        return self.cut(self.starts // max(candidates, 1))
-
-    def _history(self, which: np.ndarray | slice) -> np.ndarray | None:
-        return None if self.history is None else self.history[which]
+        return (
+            [self] if self.starts[-1] < candidates else self.cut(self.starts // max(candidates, 1))
+        )
 
 
 def scrambled(numbers: np.ndarray) -> np.ndarray:
@@ -88,6 +84,15 @@ def scrambled(numbers: np.ndarray) -> np.ndarray:
     bits = (2 * numbers + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     bits ^= bits >> np.uint64(29)
     return bits * (bits | np.uint64(1))
+
+
+def ranks_of(values: np.ndarray) -> np.ndarray:
+    """The different values, numbered from 0 in their order.
+
+    >>> ranks_of(np.array([[50, 8], [8, 9]])).tolist()
+    [[2, 0], [0, 1]]
+    """
+    return np.unique(values, return_inverse=True)[1].reshape(values.shape)
 
 
 def run_starts(values: np.ndarray) -> np.ndarray:
@@ -103,7 +108,4 @@ def run_starts(values: np.ndarray) -> np.ndarray:
 
 def run_sizes(starts: np.ndarray, end: int) -> np.ndarray:
     """The length of each run, given where they begin and where the last one ends."""
-    sizes = np.empty_like(starts)
-    np.subtract(starts[1:], starts[:-1], out=sizes[:-1])
-    sizes[-1:] = end - starts[-1:]
-    return sizes
+    return np.concatenate([starts[1:], [end]]) - starts

@@ -9,16 +9,21 @@ so what one branch has learnt serves the others.
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from melbot.core.criteria import Entropy, Queries
+from melbot.core.criteria import entropy, estimated_queries
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
-from melbot.core.grower import Chooser, Remembering, grow, trace
+from melbot.core.grower import grafted, grow, remembering, tally
 from melbot.core.lookahead import Heat, Lookahead
 from melbot.core.meter import Meter, OutOfWork
 from melbot.core.nodes import Nodes
 from melbot.core.splits import Outcomes, Split
+
+if TYPE_CHECKING:
+    from melbot.core.grower import Chooser
 
 # The rescue may do this many times the work that the tree took. A few lost rounds can often all be
 # won, so then it may do the second figure over their number, until all the work reaches the third.
@@ -47,12 +52,9 @@ HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
 EFFORT, WIDTH = 4, 6
 
 
-class MostGroups(Entropy):
+def most_groups(outcomes: Outcomes) -> np.ndarray:
     """Under a hopeless limit each group is about one more round won. Entropy only breaks ties."""
-
-    def __call__(self, outcomes: Outcomes, node_sizes: np.ndarray) -> np.ndarray:
-        bits = super().__call__(outcomes, node_sizes)
-        return bits / 32 - outcomes.groups()  # No node holds 32 bits.
+    return entropy(outcomes) / 32 - outcomes.groups  # No node holds 32 bits.
 
 
 class Finding:
@@ -72,7 +74,7 @@ class Backtracker:
     def __init__(self, game: FastGame, meter: Meter) -> None:
         self._game = game
         self._meter = meter
-        self._greedy = Greedy(game, Queries(len(game.lengths)), 0, 1, meter)
+        self._greedy = Greedy(game, estimated_queries, 0, 1, meter)
         self._findings: dict[tuple[int, int], Finding] = {}
         self._alike = np.ones_like(game.lengths, np.int64)  # [secret] weights that favour none
         self._blame = FIRST_BLAME * self._alike  # [secret]
@@ -85,12 +87,10 @@ class Backtracker:
         """Search each losing node, the lowest first, and return the rounds that are still lost."""
         lost = levels[-1].children.sizes
         for queries_left, level in enumerate(reversed(levels), 1):
-            lost = np.bincount(level.parents, lost, len(level.nodes)).astype(np.intp)
+            lost = level.sum(lost).astype(np.intp)
             ready = (lost > 0) & (level.nodes.sizes <= width * CANDIDATES_PER_WIDTH)
             for at in ready.nonzero()[0] if 1 < queries_left <= MAX_DEPTH else ():
-                found = self._search(
-                    level.nodes.take(np.array([at])), queries_left, lost[at], width
-                )
+                found = self._search(level.nodes.take([at]), queries_left, lost[at], width)
                 lost[at] = min(lost[at], found.lost)
         return int(lost.sum())
 
@@ -136,7 +136,7 @@ class Backtracker:
         hardest_first = (-blame).argsort(kind="stable")
         # A group with no more candidates than queries left is safe: they can be asked in turn.
         for at in hardest_first[groups.sizes[hardest_first] > queries_left]:
-            found = self._search(groups.take(np.array([at])), queries_left, bound - lost, width)
+            found = self._search(groups.take([at]), queries_left, bound - lost, width)
             if found.lost:
                 lost, knot = lost + (bound if found.query < 0 else found.lost), found.knot
             if lost >= bound:
@@ -180,8 +180,7 @@ class Backtracker:
         self._meter.spend(TABLE_PAIRS + len(queries) * len(secrets) ** 2 // COMPARISONS_PER_PAIR)
         if not np.array_equal(queries, self._game.distinct_queries(self._game.lengths[secrets[0]])):
             self._meter.spend(len(queries) * len(secrets) // RESPONSES_PER_PAIR)
-            pairs = np.tile(queries, len(secrets)), secrets.repeat(len(queries))
-            return self._game.responses(*pairs).reshape(len(secrets), -1)
+            return self._game.responses(queries[None], secrets[:, None])
         for secret in set(secrets).difference(self._rows):
             self._meter.spend(len(queries) // RESPONSES_PER_PAIR)
             self._rows[secret] = self._game.responses(queries, np.array([secret]))
@@ -190,16 +189,15 @@ class Backtracker:
 
 def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) -> list[Split]:
     """`levels` with as few rounds lost as can be found. `chooser` grows what has to change."""
-    if not levels or not (lost := len(levels[-1].children.candidates)):
+    if not (lost := len(levels[-1].children.candidates)):
         return levels
     top, tree_work, backtracker = levels[0].nodes, meter.work, Backtracker(game, meter)
     try:
         meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
         if lost > max(HOPELESS_SHARE * len(top.candidates), HOPELESS_ROUNDS):
-            greedy = Greedy(game, MostGroups(len(game.lengths)), 0, 2, meter)
-            for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, Remembering(game, greedy))])
-            regrown = grow(game, top, for_groups, len(levels))
-            levels = grafted(game, levels, np.arange(len(top)), regrown)
+            greedy = Greedy(game, most_groups, 0, 2, meter)
+            for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, remembering(game, greedy.choose))])
+            levels = grafted(game, levels, grow(game, top, for_groups.choose, len(levels)))
         for width in WIDTHS:
             near_win = min(tree_work * NEAR_WIN_SHARE // lost, NEAR_WIN_WORK - tree_work)
             meter.allowed = tree_work + max(tree_work * WORK_SHARE, near_win)
@@ -216,45 +214,15 @@ def mended(
 ) -> list[Split]:
     """`levels`, grown again in place wherever the backtracker knows a better query."""
     for depth in reversed(range(len(levels) - 1)):
-        levels[depth:] = mended_top(game, levels[depth:], backtracker, chooser)
+        subtrees, better = levels[depth:], {}
+        nodes, lost, left = subtrees[0].nodes, tally(game, subtrees)[0], len(subtrees)
+        for at in lost.nonzero()[0]:
+            if (found := backtracker.finding(nodes.take([at]), left)).lost < lost[at]:
+                better[at] = found.query
+        if better:
+            split = Split(game, nodes.take(list(better)), np.array([*better.values()]))
+            below = mended(
+                game, grow(game, split.children, chooser, left - 1), backtracker, chooser
+            )
+            levels[depth:] = grafted(game, subtrees, [split, *below])
     return levels
-
-
-def mended_top(
-    game: FastGame, levels: list[Split], backtracker: Backtracker, chooser: Chooser
-) -> list[Split]:
-    """The same for the nodes of the first level."""
-    nodes, lost, better = levels[0].nodes, lost_rounds(game, levels), {}
-    for at in lost.nonzero()[0]:
-        if (found := backtracker.finding(nodes.take(np.array([at])), len(levels))).lost < lost[at]:
-            better[at] = found.query
-    if not better:
-        return levels
-    retried = np.array([*better])
-    split = Split(game, nodes.take(retried), np.array([*better.values()]))
-    below = grow(game, split.children, chooser, len(levels) - 1)
-    return grafted(game, levels, retried, [split, *mended(game, below, backtracker, chooser)])
-
-
-def grafted(
-    game: FastGame, levels: list[Split], retried: np.ndarray, new: list[Split]
-) -> list[Split]:
-    """`levels`, with the `new` subtrees of the top nodes `retried` where those are better."""
-    more_lost = lost_rounds(game, new) - lost_rounds(game, levels)[retried]
-    more_asked = trace(game, new)[0] - trace(game, levels)[0][retried]
-    is_better = np.where(more_lost, more_lost, more_asked) < 0
-    changed = new[0].nodes.take(is_better.nonzero()[0]).candidates
-    paths, new_paths = np.zeros((2, max(len(levels), len(new)), len(game.lengths)), np.intp)
-    for asked, level in [*zip(paths, levels), *zip(new_paths, new)]:
-        asked[level.nodes.candidates] = level.queries[level.nodes.owner]
-    paths[:, changed] = new_paths[:, changed]
-    nodes, levels = levels[0].nodes, []
-    while len(nodes) and len(levels) < len(paths):
-        levels.append(Split(game, nodes, paths[len(levels), nodes.first()]))
-        nodes = levels[-1].children
-    return levels
-
-
-def lost_rounds(game: FastGame, levels: list[Split]) -> np.ndarray:
-    """[node of the first level] How many of its candidates are never won."""
-    return np.bincount(trace(game, levels)[1], levels[-1].children.sizes, len(levels[0].nodes))

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from melbot.core.checks import bad_option, check_count, is_number, is_whole
-from melbot.core.criteria import CRITERIA, Criterion, OwnCriterion
+from melbot.core.criteria import CRITERIA, own_criterion
 from melbot.core.greedy import Greedy
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+    from melbot.core.criteria import Criterion
 
 DEFAULT_CRITERION = "queries"
 DEFAULT_LOOKAHEAD = 2
@@ -40,15 +42,15 @@ class Settings:
             raise bad_option("criterion", criterion, ", ".join(CRITERIA) + " or a function")
         if lookahead not in ("full", "deep") and not is_whole(lookahead, 0):
             raise bad_option("lookahead", lookahead, '"full", "deep" or a whole number from 0')
-        self.deep = lookahead == "deep"
         if width is None:
-            width = DEEP_WIDTH if self.deep else USUAL_WIDTH
+            width = DEEP_WIDTH if lookahead == "deep" else USUAL_WIDTH
         check_count("width", width, MAX_WIDTH)
         if not is_number(balance) or balance < 0:
             raise bad_option("balance", balance, "a finite number from 0")
         check_count("max_queries", max_queries)
         self.criterion = criterion
         self.depth = None if isinstance(lookahead, str) else int(lookahead)
+        self.lookahead = lookahead if self.depth is None else self.depth
         self.width = int(width)
         self.balance = float(balance)
         self.max_queries = int(max_queries)
@@ -65,16 +67,17 @@ class Settings:
 
     def as_dict(self) -> dict[str, object]:
         """The options as plain values. The user's own criterion is known only by its name."""
-        own_name = getattr(self.criterion, "__name__", "own")
         return {
-            "criterion": str(self.criterion) if isinstance(self.criterion, str) else own_name,
-            "lookahead": ("deep" if self.deep else "full") if self.depth is None else self.depth,
+            "criterion": getattr(self.criterion, "__name__", "own")
+            if callable(self.criterion)
+            else str(self.criterion),
+            "lookahead": self.lookahead,
             "width": self.width,
             "balance": self.balance,
             "max_queries": self.max_queries,
         }
 
-    def make_criterion(self, max_size: int) -> Criterion:
-        if isinstance(self.criterion, str):
-            return CRITERIA[self.criterion](max_size)
-        return OwnCriterion(self.criterion)
+    def make_criterion(self) -> Criterion:
+        return (
+            own_criterion(self.criterion) if callable(self.criterion) else CRITERIA[self.criterion]
+        )

@@ -38,34 +38,28 @@ def trait_letters(letters: np.ndarray) -> np.ndarray:
     return letters.astype(np.uint8)
 
 
-def trait_cells(nodes: Nodes, traits: np.ndarray) -> np.ndarray:
-    """[slot, candidate] Flat indices into a table of [trait, node], given `traits[slot, word]`."""
-    cells = traits.take(nodes.candidates, axis=1).astype(np.intp)
+def best_candidates(
+    nodes: Nodes, traits: np.ndarray, trait_count: int, weights: np.ndarray | None, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """[rank, node] The `count` candidates whose `traits[slot, word]` tell most.
+
+    Also [trait, node] what each trait tells, scaled so that a word's traits fit in a score.
+    """
+    cells = traits.take(nodes.candidates, axis=1).astype(np.intp)  # in that table, flattened
     cells *= len(nodes)
     cells += nodes.owner
-    return cells
-
-
-def trait_worth(
-    nodes: Nodes, cells: np.ndarray, trait_count: int, weights: np.ndarray | None
-) -> np.ndarray:
-    """[trait, node] What each trait tells, scaled so that a word's traits fit in a score."""
     each, masses = None, nodes.sizes
     if weights is not None:
         own = weights[nodes.candidates].astype(float)
         each, masses = np.tile(own, len(cells)), np.add.reduceat(own, nodes.starts)
     counts = np.bincount(cells.ravel(), each, trait_count * len(nodes)).reshape(-1, len(nodes))
-    worth = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * len(cells))).astype(np.uint16)
-    return worth.take((counts * (SHARE_STEPS / masses) + 0.5).astype(np.intp))
-
-
-def best_candidates(nodes: Nodes, cells: np.ndarray, worth: np.ndarray, count: int) -> np.ndarray:
-    """[rank, node] The `count` candidates whose traits tell most."""
+    worth_of_share = (ENTROPY_OF_SHARE * TOP_SCORE // (1000 * len(cells))).astype(np.uint16)
+    worth = worth_of_share.take((counts * (SHARE_STEPS / masses) + 0.5).astype(np.intp))
     scores = worth.take(cells).sum(axis=0, dtype=np.uint16)
     keys = (nodes.owner.astype(np.int64) * (TOP_SCORE + 1) + TOP_SCORE - scores) << 32
     keys |= nodes.candidates
     keys.sort()
-    return keys[nodes.slots(count)] & 0xFFFFFFFF
+    return keys[nodes.slots(count)] & 0xFFFFFFFF, worth
 
 
 def most_typical(
@@ -82,44 +76,36 @@ def most_typical(
     return pool[keys >= np.partition(keys, -count)[-count]]
 
 
-def pool_scores(traits: np.ndarray, worth: np.ndarray) -> np.ndarray:
-    """[pool word, node] The sum of `worth[trait, node]` over `traits[slot, pool word]`.
-
-    Adding whole rows of 16-bit integers is many times faster than a matrix product, and exact.
-    """
-    scores = worth.take(traits[0], axis=0)
-    for slot in traits[1:]:
-        scores += worth.take(slot, axis=0)
-    return scores
-
-
-def pool_blocks(pool: np.ndarray, count: int) -> np.ndarray:
-    """[place, block] The pool in blocks of neighbouring words, many more blocks than `count`."""
-    fewest_places = -(-len(pool) // MAX_BLOCKS)
-    places = min(max(len(pool) // (BLOCKS_PER_RANK * count), fewest_places), 1 << PLACE_BITS)
-    blocks = max(-(-len(pool) // places), count)
-    return pool.take(np.arange(blocks * places), mode="wrap").reshape(blocks, places).T.copy()
-
-
-def best_of_pool(blocks: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
-    """[rank, node] The winners of the `count` best blocks. Overwrites `scores[pool word, node]`.
+class Pool:
+    """Words to shortlist `count` from, in many more blocks of neighbours than that.
 
     Ranking only each block's winner is far cheaper than ranking the pool, and keeps words that
     are nearly alike from filling the list.
     """
-    places, block_count = blocks.shape
-    keys = scores.reshape(places, -1)
-    keys <<= PLACE_BITS
-    keys |= np.arange(places, dtype=np.uint16)[:, None]
-    winners = keys.max(axis=0).reshape(block_count, -1).T.astype(np.uint32, order="C")
-    winners <<= 16
-    winners |= np.arange(block_count, dtype=np.uint32)
-    winners.partition(-count, axis=1)
-    best = np.sort(winners[:, -count:], axis=1)[:, ::-1].T
-    return blocks[best >> 16 & (1 << PLACE_BITS) - 1, best & 0xFFFF]
 
+    def __init__(self, words: np.ndarray, traits: np.ndarray, count: int) -> None:
+        fewest_places = -(-len(words) // MAX_BLOCKS)
+        places = min(max(len(words) // (BLOCKS_PER_RANK * count), fewest_places), 1 << PLACE_BITS)
+        blocks = max(-(-len(words) // places), count)
+        # [place, block]
+        self._words = words.take(np.arange(blocks * places), mode="wrap").reshape(blocks, places).T
+        self._traits = traits.take(self._words, axis=1)
+        self._count = count
 
-def spread(pool: np.ndarray, count: int) -> np.ndarray:
-    """At most `count` of the pool, evenly spaced."""
-    count = min(count, len(pool))
-    return pool[np.arange(count, dtype=np.int64) * len(pool) // max(count, 1)]
+    def best(self, worth: np.ndarray, legal: np.ndarray | None = None) -> np.ndarray:
+        """[rank, node] The winners of the best blocks. A word not `legal[node, word]` scores 0."""
+        # Adding whole rows of 16-bit integers is exact, and far faster than a matrix product.
+        keys = worth.take(self._traits[0], axis=0)  # [place, block, node]
+        for slot in self._traits[1:]:
+            keys += worth.take(slot, axis=0)
+        if legal is not None:
+            keys *= legal.take(self._words, axis=1).transpose(1, 2, 0)
+        places, blocks = self._words.shape
+        keys <<= PLACE_BITS
+        keys |= np.arange(places, dtype=np.uint16)[:, None, None]
+        winners = keys.max(axis=0).T.astype(np.uint32, order="C")
+        winners <<= 16
+        winners |= np.arange(blocks, dtype=np.uint32)
+        winners.partition(-self._count)
+        best = np.sort(winners[:, -self._count :]).T[::-1]
+        return self._words[best >> 16 & (1 << PLACE_BITS) - 1, best & 0xFFFF]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from melbot.core.criteria import Entropy, ExpectedSize
+from melbot.core.criteria import entropy, expected_size
 from melbot.core.errors import MelbotError
 from melbot.core.greedy import Greedy
 from melbot.core.meter import Meter
@@ -31,21 +31,20 @@ def measure(position: Position, queries: list[str], settings: Settings) -> "Data
             f"{MAX_PAIRS:,}: name the queries that you want, as in table(['some', 'words'])"
         )
     game, node = position.problem.game, position.node
-    greedy = Greedy(game, settings.make_criterion(size), settings.balance, 1, Meter())
+    greedy = Greedy(game, settings.make_criterion(), settings.balance, 1, Meter())
     mass = game.masses(node)
-    unknown_bits, expected_size = Entropy(size), ExpectedSize(size)
 
     def columns(indices: np.ndarray) -> dict[str, np.ndarray]:
         outcomes = try_queries(game, node, indices[:, None])
-        groups, score = outcomes.groups(), greedy.criterion(outcomes, outcomes.spent)
-        told = -unknown_bits(outcomes, mass) + (np.log2(size) if game.weights is None else 0)
+        groups, score = outcomes.groups, greedy.criterion(outcomes)
+        told = -entropy(outcomes) + (np.log2(size) if game.weights is None else 0)
         return {
             "candidate": outcomes.won.astype(bool),
             # The criterion rounds its terms, which must not make a useless query tell something.
             "entropy": np.where(groups > 1, told, 0),
             "groups": groups,
             "largest": outcomes.largest(),
-            "expected_size": expected_size(outcomes, mass),
+            "expected_size": expected_size(outcomes),
             "probability": outcomes.won / mass,
             "likeliest_group": np.maximum.reduceat(outcomes.masses, outcomes.starts) / mass,
             "score": score + greedy.penalty(outcomes),

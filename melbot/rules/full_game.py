@@ -60,8 +60,8 @@ class FullGame(FastGame):
         return query
 
     def code_bits(self, length: int) -> int:
-        """`response_bits`, for the secrets of one length."""
-        return self.response_bits
+        """Every response for a secret of this length is below 2 to this power."""
+        return 64
 
     def masked_letters(self, secrets: np.ndarray) -> np.ndarray:
         """[secret, position] The letters, if a response tells only which match; else nothing."""

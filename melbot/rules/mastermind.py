@@ -11,13 +11,18 @@ from typing import Any, ClassVar
 import numpy as np
 
 from melbot.core.errors import MelbotError
-from melbot.core.letters import letter_matrix, word_lengths
 from melbot.core.nodes import Nodes, scrambled
 from melbot.rules.base import History, Rules
-from melbot.rules.full_game import FullGame
 from melbot.rules.notation import PADDING, Notation, bare, known_length
+from melbot.rules.one_length import (
+    MAX_LENGTH,
+    OneLengthGame,
+    count_true,
+    has_fact,
+    letter_pairs,
+    none_of,
+)
 from melbot.rules.sampling import most_telling, some_candidates
-from melbot.rules.wordle import count_true, has_fact
 from melbot.text import counted, quoted
 from melbot.words.clusters import Word, letters_in
 from melbot.words.codes import are_codes
@@ -77,13 +82,11 @@ class Mastermind(Rules):
     swap_invariant = True
     max_queries = 10
     one_length = True
-    max_length = 15
+    max_length = MAX_LENGTH
 
     def respond(self, query: str, secret: str) -> str:
-        if len(query) != len(secret):
-            raise MelbotError(f"the query {query!r} does not have {len(secret)} letters")
         black, unmatched = 0, list(secret)
-        for asked, colour in zip(query, secret, strict=True):
+        for asked, colour in letter_pairs(query, secret):
             black += asked == colour
             if asked in unmatched:
                 unmatched.remove(asked)
@@ -203,7 +206,7 @@ class Pegs(Notation):
                 facts.append(has_fact(colour, min(counts), exactly=len(counts) == 1))
             elif not max(counts):
                 absent.append(colour)
-        return facts + ([f"no {', '.join(absent)}"] if absent else [])
+        return facts + none_of(absent)
 
 
 def typed_pegs(text: str) -> Counter[str] | None:
@@ -221,30 +224,18 @@ def typed_pegs(text: str) -> Counter[str] | None:
     return None
 
 
-class MastermindGame(FullGame):
+class MastermindGame(OneLengthGame):
     """Responses are `pegs_code`s."""
-
-    def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
-        super().__init__(rules, queries, secret_count)
-        length = len(queries[0])
-        self.lengths = np.full(secret_count, length)
-        self.response_bits = pegs_code(f"{length}B0W").bit_length()
-        self._colours = colours = letter_matrix(queries, word_lengths(queries), length).T.copy()
-        self._copies_before = np.array(
-            [(colours[:at] == colours[at]).sum(axis=0) for at in range(length)], np.uint8
-        )
-
-    @staticmethod
-    def can_play(rules: Rules) -> bool:
-        return rules.one_length and rules.max_length <= Mastermind.max_length
 
     @staticmethod
     def encoder(length: int | None = None) -> Callable[[str], int]:
         return partial(pegs_code, length=length)
 
+    def code_bits(self, length: int) -> int:
+        return pegs_code(f"{length}B0W").bit_length()
+
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        # All are [position, ..., pair], so that each step works on whole arrays of bytes.
-        asked, hidden = self._colours.take(queries, axis=1), self._colours.take(secrets, axis=1)
+        asked, hidden = self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1)
         copies = (count_true([colour == other for other in hidden]) for colour in asked)
         before = self._copies_before.take(queries, axis=1)
         shared = count_true([have > used for have, used in zip(copies, before, strict=True)])

@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import math
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -51,7 +51,6 @@ class OwnGame(FullGame):
     The table holds their numbers, in the order that they were met, as those are quicker to sort.
     """
 
-    response_bits = 64
     vectorised = False
 
     def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
@@ -96,41 +95,37 @@ class OwnGame(FullGame):
 
     def hints(self) -> Hints:
         """One hint for each response to each query; hint 0 forbids nothing, and pads."""
-        secrets = np.arange(len(self.lengths))
-        rows, examples, count = [], [], 0
-        for query in range(len(self.words)):
-            rows.append(self.responses(np.array([query]), secrets))
-            examples.append(np.unique(rows[-1], return_index=True)[1].tolist())
-            count += len(examples[-1])
-            if count * len(self.words) > MAX_LEGALITY_CHECKS:
+        offered, cases, revealed = [], [], [np.zeros(len(self.lengths), bool)]
+        for query, row in enumerate(self._rows()):
+            examples = np.unique(row, return_index=True)[1]
+            offered.append(len(revealed) + np.arange(len(examples)))
+            revealed.extend(row == row[examples, None])
+            cases += [(query, secret) for secret in examples]
+            if len(cases) * len(self.words) > MAX_LEGALITY_CHECKS:
                 raise MelbotError(
                     "the search would call allows() more often than the limit of "
                     f"{MAX_LEGALITY_CHECKS:,} times"
                 )
-        offered = np.zeros((len(rows), max(map(len, examples))), np.intp)
-        revealed = np.zeros((count + 1, len(secrets)), bool)
-        kept = np.ones((count + 1, len(rows)), bool)
-        cases = ((q, *case) for q, some in enumerate(examples) for case in enumerate(some))
-        for hint, (query, slot, secret) in enumerate(cases, 1):
-            earlier = self.words[query], self._respond(query, secret)
-            offered[query, slot] = hint
-            revealed[hint] = rows[query] == rows[query][secret]
-            kept[hint] = [self.rules.allows(word, *earlier) for word in self.words]
-        return Hints(offered, revealed, kept)
+        kept = [
+            np.ones(len(self.words), bool),
+            *(self._allows(self.words, *case) for case in cases),
+        ]
+        padded = np.array([*itertools.zip_longest(*offered, fillvalue=0)]).T
+        return Hints(padded, np.array(revealed), np.array(kept))
 
     def legal_queries(self, asked: list[int], secret: int) -> np.ndarray:
-        legal = list(range(len(self.words)))
-        for query in asked if self.restricts else ():
-            turn = self.words[query], self._respond(query, secret)
-            legal = [index for index in legal if self.rules.allows(self.words[index], *turn)]
-        return np.array(legal, np.intp)
+        legal = np.arange(len(self.words))
+        for query in asked:
+            legal = legal[self._allows([self.words[at] for at in legal.tolist()], query, secret)]
+        return legal
 
     def digests(self) -> list[str]:
         """The user's rules can change and keep their name, so all that they answer is digested."""
-        secrets, digest = np.arange(len(self.lengths)), hashlib.sha256()
-        rows = (self.responses(np.array([query]), secrets) for query in range(len(self.words)))
-        for answers in itertools.chain(rows, [self.hints().kept] if self.restricts else []):
-            digest.update(answers.astype(answers.dtype.newbyteorder("<")).tobytes())
+        digest = hashlib.sha256()
+        for row in self._rows():
+            digest.update(row.astype("<u8").tobytes())
+        if self.restricts:
+            digest.update(self.hints().kept.tobytes())
         return [digest.hexdigest()]
 
     @cached_property
@@ -160,5 +155,13 @@ class OwnGame(FullGame):
     def _number(self, response: str) -> int:
         return self._numbers.setdefault(checked_response(response), len(self._numbers) + 2)
 
-    def _respond(self, query: int, secret: int) -> str:
-        return self.rules.respond(self.words[query], self.words[secret])
+    def _rows(self) -> Iterator[np.ndarray]:
+        """Each query's responses for all secrets."""
+        for query in range(len(self.words)):
+            yield self.responses(np.array([query]), np.arange(len(self.lengths)))
+
+    def _allows(self, words: list[str], query: int, secret: int) -> np.ndarray:
+        """[word] Whether it may be asked once `query` has had its response for this secret."""
+        earlier = self.words[query]
+        response = self.rules.respond(earlier, self.words[secret])
+        return np.array([self.rules.allows(word, earlier, response) for word in words], bool)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from melbot.core.criteria import Entropy
+from melbot.core.criteria import entropy
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
 from melbot.core.lookahead import repeats
@@ -22,7 +22,7 @@ def most_telling(game: FastGame, nodes: Nodes, queries: np.ndarray, count: int) 
 
     Of queries that split alike, as a symmetry makes many do, it takes only one.
     """
-    greedy = Greedy(game, Entropy(int(nodes.sizes.max())), 0, 1, Meter())
+    greedy = Greedy(game, entropy, 0, 1, Meter())
     scores = greedy.score(nodes, queries, len(game.lengths) + 2)
     # The bits that each query leaves unknown; a little less for one that can win.
     unknown = scores.cost - scores.wins / game.masses(nodes)

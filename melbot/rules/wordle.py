@@ -1,28 +1,27 @@
 """Wordle and its hard mode: the rules, their marks as people write them, and the fast game."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial, reduce
+from itertools import starmap
 from typing import Any, ClassVar
 
 import numpy as np
 
 from melbot.core.errors import MelbotError
-from melbot.core.letters import letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
-from melbot.core.shortlist import (
-    best_candidates,
-    best_of_pool,
-    pool_blocks,
-    pool_scores,
-    spread,
-    trait_cells,
-    trait_worth,
-)
+from melbot.core.shortlist import Pool, best_candidates
 from melbot.rules.base import History, Rules
-from melbot.rules.full_game import FullGame, Hints
+from melbot.rules.full_game import Hints
 from melbot.rules.notation import Notation, bare, known_length
+from melbot.rules.one_length import (
+    MAX_LENGTH,
+    OneLengthGame,
+    count_true,
+    has_fact,
+    letter_pairs,
+    none_of,
+)
 from melbot.text import counted, quoted
 
 GREY, YELLOW, GREEN = MARKS = "BYG"
@@ -43,9 +42,7 @@ MEANINGS = [
 ]
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
-CANDIDATES = 12
-OTHERS = 48
-POOL = 16384
+CANDIDATES, OTHERS, POOL = 12, 48, 16384
 MAX_SCORES = 1 << 20
 
 
@@ -63,12 +60,10 @@ class Wordle(Rules):
     swap_invariant = True
     max_queries = 6
     one_length = True
-    max_length = 15
+    max_length = MAX_LENGTH
 
     def respond(self, query: str, secret: str) -> str:
-        if len(query) != len(secret):
-            raise MelbotError(f"the query {query!r} does not have {len(secret)} letters")
-        pairs = list(zip(query, secret, strict=True))
+        pairs = letter_pairs(query, secret)
         unmatched = [letter for asked, letter in pairs if asked != letter]
         marks = []
         for asked, letter in pairs:
@@ -101,15 +96,19 @@ class HardWordle(Wordle):
 
 def broken_hint(query: str, earlier_query: str, response: str) -> str | None:
     """Why hard mode forbids `query`, if it does."""
-    marked = list(zip(earlier_query, response, strict=True))
-    for at, (letter, mark) in enumerate(marked):
-        if mark == GREEN and query[at : at + 1] != letter:
-            return f"letter {at + 1} must be {letter}"
-    coloured = [letter for letter, mark in marked if mark != GREY]
-    for letter in coloured:
-        if query.count(letter) < (least := coloured.count(letter)):
+    for at, mark in enumerate(response):
+        if mark == GREEN and query[at : at + 1] != earlier_query[at]:
+            return f"letter {at + 1} must be {earlier_query[at]}"
+    found = coloured(earlier_query, response)
+    for letter in found:
+        if query.count(letter) < (least := found.count(letter)):
             return f"it must contain {letter}" + (f" {least} times" if least > 1 else "")
     return None
+
+
+def coloured(query: str, response: str) -> list[str]:
+    """The letters that are green or yellow. One that is grey too has no more copies than these."""
+    return [letter for letter, mark in zip(query, response, strict=True) if mark != GREY]
 
 
 def marks_code(response: str, length: int | None = None) -> int:
@@ -175,21 +174,19 @@ class Marks(Notation):
         cells = [cell for turn in history for cell in enumerate(zip(*turn, strict=True))]
         greens = {at: letter for at, (letter, mark) in cells if mark == GREEN}
         placed = [greens.get(at, "_") for at in range(len(history[0][0]))]
-        at_least: Counter[str] = Counter()
-        for turn in history:
-            at_least |= Counter(letter for letter, mark in zip(*turn, strict=True) if mark != GREY)
-        # A grey letter has no more copies than were coloured.
-        capped = {letter for _, (letter, mark) in cells if mark == GREY}
-        facts = [" ".join(placed)]
-        for letter, count in sorted(at_least.items()):
+        facts, no_other, absent = [" ".join(placed)], [], []
+        for letter in sorted({letter for _, (letter, _) in cells}):
+            count = max(coloured(*turn).count(letter) for turn in history)
+            is_exact = any(cell == (letter, GREY) for _, cell in cells)
             missed = {at + 1 for at, (asked, _) in cells if asked == letter and at not in greens}
-            if count > placed.count(letter) or (missed and letter not in capped):
+            if count > placed.count(letter) or (missed and not is_exact):
                 where = f" (not at {', '.join(map(str, sorted(missed)))})" if missed else ""
-                facts.append(has_fact(letter, count, letter in capped) + where)
-        done = [letter for letter in sorted(capped) if at_least[letter] == placed.count(letter)]
-        facts += [f"no other {letter}" for letter in done if letter in placed]
-        absent = [letter for letter in done if letter not in placed]
-        return facts + ([f"no {', '.join(absent)}"] if absent else [])
+                facts.append(has_fact(letter, count, is_exact) + where)
+            elif not count:
+                absent.append(letter)
+            elif is_exact:
+                no_other.append(f"no other {letter}")
+        return facts + no_other + none_of(absent)
 
 
 class HardMarks(Marks):
@@ -208,82 +205,55 @@ def typed_marks(text: str) -> str | None:
     return None
 
 
-def times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
-
-
-def has_fact(letter: str, count: int, exactly: bool) -> str:
-    """That the secret has `letter` so many times, or at least so many."""
-    if exactly:
-        return f"has {letter} {times(count)}"
-    return f"has {letter}" + (f" at least {times(count)}" if count > 1 else "")
-
-
-class WordleGame(FullGame):
+class WordleGame(OneLengthGame):
     """Responses are `marks_code`s.
 
     A word has two traits for each letter: "e in third place", which green reveals, and "a second
     e", which any colour reveals. Those are also exactly the hints that hard mode enforces.
     """
 
+    # From the bits of the words that have a trait, and all ones if the secret lacks it: the bits of
+    # the words that stay legal. In hard mode, a trait that the secret lacks forbids nothing.
+    _keepers: np.ufunc = np.bitwise_or
+
     def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
         super().__init__(rules, queries, secret_count)
-        length = len(queries[0])
-        self.lengths = np.full(secret_count, length)
-        self.response_bits = (3**length - 1).bit_length()
+        length = len(self._letters)
         self._response_type = np.min_scalar_type(3**length - 1)
-        self._letters = letter_matrix(queries, word_lengths(queries), length).T.copy()
-        self._traits = word_traits(self._letters)
+        base = self._letters.astype(np.intp) * 2 * length
+        traits = np.vstack([base + np.arange(length)[:, None], base + length + self._copies_before])
+        self._traits = (np.bincount(traits.ravel()) > 0).cumsum()[traits] - 1  # [slot, word]
         self._trait_count = int(self._traits.max()) + 1
-        self._pools: dict[int, tuple[np.ndarray, np.ndarray]] = {}
-
-    @staticmethod
-    def can_play(rules: Rules) -> bool:
-        return rules.one_length and rules.max_length <= Wordle.max_length
+        self._pools: dict[int, Pool] = {}
 
     @staticmethod
     def encoder(length: int | None = None) -> Callable[[str], int]:
         return partial(marks_code, length=length)
 
+    def code_bits(self, length: int) -> int:
+        return int(3**length - 1).bit_length()
+
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         return self._marks(self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1))
 
     def row_maker(self, queries: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-        """The marks that a letter earns depend only on its places in the query and in the secret.
+        """The marks that a letter earns depend only on its own places in the secret.
 
-        So a secret's row is the sum of a row for each of its letters, and those recur. A set of
-        places is a number with a bit for each position.
+        So a secret's row is the sum of a row for each of its letters, and those recur.
         """
         asked = self._letters.take(queries, axis=1)
-        bits = 1 << np.arange(len(asked))
-        is_in_set = (np.arange(1 << len(bits)) & bits[:, None]) > 0  # [position, places]
-        # For each set, a made-up secret and query with the letter 1 in just those places. Their
-        # other letters differ, and so earn nothing.
-        made_up_secrets = np.where(is_in_set, 1, 0).astype(np.uint8)
-        made_up_queries = np.where(is_in_set, 1, 2).astype(np.uint8)
 
         @cache
-        def places_in_queries(letter: int) -> np.ndarray:
-            return bits @ (asked == letter)
-
-        @cache
-        def marks_against(places: int) -> np.ndarray:
-            return self._marks(made_up_queries, made_up_secrets[:, places, None])
-
-        @cache
-        def earned_by(letter: int, places: int) -> np.ndarray:
-            return marks_against(places).take(places_in_queries(letter))
+        def earned_by(*letter_alone: int) -> np.ndarray:
+            return self._marks(asked, np.array(letter_alone, asked.dtype)[:, None])
 
         def row(word: list[int]) -> np.ndarray:
-            places = dict.fromkeys(word, 0)
-            for at, letter in enumerate(word):
-                places[letter] |= 1 << at
-            return reduce(np.add, map(earned_by, places, places.values()))
+            alone = ([other if other == letter else 0 for other in word] for letter in set(word))
+            return reduce(np.add, starmap(earned_by, alone))
 
-        return lambda secrets: np.array(list(map(row, self._letters[:, secrets].T.tolist())))
+        return lambda secrets: np.array([*map(row, self._letters[:, secrets].T.tolist())])
 
     def _marks(self, asked: np.ndarray, hidden: np.ndarray) -> np.ndarray:
-        """Letters are [position, ..., pair], so that each step works on whole arrays of bytes."""
         missed = [(a != h).view(np.uint8) for a, h in zip(asked, hidden, strict=True)]
         unmatched = [h * miss for h, miss in zip(hidden, missed, strict=True)]
         codes = np.zeros(missed[0].shape, self._response_type)
@@ -301,82 +271,47 @@ class WordleGame(FullGame):
         return np.hstack([self._shortlist(part, effort) for part in parts])
 
     def hints(self) -> Hints:
-        return self._hints
+        kept = self._unpacked(self._holders)
+        return Hints(self._traits.T, kept[:, : len(self.lengths)], kept)
 
     def maybe_legal(self, queries: np.ndarray, asked: list[int], secret: int) -> np.ndarray:
         if not (self.restricts and asked):
             return queries
-        offered = self._hints.offered[asked]
-        revealed = offered[self._hints.revealed[offered, secret]]
-        return queries[self._hints.kept[revealed].all(axis=0)[queries]]
-
-    @cached_property
-    def _hints(self) -> Hints:
-        kept = self._has_trait()
-        return Hints(self._traits.T, kept[:, : len(self.lengths)], kept)
-
-    def _has_trait(self) -> np.ndarray:
-        """[trait, word]"""
-        has = np.zeros((self._trait_count, len(self.words)), bool)
-        has[self._traits, np.arange(len(self.words))] = True
-        return has
+        return queries[self._legal(np.array([asked]), np.array([secret]))[0][queries]]
 
     def _shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        cells = trait_cells(nodes, self._traits)
-        worth = trait_worth(nodes, cells, self._trait_count, self.weights)
-        candidates = best_candidates(nodes, cells, worth, CANDIDATES * effort)
-        count = OTHERS * effort
+        candidates, worth = best_candidates(
+            nodes, self._traits, self._trait_count, self.weights, CANDIDATES * effort
+        )
         if nodes.history is None:
             if effort not in self._pools:
                 self._pools[effort] = self._pool(np.arange(len(self.words)), effort)
-            blocks, traits = self._pools[effort]
-            return np.vstack([candidates, best_of_pool(blocks, pool_scores(traits, worth), count)])
+            return np.vstack([candidates, self._pools[effort].best(worth)])
         legal = self._legal(nodes.history, nodes.first())
-        blocks, traits = self._pool(np.flatnonzero(legal.any(axis=0)), effort)
-        scores = pool_scores(traits, worth) * legal.take(blocks.ravel(), axis=1).T
-        others = best_of_pool(blocks, np.ascontiguousarray(scores), count)
+        others = self._pool(np.flatnonzero(legal.any(axis=0)), effort).best(worth, legal)
         padded = np.where(legal[np.arange(len(nodes)), others], others, candidates[-1])
         return np.vstack([candidates, padded])
 
-    def _pool(self, words: np.ndarray, effort: int) -> tuple[np.ndarray, np.ndarray]:
-        """The words to shortlist from, in blocks, and their traits."""
-        blocks = pool_blocks(spread(words, POOL * effort), OTHERS * effort)
-        return blocks, self._traits.take(blocks.ravel(), axis=1)
+    def _pool(self, words: np.ndarray, effort: int) -> Pool:
+        """So many of these words as the effort allows, evenly spaced."""
+        count = min(POOL * effort, len(words))
+        spaced = words[np.arange(count, dtype=np.int64) * len(words) // count]
+        return Pool(spaced, self._traits, OTHERS * effort)
 
     def _legal(self, history: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         """[node, word] Whether it keeps the hints that `history[node]` gave about the secret."""
-        asked = self._traits[:, history.T].reshape(-1, len(secrets))
-        shared = (asked[:, None] == self._traits[:, secrets]).any(axis=1)
-        bits = np.bitwise_and.reduce(self._keepers(asked, shared), axis=0)
-        return np.unpackbits(bits, axis=1, count=len(self.words), bitorder="little").view(bool)
-
-    def _keepers(self, asked: np.ndarray, shared: np.ndarray) -> np.ndarray:
-        """[..., byte] A bit for each word that is legal once a trait is found `shared` or not."""
-        return self._holders[np.where(shared, asked, -1)]
+        asked = self._traits[:, history.T].reshape(-1, len(secrets))  # [trait, node]
+        lacked = (asked[:, None] != self._traits[:, secrets]).all(axis=1)
+        keepers = self._keepers(self._holders[asked], lacked[..., None] * np.uint8(255))
+        return self._unpacked(np.bitwise_and.reduce(keepers))
 
     @cached_property
     def _holders(self) -> np.ndarray:
-        """[trait, byte] A bit for each word that has the trait. A last row has them all."""
-        words = np.arange(len(self.words))
-        holders = np.zeros((self._trait_count + 1, len(words) // 8 + 1), np.uint8)
-        for bit in range(8):
-            holders[self._traits[:, bit::8], words[bit::8] // 8] |= 1 << bit
-        holders[-1] = 255
+        """[trait, byte] A bit for each word that has the trait."""
+        byte, bit = np.divmod(np.arange(len(self.words)), 8)
+        holders = np.zeros((self._trait_count, byte[-1] + 1), np.uint8)
+        np.bitwise_or.at(holders, (self._traits, byte), (128 >> bit).astype(np.uint8))
         return holders
 
-
-def count_true(conditions: list[np.ndarray]) -> np.ndarray:
-    """How many of the conditions hold, element by element. Overwrites the first."""
-    count = conditions[0].view(np.uint8)
-    for condition in conditions[1:]:
-        count += condition.view(np.uint8)
-    return count
-
-
-def word_traits(letters: np.ndarray) -> np.ndarray:
-    """[slot, word] Traits numbered from 0, given `letters[position, word]`."""
-    length = len(letters)
-    copies_before = np.array([(letters[:at] == letters[at]).sum(axis=0) for at in range(length)])
-    base = letters.astype(np.intp) * 2 * length
-    traits = np.concatenate([base + np.arange(length)[:, None], base + length + copies_before])
-    return (np.bincount(traits.ravel()) > 0).cumsum()[traits] - 1
+    def _unpacked(self, bits: np.ndarray) -> np.ndarray:
+        return np.unpackbits(bits, axis=1, count=len(self.words)).view(bool)

@@ -1,11 +1,10 @@
 """Wordle's ultra-hard mode: the rules, why they refuse a query, and the fast game."""
 
-from functools import cached_property
-
 import numpy as np
 
 from melbot.rules.full_game import Hints
-from melbot.rules.wordle import GREEN, GREY, Marks, Wordle, WordleGame, broken_hint, times
+from melbot.rules.one_length import times
+from melbot.rules.wordle import GREEN, GREY, Marks, Wordle, WordleGame, broken_hint, coloured
 
 RULE = "Each query must fit all the marks so far, as if it could be the secret."
 
@@ -45,12 +44,14 @@ def broken_fact(query: str, earlier_query: str, response: str) -> str:
     if hint := broken_hint(query, earlier_query, response):
         return hint
     marked = list(zip(earlier_query, response, strict=True))
-    coloured = [letter for letter, mark in marked if mark != GREY]
     for letter, mark in marked:
-        if mark == GREY and query.count(letter) > (most := coloured.count(letter)):
-            if not most:
-                return f"it must not contain {letter}"
-            return f"it must contain {letter} only {times(most)}"
+        most = coloured(earlier_query, response).count(letter)
+        if mark == GREY and query.count(letter) > most:
+            return (
+                f"it must contain {letter} only {times(most)}"
+                if most
+                else f"it must not contain {letter}"
+            )
     for at, (letter, mark) in enumerate(marked):
         if mark != GREEN and query[at : at + 1] == letter:
             return f"letter {at + 1} must not be {letter}"
@@ -63,14 +64,9 @@ class UltraWordleGame(WordleGame):
     So there are two hints for each trait: "has it", as in hard mode, and "lacks it".
     """
 
-    @cached_property
-    def _hints(self) -> Hints:
-        has = self._has_trait()
-        kept = np.vstack([has, ~has])
-        offered = np.vstack([self._traits, self._traits + len(has)]).T
-        return Hints(offered, kept[:, : len(self.lengths)], kept)
+    _keepers = np.bitwise_xor
 
-    def _keepers(self, asked: np.ndarray, shared: np.ndarray) -> np.ndarray:
-        holders = self._holders[asked]
-        holders[~shared] ^= 255
-        return holders
+    def hints(self) -> Hints:
+        offered, _, has = super().hints()
+        kept = np.vstack([has, ~has])
+        return Hints(np.hstack([offered, offered + len(has)]), kept[:, : len(self.lengths)], kept)

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import MelbotError, Tree, my_fit, read_words
-from melbot.core.packing import BitReader, BitWriter, pack_tree, unpack_tree
+from melbot.core.packing import BitReader, header, pack_tree, small_code, uniform_code, unpack_tree
 from tests.core import naive
 
 ANY_64_BITS = st.integers(0, 9) | st.integers(0, 2**64 - 1) | st.just(2**64 - 1)
@@ -24,11 +24,8 @@ ANY_64_BITS = st.integers(0, 9) | st.integers(0, 2**64 - 1) | st.just(2**64 - 1)
     st.lists(ANY_64_BITS, min_size=1),
 )
 def test_the_bit_codes_round_trip(uniform, small):
-    writer = BitWriter()
-    writer.uniform(np.array(uniform, np.uint64))
-    writer.small(np.array(small, np.uint64))
-    writer.header(77)
-    reader = BitReader(writer.to_bytes())
+    codes = [*uniform_code(np.array(uniform, np.uint64)), *small_code(np.array(small, np.uint64))]
+    reader = BitReader(np.packbits(np.concatenate([*codes, header(77)])).tobytes())
     assert reader.uniform(len(uniform)).tolist() == uniform
     assert reader.small(len(small)).tolist() == small
     assert reader.header() == 77

@@ -9,7 +9,7 @@ from melbot.core.criteria import CRITERIA
 from melbot.core.grower import nodes_by_length
 from melbot.core.mask_game import MaskGame
 from melbot.core.masks import mask, mask_code
-from melbot.core.shortlist import best_of_pool, pool_blocks
+from melbot.core.shortlist import Pool
 from melbot.core.splits import Split, try_queries
 from tests.core import naive
 
@@ -63,7 +63,7 @@ def test_every_query_at_every_node_gets_the_naive_score(criterion, words):
         for query in words
         for node in members(nodes, words)
     ]
-    assert CRITERIA[criterion](len(words))(outcomes, outcomes.spent).tolist() == expected
+    assert CRITERIA[criterion](outcomes).tolist() == expected
 
 
 @given(WORDS)
@@ -80,6 +80,6 @@ def test_a_shortlist_holds_a_candidate_and_no_query_that_extends_a_secret(words)
 @pytest.mark.parametrize("size", [5, 5000, 65_536, 65_537, 70_000])
 def test_the_best_word_of_a_pool_of_any_size_comes_first(size):
     count = 1152  # Wordle's widest shortlist, which has the most blocks
-    blocks = pool_blocks(np.arange(size), count)
-    scores = (blocks.reshape(-1, 1) == size - 1).astype(np.uint16)
-    assert best_of_pool(blocks, scores, count)[0, 0] == size - 1
+    is_last = (np.arange(size) == size - 1).astype(int)  # the one word with the trait 1
+    worth = np.array([[0], [1]], np.uint16)
+    assert Pool(np.arange(size), is_last[None], count).best(worth)[0, 0] == size - 1

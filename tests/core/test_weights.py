@@ -79,7 +79,7 @@ def test_scores_are_those_of_the_probabilities(seed):
     game, mass = MaskGame(words, len(words)), sum(weights.values())
     game.weigh(weights.values())
     outcomes = try_queries(game, nodes_by_length(game), np.arange(len(words))[:, None])
-    scores = {name: kind(len(words))(outcomes, outcomes.spent) for name, kind in CRITERIA.items()}
+    scores = {name: criterion(outcomes) for name, criterion in CRITERIA.items()}
     for at, query in enumerate(words):
         groups = [[weights[w] / mass for w in g] for g in [[query], *naive.groups(query, words)]]
         assert scores["entropy"][at] == pytest.approx(
@@ -87,7 +87,7 @@ def test_scores_are_those_of_the_probabilities(seed):
         )
         assert scores["expected_size"][at] == pytest.approx(sum(sum(g) * len(g) for g in groups))
         floor = 1 + sum(2 * sum(g) - max(g) for g in groups[1:])
-        assert (outcomes.floor(outcomes.spent) / outcomes.spent)[at] == pytest.approx(floor)
+        assert (outcomes.floor / outcomes.mass)[at] == pytest.approx(floor)
         assert scores["queries"][at] >= floor - 1e-9
 
 
