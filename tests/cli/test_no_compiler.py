@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from melbot.search import search
-from melbot.search.kernel.toolchain import why_no_compiler
+from melbot.search.kernel.toolchain import NoCompiler, check_compiler
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -57,5 +57,5 @@ def test_an_intel_mac_is_told_which_python_has_numba(monkeypatch):
         patch.setattr(sys, "platform", "darwin")
         patch.setattr(sys, "version_info", (3, 14))
         patch.setattr(platform, "machine", lambda: "x86_64")
-        reason = why_no_compiler()
-    assert "Intel Mac only up to Python 3.13" in reason
+        with pytest.raises(NoCompiler, match=r"Intel Mac only up to Python 3\.13"):
+            check_compiler()

@@ -1,4 +1,4 @@
-"""Dominance, caps and the sharing between limits, also in games with two or three responses."""
+"""Caps and the sharing between limits, also in games with two or three responses."""
 
 import hashlib
 import random
@@ -10,7 +10,6 @@ import pytest
 
 from melbot.problem import Position, make_problem
 from melbot.rules import Rules
-from melbot.search import search
 from melbot.search.kernel.engine import Engine, Ranking
 from melbot.search.kernel.state import EXACT, LOST, Device, Reach
 from melbot.search.kernel.store import Cache
@@ -31,24 +30,10 @@ class Arbitrary(Rules):
         return str(max(byte % (self.responses + 2) - 2, 0))
 
 
-@pytest.fixture
-def shortened(monkeypatch):
-    """How many columns each search had in its last short table. Every node makes one at once."""
-    counts, new_state = [], Engine._new_state
-
-    def eager(self, table, buckets):
-        state = new_state(self, table, buckets)
-        counts.append(state.short_counts)
-        return state._replace(patience=0)
-
-    monkeypatch.setattr(Engine, "_new_state", eager)
-    return counts
-
-
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("responses", [2, 3])
 def test_made_up_games_under_limits_that_bind(
-    responses, weighted, shortened, brute_force, random_words, seeds
+    responses, weighted, brute_force, random_words, seeds
 ):
     outcomes = set()
     for seed in seeds(15):
@@ -61,60 +46,10 @@ def test_made_up_games_under_limits_that_bind(
             table = FilledTable(make_problem(secrets, **options, max_queries=limit), 3)
             [least] = brute_force(rules, secrets, queries, limit, None, weights).values()
             totals = {kernel_total(table, Device.ALL, cache)}
-            totals.add(kernel_total(table, Device.ALL ^ Device.DOMINANCE ^ Device.LIMITS))
+            totals.add(kernel_total(table, Device.ALL ^ Device.LIMITS))
             assert totals == {least}, (seed, limit)
             outcomes.add(least is None)
-    assert outcomes == {True, False} and any(counts.any() for counts in shortened)
-
-
-@pytest.mark.parametrize("game", ["melbot", "wordle", "mastermind", "jotto"])
-def test_short_tables_leave_the_totals_alone(game, shortened, case, brute_force):
-    for seed in range(25):
-        rules, secrets, queries, limit = case(game, seed)
-        problem = make_problem(secrets, rules=rules, queries=queries, max_queries=limit)
-        for length, least in brute_force(rules, secrets, queries, limit).items():
-            assert kernel_total(FilledTable(problem, length), Device.ALL) == least, seed
-    assert any(counts.any() for counts in shortened)
-
-
-def test_a_short_table_holds_the_candidates_and_each_finest_split_once(shortened, random_words):
-    words = random_words(0, 700, (4,), "abcdefgh")
-    table = FilledTable(make_problem(words[::60], queries=words), 4)
-    at = table.locate(Position(table.problem, 4))
-    engine = Engine(Cache(1 << 20), np.zeros(1, np.int8))
-    engine._best_query(table, at, EXACT)
-    kept = engine._state.short_queries[0, : shortened[0][0]].tolist()
-
-    codes = table.responses[:, : len(table.words)].T
-    pairs = [frozenset(np.flatnonzero(column[:, None] == column).tolist()) for column in codes]
-    finest = [
-        query
-        for query, own in enumerate(pairs)
-        if query in at.rows
-        or not any(other < own or (other == own and by < query) for by, other in enumerate(pairs))
-    ]
-    assert sorted(kept) == finest and len(finest) < len(words) * 0.8
-
-
-@pytest.mark.parametrize("rules", ["melbot", "mastermind"])
-def test_the_tree_does_not_depend_on_when_nodes_are_shortened(rules, request, random_words):
-    words = random_words(3, 70, (3,), "abcdefg")
-
-    def paths():
-        model = search(words, rules=rules, width=1, exact=True, jobs=1).model
-        return list(map(model.path, words))
-
-    patient = paths()
-    request.getfixturevalue("shortened")
-    assert paths() == patient
-
-
-def test_symmetry_and_short_tables_do_not_each_leave_a_query_to_the_other(shortened):
-    codes = [a + b + c for a in "abcde" for b in "abcde" for c in "abcde"]
-    for rules in "mastermind", "wordle":
-        table = FilledTable(make_problem(codes, rules=rules), 3)
-        plain = kernel_total(table, Device.ALL ^ Device.DOMINANCE, Cache(1 << 22))
-        assert kernel_total(table, Device.ALL, Cache(1 << 22)) == plain < LOST
+    assert outcomes == {True, False}
 
 
 def masks_of(query, secrets):
@@ -191,7 +126,7 @@ def test_weighed_floors_charge_no_candidate_twice(random_words):
     words = list(weights)
     table = FilledTable(make_problem(words, queries=["zzzz"], weights=weights), 4, (len(words),))
     at = table.locate(Position(table.problem, 4))
-    engine = Engine(Cache(1 << 22), np.zeros(1, np.int8), Device.ALL ^ Device.DOMINANCE)
+    engine = Engine(Cache(1 << 22), np.zeros(1, np.int8))
     # Only a node below the top is weighed by code. A query that splits nothing puts it there.
     loose = Reach(branching=16, ruled_out=len(words), within_three=len(words), unknowns=4)
     engine.attempt(table, at, EXACT, Ranking([table.column_of(len(words))], [LOST], loose))

@@ -23,7 +23,6 @@ from melbot.search.kernel.bounds import (
     turn_bound,
 )
 from melbot.search.kernel.cache import LOOK_UP_WORK, identify, recall, remember
-from melbot.search.kernel.dominance import plan_shortening, shorten
 from melbot.search.kernel.groups import split
 from melbot.search.kernel.jit import compiled, compiled_once
 from melbot.search.kernel.journal import keeps_journal, write_entry
@@ -98,7 +97,6 @@ def expand(s: State, depth: int) -> bool:
         write_entry(s, depth)
     fill_queue(s, depth, count)
     bound_shown_sizes(s, depth)
-    plan_shortening(s, depth, count)
     return True
 
 
@@ -119,8 +117,6 @@ def next_query(s: State, depth: int) -> bool:
     if node.trying >= 0 and node.sum < node.budget:
         node.budget, node.query = node.sum, node.trying
     while node.queued and node.total < node.budget:
-        if s.control[0].work >= node.shorten_at:
-            shorten(s, depth)
         node.trying, node.sum = pop_query(s, depth)
         if node.sum < node.budget:
             split(s, depth)
@@ -200,7 +196,6 @@ def enter_group(s: State, depth: int, place: int) -> None:
     child.total, child.solved, child.query = group.total, False, -1
     child.branching, child.ruled_out = node.branching, node.ruled_out
     child.within_three, child.unknowns = node.within_three, node.unknowns
-    child.source = node.source
     child.place, node.group = place, place + 1
     count_unknowns(s, depth + 1)
     if restricts(s):

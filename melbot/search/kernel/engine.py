@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from melbot.core.errors import MelbotError
 from melbot.search.kernel.state import (
     CAPPED_TURNS,
     CONTROL,
@@ -16,13 +15,10 @@ from melbot.search.kernel.state import (
     MANY_UNKNOWNS,
     MAX_CODES,
     MAX_EXCHANGES,
-    MAX_LANE_SIZE,
     MAX_SHOWN,
     MAX_SORTED,
     NEVER,
     NODE,
-    SIZE_CLASS,
-    WHOLE,
     Device,
     Job,
     Reach,
@@ -30,10 +26,8 @@ from melbot.search.kernel.state import (
 )
 from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, TablePosition, aligned_zeros
-from melbot.search.kernel.toolchain import why_no_compiler
-
-# For the short tables of one engine. Deeper nodes do without one of their own.
-SHORT_TABLE_BYTES = 16 << 20
+from melbot.search.kernel.toolchain import NoCompiler as NoCompiler
+from melbot.search.kernel.toolchain import check_compiler
 
 Paths = dict[int, list[int]]  # For each secret, the queries of its round.
 
@@ -42,24 +36,12 @@ class Stopped(Exception):
     """The search was told to stop."""
 
 
-class NoCompiler(MelbotError):
-    """The kernel cannot run here. The text says why, in one line for the user."""
-
-
 class Ranking(NamedTuple):
     """Queries of a position, best first, each with a bound on its total."""
 
     queries: np.ndarray
     totals: np.ndarray
     reach: Reach
-
-
-def _plain(array: np.ndarray, kind: type[np.generic]) -> np.ndarray:
-    """The array in the one form that the kernel takes. Any other would compile a second kernel.
-
-    numpy 1 on Windows makes integers of 32 bits, and arrays from other processes may be read-only.
-    """
-    return np.require(array, kind, ["C_CONTIGUOUS", "ALIGNED", "WRITEABLE"])
 
 
 class Engine:
@@ -96,8 +78,8 @@ class Engine:
                 top[name] = most
             self._control["room"] = self._cache.room
             most = top["mass"] * top["left"]
-            totals = np.minimum(_plain(tries.totals, np.int64), most + 1)
-            done = self._run(Job.ATTEMPT, _plain(tries.queries, np.int64), totals)
+            totals = np.minimum(np.array(tries.totals, np.int64), most + 1)
+            done = self._run(Job.ATTEMPT, np.array(tries.queries, np.int64), totals)
         return np.where(totals > most, LOST, totals)[:done]
 
     def paths(self, table: FilledTable, at: TablePosition, width: int, query: int) -> Paths:
@@ -137,7 +119,7 @@ class Engine:
         top["ruled_out"] = top["within_three"] = size
         # No query makes more groups than there are codes. `weigh_lanes` relies on this limit.
         top["branching"] = min(size, table.code_count)
-        top["unknowns"], top["source"], top["shorten_at"] = MANY_UNKNOWNS, WHOLE, NEVER
+        top["unknowns"] = MANY_UNKNOWNS
         top["budget"] = min(budget, mass * left + 1)
         state.candidates[0, :size] = at.rows
         if table.offered.size:
@@ -145,8 +127,7 @@ class Engine:
         return top
 
     def _run(self, job: Job, queries: np.ndarray, totals: np.ndarray) -> int:
-        if reason := why_no_compiler():
-            raise NoCompiler(reason)
+        check_compiler()
         from melbot.search.kernel.entry import run
 
         count = run(self._state, int(job), queries, totals)
@@ -158,23 +139,19 @@ class Engine:
         secrets = len(table.secrets)
         depths = min(table.problem.max_queries, secrets) + 3
         codes = max(256, secrets + 1)
-        weights = None if table.weights is None else _plain(table.weights, np.int64)
-        short_rows, kind = min(secrets, MAX_LANE_SIZE), table.responses.dtype
-        shorts = min(SHORT_TABLE_BYTES // (short_rows * table.width * kind.itemsize), depths)
-        short_tables = aligned_zeros(shorts * short_rows, table.width, kind)
         return State(
             responses=table.responses,
             query_count=len(table.words),
-            code_counts=_plain(table.code_counts, np.int64),
+            code_counts=table.code_counts,
             mask_bits=table.mask_bits,
-            weights=weights,
-            hashes=_plain(table.hashes, np.int64),
-            letters=_plain(table.letters, np.int32),
-            families=_plain(table.families, np.int32),
-            offered=_plain(table.offered, np.int32),
-            revealed=_plain(table.revealed, np.bool_),
-            kept=_plain(table.kept, np.int64),
-            images=_plain(table.images, np.int32),
+            weights=table.weights,
+            hashes=table.hashes,
+            letters=table.letters,
+            families=table.families,
+            offered=table.offered,
+            revealed=table.revealed,
+            kept=table.kept,
+            images=table.images,
             cache=buckets,
             control=self._control,
             stop=self._stop,
@@ -186,27 +163,19 @@ class Engine:
             queue=np.zeros((depths, table.width), np.int64),
             floors=np.zeros((depths, table.width), np.int32),
             by_size=np.zeros((depths, MAX_SHOWN + 1, secrets + 1), np.int32),
-            short_tables=short_tables.reshape(shorts, short_rows, table.width),
-            short_queries=np.zeros((shorts, table.width), np.int32),
-            short_rows=np.zeros((shorts, secrets), np.int32),
-            short_counts=np.zeros(shorts, np.int64),
-            patience=1,
-            setbacks=np.zeros(MAX_LANE_SIZE // SIZE_CLASS + 1, np.int64),
             survey=aligned_zeros(3, table.width, np.uint16),
             costs=aligned_zeros(2, table.width, np.int32),
             caps=np.zeros((CAPPED_TURNS, MAX_SORTED.bit_length()), np.int64),
             by_top_rank=np.zeros(secrets, np.int32),
             hopeful=np.zeros(table.width, np.int32),
-            loads=None if weights is None else np.zeros((secrets, 2), np.int32),
+            loads=None if table.weights is None else np.zeros((secrets, 2), np.int32),
             by_response=np.zeros(codes, np.int64),
             columns=np.zeros(table.width, np.int32),
-            rows=np.zeros(secrets, np.int32),
             in_order=np.arange(secrets, dtype=np.int32),
-            alive=aligned_zeros(1, table.width + LANES, np.uint8)[0],
             kin=np.zeros(secrets, np.int32),
             swaps=np.zeros(table.images.shape[1], np.int32),
             pairs=np.zeros((MAX_EXCHANGES, 2), np.int32),
-            tile=aligned_zeros(min(secrets, MAX_SORTED), LANES, kind),
+            tile=aligned_zeros(min(secrets, MAX_SORTED), LANES, table.responses.dtype),
             sizes=aligned_zeros(MAX_CODES, LANES, np.uint16),
             counts=np.zeros(max(codes, table.families.max(initial=0) + 1), np.int32),
             spare=np.zeros(secrets + depths, np.int32),

@@ -1,16 +1,15 @@
 """How the kernel is compiled. Its parts are ordinary Python functions, which are only marked here.
 
-The quick way (`unit.py`, `machine_code.py`, `vectors.py`) builds on numba's internals, which any
+The quick way (`unit.py`, `by_address.py`, `machine_code.py`) builds on numba's internals, which any
 release may change. If it fails, the same parts are compiled with nothing but what numba documents.
 So this module imports only that.
 """
 
-import pkgutil
 import threading
 import warnings
 from collections.abc import Callable
 from types import FunctionType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numba
 from numba.extending import register_jitable
@@ -23,12 +22,7 @@ Function = TypeVar("Function", bound=Routine)
 OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
-class Marks(NamedTuple):
-    inline: bool
-    intrinsic: str | None = None
-
-
-_parts: dict[Routine, Marks] = {}
+_parts: dict[Routine, bool] = {}  # Whether each is copied into its callers.
 
 
 def compiled(function: Function) -> Function:
@@ -36,24 +30,14 @@ def compiled(function: Function) -> Function:
 
     LLVM copies it into each caller, since a call costs more than most parts do.
     """
-    _parts[function] = Marks(inline=True)
+    _parts[function] = True
     return function
 
 
 def compiled_once(function: Function) -> Function:
     """A large part that runs for long, so that a copy in each caller would only slow compiling."""
-    _parts[function] = Marks(inline=False)
+    _parts[function] = False
     return function
-
-
-def stands_in_for(intrinsic: str) -> Callable[[Function], Function]:
-    """A part in whose place the quick way takes the intrinsic "module:name", its equal."""
-
-    def mark(function: Function) -> Function:
-        _parts[function] = Marks(inline=True, intrinsic=intrinsic)
-        return function
-
-    return mark
 
 
 def inlined(function: Function) -> Function:
@@ -97,12 +81,7 @@ class EntryPoint:
 def _as_unit(function: Routine) -> Any:
     from melbot.search.kernel.unit import as_entry_point, as_part
 
-    def prepare(part: Routine, marks: Marks) -> Any:
-        if marks.intrinsic:
-            return pkgutil.resolve_name(marks.intrinsic)
-        return as_part(part, marks.inline)
-
-    return as_entry_point(_linked(function, prepare), OPTIONS)
+    return as_entry_point(_linked(function, as_part), OPTIONS)
 
 
 def _with_public_numba(function: Routine) -> Routine:
@@ -120,7 +99,7 @@ def _with_public_numba(function: Routine) -> Routine:
     return call
 
 
-def _linked(entry: Routine, prepare: Callable[[Routine, Marks], Any]) -> Routine:
+def _linked(entry: Routine, prepare: Callable[[Routine, bool], Any]) -> Routine:
     """A copy of `entry` that calls copies of the parts, each of which has been through `prepare`.
 
     numba never forgets how it was told to compile a function, so each way needs its own copies.
@@ -132,7 +111,7 @@ def _linked(entry: Routine, prepare: Callable[[Routine, Marks], Any]) -> Routine
         names = modules[id(function.__globals__)]
         return FunctionType(function.__code__, names, argdefs=function.__defaults__)
 
-    prepared = {id(part): prepare(copy(part), marks) for part, marks in parts.items()}
+    prepared = {id(part): prepare(copy(part), inline) for part, inline in parts.items()}
     for names in modules.values():
         names |= {name: prepared.get(id(value), value) for name, value in names.items()}
     return copy(entry)

@@ -1,7 +1,8 @@
 """The queries that each node may ask, as a set of bits."""
 
-from melbot.search.kernel.jit import compiled, stands_in_for
+from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.state import State
+from melbot.search.kernel.vectors import trailing_zeros
 
 
 @compiled
@@ -34,10 +35,7 @@ def list_legal(s: State, depth: int) -> int:
     return count
 
 
-@stands_in_for("numba.cpython.unsafe.numbers:trailing_zeros")
-def trailing_zeros(bits: int) -> int:
-    """The place of the lowest bit that is set. There must be one."""
-    place = 0
-    while not bits >> place & 1:
-        place += 1
-    return place
+@compiled
+def query_in(s: State, column: int) -> int:
+    """The query that a column of the last survey stands for."""
+    return s.columns[column] if restricts(s) else column

@@ -1,4 +1,4 @@
-"""`count_lanes` and `weigh_lanes` in vectors: all the responses to a query at once, a bit for each.
+"""Counting all the responses to a query at once, with a bit for each.
 
 A lane is a word in which bit c stands for the code c. The sizes of the groups are kept in binary,
 with a word for each digit, its *plane*:
@@ -11,229 +11,172 @@ A few logical instructions then add a candidate to the right group in every lane
 survey come straight from the planes.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial, reduce
-from typing import Any
+import numpy as np
 
-from llvmlite import ir
-from numba.core import cgutils
-
-from melbot.search.kernel.state import EXCESS, LANES, MAX_SORTED
-from melbot.search.kernel.vectors import START, Array, Sheet, Vectors, as_intrinsic
+from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.lanes import write_costs, write_survey
+from melbot.search.kernel.state import EXCESS, LANES, State
+from melbot.search.kernel.vectors import (
+    Lanes,
+    Vector,
+    bits_set,
+    lesser,
+    on_stack,
+    read,
+    resized,
+    where,
+    write,
+)
 from melbot.search.kernel.weights import WEIGHT
 
 REGISTER_BITS = 512  # With no more to a plane, the low planes can stay in registers.
-LOW_PLANES = 4  # Sixteen rows are added at a time, and together carry only once beyond these.
-MOST_PLANES = MAX_SORTED.bit_length()
+NARROW, MIDDLING, WIDE = (Vector(REGISTER_BITS // bits, bits) for bits in (16, 32, 64))
+LOW_PLANES = 3  # Eight rows are added at a time, and together carry only once beyond these.
+
+Planes = Lanes  # [digit] vectors, on the stack.
 
 
-class Planes:
-    """The group sizes of as many lanes as fit a register, in words of this many bits."""
+@compiled
+def count_lanes(s: State, size: int, codes: int, first: int, cap: int) -> None:
+    """Write the figures of `tally.py` for the tile, whose responses are below `codes`.
 
-    def __init__(self, vectors: Vectors, bits: int, count: Any) -> None:
-        self.vectors, self.builder, self.bits, self.count = vectors, vectors.builder, bits, count
-        self.zero, self.one = vectors.constant(0, bits), vectors.constant(1, bits)
-        self._planes = cgutils.alloca_once(self.builder, vectors.kind(bits), size=MOST_PLANES)
-
-    def add_rows(self, tile: Array, lane: Any) -> None:
-        builder, block = self.builder, START.type(1 << LOW_PLANES)
-        low = [self._variable(self.zero) for _ in range(LOW_PLANES)]
-        with cgutils.for_range(builder, self.count) as plane:
-            builder.store(self.zero, self._at(plane.index))
-        rows = self.vectors.length(tile)
-        odd_rows = builder.urem(rows, block)
-        with cgutils.for_range(builder, odd_rows) as row:
-            carry = _bit_of(self.vectors, self.bits, tile, row.index, lane)
-            for plane in low:
-                carry = self._add_one(plane, carry)
-        with cgutils.for_range_slice(builder, odd_rows, rows, block) as (first, _):
-            in_block = (builder.add(first, first.type(row)) for row in range(block.constant))
-            carries = [_bit_of(self.vectors, self.bits, tile, row, lane) for row in in_block]
-            for plane in low:
-                pairs = zip(carries[::2], carries[1::2], strict=True)
-                carries = [self._add_two(plane, *pair) for pair in pairs]
-            self._carry_up(carries[0])
-        for digit, plane in enumerate(low):
-            builder.store(builder.load(plane), self._at(START.type(digit)))
-
-    def groups(self) -> Any:
-        """How many codes have a candidate."""
-        present = self._variable(self.zero)
-        with self._downwards() as (plane, _):
-            _mark(self.builder, present, plane)
-        return self._bits_set(self.builder.load(present))
-
-    def largest(self) -> tuple[Any, Any]:
-        """Its size, and the bit of the lowest code that has it.
-
-        Digit by digit, the leading groups that lack a digit fall behind, unless all do.
-        """
-        builder = self.builder
-        leading, size = self._variable(builder.not_(self.zero)), self._variable(self.zero)
-        with self._downwards() as (plane, _):
-            with_digit = builder.and_(builder.load(leading), plane)
-            is_set = builder.icmp_unsigned("!=", with_digit, self.zero)
-            builder.store(builder.select(is_set, with_digit, builder.load(leading)), leading)
-            self._append_digit(size, builder.zext(is_set, self.zero.type))
-        leaders = builder.load(leading)
-        return builder.load(size), builder.and_(leaders, builder.neg(leaders))
-
-    def capped(self, codes: Any, caps: Array, turn: Any) -> Any:
-        """The sizes of these codes summed, with its cap in place of each that is above it."""
-        builder, total = self.builder, self._variable(self.zero)
-        above, level = self._variable(self.zero), self._variable(builder.not_(self.zero))
-        with self._downwards() as (whole_plane, digit):
-            plane = builder.and_(whole_plane, codes)
-            of_cap = self.vectors.spread(self.vectors.item(caps, turn, digit), self.bits)
-            parting = builder.and_(builder.load(level), builder.xor(plane, of_cap))
-            builder.store(builder.xor(builder.load(level), parting), level)
-            is_above = builder.or_(builder.load(above), builder.and_(parting, plane))
-            builder.store(is_above, above)
-            own = builder.and_(builder.not_(is_above), plane)
-            lesser = builder.or_(builder.and_(is_above, of_cap), own)
-            self._append_digit(total, self._bits_set(lesser))
-        return builder.load(total)
-
-    def size_of(self, code: Any) -> Any:
-        builder, size = self.builder, self._variable(self.zero)
-        with self._downwards() as (plane, _):
-            shifted = builder.lshr(plane, self.vectors.spread(code, self.bits))
-            self._append_digit(size, builder.and_(shifted, self.one))
-        return builder.load(size)
-
-    def _add_one(self, plane: Any, bits: Any) -> Any:
-        """Returns the carry, as does `_add_two`."""
-        before = self.builder.load(plane)
-        self.builder.store(self.builder.xor(before, bits), plane)
-        return self.builder.and_(before, bits)
-
-    def _add_two(self, plane: Any, bits: Any, more: Any) -> Any:
-        return self.builder.or_(self._add_one(plane, bits), self._add_one(plane, more))
-
-    def _carry_up(self, bits: Any) -> None:
-        carry = self._variable(bits)
-        with cgutils.for_range(self.builder, self.count, start=START.type(LOW_PLANES)) as plane:
-            onward = self._add_one(self._at(plane.index), self.builder.load(carry))
-            self.builder.store(onward, carry)
-
-    @contextmanager
-    def _downwards(self) -> Iterator[tuple[Any, Any]]:
-        """A loop over each plane and its digit, from the highest."""
-        with cgutils.for_range(self.builder, self.count) as step:
-            digit = self.builder.sub(self.builder.sub(self.count, START.type(1)), step.index)
-            yield self.builder.load(self._at(digit)), digit
-
-    def _append_digit(self, number: Any, digit: Any) -> None:
-        doubled = self.builder.shl(self.builder.load(number), self.one)
-        self.builder.store(self.builder.add(doubled, digit), number)
-
-    def _bits_set(self, words: Any) -> Any:
-        kind, name = words.type, f"llvm.ctpop.v{self.vectors.lanes}i{self.bits}"
-        count = cgutils.get_or_insert_function(
-            self.builder.module, ir.FunctionType(kind, [kind]), name
-        )
-        return self.builder.call(count, [words])
-
-    def _variable(self, value: Any) -> Any:
-        return cgutils.alloca_once_value(self.builder, value)
-
-    def _at(self, digit: Any) -> Any:
-        return cgutils.gep(self.builder, self._planes, digit)
-
-
-def emit_count(
-    vectors: Vectors,
-    tile: Array,
-    sizes: Array,
-    caps: Array,
-    survey: Array,
-    costs: Array,
-    place: Any,
-    cap: Any,
-    wanted: Any,
-) -> None:
-    builder, codes, rows = vectors.builder, vectors.length(sizes), vectors.length(tile)
-    digits = builder.sub(rows.type(64), builder.ctlz(rows, cgutils.false_bit))
-    for narrow, bits, lane in _registers(vectors, codes):
-        planes, sheet = Planes(narrow, bits, digits), Sheet(survey, costs, builder.add(place, lane))
-        planes.add_rows(tile, lane)
-        _write_figures(planes, rows, cap, caps, sheet)
-        sheet.write_estimate(narrow, planes.zero, wanted)
-        with builder.if_then(wanted), cgutils.for_range(builder, codes) as code:
-            narrow.write(planes.size_of(code.index), sizes, code.index, lane)
-
-
-def emit_weigh(
-    vectors: Vectors, tile: Array, codes: Any, caps: Array, loads: Array, costs: Array, place: Any
-) -> None:
-    """Here the planes count down from each code's cap. A borrow beyond them marks it as full."""
-    builder = vectors.builder
-    for narrow, bits, lane in _registers(vectors, codes):
-        digits = map(START.type, range(bits.bit_length()))
-        room = [narrow.spread(narrow.item(caps, digit), bits) for digit in digits]
-        room = [cgutils.alloca_once_value(builder, plane) for plane in room]
-        seen, full, excess = narrow.variable(bits), narrow.variable(bits), narrow.variable(32)
-        with cgutils.for_range(builder, narrow.length(tile)) as row:
-            own = _bit_of(narrow, bits, tile, row.index, lane)
-            _mark(builder, full, reduce(partial(_take_one, builder), room, own))
-            weight = narrow.spread(narrow.item(loads, row.index, START.type(WEIGHT)), 32)
-            for marks in seen, full:
-                marked = builder.and_(builder.load(marks), own)
-                pays = builder.icmp_unsigned("!=", marked, narrow.constant(0, bits))
-                narrow.add_to(excess, builder.select(pays, weight, narrow.constant(0, 32)))
-            _mark(builder, seen, own)
-        narrow.write(builder.load(excess), costs, START.type(EXCESS), builder.add(place, lane))
-
-
-def _registers(vectors: Vectors, codes: Any) -> Iterator[tuple[Vectors, int, Any]]:
-    """A loop over a strip, a register at a time: its lanes, their bits, and the first of them.
-
-    Each width of word gets its own loop, since narrower words mean more lanes at once.
+    Where estimates are wanted, it leaves them at 0, and writes `s.sizes` for the caller to price.
+    The narrower the words, the more lanes go at once.
     """
-    builder = vectors.builder
-    for fewer, bits in (0, 16), (16, 32), (32, 64):
-        is_enough = builder.icmp_unsigned("<=", codes, codes.type(bits))
-        is_needed = builder.icmp_unsigned(">", codes, codes.type(fewer))
-        narrow = Vectors(vectors.context, builder, REGISTER_BITS // bits)
-        lanes = START, START.type(LANES), START.type(narrow.lanes)
-        with (
-            builder.if_then(builder.and_(is_enough, is_needed)),
-            cgutils.for_range_slice(builder, *lanes) as (lane, _),
-        ):
-            yield narrow, bits, lane
+    if codes <= 16:
+        count_strip(s, size, codes, first, cap, NARROW, 16)
+    elif codes <= 32:
+        count_strip(s, size, codes, first, cap, MIDDLING, 32)
+    else:
+        count_strip(s, size, codes, first, cap, WIDE, 64)
 
 
-def _bit_of(vectors: Vectors, bits: int, tile: Array, row: Any, lane: Any) -> Any:
-    codes = vectors.builder.zext(vectors.read(tile, row, lane), vectors.kind(bits))
-    return vectors.builder.shl(vectors.constant(1, bits), codes)
+@compiled
+def count_strip(
+    s: State, size: int, codes: int, first: int, cap: int, zero: Lanes, bits: int
+) -> None:
+    planes, digits = on_stack(zero), digits_in(size)
+    for lane in range(0, LANES, REGISTER_BITS // bits):
+        add_rows(planes, digits, s.tile[:size], lane, zero)
+        write_figures(s, planes, digits, size, first + lane, cap, zero)
+        for code in range(codes if s.control[0].estimates else 0):
+            count = zero
+            for digit in range(digits):
+                count |= (planes[digit] >> code & 1) << digit
+            write(s.sizes, code, lane, count)
+        weigh_lanes(s, s.loads, size, first, lane, zero, digits_in(bits))
 
 
-def _take_one(builder: Any, bits: Any, plane: Any) -> Any:
-    """Returns the borrow."""
-    before = builder.load(plane)
-    builder.store(builder.xor(before, bits), plane)
-    return builder.and_(builder.not_(before), bits)
+@compiled
+def add_rows(planes: Planes, digits: int, tile: np.ndarray, lane: int, zero: Lanes) -> None:
+    for digit in range(digits):
+        planes[digit] = zero
+    ones = twos = fours = zero
+    odd_rows = len(tile) % 8
+    for row in range(odd_rows):
+        ones, carry = add_bits(ones, bit_of(tile, row, lane, zero), zero)
+        twos, carry = add_bits(twos, carry, zero)
+        fours |= carry
+    for row in range(odd_rows, len(tile), 8):
+        ones, twos, earlier = add_four_rows(ones, twos, tile, row, lane, zero)
+        ones, twos, later = add_four_rows(ones, twos, tile, row + 4, lane, zero)
+        fours, carry = add_bits(fours, earlier, later)
+        for digit in range(LOW_PLANES, digits):
+            planes[digit], carry = add_bits(planes[digit], carry, zero)
+    planes[0], planes[1], planes[2] = ones, twos, fours
 
 
-def _mark(builder: Any, marks: Any, bits: Any) -> None:
-    builder.store(builder.or_(builder.load(marks), bits), marks)
+@compiled
+def add_four_rows(
+    ones: Lanes, twos: Lanes, tile: np.ndarray, row: int, lane: int, zero: Lanes
+) -> tuple[Lanes, Lanes, Lanes]:
+    """The two lowest planes afterwards, and the carry."""
+    first, second = bit_of(tile, row, lane, zero), bit_of(tile, row + 1, lane, zero)
+    third, fourth = bit_of(tile, row + 2, lane, zero), bit_of(tile, row + 3, lane, zero)
+    ones, earlier = add_bits(ones, first, second)
+    ones, later = add_bits(ones, third, fourth)
+    twos, carry = add_bits(twos, earlier, later)
+    return ones, twos, carry
 
 
-def _write_figures(planes: Planes, rows: Any, cap: Any, caps: Array, sheet: Sheet) -> None:
-    vectors, builder = planes.vectors, planes.builder
-    size, (largest, leader) = vectors.spread(rows, planes.bits), planes.largest()
-    repeats, in_others = builder.sub(size, planes.groups()), builder.sub(size, largest)
-    capped_largest = vectors.pick("<", largest, vectors.spread(cap, planes.bits))
-    capped, excess = vectors.variable(planes.bits), vectors.variable(planes.bits)
-    vectors.add_to(excess, builder.add(repeats, builder.sub(largest, capped_largest)))
-    with cgutils.for_range(builder, vectors.length(caps)) as turn:
-        capped_others = planes.capped(builder.not_(leader), caps, turn.index)
-        vectors.add_to(excess, builder.sub(in_others, capped_others))
-        with builder.if_then(builder.icmp_unsigned("==", turn.index, START)):
-            builder.store(builder.add(capped_largest, capped_others), capped)
-    figures = [repeats, builder.sub(largest, planes.one), builder.load(capped)]
-    sheet.write(vectors, figures, builder.load(excess))
+@compiled
+def add_bits(plane: Lanes, one: Lanes, other: Lanes) -> tuple[Lanes, Lanes]:
+    """The plane afterwards, and the carry."""
+    halfway = plane ^ one
+    return halfway ^ other, plane & one | halfway & other
 
 
-count_lanes, weigh_lanes = as_intrinsic(emit_count), as_intrinsic(emit_weigh)
+@compiled
+def write_figures(
+    s: State, planes: Planes, digits: int, size: int, first: int, cap: int, zero: Lanes
+) -> None:
+    """The largest group has the plain `cap`, since the survey prices it further."""
+    present, leaders, largest = zero, ~zero, zero
+    # Digit by digit, the leading groups that lack a digit fall behind, unless all do.
+    for digit in range(digits - 1, -1, -1):
+        present |= planes[digit]
+        with_digit = leaders & planes[digit]
+        leaders = where(with_digit > 0, with_digit, leaders)
+        largest = largest + largest + (with_digit > 0)
+    first_leader = leaders & (zero - leaders)
+    excess = repeats = zero + size - bits_set(present)
+    for turn in range(s.control[0].turns):
+        capped = sum_capped(planes, digits, ~first_leader, s.caps[turn], zero)
+        capped += largest if turn else lesser(largest, cap)
+        excess += zero + size - capped
+        if turn == 0:
+            write_survey(s, first, repeats, largest - 1, capped)
+    write_costs(s, first, excess, zero)
+
+
+@compiled
+def sum_capped(planes: Planes, digits: int, codes: Lanes, caps: np.ndarray, zero: Lanes) -> Lanes:
+    """The sizes of these codes summed, with its cap in place of each that is above it."""
+    total, above, level = zero, zero, ~zero
+    for digit in range(digits - 1, -1, -1):
+        own, of_cap = planes[digit] & codes, caps[np.uint32(digit)]
+        parting = level & (own ^ of_cap)
+        level ^= parting
+        above |= parting & own
+        total += total + bits_set(above & of_cap | ~above & own)
+    return total
+
+
+@compiled
+def weigh_lanes(
+    s: State, loads: np.ndarray | None, size: int, first: int, lane: int, zero: Lanes, digits: int
+) -> None:
+    """Put the weighted excess in place of the plain one. Each cap must fit these `digits`.
+
+    Here the planes count down from each code's cap. A borrow beyond them marks it as full.
+    """
+    if loads is not None:
+        room = on_stack(zero)
+        for digit in range(digits):
+            room[digit] = zero + s.caps[0, digit]
+        seen, full, nothing = zero, zero, resized(zero, np.uint32)
+        excess = nothing
+        for row in range(size):
+            borrow = own = bit_of(s.tile, row, lane, zero)
+            for digit in range(digits):
+                room[digit] ^= borrow
+                borrow &= room[digit]
+            full |= borrow
+            weight = nothing + loads[row, WEIGHT]
+            excess += where((seen & own) > 0, weight, nothing)
+            excess += where((full & own) > 0, weight, nothing)
+            seen |= own
+        write(s.costs, EXCESS, first + lane, excess)
+
+
+@compiled
+def bit_of(tile: np.ndarray, row: int, lane: int, zero: Lanes) -> Lanes:
+    return (zero + 1) << read(tile, row, lane, zero)
+
+
+@compiled
+def digits_in(number: int) -> int:
+    digits = 0
+    while number >> digits:
+        digits += 1
+    return digits

@@ -8,8 +8,8 @@ is put on top to find its query, so the search finds the same tree however its w
 import numpy as np
 
 from melbot.search.kernel.bounds import wins_after
-from melbot.search.kernel.columns import query_in
 from melbot.search.kernel.jit import compiled, compiled_once
+from melbot.search.kernel.legal import query_in
 from melbot.search.kernel.stack import candidates_of, contains, scramble
 from melbot.search.kernel.state import (
     ESTIMATE,
@@ -33,7 +33,7 @@ def fill_queue(s: State, depth: int, count: int) -> None:
     if s.control[0].width == EXACT:
         hopeful, node.queued = s.hopeful[: node.queued], 0
         for column in hopeful:
-            if not is_image(s, query_in(s, depth, column), swaps):
+            if not is_image(s, query_in(s, column), swaps):
                 queue[node.queued] = entry_for(s, depth, column)
                 node.queued += 1
         for place in range(node.queued // 2 - 1, -1, -1):
@@ -45,7 +45,7 @@ def fill_queue(s: State, depth: int, count: int) -> None:
 @compiled
 def entry_for(s: State, depth: int, column: int) -> int:
     """The query's entry. Its floor is put by, since the next survey will overwrite this one."""
-    query = query_in(s, depth, column)
+    query = query_in(s, column)
     s.floors[depth, query] = floor = floor_of(s, column)
     merit = s.costs[ESTIMATE, column] if s.control[0].estimates else floor
     return np.int64(merit) << QUERY_BITS | query  # type: ignore[return-value]
@@ -85,7 +85,7 @@ def pick_best(s: State, depth: int, count: int, width: int, swaps: int) -> int:
     for column in range(count):
         if estimates[column] >= to_beat or top_ranks[column] >= largest:
             continue
-        query = query_in(s, depth, column)
+        query = query_in(s, column)
         if is_image(s, query, swaps):
             continue
         split = split_hash(s, depth, query)

@@ -1,5 +1,7 @@
 """Small questions about the state."""
 
+from typing import Any
+
 import numpy as np
 
 from melbot.search.kernel.jit import compiled, inlined
@@ -7,7 +9,8 @@ from melbot.search.kernel.state import Device, State
 
 
 @inlined
-def candidates_of(s: State, depth: int) -> np.ndarray:
+def candidates_of(s: Any, depth: int) -> np.ndarray:
+    """In the state of either kernel."""
     node = s.nodes[depth]
     return s.candidates[depth, node.start : node.start + node.size]
 

@@ -13,7 +13,6 @@ LOST = (1 << 30) - 1  # The total of a node that cannot win every round. Two fit
 MAX_SECRETS = 65_535  # Of one length, since a response must fit in 16 bits.
 MAX_DEPTH = 250  # With the most secrets, an unweighted total fits the 24 bits of a checkpoint.
 EXACT = 0  # The width that tries every query.
-WHOLE = -1  # In place of a short table: the table itself.
 LONER = -1  # In place of a family.
 NEVER = 1 << 62
 TOP = 0  # The depth of the node that a job is about.
@@ -26,7 +25,6 @@ BLOCK = 64  # Queries in each word of a set of bits. It divides `LANES`.
 MAX_CODES = 64  # The most that can be counted with a bit for each. See `planes.py`.
 CAPPED_TURNS = 2  # Caps for two and for three queries. Few groups exceed a cap for four.
 MANY_UNKNOWNS = 16  # So many that two queries could win `MAX_SECRETS` rounds: no bound follows.
-SIZE_CLASS = 8  # Nodes whose sizes differ by less are much alike.
 CACHE_LINE = 64
 WAYS = 4  # Entries in a bucket of the cache.
 QUERY_BITS = 22
@@ -60,9 +58,8 @@ class Device(IntEnum):
     SHARES = 32
     UNKNOWNS = 64
     SYMMETRY = 128
-    DOMINANCE = 256
-    LIMITS = 512
-    ALL = 1023
+    LIMITS = 256
+    ALL = 511
 
 
 class Job(IntEnum):
@@ -128,8 +125,6 @@ NODE = record(
     "sum",  # Its total so far: the mass, plus the bounds of its groups.
     "groups",  # How many of those are not solved at sight.
     "group",  # The next to look at.
-    "source",  # The short table that holds all the queries that it needs, or WHOLE.
-    "shorten_at",  # The `work` at which it makes a short table of its own.
     "doubt",  # While the shortfall is being shared out: the doubt in the groups still to come.
 )
 
@@ -170,15 +165,6 @@ class State(NamedTuple):
     by_size     [depth, shown, size]  a lower bound on the unweighted total of any group of that
                                  size, whose response shows so many of the node's unknowns
 
-    The short tables of nodes on the stack, which `dominance.py` explains:
-
-    short_tables   [table, row, column]  responses; here too, column i asks the secret of row i
-    short_queries  [table, column]       the query that it stands for
-    short_rows     [table, secret]       its row
-    short_counts   [table]               how many columns are in use
-    patience                             1; or 0 for each node to make one at once, as in tests
-    setbacks       [size class]          how often, lately, making one has not paid
-
     Scratch space, which means nothing between calls:
 
     survey      [figure, column] see `tally.py`
@@ -189,10 +175,8 @@ class State(NamedTuple):
     loads       [place, 2]       the weight and the share of each candidate surveyed, or None
     by_response [response]       with weights, a lower bound on the total of each group of a split
     columns     [column]         the queries being surveyed, where not all are legal
-    rows        [place]          the rows of a node's candidates, in the table being surveyed
-    in_order    [place]          0, 1, 2 and so on, which are their rows in the tile
-    alive       [column]         1 until a finer query strikes it out
-    pairs       [pair, 2]        rows to put in order, or to which a query gives one response
+    in_order    [place]          0, 1, 2 and so on, the candidates' rows in the tile
+    pairs       [pair, 2]        rows to put in order
     swaps       [place]          the swaps that map the node being queued onto itself
     tile        [place, lane]    a strip of the table, cut down to a node's candidates
     kin         [place]          the candidates of a node that have a family
@@ -224,12 +208,6 @@ class State(NamedTuple):
     queue: np.ndarray
     floors: np.ndarray
     by_size: np.ndarray
-    short_tables: np.ndarray
-    short_queries: np.ndarray
-    short_rows: np.ndarray
-    short_counts: np.ndarray
-    patience: int
-    setbacks: np.ndarray
     survey: np.ndarray
     costs: np.ndarray
     caps: np.ndarray
@@ -238,9 +216,7 @@ class State(NamedTuple):
     loads: np.ndarray | None
     by_response: np.ndarray
     columns: np.ndarray
-    rows: np.ndarray
     in_order: np.ndarray
-    alive: np.ndarray
     pairs: np.ndarray
     kin: np.ndarray
     swaps: np.ndarray

@@ -3,11 +3,9 @@
 import numpy as np
 
 from melbot.search.kernel.bounds import bound_sizes
-from melbot.search.kernel.columns import list_columns
 from melbot.search.kernel.jit import compiled, compiled_once
-from melbot.search.kernel.journal import keeps_journal
-from melbot.search.kernel.lanes import UNIT, lanes_below
-from melbot.search.kernel.legal import restricts, trailing_zeros
+from melbot.search.kernel.lanes import UNIT
+from melbot.search.kernel.legal import list_legal, restricts
 from melbot.search.kernel.stack import candidates_of, uses
 from melbot.search.kernel.state import (
     BLOCK,
@@ -19,19 +17,21 @@ from melbot.search.kernel.state import (
     MAX_SECRETS,
     REPEATS,
     TOP_RANK,
-    WHOLE,
     Device,
     State,
 )
 from melbot.search.kernel.tally import caps_largest, plan_tally, tally
+from melbot.search.kernel.vectors import BLOCK_BYTES, as_bits, read, trailing_zeros
 from melbot.search.kernel.weights import lightest, list_loads, share_at, weight_of
+
+MAX_POSITIVE = (1 << 31) - 1  # Lanes have no sign, so a negative number wraps round to above this.
 
 
 @compiled_once
 def survey(s: State, depth: int) -> int:
     """Fill in `s.survey` and `s.costs`, a column for each legal query. Returns how many."""
     node = s.nodes[depth]
-    count = list_columns(s, depth)
+    count = list_legal(s, depth) if restricts(s) else s.query_count
     # Two more queries win no more of a group than this. It comes from the parent, so it is known.
     cap = node.branching
     list_loads(s, s.loads, depth)
@@ -61,9 +61,7 @@ def measure_reach(s: State, depth: int, count: int) -> None:
         fewest_repeats = min(fewest_repeats, s.survey[REPEATS, column])
         least_top_rank = min(least_top_rank, s.survey[TOP_RANK, column])
         most_capped = max(most_capped, s.survey[CAPPED, column])
-    # A checker counts all queries, and one that a short table lacks may have higher caps.
-    if node.source == WHOLE or not (keeps_journal(s) and node.open_bits):
-        node.within_three = min(node.within_three, most_capped)
+    node.within_three = min(node.within_three, most_capped)
     node.branching = node.size - fewest_repeats
     node.ruled_out = node.size - 1 - least_top_rank
 
@@ -90,7 +88,7 @@ def credit_wins(s: State, depth: int, count: int) -> None:
     for place, secret in enumerate(candidates_of(s, depth)):
         while restricts(s) and column < count - 1 and s.columns[column] < secret:
             column += 1
-        winning = column if restricts(s) else s.rows[place]
+        winning = column if restricts(s) else secret
         s.costs[EXCESS, winning] -= weight_of(s.weights, secret)
         s.costs[ESTIMATE, winning] -= UNIT * share_at(s.loads, place)
 
@@ -111,7 +109,9 @@ def list_hopeful(s: State, depth: int, count: int) -> int:
     # The price never falls with the size, and no query's largest group is smaller than this.
     least_price = s.by_top_rank[max(node.size - 1 - node.ruled_out, 0)]
     for first in range(0, count, BLOCK):
-        bits = lanes_below(s.costs[EXCESS], first, max(least, node.budget) - least_price)
+        limit = max(least, node.budget) - least_price
+        surplus = read(s.costs, EXCESS, first, BLOCK_BYTES) - limit
+        bits = as_bits(surplus > MAX_POSITIVE)
         while bits:
             lane = trailing_zeros(bits)
             bits ^= 1 << lane

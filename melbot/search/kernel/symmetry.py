@@ -2,7 +2,6 @@
 
 A swap that maps a node onto itself maps each tree for it to another with the same total. So a query
 that such a swap maps to an earlier one need not be tried. The first of a class is never dropped.
-A short table may lack that first query, so below one nothing is dropped.
 """
 
 import numpy as np
@@ -10,14 +9,14 @@ import numpy as np
 from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.legal import restricts
 from melbot.search.kernel.stack import candidates_of, uses
-from melbot.search.kernel.state import WHOLE, Device, State
+from melbot.search.kernel.state import Device, State
 from melbot.search.kernel.weights import weight_of
 
 
 @compiled
 def list_swaps(s: State, depth: int, count: int) -> int:
     """Write to `s.swaps` those that map the node onto itself. Returns how many there are."""
-    if not uses(s, Device.SYMMETRY) or s.nodes[depth].source != WHOLE:
+    if not uses(s, Device.SYMMETRY):
         return 0
     candidates, is_candidate, kept = candidates_of(s, depth), s.counts, len(s.swaps)
     for secret in candidates:

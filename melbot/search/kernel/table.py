@@ -59,7 +59,7 @@ class Table:
         secrets = self.scope.secrets or np.flatnonzero(problem.game.lengths == self.length).tolist()
         self.scale = Scale(problem, secrets)
         self.secrets = np.array(self.scale.secrets)
-        self.weights = None if problem.is_uniform else self.scale.whole
+        self.weights = None if problem.is_uniform else self.scale.whole.astype(np.int64)
         self._rows = {problem.secrets[secret]: row for row, secret in enumerate(self.scale.secrets)}
         self._bits = problem.game.code_bits(self.length)
 
@@ -109,7 +109,11 @@ class Table:
 
 
 class FilledTable(Table):
-    """With the arrays that `State` describes. `check_stop` is called often, and may raise."""
+    """With the arrays that `State` describes. `check_stop` is called often, and may raise.
+
+    Each has one layout and one type on every platform, since any other would compile a second
+    kernel. numpy 1 on Windows makes integers of 32 bits unless it is told otherwise.
+    """
 
     def __init__(
         self, problem: Problem, *scope: Any, check_stop: Callable[[], None] = lambda: None
@@ -119,10 +123,10 @@ class FilledTable(Table):
         plain = self._bits <= 8
         fill = self._plain_responses if plain else self._numbered_responses
         self.responses = fill(self.problem.game, check_stop)
-        self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32)
+        self.letters = self.problem.game.masked_letters(self.secrets).astype(np.int32, order="C")
         by_strip = self.responses.max(axis=0).reshape(-1, LANES).max(axis=1).astype(np.int64) + 1
         self.code_count = int(by_strip.max())
-        self.code_counts = np.append(by_strip, self.code_count)
+        self.code_counts = np.append(by_strip, by_strip.max())
         # What tells a table from the others seeds its hashes, so that they can share a cache.
         random = np.random.default_rng(list(hashlib.sha256(repr(self.scope).encode()).digest()))
         self.hashes = random.integers(-(2**63), 2**63, (len(self.secrets), 2))
@@ -175,7 +179,8 @@ class FilledTable(Table):
         for row, labels in enumerate(family_labels(self.letters).T.tolist()):
             for family in enumerate(labels):
                 members[family].append(row)
-        shared = [rows for rows in members.values() if len(rows) > 2]
+        # In order of position, since of two equal families a checker takes the leftmost.
+        shared = [rows for _, rows in sorted(members.items()) if len(rows) > 2]
         layers = np.zeros(len(self.secrets), np.intp)
         families = np.arange(len(layers) * self.length).reshape(self.length, -1).T + len(shared)
         for number, rows in enumerate(shared):
@@ -192,7 +197,7 @@ class FilledTable(Table):
         self._check_candidates_stay_legal(hints)
         return (
             np.ascontiguousarray(offered[self.words], np.int32),
-            np.ascontiguousarray(revealed[:, self.secrets]),
+            np.ascontiguousarray(revealed[:, self.secrets], bool),
             self.bit_sets(kept[:, self.words]),
         )
 

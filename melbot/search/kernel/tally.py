@@ -21,19 +21,18 @@ import numpy as np
 
 from melbot.search.kernel.bounds import reach_below, shown_by
 from melbot.search.kernel.caps import list_caps
-from melbot.search.kernel.columns import query_in, table_of
 from melbot.search.kernel.jit import compiled
 from melbot.search.kernel.lanes import (
+    BYTES,
+    SHORTS,
     copy_lanes,
-    count_lanes,
     group_costs,
     rank_lanes,
-    rank_sorted_lanes,
     sort_lanes,
-    weigh_lanes,
 )
-from melbot.search.kernel.legal import restricts
+from melbot.search.kernel.legal import query_in, restricts
 from melbot.search.kernel.network import list_exchanges
+from melbot.search.kernel.planes import count_lanes
 from melbot.search.kernel.stack import candidates_of, count_groups, uses
 from melbot.search.kernel.state import (
     CAPPED,
@@ -48,7 +47,6 @@ from melbot.search.kernel.state import (
     REPEATS,
     TOP,
     TOP_RANK,
-    WHOLE,
     Device,
     State,
 )
@@ -90,24 +88,27 @@ def plan_tally(s: State, depth: int) -> None:
 @compiled
 def tally(s: State, depth: int, first: int, end: int, cap: int) -> None:
     """The strip is columns `first` to `end` of the survey."""
-    control, size = s.control[0], s.nodes[depth].size
-    table, rows, column = table_of(s, depth), s.rows[:size], first
-    estimates, cap = control.estimates != 0, min(cap, size)
+    control, rows = s.control[0], candidates_of(s, depth)
+    size, table, column = len(rows), s.responses, first
+    cap, tile_rows = min(cap, size), s.in_order[:size]
     if control.method == SINGLY:
         tally_singly(s, depth, first, end, cap)
         return
     if restricts(s):
         fill_tile(s, rows, first, end)
-        table, rows, column = s.tile, s.in_order[:size], 0
+        table, rows, column = s.tile, tile_rows, 0
     elif control.method != BY_PAIRS:
-        copy_lanes(table, rows, s.tile, first)
+        copy_lanes(table, rows, first, s.tile)
     if control.method == BY_PAIRS:
-        rank_lanes(table, rows, column, s.loads, s.survey, s.costs, first, cap, estimates)
-    elif control.method == BY_SORTING:
-        sort_lanes(s.tile, s.pairs[: control.exchanges])
-        rank_sorted_lanes(s.tile[:size], s.survey, s.costs, first, cap, estimates)
+        rank_lanes(s, s.loads, table, rows, column, first, cap, False, BYTES)
+    elif control.method == BY_CODE:
+        tally_by_code(s, size, first, cap)
     else:
-        tally_by_code(s, depth, first, cap)
+        sort_lanes(s.tile, s.pairs[: control.exchanges])
+        if size <= MAX_LANE_SIZE:  # Ranks that fit in a byte take half as many instructions.
+            rank_lanes(s, s.loads, s.tile, tile_rows, 0, first, cap, True, BYTES)
+        else:
+            rank_lanes(s, s.loads, s.tile, tile_rows, 0, first, cap, True, SHORTS)
 
 
 @compiled
@@ -120,23 +121,16 @@ def fill_tile(s: State, candidates: np.ndarray, first: int, end: int) -> None:
 
 
 @compiled
-def tally_by_code(s: State, depth: int, first: int, cap: int) -> None:
+def tally_by_code(s: State, size: int, first: int, cap: int) -> None:
     """Where responses are few: count them all at once, in all lanes."""
-    size, is_own_strip = s.nodes[depth].size, s.nodes[depth].source == WHOLE and not restricts(s)
+    # With weights the caps must fit the planes, and they are only known to fit the table's codes.
+    is_own_strip = s.loads is None and not restricts(s)
     codes = s.code_counts[first // LANES if is_own_strip else -1]
-    caps, estimates = s.caps[: s.control[0].turns], s.control[0].estimates != 0
-    count_lanes(s.tile[:size], s.sizes[:codes], caps, s.survey, s.costs, first, cap, estimates)
-    weigh_by_code(s, s.loads, size, first)
+    count_lanes(s, size, codes, first, cap)
     estimate = s.costs[ESTIMATE, first:]
-    for code in range(codes if estimates else 0):
+    for code in range(codes if s.control[0].estimates else 0):
         for lane in range(LANES):
             estimate[lane] += GROUP_COSTS[s.sizes[code, lane]]
-
-
-@compiled
-def weigh_by_code(s: State, loads: np.ndarray | None, size: int, first: int) -> None:
-    if loads is not None:
-        weigh_lanes(s.tile[:size], s.code_counts[-1], s.caps[0], loads, s.costs, first)
 
 
 @compiled
@@ -149,7 +143,7 @@ def caps_largest(s: State) -> bool:
 def tally_singly(s: State, depth: int, first: int, end: int, cap: int) -> None:
     candidates = candidates_of(s, depth)
     for column in range(first, end):
-        groups = count_groups(s, candidates, query_in(s, depth, column))
+        groups = count_groups(s, candidates, query_in(s, column))
         largest = capped = excess = estimate = 0
         for response in s.spare[:groups]:
             size, s.counts[response] = s.counts[response], 0
@@ -169,7 +163,7 @@ def tally_singly(s: State, depth: int, first: int, end: int, cap: int) -> None:
 def weigh_singly(s: State, loads: np.ndarray | None, depth: int, column: int, cap: int) -> None:
     if loads is not None:
         candidates = candidates_of(s, depth)
-        query, estimate, excess = np.uint32(query_in(s, depth, column)), 0, 0
+        query, estimate, excess = np.uint32(query_in(s, column)), 0, 0
         for place in range(len(candidates)):
             response = s.responses[np.uint32(candidates[place]), query]
             rank = np.uint32(s.counts[response])

@@ -5,7 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from melbot.core.errors import MelbotError
 from melbot.search.kernel.state import COMPILING
+
+
+class NoCompiler(MelbotError):
+    """The kernel cannot run here. The text says why, in one line for the user."""
 
 
 @contextmanager
@@ -17,16 +22,14 @@ def compiling() -> Iterator[None]:
         COMPILING.clear()
 
 
-def why_no_compiler() -> str | None:
-    """One line on what keeps numba from compiling anything, or None if nothing does."""
+def check_compiler() -> None:
     needs = "the search needs the compiler numba"
     try:
         import numba
     except (ImportError, OSError) as error:  # llvmlite raises OSError if its library does not load.
-        return f"{needs}, which {_why_no_import(error)}"
+        raise NoCompiler(f"{needs}, which {_why_no_import(error)}") from None
     if numba.config.DISABLE_JIT:
-        return f"{needs}, which NUMBA_DISABLE_JIT has switched off; unset that variable"
-    return None
+        raise NoCompiler(f"{needs}, which NUMBA_DISABLE_JIT has switched off; unset that variable")
 
 
 def slower_notice(version: str, error: Exception) -> str:

@@ -1,12 +1,11 @@
-"""Comparing secrets under a block of queries at once.
-
-The loops here take one query at a time. They say what `vectors.py` does, and run where it cannot.
-"""
+"""Comparing secrets under a block of queries at once."""
 
 import numpy as np
 
-from melbot.search.kernel.jit import compiled, stands_in_for
+from melbot.search.kernel.jit import compiled
+from melbot.search.kernel.lanes import count_equal
 from melbot.search.kernel.state import BLOCK
+from melbot.search.kernel.vectors import BLOCK_BYTES, as_bits, read, resized, write
 
 
 @compiled
@@ -15,22 +14,18 @@ def bit_of(query: int, block: int) -> int:
     return int(query >> 6 == block) << (query & 63)
 
 
-@stands_in_for("melbot.search.kernel.winning.vectors:confusing")
+@compiled
 def confusing(table: np.ndarray, one: int, other: int, block: int) -> int:
     """A bit for each query of the block that gives the two secrets the same response."""
-    bits = 0
-    for lane in range(BLOCK):
-        query = BLOCK * block + lane
-        bits |= int(table[one, query] == table[other, query]) << lane
-    return bits
+    first = BLOCK * block
+    return as_bits(read(table, one, first, BLOCK_BYTES) == read(table, other, first, BLOCK_BYTES))
 
 
-@stands_in_for("melbot.search.kernel.winning.vectors:count_pairs")
+@compiled
 def count_pairs(table: np.ndarray, rows: np.ndarray, pairs: np.ndarray, block: int) -> None:
-    """Write to `pairs[lane]` how many pairs of up to 256 `rows` that query confuses."""
-    for lane in range(BLOCK):
-        query, count = BLOCK * block + lane, 0
-        for place in range(len(rows)):
-            for earlier in range(place):
-                count += table[rows[place], query] == table[rows[earlier], query]
-        pairs[lane] = count
+    """Write to `pairs[0, lane]` how many pairs of up to 256 `rows` that query confuses."""
+    count, first = resized(BLOCK_BYTES, np.uint16), BLOCK * block
+    for place in range(len(rows)):
+        own = read(table, rows[place], first, BLOCK_BYTES)
+        count += count_equal(table, rows, place, first, own, BLOCK_BYTES)
+    write(pairs, 0, 0, count)

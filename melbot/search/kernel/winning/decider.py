@@ -5,10 +5,10 @@ from contextlib import suppress
 import numpy as np
 
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
-from melbot.search.kernel.engine import NoCompiler, Stopped
+from melbot.search.kernel.engine import Stopped
 from melbot.search.kernel.state import BLOCK, MAX_SECRETS
 from melbot.search.kernel.table import FilledTable, TablePosition
-from melbot.search.kernel.toolchain import why_no_compiler
+from melbot.search.kernel.toolchain import check_compiler
 from melbot.search.kernel.winning.state import CONTROL, GROUP, NODE, NONE, Shortcut, State
 
 # For each thread. It holds some hundred thousand traps, and looking through more would be slow.
@@ -34,8 +34,7 @@ class Decider:
 
         The next one can, unless it loses in a group of more than `largest` candidates.
         """
-        if reason := why_no_compiler():
-            raise NoCompiler(reason)
+        check_compiler()
         from melbot.search.kernel.winning.descent import first_winner
 
         state = self._prepare(table, at)
@@ -71,11 +70,11 @@ class Decider:
             responses=table.responses,
             sketches=np.ascontiguousarray(table.responses[:, sketched]),
             families=families,
-            hashes=table.hashes[:, 0].astype(np.int64),
+            hashes=table.hashes,
             everything=table.bit_sets(np.ones((1, queries), bool))[0],
-            offered=table.offered.astype(np.int32, order="C"),
-            revealed=table.revealed.astype(bool, order="C"),
-            kept=table.kept.astype(np.int64, order="C"),
+            offered=table.offered,
+            revealed=table.revealed,
+            kept=table.kept,
             offering=_offering(table),
             control=np.array([(self._shortcuts, MAX_SECRETS, NONE + 1)], CONTROL),
             stop=self._stop,
@@ -91,7 +90,7 @@ class Decider:
             blamed=np.zeros((depths, secrets), bool),
             marked=np.zeros(secrets, bool),
             counts=np.zeros(max(table.code_count, families.size), np.int32),
-            pairs=np.zeros(BLOCK, np.uint16),
+            pairs=np.zeros((1, BLOCK), np.uint16),
             chosen=np.zeros(secrets, np.int32),
             spare=np.zeros(secrets + hints + 1, np.int64),
         )

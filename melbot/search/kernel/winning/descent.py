@@ -7,14 +7,13 @@ with a trap, which strikes out that query and all others that keep it whole. See
 import numpy as np
 
 from melbot.search.kernel.jit import EntryPoint, compiled, compiled_once
-from melbot.search.kernel.stack import scramble
+from melbot.search.kernel.stack import candidates_of, scramble
 from melbot.search.kernel.state import BLOCK, QUERY_BITS, TOP
 from melbot.search.kernel.winning.blocks import bit_of
 from melbot.search.kernel.winning.groups import count_groups, pop_group, split
 from melbot.search.kernel.winning.last_two import settle_last_two
 from melbot.search.kernel.winning.queue import fill_queue, first_alive
 from melbot.search.kernel.winning.stack import (
-    candidates_of,
     hints_of,
     inherit_hints,
     revive_legal,
@@ -136,7 +135,7 @@ def identify(s: State, depth: int) -> None:
     node = s.nodes[depth]
     node.key = scramble(-node.left)
     for secret in candidates_of(s, depth):
-        node.key += s.hashes[secret]
+        node.key += s.hashes[secret, 0]
     for hint in hints_of(s, depth):
         node.key += scramble(hint + 1)
 

@@ -7,7 +7,8 @@ is the likeliest such part. That is quick to decide and makes a small trap, so f
 import numpy as np
 
 from melbot.search.kernel.jit import compiled, compiled_once
-from melbot.search.kernel.winning.stack import candidates_of, takes
+from melbot.search.kernel.stack import candidates_of
+from melbot.search.kernel.winning.stack import takes
 from melbot.search.kernel.winning.state import Shortcut, State
 
 FAMILY_FIRST = 1 << 32  # More than any size.

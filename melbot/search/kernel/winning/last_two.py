@@ -3,8 +3,8 @@
 import numpy as np
 
 from melbot.search.kernel.jit import compiled, compiled_once
+from melbot.search.kernel.stack import candidates_of
 from melbot.search.kernel.winning.blocks import bit_of, confusing
-from melbot.search.kernel.winning.stack import candidates_of
 from melbot.search.kernel.winning.state import NONE, State
 from melbot.search.kernel.winning.traps import store_trap
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from melbot.search.kernel.jit import compiled, compiled_once
-from melbot.search.kernel.legal import trailing_zeros
+from melbot.search.kernel.stack import candidates_of
 from melbot.search.kernel.state import BLOCK, QUERY_BITS, QUERY_MASK
+from melbot.search.kernel.vectors import trailing_zeros
 from melbot.search.kernel.winning.blocks import count_pairs
-from melbot.search.kernel.winning.stack import candidates_of
 from melbot.search.kernel.winning.state import MAX_SAMPLE, State
 
 
@@ -23,7 +23,7 @@ def fill_queue(s: State, depth: int) -> None:
             count_pairs(s.responses, sample, s.pairs, block)
         while bits:
             lane = trailing_zeros(bits)
-            queue[queued] = np.int64(s.pairs[lane]) << QUERY_BITS | BLOCK * block + lane
+            queue[queued] = np.int64(s.pairs[0, lane]) << QUERY_BITS | BLOCK * block + lane
             queued += 1
             bits &= bits - 1
     s.nodes[depth].queued = queued

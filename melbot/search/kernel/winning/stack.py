@@ -1,16 +1,10 @@
-"""A node's candidates, and the hints that restrict its queries."""
+"""The hints that restrict a node's queries."""
 
 import numpy as np
 
 from melbot.search.kernel.jit import compiled, inlined
 from melbot.search.kernel.stack import contains
 from melbot.search.kernel.winning.state import Shortcut, State
-
-
-@inlined
-def candidates_of(s: State, depth: int) -> np.ndarray:
-    node = s.nodes[depth]
-    return s.candidates[depth, node.start : node.start + node.size]
 
 
 @inlined

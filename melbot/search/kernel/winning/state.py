@@ -50,7 +50,7 @@ class State(NamedTuple):
     responses   [secret, query]    as in the other kernel: column i asks secret i
     sketches    [secret, column]   a few columns of that, from all over the table
     families    [secret, position] a number for the words that differ from it only there
-    hashes      [secret]
+    hashes      [secret, 2]
     everything  [block]            a bit for each query
     offered     [query, slot]      see `Hints`; no slots unless the rules restrict queries
     revealed    [hint, secret]
@@ -79,7 +79,7 @@ class State(NamedTuple):
 
     marked      [secret]           all false when not in use
     counts      [anything]         all zero when not in use
-    pairs       [lane]
+    pairs       [1, lane]
     chosen      [anything]
     spare       [anything]
     """

@@ -19,9 +19,9 @@ It is stored in full, as a header, its members and its hints, so no hash can mak
 import numpy as np
 
 from melbot.search.kernel.jit import compiled, compiled_once, inlined
-from melbot.search.kernel.stack import contains
+from melbot.search.kernel.stack import candidates_of, contains
 from melbot.search.kernel.winning.blocks import bit_of, confusing
-from melbot.search.kernel.winning.stack import candidates_of, hints_of
+from melbot.search.kernel.winning.stack import hints_of
 from melbot.search.kernel.winning.state import NONE, State
 
 # The header: the trap before it with the same first member and queries left, and two lengths.
