@@ -26,7 +26,6 @@ from melbot.search.kernel.state import (
 )
 from melbot.search.kernel.store import Cache
 from melbot.search.kernel.table import FilledTable, TablePosition, aligned_zeros
-from melbot.search.kernel.toolchain import NoCompiler as NoCompiler
 from melbot.search.kernel.toolchain import check_compiler
 
 Paths = dict[int, list[int]]  # For each secret, the queries of its round.

@@ -64,10 +64,9 @@ class CheckersTable(FilledTable):
         self.images = np.ascontiguousarray(self.images[:, kept])
 
     def devices(self) -> int:
-        """The checker knows of masks only in its own games. And it lets a query answer for a
-        coarser one only if no symmetry has had to answer for that query."""
+        """The checker knows of masks only in its own games."""
         is_known = self.problem.rules.name in verifier.GAMES
-        lacking = Device.UNKNOWNS * (not is_known) | Device.DOMINANCE * bool(self.images.size)
+        lacking = Device.UNKNOWNS * (not is_known)
         return Device.ALL & ~lacking
 
 

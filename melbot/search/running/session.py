@@ -17,9 +17,9 @@ from typing import Any
 from melbot.core.errors import MelbotError
 from melbot.problem import Problem
 from melbot.progress import working
-from melbot.search.kernel.engine import NoCompiler
 from melbot.search.kernel.state import COMPILING, MAX_DEPTH
 from melbot.search.kernel.table import Scope, Table
+from melbot.search.kernel.toolchain import NoCompiler
 from melbot.search.running.checkpoint import Checkpoint
 from melbot.search.running.memory import Memory
 from melbot.search.running.stopping import CTRL_C, ENDINGS, LOG, CutShort, catching
