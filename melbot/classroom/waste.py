@@ -17,7 +17,7 @@ from melbot.core.tree import Tree
 from melbot.evaluation.audit import Audit, Verdict, mistakes
 from melbot.model import Model
 from melbot.model.model import openings_of
-from melbot.model.outline import Branch, all_branches, outline
+from melbot.model.outline import Branch, outline
 from melbot.problem import Position, Problem
 from melbot.problem.worth import Worth
 from melbot.search.positions import Ask, consult
@@ -75,9 +75,9 @@ def _stored(verdict: Verdict) -> dict[str, Any]:
     """
     node = verdict.branch
     return {
-        "length": node.position.length,
+        "length": node.length,
         "history": node.history,
-        "like_a_win": bool(node.history) and node.position.is_won(node.history[-1][0]),
+        "like_a_win": bool(node.history) and node.is_won(node.history[-1][0]),
         "count": len(node.candidates),
         "candidates": node.candidates[:CANDIDATES_SHOWN],
         "query": node.query,
@@ -102,7 +102,7 @@ class Adviser:
 
     def worst_nodes(self, audit: Audit) -> list[Verdict]:
         # Losses count first, and where a tree often gives up, its leaves show the worst.
-        leaves = filter(_stops_early, all_branches(audit.openings))
+        leaves = filter(_stops_early, reversed(audit.nodes))
         stops = heapq.nlargest(SHOWN, leaves, key=lambda leaf: len(leaf.lost))
         if len(stops) == SHOWN and (worst := self._search(audit, stops)):
             return worst
@@ -117,18 +117,14 @@ class Adviser:
     def _search(self, audit: Audit, branches: Sequence[Branch]) -> list[Verdict]:
         """The nodes that may be to blame once these are searched too, the worst first."""
         new = [branch for branch in branches if _key(branch) not in self._known]
-        best = self._ask(
-            [b.position for b in new], list(map(audit.winning_paths, new)), self._width
-        )
+        best = self._ask(new, list(map(audit.winning_paths, new)), self._width)
         self._known.update(zip(map(_key, new), best, strict=True))
-        audit.found |= {branch: self._known[_key(branch)] for branch in branches}
-        return [
-            each for each in mistakes(audit.verdicts().values()) if not _is_cleared(audit, each)
-        ]
+        verdicts = audit.judge(branches, (self._known[_key(branch)] for branch in branches))
+        return [each for each in mistakes(verdicts) if not _is_cleared(audit, each)]
 
 
 def _stops_early(branch: Branch) -> bool:
-    return not branch.query or (bool(branch.lost) and branch.position.queries_left > 1)
+    return not branch.query or (bool(branch.lost) and branch.queries_left > 1)
 
 
 def _open(audit: Audit, branch: Branch) -> list[Branch]:
@@ -148,7 +144,7 @@ def _is_cleared(audit: Audit, verdict: Verdict) -> bool:
     return best.query == played.query and not branch.lost and not _open(audit, branch)
 
 
-def _key(position: Position | Branch) -> Hashable:
+def _key(position: Position) -> Hashable:
     """What decides the best play. The way there matters only if it restricts the queries."""
     way = position.history if position.problem.rules.restricts else len(position.history)
     return tuple(position.candidates), way

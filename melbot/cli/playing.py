@@ -75,13 +75,13 @@ def play(
         melbot play --rules wordle --game 42
         melbot play --rules wordle-hard --words answers.txt --queries guesses.txt
     """
-    from melbot.console.playing import PlayPrompt
+    from melbot.console.playing import Playing
     from melbot.play import Game
 
     keep_input_free(flags.words, flags.queries)
     inputs = read_inputs(flags)
     started = Game(inputs.words, **inputs.keywords(), number=game)
-    PlayPrompt(started, Terminal(plain), o.as_given(context, but=("game", "plain"))).run()
+    Playing(started, plain).run(o.as_given(context, but=("game", "plain")))
 
 
 def assist(
@@ -154,7 +154,7 @@ def assist(
         melbot assist --words counts.csv --weighted
         melbot assist --length 8 --model model.json
     """
-    from melbot.console.assisting import AssistPrompt, advice, trouble
+    from melbot.console.assisting import Assisting, advice, trouble
     from melbot.play import Assistant
     from melbot.play.typed import reject_all, tell_turn
 
@@ -164,7 +164,6 @@ def assist(
     if limits and not exact:
         flag = next(iter(limits)).replace("_", "-")
         raise MelbotError(f"--{flag} is for the search: add --exact")
-    terminal = Terminal(plain or as_json)
     manner = o.given(opening=o.parse_opening(opening), exact=exact, **limits)
     if model is None:
         inputs = read_inputs(flags)
@@ -172,7 +171,7 @@ def assist(
     elif flags.words is not None:
         raise MelbotError("a model has its own secrets: leave out --words, or --model")
     else:
-        with terminal.working("Reading the model"):
+        with Terminal(plain or as_json).working("Reading the model"):
             saved = read_played_model(model, flags)
         more = flags.queries and read_list(flags.queries, saved.problem.alphabet, flags.encoding)
         game = o.given(queries=more, length=flags.length, max_queries=flags.max_queries)
@@ -188,7 +187,7 @@ def assist(
                 notice(message)
             print_json(advice(assistant))
         else:
-            AssistPrompt(assistant, terminal).run()
+            Assisting(assistant, plain).run()
 
 
 def review(
@@ -299,7 +298,7 @@ def solve(
         melbot solve --rules wordle --game 42 --solver frequency
         melbot solve perch --rules wordle --solver elimination --max-queries 12
     """
-    from melbot.console.watching import watch
+    from melbot.console.watching import Watching
     from melbot.play import Game
     from melbot.play.round import game_of
 
@@ -318,4 +317,4 @@ def solve(
         saved = read_played_model(model, flags)
         started = Game(**game_of(saved), number=game)
     name = model or (solver or SolverName.hints).value
-    watch(Terminal(plain), started, word, name, saved)
+    Watching(started, plain).run(word, name, saved)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from melbot.console.board import board, queries
-from melbot.console.terminal import Terminal, whole_number
+from melbot.console.board import Board, queries
+from melbot.console.terminal import whole_number
 from melbot.core.errors import MelbotError
 from melbot.evaluation.candidates import candidates_line, with_chances
 from melbot.play import Assistant
@@ -25,21 +25,18 @@ quit            leave; so do Ctrl-C and Ctrl-D"""
 JSON_KEYS = "suggestion", "candidates", "queries_left", "solved", "widened", "follows_model"
 
 
-class AssistPrompt:
-    def __init__(self, assistant: Assistant, terminal: Terminal) -> None:
-        self.assistant, self.terminal, self.say = assistant, terminal, terminal.say
+class Assisting(Board[Assistant]):
+    def run(self) -> None:
         self.followed_model = False
         # The words that each `reject` struck, under the turns before it.
         self.strikes: dict[History, list[frozenset[str]]] = defaultdict(list)
-
-    def run(self) -> None:
         self.say("Type the response to the suggestion, QUERY=RESPONSE, reject, undo, help or quit.")
-        self.say(self.assistant.notation.typing)
+        self.say(self.notation.typing)
         self.show()
-        self.terminal.converse(self.answer)
+        self.converse(self.answer)
 
     def answer(self, line: str) -> None:
-        assistant = self.assistant
+        assistant = self.round
         match line.lower().split():
             case ["help"]:
                 self.say(HELP)
@@ -67,7 +64,7 @@ class AssistPrompt:
 
     def tell(self, line: str) -> None:
         """Take `line` for the response to the suggestion, or else for a query and its response."""
-        assistant, turn = self.assistant, split_turn(self.assistant, line)
+        assistant, turn = self.round, split_turn(self.round, line)
         suggestion = assistant.length and assistant.suggestion
         if assistant.solved:
             raise MelbotError("this round is over: type new, undo or quit")
@@ -84,13 +81,13 @@ class AssistPrompt:
             self.say(f"note: {message}")
 
     def offered(self) -> str:
-        assistant = self.assistant
+        assistant = self.round
         if word := assistant.length and (assistant.suggestion or assistant.probe):
             return word
         raise MelbotError("no word was suggested: type reject WORD")
 
     def reject(self, words: list[str]) -> None:
-        assistant, spaced = self.assistant, " ".join(words)
+        assistant, spaced = self.round, " ".join(words)
         before = assistant.rejected
         # A code may be spaced out, as in `r r g b`.
         warnings = reject_all(assistant, [spaced] if assistant.is_listed(spaced) else words)
@@ -100,25 +97,25 @@ class AssistPrompt:
         self.say(f"note: {'; '.join(warnings)}{advice}" if warnings else f"Struck {spaced}.")
 
     def undo(self) -> None:
-        if strikes := self.strikes[self.assistant.history]:
+        if strikes := self.strikes[self.round.history]:
             words = sorted(strikes.pop())
             for word in words:
-                self.assistant.restore(word)
+                self.round.restore(word)
             self.say(f"Took back reject {' '.join(words)}")
         else:
-            self.say(f"Took back {'='.join(self.assistant.undo())}")
+            self.say(f"Took back {'='.join(self.round.undo())}")
 
     def fix(self, number: int) -> None:
-        corrections = dict(enumerate(self.assistant.corrections, 1))
+        corrections = dict(enumerate(self.round.corrections, 1))
         if number not in corrections:
             raise MelbotError(
                 f"there is no correction {number}" if corrections else "nothing to fix"
             )
-        self.assistant.correct(corrections[number])
+        self.round.correct(corrections[number])
 
     def show(self) -> None:
-        assistant = self.assistant
-        print("", *board(self.terminal, assistant.notation, assistant.history), sep="\n")
+        assistant = self.round
+        print("", *self.rows(assistant.history), sep="\n")
         if assistant.length is None:
             self.say("How many letters does the secret have?")
         elif assistant.solved:
@@ -131,7 +128,7 @@ class AssistPrompt:
             self.show_suggestion()
 
     def show_suggestion(self) -> None:
-        assistant = self.assistant
+        assistant = self.round
         if assistant.widened:
             self.say(trouble(assistant))
         elif self.followed_model and not assistant.follows_model:
@@ -140,8 +137,8 @@ class AssistPrompt:
         if message := assistant.opening_notice:
             self.say(f"note: {message}")
         self.say(candidates_line(assistant.candidates, assistant.chances))
-        with self.terminal.working("Thinking"):
-            suggestion = self.terminal.paint(self.offered(), bold=True)
+        with self.working("Thinking"):
+            suggestion = self.paint(self.offered(), bold=True)
         print(f"Suggestion: {suggestion} ({'; '.join(remarks(assistant))})")
 
 

@@ -1,38 +1,41 @@
-"""Showing rounds. What colour says, the text always says too."""
+"""Showing a round. What colour says, the text always says too."""
+
+from collections.abc import Iterator
+from typing import Generic, TypeVar
 
 from melbot.console.terminal import Terminal
+from melbot.play.round import Round
 from melbot.rules.base import History
-from melbot.rules.notation import Notation
 from melbot.tables import screen_width
 from melbot.text import counted, one_line
 
-COLOURS = {
-    "hit": {"fg": 16, "bg": 71},
-    "near": {"fg": 16, "bg": 221},
-    "miss": {"fg": 231, "bg": 240},
-}
+AnyRound = TypeVar("AnyRound", bound=Round)
+
+COLOURS = {"hit": (16, 71), "near": (16, 221), "miss": (231, 240)}  # Of the letter, and behind it.
 
 
-def board(terminal: Terminal, notation: Notation, history: History) -> list[str]:
-    """A numbered line for each query and its response, ready to print."""
-    width = max((screen_width(query) for query, _ in history), default=0)
-    lines = []
-    for turn, (query, response) in enumerate(history, 1):
-        padding = " " * (width - screen_width(query))
-        asked = _coloured(terminal, notation, query, response)
-        lines.append(f"{turn:2}  {asked}{padding}  {notation.show(response)}")
-    return lines
+class Board(Terminal, Generic[AnyRound]):
+    """A terminal on which this `round` is played."""
+
+    def __init__(self, round: AnyRound, plain: bool) -> None:
+        super().__init__(plain)
+        self.round, self.notation = round, round.notation
+
+    def rows(self, history: History) -> Iterator[str]:
+        """A numbered line for each query and its response, ready to print."""
+        for turn, (query, response) in enumerate(history, 1):
+            padding = max(map(screen_width, dict(history))) - screen_width(query)
+            asked = "".join(map(self._tile, query, self.notation.looks(query, response)))
+            yield f"{turn:2}  {asked}{' ' * padding}  {self.notation.show(response)}"
+
+    def _tile(self, letter: str, look: str | None) -> str:
+        if self.plain or not look:
+            return one_line(letter)
+        tiles, (ink, paper) = self.notation.tiles, COLOURS[look]
+        return self.paint(
+            f" {letter} " if tiles and tiles["lettered"] else letter, fg=ink, bg=paper
+        )
 
 
 def queries(count: int) -> str:
     return counted(count, "query", "queries")
-
-
-def _coloured(terminal: Terminal, notation: Notation, query: str, response: str) -> str:
-    if terminal.plain:
-        return one_line(query)
-    margin = " " if notation.tiles and notation.tiles["lettered"] else ""
-    return "".join(
-        terminal.paint(margin + letter + margin, **COLOURS[look]) if look else one_line(letter)
-        for letter, look in zip(query, notation.looks(query, response), strict=True)
-    )

@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
 
-from melbot.console.board import board, queries
-from melbot.console.terminal import Terminal, whole_number
+from melbot.console.board import Board, queries
+from melbot.console.terminal import whole_number
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
 from melbot.play import Game, Step
@@ -30,20 +30,16 @@ REVIEW = "", "You asked", "Candidates left", "  Solver's choice", "Candidates le
 LETTERS_WIDTH = 124
 
 
-class PlayPrompt:
-    """`options` are those of the command line that make this game: its rules, lists and limit."""
-
-    def __init__(self, game: Game, terminal: Terminal, options: Sequence[str]) -> None:
-        self.game, self.terminal, self.options, self.say = game, terminal, options, terminal.say
-
-    def run(self) -> None:
-        notation = self.game.notation
-        self.say(f"Type a {notation.noun} to ask it, or hint, give up, new, load N, help or quit.")
-        self.say(notation.intro)
-        if clash := next(filter(self.game.is_listed, COMMANDS), None):
+class Playing(Board[Game]):
+    def run(self, options: Sequence[str]) -> None:
+        """`options` are those of the command line that make this game: rules, lists and limit."""
+        self.options, noun = options, self.notation.noun
+        self.say(f"Type a {noun} to ask it, or hint, give up, new, load N, help or quit.")
+        self.say(self.notation.intro)
+        if clash := next(filter(self.round.is_listed, COMMANDS), None):
             self.say(f"To ask a word that is also a command, put ask before it: ask {clash}")
-        self.start(self.game.number)
-        self.terminal.converse(self.answer)
+        self.start(self.round.number)
+        self.converse(self.answer)
 
     def answer(self, line: str) -> None:
         match line.lower().split():
@@ -53,13 +49,13 @@ class PlayPrompt:
                 self.start(whole_number(" ".join(rest), "load needs a game's number: load 42"))
             case ["help" | "?"]:
                 self.say(HELP)
-            case _ if self.game.over:
+            case _ if self.round.over:
                 self.say(f"This game is over. {NEXT}")
             case ["hint"]:
-                hint = self.game.hint()
+                hint = self.round.hint()
                 self.say(f"Hint: {hint}" + f" (type: ask {hint})" * (hint in COMMANDS))
             case ["give", "up"]:
-                self.game.give_up()
+                self.round.give_up()
                 self.show_end()
             case ["ask", _]:
                 self.ask(line.split()[1])
@@ -67,7 +63,7 @@ class PlayPrompt:
                 self.ask(line)
 
     def start(self, number: int | None) -> None:
-        game = self.game
+        game = self.round
         game.start(number)
         self.say(f"\nGame {game.number} of {len(game.secrets)} ({game.rules.name})", bold=True)
         self.say(f"The secret has {counted(len(game.secret), 'letter')}: {mask('', game.secret)}")
@@ -75,56 +71,59 @@ class PlayPrompt:
 
     def ask(self, query: str) -> None:
         try:
-            self.game.ask(query)
+            self.round.ask(query)
         except MelbotError as error:
             cause = error.as_shown if isinstance(error, IllegalQuery) else error
             raise MelbotError(f"{cause}. That cost no turn.") from None
-        print(*board(self.terminal, self.game.notation, self.game.history), sep="\n")
-        if self.game.over:
+        print(*self.rows(self.round.history), sep="\n")
+        if self.round.over:
             self.show_end()
         else:
             self.show_status()
 
     def show_status(self) -> None:
         letters = textwrap.shorten(
-            " ".join(self.game.unused_letters), LETTERS_WIDTH, placeholder=" ..."
+            " ".join(self.round.unused_letters), LETTERS_WIDTH, placeholder=" ..."
         )
-        self.say(f"{queries(self.game.queries_left)} left. Not used: {letters or 'none'}")
+        self.say(f"{queries(self.round.queries_left)} left. Not used: {letters or 'none'}")
 
     def show_end(self) -> None:
-        game = self.game
+        game = self.round
         ending = "You gave up." if game.queries_left else "No queries are left."
         outcome = f"You won in {queries(len(game.history))}!" if game.won else ending
         self.say(f"\n{outcome} The {game.notation.noun} was {game.secret}.", bold=True)
         self.show_review()
-        if grid := "\n".join(shared_grid(game)):
-            with suppress(UnicodeEncodeError):  # Escapes in place of squares are of no use.
-                grid.encode(sys.stdout.encoding or "utf-8")
-                print(f"\n{grid}\n")  # Never wrapped, as it is to be copied.
+        if game.history:
+            self.show_review_command()
+            self.show_grid()
         self.say(NEXT)
 
     def show_review(self) -> None:
-        with self.terminal.working("Reviewing"):
-            moves, solution = self.game.review(), self.game.solution()
-        if moves:
-            rows = [
-                [f"{turn:2}", own.query, left(own), f"  {advised.query}", left(advised)]
-                for turn, (own, advised) in enumerate(moves, 1)
-            ]
+        with self.working("Reviewing"):
+            moves, solution = self.round.review(), self.round.solution()
+        rows = [
+            [f"{turn:2}", own.query, left(own), f"  {advised.query}", left(advised)]
+            for turn, (own, advised) in enumerate(moves, 1)
+        ]
+        if rows:
             self.say(f"\n{TextTable(REVIEW, rows, left=(0, 1, 3)).plain()}\n\n")
         result = f"wins in {queries(len(solution))}" if solution[-1].won else "loses"
         path = ", ".join(s.query if s.won else f"{s.query} ({left(s)} left)" for s in solution)
         self.say(f"On its own the solver {result}:\n  {path}")
-        if moves:
-            self.show_review_command()
 
     def show_review_command(self) -> None:
-        asked = [query for query, _ in self.game.history]
+        asked = [query for query, _ in self.round.history]
         # Where signs are letters, a word may look like an option.
         guard = ["--"] * any(query.startswith("-") for query in asked)
-        arguments = *self.options, "--secret", self.game.secret, *guard, *asked
+        arguments = *self.options, "--secret", self.round.secret, *guard, *asked
         self.say("For what each move cost against the best, and your luck:")
         print(one_line(f"  melbot review {shlex.join(arguments)}"))  # One line, to be copied.
+
+    def show_grid(self) -> None:
+        with suppress(UnicodeEncodeError):  # Escapes in place of the squares are of no use.
+            grid = "\n".join(shared_grid(self.round))
+            if grid.encode(sys.stdout.encoding or "utf-8"):
+                print(f"\n{grid}\n")  # Never wrapped, as it is to be copied.
 
 
 def left(step: Step) -> str:

@@ -84,14 +84,14 @@ def _is_typed() -> bool:
 
 
 def _wrapped(line: str) -> list[str]:
-    indent = line[: len(line) - len(line.lstrip())]
+    indent = line.removesuffix(line.lstrip())
     width = max(shutil.get_terminal_size().columns, NARROWEST)
     return textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False) or [""]
 
 
 def whole_number(text: str, usage: str) -> int:
-    """A number typed at the prompt, perhaps as it was shown, with a comma."""
-    digits = text.removeprefix("#").replace(",", "")
-    if not digits.isdecimal() or len(digits) > 18:
-        raise MelbotError(usage)
-    return int(digits)
+    """A number typed at the prompt, perhaps as in #1,234."""
+    try:
+        return int(text.removeprefix("#").replace(",", ""))
+    except ValueError:
+        raise MelbotError(usage) from None

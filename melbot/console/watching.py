@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from melbot.console.board import board, queries
-from melbot.console.terminal import Terminal
+from melbot.console.board import Board, queries
 from melbot.core.settings import Settings
 from melbot.evaluation.candidates import candidates_line
 from melbot.evaluation.solvers import SOLVERS
@@ -11,47 +10,46 @@ from melbot.model import Model
 from melbot.model.fitting import fit_problem
 from melbot.model.model import query_at
 from melbot.play import Game, Step
-from melbot.play.game import Strategy
-from melbot.problem import Position
+from melbot.problem.position import Position, Strategy
 from melbot.text import counted
 
 
-def watch(terminal: Terminal, game: Game, word: str | None, name: str, model: Model | None) -> None:
-    """The solver of that `name`, or the `model`, looks for `word`, or else the game's secret."""
-    problem, secrets = game.problem, game.secrets
-    secret = game.secret if word is None else game._listed(word)
-    with terminal.working("Solving"):
-        played = game._steps(_strategy(game, name, model), secret)
-    title = "Not among the secrets"
-    if secret in secrets:
-        title = f"Game {secrets.index(secret) + 1} of {len(secrets)}"
-    terminal.say(f"{title} ({game.rules.name}), solver: {name}", bold=True)
-    candidates = counted(len(Position(problem, len(secret)).candidates), "candidate")
-    terminal.say(f"The secret has {counted(len(secret), 'letter')}: {candidates}.")
-    _show_steps(terminal, game, played)
-    if played and played[-1].won:
-        outcome = "Won in {}."
-    elif len(played) < problem.max_queries:
-        outcome = "Lost: the tree stops after {}."
-    else:
-        outcome = "Lost at the limit of {}; --max-queries N raises it."
-    outcome = outcome.format(queries(len(played)))
-    terminal.say(f"\n{outcome} The {game.notation.noun} was {secret}.", bold=True)
+class Watching(Board[Game]):
+    def run(self, word: str | None, name: str, model: Model | None) -> None:
+        """The solver of that `name`, or the `model`, looks for `word` or else the game's secret."""
+        game, secrets = self.round, self.round.secrets
+        secret = game.secret if word is None else game._listed(word)
+        start = Position(game.problem, len(secret))
+        with self.working("Solving"):
+            played = game._steps(start, _strategy(game, name, model), secret)
+        title = "Not among the secrets"
+        if secret in secrets:
+            title = f"Game {secrets.index(secret) + 1} of {len(secrets)}"
+        self.say(f"{title} ({game.rules.name}), solver: {name}", bold=True)
+        candidates = counted(len(start.candidates), "candidate")
+        self.say(f"The secret has {counted(len(secret), 'letter')}: {candidates}.")
+        self.say(self.notation.legend)
+        self.show_steps(played)
+        asked = queries(len(played))
+        if played and played[-1].won:
+            outcome = f"Won in {asked}"
+        elif len(played) < start.queries_left:
+            outcome = f"Lost: the tree stops after {asked}"
+        else:
+            outcome = f"Lost at the limit of {asked}; --max-queries N raises it"
+        self.say(f"\n{outcome}. The {self.notation.noun} was {secret}.", bold=True)
 
-
-def _show_steps(terminal: Terminal, game: Game, played: list[Step]) -> None:
-    """Each step, with what is known after it."""
-    problem, notation, history = game.problem, game.notation, [step[:2] for step in played]
-    if notation.legend:
-        terminal.say(notation.legend)
-    for turn, line in enumerate(board(terminal, notation, history)):
-        print(f"\n{line}")
-        if left := game._likeliest_first(played[turn].candidates):
-            terminal.say(f"    Known: {'; '.join(notation.known(history[: turn + 1], left))}")
-            fits = left[0] in problem.secrets
-            lead = "" if fits else "No secret fits. Among the other allowed words, "
-            chances = problem.chances(left) if fits and problem.weights else None
-            terminal.say(f"    {lead}{candidates_line(left, chances)}")
+    def show_steps(self, played: list[Step]) -> None:
+        """Each step, with what is known after it."""
+        problem, history = self.round.problem, [step[:2] for step in played]
+        for turn, row in enumerate(self.rows(history)):
+            print(f"\n{row}")
+            if left := self.round._likeliest_first(played[turn].candidates):
+                self.say(f"    Known: {'; '.join(self.notation.known(history[: turn + 1], left))}")
+                fits = left[0] in problem.secrets
+                lead = "" if fits else "No secret fits. Among the other allowed words, "
+                chances = problem.chances(left) if fits and problem.weights else None
+                self.say(f"    {lead}{candidates_line(left, chances)}")
 
 
 def _strategy(game: Game, name: str, model: Model | None) -> Strategy:

@@ -36,16 +36,22 @@ class Verdict(NamedTuple):
 class Audit:
     """A tree, and what a search has `found` at some or all of its nodes.
 
-    own  [branch] how the tree itself ends the rounds from there
+    own    [branch] how the tree itself ends the rounds from there
+    nodes  all its branches
     """
 
     def __init__(self, openings: list[Branch]) -> None:
         self.openings, self.own = openings, worths(openings)
+        self.nodes = list(self.own)
         self.found: dict[Branch, Worth] = {}
         self.total = sum(self.own[opening].weighted_total for opening in openings)
 
-    def verdicts(self) -> dict[Branch, Verdict]:
-        """One for each searched node. It is charged with the waste of its unsearched children."""
+    def judge(self, searched: Iterable[Branch], found: Iterable[Worth]) -> dict[Branch, Verdict]:
+        """Add these findings, and give a verdict on each node that has one.
+
+        A node is charged with the waste of its children too, as long as they have none.
+        """
+        self.found.update(zip(searched, found, strict=True))
         verdicts, best = {}, dict(self.own)
         # From the leaves up, since a move that beats the search makes all before it worth more.
         for branch in sorted(self.found, key=lambda branch: -branch.depth):
@@ -66,7 +72,7 @@ class Audit:
         return paths
 
 
-def mistakes(verdicts: Iterable[Verdict]) -> list[Verdict]:
+def mistakes(verdicts: dict[Branch, Verdict]) -> list[Verdict]:
     """Those where a better query was found, the worst first."""
-    beaten = (each for each in verdicts if each.best.beats(each.played))
+    beaten = (each for each in verdicts.values() if each.best.beats(each.played))
     return sorted(beaten, key=lambda each: (-each.losses, -each.wasted, each.branch.index))

@@ -6,13 +6,13 @@ from melbot.explore.extra import from_extra
 from melbot.explore.tallies import shown_columns
 from melbot.model.model import ModelLike, as_model, openings_of
 from melbot.model.outline import worths
-from melbot.problem.worth import Worth
+from melbot.problem.worth import summed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 COLUMNS = [
-    *("node", "parent", "depth", "response", "query", "size", "wins", "children"),
+    *("parent", "depth", "response", "query", "size", "wins", "children"),
     *("total", "losses", "probability", "weighted_total"),
 ]
 
@@ -41,15 +41,14 @@ def node_table(model: ModelLike) -> "DataFrame":
     model = as_model(model)
     problem, openings = model.problem, openings_of(model)
     own, mass = worths(openings), sum(problem.masses)
-    parents = {child: branch.index for branch in own for child in branch.children.values()}
-    _, lost, total, weighted, _ = Worth("", 0, 0, 0).followed_by([own[top] for top in openings])
-    rows = [
-        (0, -1, 0, "", "", len(model.secrets), False, len(openings), total, lost, 1.0, weighted)
-    ]
+    _, lost, total, weighted, _ = summed(own[top] for top in openings)
+    rows = {
+        0: (-1, 0, "", "", len(model.secrets), False, len(openings), total, lost, 1.0, weighted)
+    }
     for node, (query, lost, total, weighted, _) in own.items():
-        place = node.index, parents.get(node, 0), node.depth, node.response
+        place = node.parent, node.depth, node.response
         split = query, len(node.candidates), node.wins, len(node.children)
         chance = problem.weight_of(node.candidates) / mass
-        rows.append((*place, *split, total, lost, chance, weighted))
-    table = pd.DataFrame(rows, columns=COLUMNS).set_index("node").sort_index()
-    return shown_columns(problem, table)
+        rows[node.index] = *place, *split, total, lost, chance, weighted
+    table = pd.DataFrame.from_dict(rows, "index", columns=COLUMNS)
+    return shown_columns(problem, table.sort_index().rename_axis("node"))

@@ -66,12 +66,11 @@ def regret(
     from melbot.search.running.workers import Resources
 
     audit = Audit(openings_of(as_model(model)))
-    nodes, resources = list(audit.own), Resources(jobs=jobs, memory=memory, time_limit=time_limit)
-    known = list(map(audit.winning_paths, nodes))
-    found = best_at([n.position for n in nodes], resources, paths=known, width=width, exact=exact)
-    audit.found.update(zip(nodes, found, strict=True))
-    verdicts, types = audit.verdicts(), COLUMNS | {"regret": type(audit.total)}
-    table = pd.DataFrame(map(_row, mistakes(verdicts.values())), columns=list(types))
+    resources = Resources(jobs=jobs, memory=memory, time_limit=time_limit)
+    known = list(map(audit.winning_paths, audit.nodes))
+    found = best_at(audit.nodes, resources, paths=known, width=width, exact=exact)
+    verdicts, types = audit.judge(audit.nodes, found), COLUMNS | {"regret": type(audit.total)}
+    table = pd.DataFrame(map(_row, mistakes(verdicts)), columns=list(types))
     table = table.astype(types).set_index("node")
     tops = [verdicts[opening].best for opening in audit.openings]
     best_total, proven = sum(top.weighted_total for top in tops), all(top.proven for top in tops)
@@ -81,5 +80,5 @@ def regret(
 
 def _row(verdict: Verdict) -> tuple[object, ...]:
     node = verdict.branch
-    move = node.index, *node.position.place, len(node.candidates), node.query, verdict.best.query
+    move = node.index, *node.place, len(node.candidates), node.query, verdict.best.query
     return *move, verdict.wasted, verdict.losses, verdict.proven

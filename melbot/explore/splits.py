@@ -13,8 +13,9 @@ from melbot.explore.extra import from_extra
 from melbot.explore.measures import measure
 from melbot.explore.reasons import Reason, is_learners, learner_settings, lost_criterion, reason
 from melbot.explore.tallies import shown_columns
-from melbot.model.model import ModelLike, as_model, branch_at, has_ended
+from melbot.model.model import Model, ModelLike, as_model, openings_of
 from melbot.model.outline import Branch, unfold, worths
+from melbot.problem import Position
 from melbot.problem.history import find_position, legal_query
 from melbot.problem.worth import Worth, best_of
 from melbot.text import counted, one_line
@@ -130,7 +131,7 @@ class Splits:
         self._position = at = find_position(model.problem, history, length)
         self.history, self.length, self.queries_left = at.history, at.length, at.queries_left
         self.candidates = list(at.candidates)
-        self._own = branch_at(model, at)
+        self._own = _node_at(model, at)
         self.on_tree = bool(self._own and self._own.query)
         self._settings = learner_settings(model)
         self._learnt = cache(partial(at.learnt_worth, self._settings))
@@ -269,9 +270,10 @@ class Splits:
 
     @property
     def _who_asks(self) -> str:
-        if not self._as_it_stands.query:
-            return "the tree stops here, and loses the round; the learner would ask"
-        return "the tree asks" if self.on_tree else "off the tree, the learner would ask"
+        if self.on_tree:
+            return "the tree asks"
+        where = "the tree stops here, and loses the round;" if self._own else "off the tree,"
+        return f"{where} the learner would ask"
 
     @cached_property
     def _reason(self) -> Reason:
@@ -283,13 +285,6 @@ class Splits:
         if self._own and self.on_tree:
             return self._own
         return unfold(self.model.problem, self._position.grown(self._settings), self.history)[0]
-
-    @property
-    def _as_it_stands(self) -> Branch:
-        """The same, but with no query where the tree comes here only to give up."""
-        if has_ended(self.model, self.candidates[0], self.history):
-            return Branch(0, self.model.problem, self.history, self.candidates, "")
-        return self._branch
 
     @cached_property
     def _played(self) -> Worth:
@@ -325,3 +320,14 @@ class Splits:
 def as_splits(place: Splits | ModelLike) -> Splits:
     """A model stands for its largest node."""
     return place if isinstance(place, Splits) else Splits(place)
+
+
+def _node_at(model: Model, at: Position) -> Branch | None:
+    """That of the tree, if it comes there. Where it comes only to give up, it has no query."""
+    given_up = Branch(0, at.problem, at.history, at.candidates, "")
+    branch = openings_of(model)[at.problem.lengths.index(at.length)]
+    for query, response in at.history:
+        if query != branch.query:
+            return None
+        branch = branch.children.get(response, given_up)
+    return branch

@@ -82,7 +82,7 @@ def plot_tree(
     if not isinstance(branches, Sequence) or not all(is_whole(each, 1) for each in branches):
         raise bad_option("branches", branches, "a list of whole numbers from 1, such as [4, 3]")
     splits = as_splits(splits)
-    layout = Layout(splits._as_it_stands, branches)
+    layout = Layout(splits._own or splits._branch, branches)
     drawn = chart(ax, f"{splits.model.rules.name}: {splits._subject}")
     _draw_columns(drawn, layout.top, len(splits.history) + 1)
     _draw_key(drawn, layout.kinds, splits.model.weights)

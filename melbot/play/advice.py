@@ -1,7 +1,7 @@
 """A query for any position: a good one within a second or so, or the best by a search."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -61,7 +61,7 @@ def probe(position: Position, rank: Rank) -> str | None:
     return max(legal, key=lambda word: sum(counts[each] for each in untried[word]), default=None)
 
 
-def searched(positions: list[Position], exact: bool, **limits: Any) -> list[Worth]:
+def searched(positions: Sequence[Position], exact: bool, **limits: Any) -> list[Worth]:
     """The search loads only now, so that a game or a hint starts without it."""
     from melbot.search.positions import best_at, promptly_best_at
     from melbot.search.running.workers import Resources

@@ -138,8 +138,8 @@ class Assistant(Round):
         """Take back the last query and response, and return them."""
         if not self.history:
             raise MelbotError("there is nothing to undo")
-        last = self.history[-1]
-        self._set_history(self.history[:-1])
+        *earlier, last = self.history
+        self._set_history(earlier)
         return last
 
     def correct(self, correction: Correction) -> None:
@@ -148,7 +148,7 @@ class Assistant(Round):
             raise MelbotError("this correction is not for the responses as they now stand")
         history = list(self.history)
         history[correction.turn] = correction.query, correction.response
-        self._set_history(tuple(history))
+        self._set_history(history)
 
     def review(
         self,
@@ -183,7 +183,7 @@ class Assistant(Round):
         given = checked_words(queries, "queries")
         asked = [self.notation.read_query(query, len(secret)) for query in given]
         self.start(len(secret))
-        self._set_history(tuple((query, self.rules.respond(query, secret)) for query in asked))
+        self._set_history((query, self.rules.respond(query, secret)) for query in asked)
 
     @property
     def length(self) -> int | None:
@@ -280,9 +280,9 @@ class Assistant(Round):
         """Only the search gives more than a query."""
         position = self._position
         query = self._opening_word() if self.follows_opening else self._model_query()
+        best = Worth(query or "")
         if query or not position.candidates:
-            return Worth(query or "", 0, 0, 0)
-        best = Worth("", 0, 0, 0)
+            return best
         if self.exact:
             [best] = self._search([afresh(position, self.candidates)])
         if best.lost or not best.query:  # The search does not count its losses. The learner does.
@@ -301,8 +301,8 @@ class Assistant(Round):
     def _position(self) -> Position:
         return widened(self._among_secrets)
 
-    def _set_history(self, history: tuple[tuple[str, str], ...]) -> None:
-        self.history = history
+    def _set_history(self, history: Iterable[tuple[str, str]]) -> None:
+        self.history = tuple(history)
         for worked_out in "_among_secrets", "_position", "corrections", "_suggested":
             vars(self).pop(worked_out, None)
 

@@ -1,7 +1,7 @@
 """A round for a person to play."""
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from melbot.core.checks import is_whole
@@ -9,10 +9,7 @@ from melbot.core.errors import MelbotError
 from melbot.play.advice import suggest, widened
 from melbot.play.round import Round
 from melbot.problem import GameOptions, Position, with_game_options
-from melbot.problem.position import Place
-
-# What to ask where a candidate is left. A tree that gives up there answers None.
-Strategy = Callable[[Position], str | None]
+from melbot.problem.position import Place, Strategy
 
 
 class Step(NamedTuple):
@@ -96,7 +93,7 @@ class Game(Round):
 
     def solution(self) -> list[Step]:
         """The solver's own round, from the start."""
-        return self._steps(self._hint_at, self.secret)
+        return self._steps(self._before(0), self._hint_at, self.secret)
 
     @property
     def unused_letters(self) -> list[str]:
@@ -113,12 +110,12 @@ class Game(Round):
         """Whether the game is won, given up, or out of queries."""
         return self.won or self._given_up or not self.queries_left
 
-    def _steps(self, strategy: Strategy, word: str) -> list[Step]:
+    def _steps(self, at: Position, strategy: Strategy, word: str) -> list[Step]:
         """The round in which `strategy` looks for `word`, which may be any allowed word.
 
         Once no secret fits, the hints take over among all allowed words, as in the assistant.
         """
-        at, played = Position(self.problem, len(word)), []
+        played = []
         while at.queries_left and not at.is_won(word):
             query = strategy(at) if at.candidates else self._hint_at(widened(at))
             if query is None:

@@ -34,19 +34,19 @@ HARD_MODE = re.compile(r"[\dX]/\d+\*")
 
 
 def shared_grid(game: Game) -> list[str]:
-    """A title and a row for each turn, or no lines where there is nothing to show.
+    """A title and a row for each turn, or no lines if the game has no tiles.
 
     >>> game = Game(["pear", "reap"], rules="wordle", number=2)
     >>> _ = game.ask("pear"), game.ask("reap")
     >>> shared_grid(game)
     ['Melbot 2 (wordle) 2/6', '🟨🟩🟩🟨', '🟩🟩🟩🟩']
     """
-    notation, turns = game.notation, len(game.history)
-    if notation.tiles is None or not turns:
+    notation = game.notation
+    if notation.tiles is None:
         return []
     signs, other = _signs(notation.tiles), notation.tiles["other"]
     looks = {cell: look for cell, look, _ in notation.tiles["key"]}
-    score = f"{turns if game.won else 'X'}/{game.problem.max_queries}"
+    score = f"{len(game.history) if game.won else 'X'}/{game.problem.max_queries}"
     lines = [f"Melbot {game.number} ({one_line(game.rules.name)}) {score}"]
     for _, response in game.history:
         row = "".join(signs[looks.get(cell, other)][0] for cell in notation.cells(response))
@@ -63,13 +63,12 @@ def grid_rows(text: str) -> list[str]:
     text = NAMED.sub(lambda name: BY_NAME[name[1]], INVISIBLE.sub("", text))
     rows = []
     for line in text.splitlines():
-        if RUN.fullmatch(line.strip()):
-            rows.append(line.strip())
-            continue
         runs = RUN.findall(line)
-        is_spaced_out = all(len(run) == 1 for run in runs)
-        # A single square among other text is an ornament.
-        rows += [row for row in (["".join(runs)] if is_spaced_out else runs) if len(row) > 1]
+        if whole := [run for run in runs if len(run) > 1]:
+            rows += whole
+        # A row may be spaced out, but a single square among other text is an ornament.
+        elif len(runs) > 1 or line.strip() in runs:
+            rows.append("".join(runs))
     return rows
 
 

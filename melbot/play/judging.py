@@ -1,6 +1,6 @@
 """The review of a round, which is judged as a tree that gives up wherever the round did not go."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, groupby
 from typing import Any
@@ -17,7 +17,7 @@ from melbot.rules.base import History
 from melbot.text import counted
 
 # The best at each of some positions of one problem.
-Search = Callable[[list[Position]], list[Worth]]
+Search = Callable[[Sequence[Position]], list[Worth]]
 
 
 def judge(
@@ -75,9 +75,9 @@ def _verdicts(visited: list[Position], asked: list[str], search: Search) -> Iter
         if not has_weight:
             start = Position(replace(start.problem, weights=None), start.length, start.history)
         audit = Audit([_as_tree(start, queries)])
-        audit.found.update(zip(audit.own, search([b.position for b in audit.own]), strict=True))
-        verdicts = {branch.history: verdict for branch, verdict in audit.verdicts().items()}
-        yield from (verdicts[at.history] for at in (start, *rest))
+        verdicts = audit.judge(audit.nodes, search(audit.nodes))
+        by_history = {branch.history: verdict for branch, verdict in verdicts.items()}
+        yield from (by_history[at.history] for at in (start, *rest))
 
 
 def _as_tree(at: Position, queries: Mapping[History, str]) -> Branch:
@@ -115,5 +115,5 @@ def _turn(verdict: Verdict, before: Outlook, move: tuple[str, str], to_come: flo
     )
 
 
-def _mass(at: Position | Branch) -> float:
+def _mass(at: Position) -> float:
     return at.problem.weight_of(at.candidates)

@@ -34,7 +34,7 @@ def check_regrets(model, perfect):
     if least < math.inf:
         assert (table.attrs["best_total"], table["losses"].sum()) == (least, len(played.lost))
     for branch in all_branches(openings_of(model)):
-        at = branch.position
+        at = branch
         best = perfect.least(at.length, at.history)
         asked = math.inf if branch.lost else perfect.asking(branch.query, at.length, at.history)
         if best < math.inf:

@@ -208,7 +208,7 @@ def test_every_choice_of_a_tree_is_explained_by_the_score_that_decided(options):
     model = fit([*read_words("english")[:400], "about"], **options)
     raced = 0
     for branch in all_branches(openings_of(model)):
-        splits = Splits(model, branch.position.history, length=branch.position.length)
+        splits = Splits(model, branch.history, length=branch.length)
         assert "would not give" not in splits.why
         if "grew" in splits.why and len(branch.candidates) > 8:
             table = splits.table(width=0)
@@ -220,7 +220,7 @@ def test_every_choice_of_a_tree_is_explained_by_the_score_that_decided(options):
 def test_a_rescued_choice_and_a_foreign_tree_say_that_no_score_decided():
     words = [word for word in read_words("english") if len(word) == 4]
     tight = fit(words, max_queries=10)
-    places = [branch.position for branch in all_branches(openings_of(tight))]
+    places = all_branches(openings_of(tight))
     assert any(
         "win back" in Splits(tight, at.history).why for at in places if len(at.candidates) > 8
     )

@@ -105,16 +105,13 @@ def loss_note(model: Model, score: Figures) -> str:
 
 def _steps(branch: Branch, shown: Callable[[str], str]) -> Iterator[tuple[str, str, list[str]]]:
     """The response, query and secrets of a node; then those of its win, and of its losses."""
-    query, at = branch.query, branch.position
-    yield (
-        shown(branch.response) if at.history else counted(at.length, "letter"),
-        query,
-        at.candidates,
-    )
+    query = branch.query
+    response = shown(branch.response) if branch.history else counted(branch.length, "letter")
+    yield response, query, branch.candidates
     if branch.wins:
-        yield shown(at.problem.rules.respond(query, query)), "", [query]
+        yield shown(branch.problem.rules.respond(query, query)), "", [query]
     if query and branch.lost:
-        for response, lost in sorted(at.split(query).items()):
+        for response, lost in sorted(branch.split(query).items()):
             yield shown(response), "", lost.candidates
 
 
