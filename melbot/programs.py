@@ -50,6 +50,8 @@ def conclude(end: BaseException) -> Any:
                 return INTERRUPTED
             case MelbotError():
                 return _error(BAD_INPUT, end)
+            case ModuleNotFoundError():  # A script of a clone that is not installed.
+                return _error(BAD_INPUT, f"this needs {end.name}: run pip install . in the clone")
             case MemoryError():
                 return _error(FAILED, "out of memory")
             case OSError():

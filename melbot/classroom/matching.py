@@ -12,7 +12,7 @@ from melbot.grading.downloads.listing import Student
 class Person:
     """A row of a roster. `ids` are such as a download has; `logins` are addresses and the like."""
 
-    def __init__(self, name: str, ids: set[str], logins: set[str]) -> None:
+    def __init__(self, name: str, ids: set[str], logins: list[str]) -> None:
         self.name = re.sub("(.*?), (.*)", r"\2 \1", name)  # Canvas has the last name first.
         self.ids, self.logins = ids, set(map(str.casefold, logins))
         # Canvas calls Ann de Vries `devriesann`, and a file may be named by a login or a number.

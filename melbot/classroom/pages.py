@@ -1,7 +1,7 @@
 """The overview of a class, and each student's page."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ from melbot.classroom.charts import even_scale, ratio_scale, short, win_rate_spr
 from melbot.classroom.course import Course
 from melbot.classroom.feedback import feedback_on
 from melbot.classroom.folder import INDEX
+from melbot.classroom.results import Result
 from melbot.classroom.standings import (
     HEADINGS,
     Standing,
@@ -22,7 +23,7 @@ from melbot.evaluation.figures import Figures
 from melbot.evaluation.models import score_of
 from melbot.explore.page.data import drawing_of, link_to
 from melbot.explore.page.rendering import asset, render, tree_script, tree_section
-from melbot.model.outline import outline
+from melbot.model.model import openings_of
 
 PACKAGE = "melbot.classroom"
 # An average further from the reference's than this factor would squeeze all others into one step.
@@ -57,11 +58,21 @@ def pages(course: Course, ranked: Sequence[Standing], size: int) -> Iterator[tup
         in_words=in_words,
         four=four,
     )
+    yield INDEX, _overview(page, ranked, graded, par)
+    # A student's page is given nothing of the others but their number and their median.
+    own_page = partial(page, "student.html", median=medians(graded, par, ANONYMOUS))
+    for result, rank, *_ in ranked:
+        yield result.page, own_page(rank=rank, **_own(result, course))
+
+
+def _overview(
+    page: Callable[..., str], ranked: Sequence[Standing], graded: list[Figures], par: Figures
+) -> str:
     failures = defaultdict(list)
     for result, rank, *_ in ranked:
         if not rank:
             failures[result.grade.cause].append(result)
-    overview = page(
+    return page(
         "overview.html",
         script=asset("sorting.js", PACKAGE),
         title="The class",
@@ -73,40 +84,33 @@ def pages(course: Course, ranked: Sequence[Standing], size: int) -> Iterator[tup
         varies=varies,
         short=short,
     )
-    yield INDEX, overview
 
-    # A student's page is given nothing of the others but their number and their median.
-    public, median = course.public and course.public.problem, medians(graded, par, ANONYMOUS)
-    tiles, shown = drawing_of(public or problem)
+
+def _own(result: Result, course: Course) -> dict[str, Any]:
+    """The student's feedback, and their tree on the public list with its advice."""
+    model, public = result.model, course.public and course.public.problem
+    tiles, shown = drawing_of(public) if public else (None, str)
 
     def advice(waste: dict[str, Any]) -> dict[str, Any]:
         turns = [(query, shown(response)) for query, response in waste["history"]]
         link = link_to(waste["length"], turns, like_a_win=waste["like_a_win"])
         return waste | {"turns": turns, "link": link}
 
-    for result, rank, *_ in ranked:
-        model = result.model
-        own = page(
-            "student.html",
-            script=tree_script() if model else "",
-            title=result.grade.student,
-            own=feedback_on(result, course.is_public),
-            median=median,
-            problem=public,
-            tiles=public and tiles,
-            rank=rank,
-            tree=model and tree_section(model, outline(model.problem, model.tree), score_of(model)),
-            advice=result.advice and list(map(advice, result.advice)),
-        )
-        yield result.page, own
+    return {
+        "script": tree_script() if model else "",
+        "title": result.grade.student,
+        "own": feedback_on(result, course.is_public),
+        "problem": public,
+        "tiles": tiles,
+        "tree": model and tree_section(model, openings_of(model), score_of(model)),
+        "advice": result.advice and list(map(advice, result.advice)),
+    }
 
 
 def _charts(graded: list[Figures], reference: Figures) -> dict[str, Any]:
     _, win_rates, times, sizes = zip(*map(four, graded), strict=True)
-    par, averages = (
-        reference.average,
-        [each.average for each in graded if keeps_up(each, reference)],
-    )
+    par = reference.average
+    averages = [each.average for each in graded if keeps_up(each, reference)]
     behind = {"loses rounds": count} if (count := len(graded) - len(averages)) else {}
     queries = even_scale([par, *(each for each in averages if par / FAR <= each <= par * FAR)])
     time = ratio_scale([max(each, INSTANT) for each in times])

@@ -34,19 +34,24 @@ class Reports:
             tell(f"this run outdates {roster}: for a new one, give --roster")
         self._store = Store(folder, course)
         self._rerun = Rerun(self._store.load(), coming, list(map(folder.way_to, given)))
-        self.kept = kept = self._rerun.kept
+        self.kept = self._rerun.kept
+        self._check_kept()
+        self._rerun.check_names(self._store.path)
+        folder.check([GRADES, INDEX, *(each.page for each in coming + self.kept)])
+
+    def _check_kept(self) -> None:
+        """Those who are not graded again must have been graded alike."""
+        course, kept = self._course, self.kept
         if others := [old for old in kept if old.terms != course.terms]:
             terms = others[0].terms
             changed = ", ".join(key for key, now in course.terms.items() if terms.get(key) != now)
             why = f"these differed: {changed}" if terms else "an older Melbot stored no results"
             raise MelbotError(
-                f"cannot add to {folder.path}, which also holds {_listed(others)}. When they were "
-                f"graded, {why}. Grade the whole class again, or give --reports another folder"
+                f"cannot add to {self.folder.path}, which also holds {_listed(others)}. When they "
+                f"were graded, {why}. Grade the whole class again, or give --reports another folder"
             )
-        if args.marks is None and any(old.grade.mark is not None for old in kept):
-            raise MelbotError(f"the reports in {args.reports} have marks: give --marks again")
-        self._rerun.check_names(self._store.path)
-        folder.check([GRADES, INDEX, *(each.page for each in coming + kept)])
+        if course.args.marks is None and any(old.grade.mark is not None for old in kept):
+            raise MelbotError(f"the reports in {self.folder.path} have marks: give --marks again")
 
     def add(self, result: Result) -> None:
         if old := self._rerun.replaces.pop(result, None):

@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
-from itertools import chain
+from collections.abc import Iterable, Mapping
+from itertools import chain, zip_longest
 from operator import itemgetter
 
 from melbot.classroom.matching import Person
@@ -17,7 +17,9 @@ from melbot.words.decoding import decode
 
 MAX_ROSTER = 64 * MIB
 # The headings of Moodle's worksheet and export, of Canvas and of Gradescope.
-NAMES = "full name", "student", "name", "first name", "last name", "surname"
+WHOLE_NAMES = "full name", "student", "name"
+NAME_PARTS = "first name", "last name", "surname"
+NAMES = WHOLE_NAMES + NAME_PARTS
 SITE_IDS = "identifier", "id", "sid", "sis user id"
 LOGINS = "email address", "email", "sis login id", "username", "id number"
 # Canvas has rows like these among its students.
@@ -26,6 +28,8 @@ NOBODY = "", "points possible", "test student"
 MARKS = "grade", "total score", "mark"
 ASSIGNMENT = re.compile(r".+ \(\d+\)|(?!course total).+ \(real\)")
 DECIMAL_COMMA = re.compile(r"\d+,\d\d")
+# A row, by its headings.
+Record = dict[str, str]
 
 
 class Roster:
@@ -36,22 +40,26 @@ class Roster:
         text, notices = decode(read_bytes(self.path, MAX_ROSTER), str(self.path), encoding)
         for notice in notices:
             tell(notice)
-        self._top, self._delimiter, self._rows = self._table(text)
-        self._headings = list(map(_plain, self._rows[self._top]))
-        everyone = {at: self._person(at) for at in range(self._top + 1, len(self._rows))}
-        self.people = {at: each for at, each in everyone.items() if _plain(each.name) not in NOBODY}
-        self._column = self._marks_column(wanted)
+        top, self._delimiter, self._rows = self._table(text)
+        self._titles = self._rows[top]
+        self._headings = list(map(_plain, self._titles))
+        records = {
+            at: dict(zip(self._headings, row, strict=False))
+            for at, row in enumerate(self._rows)
+            if at > top
+        }
+        people = {at: _person(record) for at, record in records.items()}
+        self.people = {at: each for at, each in people.items() if _plain(each.name) not in NOBODY}
+        self._column = self._marks_column(wanted, [records[at] for at in self.people])
 
     def filled(self, marks: Mapping[int, float | None]) -> str:
         """The file with these rows' marks. Only a name that could pass for a formula changes."""
-        has_commas = any(map(DECIMAL_COMMA.fullmatch, chain(*self._rows)))
+        point = "," if any(map(DECIMAL_COMMA.fullmatch, chain(*self._rows))) else "."
         for at in self.people:
-            row = self._rows[at]
-            row += [""] * (len(self._headings) - len(row))
-            for column in self._columns(*NAMES):
-                row[column] = spreadsheet_cell(row[column])
-            if at in marks:
-                row[self._column] = str(marks[at]).replace(".", "," if has_commas else ".")
+            cells = zip_longest(self._headings, self._rows[at], fillvalue="")
+            self._rows[at] = [spreadsheet_cell(cell) if h in NAMES else cell for h, cell in cells]
+        for at, mark in marks.items():
+            self._rows[at][self._column] = str(mark).replace(".", point)
         out = io.StringIO()
         csv.writer(out, delimiter=self._delimiter).writerows(self._rows)
         return out.getvalue()
@@ -74,39 +82,37 @@ class Roster:
             return min(readings, key=itemgetter(0))
         raise MelbotError(f"{self.path} is no gradebook as a CSV file in English: {fault}")
 
-    def _columns(self, *headings: str) -> list[int]:
-        return [self._headings.index(each) for each in headings if each in self._headings]
-
-    def _cells(self, at: int, *headings: str) -> list[str]:
-        row = self._rows[at]
-        cells = (row[column].strip() for column in self._columns(*headings) if column < len(row))
-        return [cell for cell in cells if cell not in ("", "-")]  # Moodle has a dash for nothing.
-
-    def _person(self, at: int) -> Person:
-        name = self._cells(at, *NAMES[:3])[:1] or self._cells(at, *NAMES[3:])
-        # A table that has been through pandas may have 101.0 for 101.
-        ids = {re.sub(r"^Participant |\.0$", "", cell) for cell in self._cells(at, *SITE_IDS)}
-        return Person(" ".join(name), ids, set(self._cells(at, *LOGINS)))
-
-    def _marks_column(self, wanted: str | None) -> int:
+    def _marks_column(self, wanted: str, records: list[Record]) -> int:
         """A gradebook's only assignment may be another one, so it is taken only if it is empty."""
         headings = self._headings
         others = [h for h in headings if ASSIGNMENT.fullmatch(h) or f"{h} - max points" in headings]
-        is_free = len(others) == 1 and not any(self._cells(at, *others) for at in self.people)
-        found = self._columns(*(others if is_free else MARKS))
-        if key := _plain(wanted or ""):
-            found = self._columns(key) or self._columns(*(each for each in others if key in each))
+        found = own = [h for h in headings if h in MARKS]
+        if key := _plain(wanted):
+            found = [key] if key in headings else [h for h in others if key in h]
+        elif len(others) == 1 and not any(_cells(record, others) for record in records):
+            found = others
         if len(found) == 1:
-            return found[0]
-        shown = [self._rows[self._top][at] for at in found or self._columns(*MARKS, *others)]
-        if shown:
+            return headings.index(found[0])
+        if shown := [title for title in self._titles if _plain(title) in (found or own + others)]:
             raise MelbotError(
                 f"which column of {self.path} takes the marks? Write {self.path}#COLUMN, with "
                 f"one of: {', '.join(shown)}"
             )
         headings.append("")
-        self._rows[self._top].append(wanted or "mark")
+        self._titles.append(wanted or "mark")
         return len(headings) - 1
+
+
+def _person(record: Record) -> Person:
+    name = _cells(record, WHOLE_NAMES)[:1] or _cells(record, NAME_PARTS)
+    # A table that has been through pandas may have 101.0 for 101.
+    ids = {re.sub(r"^Participant |\.0$", "", cell) for cell in _cells(record, SITE_IDS)}
+    return Person(" ".join(name), ids, _cells(record, LOGINS))
+
+
+def _cells(record: Record, headings: Iterable[str]) -> list[str]:
+    cells = (record.get(heading, "").strip() for heading in headings)
+    return [cell for cell in cells if cell not in ("", "-")]  # Moodle has a dash for nothing.
 
 
 def _plain(heading: str) -> str:

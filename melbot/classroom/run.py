@@ -1,11 +1,12 @@
 """A run of the grader that makes more of its grades than rows."""
 
 import argparse
+from contextlib import suppress
 from dataclasses import replace
 
 from melbot.classroom.course import Course, digest
 from melbot.classroom.gradebook import Gradebook, gradescope_json
-from melbot.classroom.marks import Marker
+from melbot.classroom.marks import mark_of
 from melbot.classroom.reports import Reports
 from melbot.classroom.results import Result, shape_of
 from melbot.classroom.standings import as_ranked
@@ -18,6 +19,7 @@ from melbot.grading.trials import ONLY_SECRETS
 from melbot.model import Model
 from melbot.outputs import Output
 from melbot.programs import tell
+from melbot.rules.own_file import read_function
 from melbot.text import counted
 
 
@@ -29,9 +31,11 @@ class ClassRun(Run):
             raise MelbotError(f"--gradescope is for one submission, but there are {len(works):,}")
         self._gradescope = Output(args.gradescope, "result for Gradescope", args.force)
         self._gradescope.check(args.dictionary, args.public, works[0].path)
+        self._marks = None
+        if args.marks is not None:
+            self._marks = read_function(args.marks, "--marks", "the grade", "the reference")
         self._course = course = Course(args, self.assignment)
-        self._marker = Marker(course)
-        self._coming = dict(zip(works, map(self._awaited, works), strict=True))
+        self._coming = {work: self._awaited(work) for work in works}
         self._finished: list[Result] = []
         self._shown: dict[Work, Submission] = {}
         coming = list(self._coming.values())
@@ -61,7 +65,8 @@ class ClassRun(Run):
         name = result.grade.student or name  # The roster's comes first.
         result.grade = replace(as_ranked(grade), student=name, id=number, section=section)
         result.reference_seconds = course.reference.figures.fit_seconds
-        self._marker.mark(result)
+        with suppress(MelbotError):  # A fault waits for the end, so that it costs no grade.
+            result.grade = replace(result.grade, mark=self._mark(result))
         try:
             if self._reports:
                 model, again = _model_of(submission), self._shown.pop(submission.work, None)
@@ -74,6 +79,9 @@ class ClassRun(Run):
         finally:
             super().deliver(submission, replace(grade, mark=result.grade.mark))
 
+    def _mark(self, result: Result) -> float | None:
+        return self._marks and mark_of(self._marks, self._course.reference.figures, result)
+
     def _awaited(self, work: Work) -> Result:
         """What is known of a result before it is graded."""
         source = self.submission_of(work).source
@@ -82,7 +90,7 @@ class ClassRun(Run):
 
     def _end(self) -> None:
         """No more grades will come, even if some are missing, as after Ctrl-C."""
-        finished, reports, marker = self._finished, self._reports, self._marker
+        finished, reports = self._finished, self._reports
         is_whole = len(finished) == len(self.works)
         if not is_whole:
             count = counted(len(self.works), "submission")
@@ -90,16 +98,14 @@ class ClassRun(Run):
         if not finished:
             return
         results = reports.settle() if reports else finished
-        for result in results:
-            if result not in finished:
-                marker.mark(result)
-        if marker.fault:  # All have a mark from this run's function, or nobody has.
+        marks = {}  # All have a mark from this run's function, or nobody has.
+        try:
+            marks = {result: self._mark(result) for result in results}
+        finally:
             for result in results:
-                result.grade = replace(result.grade, mark=None)
-        if reports:
-            reports.publish(results, with_advice=is_whole)
-        if marker.fault:
-            raise MelbotError(f"{marker.fault}. The grades stand, without marks")
+                result.grade = replace(result.grade, mark=marks.get(result))
+            if reports:
+                reports.publish(results, with_advice=is_whole)
         if is_whole and self._gradebook:
             self._gradebook.write()
         if self._gradescope.path:

@@ -27,7 +27,7 @@ from melbot.programs import FAILED, show, tell
 from melbot.rules.built_in import built_in_lists
 from melbot.rules.own_file import read_rules
 from melbot.tables import csv_text, labelled
-from melbot.text import counted
+from melbot.text import counted, located
 from melbot.words import WordList, read_words
 from melbot.words.word_list import is_built_in
 
@@ -177,10 +177,8 @@ def _check_output(args: argparse.Namespace, works: list[Work]) -> None:
 def _save_model(submission: Submission, first: Figures, output: str) -> None:
     from melbot.evaluation.models import score_of
 
-    try:
+    with located(f"cannot save {output}"):
         model = submission.model()
-    except MelbotError as error:
-        raise MelbotError(f"cannot save {output}: {error}") from error
     # The model holds the tree in Melbot's own form, whose size is not the one that was graded.
     model.settings["pickle_bytes"] = first.pickle_bytes
     model.save(output)

@@ -1,6 +1,5 @@
 """The trials of a submission: training it against the grader's clock, and playing its model."""
 
-import hashlib
 import random
 from collections import deque
 from collections.abc import Iterator
@@ -90,7 +89,7 @@ class Trial:
         self._enter(process, "while pickling the model")
         dump = process.ask_for_pickle()
         self._pickling_seconds = stopwatch() - self._fit_seconds
-        self._size, self.digest = len(dump), hashlib.sha256(dump).digest()
+        self._size, self.digest = len(dump), hash(dump)
         self._enter(process, "in my_fit")
         match process.ask(list, "aftermath"):
             case [dict(left), list(names), int(rise)]:

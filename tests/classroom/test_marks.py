@@ -54,8 +54,8 @@ def test_late_work_moves_no_mark_but_a_new_formula_moves_all(mark, formula):
     [
         ("1 / (grade.win_rate - 1)", "marks.py, line 3: ZeroDivisionError"),
         ("grade.speed", "marks.py, line 3: AttributeError"),
-        ("math.nan", "marks.py:mark returned 'nan', not a finite number"),
-        ("None", "marks.py:mark returned 'None', not a finite number"),
+        ("math.nan", "it returned 'nan', not a finite number"),
+        ("None", "it returned 'None', not a finite number"),
     ],
 )
 def test_a_faulty_function_is_named_and_costs_no_grade(mark, formula, expression, fault):

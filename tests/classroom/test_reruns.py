@@ -1,7 +1,10 @@
 """Grading into a folder that already holds results."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,7 +12,6 @@ import pytest
 from melbot.classroom.folder import page_of
 from melbot.classroom.reruns import Rerun
 from melbot.classroom.results import Result
-from melbot.classroom.run import ClassRun
 from melbot.evaluation.grades import Grade
 from melbot.grading.downloads.listing import Student
 
@@ -160,26 +162,21 @@ def test_other_terms_never_mix(mark, options, changed):
     ("options", "causes"),
     [([], ["ZeroDivisionError", "KeyError"]), (["--max-queries", 9], ["ZeroDivisionError"])],
 )
-def test_an_interrupted_run_leaves_one_consistent_set(mark, monkeypatch, options, causes):
+def test_an_interrupted_run_leaves_one_consistent_set(mark, options, causes):
     mark({"ann": "crash", "bob": "crash"})
-    add = ClassRun.deliver
-
-    def add_one(*arguments):
-        add(*arguments)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(ClassRun, "deliver", add_one)
-    again = mark({"ann": "1 / 0"}, *options)
+    ctrl_c = "import os, time\nos.kill(os.getppid(), 2)\ntime.sleep(99)"
+    again = mark({"ann": "1 / 0", "bob": ctrl_c}, "--trust", *options)
     assert again.status == 130 and "interrupted after 1 of 2" in again.err
     assert [row["cause"] for row in again.rows] == causes
     assert len(list(again.folder.glob("*.html"))) == 1 + len(causes)
     assert ("Only 1 of 2" in again.page("ann")) == bool(options)
 
 
-def test_the_results_of_a_killed_run_appear_with_the_next(mark, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(ClassRun, "_end", lambda _: None)
-        mark({"ann": "first"})
+def test_the_results_of_a_killed_run_appear_with_the_next(mark, hand_in, tmp_path):
+    options = hand_in({"ann": "first", "zed": "import os\nos.kill(os.getppid(), 9)"})
+    line = [sys.executable, "-m", "melbot", "grade", *options, "--public", options[0], "--trust"]
+    killed = subprocess.run(line, env=os.environ | {"TMPDIR": str(tmp_path)}, check=False)
+    assert killed.returncode == -9
     late = mark({"bob": "crash"}, folder="late")
     assert ranks(late) == [("ann", "1"), ("bob", "")] and "word better" in late.page("ann")
 

@@ -55,7 +55,13 @@ def test_other_mistakes_get_neither_diagnosis(starter):
     assert hasty.figures.lost and hasty.warnings == ()
 
 
+@pytest.mark.slow
 def test_the_limit_reaches_our_own_learner(command):
     out = command("grade", "english", "--length=6", "--max-queries=6", "--trials=1", "--json").out
     words = [word for word in read_words("english") if len(word) == 6]
     assert len(json.loads(out)["lost"]) == len(evaluate(fit(words, max_queries=6)).lost)
+
+
+def test_a_my_fit_that_has_the_parameter_is_told_the_limit(submission):
+    path = submission(after="def my_fit(words, max_queries=15): raise ValueError(max_queries)")
+    assert grade(path, WORDS, max_queries=6).error.endswith("ValueError: 6")

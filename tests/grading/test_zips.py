@@ -45,17 +45,18 @@ def test_a_wrong_password_that_passes_the_quick_check_does_not_end_the_search(wr
 
 
 @pytest.mark.parametrize("cipher", ["aes", "zipcrypto", None])
-def test_damage_anywhere_is_refused_or_harmless(write_zip, cipher):
+@pytest.mark.parametrize("stride", [5, pytest.param(1, marks=pytest.mark.slow)])
+def test_damage_anywhere_is_refused_or_harmless(write_zip, cipher, stride):
     path = write_zip("a.zip", {"submit.py": SOURCE[:99]}, cipher and "abc", cipher)
     whole, refused = path.read_bytes(), 0
-    for at in range(len(whole)):
+    for at in range(0, len(whole), stride):
         for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :]):
             path.write_bytes(damaged)
             try:
                 assert read_submission(path, ["abc"]) == SOURCE[:99]
             except MelbotError:
                 refused += 1
-    assert refused > len(whole) + 50
+    assert refused * stride > len(whole) + 50
 
 
 @pytest.mark.parametrize("password", [None, "abc"])

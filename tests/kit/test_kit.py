@@ -66,13 +66,18 @@ def folder(tmp_path, monkeypatch):
     "game",
     [
         "public.txt",
-        "public.txt --queries more.txt --max-queries 6",
-        "public.txt --rules wordle --queries more.txt",
         "public.txt --rules wordle-hard --max-queries 5",
-        "public.txt --rules wordle-ultra",
-        "codes-3x6 --rules mastermind",
-        "public.txt --rules game.py:Jotto",
         "public.txt --rules game.py:Sorted --queries more.txt",
+        *(
+            pytest.param(game, marks=pytest.mark.slow)
+            for game in [
+                "public.txt --queries more.txt --max-queries 6",
+                "public.txt --rules wordle --queries more.txt",
+                "public.txt --rules wordle-ultra",
+                "codes-3x6 --rules mastermind",
+                "public.txt --rules game.py:Jotto",
+            ]
+        ),
     ],
 )
 def test_both_files_are_graded_by_the_kits_own_command(command, monkeypatch, game):

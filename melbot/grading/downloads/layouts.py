@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
@@ -11,17 +11,14 @@ from melbot.grading.downloads.listing import File, Folder, Share, Student, commo
 NAMELESS = {"submit", "submission"}
 
 
-def in_class(top: Folder, sites: list[Share], named: Collection[Path]) -> Iterator[Share]:
-    """The students in `top`, but for those that the `sites` have named.
-
-    A subfolder is one student's, or else a group of them: a section, or a wrapper around the class.
-    The paths that the user has `named` settle what is in doubt.
-    """
+def in_class(top: Folder, sites: list[Share], named: Collection[Path]) -> list[Share]:
+    """The students in `top`, starting with those that the `sites` have named."""
+    match top.contenders:
+        case [file] if file.is_submit and file in top.entries and not sites:
+            return [Share(student_at(file.path), top)]
     taken = {share.entry.path for share in sites}
     downloads = {folder for path in taken for folder in path.parents}
-    nameless = nameless_among([file.path for file in top.contenders])
-    zips = Counter(file.path.parent for file in top.files if file.is_zip)
-    lone_zips = sum(count == 1 for folder, count in zips.items() if folder != top.path)
+    is_group = _test_for_groups(top, named)
 
     def in_group(group: Folder) -> Iterator[Share]:
         for entry in group.entries:
@@ -39,11 +36,24 @@ def in_class(top: Folder, sites: list[Share], named: Collection[Path]) -> Iterat
             elif entry.is_code or entry.is_zip:
                 yield Share(student_at(path), entry)
 
+    return [*sites, *in_group(top)]
+
+
+def _test_for_groups(top: Folder, named: Collection[Path]) -> Callable[[Folder, Folder], bool]:
+    """A folder is one student's, or else a group of them: a section, or a wrapper around the class.
+
+    The paths that the user has `named` settle what is in doubt.
+    """
+    nameless = nameless_among([file.path for file in top.contenders])
+    zips = Counter(file.path.parent for file in top.files if file.is_zip)
+    lone_zips = sum(count == 1 for folder, count in zips.items() if folder != top.path)
+
     def is_group(folder: Folder, parent: Folder) -> bool:
         found = folder.contenders
         if len(found) > 1 and folder.path in named:
             return True
-        own = [f for f in found if f in folder.entries and f.path.stem.lower() in nameless]
+        unsigned = [file for file in found if file.path.stem.lower() in nameless]
+        own = [file for file in unsigned if file in folder.entries]
         if own == found or any(file.path in named for file in found):
             return False
         # A class is laid out in one way, so the folders beside it are evidence.
@@ -52,19 +62,15 @@ def in_class(top: Folder, sites: list[Share], named: Collection[Path]) -> Iterat
         depths = [len(file.path.parts) for each in filter(_are_several, beside) for file in each]
         if len(found) == 1:  # A section of one is laid out as the larger ones are.
             [file] = found
-            is_named_zip = file.is_zip and file.path.stem.lower() not in nameless
-            is_as_deep = depths.count(len(file.path.parts)) > singles
-            return is_as_deep or (is_named_zip and 2 * lone_zips <= zips.total())
+            is_signed_zip = file.is_zip and not unsigned and 2 * lone_zips <= zips.total()
+            return is_signed_zip or depths.count(len(file.path.parts)) > singles
         if len(found) >= len(parent.contenders):  # A wrapper.
             return True
         if _are_several(found) and (own or singles > len(depths)):
             raise _two_readings(folder, f"add the file to grade, such as {found[0].path}", "add")
         return _are_several(found)
 
-    match top.contenders:
-        case [file] if file.is_submit and file in top.entries and not sites:
-            return iter([Share(student_at(file.path), top)])
-    return in_group(top)
+    return is_group
 
 
 def is_class(zipped: Folder) -> bool:

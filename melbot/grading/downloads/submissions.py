@@ -55,7 +55,7 @@ def find_work(given: Iterable[PathLike], notice: Notice = lambda _: None) -> lis
         top, typed = _opened(entry), named[entry.path]
         sites = from_sites(top)
         if top is entry or sites or typed.endswith(("/", os.sep)) or (is_alone and is_class(top)):
-            return _works(top, [*sites, *in_class(top, sites, named)], named, notice)
+            return _works(top, in_class(top, sites, named), named, notice)
         return [Work(typed, student_at(entry.path, nameless), entry.files)]
 
     works: list[Work] = []
