@@ -92,7 +92,7 @@ def _rules(name: str, given: str | Rules | None) -> Rules:
             f"the rules {reprlib.repr(name)} are not built in: give them with "
             "--rules FILE.py:CLASS (in Python, rules=)"
         )
-    rules = as_rules(name if given is None else given)
+    rules = as_rules(given or name)
     if rules.name != name:
         raise MelbotError(f"this model is for the rules {reprlib.repr(name)}, not {rules.name!r}")
     return rules

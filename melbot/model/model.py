@@ -219,11 +219,6 @@ def round_of(model: Model, secret: str) -> list[str]:
         node = node.get_child(model.rules.respond(query, secret))
 
 
-def forfeits(model: Model, secret: str) -> bool:
-    """Whether this round ends in an index outside the list, which is charged the whole limit."""
-    return "" in round_of(model, secret)
-
-
 def has_ended(model: Model, candidate: str, history: History) -> bool:
     """Whether the tree plays this `history`, which `candidate` fits, and then asks nothing new.
 

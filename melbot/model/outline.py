@@ -31,10 +31,6 @@ class Branch(Position):
         self.children: dict[str, Branch] = {}
 
     @property
-    def position(self) -> Position:
-        return self
-
-    @property
     def response(self) -> str:
         """The one that leads here. At the start of a round, that is the blank mask."""
         return self.history[-1][1] if self.history else mask("", self.candidates[0])

@@ -18,7 +18,7 @@ These formats can be imported, each with a line for each secret:
 MAX_TITLE_ROWS = 10
 QUERY_HEADING = re.compile(r"query[ _]?([0-9]{1,9})")
 TURN = re.compile(r"[0-9]{1,9}$")
-TREE_START = re.compile(r"\s*\S*[^\s,;][ \t]+(?!query_)\S*[^\s0-9][0-9]+(\s|$)", re.IGNORECASE)
+TREE_START = re.compile(r"\s*\S*[^\s,;][ \t]+(?![,;]?query_)\S*[^\s0-9][0-9]+(\s|$)", re.IGNORECASE)
 
 
 class Row(NamedTuple):

@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Iterable
-from functools import partial
 
 from melbot.core.checks import bad_option, is_whole
 from melbot.core.errors import MelbotError
@@ -15,7 +14,7 @@ EXAMPLES_SHOWN = 3
 
 
 def find_position(
-    problem: Problem, history: Iterable[Turn], length: int | None, as_typed: bool = False
+    problem: Problem, history: Iterable[Turn], length: int | None = None, as_typed: bool = False
 ) -> Position:
     """The position after `history`, with a candidate and a query left.
 
@@ -42,9 +41,6 @@ def find_position(
         limit = counted(problem.max_queries, "query", "queries")
         raise MelbotError(f"the round is over: the limit is {limit}")
     return position
-
-
-position_as_typed = partial(find_position, length=None, as_typed=True)
 
 
 def legal_query(position: Position, word: str) -> str:

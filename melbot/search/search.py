@@ -12,7 +12,7 @@ from melbot.model import Model
 from melbot.model.choosing import learn_levels
 from melbot.model.replay import paths_of, tree_from_paths
 from melbot.problem import Position, Problem, make_problem, with_game_options
-from melbot.problem.history import legal_query, position_as_typed, turns_of
+from melbot.problem.history import find_position, legal_query, turns_of
 from melbot.problem.opening import Opening, checked_opening, opening_settings
 from melbot.search.kernel.engine import Paths
 from melbot.search.kernel.state import COMPILING
@@ -88,7 +88,7 @@ def search(
     whole = problem = make_problem(words, **game)
     opening = checked_opening(problem, opening, first)
     if history := () if history is None else turns_of(history):
-        position = position_as_typed(problem, history)
+        position = find_position(problem, history, as_typed=True)
         problem, history = _problem_left(position, opening), position.history
     named = tuple(map(problem.query_index, opening))
     scopes = [Scope(length, named) for length in problem.lengths]

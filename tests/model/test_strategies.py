@@ -95,6 +95,7 @@ SAME_STRATEGY = {
     "utf-16": CSV.replace(",", "\t").encode("utf-16"),
     "semicolons": CSV.replace(",", " ; ").upper(),
     "padded and quoted": 'secret,query_1,query_2\n"cat","cat",\n,,\ncot,cat,cot\nété,cat,été',
+    "spaces before the commas": CSV.replace(",", " ,"),
     "no header": CSV.partition("\n")[2],
     "decomposed": CSV.replace("é", "e\u0301"),
     "fenced": f"```csv\n# mine\n{CSV}```\n",
