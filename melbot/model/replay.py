@@ -66,7 +66,7 @@ def check_paths(
     They go on from `history`, and may stop early at a leaf. Messages call a round by its `name`.
     """
     firsts: dict[Place, int] = {}  # The first secret that comes to each position.
-    leaves: dict[Place, bool] = {}
+    leaves: dict[tuple[int, int], bool] = {}  # Whether the node of this secret and turn is one.
     for index, path in paths.items():
         secret = problem.secrets[index]
         at = Position(problem, len(secret), history)
@@ -83,7 +83,7 @@ def check_paths(
                         f"same responses, asks {other or FORFEIT}"
                     )
                 is_last = turn + 1 == len(path)
-                if asked != index and leaves.setdefault(at.place, is_last) != is_last:
+                if asked != index and leaves.setdefault((first, turn), is_last) != is_last:
                     raise MelbotError(f"of the rounds that ask {query} here, only some stop there")
                 if query and first == index:
                     at.check_legal(query)
