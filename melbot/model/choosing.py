@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from melbot.core.errors import MelbotError
-from melbot.core.greedy import Greedy
 from melbot.core.grower import nodes_by_length
 from melbot.core.learner import learn_from, make_chooser
 from melbot.core.lookahead import Lookahead
@@ -73,9 +72,9 @@ class Grower:
             if self.choose and nodes.sizes[at] > 1 and asked >= self._opened[first]:
                 self.meter.doing = f"query {asked + 1}, node {at + 1:,} of {len(nodes):,}"
                 self.meter.spend(0)  # which shows that
-                leaves[at] = self._consult(self.choose, nodes.take(np.array([at])), asked)
+                leaves[at] = self._consult(self.choose, nodes.take([at]), asked)
         if unplanned := [at for at, first in enumerate(firsts) if len(self.paths[first]) == asked]:
-            self._plan(nodes.take(np.array(unplanned)), self.problem.max_queries - asked)
+            self._plan(nodes.take(unplanned), self.problem.max_queries - asked)
         return np.array([self.paths[first][asked] for first in firsts]), leaves
 
     def _plan(self, nodes: Nodes, left: int) -> None:
@@ -113,7 +112,6 @@ class Grower:
     def _race(self, node: Nodes, offered: list[int], left: int) -> int:
         learner = self._racer
         scorer = learner.greedy if isinstance(learner, Lookahead) else learner
-        assert isinstance(scorer, Greedy)
         scores = scorer.score(node, np.array(offered)[:, None], left)
         if left == 1:  # Only a win counts.
             return offered[scores.wins.argmax()]

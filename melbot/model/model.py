@@ -17,7 +17,6 @@ from melbot.model.outline import Branch, outline
 from melbot.problem import Position, Problem, Weights
 from melbot.problem.options import weights_for
 from melbot.rules import Rules
-from melbot.rules.base import History
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
 from melbot.rules.masks import cells_code
 from melbot.text import counted
@@ -161,7 +160,10 @@ ModelLike = Model | Fitted
 
 def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
     """Read a model file. One for a game of your own needs its `rules`, as files hold no code."""
-    from melbot.model.loading import read_model  # All else about a model needs only numpy.
+    try:
+        from melbot.model.loading import read_model
+    except ModuleNotFoundError as error:  # A clone with numpy alone can still make and save one.
+        raise MelbotError(f"reading a model file needs {error.name}: install Melbot") from None
 
     return Model(*read_model(path, rules))
 
@@ -196,16 +198,6 @@ def openings_of(model: Model) -> list[Branch]:
     return model._openings
 
 
-def branch_at(model: Model, position: Position) -> Branch | None:
-    """The tree's node for `position`, if it comes there."""
-    branch = openings_of(model)[model.problem.lengths.index(position.length)]
-    for query, response in position.history:
-        if query != branch.query or response not in branch.children:
-            return None
-        branch = branch.children[response]
-    return branch
-
-
 def round_of(model: Model, secret: str) -> list[str]:
     """The words that the referee hears, with "" for a forfeit. A leaf that misses asks twice."""
     node = model.root.get_child(mask("", secret))
@@ -217,15 +209,6 @@ def round_of(model: Model, secret: str) -> list[str]:
         if node.is_leaf:
             return [*asked, query]
         node = node.get_child(model.rules.respond(query, secret))
-
-
-def has_ended(model: Model, candidate: str, history: History) -> bool:
-    """Whether the tree plays this `history`, which `candidate` fits, and then asks nothing new.
-
-    The referee asks a leaf that has missed once more, which cannot win.
-    """
-    asked = [query for query, _ in history]
-    return model.path(candidate) in (asked, asked + asked[-1:])
 
 
 def query_at(model: Model, position: Position) -> str | None:

@@ -3,6 +3,8 @@
 import json
 import pickle
 import pickletools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -139,3 +141,9 @@ def test_a_tree_deeper_than_the_recursion_limit(saved):
     for format, lines in {"csv": 1011, "text": 1010, "dot": 2025, "tree": 1010}.items():
         assert (text := export(model, format)).count("\n") == lines
     assert import_strategy(saved(text), rules="melbot", max_queries=5000).path(words[-1]) == words
+
+
+def test_a_bare_clone_is_told_what_reading_a_model_needs(project):
+    code = "import sys, melbot; sys.modules['msgspec'] = None; melbot.fit(['a']); melbot.load('a')"
+    done = subprocess.run([sys.executable, "-c", code], cwd=project, capture_output=True, text=True)
+    assert "MelbotError: reading a model file needs msgspec" in done.stderr
