@@ -7,6 +7,7 @@ from pathlib import Path
 
 from melbot.core.errors import MelbotError
 from melbot.grading.downloads.listing import File, Folder, Share, Student, common_folder, some
+from melbot.grading.downloads.work import likeliest
 
 NAMELESS = {"submit", "submission"}
 
@@ -31,7 +32,7 @@ def in_class(top: Folder, sites: list[Share], named: Collection[Path]) -> list[S
                 else:
                     yield Share(Student(path.name), entry)
             # A submit.py beside several students is nobody's: a starter, or the teacher's own.
-            elif path in downloads or (entry.is_submit and len(group.contenders) > 2):
+            elif path in downloads or (entry.is_submit and (sites or len(group.contenders) > 2)):
                 continue
             elif entry.is_code or entry.is_zip:
                 yield Share(student_at(path), entry)
@@ -56,19 +57,19 @@ def _test_for_groups(top: Folder, named: Collection[Path]) -> Callable[[Folder, 
         own = [file for file in unsigned if file in folder.entries]
         if own == found or any(file.path in named for file in found):
             return False
+        if _are_several(found) and len(found) >= len(parent.contenders):  # A wrapper.
+            return True
         # A class is laid out in one way, so the folders beside it are evidence.
         beside = [entry.contenders for entry in parent.entries if isinstance(entry, Folder)]
         singles = sum(len(each) == 1 for each in beside)
         depths = [len(file.path.parts) for each in filter(_are_several, beside) for file in each]
-        if len(found) == 1:  # A section of one is laid out as the larger ones are.
-            [file] = found
+        if not _are_several(found):  # A section of one is laid out as the larger ones are.
+            file = likeliest(found)[0]
             is_signed_zip = file.is_zip and not unsigned and 2 * lone_zips <= zips.total()
-            return is_signed_zip or depths.count(len(file.path.parts)) > singles
-        if len(found) >= len(parent.contenders):  # A wrapper.
-            return True
-        if _are_several(found) and (own or singles > len(depths)):
+            return not own and (is_signed_zip or depths.count(len(file.path.parts)) > singles)
+        if own or singles > len(depths):
             raise _two_readings(folder, f"add the file to grade, such as {found[0].path}", "add")
-        return _are_several(found)
+        return True
 
     return is_group
 
