@@ -140,6 +140,11 @@ def test_wildcards_need_no_shell(submission, tmp_path, monkeypatch):
         assert [work.student.name for work in find_work([pattern])] == ["ann", "bob"]
 
 
+def test_a_row_with_an_empty_cell_gives_no_password(write_zip):
+    with pytest.raises(MelbotError, match="no password was given"):
+        read_submission(write_zip("a.zip", {"submit.py": SOURCE}, "abc"), [" "])
+
+
 def test_passwords_from_python(submission, write_zip, words):
     path = write_zip("ann.zip", {"submit.py": submission().read_bytes()}, "abc")
     result = grade(path, words, trials=1, passwords={"ann.zip": "abc"})

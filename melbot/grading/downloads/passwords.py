@@ -29,10 +29,12 @@ class Passwords:
     def __init__(self, rows: Iterable[Sequence[str]] = ()) -> None:
         self._cells: dict[str, list[str]] = defaultdict(list)
         for row in rows:
-            # A space may be meant or stray, and a keyboard gives an accented letter as one.
-            forms = [form for cell in row for form in (cell, _composed(cell.strip())) if form]
-            for key in filter(None, map(_key, row)):
-                self._cells[key] += forms
+            cells = list(filter(str.strip, row))
+            if len(cells) > 1:
+                # A space may be meant or stray, and a keyboard gives an accented letter as one.
+                forms = [form for cell in cells for form in (cell, _composed(cell.strip()))]
+                for key in filter(None, map(_key, cells)):
+                    self._cells[key] += forms
 
     def to_try(self, *names: str) -> list[str]:
         """What may be the password of the zip that has these names, each once."""

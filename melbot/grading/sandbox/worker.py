@@ -71,19 +71,16 @@ class Worker:
             np.random.seed(seed)
         self._module = importlib.import_module("submit")
         self._globals, self._peak = _state(self._module), peak_bytes()
-        try:
-            return list(inspect.signature(self._module.my_fit).parameters)[1:]
-        except (AttributeError, TypeError, ValueError):
-            return []
+        self._my_fit: Any = getattr(self._module, "my_fit", None)
+        if not callable(self._my_fit):
+            raise Mistake(NO_MY_FIT, "")
+        return list(inspect.signature(self._my_fit).parameters)[1:]
 
     def fit(self, lists: dict[str, list[str]], options: dict[str, Any]) -> None:
         """Later trials get the very lists that the first had, as in the course's script."""
-        my_fit = getattr(self._module, "my_fit", None)
-        if not callable(my_fit):
-            raise Mistake(NO_MY_FIT, "")
         self._lists = self._lists or lists
         named = self._lists | options
-        self._model = my_fit(named.pop("words"), **named)
+        self._model = self._my_fit(named.pop("words"), **named)
         if not hasattr(self._model, "root"):
             raise Mistake(NO_ROOT, f": it is of type {type(self._model).__name__}")
 
