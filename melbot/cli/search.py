@@ -6,8 +6,9 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -34,27 +35,8 @@ After = Annotated[
     list[str] | None,
     typer.Option(metavar="QUERY=RESPONSE", help="Start after this turn. Repeat it for each turn."),
 ]
-Objective = Annotated[
-    str,
-    typer.Option(metavar="total|worst", help="Least total; or least worst case, and then total."),
-]
-Width = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Try the N most promising queries at each node; 12 by default."),
-]
-Exact = Annotated[bool, o.flag("--exact", help="Try all that matter, and prove the result.")]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", help="Tasks at once; by default one for each core.")
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-]
-CheckpointFile = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Keep the work here, and resume from it.")
-]
-Certificate = Annotated[
-    str | None,
-    typer.Option(metavar="FILE", help="Write the proof here, for `melbot verify`; .gz packs it."),
 ]
 TimeLimit = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="Then stop, with the best that was found.")
@@ -65,20 +47,51 @@ Memory = Annotated[
 ]
 
 
+@dataclass(frozen=True)
+class Effort:
+    """The flags that say how hard to search, and with what."""
+
+    width: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Try the N most promising queries at each node; 12 by default."
+        ),
+    ] = None
+    exact: Annotated[bool, o.flag("--exact", help="Try all that matter, and prove the result.")] = (
+        False
+    )
+    jobs: Jobs = None
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None
+    checkpoint: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Keep the work here, and resume from it.")
+    ] = None
+    memory: Memory = None
+
+    def keywords(self) -> dict[str, Any]:
+        return vars(self) | {"memory": parse_memory(self.memory)}
+
+
 def search(
     flags: GameFlags,
+    effort: Effort,
     after: After = None,
     first: o.First = None,
     opening: o.Opening = None,
-    objective: Objective = "total",
-    width: Width = None,
-    exact: Exact = False,
+    objective: Annotated[
+        str,
+        typer.Option(
+            metavar="total|worst", help="Least total; or least worst case, and then total."
+        ),
+    ] = "total",
     time_limit: TimeLimit = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    checkpoint: CheckpointFile = None,
-    certificate: Certificate = None,
-    memory: Memory = None,
+    certificate: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Write the proof here, for `melbot verify`; .gz packs it."
+        ),
+    ] = None,
     output: o.ModelOutput = None,
     force: o.Force = False,
     as_json: o.Json = False,
@@ -99,9 +112,11 @@ def search(
     words = flags.words
     if after and words and "=" in words and not Path(split_key(words)[0]).exists():
         raise MelbotError(f"{words} is no file; if it is a turn, put --after before it too")
-    others = flags.words, flags.queries, checkpoint, certificate
-    target = model_output(output, force, *others, may_prove=Proof.under(first or opening))
-    check_writable(certificate, inputs=[flags.words, flags.queries, checkpoint])
+    others = words, flags.queries, effort.checkpoint
+    target = model_output(
+        output, force, *others, certificate, may_prove=Proof.under(first or opening)
+    )
+    check_writable(certificate, inputs=others)
     inputs = read_inputs(flags)
     with ending() as stops, keeping_stronger(Output(certificate, "certificate", force)) as proof:
         with working("Searching"):
@@ -112,18 +127,13 @@ def search(
                 first=o.parse_first(first),
                 opening=o.parse_opening(opening),
                 objective=objective,
-                width=width,
-                exact=exact,
                 time_limit=time_limit,
-                jobs=jobs,
-                scheduler=scheduler,
-                checkpoint=checkpoint,
                 certificate=proof,
-                memory=parse_memory(memory),
+                **effort.keywords(),
             )
         stops += filter(None, [result.stopped])
         notice_opening(result.model)
-        could_go_on = not (exact or result.proven or result.impossible)
+        could_go_on = not (effort.exact or result.proven or result.impossible)
         advice = labelled({"Next": TRY_EXACT * (could_go_on and result.stopped != "no_compiler")})
         text = f"{result}\n{advice}"
         save_and_report(result.model, target, as_json, result.to_dict(), text, result.figures)
@@ -223,17 +233,12 @@ def ending() -> Iterator[list[str]]:
 
 def openers(
     flags: GameFlags,
+    effort: Effort,
     first: Annotated[
         list[str] | None,
         typer.Option(metavar="WORD", help="Rank these openers: repeat it, or use commas."),
     ] = None,
     top: Annotated[int, typer.Option(metavar="N", help="Otherwise, list the best N.")] = 10,
-    width: Width = None,
-    exact: Exact = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    checkpoint: CheckpointFile = None,
-    memory: Memory = None,
     as_json: o.Json = False,
 ) -> None:
     """Rank first queries by the total of the best tree found under each.
@@ -248,7 +253,7 @@ def openers(
     from melbot.search.running.stopping import CAUSES
 
     inputs = read_inputs(flags)
-    named = first and [word for some in first for word in some.split(",")]
+    named = ",".join(first).split(",") if first else None
     stopped = None
     with ending() as stops:
         try:
@@ -256,14 +261,9 @@ def openers(
                 openers = rank_openers(
                     inputs.words,
                     **inputs.keywords(),
-                    first=named or None,
+                    first=named,
                     top=top,
-                    width=width,
-                    exact=exact,
-                    jobs=jobs,
-                    scheduler=scheduler,
-                    checkpoint=checkpoint,
-                    memory=parse_memory(memory),
+                    **effort.keywords(),
                 )
         except OpenersInterrupted as interrupt:
             openers, stopped = interrupt.openers, interrupt.stopped

@@ -22,7 +22,7 @@ class Workshop:
 
     def __init__(self, problem: Problem, table_bytes: int, cache_bytes: int) -> None:
         self._problem, self._table_bytes, self._cache_bytes = problem, table_bytes, cache_bytes
-        self._tables: dict[Scope, FilledTable] = {}
+        self.tables: dict[Scope, FilledTable] = {}
         self._filling = threading.Lock()
         self._stop, self._cache = np.zeros(1, np.int8), Cache(cache_bytes)
         self._tools: dict[int, tuple[Engine, Decider]] = {}  # By thread.
@@ -30,7 +30,7 @@ class Workshop:
     def close(self) -> None:
         """Free the memory. All work here raises `Stopped`, now and from now on."""
         self._stop[0] = 1
-        self._tables, self._tools, self._cache = {}, {}, Cache(0)
+        self.tables, self._tools, self._cache = {}, {}, Cache(0)
 
     def check_stop(self) -> None:
         if self._stop[0]:
@@ -39,20 +39,16 @@ class Workshop:
     def bench(self, scope: Scope) -> tuple[FilledTable, Engine, Decider]:
         """That table, and what this thread works on it with."""
         with self._filling:
-            table = self._tables.get(scope) or self._fill(scope)
+            table = self.tables.get(scope) or self._fill(scope)
             tools = Engine(self._cache, self._stop), Decider(self._cache_bytes, self._stop)
             return table, *self._tools.setdefault(threading.get_ident(), tools)
 
-    def rank(self, at: TablePosition, width: int, budget: int) -> Ranking:
-        table, engine, _ = self.bench(at.scope)
-        return engine.rank(table, at, width, budget)
-
     def _fill(self, scope: Scope) -> FilledTable:
-        held = sum(table.size for table in self._tables.values())
+        held = sum(table.size for table in self.tables.values())
         if held + Table(self._problem, *scope).size > self._table_bytes:
-            self._tables, self._tools = {}, {}  # The tools hold on to their last tables.
-        self._tables[scope] = FilledTable(self._problem, *scope, check_stop=self.check_stop)
-        return self._tables[scope]
+            self.tables, self._tools = {}, {}  # The tools hold on to their last tables.
+        self.tables[scope] = FilledTable(self._problem, *scope, check_stop=self.check_stop)
+        return self.tables[scope]
 
 
 class Report(NamedTuple):

@@ -27,6 +27,8 @@ TICK_SECONDS = 0.1
 GRACE_SECONDS = 0.5
 # Workers that are not ready after this long are busy with something else than the compiler.
 PREPARE_SECONDS = 300
+# Ranking so few candidates takes less time than handing them to a thread.
+QUICKLY_RANKED = 64
 
 Label = TypeVar("Label")
 Result = TypeVar("Result")
@@ -102,12 +104,18 @@ class Workers:
 
     def rank(self, at: TablePosition, width: int, budget: int) -> Ranking:
         """`Engine.rank`. It comes before any task for the same table."""
+
+        def ranking() -> Ranking:
+            table, engine, _ = self._workshop.bench(at.scope)
+            return engine.rank(table, at, width, budget)
+
         self.prepare(at.scope, decides=False)
-        return self.call(self._workshop.rank, at, width, budget)
+        self.tick()
+        return ranking() if len(at.rows) <= QUICKLY_RANKED else self.call(ranking)
 
     def prepare(self, scope: Scope, decides: bool) -> FilledTable:
         """Fill that table, and get a kernel ready for it while the clock stands still."""
-        table, *_ = self.call(self._workshop.bench, scope)
+        table = self._workshop.tables.get(scope) or self.call(self._workshop.bench, scope)[0]
         if (kind := (table.responses.dtype, decides)) not in self._ready:
             self._ready.add(kind)
             preparation = Preparation(scope, decides)
