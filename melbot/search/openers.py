@@ -104,7 +104,7 @@ def rank_openers(
         for contest in contests:
             workers.memory.check(contest.table)
             session.checkpoint.keep(contest)
-        with session.running(partial(_tally, contests), progress and (lambda now: progress(*now))):
+        with session.running(partial(_standing, contests, progress)):
             for contest in contests:
                 contest.enter(workers, named, top)
             for batch in workers.memory.batches(contests):
@@ -117,21 +117,11 @@ def rank_openers(
     return openers
 
 
-class Tally(NamedTuple):
-    done: int
-    entrants: int
-
-    def __str__(self) -> str:
-        if not self.entrants:
-            return "choosing the openers"
-        return f"{self.done:,} of {self.entrants:,} openers done"
-
-
 class Contest:
     """The openers of one length, each searched in full.
 
-    tried   [width][opener] its total under the whole weights, from this run or an earlier one
-    rounds  [width, opener] with weights, the queries in each round, which give the plain total
+    _tried   [width][opener] its total under the whole weights, from this run or an earlier one
+    _rounds  [width, opener] with weights, the queries in each round, which give the plain total
 
     Under a width the tree is much of the work, so only a proof or weights ask for it.
     """
@@ -224,8 +214,11 @@ class Contest:
         )
 
 
-def _tally(contests: list[Contest]) -> Tally:
-    return Tally(sum(len(c.finished) for c in contests), sum(len(c.entrants) for c in contests))
+def _standing(contests: list[Contest], progress: Callable[[int, int], None] | None) -> str:
+    done, count = sum(len(c.finished) for c in contests), sum(len(c.entrants) for c in contests)
+    if progress:
+        progress(done, count)
+    return f"{done:,} of {count:,} openers done" if count else "choosing the openers"
 
 
 def _merit(opener: Opener) -> tuple[float, str]:

@@ -73,27 +73,25 @@ class Bounds:
             return "no tree can win every round (proven)"
         if self.lost:
             return "no tree found that wins every round (not proven impossible)"
-        gap = minimised(self) - self.lower_bound
-        if not self._is_weighted:
-            near = f"at most {counted(gap, 'query', 'queries')} from optimal"
-            return "proven optimal" if self._is_least else near
-        near = f"at most {_gap(gap)} above the least weighted total"
-        if self._is_least and self.rounded:
-            return f"proven optimal for the rounded weights; for those given, {near}"
-        return "proven optimal for these weights" if self._is_least else near
+        if self._is_least and not self.rounded:
+            return "proven optimal for these weights" if self._is_weighted else "proven optimal"
+        if self.weighted_total is None:
+            gap = counted(self.total - self.lower_bound, "query", "queries")
+            return f"at most {gap} from optimal"
+        near = (
+            f"at most {_gap(self.weighted_total - self.lower_bound)} above the least weighted total"
+        )
+        proof = "proven optimal for the rounded weights; for those given, "
+        return proof + near if self._is_least else near
 
     def to_dict(self) -> dict[str, Any]:
         keys = "total", "lower_bound", "proven", "impossible"
         figures = {key: getattr(self, key) for key in keys}
         if self._is_weighted:
-            weighted = {"weighted_total": self.weighted_total, "rounded": self.rounded}
-            figures |= weighted | {"bound_of": "weighted_total"}
+            figures.update(
+                weighted_total=self.weighted_total, rounded=self.rounded, bound_of="weighted_total"
+            )
         return figures
-
-
-def minimised(bounds: Bounds) -> float:
-    """The total that the bound is of: each query times the weight of its secret."""
-    return bounds.total if bounds.weighted_total is None else bounds.weighted_total
 
 
 def _gap(gap: float) -> str:
@@ -216,8 +214,8 @@ class SearchResult(Bounds):
         elif not self._is_least:
             worth = f"not proven: {worth} (lower bound {format_weight(self.lower_bound)})"
         total = f"Total {self.total:,}"
-        if self._is_weighted:
-            total = f"Weighted total {format_weight(minimised(self))} (plain {self.total:,})"
+        if self.weighted_total is not None:
+            total = f"Weighted total {format_weight(self.weighted_total)} (plain {self.total:,})"
         after = f" After {self._after}, ask {self.query}." if self.history else ""
         return f"{stop}{total}, {worth}{self._among}{self._least_worst}.{after}"
 

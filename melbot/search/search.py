@@ -79,7 +79,7 @@ def search(
     Without `scheduler` the workers are threads, unless a surrounding `joblib.parallel_config` names
     `dask`. On a cluster the time limit waits up to five minutes for the workers to be ready.
     Rules that forbid a word which could still be the secret are refused: every bound assumes that
-    a candidate can be asked. Without `progress`, the figures go to the logger `melbot.search`.
+    a candidate can be asked. The figures also go to the logger `melbot.search`.
     """
     widest = checked_width(width)
     if objective not in tuple(OBJECTIVES):
@@ -110,25 +110,21 @@ def search(
             check_certifiable(certificate, whole, session, checkpoint)
         learnt = Draft(session, learnt_paths(problem, opening), problem.max_queries, opening)
         aim = OBJECTIVES[objective](learnt, Passes(session.workers, width), exact)
-        with session.running(lambda: _standing(aim.draft), progress):
+        with session.running(lambda: _standing(aim.draft, progress)):
             aim.pursue()
-        paths = aim.draft.paths()
-        model = Model(
-            problem, tree_from_paths(problem, paths), settings, session.workers.clock.spent
-        )
         result = SearchResult(
-            **_refereed(model, aim.draft),
+            **_refereed(session, aim.draft, settings),
             first=settings["first"],
             opening=opening,
             history=tuple(history),
             stopped=session.ending(),
             **aim.figures(),
         )
-        model.settings |= {"proven": result.proven, "lower_bound": result.lower_bound}
+        result.model.settings |= {"proven": result.proven, "lower_bound": result.lower_bound}
         if result.impossible:
-            model.settings["impossible"] = True
+            result.model.settings["impossible"] = True
         if certificate is not None:
-            findings = Findings(aim.draft, paths, aim.too_few)
+            findings = Findings(aim.draft, aim.draft.paths(), aim.too_few)
             cut_short = certify(certificate, whole, result, findings, resources)
             result = replace(result, stopped=result.stopped or cut_short)
     return result
@@ -140,14 +136,18 @@ def learnt_paths(problem: Problem, opening: Sequence[str]) -> Paths:
     return paths_of(learn_levels(problem, settings, opening, Meter()))
 
 
-def _standing(draft: Draft) -> Progress:
+def _standing(draft: Draft, progress: Callable[[Progress], None] | None) -> str:
     best = sum_of(draft.bounds().values())
-    return Progress(best.total, best.lower_bound, COMPILING.is_set(), best.weighted_total)
+    now = Progress(best.total, best.lower_bound, COMPILING.is_set(), best.weighted_total)
+    if progress:
+        progress(now)
+    return str(now)
 
 
-def _refereed(model: Model, draft: Draft) -> dict[str, Any]:
-    """A result's figures, once the referee has confirmed them."""
-    lengths = draft.bounds()
+def _refereed(session: Session, draft: Draft, settings: dict[str, Any]) -> dict[str, Any]:
+    """A result's model and figures, once the referee has confirmed them."""
+    tree, lengths = tree_from_paths(session.problem, draft.paths()), draft.bounds()
+    model = Model(session.problem, tree, settings, session.workers.clock.spent)
     figures = check_by_referee(model, sum_of(lengths.values()))
     # A family that no strategy can win proves its length impossible, however the search ended.
     for family in figures.families or ():

@@ -1,8 +1,8 @@
 """Lists whose tables do not fit in memory, together or alone."""
 
-import gc
 import json
 import random
+from weakref import WeakSet
 
 import numpy as np
 import pytest
@@ -25,12 +25,12 @@ ENGLISH = read_words("english")
 @pytest.fixture
 def held(monkeypatch):
     """The bytes of all tables that are alive, each time that one is made."""
-    sizes = []
+    sizes, alive = [], WeakSet()
 
     class Watched(table.FilledTable):
         def __init__(self, *arguments, **options):
             super().__init__(*arguments, **options)
-            alive = (kept for kept in gc.get_objects() if type(kept) is Watched)
+            alive.add(self)
             sizes.append(sum(kept.responses.nbytes for kept in alive))
 
     monkeypatch.setattr(tasks, "FilledTable", Watched)

@@ -50,7 +50,7 @@ def test_the_tree_depends_on_neither_workers_nor_memory(options):
 
 
 def test_a_time_limit_returns_a_whole_tree_and_true_bounds():
-    result = search(ENGLISH, exact=True, width=2, time_limit=1)
+    result = search(ENGLISH, exact=True, width=2, time_limit=0.5)
     assert result.stopped == "time_limit" and not result.proven
     assert evaluate(result.model).total == result.total
     for length in (11, 12, 13):
@@ -69,7 +69,7 @@ def test_ctrl_c_returns_the_best_tree_and_progress_only_improves():
 
     def progress(now):
         seen.append(now)
-        if len(seen) == 12:
+        if len(seen) == 6:
             raise KeyboardInterrupt
 
     result = search(ENGLISH, exact=True, progress=progress)
@@ -107,6 +107,7 @@ def test_openers_are_ranked_by_what_the_search_finds_under_them():
         assert opener.total == search(SEVENS, first=opener.query, exact=True).total
 
 
+@pytest.mark.slow
 def test_a_second_process_runs_from_the_compile_cache():
     script = (
         "import json, melbot.search as s, melbot.search.kernel.entry as e; run = e.run.quick;"

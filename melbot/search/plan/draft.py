@@ -27,8 +27,8 @@ class Draft:
     ) -> None:
         self._session, self.limit, self._opening = session, limit, opening
         self._within = {limit: self}
-        self._openings = [path[:limit] for path in opening_paths(session.problem, opening)]
         problem = replace(session.problem, max_queries=limit)
+        self._openings = opening_paths(problem, opening)
         onward = {secret: paths[secret][len(path) :] for secret, path in enumerate(self._openings)}
         self.lengths: dict[Table, list[Part]] = {}
         for table in session.tables.values():

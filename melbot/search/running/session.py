@@ -12,7 +12,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
-from typing import Any
 
 from melbot.core.errors import MelbotError
 from melbot.problem import Problem
@@ -54,14 +53,12 @@ class Session(ExitStack):
         self._signals = self.enter_context(catching(ENDINGS))
 
     @contextmanager
-    def running(
-        self, standing: Callable[[], object], progress: Callable[[Any], object] | None = None
-    ) -> Iterator[None]:
-        """Ten times a second, `progress` gets the `standing`, and the status line its `str`.
+    def running(self, standing: Callable[[], str]) -> Iterator[None]:
+        """Ten times a second, it asks how the work stands, and shows that on the status line.
 
         A limit, a signal or a failure of the machines ends the work within, and is no error.
         """
-        self._standing, self._progress = standing, progress
+        self._standing = standing
         self._began = self._ticked = self._logged_at = time.monotonic()
         # From here on there is a result to lose, even to a second Ctrl-C.
         self.enter_context(catching(CTRL_C))
@@ -100,9 +97,7 @@ class Session(ExitStack):
         if self.workers.clock.expired:
             raise CutShort("time_limit")
         self.checkpoint.save_if_due()
-        self._tell(str(standing := self._standing()), now)
-        if self._progress:
-            self._progress(standing)
+        self._tell(self._standing(), now)
 
     def _tell(self, figures: str, now: float) -> None:
         """Keep the status line current. The log gets the figures now and then, if there is news."""
