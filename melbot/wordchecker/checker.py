@@ -1,6 +1,7 @@
 """The engine: a dictionary that grows, and the words in it that fit the responses so far."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,13 +10,20 @@ from melbot.core.errors import MelbotError
 from melbot.rules.wordle import GREEN, GREY, MARKS, YELLOW
 from melbot.text import counted, quoted
 from melbot.wordchecker.clues import Clues
-from melbot.wordchecker.shelves import SYMBOLS, Shelf, Shelves, blocks, keys_of, lines_of
+from melbot.wordchecker.shelves import (
+    SYMBOLS,
+    Shelf,
+    Shelves,
+    blocks,
+    keys_of,
+    lines_of,
+    merged,
+    shelf_of,
+)
 
 MAX_LENGTH = 10_000
 MAX_WORDS = 20_000_000
 FEW = 1 << 12  # Copying this many words costs no more than testing them again.
-
-_SYMBOL_BYTES = SYMBOLS.encode()
 
 SIGNS = {GREEN: "+", YELLOW: "|", GREY: "/"}
 _MARK_OF_SIGN = str.maketrans({sign: mark for mark, sign in SIGNS.items()})
@@ -56,13 +64,12 @@ class WordChecker:
         return self._length
 
     def __len__(self) -> int:
-        return len(self._dictionary)
+        return self._dictionary.size()
 
     def __contains__(self, word: object) -> bool:
-        return (
-            isinstance(word, str)
-            and _are_words([word], self._length)
-            and bool(self._dictionary.has(keys_of([word], self._length))[0])
+        words: list[Any] = [word]
+        return _are_words(words, self._length) and bool(
+            self._dictionary.has(keys_of(words, self._length))[0]
         )
 
     def __repr__(self) -> str:
@@ -74,17 +81,18 @@ class WordChecker:
         Returns the indices in `words` of the duplicates, which are ignored. Batches are much faster
         than single words.
         """
-        words = self._checked(words)
-        shelf, firsts = Shelf.of(words, self._length)
-        rows = np.flatnonzero(~self._dictionary.has(shelf.keys))
-        if len(self) + len(rows) > MAX_WORDS:
-            raise MelbotError(f"the dictionary is limited to {MAX_WORDS:,} words")
-        new = shelf.take(rows)
-        self._dictionary.add(new)
-        self._candidates.admit(new)
-        if len(new) == len(words):
-            return []
-        return np.delete(np.arange(len(words)), firsts[rows]).tolist()
+        if isinstance(words, str | bytes) or not isinstance(words, Iterable):
+            raise MelbotError(f"words must be a list of strings, not {type(words).__name__}")
+        words = list(words)
+        if not _are_words(words, self._length):
+            for word in words:
+                check_word(word, self._length)
+        keys, firsts = np.unique(keys_of(words, self._length), return_index=True)
+        is_new = ~self._dictionary.has(keys)
+        self._admit(shelf_of(keys[is_new]))
+        is_duplicate = np.ones(len(words), dtype=bool)
+        is_duplicate[firsts[is_new]] = False
+        return is_duplicate.nonzero()[0].tolist()
 
     def narrow(self, query: str, response: str) -> int:
         """Keep the candidates that would give `query` this response, and count them.
@@ -95,16 +103,26 @@ class WordChecker:
         candidates.
         """
         check_word(query, self._length)
-        self._candidates.narrow(Clues.of(query, self._marks(response)))
-        return self.count()
+        marks = response.translate(_MARK_OF_SIGN) if isinstance(response, str) else ""
+        if len(marks) != self._length or marks.strip(MARKS):
+            raise MelbotError(
+                f"the response {quoted(str(response))} must have one of +, | and / (or G, Y and B) "
+                f"for each symbol of the query"
+            )
+        self._clues.learn(query, marks)
+        # A game's first responses rule out few words, and copying the rest would cost more than
+        # testing them again.
+        self._sift(most_copied=max(self._pool.size() // 4, FEW))
+        return self._count
 
     def reset(self) -> None:
         """Forget the responses, so that every word is a candidate again."""
-        self._candidates = _Candidates(self._dictionary)
+        # The candidates are the words of the pool that fit the clues.
+        self._pool, self._clues, self._count = self._dictionary, Clues(), len(self)
 
     def count(self) -> int:
         """The number of candidates."""
-        return self._candidates.count
+        return self._count
 
     def candidates(self) -> list[str]:
         """The candidates, in ASCII order."""
@@ -112,71 +130,30 @@ class WordChecker:
 
     def listing(self) -> Iterator[bytes]:
         """The candidates in ASCII order, one to a line, in blocks that are ready to write."""
-        keys = self._candidates.in_order()
-        return (lines_of(keys[block], self._length) for block in blocks(len(keys), self._length))
+        if self._count < self._pool.size():
+            self._sift(most_copied=MAX_WORDS)
+        if self._pool[1:]:
+            self._pool[:] = [merged(self._pool)]
+        parts = [keys[block] for keys, _ in self._pool for block in blocks(keys)]
+        return (lines_of(part, self._length) for part in parts)
 
-    def _checked(self, words: Iterable[str]) -> list[str]:
-        if isinstance(words, str | bytes) or not isinstance(words, Iterable):
-            raise MelbotError(f"words must be a list of strings, not {type(words).__name__}")
-        words = list(words)
-        if not _are_words(words, self._length):
-            for word in words:
-                check_word(word, self._length)
-        return words
-
-    def _marks(self, response: str) -> str:
-        marks = response.translate(_MARK_OF_SIGN) if isinstance(response, str) else ""
-        if len(marks) != self._length or marks.strip(MARKS):
-            raise MelbotError(
-                f"the response {quoted(str(response))} must have one of +, | and / (or G, Y and B) "
-                f"for each symbol of the query"
-            )
-        return marks
-
-
-class _Candidates:
-    """A pool of words, of which those that fit the pending clues are the candidates.
-
-    A game's first responses rule out few words, and copying the rest would cost more than counting
-    them. So clues stay pending until they would leave a small part of the pool.
-    """
-
-    def __init__(self, dictionary: Shelves) -> None:
-        self._dictionary = self._pool = dictionary
-        self._clues = Clues()  # All of this game's, for words that are added later.
-        self._pending = Clues()
-        self.count = len(dictionary)
-
-    def narrow(self, clues: Clues) -> None:
-        self._clues.update(clues)
-        if self.count < len(self._pool):
-            self._pending.update(clues)
-        else:  # The whole pool fits the earlier clues.
-            self._pending = clues
-        fitting = self._fitting()
-        self.count = sum(map(len, fitting))
-        if self.count <= max(len(self._pool) // 4, FEW):
-            self._keep(fitting)
-
-    def admit(self, new: Shelf) -> None:
-        """Take in those that fit of the words that the dictionary has just gained."""
-        fitting = new.take(self._clues.fitting(new))
-        self.count += len(fitting)
+    def _admit(self, new: Shelf) -> None:
+        if len(self) + len(new.keys) > MAX_WORDS:
+            raise MelbotError(f"the dictionary is limited to {MAX_WORDS:,} words")
+        self._dictionary.add(new)
+        fitting = self._clues.fitting(new)
+        self._count += len(fitting)
         if self._pool is not self._dictionary:
-            self._pool.add(fitting)
+            self._pool.add(new.take(fitting))
 
-    def in_order(self) -> np.ndarray:
-        """The candidates' keys, in ASCII order."""
-        if self.count < len(self._pool):
-            self._keep(self._fitting())
-        return self._pool.in_order()
-
-    def _fitting(self) -> list[np.ndarray]:
-        return [self._pending.fitting(shelf) for shelf in self._pool]
-
-    def _keep(self, fitting: list[np.ndarray]) -> None:
-        self._pool = Shelves(map(Shelf.take, self._pool, fitting))
-        self._pending = Clues()
+    def _sift(self, most_copied: int) -> None:
+        """Count the candidates. If there are few enough, the pool keeps only them."""
+        pool, fitting = self._pool, list(map(self._clues.fitting, self._pool))
+        self._count = sum(map(len, fitting))
+        if self._count <= most_copied:
+            self._pool = Shelves()
+            for shelf in map(Shelf.take, pool, fitting):
+                self._pool.add(shelf)
 
 
 def check_word(word: object, length: int) -> None:
@@ -204,4 +181,4 @@ def _are_words(words: Sequence[str], length: int) -> bool:
         text = "".join(words).encode("ascii")
     except (TypeError, UnicodeEncodeError):
         return False
-    return set(map(len, words)) <= {length} and not text.translate(None, _SYMBOL_BYTES)
+    return set(map(len, words)) <= {length} and not text.translate(None, SYMBOLS.encode())

@@ -2,10 +2,12 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from melbot.core.errors import MelbotError
+from melbot.files import BYTE_ORDER_MARK
 from melbot.rules import Wordle
 from melbot.text import counted, quoted
 from melbot.wordchecker.checker import MAX_LENGTH, SIGNS, WordChecker, check_word
@@ -23,7 +25,9 @@ MAX_LINE = 1 << 18  # Characters, spaces included.
 Read = Callable[[int], bytes]
 """Waits for input and returns up to so many bytes of it; nothing, once the input has ended."""
 
-_WORDLE = Wordle()
+# By the first byte of a byte-order mark. Windows PowerShell's `>` writes UTF-16.
+_ENCODINGS = {b"\xff": "utf-16-le", b"\xfe": "utf-16-be"}
+_BEFORE_COMMAND = r"\n(?=[^\S\n]*\+)"
 _SIGN_OF_MARK = str.maketrans(SIGNS)
 
 
@@ -49,75 +53,52 @@ class _Input:
     `number` is that of the last line taken, which is the one to blame for an error.
 
     >>> lines = _Input(io.BytesIO(b"2\\r\\n\\r\\nab \\n\\ncd\\n+new_game").read)
-    >>> lines.take(), lines.peek(), lines.take_until("+"), lines.number
-    ('2', 'ab', ['ab', '', 'cd'], 5)
+    >>> lines.take(), lines.take(), lines.take_until_command(), lines.number
+    ('2', 'ab', ['', 'cd'], 5)
     >>> lines.take(), lines.take()
     ('+new_game', '')
     """
 
     def __init__(self, read: Read) -> None:
         self.number = 0
-        self._pieces = _decoded(read)
-        self._text = ""  # Whole lines, of which those from `_at` on are still to be taken.
-        self._at = 0
-        self._unfinished = ""  # What has arrived of the line after them.
-
-    def peek(self) -> str:
-        """The next line, or "" at the end of the input. It skips, and so takes, blank lines."""
-        while self._at < len(self._text) or self._refill():
-            end = self._text.index("\n", self._at)
-            if line := self._text[self._at : end].strip():
-                return line
-            self._at, self.number = end + 1, self.number + 1
-        return ""
+        self._run: Iterator[str] = iter(())  # What has arrived before the next command.
+        self._lines = self._split(_decoded(read))
 
     def take(self) -> str:
         """The next line, or "" at the end of the input."""
-        if line := self.peek():
-            self._at, self.number = self._text.index("\n", self._at) + 1, self.number + 1
-        return line
+        return next(self._lines, "")
 
-    def take_until(self, sign: str) -> list[str]:
-        """The line just peeked at, and those that have arrived up to one with `sign` in it.
-
-        Blank lines stay among them, so that their numbers can be told.
-        """
-        found = self._text.find(sign, self._text.index("\n", self._at))
-        end = self._text.rindex("\n", self._at, len(self._text) if found < 0 else found)
-        lines = list(map(str.strip, self._text[self._at : end].split("\n")))
-        self._at, self.number = end + 1, self.number + len(lines)
+    def take_until_command(self) -> list[str]:
+        """Those that have arrived. Blank ones stay among them, so that numbers can be told."""
+        lines = list(self._run)
+        self.number += len(lines)
         return lines
 
-    def _refill(self) -> bool:
-        """Wait for one whole line or more, and say whether any came."""
-        for piece in self._pieces:
+    def _split(self, pieces: Iterator[str]) -> Iterator[str]:
+        unfinished = ""
+        for piece in pieces:
             # No piece is long enough to hold a line over the limit anywhere but at its start.
-            if len(self._unfinished) + len(piece.partition("\n")[0]) > MAX_LINE:
+            if len(unfinished + piece.partition("\n")[0]) > MAX_LINE:
                 self.number += 1
                 raise MelbotError(f"the line is longer than the limit of {MAX_LINE:,} characters")
-            whole, newline, rest = piece.rpartition("\n")
-            if newline:
-                self._text, self._at = self._unfinished + whole + newline, 0
-                self._unfinished = rest
-                return True
-            self._unfinished += rest
-        if not self._unfinished:
-            return False
-        self._text, self._at, self._unfinished = self._unfinished + "\n", 0, ""
-        return True
+            whole, newline, unfinished = (unfinished + piece).rpartition("\n")
+            for run in re.split(_BEFORE_COMMAND, whole) if newline else ():
+                self._run = map(str.strip, run.split("\n"))
+                for line in self._run:
+                    self.number += 1
+                    if line:
+                        yield line
+        self.number += bool(unfinished)
+        yield unfinished.strip()
 
 
 def _decoded(read: Read) -> Iterator[str]:
-    """The text in pieces, without its byte-order mark and with one kind of line end."""
+    """The text in pieces, with one kind of line end. Undecodable bytes become foreign symbols."""
     data = read(MAX_LINE)
-    if data in (b"\xff", b"\xfe"):
-        data += read(1)
-    # Windows PowerShell's `>` writes UTF-16. Undecodable bytes become foreign symbols.
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    characters = codecs.getincrementaldecoder("utf-16" if is_wide else "utf-8-sig")("replace")
+    characters = codecs.getincrementaldecoder(_ENCODINGS.get(data[:1], "utf-8"))("replace")
     decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     while data:
-        yield decoder.decode(data)
+        yield decoder.decode(data).replace(BYTE_ORDER_MARK, "")
         data = read(MAX_LINE)
     yield decoder.decode(b"", final=True)
 
@@ -128,13 +109,12 @@ class _Dialogue:
     def __init__(self, lines: _Input, output: BinaryIO, notify: Callable[[str], None]) -> None:
         self.lines, self.output, self.notify = lines, output, notify
         self.checker = WordChecker(self.take_number("the word length", MAX_LENGTH))
-        self.secret = ""
-        self.attempts_left = 0  # Outside a game there are none.
+        self.attempts_left = 0  # Outside a game there are none, and no secret.
         self.duplicates = 0
 
     def run(self) -> None:
-        self.take_words()
-        while line := self.lines.take():
+        line = self.take_words()
+        while line:
             if not line.startswith("+"):
                 self.ask(line)
             elif line in NEW_GAME:
@@ -146,7 +126,9 @@ class _Dialogue:
             elif line in INSERT_END:
                 raise MelbotError(f"{line} ends no block: {INSERT_BEGIN[0]} must come first")
             else:
-                raise _unknown_command(line)
+                known = ", ".join(map(" or ".join, COMMANDS))
+                raise MelbotError(f"unknown command {quoted(line)}; the commands are {known}")
+            line = self.lines.take()
         if self.duplicates > MAX_NOTICES:
             self.tell(f"ignored {counted(self.duplicates, 'duplicate')} in all")
 
@@ -174,7 +156,7 @@ class _Dialogue:
             self.output.write(b"not_exists\n")
         else:
             self.attempts_left -= 1
-            response = _WORDLE.respond(query, self.secret).translate(_SIGN_OF_MARK)
+            response = Wordle().respond(query, self.secret).translate(_SIGN_OF_MARK)
             count = self.checker.narrow(query, response)
             ending = "" if self.attempts_left else "ko\n"
             self.output.write(f"{response}\n{count}\n{ending}".encode())
@@ -182,41 +164,34 @@ class _Dialogue:
     def insert(self, opening: str) -> None:
         block = f"the block that line {self.lines.number} begins"
         closing = INSERT_END[INSERT_BEGIN.index(opening)]
-        self.take_words()
-        command = self.lines.take()
+        command = self.take_words()
         if not command:
             raise MelbotError(f"the input ends inside {block}: {closing} is missing")
-        if not any(command in names for names in COMMANDS):
-            raise _unknown_command(command)
         if command not in INSERT_END:
-            raise MelbotError(f"{command} is inside {block}: {closing} must come first")
+            raise MelbotError(f"{quoted(command)} is inside {block}: {closing} must come first")
 
-    def take_words(self) -> None:
-        """Add the words up to the next command, in batches as large as have arrived."""
-        while (line := self.lines.peek()) and not line.startswith("+"):
-            first_number = self.lines.number + 1
-            self.add(self.lines.take_until("+"), first_number)
+    def take_words(self) -> str:
+        """Add words in batches as large as have arrived, and return the command after them."""
+        while (line := self.lines.take()) and not line.startswith("+"):
+            self.add(self.lines.number, [line, *self.lines.take_until_command()])
+        return line
 
-    def add(self, lines: list[str], first_number: int) -> None:
+    def add(self, first_number: int, lines: list[str]) -> None:
         try:
             duplicates = self.checker.add(filter(None, lines))
         except MelbotError:
-            if len(lines) == 1:
+            if not (half := len(lines) // 2):
                 self.lines.number = first_number
                 raise
             # Halving adds all the words before the line at fault, and ends on that line.
-            half = len(lines) // 2
-            self.add(lines[:half], first_number)
-            self.add(lines[half:], first_number + half)
-        else:
-            if duplicates:
-                self.report_duplicates(duplicates, lines, first_number)
-
-    def report_duplicates(self, duplicates: list[int], lines: list[str], first_number: int) -> None:
-        words = [(number, word) for number, word in enumerate(lines, first_number) if word]
-        for index in duplicates[: max(0, MAX_NOTICES - self.duplicates)]:
-            number, word = words[index]
-            self.tell(f"line {number}: ignored the duplicate {quoted(word)}")
+            self.add(first_number, lines[:half])
+            self.add(first_number + half, lines[half:])
+            return
+        if duplicates and self.duplicates < MAX_NOTICES:
+            words = [(number, word) for number, word in enumerate(lines, first_number) if word]
+            for index in duplicates[: MAX_NOTICES - self.duplicates]:
+                number, word = words[index]
+                self.tell(f"line {number}: ignored the duplicate {quoted(word)}")
         self.duplicates += len(duplicates)
 
     def take_line(self, what: str) -> str:
@@ -226,20 +201,14 @@ class _Dialogue:
 
     def take_number(self, what: str, limit: int) -> int:
         line = self.take_line(what)
-        digits = line.lstrip("0")
-        # The length is tested first because `int` refuses thousands of digits in its own words.
-        is_number = digits.isascii() and digits.isdigit() and len(digits) <= len(str(limit))
-        if not is_number or int(digits) > limit:
+        # The digits are few, because `int` refuses thousands of them in its own words.
+        digits = re.fullmatch("0*([1-9][0-9]{0,19})", line)
+        if not digits or int(digits[1]) > limit:
             raise MelbotError(
                 f"{what} must be a whole number from 1 to {limit:,}, not {quoted(line)}"
             )
-        return int(digits)
+        return int(digits[1])
 
     def tell(self, message: str) -> None:
         self.output.flush()
         self.notify(message)
-
-
-def _unknown_command(line: str) -> MelbotError:
-    known = ", ".join(f"{italian} ({english})" for italian, english in COMMANDS)
-    return MelbotError(f"unknown command {quoted(line)}; the commands are {known}")

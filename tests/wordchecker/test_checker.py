@@ -78,14 +78,17 @@ def test_small_insertions_move_each_word_a_few_times(monkeypatch):
     monkeypatch.setattr(shelves, "SMALL", 0)
     words = every_word("abcdef", 6)
     random.Random(0).shuffle(words)
-    dictionary, moved = shelves.Shelves([shelves.Shelf.of(words[1000:], 6)[0]]), 0
+
+    def shelf(words):
+        return shelves.shelf_of(np.sort(shelves.keys_of(words, 6)))
+
+    dictionary, moved = shelves.Shelves([shelf(words[1000:])]), 0
     for word in words[:1000]:
-        before = set(dictionary)
-        dictionary.add(shelves.Shelf.of([word], 6)[0])
-        moved += sum(map(len, set(dictionary) - before))
+        dictionary.add(shelf([word]))
+        moved += len(dictionary[-1].keys)
     assert 1000 < moved < 4 * 1000 * math.log2(1000)
-    assert len(list(dictionary)) < math.log2(len(words))
-    assert shelves.lines_of(dictionary.in_order(), 6).decode().split() == sorted(words)
+    assert len(dictionary) < math.log2(len(words))
+    assert shelves.lines_of(shelves.merged(dictionary).keys, 6).decode().split() == sorted(words)
 
 
 def test_add_returns_the_duplicates_and_takes_any_iterable():

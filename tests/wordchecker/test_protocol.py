@@ -95,7 +95,7 @@ PLAYED = "2 ab cd +nuova_partita ab 3 cd "  # Seven lines, which print "// 1".
         ("+inserisci_inizio ef g hi +inserisci_fine", 10, "'g' has 1 symbol"),
         ("+inserisci_inizio ef g+ hi +inserisci_fine", 10, "foreign symbol '+'"),
         ("+inserisci_inizio ef gé", 10, "foreign symbol 'é'"),
-        ("+inserisci_inizio ef +fine", 10, "unknown command '+fine'"),
+        ("+inserisci_inizio ef +fine", 10, "'+fine' is inside the block"),
         ("+insert_begin +new_game", 9, "inside the block that line 8 begins: +insert_end"),
     ],
 )
