@@ -1,162 +1,103 @@
-"""Turning the entries that a format finds in a file into a word list."""
+"""The last step for every format: from the entries that it has found to a word list."""
 
+import math
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Container, Iterable, Sequence
+from itertools import compress, repeat
+from operator import not_
 
-from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS, MAX_WORDS
-from melbot.files import source_name
-from melbot.text import counted, one_line, quoted
+from melbot.text import counted, quoted
+from melbot.words.counts import read_numbers
 from melbot.words.languages import language_advice
-from melbot.words.letters import QUOTES, Alphabet
+from melbot.words.list_file import ListFile, spread
 from melbot.words.word_list import WordList, merged
 
-# Lines, and entries with their duplicates: room for the largest list twice over.
-MAX_ENTRIES = 5_000_000
-# No longer entry can be a word, and normalizing a long run of marks takes quadratic time.
-_MAX_CHARACTERS = 300
 _SIZE = "it is empty, or over the limit of 64 letters and marks"
 
 
-@dataclass
-class Entries:
-    """Collects the words and notices of one file. Each format says what it finds, and where.
+def word_list(
+    file: ListFile, places: Sequence[int], texts: list[str], cells: Sequence[str] = ()
+) -> WordList:
+    """The words that `texts` spell, with the counts in any `cells`. Empty rows are passed over."""
+    numbers = read_numbers(distinct := set(cells), file)
+    if cells and texts[2:] and _ends_in_total(texts, map(numbers.get, cells, repeat(0))):
+        file.note(f"took {file.unit} {places[-1]} for the total of the counts, not a word")
+        texts, cells = texts[:-1], cells[:-1]
+    if file.no_names or distinct.difference(numbers) or not (words := _usual_words(texts, file)):
+        words = _checked(zip(places, texts, cells or repeat(""), strict=False), numbers, file)
+        words, texts, cells = (list(compress(each, words)) for each in (words, texts, cells))
+    if file.faults:
+        _report_faults(file, len(places))
+    if not words:
+        raise file.error(" holds no words")
 
-    `source` is the `path` with any `key`. The options are those of `read_words`. `doubts` are
-    the notices that an error gives too, since a wrong guess makes good words look invalid.
-    """
-
-    source: str
-    path: str
-    key: str
-    alphabet: Alphabet
-    header: bool | None
-    skip_invalid: bool
-    no_names: bool
-    encoding: str | None
-    doubts: list[str]
-    unit = "line"  # What a place is the number of.
-
-    def __post_init__(self) -> None:
-        self.name = source_name(self.source)
-        self._notices: list[str] = []
-        self._words: list[str] = []
-        self._written: list[str] = []  # The valid entries, before lower case hid any sign.
-        self._counts: list[Any] = []
-        self._faults: list[tuple[int, str]] = []
-
-    def word(self, entry: str) -> str | None:
-        """The word that `entry` spells, if any."""
-        word = self.alphabet.spell(unquoted(entry)[:_MAX_CHARACTERS])
-        return word if self.alphabet.is_word(word) else None
-
-    def add(self, place: int, entry: str, count: float | None = None) -> None:
-        word = self.word(entry)
-        if word is None:
-            fault = self.alphabet.fault(unquoted(entry)[:_MAX_CHARACTERS])
-            self.refuse(place, f"{quoted(entry)} is not a word: {fault or _SIZE}")
-            return
-        self._written.append(entry)
-        if not (self.no_names and _has_capital(entry)):
-            self._words.append(word)
-            self._counts.append(count)
-
-    def add_clean(self, texts: list[str], counts: Sequence[Any] = ()) -> bool:
-        """Take the usual list, of nothing but words, in bulk. False for any other."""
-        if self.no_names or not are_letters(texts):
-            return False
-        text = "\n".join(texts)
-        spelt = self.alphabet.spell(text)
-        words = texts if spelt == text else spelt.split("\n")
-        if max(map(len, words)) > MAX_LETTERS:
-            return False
-        self._written, self._words, self._counts = texts, words, list(counts)
-        return True
-
-    def refuse(self, place: int, problem: str) -> None:
-        """Count an entry as invalid. What to advise shows only once all are read."""
-        self._faults.append((place, problem))
-
-    def note(self, notice: str, is_doubt: bool = False) -> None:
-        (self.doubts if is_doubt else self._notices).append(f"{self.name}: {notice}")
-
-    def error(self, problem: str, *notices: str) -> MelbotError:
-        return MelbotError("\n".join([self.name + problem, *self.doubts, *notices]))
-
-    def check_size(self, size: int, things: str, limit: int = MAX_ENTRIES) -> None:
-        if size > limit:
-            raise self.error(f" has {size:,} {things}, more than the limit of {limit:,}")
-
-    def question(self, trouble: str, choices: Mapping[Any, Iterable[Any]]) -> MelbotError:
-        """An error that offers the first few keys, each with some of what it picks."""
-        lines = [
-            one_line(f"  {self.path}#{key}  ({repr([*some][:3])[1:-1]:.70})")
-            for key, some in choices.items()
-        ]
-        return MelbotError("\n".join([f"{self.name} {trouble}", *lines[:10]]))
-
-    def word_list(self) -> WordList:
-        if self._faults:
-            self._report_faults()
-        words, size = self._words, len(set(self._words))
-        self.check_size(size, "words", MAX_WORDS)
-        self._note_writing()
-        if not words:
-            raise self.error(" holds no words", *self._notices)
-        given = self._counts if set(self._counts) - {None} else []
-        counts = tuple(count or 0 for count in given) or None
-        uncounted = tuple(word for word, count in zip(words, given, strict=False) if count is None)
-        if uncounted:
-            self.note(f"counted 0 where a count is missing, as for {uncounted[0]!r}")
-        notices = (*self.doubts, *self._notices)
-        found = WordList(tuple(words), self.name, notices, counts, uncounted, self.alphabet)
-        return merged(found) if size < len(words) else found
-
-    def _report_faults(self) -> None:
-        invalid = len(self._faults)
-        first = "{} {}: {}".format(self.unit, *min(self._faults))
-        if self.skip_invalid:
-            skipped = counted(invalid, "invalid entry", "invalid entries")
-            self.note(f"skipped {skipped}, the first at {first}")
-            return
-        if invalid > len(self._written):
-            raise self.error(f", {first}. Most of it is invalid")
-        given = self.alphabet.options() | {"no-names": self.no_names, "encoding": self.encoding}
-        options = "".join(f" --{n} {v}".removesuffix(" True") for n, v in given.items() if v)
-        raise self.error(
-            f", {first}. Correct it, or leave out all that is invalid: "
-            f"melbot words {shlex.quote(self.source)} --skip-invalid{options} -o clean.txt"
-        )
-
-    def _note_writing(self) -> None:
-        written = self._written
-        names = [] if written is self._words else list(filter(_has_capital, written))
-        # One capital is a slip or a title, and mostly capitals is a style.
-        if names and (self.no_names or 1 < len(names) <= len(written) / 2):
-            some = f"{counted(len(names), 'entry', 'entries')} with a capital, such as {names[0]!r}"
-            kept = f"kept {some}; if they are names, melbot words --no-names drops them"
-            self.note(f"left out {some}" if self.no_names else kept)
-        if not self.alphabet.language:
-            for advice in language_advice(spread(written)):
-                self.note(advice)
+    if not file.alphabet.language:
+        for advice in language_advice(spread(texts)):
+            file.note(advice)
+    counts = tuple(map(numbers.__getitem__, cells)) or None
+    if uncounted := tuple(compress(words, map(not_, cells))):
+        file.note(f"counted 0 where a count is missing, as for {uncounted[0]!r}")
+    notices = tuple(file.notices)
+    found = merged(WordList(tuple(words), file.name, notices, counts, uncounted, file.alphabet))
+    file.check_size(len(found), "words", MAX_WORDS)
+    return found
 
 
-def unquoted(entry: str) -> str:
-    """`entry` without the spaces and quotes around it. A lone quote may be an apostrophe."""
-    bare = entry.strip().strip(" \t\xa0\u200b\u200c\u200e\u200f\u2060")
-    return bare[1:-1].strip() if bare[1:] and bare[0] in QUOTES and bare[-1] in QUOTES else bare
+def _ends_in_total(texts: list[str], counts: Iterable[float]) -> bool:
+    if texts[-1].lower() not in ("total", "grand total", "sum"):
+        return False
+    *others, last = counts
+    return math.isclose(last, sum(others))
 
 
 def are_letters(texts: list[str]) -> bool:
-    return all(texts) and "".join(texts).isalpha()
+    return all(map(str.isalpha, texts))
 
 
-def spread(items: list[Any]) -> list[Any]:
-    """Enough to tell a file's shape: its start, and some from all over, as it may be sorted."""
-    return items[:100] + items[100 :: len(items) // 100 + 1]
+def _usual_words(texts: list[str], file: ListFile) -> list[str]:
+    """The fast path: the words of a list that has nothing else, and none for any other list."""
+    if not (texts and are_letters(texts)):
+        return []
+    text = "\n".join(texts)
+    spelt = file.alphabet.spell(text)
+    words = texts if spelt == text else spelt.split("\n")
+    return words if max(map(len, words)) <= MAX_LETTERS else []
 
 
-def _has_capital(entry: str) -> bool:
-    return entry != entry.lower()
+def _checked(
+    rows: Iterable[tuple[int, str, str]], numbers: Container[str], file: ListFile
+) -> list[str]:
+    """The word of each row, or "" if it is empty, invalid, or a name that is not wanted."""
+    words, names = [], []
+    for place, text, cell in rows:
+        word = file.word(text) if cell in numbers else ""
+        if cell not in numbers:
+            file.faults.append((place, f"{quoted(cell)} is not a count for {quoted(text)}"))
+        elif not word and text + cell:
+            fault = file.alphabet.fault(file.spelt(text)) or _SIZE
+            file.faults.append((place, f"{quoted(text)} is not a word: {fault}"))
+        elif file.no_names and text != text.lower():
+            names.append(text)
+            word = ""
+        words.append(word)
+    if names:
+        some = counted(len(names), "entry")
+        file.note(f"left out {some} with a capital, such as {names[0]!r}")
+    return words
+
+
+def _report_faults(file: ListFile, rows: int) -> None:
+    invalid = len(file.faults)
+    first = "{} {}: {}".format(file.unit, *min(file.faults))
+    if file.skip_invalid:
+        file.note(f"skipped {counted(invalid, 'invalid entry')}, the first at {first}")
+        return
+    if 2 * invalid > rows:
+        raise file.error(f", {first}. Most of it is invalid")
+    given = file.alphabet.options() | {"no-names": file.no_names, "encoding": file.encoding}
+    options = "".join(f" --{n} {v}".removesuffix(" True") for n, v in given.items() if v)
+    raise file.error(
+        f", {first}. Correct it, or leave out all that is invalid: "
+        f"melbot words {shlex.quote(str(file.source))} --skip-invalid{options} -o clean.txt"
+    )

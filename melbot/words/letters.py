@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any
 
 from melbot.core.checks import bad_option
@@ -73,7 +72,7 @@ class Alphabet:
         return in_letters(normalize(text)) if self.clusters else normalize(text)
 
     def is_word(self, text: str) -> bool:
-        return 0 < len(text) <= MAX_LETTERS and (text.isalpha() or self._stranger(text) is None)
+        return 0 < len(text) <= MAX_LETTERS and (text.isalpha() or not self.fault(text))
 
     def fault(self, text: str) -> str | None:
         """Why some character of `text` can be in no word, if one cannot.
@@ -81,12 +80,14 @@ class Alphabet:
         >>> Alphabet().fault("r2d2")
         "'2' is no letter without --symbols"
         """
-        character = self._stranger(text)
-        if character is None:
-            return None
-        if character in _RESERVED:
-            return f"{character!r} is no letter: files and masks need it"
-        return f"{character!r} is no letter" + " without --symbols" * _is_letter(character, True)
+        for character in _JOINER.sub("", text):
+            if character in _RESERVED:
+                return f"{character!r} is no letter: files and masks need it"
+            # Letters and marks; numbers, punctuation and symbols.
+            kind = unicodedata.category(character)[0]
+            if kind not in ("LMNPS" if self.symbols else "LM"):
+                return f"{character!r} is no letter" + " without --symbols" * (kind in "NPS")
+        return None
 
     def without_accents(self, word: str) -> str:
         """`word` with bare letters, but for those that the language counts as its own.
@@ -96,10 +97,6 @@ class Alphabet:
         """
         own = LANGUAGES.get(self.language)
         return re.sub(f"[^{own}]+" if own else ".+", lambda run: without_accents(run[0]), word)
-
-    def _stranger(self, text: str) -> str | None:
-        """The first character that is no letter."""
-        return next((c for c in _JOINER.sub("", text) if not _is_letter(c, self.symbols)), None)
 
 
 PLAIN = Alphabet()
@@ -125,12 +122,6 @@ def is_word(text: str) -> bool:
     (True, True, False, False)
     """
     return PLAIN.is_word(text)
-
-
-@cache
-def _is_letter(character: str, symbols: bool) -> bool:
-    kinds = "LMNPS" if symbols else "LM"  # Letters and marks; numbers, punctuation and symbols.
-    return unicodedata.category(character)[0] in kinds and character not in _RESERVED
 
 
 def without_accents(word: str) -> str:

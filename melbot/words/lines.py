@@ -6,8 +6,8 @@ from itertools import compress
 from typing import NamedTuple
 
 from melbot.text import quoted
-from melbot.words.columns import mostly
-from melbot.words.entries import Entries, are_letters, spread
+from melbot.words.entries import are_letters
+from melbot.words.list_file import ListFile, mostly, spread
 
 # `#` is no comment in `c#`, which must not turn into the word `c`, or in a cell such as `#N/A`.
 _COMMENT = r'(?m)(?:^[ \t"]*|[ \xa0]|[\t,;|](?=# ))#.*'
@@ -15,8 +15,8 @@ _COMMENT = r'(?m)(?:^[ \t"]*|[ \xa0]|[\t,;|](?=# ))#.*'
 _TABLE_COMMENT = r'(?m)(?:^"?| )#+(?: (?! *\|).*|$)'
 # Without a space after its sign, a comment may have been meant as a word or a row.
 _DOUBTFUL_COMMENT = r'(?m)^(?:[^#\n]* |[\t"]*)#\w.*'
-# Markdown's fences and the rule under its table's header, and Excel's hint at its delimiter.
-_MARKUP = r'(?m)^(?![^-`|: "s])(?:```.*|(?=.*\|)[|: ]*---[-|: ]*|"?sep=."?[,;]*)$'
+# The rule under the header of Markdown's table, and Excel's hint at its delimiter.
+_MARKUP = r'(?m)^(?![^-|: "s])(?:(?=.*\|)[|: ]*---[-|: ]*|"?sep=."?[,;]*)$'
 # `#` is no comment as the heading of a column of row numbers, as in `#,name`.
 _NUMBER_SIGN = r'(?m)^"?#"?(?=([,;\t]).*\n"?[0-9]+"?\1)'
 # A row that has a line break in a quoted cell, from that cell on. The limit, and the
@@ -51,7 +51,7 @@ class Lines(NamedTuple):
         return [text[:2000] for text in spread(self.texts)]
 
 
-def content_lines(text: str, entries: Entries) -> Lines:
+def content_lines(text: str, file: ListFile) -> Lines:
     """The lines of `text` but for comments, blank lines, empty rows and markup."""
     texts = text.rstrip().split("\n")
     numbers = range(1, len(texts) + 1)
@@ -63,23 +63,24 @@ def content_lines(text: str, entries: Entries) -> Lines:
     )
     text = re.sub(_MARKUP, "", text)
     if "#" in text:
-        text = _without_comments(re.sub(_NUMBER_SIGN, "number", text), entries)
+        text = _without_comments(re.sub(_NUMBER_SIGN, "number", text), file)
     texts = text.split("\n")
     return Lines(numbers, texts).where([line.strip().strip(' \t",;|，、،') for line in texts])
 
 
-def _without_comments(text: str, entries: Entries) -> str:
-    if not entries.key and (found := re.search(_DOUBTFUL_COMMENT, text)):
+def _without_comments(text: str, file: ListFile) -> str:
+    if file.key:
+        return re.sub(_TABLE_COMMENT, "", text)
+    if found := re.search(_DOUBTFUL_COMMENT, text):
         number = text.count("\n", 0, found.start()) + 1
-        entries.note(
+        file.note(
             f"in line {number}, {quoted(found[0])}, and any like it, took # to start a comment; "
-            "remove it to keep what follows, or in a table pick the column of words",
-            is_doubt=True,
+            "remove it to keep what follows, or in a table pick the column of words"
         )
-    return re.sub(_TABLE_COMMENT if entries.key else _COMMENT, "", text)
+    return re.sub(_COMMENT, "", text)
 
 
-def only_items(lines: Lines, entries: Entries) -> Lines:
+def only_items(lines: Lines, file: ListFile) -> Lines:
     """Of a list with bullets its items, and of a glossary its words. Other lines as they are."""
     sample = lines.sample()
     if mostly(_BULLET.match(line) for line in sample if line[-1] != ":"):
@@ -89,27 +90,11 @@ def only_items(lines: Lines, entries: Entries) -> Lines:
         are_items = [not line[0].isspace() for line in lines.texts]
     else:
         return lines
-    if entries.header is False or all(are_items):
+    if file.header is False or all(are_items):
         return lines
-    entries.note(
+    file.note(
         f"passed over {lines.cited(are_items.index(False))}, and any other line with no item of "
         "the list; --no-header keeps them"
     )
-    entries.header = bool(entries.header) and are_items[0]
+    file.header = file.header and are_items[0]
     return lines.where(are_items)
-
-
-def without_heading(lines: Lines, count: int, entries: Entries) -> Lines:
-    """`lines` after the first `count`, with a notice for each that the user did not ask to drop."""
-    for at in range(bool(entries.header), count):
-        entries.note(f"took {lines.cited(at)}, for a title or header; --no-header keeps it")
-    return lines.after(count)
-
-
-def note_kept(lines: Lines, entries: Entries) -> None:
-    entries.note(f"kept {lines.cited(0)}; --header drops it as a title")
-
-
-def only_capital(sample: list[str]) -> bool:
-    """Whether the first line alone has a capital."""
-    return sample[0] != sample[0].lower() and "".join(sample[1:]).islower()

@@ -3,27 +3,24 @@
 import json
 import os
 import re
-from pathlib import Path
 from typing import Any
 
 from melbot.core.errors import MelbotError
-from melbot.files import MIB, PathLike, read_bytes, source_name, split_key
+from melbot.files import PathLike, read_bytes, source_name
 from melbot.words.decoding import check_encoding, decode
 from melbot.words.documents import parse_json, parse_yaml, read_document
-from melbot.words.entries import Entries
-from melbot.words.hunspell import Affixes, is_hunspell, read_affixes, read_hunspell
+from melbot.words.hunspell import affix_encoding, is_hunspell, read_hunspell
 from melbot.words.letters import Alphabet, is_word
 from melbot.words.lines import content_lines, only_items
-from melbot.words.plain import read_plain
+from melbot.words.list_file import MAX_BYTES, ListFile
 from melbot.words.source_code import declarations
-from melbot.words.tables import find_table, read_table
+from melbot.words.tables import read_lines
 from melbot.words.word_list import BUILT_IN, WordList, built_in_words, is_built_in
 
-MAX_BYTES = 64 * MIB
 # What shows YAML in a file whose ending says nothing: a key above a list, or a record.
 _YAML = r"(?m)^ *[\w-]+: *(?:\[|\n *- )|^ *- \w+: .*\n +\w+: "
-# The fields that a Markdown page may have on top.
-_FRONT_MATTER = r"\A---\n[\w-]+:.*\n(?:.*\n){0,99}?---\n(?=\s*\S)"
+# The fields that a Markdown page may have on top, and the fences around a list copied from one.
+_MARKDOWN = r"(?m)\A---\n[\w-]+:.*\n(?:.*\n){0,99}?---\n(?=\s*\S)|^```.*"
 # A first line such as `[fruit]` with more lines after it is a title.
 _JSON_START = r"\s*(?:\{|\[(?![^\n\"'\]]*\][^\S\n]*\n\s*\S))"
 # A flat array that is not JSON: that of a program, or a plain list in brackets.
@@ -93,62 +90,55 @@ def read_words(
     check_encoding(encoding)
     if is_built_in(source):
         return _built_in(source, alphabet)
-    file, key = split_key(source)
-    content, affixes = _content(file), read_affixes(file, encoding)
-    text, notices = decode(content, source_name(file), affixes.encoding)
-    entries = Entries(
-        os.fspath(source),
-        os.fspath(file),
-        key or "",
-        alphabet,
-        header,
-        skip_invalid,
-        no_names,
-        encoding,
-        notices,
+    file = ListFile(source, alphabet, header, skip_invalid, no_names, encoding)
+    if not (file.ending or file.path == "-" or os.path.lexists(file.path)):  # A misspelt name?
+        raise MelbotError(
+            f"cannot read {source}: there is no such file; the built-in lists are "
+            f"{', '.join(BUILT_IN)}, and codes such as codes-4x6 and distinct-4-of-0123456789"
+        )
+    file.encoding = encoding or affix_encoding(file)
+    text, file.notices = decode(
+        read_bytes(file.path, MAX_BYTES), source_name(file.path), file.encoding
     )
-    entries.check_size(text.count("\n", 0, -1) + 1, "lines")
+    file.check_size(text.count("\n", 0, -1) + 1, "lines")
     try:
-        _read(text, affixes, entries)
+        return _read(text, file)
     except RecursionError:
-        raise entries.error(" is nested too deeply") from None
-    return entries.word_list()
+        raise file.error(" is nested too deeply") from None
 
 
-def _read(text: str, affixes: Affixes, entries: Entries) -> None:
-    if fields := re.match(_FRONT_MATTER, text):
-        text = "\n" * fields[0].count("\n") + text[fields.end() :]
-    if not isinstance(document := _parsed(text, entries), str):
-        return read_document(document or [], entries)
-    lines = content_lines(document, entries)
-    if not entries.key and is_hunspell(lines, entries.path):
-        return read_hunspell(lines, affixes, entries)
-    lines = only_items(lines, entries)
-    if lines.texts and (table := find_table(lines, entries)):
-        return read_table(lines, table, entries)
-    return read_plain(lines, entries)
+def _read(text: str, file: ListFile) -> WordList:
+    if not isinstance(document := _parsed(text, file), str):
+        return read_document(document or [], file)
+    lines = content_lines(document, file)
+    if not lines.texts:
+        raise file.error(" holds no words")
+    if not file.key and is_hunspell(lines, file):
+        return read_hunspell(lines, file)
+    return read_lines(only_items(lines, file), file)
 
 
-def _parsed(text: str, entries: Entries) -> Any:
+def _parsed(text: str, file: ListFile) -> Any:
     """The arrays and objects of a file that has any, or else its text."""
-    ending = Path(entries.path).suffix.lower()
-    if not re.search(r"[-:\[({]", text):  # The usual list is spared the searches below.
+    if not re.search(r"[-:`\[({]", text):  # The usual list is spared the searches below.
         return text
-    text = re.sub("(?m)^```.*", "", text)  # It may have been copied from Markdown.
-    if ending in (".yaml", ".yml") or (ending in ("", ".txt") and re.search(_YAML, text[:2000])):
-        return parse_yaml(text, entries)
+    text = re.sub(_MARKDOWN, lambda found: "\n" * found[0].count("\n"), text)
+    if file.ending in (".yaml", ".yml") or (
+        file.ending in ("", ".txt") and re.search(_YAML, text[:2000])
+    ):
+        return parse_yaml(text, file)
     as_json = re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text)  # People put remarks in it.
-    if re.match(_JSON_START, as_json):
-        entries.check_size(text.count(",") + 1, "entries")
-        try:
-            return parse_json(as_json, ending)
-        except json.JSONDecodeError as error:
-            if not re.fullmatch(_LOOSE_ARRAY, as_json):
-                raise entries.error(f" is not valid JSON: {error}") from error
-            if not re.search("['\"]", as_json):
-                return re.sub("[][]", "", as_json)
-            text, ending = "words = " + as_json, ""
-    return declarations(text, ending, entries) or text
+    if not re.match(_JSON_START, as_json):
+        return declarations(text, file) or text
+    file.check_size(text.count(",") + 1, "entries")
+    try:
+        return parse_json(as_json, file.ending)
+    except json.JSONDecodeError as error:
+        if not re.fullmatch(_LOOSE_ARRAY, as_json):
+            raise file.error(f" is not valid JSON: {error}") from error
+    file.ending = ""
+    is_code = re.search("['\"]", as_json)
+    return declarations(f"words = {as_json}", file) if is_code else re.sub("[][]", "", as_json)
 
 
 def _built_in(name: str, alphabet: Alphabet) -> WordList:
@@ -157,16 +147,3 @@ def _built_in(name: str, alphabet: Alphabet) -> WordList:
     hidden = f"{name}: took the built-in list; write ./{name} for the file of that name"
     notices = (hidden,) * os.path.isfile(name)  # noqa: PTH113, as Path may raise
     return WordList(words, name, notices, alphabet=alphabet.given(None, has_symbols))
-
-
-def _content(source: PathLike) -> bytes:
-    try:
-        return read_bytes(source, MAX_BYTES)
-    except MelbotError as error:
-        # Perhaps a name was misspelt.
-        if isinstance(error.__cause__, FileNotFoundError) and not Path(source).suffix:
-            raise MelbotError(
-                f"{error}; the built-in lists are {', '.join(BUILT_IN)}, and codes such as "
-                "codes-4x6 and distinct-4-of-0123456789"
-            ) from error
-        raise

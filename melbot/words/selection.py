@@ -77,12 +77,11 @@ def _without(word_list: WordList, exclude: Iterable[str], fold_accents: bool) ->
     if isinstance(exclude, str):
         raise bad_option("exclude", exclude, "a list of words")
 
-    def spelt(word: str) -> str:
-        word = word_list.alphabet.spell(word)
-        return word_list.alphabet.without_accents(word) if fold_accents else word
-
-    unwanted = set(map(spelt, one_column(exclude, "exclude")))
-    words = [word for word in word_list if spelt(word) not in unwanted]
+    alphabet = word_list.alphabet
+    unwanted = set(map(alphabet.spell, one_column(exclude, "exclude")))
+    if fold_accents:
+        unwanted = set(map(alphabet.without_accents, unwanted))
+    words = [word for word in word_list if word not in unwanted]
     if not words:
         raise MelbotError(f"{word_list.name}: every word is excluded")
     excluded = counted(len(word_list) - len(words), "word")

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from melbot.words.counts import Literal
-from melbot.words.entries import Entries
+from melbot.words.list_file import ListFile
 
 # An ending is not enough to show code: `words.pl` may be Polish rather than Perl.
 _DECLARATION = r"(?:=|<-|\bdefault\b|\breturn\b)[^=\"']{0,200}?[\[({]|\w ?\{\s*\w?\"|[\"']\.split\("
@@ -28,12 +28,12 @@ _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _CODE = Literal("…")
 
 
-def declarations(text: str, ending: str, entries: Entries) -> dict[str, Any]:
+def declarations(text: str, file: ListFile) -> dict[str, Any]:
     """Each array, set, tuple and object that `text` gives a name, if it is code."""
-    if ending in (".csv", ".tsv", ".dic") or not re.search(_DECLARATION, text):
+    if file.ending in (".csv", ".tsv", ".dic") or not re.search(_DECLARATION, text):
         return {}
     found: dict[str, Any] = {}
-    parts = _parts(text, ending)
+    parts = _parts(text, file.ending)
 
     def items_until(closer: str) -> list[list[Any]]:
         """The parts between each two commas, with inner brackets replaced by their values."""
@@ -58,9 +58,7 @@ def declarations(text: str, ending: str, entries: Entries) -> dict[str, Any]:
             else:
                 items[-1].append(part)
         if closer and items[1:]:
-            raise entries.error(
-                f" ends before its last {closer}: it is cut short, or lacks a quote"
-            )
+            raise file.error(f" ends before its last {closer}: it is cut short, or lacks a quote")
         return items
 
     items_until("")

@@ -1,57 +1,65 @@
-"""Tables: telling one from a plain list, and finding its delimiter and its heading."""
+"""Lines as rows of cells: finding their delimiter, and telling a table from a plain list."""
 
 import csv
-from itertools import takewhile
+from itertools import chain
 from statistics import multimode
-from typing import NamedTuple
 
 from melbot.text import quoted
-from melbot.words.columns import (
-    Column,
-    columns_of,
-    mostly,
-    names_counts,
-    names_words,
-    read_rows,
-    which_column,
-)
-from melbot.words.counts import is_numeric
-from melbot.words.entries import Entries
-from melbot.words.lines import Lines, note_kept, only_capital, without_heading
+from melbot.words.columns import Column, columns_of, names_words, read_rows, which_column
+from melbot.words.headings import Row, heading_size, is_wide, later, stands_out
+from melbot.words.lines import Lines
+from melbot.words.list_file import ListFile, mostly
+from melbot.words.plain import read_plain
+from melbot.words.word_list import WordList
 
-# In the order of trial: a comma may be part of a number. No line has a line break, so that one
-# stands for a single column.
-_DELIMITERS = (*"\t;|,", ": ", " ", "\n")
-_MAX_HEADING_LINES = 5
+# In the order of trial: a comma may be part of a number.
+_DELIMITERS = (*"\t;|,", ": ", " ")
 
 
-class Table(NamedTuple):
-    """What a sample of a file's lines shows."""
-
-    delimiter: str
-    heading_lines: int
-    columns: list[Column]
-
-
-def find_table(lines: Lines, entries: Entries) -> Table | None:
-    """The table that `lines` show themselves to be. With a key, they are one in any case."""
+def read_lines(lines: Lines, file: ListFile) -> WordList:
+    """As a table if they show themselves to be one, or have a key. Else as a plain list."""
     sample = lines.sample()
-    tables = [_table(sample, delimiter, entries) for delimiter in _DELIMITERS]
-    # The first that sets words apart from something else is the likeliest.
-    table = max(
-        tables, key=lambda t: (len(t.columns) > 1, any(c.words or c.name for c in t.columns))
-    )
-    columns = table.columns
-    if entries.key or (columns[1:] and _is_evident(columns, entries)):
-        return table
+    grids = {each: [_cells(line, each) for line in sample] for each in _DELIMITERS}
+    delimiter, rows = max(grids.items(), key=lambda grid: _sets_words_apart(grid[1], file))
+
+    size = heading_size(lines, rows, file)
+    for at in range(bool(file.header), size):
+        file.note(f"took {lines.cited(at)}, for a title or header; --no-header keeps it")
+    if not rows[size:]:
+        raise file.error(" holds no words")
+    lines, columns = lines.after(size), _columns(rows, size, delimiter, file)
+    may_be_heading = file.key or (not size and (stands_out(rows) or names_words(sample[0])))
+    if file.header is None and may_be_heading and not any(c.name or c.is_numbers for c in columns):
+        file.note(f"kept {lines.cited(0)}; --header drops it as a title")
+
+    if (columns and file.key) or (columns[1:] and _is_table(columns, delimiter, file)):
+        return _read_table(lines, delimiter, columns, file)
     if columns[1:] and sample[2:]:
         if any(map(_is_other_data, columns)):
-            raise which_column("is a table with no heading like 'word'", columns, entries)
-        if table.delimiter in sample[-1]:
-            entries.note(
-                f"read every column; to pick one, write {entries.path}#1 or the like", is_doubt=True
-            )
-    return None
+            raise which_column("is a table with no heading like 'word'", columns, file)
+        if delimiter in sample[-1]:
+            file.note(f"read every column; to pick one, write {file.path}#1 or the like")
+    return read_plain(lines, file)
+
+
+def _sets_words_apart(rows: list[Row], file: ListFile) -> tuple[bool, bool]:
+    """Whether there are several columns, and whether there are words."""
+    width = _width(rows)
+    return any(is_wide(row[:width]) for row in rows), any(map(file.word, chain(*later(rows))))
+
+
+def _width(rows: list[Row]) -> int:
+    return max(multimode(map(len, rows)))
+
+
+def _columns(rows: list[Row], size: int, delimiter: str, file: ListFile) -> list[Column]:
+    """Those under a heading of `size` rows. Its last row names them, unless that is a title."""
+    names, body = rows[size - 1] if size else [], rows[size:]
+    width = _width(body)
+    if is_wide(names) < is_wide(body[0][:width]) or (delimiter == " " and len(names) != width):
+        names = []
+    width = max(width, len(names))  # The later columns may end sooner.
+    return columns_of(names, (row[:width] for row in body), file)
 
 
 def _is_other_data(column: Column) -> bool:
@@ -59,39 +67,32 @@ def _is_other_data(column: Column) -> bool:
     return mostly(" " in cell or (cell and not column.words) for cell in column.cells)
 
 
-def _is_evident(columns: list[Column], entries: Entries) -> bool:
+def _is_table(columns: list[Column], delimiter: str, file: ListFile) -> bool:
     """Whether a heading or numbers show a table, where a plain list has words side by side."""
     names = [column.name for column in columns]
-    if not columns[0].cells:  # A header alone, or else a list on one line.
-        return len(names) < 7 and bool(names_counts(names[-1]))
     # With symbols, numbers may be words. They are counts as one of two unlike columns.
     lengths = {len(cell) for column in columns for cell in column.cells}
-    may_count = any(names) or not entries.alphabet.symbols or len(names) == 2 <= len(lengths)
-    return any(
-        (is_numbers and may_count)
-        or (name in ("word", "words") and all(cells))
-        or (not words and any(map(names_words, names)))
-        for _, name, cells, words, is_numbers in columns
-    )
+    may_count = any(names) or not file.alphabet.symbols or len(names) == 2 <= len(lengths)
+    # Words between spaces are as likely to be a list as to be headings.
+    is_headed = delimiter != " " and any(map(names_words, names))
+    return is_headed or (may_count and any(column.is_numbers for column in columns))
 
 
-def read_table(lines: Lines, table: Table, entries: Entries) -> None:
-    delimiter, heading_lines, columns = table
-    lines, width = without_heading(lines, heading_lines, entries), columns[-1].number
-    if entries.header is None and not any(c.name or c.is_numbers for c in columns):
-        note_kept(lines, entries)
+def _read_table(lines: Lines, delimiter: str, columns: list[Column], file: ListFile) -> WordList:
+    width = columns[-1].number
+    empty = [""] * width
     # A delimiter within a cell shifts the cells after it, as does a gap among spaces.
-    may_shift = entries.key != "1" or columns[-1].is_numbers
-    least = width if delimiter == " " and entries.key else 0
+    may_shift = file.key != "1" or columns[-1].is_numbers
+    least = width if delimiter == " " and file.key else 0
 
     def row(number: int, line: str) -> list[str]:
         cells = _cells(line, delimiter)
         if may_shift and (any(cells[width:]) or len(cells) < least):
-            entries.refuse(number, f"{quoted(line)} does not have {width} columns")
-            return []
-        return cells
+            file.faults.append((number, f"{quoted(line)} does not have {width} columns"))
+            return empty
+        return cells + empty
 
-    read_rows(lines.numbers, map(row, *lines), columns, entries)
+    return read_rows(lines.numbers, map(row, *lines), columns, file)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -104,40 +105,3 @@ def _cells(line: str, delimiter: str) -> list[str]:
     else:
         cells = line.split(delimiter)
     return [*map(str.strip, cells)]
-
-
-def _table(sample: list[str], delimiter: str, entries: Entries) -> Table:
-    rows = [_cells(line, delimiter) for line in sample]
-    width = max(multimode(map(len, rows)))
-    has_numbers = mostly(map(_has_number, rows[-9:] + rows[-1:]))
-    # Words between spaces are as likely to be a list as to be headings.
-    is_bare = entries.header is False or (delimiter == " " and not (has_numbers or entries.key))
-    size = 0 if is_bare else _heading_lines(rows, width, has_numbers, entries)
-    names = rows[size - 1] if size and (any(rows[size - 1][1:]) or width == 1) else []
-    if delimiter != " " and width > 1:
-        width = max(width, len(names))  # The later columns may end sooner.
-    return Table(
-        delimiter, size, columns_of(names[:width], [r[:width] for r in rows[size:]], entries)
-    )
-
-
-def _heading_lines(rows: list[list[str]], width: int, has_numbers: bool, entries: Entries) -> int:
-    """How many rows are titles or a header, and not faulty data."""
-
-    def is_title(row: list[str]) -> bool:
-        return not _has_number(row) if has_numbers else width > 1 and not any(row[1:])
-
-    top = rows[:_MAX_HEADING_LINES]
-    titles = len(list(takewhile(is_title, top[: len(rows) - 1])))
-    for size, row in enumerate(top if has_numbers else top[: titles + 1], 1):
-        is_named = any(
-            names_words(cell) or cell.lower() == entries.key.lower() != "" for cell in row
-        )
-        if is_named and not _has_number(row) and (width == 1 or any(row[1:])):
-            return size
-    stands_out = entries.key and not has_numbers and only_capital(list(map(str, rows[titles:])))
-    return max(titles + bool(stands_out), bool(entries.header))
-
-
-def _has_number(row: list[str]) -> bool:
-    return len(row) > 1 and any(map(is_numeric, row))

@@ -105,14 +105,14 @@ def alphabet_of(words: object) -> Alphabet:
 
 def merged(word_list: WordList, cause: str = "") -> WordList:
     """The list without its duplicates, whose counts are added up. A notice tells of them."""
+    if len(set(word_list)) == len(word_list):
+        return word_list
     totals: dict[str, float] = {}
     repeated = []
     for word, amount in zip(word_list, word_list.counts or repeat(0), strict=False):
         if word in totals:
             repeated.append(word)
         totals[word] = totals.get(word, 0) + amount
-    if not repeated:
-        return word_list
     counts = word_list.counts and tuple(totals.values())
     notice = f"dropped {counted(len(repeated), 'duplicate')}, such as {repeated[0]!r}{cause}"
     return noting(replace(word_list, words=tuple(totals), counts=counts), notice)

@@ -91,6 +91,11 @@ def test_a_game_is_the_same_as_with_a_character_for_each_letter(words, rules):
     assert evaluate(model).total == evaluate(short).total
 
 
+def searching(line):
+    """A quick test of a word list must not wait for the search to compile."""
+    return pytest.param(line, marks=pytest.mark.slow)
+
+
 @pytest.mark.parametrize("rules", ["melbot", "wordle-hard", "mastermind"])
 @pytest.mark.parametrize(
     "line",
@@ -99,8 +104,8 @@ def test_a_game_is_the_same_as_with_a_character_for_each_letter(words, rules):
         "solve гзл --model model.json",
         "solve гзл --words list.txt --length 3 RULES",
         "solve гзл --words list.txt --length 3 --solver frequency RULES",
-        "search list.txt --length 3 --exact --first бгд --json RULES",
-        "review --words list.txt RULES --length 3 --secret гзл бгд гбз",
+        searching("search list.txt --length 3 --exact --first бгд --json RULES"),
+        searching("review --words list.txt RULES --length 3 --secret гзл бгд гбз"),
         "play --words list.txt --length 3 --game 1 RULES",
         "export model.json --format csv",
         "export model.json --format tree",
@@ -151,6 +156,7 @@ class Vowels(Rules):
         "--rules own.py:Vowels",
     ],
 )
+@pytest.mark.slow
 def test_a_certificate_has_the_letters(command, tmp_path, monkeypatch, flags):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "list.txt").write_text("\n".join(TAMIL), encoding="utf-8")

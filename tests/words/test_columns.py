@@ -143,6 +143,16 @@ def test_a_column_that_is_not_there(read, key):
         read(NAMED, key)
 
 
+def test_two_columns_that_are_headed_like_words_need_a_key(read):
+    with pytest.raises(MelbotError, match=r"(?s)several columns.*#answers.*#guesses"):
+        read("answers,guesses\noak,yew\nmint,rue\nsage,box\n", ending="csv")
+
+
+def test_bullets_with_nothing_after_them(read):
+    with pytest.raises(MelbotError, match="holds no words"):
+        read("-  |", "2", skip_invalid=True)
+
+
 def test_a_heading_that_stands_twice_picks_nothing(read):
     with pytest.raises(MelbotError, match=r"(?s)'name', or several.*#2 .*#3 "):
         read(NAMED.replace("kind", "name"), "name")

@@ -114,7 +114,7 @@ def test_the_affix_file_gives_the_encoding(dictionary, affixes, codec, word):
 
 
 def test_the_option_outranks_the_affix_file(dictionary):
-    with pytest.raises(MelbotError, match=r"xx\.aff: .*ISCII-DEVANAGARI.*--encoding"):
+    with pytest.raises(MelbotError, match=r"xx\.dic: its \.aff .*ISCII-DEVANAGARI.*--encoding"):
         dictionary(b"SET ISCII-DEVANAGARI\n", "fig")
     assert dictionary(b"SET ISO8859-1\n", "kış", "cp1254", encoding="cp1254").words == ("kış",)
 

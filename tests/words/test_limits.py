@@ -5,8 +5,7 @@ import pytest
 
 from melbot.core.errors import MelbotError
 from melbot.core.masks import MAX_LETTERS, MAX_WORDS
-from melbot.words import entries
-from melbot.words.reading import MAX_BYTES
+from melbot.words.list_file import MAX_BYTES, MAX_ENTRIES
 
 
 @pytest.mark.parametrize("letter", ["a", "e\u0301", "क"])
@@ -34,16 +33,16 @@ def test_bytes(read):
 
 @pytest.mark.slow
 def test_lines(read):
-    assert read("fig" + "\n" * entries.MAX_ENTRIES).words == ("fig",)
+    assert read("fig" + "\n" * MAX_ENTRIES).words == ("fig",)
     with pytest.raises(MelbotError, match="lines, more than the limit of 5,000,000"):
-        read("fig" + "\n" * (entries.MAX_ENTRIES + 1))
+        read("fig" + "\n" * (MAX_ENTRIES + 1))
 
 
 @pytest.mark.parametrize("form", ["{}", "[{}]"])
 @pytest.mark.slow
 def test_entries(read, form):
     with pytest.raises(MelbotError, match="entries, more than the limit of 5,000,000"):
-        read(form.format(",".join(['"fig"'] * (entries.MAX_ENTRIES + 1))))
+        read(form.format(",".join(['"fig"'] * (MAX_ENTRIES + 1))))
 
 
 @pytest.mark.parametrize(

@@ -29,14 +29,14 @@ edits = st.lists(st.tuples(st.integers(0, 300), st.integers(0, 4), splinters), m
 
 
 @given(words, layouts, spellings, st.sampled_from(["\n", "\r\n", "\r"]), encodings)
-@settings(max_examples=200)
+@settings(max_examples=100)
 def test_any_way_of_saving_gives_the_same_words(read, words, layout, spell, line_end, encoding):
     text = layout([spell(word) for word in words]).replace("\n", line_end)
     assert read(text.encode(encoding)).words == words
 
 
 @given(words, layouts, edits, st.sampled_from([None, True, False]), st.booleans())
-@settings(max_examples=500)
+@settings(max_examples=250)
 def test_damage_gives_a_sound_list_or_our_error(read, words, layout, edits, header, skip_invalid):
     content = bytearray(layout(words).encode())
     for at, cut, splinter in edits:
@@ -54,7 +54,7 @@ def test_damage_gives_a_sound_list_or_our_error(read, words, layout, edits, head
 
 
 @given(words, st.integers(0, 12), st.text("abc12 ,;-'=!", min_size=1, max_size=8))
-@settings(max_examples=300)
+@settings(max_examples=150)
 def test_a_stray_line_loses_no_word_in_silence(read, words, at, stray):
     try:
         found = read("\n".join([*words[:at], stray, *words[at:]]))

@@ -32,6 +32,7 @@ SAME_WORDS = {
     "wrapped": "apple café niño fig\nnull",
     "quoted": '"apple"\n\'café\'\n“niño”\n" fig "\n"null",\n',
     "spreadsheet": "apple,,\ncafé,,\n,,\nniño,,\nfig,,\nnull,,\n",
+    "fenced": f"```text\n{CLEAN}```\n",
     "json": '["apple", "caf\\u00e9", "NIÑO", " fig", "null"]',
     "json objects": "[" + ",".join(f'{{"Word": "{word}"}}' for word in WORDS) + "]",
     "json with remarks": '```json\n// fruit\n["apple", "café", "niño", "fig", "null"]\n```',
@@ -95,6 +96,16 @@ def test_a_column_name_stands_out_among_words_of_one_length(read):
     kept = read("words\n" + FIVES)
     assert kept[0] == "words"
     assert "--header" in kept.notices[0]
+
+
+def test_a_title_may_have_several_lines(read):
+    found = read("My list\nby Ann Lee\n\n" + CLEAN)
+    assert (found.words, len(found.notices)) == (WORDS, 2)
+
+
+def test_an_error_tells_of_the_guesses_before_it(read):
+    with pytest.raises(MelbotError, match=r"line 4: 'e-mail'.*\n.*took line 1"):
+        read("My list\nfig\nplum\ne-mail\npear\nlime\n")
 
 
 def test_header_overrides_the_guess(read):

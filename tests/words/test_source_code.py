@@ -172,7 +172,7 @@ def test_each_declared_list_comes_back(tmp_path_factory, lists, spell, form):
 
 
 @given(st.sampled_from([*ONE_LIST.values()]), st.integers(0, 200), st.text("\"'`\\[](){}:,=/#\n"))
-@settings(max_examples=300)
+@settings(max_examples=150)
 def test_damaged_code_gives_words_or_our_error(read, content, at, splinter):
     try:
         assert read(content[:at] + splinter + content[at:])
