@@ -3,16 +3,14 @@
 import html
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from melbot.text import one_line, printable, spreadsheet_cell
 
 # What a spreadsheet puts between cells, the likeliest first.
 CSV_DELIMITERS = ",;\t"
-# A table of words may be ruled with bars too. In the order of trial: a comma may be part of a
-# number in a table that a semicolon divides.
-TABLE_DELIMITERS = "\t;|,"
 LABEL_WIDTH = 17
 # Notebooks typeset whatever stands between dollar signs, except under these classes.
 NO_MATH = "tex2jax_ignore mathjax_ignore"
@@ -53,38 +51,37 @@ class TextTable:
 
     def markdown(self) -> str:
         headings, *rows = self._aligned(markdown_text)
-        dashes = ("-" * max(len(heading) - 1, 1) for heading in headings)
-        rule = [f":{line}" if at in self.left else f"{line}:" for at, line in enumerate(dashes)]
+        rule = self._by_side(":--", "--:")
         return "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
 
     def latex(self) -> str:
         """A `tabular` that needs no package."""
         headings, *rows = (" & ".join(cells) + r" \\" for cells in self._aligned(latex_text))
-        sides = "".join("l" if at in self.left else "r" for at in range(len(self.headings)))
+        sides = "".join(self._by_side("l", "r"))
         begin, rule = rf"\begin{{tabular}}{{{sides}}}", r"\hline"
         return "\n".join([begin, rule, headings, rule, *rows, rule, r"\end{tabular}"])
 
     def html(self) -> str:
-        head = self._html_row("th", self.headings)
-        body = "".join(self._html_row("td", cells) for cells in self.rows)
-        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+        def row(tag: str, cells: Sequence[str]) -> str:
+            pairs = zip(self._by_side("left", "right"), map(html_text, cells), strict=True)
+            return "".join(f'<{tag} style="text-align: {to}">{cell}</{tag}>' for to, cell in pairs)
 
-    def _html_row(self, tag: str, cells: Sequence[str]) -> str:
-        # Notebooks set cells to the right unless they are told otherwise.
-        styles = (' style="text-align: left"' * (at in self.left) for at in range(len(cells)))
-        pairs = zip(styles, cells, strict=True)
-        tagged = (f"<{tag}{style}>{html_text(cell)}</{tag}>" for style, cell in pairs)
-        return f"<tr>{''.join(tagged)}</tr>"
+        head = row("th", self.headings)
+        body = "".join(f"<tr>{row('td', cells)}</tr>" for cells in self.rows)
+        return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
-    def _aligned(self, escape: Callable[[str], str]) -> list[list[str]]:
-        grid = [[escape(one_line(cell)) for cell in row] for row in (self.headings, *self.rows)]
-        widths = [max(map(screen_width, column)) for column in zip(*grid, strict=True)]
+    def _by_side(self, left: Any, right: Any) -> list[Any]:
+        """For each column, the one of the two that fits it."""
+        return [left if at in self.left else right for at in range(len(self.headings))]
 
-        def padded(at: int, cell: str) -> str:
-            padding = " " * (widths[at] - screen_width(cell))
-            return cell + padding if at in self.left else padding + cell
+    def _aligned(self, escape: Callable[[str], str]) -> Iterator[tuple[str, ...]]:
+        def padded(column: Sequence[str], justify: Callable[[str, int], str]) -> list[str]:
+            cells = list(map(escape, map(one_line, column)))
+            width = max(map(screen_width, cells))
+            return [justify(cell, len(cell) + width - screen_width(cell)) for cell in cells]
 
-        return [[padded(at, cell) for at, cell in enumerate(row)] for row in grid]
+        columns = zip(self.headings, *self.rows, strict=True)
+        return zip(*map(padded, columns, self._by_side(str.ljust, str.rjust)), strict=True)
 
 
 def labelled(rows: dict[str, str]) -> str:
@@ -109,7 +106,7 @@ def _csv_cell(cell: object) -> str:
 
 
 def screen_width(text: str) -> int:
-    """The columns that `text` fills. Rich knows this too, but the grader must run without it.
+    """The columns that `text` fills. Rich would give none to an Indic vowel sign that takes one.
 
     >>> screen_width("cat"), screen_width("猫"), screen_width("कुल")
     (3, 2, 2)

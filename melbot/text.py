@@ -54,10 +54,11 @@ def from_spreadsheet(cell: str) -> str:
 def counted(count: float, singular: str, plural: str = "") -> str:
     """A count with its noun.
 
-    >>> counted(1, "word"), counted(1200, "query", "queries")
+    >>> counted(1, "word"), counted(1200, "query")
     ('1 word', '1,200 queries')
     """
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+    plural = plural or re.sub("ry$", "rie", singular) + "s"
+    return f"{count:,} {singular if count == 1 else plural}"
 
 
 def first_of(words: Sequence[str], most: int = 6) -> str:
