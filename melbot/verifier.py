@@ -14,21 +14,23 @@ take the step of the induction; and the `Proof`, which plays the tree and draws 
 """
 
 import base64
-import gzip
 import json
 import re
 import sys
 import zlib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache, lru_cache, partial, reduce
-from itertools import count
+from gzip import GzipFile
+from itertools import chain, count, repeat
 from lzma import LZMADecompressor, LZMAError
 from math import inf
 from operator import or_
-from typing import Any, NamedTuple
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy import (
@@ -57,7 +59,6 @@ from numpy import (
     take_along_axis,
     uint8,
     uint16,
-    uint32,
     uint64,
     unique,
     where,
@@ -65,7 +66,8 @@ from numpy import (
     zeros_like,
 )
 
-FORMAT = "melbot-certificate", 2
+FORMAT = "melbot-certificate"
+VERSION = 2
 MAX_BYTES = 1 << 30  # Of the file, once gzip is undone.
 MAX_CELLS = 1 << 28  # Secrets times queries. So there are at most 2 ** 14 secrets.
 MAX_MASS = 1 << 30  # The whole weights of one length together. So no total passes 2 ** 44.
@@ -78,91 +80,135 @@ FEW_ROWS = 80  # Up to here, as measured, comparing all pairs is faster than kee
 FLOOR_TURNS = 1, 2, 3, 4  # Few groups last longer, and those get their due in a later step.
 WORD = re.compile(r"[^\s_\0-\x1f\x7f-\x9f]{1,999}")  # No blank, and nothing to steer a terminal.
 
+Word: TypeAlias = tuple[str, ...]  # Its letters, of which one may have several characters.
+
 
 class Refused(Exception):
     """The file does not prove what it says."""
 
 
 # 1. The games. In each, the player learns the secret's length, and wins by asking the secret.
-# A response is a number here, and `secrets` holds letters, as [position, secret].
 
 
-def letters(words: list[str], length: int) -> np.ndarray:
+def numbered(things: Iterable[Hashable]) -> np.ndarray:
+    """A number for each, in the order in which they first come: a, b, a, c gives 0, 1, 0, 2."""
+    seen: dict[Hashable, int] = {}
+    numbers = [seen.setdefault(thing, len(seen)) for thing in things]
+    return array(numbers, min_scalar_type(len(seen)))
+
+
+def letters(words: list[Word], length: int) -> np.ndarray:
     """[position, word] Each word is cut to this length, or filled up with a letter of no word."""
-    return array(words, f"U{length}").view(uint32).reshape(-1, length).T.copy()
+    return numbered(word[at : at + 1] for at in range(length) for word in words).reshape(length, -1)
 
 
-def masks(query: str, secrets: np.ndarray) -> np.ndarray:
+class Game:
+    """In the games of this file, a response is a number:
+
+    respond  gives [secret] from the letters of query[position, 1] and secrets[position, secret]
+    text     gives a response as a history has it
+    longest  is up to how many letters no two responses share a number
+    """
+
+    respond: Callable[..., np.ndarray]
+    text: Callable[..., str]
+    longest: int
+    one_length = True  # Whether all words must have the same.
+    restricts = False  # Whether it makes `demands`.
+
+    def responses(self, words: list[Word], secrets: Sequence[int]) -> Iterator[np.ndarray]:
+        """For each word as the query, the responses of those words whose numbers are `secrets`."""
+        spelt = letters(words, len(words[secrets[0]]))
+        return map(self.respond, spelt.T[..., None], repeat(spelt.take(secrets, axis=1)))
+
+    def said(self, query: Word, secret: Word) -> str:
+        return self.text(next(self.responses([query, secret], [1])).item(), secret)
+
+    def demands(self, query: Word, secret: Word) -> Iterable[Any]:
+        """Once the secret has answered the query, a later query is legal if it `meets` all these.
+        They depend on the secret only through its response."""
+        return ()
+
+    def meets(self, word: Word, demand: Any) -> bool:
+        trait, is_wanted = demand
+        return (trait in traits(word)) == is_wanted
+
+
+class Masks(Game):
     """A bit for each position in which the query has the secret's letter."""
-    matches = secrets == letters([query], len(secrets))
-    return 2 ** arange(len(secrets), dtype=uint64) @ matches
+
+    longest = 64
+    one_length = False
+
+    def respond(self, query: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        return 2 ** arange(len(query), dtype=uint64) @ (secrets == query)
+
+    def text(self, response: int, secret: Word) -> str:
+        return "".join(letter if response >> at & 1 else "_" for at, letter in enumerate(secret))
 
 
-def pegs(query: str, secrets: np.ndarray) -> np.ndarray:
+class Pegs(Game):
     """100 for each colour in its place, and 1 for each other that is shared."""
-    black = (secrets == letters([query], len(secrets))).sum(axis=0)
-    shared = sum(minimum((secrets == ord(c)).sum(axis=0), query.count(c)) for c in set(query))
-    return 100 * black + shared - black
+
+    longest = 99
+
+    def respond(self, query: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        black = (secrets == query).sum(axis=0)
+        shared = sum(minimum(how_many(secrets == c), how_many(query == c)) for c in {*query.flat})
+        return 100 * black + shared - black
+
+    def text(self, response: int, secret: Word) -> str:
+        return f"{response // 100}B{response % 100}W"
 
 
-def marks(query: str, secrets: np.ndarray) -> np.ndarray:
+class Marks(Game):
     """A digit for each letter: 2 in the right place. Then from the left, 1 while the secret has a
     copy to spare."""
-    missed = secrets != letters([query], len(secrets))
-    spare = {c: how_many((secrets == ord(c)) & missed).view(int8) for c in set(query)}
-    digits = int64(2) * ~missed
-    for at, letter in enumerate(query):
-        digits[at] += missed[at] & (spare[letter] > 0)
-        spare[letter] -= missed[at]
-    return 3 ** arange(len(query), dtype=int64) @ digits
 
+    longest = 39
 
-def mask_text(code: int, secret: str) -> str:
-    return "".join(letter if code >> at & 1 else "_" for at, letter in enumerate(secret))
+    def respond(self, query: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        missed = secrets != query
+        spare = {c: how_many((secrets == c) & missed).view(int8) for c in {*query.flat}}
+        digits = int64(2) * ~missed
+        for at, letter in enumerate(query.flat):
+            digits[at] += missed[at] & (spare[letter] > 0)
+            spare[letter] -= missed[at]
+        return 3 ** arange(len(query), dtype=int64) @ digits
 
-
-def pegs_text(code: int, secret: str) -> str:
-    return f"{code // 100}B{code % 100}W"
-
-
-def marks_text(code: int, secret: str) -> str:
-    return "".join("BYG"[code // 3**at % 3] for at in range(len(secret)))
+    def text(self, response: int, secret: Word) -> str:
+        return "".join("BYG"[response // 3**at % 3] for at in range(len(secret)))
 
 
 @cache
-def traits(word: str) -> set[object]:
-    """Such as (2, "e") for an e in that place, and "ee" for a second e. Marks tell just which of
-    the query's traits the secret has: green shows the first kind, and either colour the second."""
-    return {*enumerate(word), *(c * word[: at + 1].count(c) for at, c in enumerate(word))}
+def traits(word: Word) -> set[object]:
+    """Such as (2, "e") for an e in that place, and ("e", 2) for a second e. Marks tell just which
+    of the query's traits the secret has: green shows the first kind, either colour the second."""
+    return {*enumerate(word), *((c, word[:end].count(c)) for end, c in enumerate(word, 1))}
 
 
-def hard(query: str, secret: str) -> list[Any]:
+class Hard(Marks):
     """Greens stay in place, and every coloured letter is used again."""
-    return [(trait, True) for trait in traits(query) & traits(secret)]
+
+    restricts = True
+
+    def demands(self, query: Word, secret: Word) -> Iterable[Any]:
+        return zip(traits(query) & traits(secret), repeat(True))
 
 
-def ultra(query: str, secret: str) -> list[Any]:
+class Ultra(Hard):
     """A later query must be one that would have given the same marks."""
-    return [(trait, trait in traits(secret)) for trait in traits(query)]
 
-
-class Game(NamedTuple):
-    """Once a secret has answered a query, a later query is legal if it `meets` all `demands`.
-    Those depend on the secret only through its response."""
-
-    respond: Callable[[str, np.ndarray], np.ndarray]
-    text: Callable[[Any, str], str]  # A response, as a history has it.
-    longest: int  # Up to so many letters, no two responses share a number.
-    demands: Callable[[str, str], Iterable[Any]] | None = None
-    meets: Callable[[str, Any, Any], bool] = lambda word, trait, has: (trait in traits(word)) == has
+    def demands(self, query: Word, secret: Word) -> Iterable[Any]:
+        return [(trait, trait in traits(secret)) for trait in traits(query)]
 
 
 GAMES = {
-    "melbot": Game(masks, mask_text, 64),
-    "mastermind": Game(pegs, pegs_text, 99),
-    "wordle": Game(marks, marks_text, 39),
-    "wordle-hard": Game(marks, marks_text, 39, hard),
-    "wordle-ultra": Game(marks, marks_text, 39, ultra),
+    "melbot": Masks(),
+    "mastermind": Pegs(),
+    "wordle": Marks(),
+    "wordle-hard": Hard(),
+    "wordle-ultra": Ultra(),
 }
 
 
@@ -220,40 +266,40 @@ class Table:
                the other does. With demands or symmetries, each keeps its own number.
     queries    [column] its first query
     winners    [row] the column that wins it
-    misses     [row, column] the positions in which the two words differ
+
+    Under masks, also:
+
+    asked      [position, column] the letters of its query; `letters` has those of the rows
+    misses     [row, column] in how many positions the two words differ
     families   [position, row] a number for the word with that position left out
     """
 
-    def __init__(self, proof: "Proof", numbers: list[int], images: list[list[int]]) -> None:
+    def __init__(self, proof: "Proof", length: int, images: list[list[int]]) -> None:
         self.proof = proof
-        self.numbers = array(numbers)
-        self.restricts = bool(proof.game.demands)
-        need(not (self.restricts and images), "rules that make demands allow no symmetries")
-        self.words = [proof.queries[number] for number in numbers]
+        self.numbers = numbers = proof.lengths[length]
         self.weights = proof.weights[numbers]
-        self.has_masks = proof.game.respond is masks
         self.images = array(images, int64).reshape(len(images), len(proof.queries))
-        length = len(self.words[0])
+        self.restricts = proof.game.restricts
+        need(not (self.restricts and images), "rules that make demands allow no symmetries")
         need(length <= proof.game.longest, "the words are too long")
         need(self.weights.sum() <= MAX_MASS, "the whole weights are too large")
-        self.letters = letters(self.words, length)
         labels = empty((len(proof.queries), len(numbers)), uint16)
-        for number, query in enumerate(proof.queries):
-            responses = proof.game.respond(query, self.letters)
+        for number, responses in enumerate(proof.game.responses(proof.queries, numbers)):
             labels[number] = unique(responses, return_inverse=True)[1] + 1
         labels[numbers, range(len(numbers))] = 0
-        firsts: Any = range(len(labels))
-        if not (self.restricts or images):
-            seen: dict[bytes, int] = {}
-            firsts = [seen.setdefault(labels[number].tobytes(), number) for number in firsts]
-        self.queries, self.column_of = unique(firsts, return_inverse=True)
+        keeps_all = self.restricts or images
+        self.column_of = numbered(range(len(labels)) if keeps_all else map(bytes, labels))
+        self.queries = unique(self.column_of, return_index=True)[1]
         self.labels = labels[self.queries].T.astype(min_scalar_type(labels.max()), order="C")
-        self.winners = self.column_of[numbers]
-        self.asked = letters(proof.queries, length).take(self.queries, axis=1)
+        self.winners = self.column_of[numbers].astype(int64)
+        self.words = [proof.queries[number] for number in numbers]
+        self.has_masks = isinstance(proof.game, Masks)
         if self.has_masks:
+            self.asked = letters(proof.queries, length).take(self.queries, axis=1)
+            self.letters = self.asked.take(self.winners, axis=1)
             self.misses = array([how_many(w[:, None] != self.asked) for w in self.letters.T])
-            blanked = [[f"{w[:at]}_{w[at + 1 :]}" for w in self.words] for at in range(length)]
-            self.families = unique(blanked, return_inverse=True)[1].reshape(length, -1)
+            blanked = ((w[:at], w[at + 1 :]) for at in range(length) for w in self.words)
+            self.families = numbered(blanked).reshape(length, -1)
 
     def mass(self, sets: Sets) -> np.ndarray:
         return sets.sum(self.weights[sets.members])
@@ -419,19 +465,6 @@ def by_turns(table: Table, sets: Sets, left: np.ndarray, reach: np.ndarray) -> n
     return where(lost, LOST, totals)
 
 
-def dominated(own: np.ndarray, answered: np.ndarray) -> Any:
-    """Whether the query with labels own[member] wins nothing, and each group of some query with
-    labels answered[member, column] lies within one of its groups.
-
-    Take a tree that asks it, and ask the finer query in its place. In each group, play on as the
-    tree did in the group that holds it. No round gets longer. But what follows must stay legal, so
-    this does not hold where the rules make demands."""
-    for row, label in enumerate(own):
-        joins_another = answered[own != label] == answered[row]
-        answered = answered[:, ~joins_another.any(axis=0)]
-    return own.all() and answered.size > 0
-
-
 def is_symmetry(table: Table, image: np.ndarray) -> bool:
     """Whether it permutes the queries, maps the secrets to secrets of the same weight, and maps
     each query's groups into those of its image, and so onto them."""
@@ -455,14 +488,16 @@ def mirrored(table: Table, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return (table.images[ix_(fitting, columns)] < columns).any(axis=0)
 
 
-def unrounded(bound: int, given: list[Fraction], whole: list[int], left: int) -> Any:
+def unrounded(bound: int, given: np.ndarray, whole: np.ndarray, left: int) -> Any:
     """From a bound under whole weights to one under those given. Each given weight is a unit times
-    the whole one, plus an error, and a tree counts that error between 1 and `left` times."""
+    the whole one, plus an error, and a tree counts that error between 1 and `left` times.
+
+    Both arrays hold Python's own numbers, so nothing is rounded."""
     if bound == LOST:
         return inf
     unit = given[0] / (whole[0] or 1)
-    errors = [weight - unit * units for weight, units in zip(given, whole, strict=True)]
-    return max(unit * bound + sum(min(error, error * left) for error in errors), Fraction())
+    errors = given - whole * unit
+    return max(unit * bound + minimum(errors, errors * left).sum(), 0)
 
 
 # 4. The claims.
@@ -481,7 +516,7 @@ class Claims(Table):
 
     def __init__(self, proof: "Proof", length: int) -> None:
         own = proof.file["proofs"][str(length)]
-        super().__init__(proof, proof.lengths[length], own["symmetries"])
+        super().__init__(proof, length, own["symmetries"])
         self._read_listed(own["claims"])
         for number, packed in enumerate(own["generations"], 1):
             with within(f"generation {number}"):
@@ -497,14 +532,12 @@ class Claims(Table):
         return sets.sum(self._keys[sets.members])
 
     def _read_listed(self, claims: list[Any]) -> None:
-        first = self.numbers[0]
-        last = self.numbers[-1]
         members = []
         figures = []
         self.ways = []
         for number, (bound, left, candidates, asked) in enumerate(claims):
             with within(f"claim {number}"):
-                rows = {whole(n, first, last) - first for n in candidates}
+                rows = set(map(self.numbers.index, candidates))
                 members += sorted(rows)
                 figures.append((bound_of(bound), whole(left), whole(len(rows), 1)))
                 self.ways.append([*map(whole, asked)])
@@ -561,7 +594,7 @@ class Claims(Table):
             places += 1
         return beyond_limit(bounds, self.mass(sets), left)
 
-    def check(self, share: int = 0, shares: int = 1) -> None:
+    def check(self, share: int, shares: int) -> None:
         """All is true once each of the shares has passed."""
         for number in range(share, len(self.images), shares):
             need(is_symmetry(self, self.images[number]), f"symmetry {number} is false")
@@ -569,7 +602,7 @@ class Claims(Table):
         # A claim in hand takes a byte for each column, and about 32 for each candidate.
         for some in portions(self.sets.sizes[own] + len(self.queries) // 32):
             for claim, column in self.unanswered(own[some]):
-                query = self.proof.queries[self.queries[column]]
+                query = self.proof.file["queries"][self.queries[column]]
                 raise Refused(f"claim {claim} does not follow if {query} is asked")
 
     def unanswered(self, claims: np.ndarray) -> Iterator[tuple[int, int]]:
@@ -594,15 +627,11 @@ class Claims(Table):
             at = places[some]
             tried = columns[some]
             doubtful[at, tried] = self._totals(claims[at], tried, reach[:, at]) < goals[at]
-        # Last, another query that does as well.
+        # Last, the mirror image of an earlier query needs no answer of its own.
         for place in flatnonzero(doubtful.any(axis=1)):
-            rows = sets.take([place]).members
             columns = flatnonzero(doubtful[place])
-            labels = self.labels[rows]
-            answered = labels[:, ~doubtful[place]]
-            for column in columns[~mirrored(self, rows, columns)]:
-                if self.restricts or not dominated(labels[:, column], answered):
-                    yield claims[place], column
+            for column in columns[~mirrored(self, sets.take([place]).members, columns)]:
+                yield claims[place], column
 
     def _batches(self, sizes: np.ndarray, goals: np.ndarray) -> list[np.ndarray]:
         """Claims that have the same size and the same legal queries, with like goals together."""
@@ -663,90 +692,104 @@ class Claims(Table):
 
 
 class Proof:
-    """A certificate. Its `verdict` is true if the `claims` of each length pass their `check`.
+    """A certificate. Its `verdict` is true if each of its `lengths` passes the `check`.
 
     Words are numbered as it lists the queries. The secrets that fit the history, `live`, come
-    first, and `lengths` has their numbers for each length."""
+    first, and `lengths` has their numbers for each length. They weigh `given`, which is exact, and
+    the claims use their whole `weights`."""
 
-    def __init__(self, file: dict[str, Any], games: dict[str, Game] = GAMES) -> None:
-        need((file["format"], file["version"]) == FORMAT, "not of version 2: try `melbot verify`")
+    def __init__(self, file: dict[str, Any], games: Mapping[str, Game] = GAMES) -> None:
+        need(file["version"] == VERSION, "not of version 2: try `melbot verify`")
         need(file["rules"] in games, f"it is about {file['rules']!r:.80}: give those --rules")
         self.file = file
         self.game = games[file["rules"]]
         self.meeting = lru_cache(1 << 12)(self._meeting)  # Wordle has a few hundred demands.
         self.claims = lru_cache(1)(partial(Claims, self))  # Only one length's are in memory.
         with within("the lists"):
-            self.spelling = Spelling(file)
-            self.queries = self.spelling.coded(file["queries"])
-            self.secrets = self.spelling.coded(file["secrets"])
-            need(len(self.secrets) * len(self.queries) <= MAX_CELLS, "they are too long")
+            self._splits = {"".join(own): own for own in file.get("letters", ())}
+            need(all(map(WORD.fullmatch, chain(*self._splits.values()))), "a letter is unusable")
+            self.queries = self._words(file["queries"])
+            secrets = self._words(file["secrets"])
+            need(len(secrets) * len(self.queries) <= MAX_CELLS, "they are too long")
         self.numbers = {query: number for number, query in enumerate(file["queries"])}
         with within("the history and the limit"):
-            self._read_history(file["history"])
+            self._read_history(file["history"], secrets)
             self.left = whole(file["limit"], len(self.history) + 1, MAX_MASS) - len(self.history)
         with within("the weights"):
-            self._read_weights(file["weights"] or [1] * len(self.secrets), file["whole_weights"])
+            self._read_weights(
+                secrets, file["weights"] or [1] * len(secrets), file["whole_weights"]
+            )
 
-    def _read_history(self, history: list[list[str]]) -> None:
-        self.history = [self.spelling.coded([query])[0] for query, _ in history]
-        fit = self.secrets
-        lengths = set(map(len, self.secrets + self.queries + self.history))
-        need(len(lengths) == 1 or self.game.respond not in (marks, pegs), "words differ in length")
+    def _words(self, listed: list[str]) -> list[Word]:
+        need(len(set(listed)) == len(listed), "a word stands twice")
+        return list(map(self._word, listed))
+
+    def _word(self, text: str) -> Word:
+        need(WORD.fullmatch(text), f"{text!r:.80} is no word")
+        return tuple(self._splits.get(text, text))
+
+    def _read_history(self, history: list[list[str]], fit: list[Word]) -> None:
+        self.history = [self._word(query) for query, _ in history]
+        lengths = set(map(len, fit + self.queries + self.history))
+        need(len(lengths) == 1 or not self.game.one_length, "words differ in length")
         for query, (_, response) in zip(self.history, history, strict=True):
-            said = {s: self.game.respond(query, letters([s], len(s))).item() for s in fit}
-            texts = {s: self.spelling.text(self.game.text(said[s], s)) for s in fit}
-            fit = [s for s in fit if s != query and texts[s] == response]
+            fit = [s for s in fit if s != query and self.game.said(query, s) == response]
         self.live = self.queries[: len(fit)]
-        self.lengths = defaultdict(list)
         need(fit and set(fit) == set(self.live), "the queries do not start with the candidates")
-        for number, secret in enumerate(self.live):
-            self.lengths[len(secret)].append(number)
+        sizes = list(map(len, self.live))  # `_read_weights` sees that they ascend.
+        self.lengths = {n: range(bisect_left(sizes, n), bisect_right(sizes, n)) for n in sizes}
         need(len(self.lengths) == 1 or not history, "secrets of several lengths fit")
 
-    def _read_weights(self, given: list[float], units: list[int]) -> None:
+    def _read_weights(self, secrets: list[Word], given: list[float], units: list[int]) -> None:
         need(all(type(w) in (int, float) and 0 <= w < 1e300 for w in given), "one is unusable")
-        self.given = {s: Fraction(str(w)) for s, w in zip(self.secrets, given, strict=True)}
+        weight_of = dict(zip(secrets, given, strict=True))
+        self.given = array([Fraction(str(weight_of[secret])) for secret in self.live])
         order = [(len(s), -whole(w)) for s, w in zip(self.live, units, strict=True)]
         need(order == sorted(order), "the candidates are not by length, and then heaviest first")
         self.weights = array(units, int64)
 
-    def _meeting(self, *demand: Any) -> np.ndarray:
-        return array([self.game.meets(word, *demand) for word in self.queries], bool)
+    def _meeting(self, demand: Any) -> np.ndarray:
+        return array([self.game.meets(word, demand) for word in self.queries], bool)
 
-    def legal(self, asked: list[int], secret: str) -> np.ndarray:
+    def legal(self, asked: list[int], secret: Word) -> np.ndarray:
         """[query] Whether it is legal once this secret has answered the history, and then these."""
         legal = ones(len(self.queries), bool)
         for query in self.history + [self.queries[number] for number in asked]:
-            for demand in self.game.demands(query, secret) if self.game.demands else ():
-                legal &= self.meeting(*demand)
+            for demand in self.game.demands(query, secret):
+                legal &= self.meeting(demand)
         return legal
 
     def number(self, word: str) -> int:
         need(word in self.numbers, f"{word!r:.80} is not among the queries")
         return self.numbers[word]
 
+    def check(self, length: int, share: int = 0, shares: int = 1) -> None:
+        """The claims on this length are true once each of the shares has passed."""
+        with within(f"length {length}"):
+            self.claims(length).check(share, shares)
+
     def verdict(self) -> dict[str, Any]:
         """Play the tree, and see that the claims lead to the bounds which the file states."""
-        won: dict[str, int] = {}
+        won: dict[int, int] = {}
         least: Any = 0
         is_tight = False  # Whether it is shown that no tree wins with one query fewer.
-        for length in self.lengths:
+        for length, numbers in self.lengths.items():
             with within(f"length {length}"):
                 claims = self.claims(length)
                 own = self.file["lengths"][str(length)]
                 opening = [*map(self.number, own["opening"])]
                 bound = bound_of(own["bound"])
-                start = Position(claims, arange(len(claims.words)), [], opening)
+                start = Position(claims, arange(len(numbers)), [], opening)
                 need(start.least(self.left) >= bound, "the claims do not lead to the bound")
                 is_tight |= start.least(self.left - 1) >= LOST
                 with within("the tree"):
-                    won |= start.play(own["tree"], self.left)
-            given = [*map(self.given.__getitem__, claims.words)]
-            least += unrounded(bound, given, claims.weights.tolist(), self.left)
-        total = sum(won.get(secret, self.left) for secret in self.live)
+                    won.update(start.play(own["tree"], self.left))
+            least += unrounded(bound, self.given[numbers], claims.weights.astype(object), self.left)
+        turns = [won.get(number, self.left) for number in range(len(self.live))]
+        total = sum(turns)
         need(total == self.file["total"], f"the tree totals {total}, not what the file says")
-        weighted = sum(self.given[secret] * won.get(secret, self.left) for secret in self.live)
-        lost = len(self.live) - len(won)
+        weighted = self.given @ turns
+        lost = len(turns) - len(won)
         return {
             "total": total,
             "weighted_total": plain(weighted),
@@ -773,37 +816,34 @@ class Position:
         """The groups, in the order of their first members."""
         labels = self.claims.labels[self.rows, self.claims.column_of[query]]
         groups = [self.rows[labels == label] for label in dict.fromkeys(labels) if label]
-        return [
-            Position(self.claims, own, [*self.asked, query], self.opening[1:]) for own in groups
-        ]
+        asked = [*self.asked, query]
+        return [Position(self.claims, rows, asked, self.opening[1:]) for rows in groups]
 
     def least(self, left: int) -> int:
         """A bound for the trees that ask the opening."""
-        alone = Sets(self.rows, array([len(self.rows)]))
-        mass = self.claims.mass(alone).item()
         if not left:
             return LOST
+        alone = Sets(self.rows, array([len(self.rows)]))
+        mass = self.claims.mass(alone).item()
         if self.opening:
             return mass + sum(below.least(left - 1) for below in self.split(self.opening[0]))
         return max(mass, self.claims.claimed(alone, array([left]), lambda _: self.legal).item())
 
-    def play(self, tree: Any, left: int) -> dict[str, int]:
-        """The queries taken by each round that is won. A tree is empty, or else a query and then a
-        tree for each of its groups."""
+    def play(self, tree: Any, left: int) -> Iterator[tuple[int, int]]:
+        """The number of each secret that is won, and the queries of its round. A tree is empty, or
+        else a query and then a tree for each of its groups."""
         if not tree:
-            return {}
+            return
         word, *branches = tree
         query = self.claims.proof.number(word)
         is_allowed = left and self.legal[query] and self.opening[:1] in ([], [query])
         need(is_allowed, f"the limit, the rules or the opening forbid its query {word}")
         groups = self.split(query)
         need(len(groups) == len(branches), f"its branches do not fit the groups of {word}")
-        won = (
-            {self.claims.proof.queries[query]: 1} if query in self.claims.numbers[self.rows] else {}
-        )
+        if query - self.claims.numbers.start in self.rows:
+            yield query, len(self.asked) + 1
         for below, branch in zip(groups, branches, strict=True):
-            won |= {secret: turns + 1 for secret, turns in below.play(branch, left - 1).items()}
-        return won
+            yield from below.play(branch, left - 1)
 
 
 # Reading the file, and saying what it shows.
@@ -837,32 +877,6 @@ def bound_of(stated: Any) -> int:
     return LOST if stated is None else whole(stated)
 
 
-def words(listed: list[str]) -> list[str]:
-    for word in listed:
-        need(WORD.fullmatch(word), f"{word!r:.80} is no word")
-    need(len(set(listed)) == len(listed), "a word stands twice")
-    return list(listed)
-
-
-class Spelling:
-    """The file's `letters` split each word that has a letter of several characters. Each of those
-    gets a character that no word has, so all the rest may take a character for a letter."""
-
-    def __init__(self, file: dict[str, Any]) -> None:
-        splits = [[words([letter])[0] for letter in own] for own in file.get("letters", ())]
-        used = set("".join([*file["queries"], *file["secrets"], *map("".join, file["history"])]))
-        unused = (chr(code) for code in count(0xF0000) if chr(code) not in used)
-        codes = {c: next(unused) for c in sorted({c for own in splits for c in own if c[1:]})}
-        self.letters = {ord(code): letter for letter, code in codes.items()}
-        self.codes = {"".join(own): "".join(codes.get(c, c) for c in own) for own in splits}
-
-    def coded(self, listed: list[str]) -> list[str]:
-        return [self.codes.get(word, word) for word in words(listed)]
-
-    def text(self, coded: str) -> str:
-        return coded.translate(self.letters)
-
-
 def is_permutation(numbers: np.ndarray) -> bool:
     return set(numbers.tolist()) == set(range(len(numbers)))
 
@@ -871,14 +885,17 @@ def plain(number: Any) -> float | None:
     return None if number == inf else int(number) if number.denominator == 1 else float(number)
 
 
-def read(path: str) -> Any:
+def read(path: str | PathLike[str]) -> dict[str, Any]:
     try:
-        with (gzip.open if path.lower().endswith(".gz") else open)(path, "rb") as file:
-            content = file.read(MAX_BYTES + 1)
+        with Path(path).open("rb") as raw:
+            is_packed = raw.peek().startswith(b"\x1f\x8b")
+            content = (GzipFile(fileobj=raw) if is_packed else raw).read(MAX_BYTES + 1)
         need(len(content) <= MAX_BYTES, "it holds more than 1 GiB")
-        return json.loads(content)
+        file = json.loads(content)
     except (OSError, EOFError, zlib.error, RecursionError, ValueError) as error:
         raise Refused(f"cannot read it as JSON: {error}") from error
+    need(isinstance(file, dict) and file.get("format") == FORMAT, "this is no certificate")
+    return file
 
 
 def check(path: str) -> dict[str, Any]:
@@ -886,8 +903,7 @@ def check(path: str) -> dict[str, Any]:
     with within(path):
         proof = Proof(read(path))
         for length in proof.lengths:
-            with within(f"length {length}"):
-                proof.claims(length).check()
+            proof.check(length)
         return proof.verdict()
 
 

@@ -21,7 +21,6 @@ from melbot.search.plan.draft import Draft
 from melbot.search.plan.objectives import OBJECTIVES
 from melbot.search.plan.passes import Passes, checked_width
 from melbot.search.proof.certificate import certify, check_certifiable
-from melbot.search.proof.writing import Findings
 from melbot.search.results import Progress, SearchResult, sum_of
 from melbot.search.running.checkpoint import SEARCH, open_checkpoint
 from melbot.search.running.session import Session
@@ -124,8 +123,7 @@ def search(
         if result.impossible:
             result.model.settings["impossible"] = True
         if certificate is not None:
-            findings = Findings(aim.draft, aim.draft.paths(), aim.too_few)
-            cut_short = certify(certificate, whole, result, findings, resources)
+            cut_short = certify(certificate, whole, result, aim, resources)
             result = replace(result, stopped=result.stopped or cut_short)
     return result
 

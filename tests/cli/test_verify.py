@@ -4,7 +4,7 @@ import json
 import pytest
 
 from melbot import fit
-from melbot.cli import verify
+from melbot.search.proof import checking
 from melbot.words import read_words
 
 RULES = """
@@ -68,6 +68,12 @@ def test_it_says_what_has_been_shown(melbot, folder):
         ("words.txt", "--words words.txt --first bear", "it has none, and you bear"),
         ("more.txt --after bear=____", "--words more.txt", "other earlier turns"),
         ("more.txt --after bear=____", "--words more.txt --after bear=____", ""),
+        # After that turn, bear is no candidate, and so does not stand in for the opener.
+        (
+            "stems.txt --after bear=_ear --first bears",
+            "--words stems.txt --after bear=_ear --first bears",
+            "",
+        ),
         ("words.txt", "--jobs 0", "jobs must be"),
         ("words.txt -o m.json", "--model m.json", ""),
         ("counts.csv --weighted --first dear -o m.json", "--model m.json", ""),
@@ -79,6 +85,7 @@ def test_it_says_what_has_been_shown(melbot, folder):
 )
 def test_it_confirms_that_the_proof_is_about_your_game(melbot, folder, searched, verified, said):
     (folder / "more.txt").write_text("bear\nfast\n")
+    (folder / "stems.txt").write_text("bear\nbears\nfear\nsear\n")
     (folder / "longer.txt").write_text("bear\nfast\nfeast\n")
     (folder / "counts.csv").write_text("bear,3\nfear,0.5\ndear,1\n")
     melbot(f"search {searched} --exact --certificate proof.json")
@@ -100,10 +107,10 @@ def test_a_model_with_another_total_is_refused(melbot):
     [
         ('"tree":["', '"tree":["zzzzz","', "length 4: the tree: 'zzzzz' is not among the queries"),
         ('"total"', '"sum"', "bad.json: the field 'total' is missing"),
-        ('"limit": 15', '"limit": "x"', "the history and the limit: 'x' is not a whole number"),
+        ('"limit":15', '"limit":"x"', "the history and the limit: 'x' is not a whole number"),
         ('"generations":[', '"generations":["AAAA",', "bad.json: cannot read it as JSON"),
         ('"generations":[]', '"generations":[7]', "length 4: generation 1: a value is out of"),
-        ('"whole_weights": [1', '"whole_weights": [1,1', "the weights: a value is out of"),
+        ('"whole_weights":[1', '"whole_weights":[1,1', "the weights: a value is out of"),
     ],
 )
 def test_damage_is_named_with_its_place(melbot, folder, old, new, said):
@@ -128,7 +135,7 @@ def test_a_game_of_ones_own_needs_its_rules_and_several_jobs_agree(melbot, folde
     bound, *rest = file["proofs"]["4"]["claims"][-1]
     file["proofs"]["4"]["claims"] += [[bound, *rest]] * 2 + [[bound + 1, *rest]]
     (folder / "false.json").write_text(json.dumps(file))
-    monkeypatch.setattr(verify, "BYTES_PER_SHARE", 4)
+    monkeypatch.setattr(checking, "BYTES_PER_SHARE", 4)
     assert "so it is optimal" in melbot("verify proof.json --rules own.py:Strict").out
     status, out, err = melbot("verify false.json --rules own.py:Strict --jobs 2")
     assert (status, out, "false.json: length 4: claim 3 does" in err) == (2, "", True)
@@ -144,10 +151,10 @@ def test_a_bound_below_the_tree_is_called_no_proof(melbot, folder):
     assert (status, "at least 11" in out, "not proven optimal" in err) == (0, True, True)
 
 
-def test_a_compressed_certificate_under_a_plain_name_is_told_its_ending(melbot, folder):
+def test_a_compressed_certificate_is_read_under_any_name(melbot, folder):
     melbot("search words.txt --exact --certificate proof.json.gz")
     (folder / "proof.json.gz").rename(folder / "proof.json")
-    assert "must end in .gz" in melbot("verify proof.json").err
+    assert "so it is optimal" in melbot("verify proof.json").out
 
 
 def test_what_is_no_certificate_is_refused(melbot):
@@ -164,4 +171,4 @@ def test_the_sentence_names_a_repeated_turn_each_time(command, tmp_path):
     (words := tmp_path / "words.txt").write_text("bat\ncat\nhat\ndog\n")
     turns, proof = ["--after", "dog=___"] * 2, tmp_path / "proof.json"
     command("search", words, *turns, "--max-queries", 4, "--exact", "--certificate", proof)
-    assert "after dog=___, after dog=___, no tree wins" in command("verify", proof).out
+    assert "after dog=___ then dog=___, no tree wins" in command("verify", proof).out

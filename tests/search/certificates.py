@@ -8,17 +8,18 @@ from functools import cache
 
 from melbot import verifier
 from melbot.rules.built_in import as_rules
-from melbot.search.proof.reading import proof_in, read_any
-from melbot.search.proof.terms import terms
+from melbot.search.proof.reading import OwnGame, read_any
+from melbot.search.proof.terms import summary
 
 
 def checked(path, rules=None):
     with verifier.within("the file"):
-        proof = proof_in(read_any(str(path)), rules)
+        games = {rules.name: OwnGame(rules)} if rules else verifier.GAMES
+        proof = verifier.Proof(read_any(path), games)
         for length in proof.lengths:
             for share in range(2):
-                proof.claims(length).check(share, 2)
-        return proof.verdict() | terms(proof)
+                proof.check(length, share, 2)
+        return proof.verdict() | summary(proof.file)
 
 
 def listed(file):
@@ -27,7 +28,7 @@ def listed(file):
     for length in proof.lengths:
         claims, spelt = proof.claims(length), []
         for n, (bound, left) in enumerate(zip(claims.bounds, claims.left, strict=True)):
-            numbers = claims.numbers[claims.sets.take([n]).members].tolist()
+            numbers = [claims.numbers[row] for row in claims.sets.take([n]).members]
             way = list(map(int, claims.ways[n])) if claims.restricts else []
             spelt.append([None if bound >= verifier.LOST else int(bound), int(left), numbers, way])
         proofs[str(length)] = file["proofs"][str(length)] | {"claims": spelt, "generations": []}

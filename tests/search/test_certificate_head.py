@@ -1,11 +1,11 @@
 import gzip
-import math
 from pathlib import Path
 
 import pytest
 
 from melbot.search import search
 from melbot.search.proof.head import read_head
+from melbot.verifier import LOST
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 WORDS = ["bat", "cat", "hat", "symmetries", "proofs"]
@@ -31,7 +31,7 @@ def test_it_tells_problems_apart(tmp_path):
 
     heads = []
     assert head(exact=True).problem == head().problem != head(first="cat").problem
-    assert (heads[0].bound, head(max_queries=2, exact=True).bound) == (8, math.inf)
+    assert (heads[0].bound, head(max_queries=2, exact=True).bound) == (8, LOST)
 
 
 def test_other_files_have_none(tmp_path):

@@ -3,15 +3,17 @@
 import json
 import random
 import signal
+import time
 from itertools import product
 
-import numpy as np
 import pytest
 
 from melbot import MelbotError, verifier
+from melbot.rules.built_in import as_rules
 from melbot.search import search
 from melbot.search.plan.passes import Passes
-from melbot.search.proof import prover, scribe
+from melbot.search.proof import certificate, prover
+from melbot.search.proof.ledger import Goal
 from melbot.search.proof.terms import sentence
 from melbot.words import read_words
 from tests.search.certificates import assert_true, checked
@@ -111,7 +113,7 @@ def test_a_symmetry_of_the_queries_alone_is_left_out(certified):
 def test_a_secret_stands_in_for_an_opener_that_extends_it(certified):
     _, shown = certified(WORDS, first="bats")
     assert shown["openings"] == {"3": ["bat"], "4": ["bats"]}
-    assert "bat at length 3, opening with bats at length 4" in sentence(shown)
+    assert "opening with bat at length 3, bats at length 4," in sentence(shown)
 
 
 def test_rounded_weights_give_a_bound_for_those_given(certified, path):
@@ -157,13 +159,9 @@ def test_a_resumed_search_is_certified_whole(english, certified, tmp_path):
 
 
 def test_a_full_journal_and_a_forgetful_cache_leave_no_gap(english, certified, monkeypatch):
-    cache, state = prover.Cache, scribe.Scribe._new_state
-
-    def with_short_journal(*arguments):
-        return (made := state(*arguments))._replace(journal=made.journal[:200])
-
+    cache = prover.Cache
     monkeypatch.setattr(prover, "Cache", lambda _: cache(1024))
-    monkeypatch.setattr(scribe.Scribe, "_new_state", with_short_journal)
+    monkeypatch.setattr(prover, "FIRST_JOURNAL", 200)
     assert certified(english[:90], jobs=2)[1]["proven"]
 
 
@@ -174,12 +172,12 @@ def test_a_signal_leaves_the_certificate_to_be_written(name, cause, english, cer
 
 
 def test_ctrl_c_in_the_proof_leaves_a_true_but_weaker_one(english, path, monkeypatch, caplog):
-    def interrupted(self, *_):
+    def interrupted(scribe, *_):
         signal.raise_signal(signal.SIGINT)
-        while True:
-            self._workers.check_stop()
+        while not scribe._stop[0]:
+            time.sleep(0.01)
 
-    monkeypatch.setattr(prover.Prover, "_share_out", interrupted)
+    monkeypatch.setattr(prover.Scribe, "refute", interrupted)
     result = search(english[:90], exact=True, certificate=path)
     assert (result.proven, result.stopped) == (True, "interrupt")
     assert 2 * 90 < checked(path)["lower_bound"] < result.lower_bound
@@ -196,26 +194,23 @@ def test_a_length_whose_proof_is_too_large_gets_a_weaker_one(english, path, monk
 
 
 def test_a_false_bound_of_the_search_is_caught(english, path, monkeypatch):
-    goal = prover.Goal.__init__
-    monkeypatch.setattr(prover.Goal, "__init__", lambda s, part, least: goal(s, part, least + 1))
+    monkeypatch.setattr(certificate, "Goal", lambda part, least: Goal(part, least + 1))
     with pytest.raises(MelbotError, match="below the search's bound"):
         search(english[:40], exact=True, certificate=path)
     assert not path.exists()
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-def test_short_words_need_the_unknowns_and_dominance(weighted, certified, path, monkeypatch):
-    state = scribe.Scribe._new_state
-    monkeypatch.setattr(scribe.Scribe, "_new_state", lambda *a: state(*a)._replace(patience=0))
+def test_short_words_whose_proof_rests_on_their_unknowns(weighted, certified):
     words = sorted({word[:3] for word in read_words("english")})[:70]
     weights = [1 + n % 3 for n in range(len(words))] if weighted else None
     assert certified(words, weights=weights)[1]["proven"]
-    lemmas = {"dominated": lambda *_: False}
-    lemmas["unknowns"] = lambda _, sets: np.full(len(sets.sizes), verifier.MANY)
-    for name, knows_nothing in lemmas.items():
-        monkeypatch.setattr(verifier, name, knows_nothing)
-    with pytest.raises(verifier.Refused, match="does not follow"):
-        checked(path)
+
+
+def test_the_masks_under_another_name_are_proven_without_their_lemmas(english, path):
+    rules = type("Renamed", (type(as_rules("melbot")),), {"name": "renamed"})()
+    search([word[:3] for word in english[:60]], rules=rules, exact=True, certificate=path)
+    assert checked(path, rules)["proven"]
 
 
 def test_what_cannot_be_certified_is_refused_before_the_search(path, tmp_path, monkeypatch):

@@ -71,12 +71,14 @@ def test_its_games_are_melbots(name, words, length):
     rules, game, (query, *secrets) = BUILT_IN_RULES[name], verifier.GAMES[name], words
     query = query if rules.one_length else (query * 2)[:length]
     responses = [rules.respond(query, secret) for secret in secrets]
-    codes = game.respond(query, verifier.letters(secrets, 5)).tolist()
-    assert list(map(game.text, codes, secrets)) == [r.replace(" ", "") for r in responses]
-    assert len(set(codes)) == len(set(responses))
-    demands = game.demands(query, secrets[0]) if game.demands else []
+    spelt = [tuple(word) for word in (query, *secrets)]
+    said = [game.said(spelt[0], secret) for secret in spelt[1:]]
+    assert said == [response.replace(" ", "") for response in responses]
+    codes = next(game.responses(spelt, range(1, len(spelt)))).tolist()
+    assert len(set(codes)) == len(set(responses)) == len(set(zip(codes, responses, strict=True)))
+    demands = list(game.demands(*spelt[:2]))
     for word in words + list(map("".join, permutations(secrets[0])))[::7]:
-        meets = all(game.meets(word, *demand) for demand in demands)
+        meets = all(game.meets(tuple(word), demand) for demand in demands)
         assert meets == rules.allows(word, query, responses[0])
 
 
@@ -160,7 +162,7 @@ def test_even_from_the_best_of_claims_it_never_follows_to_one_more(game, true_fi
 
 def bare_file(rules, secrets, queries, weights, limit):
     """No more than it takes to make a table. The weights are whole, and descend."""
-    file = {"format": verifier.FORMAT[0], "version": verifier.FORMAT[1], "rules": rules}
+    file = {"format": verifier.FORMAT, "version": verifier.VERSION, "rules": rules}
     file |= {"limit": limit, "history": [], "secrets": secrets, "queries": secrets + queries}
     length = str(len(secrets[0]))
     file |= {"weights": weights, "whole_weights": weights, "lengths": {length: {}}}
@@ -184,33 +186,6 @@ def test_the_lemmas_alone_never_show_more_than_is_true(game, seeds):
         winnable = claims.bounds < verifier.LOST
         claims.bounds = claims.bounds + winnable
         assert set(np.flatnonzero(winnable)) <= failing(claims)
-
-
-@pytest.mark.parametrize("game", ["melbot", "wordle", "mastermind"])
-def test_a_dominated_query_is_never_better(game, seeds):
-    outcomes = set()
-    for seed in seeds(8):
-        file = dense_file(game, seed)
-        claims, truth, rows = (
-            verifier.Proof(file).claims(3),
-            Truth(file),
-            np.arange(seed % 4, 10, 2),
-        )
-        group, labels = tuple(file["secrets"][row] for row in rows), claims.labels[rows]
-        words = [file["queries"][query] for query in claims.queries]
-        totals = [truth.least(group, truth.legal, truth.left, (word,)) for word in words]
-        for coarse, fine in permutations(range(len(words)), 2):
-            outcomes.add(is_dominated := verifier.dominated(labels[:, coarse], labels[:, [fine]]))
-            assert not is_dominated or totals[coarse] >= totals[fine]
-    assert outcomes == {True, False}
-
-
-@pytest.mark.parametrize("game", ["wordle-hard", "wordle-ultra"])
-def test_dominance_excuses_nothing_where_the_rules_make_demands(game, monkeypatch):
-    monkeypatch.setattr(verifier, "dominated", lambda *_: True)
-    claims = with_every_claim(dense_file(game, 0) | {"limit": 6}, 3)
-    claims.bounds[5] += 1  # The start, with all six queries.
-    assert 5 in failing(claims)
 
 
 def test_a_group_has_the_legal_queries_of_its_claim_whatever_it_would_have_answered():
@@ -352,9 +327,9 @@ def test_whatever_it_accepts_of_a_changed_file_is_true(game, true_file, seeds, p
     outcomes = set()
     for seed in seeds(15):
         original = listed(true_file(game, seed))
-        for tamper, attempt in product(TAMPERINGS if proof(original)["claims"] else [], range(1)):
+        for tamper in TAMPERINGS if proof(original)["claims"] else []:
             file = copy.deepcopy(original)
-            tamper(file, random.Random(f"{seed} {attempt}"))
+            tamper(file, random.Random(f"{seed} 0"))
             outcomes.add((shown := accepted(file, path)) is None)
             if shown:
                 assert_true(shown, file)
@@ -426,6 +401,13 @@ def test_an_oversized_file_is_refused(fixture, path, tmp_path, monkeypatch):
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(bytes(10**6)))
     with pytest.raises(verifier.Refused, match="holds more than"):
         checked(tmp_path / "bomb.gz")
+
+
+@pytest.mark.parametrize("split", [["a", "", "b"], ["a b"], [7]])
+def test_a_letter_is_no_blank(fixture, path, split):
+    path.write_text(json.dumps(fixture | {"letters": [split]}))
+    with pytest.raises(verifier.Refused, match="the lists"):
+        checked(path)
 
 
 def test_a_later_version_is_refused(fixture, path):

@@ -1,23 +1,26 @@
 """Giving a search's result its certificate."""
 
 import gzip
-import os
+import json
 from dataclasses import replace
 from itertools import filterfalse
+from pathlib import Path
 
 from melbot import verifier
 from melbot.core.errors import MelbotError
 from melbot.files import PathLike, check_writable, write_bytes
 from melbot.problem import Problem
 from melbot.search.kernel.state import LOST
+from melbot.search.plan.objectives import LeastTotal
 from melbot.search.plan.parts import Part
-from melbot.search.proof.prover import Goal, Prover
-from melbot.search.proof.writing import Findings, Writer
+from melbot.search.proof.ledger import Goal, Ledger
+from melbot.search.proof.prover import prove
+from melbot.search.proof.writing import content
 from melbot.search.results import SearchResult
 from melbot.search.running.session import Session
 from melbot.search.running.stopping import CAUSES, ENDINGS, LOG
 from melbot.search.running.workers import Resources
-from melbot.text import quoted
+from melbot.text import counted, quoted
 
 # After SIGTERM or SIGHUP the process may soon be killed, and the model has yet to be saved.
 PARTING_SECONDS = 5
@@ -43,26 +46,27 @@ def check_certifiable(
 
 
 def certify(
-    path: PathLike, whole: Problem, result: SearchResult, found: Findings, resources: Resources
+    path: PathLike, whole: Problem, result: SearchResult, aim: LeastTotal, resources: Resources
 ) -> str | None:
     """`whole` is the problem before any history. Returns what cut the proof short, if anything."""
-    goals = _goals(found.draft.parts)
-    goals += _hopeless(found.too_few) if result.worst_proven else []
+    draft = aim.draft
+    # If one part cannot be won, the others do not matter.
+    goals = _hopeless(draft.parts) or [Goal(part, part.lower_bound) for part in draft.parts]
+    goals += _hopeless(aim.too_few) if result.worst_proven else []
+    ledgers = {t: Ledger([goal for goal in goals if goal.part.table is t]) for t in draft.lengths}
     seconds = PARTING_SECONDS if result.stopped in ENDINGS.values() else None
     resources = replace(resources, scheduler=None, time_limit=seconds)
-    scopes = [table.scope for table in found.draft.lengths]
-    with Session(result.model.problem, scopes, resources) as session:
-        prover = Prover(session, goals, len(whole.queries))
-        try:
-            with session.running(prover.standing):
-                session.workers.call(prover.solve)
-        finally:
-            prover.stop()
-        content = Writer(whole, result, found, prover).text().encode()
-        is_packed = os.fspath(path).lower().endswith(".gz")
-        write_bytes(path, gzip.compress(content, PACKING, mtime=0) if is_packed else content)
+    with Session(result.model.problem, [table.scope for table in ledgers], resources) as session:
+        with session.running(lambda: _standing(goals)):
+            # Longer words are told apart sooner, so their proofs are shorter.
+            for table, ledger in reversed(ledgers.items()):
+                prove(table, ledger, session.workers, len(whole.queries))
+        file = content(whole, result, draft, ledgers)
+        text = json.dumps(file, ensure_ascii=False, separators=(",", ":")).encode()
+        is_packed = Path(path).suffix.lower() == ".gz"
+        write_bytes(path, gzip.compress(text, PACKING, mtime=0) if is_packed else text)
         stopped = session.ending()
-    if short := sorted({goal.part.table.length for goal in goals if not goal.is_reached}):
+    if short := sorted({goal.part.table.length for goal in goals if goal.open_queries}):
         cause = CAUSES[result.stopped if stopped == "time_limit" else stopped].words
         LOG.warning(
             "for length %s the certificate shows less than the search, since %s",
@@ -72,9 +76,10 @@ def certify(
     return stopped
 
 
-def _goals(parts: list[Part]) -> list[Goal]:
-    """If one part cannot be won, the others do not matter."""
-    return _hopeless(parts) or [Goal(part, part.lower_bound) for part in parts]
+def _standing(goals: list[Goal]) -> str:
+    waiting = [count for goal in goals if (count := goal.open_queries)]
+    queries = counted(sum(waiting), "first query", "first queries")
+    return f"for the certificate, {counted(len(waiting), 'position')} to go, with {queries} in hand"
 
 
 def _hopeless(parts: list[Part]) -> list[Goal]:

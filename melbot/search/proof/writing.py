@@ -1,130 +1,75 @@
-"""A certificate as text. docs/reference/certificates.md gives the format."""
+"""A certificate's content. docs/reference/certificates.md gives the format."""
 
 import base64
-import json
 import lzma
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
 from melbot import verifier
-from melbot.problem import Problem
-from melbot.search.kernel.state import LOST
+from melbot.problem import Position, Problem
+from melbot.problem.opening import opening_paths
 from melbot.search.kernel.table import Table
 from melbot.search.plan.draft import Draft
-from melbot.search.plan.parts import Part
-from melbot.search.proof.prover import Prover
-from melbot.search.proof.scribe import Ledger
-from melbot.search.proof.terms import history_as_written, opening_as_asked
+from melbot.search.proof.ledger import Ledger
+from melbot.search.proof.terms import stated
 from melbot.search.results import SearchResult
-from melbot.words.clusters import Word
 
 # Higher presets take several times as long, and save little. The numbers have four bytes each.
 PACKING = [{"id": lzma.FILTER_LZMA2, "preset": 2, "lc": 2, "lp": 2}]
 
 
-class Findings(NamedTuple):
-    """What a search ends with: its draft, that tree's paths, and its trials of lower limits."""
-
-    draft: Draft
-    paths: list[list[int]]
-    too_few: list[Part]
-
-
-class Writer:
+def content(
+    whole: Problem, result: SearchResult, draft: Draft, ledgers: dict[Table, Ledger]
+) -> dict[str, Any]:
     """The file numbers its words with the candidates first, in the order of their tables' rows."""
-
-    def __init__(
-        self, whole: Problem, result: SearchResult, found: Findings, prover: Prover
-    ) -> None:
-        self._whole, self._result, self._found, self._prover = whole, result, found, prover
-        self._problem = problem = result.model.problem
-        self._tables = list(found.draft.lengths)
-        live = [problem.secrets[secret] for table in self._tables for secret in table.secrets]
-        self._queries = list(dict.fromkeys([*live, *problem.queries, *whole.queries]))
-        self._numbers = {word: number for number, word in enumerate(self._queries)}
-
-    def text(self) -> str:
-        """JSON, with a line for each field."""
-        compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-        fields = (f'"{name}": {compact(value)}' for name, value in self._fields().items())
-        return "{\n" + ",\n".join(fields) + "\n}\n"
-
-    def _fields(self) -> dict[str, Any]:
-        name, history = self._problem.rules.name, self._result.history
-        return {
-            "format": verifier.FORMAT[0],
-            "version": verifier.FORMAT[1],
-            "rules": name,
-            "limit": self._found.draft.limit + len(history),
-            "history": history_as_written(name, history),
-            "secrets": self._whole.secrets,
-            # Where a history leaves only secrets that weigh nothing, the search counts them alike.
-            "weights": self._problem.weights and self._whole.weights,
-            "queries": self._queries,
-            **self._letters(),
-            "whole_weights": np.concatenate([table.scale.whole for table in self._tables]).tolist(),
-            "total": self._result.total,
-            "lengths": {table.length: self._length(table) for table in self._tables},
-            "proofs": {table.length: self._proof(table) for table in self._tables},
+    rest, paths = result.model.problem, draft.paths()
+    secrets = {table: [rest.secrets[secret] for secret in table.secrets] for table in ledgers}
+    queries = dict.fromkeys(chain(*secrets.values(), rest.queries, whole.queries))
+    number_of = dict(zip(queries, count()))
+    numbers = np.array([number_of[word] for word in rest.queries])
+    file = {
+        "format": verifier.FORMAT,
+        "version": verifier.VERSION,
+        **stated(whole, result.history, rest, result.opening),
+        "limit": draft.limit + len(result.history),
+        "queries": list(queries),
+        "whole_weights": [weight for table in ledgers for weight in table.scale.whole.tolist()],
+        "total": result.total,
+        "proofs": {t.length: _proof(ledger, numbers[t.words]) for t, ledger in ledgers.items()},
+    }
+    openings = opening_paths(rest, result.opening)
+    for table, ledger in ledgers.items():
+        opening = int(table.scale.whole @ [len(openings[secret]) for secret in table.secrets])
+        bounds: list[Any] = [goal.bound for goal in ledger.goals if goal.part in draft.parts]
+        file["lengths"][str(table.length)] |= {
+            "bound": None if None in bounds else sum(bounds, opening),
+            "tree": _tree(Position(rest, table.length, candidates=secrets[table]), paths),
         }
+    return file
 
-    def _letters(self) -> dict[str, Any]:
-        words = dict.fromkeys([*self._queries, *(query for query, _ in self._result.history)])
-        split = [list(word) for word in words if isinstance(word, Word)]
-        return {"letters": split} if split else {}
 
-    def _length(self, table: Table) -> dict[str, Any]:
-        bound = self._bound(table)
-        return {
-            "opening": opening_as_asked(self._problem, self._result.opening, table.length),
-            "bound": None if bound >= LOST else bound,
-            "tree": self._tree(table.secrets.tolist(), 0),
-        }
+def _tree(position: Position, paths: list[list[int]]) -> list[Any]:
+    problem = position.problem
+    ahead = paths[problem.indices[position.candidates[0]]][len(position.history) :]
+    if not ahead:
+        return []
+    query = problem.queries[ahead[0]]
+    return [query, *(_tree(below, paths) for below in position.split(query).values())]
 
-    def _tree(self, secrets: list[int], turn: int) -> list[Any]:
-        """For secrets whose rounds have been alike before this turn."""
-        path, words = self._found.paths[secrets[0]], self._problem.queries
-        if turn == len(path):
-            return []
-        query, groups = words[path[turn]], defaultdict(list)
-        for secret in secrets:
-            if secret != path[turn]:
-                groups[self._problem.rules.respond(query, words[secret])].append(secret)
-        return [query, *(self._tree(group, turn + 1) for group in groups.values())]
 
-    def _bound(self, table: Table) -> int:
-        """What the opening costs, and what has been shown of the parts that it leaves."""
-        turns = np.array([len(self._found.paths[secret]) for secret in table.secrets])
-        shown = {goal.part: goal.bound for goal in self._prover.goals}
-        parts = self._found.draft.lengths[table]
-        for part in parts:
-            turns[part.at.rows] = len(part.position.history)
-        opening = table.weigh(np.arange(len(turns)), turns)
-        return opening + sum(shown.get(part, 0) for part in parts)
-
-    def _proof(self, table: Table) -> dict[str, Any]:
-        """The goals are the listed claims, from which all others descend."""
-        numbers = np.array([self._numbers[self._problem.queries[word]] for word in table.words])
-        goals = {n: goal for n, goal in enumerate(self._prover.goals) if goal.part.table is table}
-        claims = [
-            [
-                None if goal.bound >= LOST else goal.bound,
-                goal.at.left,
-                numbers[goal.at.rows].tolist(),
-                numbers[list(goal.at.asked)].tolist(),
-            ]
-            for goal in goals.values()
-        ]
-        entries = self._prover.ledgers.get(table, Ledger()).strongest()
-        entries["query"] = numbers[entries["query"]]
-        return {
-            "symmetries": self._prover.symmetries.get(table, []),
-            "claims": claims,
-            "generations": list(_generations(entries, np.array(list(goals)))),
-        }
+def _proof(ledger: Ledger, numbers: np.ndarray) -> dict[str, Any]:
+    """The goals are the listed claims, from which all others descend. `numbers` is by column."""
+    claims = []
+    for goal in ledger.goals:
+        _, rows, left, asked = goal.at
+        claims.append([goal.bound, left, numbers[rows].tolist(), numbers[list(asked)].tolist()])
+    entries = ledger.strongest()
+    entries["query"] = numbers[entries["query"]]
+    generations = list(_generations(entries, np.arange(len(claims))))
+    return {"symmetries": ledger.symmetries, "claims": claims, "generations": generations}
 
 
 def _generations(entries: np.ndarray, checks: np.ndarray) -> Iterator[str]:
