@@ -49,8 +49,10 @@ def test_every_plot_draws(tree):
     drawn = {plot: plot(model) for plot in PLOTS}
     assert f"{played.average:.3f} queries" in drawn[explore.plot_spread].get_title("left")
     for secret in "cat", "dog":
-        title = explore.plot_path(model, secret).get_title("left")
-        assert ("won" in title) == (secret not in played.lost)
+        ax = explore.plot_path(model, secret)
+        assert ("won" in ax.get_title("left")) == (secret not in played.lost)
+        asked = [label.get_text().split()[0] for label in ax.get_yticklabels()]
+        assert [word for word in asked if word != "(an"] == model.path(secret)
 
 
 def test_a_picture_shows_where_the_tree_stops_and_no_learners_word():

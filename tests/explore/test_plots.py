@@ -52,7 +52,7 @@ def model(request):
 
 def assert_readable(ax):
     """No label overlaps another or leaves the figure."""
-    ax.figure.canvas.draw()
+    ax.figure.draw_without_rendering()
     legend = ax.get_legend().get_texts() if ax.get_legend() else []
     title = [t for t in ax.findobj(Text) if t.get_text() == ax.get_title("left")]
     texts = [*ax.texts, *legend, *title, ax.xaxis.label, ax.yaxis.label]
@@ -71,11 +71,10 @@ def test_pictures_are_labelled_and_readable(model, name):
     assert_readable(ax)
 
 
-@pytest.mark.parametrize("name", PLOTS)
-def test_pictures_draw_on_the_given_axes(name):
-    figure, ax = pyplot.subplots()
-    assert PLOTS[name](fit(FIVE), ax=ax) is ax
-    assert ax.has_data()
+def test_pictures_draw_on_the_given_axes():
+    model, (figure, axes) = fit(FIVE), pyplot.subplots(len(PLOTS))
+    for plot, ax in zip(PLOTS.values(), axes, strict=True):
+        assert plot(model, ax=ax) is ax and ax.has_data()
     assert pyplot.get_fignums() == [figure.number]
 
 

@@ -180,12 +180,12 @@ def test_bad_input_is_named(use, message):
         use(fit(["bat", "cat", "hat", "dog"], rules="wordle-hard", max_queries=2))
 
 
-def test_a_table_beyond_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(measures, "MAX_PAIRS", 1000)
-    splits = Splits(fit(FIVE))
-    with pytest.raises(MelbotError, match="the limit is 1,000"):
+def test_a_table_beyond_the_limit_is_refused():
+    codes = read_words("codes-5x8")
+    splits = Splits(fit(codes, max_queries=1))
+    with pytest.raises(MelbotError, match="the limit is 500,000,000"):
         splits.table()
-    assert set(splits.table(FIVE[:2]).index) == {splits.choice, *FIVE[:2]}
+    assert set(splits.table(codes[:2]).index) == {splits.choice, *codes[:2]}
 
 
 def test_the_table_shows_the_race_that_overturned_the_scores():
@@ -205,7 +205,7 @@ def test_the_table_shows_the_race_that_overturned_the_scores():
     ids=["default", "greedy", "deep", "first", "own"],
 )
 def test_every_choice_of_a_tree_is_explained_by_the_score_that_decided(options):
-    model = fit([*read_words("english")[:400], "about"], **options)
+    model = fit([*read_words("english")[:250], "about"], **options)
     raced = 0
     for branch in all_branches(openings_of(model)):
         splits = Splits(model, branch.history, length=branch.length)

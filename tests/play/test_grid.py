@@ -71,6 +71,7 @@ def test_there_is_no_grid_without_squares_or_turns(piped, fruit, jotto):
     assert "has no squares" in refused
 
 
+@pytest.mark.slow  # It starts a program of its own.
 def test_a_terminal_without_squares_gets_no_escapes(environment, fruit):
     arguments = [sys.executable, "-m", "melbot", "play", "--words", fruit, "--game", "1"]
     narrow = environment | {"PYTHONIOENCODING": "cp1252"}

@@ -55,6 +55,7 @@ def test_hostile_lines_are_explained(piped, fruit, name):
     assert "as a file" in piped(name, "--words", "-", lines=["pear"], status=2)
 
 
+@pytest.mark.slow  # Each starts a program of its own.
 @pytest.mark.parametrize("command", ["play", "assist", "solve"])
 def test_a_closed_pipe_ends_the_command_quietly(environment, fruit, command):
     arguments = [sys.executable, "-m", "melbot", command, "--words", fruit]

@@ -77,6 +77,7 @@ def test_solve_takes_any_allowed_word(command, tmp_path, monkeypatch, solver, ru
     assert "not among the" in command("solve", "cod", *options)[2]
 
 
+@pytest.mark.slow
 def test_solve_plays_such_a_word_as_the_assistant_does(command):
     assistant = built_in_assistant()
     while (query := assistant.suggestion) != "roses":

@@ -42,8 +42,8 @@ def test_duplicates_add_up_and_the_weightless_are_equally_likely():
     assert assistant.chances == {"dog": 0.5, "dig": 0.5}
 
 
-def test_random_games_are_drawn_by_the_weights(monkeypatch):
-    monkeypatch.setattr(random, "choices", random.Random(0).choices)
+def test_random_games_are_drawn_by_the_weights():
+    random.seed(0)
     game, drawn = Game(COUNTS, weights=COUNTS), Counter()
     for _ in range(2000):
         game.start()
