@@ -16,6 +16,7 @@ from melbot.problem.opening import next_in_opening, opening_in
 from melbot.text import counted
 
 LEVELS_KEPT = 16
+OPTIONS = "criterion", "lookahead", "width", "balance"
 
 # For each query that was grown further, best first: the rounds lost and the score in its last heat.
 Trials = dict[str, tuple[int, float]]
@@ -33,33 +34,32 @@ class Reason(NamedTuple):
     trials: Trials
 
 
-def learner_settings(model: Model) -> Settings:
-    """The options that `model` was fitted with, or the defaults where it does not hold them."""
-    made_by = model.settings if model.settings.get("method") == "fit" else {}
-    names = ["lookahead", "width", "balance"]
-    options = {name: made_by[name] for name in names if name in made_by}
-    if "criterion" in made_by and not lost_criterion(model):
-        options["criterion"] = model.criterion or made_by["criterion"]
-    return settings_type(made_by.get("shortlist") is not False)(**options)
+class Learner(NamedTuple):
+    """The learner that made a model, as far as the model tells. The defaults stand in for the rest.
+
+    grew_all  whether the tree is what these `settings` grow
+    notice    for a model that was fitted with a function which is no longer at hand
+    """
+
+    settings: Settings
+    grew_all: bool
+    notice: str
 
 
-def is_learners(model: Model) -> bool:
-    """Whether the tree is what the learner, with `learner_settings`, grows."""
-    by_learner = model.settings.get("method") == "fit"
-    user_had_a_say = "choose" in model.settings or "opening" in model.settings
-    return by_learner and not user_had_a_say and not lost_criterion(model)
-
-
-def lost_criterion(model: Model) -> str | None:
-    """A notice if the model was fitted with a function that is no longer at hand."""
-    name = model.settings.get("criterion", "queries")
-    is_own = model.settings.get("own_criterion") or name not in list(CRITERIA)
-    if not is_own or model.criterion:
-        return None
-    return (
-        f"This model was fitted with the function {name}, which a saved model does not keep, so "
-        "scores and regrown subtrees here are those of the default criterion, queries."
-    )
+def learner_of(model: Model) -> Learner:
+    made_by, notice = model.settings if model.settings.get("method") == "fit" else {}, ""
+    options = {name: made_by[name] for name in OPTIONS if name in made_by}
+    if model.criterion:
+        options["criterion"] = model.criterion
+    elif made_by.get("own_criterion") or made_by.get("criterion") not in [None, *CRITERIA]:
+        notice = (
+            f"This model was fitted with the function {options.pop('criterion', None)}, which a "
+            "saved model does not keep, so scores and regrown subtrees here are those of the "
+            "default criterion, queries."
+        )
+    settings = settings_type(made_by.get("shortlist") is not False)(**options)
+    is_unaided = made_by.keys().isdisjoint(["choose", "opening"])
+    return Learner(settings, bool(made_by) and is_unaided and not notice, notice)
 
 
 def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reason:
@@ -69,7 +69,7 @@ def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reas
     node, left = position.node, position.queries_left
     races = _level_races(model, left) if on_tree else _races(model, node, left)
     winner, trials = races[node.candidates[0]]
-    depth = learner_settings(model).depth
+    depth = learner_of(model).settings.depth
     if winner != choice:
         text = (
             f"The scores alone would not give {choice}. It was chosen to win back lost rounds, or "
@@ -88,7 +88,7 @@ def reason(model: Model, position: Position, choice: str, on_tree: bool) -> Reas
     return Reason(text, trials)
 
 
-def _without_scores(model: Model, position: Position, choice: str) -> str | None:
+def _without_scores(model: Model, position: Position, choice: str) -> str:
     """What decided in the tree, unless that was the learner's scores as we have them."""
     settings = model.settings
     if settings.get("method") != "fit":
@@ -100,7 +100,7 @@ def _without_scores(model: Model, position: Position, choice: str) -> str | None
         )
     if "choose" in settings and len(position.candidates) > 1:
         return f"The function {settings['choose']} chose {choice}, or left it to the learner."
-    return lost_criterion(model)
+    return learner_of(model).notice
 
 
 @lru_cache(maxsize=LEVELS_KEPT)
@@ -112,7 +112,7 @@ def _level_races(model: Model, left: int) -> dict[int, Race]:
 
 def _races(model: Model, nodes: Nodes, left: int) -> dict[int, Race]:
     """That of each node, under its first candidate."""
-    chooser: Any = make_chooser(model.problem.game, learner_settings(model), Meter())
+    chooser: Any = make_chooser(model.problem.game, learner_of(model).settings, Meter())
     chooser.log, words = [], model.queries
     winners = zip(nodes.first(), chooser.choose(nodes, left), strict=True)
     races = {first: Race(words[query], {}) for first, query in winners}

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from melbot.core.checks import bad_option, checked_words, is_whole
 from melbot.explore.extra import from_extra
 from melbot.explore.measures import measure
-from melbot.explore.reasons import Reason, is_learners, learner_settings, lost_criterion, reason
+from melbot.explore.reasons import Reason, learner_of, reason
 from melbot.explore.tallies import shown_columns
 from melbot.model.model import Model, ModelLike, as_model, openings_of
 from melbot.model.outline import Branch, unfold, worths
@@ -133,7 +133,7 @@ class Splits:
         self.candidates = list(at.candidates)
         self._own = _node_at(model, at)
         self.on_tree = bool(self._own and self._own.query)
-        self._settings = learner_settings(model)
+        self._settings, self._grew_all, self._notice = learner_of(model)
         self._learnt = cache(partial(at.learnt_worth, self._settings))
 
     @property
@@ -179,8 +179,8 @@ class Splits:
             import pandas as pd
         if not is_whole(width, 0):
             raise bad_option("width", width, "a whole number from 0")
-        if notice := lost_criterion(self.model):
-            warnings.warn(one_line(notice), stacklevel=2)
+        if self._notice:
+            warnings.warn(one_line(self._notice), stacklevel=2)
         words = list(dict.fromkeys([self.choice, *self._legal(queries)]))
         table = measure(self._position, words, self._settings)
         table.insert(0, "chosen", table.index == self.choice)
@@ -313,7 +313,7 @@ class Splits:
 
     def _worth(self, query: str) -> Worth:
         """`query`, with the learner after it."""
-        is_known = query == self.choice and (is_learners(self.model) or not self.on_tree)
+        is_known = query == self.choice and (self._grew_all or not self.on_tree)
         return self._played if is_known else self._learnt(query)
 
 

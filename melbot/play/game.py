@@ -9,6 +9,7 @@ from melbot.core.errors import MelbotError
 from melbot.play.advice import suggest, widened
 from melbot.play.round import Round
 from melbot.problem import GameOptions, Position, with_game_options
+from melbot.problem.history import legal_query
 from melbot.problem.position import Place, Strategy
 
 
@@ -67,8 +68,7 @@ class Game(Round):
     def ask(self, query: str) -> str:
         """The response. A query that may not be asked raises `MelbotError`, and costs no turn."""
         self._check_not_over()
-        query = self._listed(self.notation.read_query(query, len(self.secret)))
-        self._before().check_legal(query)
+        query = legal_query(self._before(), self.notation.read_query(query, len(self.secret)))
         response = self.rules.respond(query, self.secret)
         self.history += ((query, response),)
         return response
