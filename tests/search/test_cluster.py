@@ -21,7 +21,7 @@ from melbot.search import rank_openers, search
 from melbot.search.running import cluster as clusters
 from melbot.search.running import tasks
 from tests.search.certificates import checked
-from tests.search.seams import compiling
+from tests.search.seams import compiling, handing_out
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
@@ -121,6 +121,13 @@ def test_a_time_limit_stops_the_workers_too(cluster):
     kind, patience = tasks.Workshop, time.monotonic() + 20
     while any(on_workers(cluster, holds_a_search)):
         assert time.monotonic() < patience
+
+
+def test_a_tight_limit_is_decided_there_too(one_thread):
+    job = {"words": JOB["words"], "length": 4, "rules": "wordle-hard", "max_queries": 4}
+    with handing_out() as handed:
+        assert search(**job, scheduler=one_thread.scheduler_address).impossible
+    assert any(isinstance(task, tasks.Decision) for task in handed)
 
 
 def test_openers(cluster):
