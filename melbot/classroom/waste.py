@@ -63,7 +63,7 @@ def _advise(trees: Mapping[Result, Tree], problem: Problem, reference: Model) ->
     if len(problem.secrets) * len(problem.queries) > MAX_PAIRS:
         return inquiry(_ask_the_learner)
     indices = {query for tree in trees.values() for query in tree.queries.tolist()}
-    # Most positions take a millisecond, which is less than it takes to hand one to a thread.
+    # Most positions take a millisecond, which is too little to share among threads.
     resources = Resources(jobs=1, memory=MEMORY, time_limit=SECONDS_FOR_A_TREE * (len(trees) + 1))
     return consult(problem, inquiry, resources, asked=indices & set(problem.indices.values()))
 
