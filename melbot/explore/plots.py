@@ -84,9 +84,9 @@ def plot_spread(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "Ax
     """
     score = _score(played)
     title = f"{counted(len(score.rounds), 'round')}, {score.average:.3f} queries on average"
-    measure = "Probability" if score.weights else "Rounds"
     if score.weights:
         title += f", {score.weighted_average:.3f} weighted"
+    measure = "Probability" if score.weights else "Rounds"
     label = format_chance if score.weights else "{:,}".format
     bars = [(key, n, label(n), key == "lost") for key, n in rounds_by_queries(score).items()]
     return _tally(_bar_chart(ax, bars, title, measure, "Queries in the round"), score.weights)

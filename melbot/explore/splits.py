@@ -206,10 +206,11 @@ class Splits:
         with from_extra("pandas"):
             import pandas as pd
         query = self.choice if query is None else legal_query(self._position, query)
-        problem, split = self.model.problem, defaultdict(list)
-        for word in self.candidates:
+        problem, candidates = self.model.problem, self._position.candidates
+        split = defaultdict(list)
+        for word in candidates:
             split[problem.rules.respond(query, word), word == query].append(word)
-        chances = problem.chances(self.candidates)
+        chances = problem.chances(candidates)
         rows = [
             (response, len(words), math.fsum(chances[word] for word in words), wins, words)
             for (response, wins), words in split.items()

@@ -16,6 +16,8 @@ from melbot.words.word_list import as_word_list, in_alphabet
 
 
 class Round:
+    """`_lists` are the user's own: the secrets in their order, and then any wider list."""
+
     def __init__(self, words: Iterable[str], options: GameOptions) -> None:
         listed = words if isinstance(words, WordList) else checked_words(words)
         lists = [as_word_list(listed)]

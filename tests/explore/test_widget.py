@@ -77,7 +77,8 @@ def test_a_model_shows_the_referees_figures():
     played = evaluate(model)
     cells = f"{played.total:,}", f"{played.average:.3f}", played.worst, f"{len(played.lost):,}"
     assert played.lost
-    assert "".join(f"<td>{cell}</td>" for cell in cells) in model._repr_html_()
+    shown = re.findall("<td[^>]*>(.*?)</td>", model._repr_html_())
+    assert shown[-4:] == list(map(str, cells))
 
 
 def test_a_model_shows_words_as_text():
