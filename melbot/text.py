@@ -51,13 +51,13 @@ def from_spreadsheet(cell: str) -> str:
     return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell) if "'" in cell else cell
 
 
-def counted(count: float, singular: str, plural: str = "") -> str:
+def counted(count: float, singular: str) -> str:
     """A count with its noun.
 
     >>> counted(1, "word"), counted(1200, "query")
     ('1 word', '1,200 queries')
     """
-    plural = plural or re.sub("ry$", "rie", singular) + "s"
+    plural = re.sub("ry$", "rie", singular) + "s"
     return f"{count:,} {singular if count == 1 else plural}"
 
 

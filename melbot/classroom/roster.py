@@ -9,11 +9,11 @@ from operator import itemgetter
 
 from melbot.classroom.matching import Person
 from melbot.core.errors import MelbotError
-from melbot.files import MIB, read_bytes, split_key
+from melbot.files import MIB, split_key
 from melbot.programs import tell
 from melbot.tables import CSV_DELIMITERS
 from melbot.text import spreadsheet_cell
-from melbot.words.decoding import decode
+from melbot.words.decoding import read_text
 
 MAX_ROSTER = 64 * MIB
 # The headings of Moodle's worksheet and export, of Canvas and of Gradescope.
@@ -37,7 +37,7 @@ class Roster:
 
     def __init__(self, source: str, encoding: str | None) -> None:
         self.path, wanted = split_key(source)
-        text, notices = decode(read_bytes(self.path, MAX_ROSTER), str(self.path), encoding)
+        text, notices = read_text(self.path, MAX_ROSTER, encoding)
         for notice in notices:
             tell(notice)
         top, self._delimiter, self._rows = self._table(text)

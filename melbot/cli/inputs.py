@@ -68,8 +68,7 @@ def read_list(
     source: str, alphabet: Alphabet, encoding: str | None = None, header: bool | None = None
 ) -> WordList:
     words = read_words(source, header=header, encoding=encoding, **alphabet.options())
-    for message in words.notices:
-        notice(message)
+    notice(*words.notices)
     return words
 
 

@@ -1,8 +1,10 @@
 """The commands that run the learner."""
 
+import re
 import sys
 from contextlib import redirect_stdout
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import typer
 
@@ -19,14 +21,48 @@ from melbot.outputs import Output
 from melbot.progress import working
 
 
+@dataclass(frozen=True)
+class LearnerFlags:
+    criterion: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="queries (the default), entropy, expected_size, largest or groups. "
+            "To fit, also FILE.py:FUNCTION for your own.",
+        ),
+    ] = None
+    lookahead: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N|full|deep",
+            help="Levels grown before a query is judged. 0 is greedy; deep comes close to the "
+            "optimum.",
+        ),
+    ] = None
+    width: Annotated[
+        int | None, typer.Option(metavar="N", help="How many queries each node tries.")
+    ] = None
+    balance: Annotated[
+        float | None,
+        typer.Option(metavar="WEIGHT", help="The weight of the penalty on uneven splits."),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """Those that were given. The learner says which values it takes."""
+        is_number = re.fullmatch("[0-9]{1,9}", levels := self.lookahead or "")
+        return o.given(
+            criterion=self.criterion and read_criterion(self.criterion),
+            lookahead=int(levels) if is_number else self.lookahead,
+            width=self.width,
+            balance=self.balance,
+        )
+
+
 def fit(
     flags: GameFlags,
+    learner: LearnerFlags,
     first: o.First = None,
     opening: o.Opening = None,
-    criterion: o.Criterion = None,
-    lookahead: o.Lookahead = None,
-    width: o.Width = None,
-    balance: o.Balance = None,
     shortlist: Annotated[
         bool,
         o.flag(
@@ -53,27 +89,20 @@ def fit(
     """
     target = model_output(output, force, flags.words, flags.queries)
     inputs = read_inputs(flags)
-    learner = o.given(
+    options = learner.keywords() | o.given(
         first=o.parse_first(first),
         opening=o.parse_opening(opening),
-        criterion=criterion and read_criterion(criterion),
-        lookahead=o.parse_lookahead(lookahead),
-        width=width,
-        balance=balance,
         shortlist=shortlist,
         choose=None if choose is None else read_choose(choose),
     )
     with working("Learning"), redirect_stdout(sys.stderr):  # The user's code may print.
-        model = melbot.fit(inputs.words, **inputs.keywords(), **learner)
+        model = melbot.fit(inputs.words, **inputs.keywords(), **options)
     notice_opening(model)
     save_and_report(model, target, as_json)
 
 
 def submission(
-    criterion: o.Criterion = None,
-    lookahead: o.Lookahead = None,
-    width: o.Width = None,
-    balance: o.Balance = None,
+    learner: LearnerFlags,
     max_queries: o.MaxQueries = None,
     course: Annotated[
         bool, o.flag("--course", help="Keep my_fit's line exactly as in the course's skeleton.")
@@ -87,11 +116,7 @@ def submission(
         melbot submission -o submit.py
         melbot submission --lookahead deep --course -o submit.py
     """
-    defaults = o.given(
-        criterion=criterion and read_criterion(criterion),
-        lookahead=o.parse_lookahead(lookahead),
-        width=width,
-        balance=balance,
+    defaults = learner.keywords() | o.given(
         max_queries=max_queries,
     )
     target = Output(output, "submission", force).check()

@@ -1,6 +1,5 @@
 """The arguments and options that commands share, so that each has one name and one meaning."""
 
-import re
 from collections.abc import Container
 from functools import partial
 from typing import Annotated, Any
@@ -94,27 +93,6 @@ GameNumber = Annotated[
     ),
 ]
 
-Criterion = Annotated[
-    str | None,
-    Option(
-        metavar="NAME",
-        help="queries (the default), entropy, expected_size, largest or groups. "
-        "To fit, also FILE.py:FUNCTION for your own.",
-    ),
-]
-Lookahead = Annotated[
-    str | None,
-    Option(
-        metavar="N|full|deep",
-        help="Levels grown before a query is judged. 0 is greedy; deep comes close to the optimum.",
-    ),
-]
-Width = Annotated[int | None, Option(metavar="N", help="How many queries each node tries.")]
-Balance = Annotated[
-    float | None,
-    Option(metavar="WEIGHT", help="The weight of the penalty on uneven splits."),
-]
-
 
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user gave. The others keep the defaults of the Python function."""
@@ -143,8 +121,3 @@ parse_first = partial(_once, "--first takes one word; to fix several, use --open
 parse_opening = partial(
     _once, "give --opening once, as --opening {}; melbot compare takes several openings"
 )
-
-
-def parse_lookahead(text: str | None) -> int | str | None:
-    """The learner says which values it takes."""
-    return int(text) if text and re.fullmatch("[0-9]{1,9}", text) else text

@@ -39,9 +39,10 @@ MAKERS = {
 }
 
 
-def notice(message: str) -> None:
+def notice(*messages: str) -> None:
     with suppress(OSError):  # The work goes on if nobody is left to read of it.
-        tell(f"note: {message}")
+        for message in messages:
+            tell(f"note: {message}")
 
 
 def notice_opening(model: "Model") -> None:

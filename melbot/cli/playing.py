@@ -19,9 +19,9 @@ from melbot.cli.output import notice, print_json
 from melbot.cli.search import Jobs, Memory, TimeLimit, parse_memory, searching
 from melbot.console.terminal import Terminal
 from melbot.core.errors import MelbotError
-from melbot.files import MIB, read_bytes, source_name
+from melbot.files import MIB, source_name
 from melbot.progress import working
-from melbot.words.decoding import decode
+from melbot.words.decoding import read_text
 
 Turns = Annotated[
     list[str] | None,
@@ -255,7 +255,7 @@ def read_grid(source: str) -> str:
 
     if grid_rows(source) or "\n" in source:
         return source
-    text, _ = decode(read_bytes(source, MAX_GRID_BYTES), source_name(source))
+    text, _ = read_text(source, MAX_GRID_BYTES)
     if not grid_rows(text):
         raise MelbotError(f"{source_name(source)} has no row of coloured squares")
     return text

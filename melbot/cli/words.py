@@ -100,8 +100,7 @@ def words(
         **o.given(sample=sample, seed=seed),
     )
     for each in (*excluded, listed):
-        for message in each.notices:
-            notice(message)
+        notice(*each.notices)
     if (others or sample) and listed.counts is not None and not counts:
         notice(f"{listed.name} has counts; --counts keeps them, for use with --weighted")
     target.write("\n".join(lines_with_counts(listed) if counts else listed.words) + "\n")

@@ -179,7 +179,7 @@ def _games(game: Options, count: int) -> list[Options]:
     each = one_or_several(weights)
     if len(each) != count or not all(map(is_several, each)):
         raise MelbotError(
-            f"for {counted(count, 'dictionary', 'dictionaries')}, weights must be "
+            f"for {counted(count, 'dictionary')}, weights must be "
             "one mapping for all, or a list with the weights of each"
         )
     return [game | {"weights": own} for own in each]

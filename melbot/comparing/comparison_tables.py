@@ -120,7 +120,7 @@ class Comparison(Tabulated):
 
     def _blocks(self, captioned: bool, heading: str = "") -> Iterator[Block]:
         if captioned:
-            limit = counted(self.max_queries, "query", "queries")
+            limit = counted(self.max_queries, "query")
             secrets = counted(self.secrets, "secret")
             yield f"{heading}{secrets}, {self.rules} rules, at most {limit} a round"
         headings = HEADINGS + ["Weighted average", "Weighted total"] * self.is_weighted

@@ -38,4 +38,4 @@ class Board(Terminal, Generic[AnyRound]):
 
 
 def queries(count: int) -> str:
-    return counted(count, "query", "queries")
+    return counted(count, "query")

@@ -174,7 +174,7 @@ class Figures:
                 "Average queries": f"{self.average:.4f} ({round(self.total, 1):,} in {played})",
                 "Weighted average": self._weighted_text(),
                 "Win rate": win_rate.replace(")", " in all trials)") if trials_differ else win_rate,
-                "Worst case": counted(self.worst, "query", "queries"),
+                "Worst case": counted(self.worst, "query"),
                 "Spread, trial 1" if trials_differ else "Spread": _bars(self.spread),
                 "Lost words": first_of(self.lost, WORDS_SHOWN),
                 "Unavoidable": _describe(self.families or ()),

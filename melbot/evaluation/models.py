@@ -74,7 +74,7 @@ def claim_in_words(model: Model) -> str:
     opening, total = opening_in(model.settings), "weighted total" if model.weights else "total"
     opens = f" opens with {one_line(', '.join(opening))}" if opening else ""
     if "impossible" in claim:
-        limit = counted(model.max_queries, "query", "queries")
+        limit = counted(model.max_queries, "query")
         return f"proven that no tree{opens and ' that'}{opens} wins every round within {limit}"
     trees = f"no tree that wins every round{opens and ' and'}{opens}"
     if model.settings.get("objective") == "worst":

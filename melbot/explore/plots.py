@@ -138,7 +138,7 @@ def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Ax
             bars.append((turn or "(an index outside the list)", len(words), label, query == secret))
     bars += bars[-1:] * (len(path) - len(bars))  # A leaf that misses is asked once more.
     end = "won in" if secret in path else "lost after"
-    title = f"{secret}: {end} {counted(len(path), 'query', 'queries')}"
+    title = f"{secret}: {end} {counted(len(path), 'query')}"
     measure = "Candidates before the query" + ", and the secret's chance" * bool(model.weights)
     ax = _bar_chart(ax, bars, title, measure, "Turn")
     ax.set_xscale("log")

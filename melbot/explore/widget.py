@@ -147,7 +147,7 @@ def _describe(splits: Splits) -> list[str]:
 
 def _next_step(splits: Splits, groups: "DataFrame") -> str:
     if groups["wins"].all():
-        return f"That wins the round, in {counted(len(splits.history) + 1, 'query', 'queries')}"
+        return f"That wins the round, in {counted(len(splits.history) + 1, 'query')}"
     step = "Click a response to follow it" if splits.queries_left > 1 else "No query is left"
     if len(groups) > GROUPS_SHOWN:
         first = "likeliest" if splits.model.weights else "largest"

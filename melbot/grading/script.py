@@ -126,7 +126,7 @@ def _heading(args: argparse.Namespace, assignment: Any) -> str:
         # Whether a later row will need the mark is not known yet.
         return spreadsheet_mark("-") + csv_text([_columns(args)])
     problem, others = assignment.problem, len(assignment.others)
-    limit = f"{problem.rules.name}, at most {counted(problem.max_queries, 'query', 'queries')}"
+    limit = f"{problem.rules.name}, at most {counted(problem.max_queries, 'query')}"
     about = {
         "Dictionary": f"{assignment.listed.name} ({counted(len(assignment.words), 'word')})",
         "Rules": "" if assignment.is_the_courses else f"{limit} a round",

@@ -16,7 +16,7 @@ BRANCHES = 6, 3
 def model_html(openings: list[Branch], settings: Mapping[str, object]) -> str:
     """A row of figures for each length, and the top of the tree to unfold."""
     problem = openings[0].problem
-    limit = counted(problem.max_queries, "query", "queries")
+    limit = counted(problem.max_queries, "query")
     title = f"Model for {problem.rules.name}: {counted(len(problem.secrets), 'secret')}"
     made_by = ", ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
     rows = [_row(problem, str(each.length), each.query, [each]) for each in openings]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache, partial
 
 from melbot.core.errors import MelbotError
-from melbot.files import MIB, PathLike, read_bytes, source_name
+from melbot.files import MIB, PathLike, source_name
 from melbot.model.exports import numbered
 from melbot.model.model import Model
 from melbot.model.replay import check_paths, tree_from_paths
@@ -18,7 +18,7 @@ from melbot.rules.built_in import as_rules
 from melbot.rules.own_game import checked_response
 from melbot.text import located
 from melbot.words.clusters import in_letters
-from melbot.words.decoding import decode
+from melbot.words.decoding import read_text
 from melbot.words.letters import Alphabet
 from melbot.words.word_list import alphabet_of
 
@@ -42,7 +42,7 @@ def import_strategy(
     """
     name, rules = source_name(path), as_rules(rules)
     alphabet = alphabet_of(queries).given(language, symbols)
-    text, notices = decode(read_bytes(path, MAX_BYTES), name, encoding)
+    text, notices = read_text(path, MAX_BYTES, encoding)
     if re.search(r'"format"\s*:\s*"melbot-model"', text):
         raise MelbotError(f"{name} is a model already, which the other commands take as it is")
     file = StrategyFile(text)

@@ -12,7 +12,7 @@ from msgspec import Meta
 from melbot.core.errors import MelbotError
 from melbot.core.learner import to_tree
 from melbot.core.tree import Tree
-from melbot.files import MIB, PathLike, read_bytes, source_name
+from melbot.files import MIB, PathLike, source_name
 from melbot.model.model_file import FORMAT, VERSION, stored_problem, tree_fields
 from melbot.model.outline import check_legal
 from melbot.model.replay import stored_levels
@@ -21,7 +21,7 @@ from melbot.problem.options import as_given
 from melbot.rules import Rules
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.text import located
-from melbot.words.decoding import decode
+from melbot.words.decoding import read_text
 
 MAX_BYTES = 512 * MIB
 DAMAGED = "the model is damaged"
@@ -56,7 +56,7 @@ def read_model(
 ) -> tuple[Problem, Tree, dict[str, Any], float | None]:
     """What a `Model` is made of."""
     name = source_name(path)
-    text, _ = decode(read_bytes(path, MAX_BYTES), name)
+    text, _ = read_text(path, MAX_BYTES)
     with located(name):
         fields = _fields(text)
         rules = _rules(fields["rules"], given)

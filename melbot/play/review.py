@@ -101,7 +101,7 @@ class Review:
             if ahead.best:
                 return f"{left}. Ask {ahead.best}, and expect {_expected(ahead)} more."
             return f"{left}, and {_no_sure_win(ahead.best_proven)}."
-        start, asked = self.turns[0], counted(len(self.turns), "query", "queries")
+        start, asked = self.turns[0], counted(len(self.turns), "query")
         par = f"; the best play takes {_expected(start)} on average" if start.best else ""
         return f"{'Won in' if self.won else 'Lost after'} {asked}{par}."
 

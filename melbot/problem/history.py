@@ -38,7 +38,7 @@ def find_position(
         fitting = ", ".join(str(each.length) for each in positions)
         raise MelbotError(f"these responses fit secrets of {fitting} letters: give length=N")
     if position.queries_left < 1:
-        limit = counted(problem.max_queries, "query", "queries")
+        limit = counted(problem.max_queries, "query")
         raise MelbotError(f"the round is over: the limit is {limit}")
     return position
 

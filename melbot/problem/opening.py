@@ -45,7 +45,7 @@ def checked_opening(
         if word in words[:place]:
             raise MelbotError(f"the opening has {word} twice")
     if len(words) > problem.max_queries:
-        limit = counted(problem.max_queries, "query", "queries")
+        limit = counted(problem.max_queries, "query")
         raise MelbotError(f"the opening has {len(words)} words, but a round has only {limit}")
     return words
 

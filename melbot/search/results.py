@@ -76,7 +76,7 @@ class Bounds:
         if self._is_least and not self.rounded:
             return "proven optimal for these weights" if self._is_weighted else "proven optimal"
         if self.weighted_total is None:
-            gap = counted(self.total - self.lower_bound, "query", "queries")
+            gap = counted(self.total - self.lower_bound, "query")
             return f"at most {gap} from optimal"
         near = (
             f"at most {_gap(self.weighted_total - self.lower_bound)} above the least weighted total"
@@ -194,7 +194,7 @@ class SearchResult(Bounds):
     @property
     def _too_few(self) -> str:
         limit = self.model.problem.max_queries + len(self.history)
-        return f"{counted(limit, 'query', 'queries')}; a higher one may win every round"
+        return f"{counted(limit, 'query')}; a higher one may win every round"
 
     @property
     def _least_worst(self) -> str:

@@ -1,6 +1,7 @@
 """The counts beside words, as people write numbers."""
 
 import re
+from operator import countOf
 
 from melbot.words.list_file import ListFile
 
@@ -18,17 +19,19 @@ def read_numbers(cells: set[str], file: ListFile) -> dict[str, float]:
     """The number in each cell that has one. The whole column decides what `.` and `,` mean."""
     numeric = set(filter(is_numeric, cells))
     whole = {cell: int(cell) for cell in filter(str.isdecimal, numeric)}
-    marked = sorted(numeric.difference(whole))
-    with_point, with_comma = _numbers(marked, {}), _numbers(marked, _SWAP_MARKS)
-    # The reading that fails less often wins, and else the one with fewer fractions.
-    best = max(with_point, with_comma, key=lambda n: (len(n), sum(x % 1 == 0 for x in n.values())))
-    doubtful = [cell for cell in best if with_point.get(cell) != with_comma.get(cell)]
-    if doubtful and len(with_point) == len(with_comma):
-        file.note(f"read the count {doubtful[0]!r} as {best[doubtful[0]]}, and the others likewise")
+    readings = (_numbers(numeric.difference(whole), marks) for marks in ({}, _SWAP_MARKS))
+    best, other = sorted(readings, key=_demerits)
+    if len(best) == len(other) and (doubts := best.items() - other.items()):
+        file.note("read the count {!r} as {}, and the others likewise".format(*min(doubts)))
     return {"": 0, **whole, **best}
 
 
-def _numbers(cells: list[str], marks: dict[int, int]) -> dict[str, float]:
+def _demerits(numbers: dict[str, float]) -> tuple[int, int]:
+    """The reading that fails less often wins, and else the one with fewer fractions."""
+    return -len(numbers), countOf(map(type, numbers.values()), float)
+
+
+def _numbers(cells: set[str], marks: dict[int, int]) -> dict[str, float]:
     numbers = {}
     for cell in cells:
         text = re.sub(r"['’\s%+]", "", cell if type(cell) is Literal else cell.translate(marks))

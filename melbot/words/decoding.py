@@ -4,6 +4,7 @@ import re
 
 from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
+from melbot.files import PathLike, read_bytes, source_name
 from melbot.text import quoted
 
 # What a file shows for itself: by a byte-order mark, or by being valid UTF-8. The rest is a guess.
@@ -12,15 +13,13 @@ _EVIDENT = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 _DOCUMENTS = (b"%PDF-", b"{\\rtf", b"PK\x03\x04")
 
 
-def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str, list[str]]:
-    r"""The text of the file `name` with "\n" line ends, and a notice if its encoding was a guess.
+def read_text(path: PathLike, max_bytes: int, encoding: str | None = None) -> tuple[str, list[str]]:
+    r"""A file's text with "\n" line ends, and a notice if its encoding was a guess.
 
     One `encoding` serves all the files of a command, so it yields where a file shows its own.
-
-    >>> decode("né\r\n".encode("utf-16"), "list.txt", "cp1254")
-    ('né\n', [])
     """
     check_encoding(encoding)
+    name, content = source_name(path), read_bytes(path, max_bytes)
     # ASCII is text already, which lets `eval/validate.py` run with numpy alone.
     found = "ascii" if content.isascii() and b"\0" not in content else _detect(content)
     codec = found if found in _EVIDENT else encoding or found

@@ -71,10 +71,11 @@ def _checked(
     """The word of each row, or "" if it is empty, invalid, or a name that is not wanted."""
     words, names = [], []
     for place, text, cell in rows:
-        word = file.word(text) if cell in numbers else ""
+        word = file.word(text)
         if cell not in numbers:
             file.faults.append((place, f"{quoted(cell)} is not a count for {quoted(text)}"))
-        elif not word and text + cell:
+            word = ""
+        elif not word and (text or cell):
             fault = file.alphabet.fault(file.spelt(text)) or _SIZE
             file.faults.append((place, f"{quoted(text)} is not a word: {fault}"))
         elif file.no_names and text != text.lower():

@@ -6,8 +6,8 @@ import re
 from typing import Any
 
 from melbot.core.errors import MelbotError
-from melbot.files import PathLike, read_bytes, source_name
-from melbot.words.decoding import check_encoding, decode
+from melbot.files import PathLike
+from melbot.words.decoding import check_encoding, read_text
 from melbot.words.documents import parse_json, parse_yaml, read_document
 from melbot.words.hunspell import affix_encoding, is_hunspell, read_hunspell
 from melbot.words.letters import Alphabet, is_word
@@ -97,9 +97,7 @@ def read_words(
             f"{', '.join(BUILT_IN)}, and codes such as codes-4x6 and distinct-4-of-0123456789"
         )
     file.encoding = encoding or affix_encoding(file)
-    text, file.notices = decode(
-        read_bytes(file.path, MAX_BYTES), source_name(file.path), file.encoding
-    )
+    text, file.notices = read_text(file.path, MAX_BYTES, file.encoding)
     file.check_size(text.count("\n", 0, -1) + 1, "lines")
     try:
         return _read(text, file)

@@ -100,7 +100,7 @@ def loss_note(model: Model, score: Figures) -> str:
         return ""
     # An imported tree may give up early, which the referee charges less.
     at_most = "" if charged == {model.max_queries} else "at most "
-    return f"A loss counts as {at_most}the limit, {counted(model.max_queries, 'query', 'queries')}."
+    return f"A loss counts as {at_most}the limit, {counted(model.max_queries, 'query')}."
 
 
 def _steps(branch: Branch, shown: Callable[[str], str]) -> Iterator[tuple[str, str, list[str]]]:

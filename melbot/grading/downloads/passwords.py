@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PureWindowsPath
 
 from melbot.core.errors import MelbotError
-from melbot.files import MIB, PathLike, read_bytes, source_name
+from melbot.files import MIB, PathLike, source_name
 from melbot.tables import CSV_DELIMITERS
-from melbot.words.decoding import decode
+from melbot.words.decoding import read_text
 
 MAX_TABLE = MIB
 MAX_LINE = 1000
@@ -50,7 +50,7 @@ def as_passwords(
     if given is None or isinstance(given, Mapping):
         return Passwords((os.fspath(name), str(text)) for name, text in (given or {}).items())
     name = source_name(given)
-    text, notices = decode(read_bytes(given, MAX_TABLE), name, encoding)
+    text, notices = read_text(given, MAX_TABLE, encoding)
     for message in notices:
         notice(message)
     rows: list[list[str]] = []

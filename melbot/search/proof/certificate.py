@@ -78,7 +78,7 @@ def certify(
 
 def _standing(goals: list[Goal]) -> str:
     waiting = [count for goal in goals if (count := goal.open_queries)]
-    queries = counted(sum(waiting), "first query", "first queries")
+    queries = counted(sum(waiting), "first query")
     return f"for the certificate, {counted(len(waiting), 'position')} to go, with {queries} in hand"
 
 
