@@ -20,7 +20,7 @@ from melbot.words.word_list import BUILT_IN, WordList, built_in_words, is_built_
 # What shows YAML in a file whose ending says nothing: a key above a list, or a record.
 _YAML = r"(?m)^ *[\w-]+: *(?:\[|\n *- )|^ *- \w+: .*\n +\w+: "
 # The fields that a Markdown page may have on top, and the fences around a list copied from one.
-_MARKDOWN = r"(?m)\A---\n[\w-]+:.*\n(?:.*\n){0,99}?---\n(?=\s*\S)|^```.*"
+_MARKDOWN = r"(?m)^(?:\A---\n[\w-]+:.*\n(?:.*\n){0,99}?---\n(?=\s*\S)|```.*)"
 # A first line such as `[fruit]` with more lines after it is a title.
 _JSON_START = r"\s*(?:\{|\[(?![^\n\"'\]]*\][^\S\n]*\n\s*\S))"
 # A flat array that is not JSON: that of a program, or a plain list in brackets.
@@ -118,7 +118,7 @@ def _read(text: str, file: ListFile) -> WordList:
 
 def _parsed(text: str, file: ListFile) -> Any:
     """The arrays and objects of a file that has any, or else its text."""
-    if not re.search(r"[-:`\[({]", text):  # The usual list is spared the searches below.
+    if not any(sign in text for sign in "-:`[({"):  # The usual list is spared the searches below.
         return text
     text = re.sub(_MARKDOWN, lambda found: "\n" * found[0].count("\n"), text)
     if file.ending in (".yaml", ".yml") or (
