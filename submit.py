@@ -76,11 +76,18 @@ def mask(query: str, secret: str) -> str:
     return " ".join(shown + ["_"] * (len(secret) - len(shown)))
 
 
-def mask_cells(response: str) -> str:
-    """A mask without its spaces: one character for each letter of the secret."""
-    if not isinstance(response, str) or len(response) % 2 == 0 or response[1::2].strip(" "):
-        raise MelbotError(f"the response {response!r} is not a mask such as 'v i _ l a _ _ _'")
-    return response[::2]
+def mask_cells(response: str) -> Sequence[str]:
+    """A mask without its spaces: a cell for each letter of the secret.
+
+    >>> mask_cells("c _ t"), mask_cells("कि _ ब")
+    ('c_t', ['कि', '_', 'ब'])
+    """
+    if isinstance(response, str):
+        if len(response) % 2 and not response[1::2].strip(" "):
+            return response[::2]
+        if not response.isascii():  # Some letter takes several characters.
+            return response.split(" ")
+    raise MelbotError(f"the response {response!r} is not a mask such as 'v i _ l a _ _ _'")
 
 
 def mask_code(response: str) -> int:
@@ -182,9 +189,13 @@ def weights_of(
     >>> weights_of(["cat", "dog"], ["dog", "cat", "dog"], [1, 0.5, 2])
     [0.5, 3]
     """
+    summed: dict[str, float] = dict.fromkeys(secrets, 0)
     # A pandas Series has `keys` too, and is a mapping only if those are words.
     if hasattr(weights, "keys") and all(isinstance(key, str) for key in weights.keys()):  # noqa: SIM118
-        pairs = list(weights.items())  # type: ignore[union-attr]
+        pairs = weights.items()  # type: ignore[union-attr]
+        for secret in summed:
+            if secret not in weights:
+                raise MelbotError(f"{secret!r} has no weight")
     elif isinstance(weights, (str, bytes, set)) or not hasattr(weights, "__iter__"):
         raise MelbotError(f"weights must be a sequence or a mapping, not {type(weights).__name__}")
     else:
@@ -192,23 +203,19 @@ def weights_of(
         if len(values) != len(words):
             cause = f"{words[len(values)]!r} has no weight: " if len(values) < len(words) else ""
             raise MelbotError(f"{cause}there are {len(values):,} weights for {len(words):,} words")
-        pairs = list(zip(words, values))
-    summed: dict[str, float | None] = dict.fromkeys(secrets)
+        pairs = zip(words, values)
     for word, weight in pairs:
         if word in summed:
-            summed[word] = (summed[word] or 0) + checked_weight(word, weight)
-    for word, weight in summed.items():
-        if weight is None:
-            raise MelbotError(f"{word!r} has no weight")
+            summed[word] += checked_weight(word, weight)
     if not any(summed.values()):
         raise MelbotError(f"the weight of {next(iter(summed))!r} is 0, as are all the others")
-    return [weight or 0 for weight in summed.values()]
+    return list(summed.values())
 
 
 def checked_weight(word: str, weight: object) -> float:
     number = plain_number(weight)
     if number is None or not is_number(number) or number < 0:
-        raise MelbotError(f"the weight of {word!r} must be a finite number from 0, not {weight!r}")
+        raise bad_option(f"the weight of {word!r}", weight, "a finite number from 0")
     return number
 
 
@@ -221,11 +228,11 @@ def whole_weights(weights: Iterable[float], most: int) -> tuple[np.ndarray, bool
     ([1, 2, 0], [1, 100])
     """
     given = np.array(list(weights), float)
-    smallest, largest = given[given > 0].min(), given.max()
-    for scale in [1 / smallest, *(10**places for places in range(10))]:
+    largest = given.max()
+    for scale in [1 / given[given > 0].min(), *(10**places for places in range(10))]:
         if largest < 2**53 / float(scale):
             whole = np.rint(given * scale).astype(np.int64)
-            if (np.abs(whole - given * scale) <= whole * 2.0**-50).all():
+            if np.allclose(given * scale, whole, rtol=2**-50, atol=0):
                 whole //= np.gcd.reduce(whole)
                 if sum(whole.tolist()) <= most:
                     return whole, True
@@ -272,6 +279,12 @@ class Nodes:
     def slots(self, count: int) -> np.ndarray:
         """[count, node] Where the first `count` candidates stand; a small node repeats its last."""
         return self.starts + np.minimum(np.arange(count)[:, None], self.sizes - 1)
+
+    def sample(self, count: int) -> np.ndarray:
+        """[rank, node] At most `count` candidates, evenly spaced. A small node repeats its last."""
+        sizes = np.minimum(self.sizes, count)
+        ranks = np.minimum(np.arange(sizes.max())[:, None], sizes - 1)
+        return self.candidates[self.starts + ranks * self.sizes // sizes]
 
     def keys(self, labels: np.ndarray | None = None) -> np.ndarray:
         """[candidate] Its node, or that node's label, and itself, as one integer. These ascend."""
@@ -327,6 +340,15 @@ def ranks_of(values: np.ndarray) -> np.ndarray:
     return np.unique(values, return_inverse=True)[1].reshape(values.shape)
 
 
+def repeats(values: np.ndarray) -> np.ndarray:
+    """[row, column] Whether the value stands higher up in its column too."""
+    order = values.argsort(axis=0, kind="stable"), np.arange(values.shape[1])
+    in_order = values[order]
+    repeated = np.zeros(values.shape, bool)
+    repeated[order[0][1:], order[1]] = in_order[1:] == in_order[:-1]
+    return repeated
+
+
 def run_starts(values: np.ndarray) -> np.ndarray:
     """Where each run of equal values begins, as flat indices. A new row begins a new run.
 
@@ -360,6 +382,7 @@ class FastGame:
     lengths    [secret] what the player learns before the first query
     restricts  whether a response can make a query illegal
     weights    [secret] how likely each is, as a positive integer; None if all are alike
+    has_twins  whether a symmetry may make many queries score alike; a race then tries only one
 
     A game that `hides_positions` gives as `responses_in` a bit for each position that is still to
     be found. Its candidates split well, so at the least effort it shortlists only those.
@@ -369,6 +392,7 @@ class FastGame:
     restricts = False
     weights: np.ndarray | None = None
     hides_positions = False
+    has_twins = False
 
     def weigh(self, weights: Iterable[float]) -> None:
         """Make the secrets this likely. One that weighs nothing gets the least weight there is."""
@@ -481,24 +505,16 @@ TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
 BLOCKS_PER_RANK = 32  # With so many, two of the best words seldom share a block.
 MAX_BLOCKS = 1 << 16  # A block's number takes half of a 32-bit key.
 SHARE_STEPS = 512  # Shares are rounded, so that their entropies come from a table.
-MAX_TRAIT_LETTERS = 63  # Enough for any alphabet; only syllables and ideographs are folded.
 
 
 def share_entropies() -> np.ndarray:
     """[step] Thousandths of a bit in a trait that step / SHARE_STEPS of the candidates have."""
-    share = np.arange(1, SHARE_STEPS) / SHARE_STEPS
-    bits = -share * np.log2(share) - (1 - share) * np.log2(1 - share)
-    return np.concatenate([[0], np.rint(1000 * bits), [0]]).astype(np.intp)
+    share = np.linspace(1e-12, 1, SHARE_STEPS + 1)
+    bits = -share * np.log2(share)
+    return np.rint(1000 * (bits + bits[::-1])).astype(np.intp)
 
 
 ENTROPY_OF_SHARE = share_entropies()
-
-
-def trait_letters(letters: np.ndarray) -> np.ndarray:
-    """`letters`, with a huge alphabet folded onto a small one to keep the tables small."""
-    if letters.max() > MAX_TRAIT_LETTERS:
-        letters = np.where(letters > 0, letters % MAX_TRAIT_LETTERS + 1, 0)
-    return letters.astype(np.uint8)
 
 
 def best_candidates(
@@ -533,10 +549,9 @@ def most_typical(
     A trait that no secret has is a wasted slot in any node, so the logarithm of the count suits.
     """
     counts = np.bincount(traits.take(secrets, axis=1).ravel(), minlength=trait_count)
-    worth = np.rint(64 * np.log2(counts + 1)).astype(np.int32)
-    keys = worth.take(traits.take(pool, axis=1)).sum(axis=0, dtype=np.int64) << 32
-    keys |= np.arange(len(pool))
-    return pool[keys >= np.partition(keys, -count)[-count]]
+    worth = np.rint(64 * np.log2(counts + 1)).astype(np.uint16)
+    scores = worth.take(traits.take(pool, axis=1)).sum(axis=0, dtype=np.uint16)
+    return pool[np.sort(scores.argsort(kind="stable")[-count:])]
 
 
 class Pool:
@@ -585,6 +600,8 @@ HASTY_CANDIDATES, UNRANKED = 6, 8
 # In a list of up to so many words, numpy's overhead is most of a shortlist's time. There the
 # lengths share one in bands. Short words stand apart, since many words are alike to them.
 BANDED_WORDS, BAND_ENDS = 16_384, np.array([4, 6])
+# Enough for any alphabet. Syllables and ideographs are folded onto these, to keep tables small.
+TRAIT_LETTERS = 0b111111
 # Trait scores are worked out so many at a time, to bound memory, but too few nodes are slow.
 MAX_SCORES, MIN_NODES = 1 << 19, 16
 
@@ -607,7 +624,7 @@ class MaskGame(FastGame):
             bits: [np.ascontiguousarray(words[:, :bits]) for words in (letters, self._secrets)]
             for bits in (8, 16, 32, 64)
         }
-        folded = trait_letters(letters[:, :longest]).T
+        folded = letters[:, :longest].T & TRAIT_LETTERS
         self._alphabet = int(folded.max()) + 1
         self._traits = folded.astype(np.int16, order="C")
         self._traits += np.arange(longest)[:, None] * self._alphabet
@@ -987,11 +1004,11 @@ CRITERIA: dict[str, Criterion] = {
 
 def remembering(game: FastGame, choose: Chooser) -> Chooser:
     """Asks `choose` once for each different node. Trials meet the same ones many times."""
-    chosen: dict[int, int] = {}
+    memory: dict[int, dict[int, int]] = {}  # [queries left][fingerprint] the query
 
     def recall(nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, large = game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
-        keys = (nodes.fingerprints()[large] + np.uint64(min(queries_left, MAX_WORDS))).tolist()
+        keys, chosen = nodes.fingerprints()[large].tolist(), memory.setdefault(queries_left, {})
         if new := {key: node for key, node in zip(keys, large.tolist()) if key not in chosen}:
             chosen.update(
                 zip(new, choose(nodes.take(np.array([*new.values()])), queries_left).tolist())
@@ -1053,6 +1070,7 @@ def grafted(game: FastGame, levels: list[Split], new: list[Split]) -> list[Split
 
 SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
 SURE_NODE = 4  # Up to this size a node's cost is all but exact, so a trial need not split it.
+MAX_NODES = 1 << 13  # Judged at once, which bounds the memory for their scores.
 MAX_PAIRS = 1 << 16  # Scored at once, so that the work arrays stay in the processor's cache.
 # Handling a batch, however small, takes as long as scoring so many pairs; and one node's shortlist.
 CALL_PAIRS, SHORTLIST_PAIRS = 20_000, 1500
@@ -1098,7 +1116,8 @@ class Greedy:
         self.costs_add_up = self.scores_totals and game.hides_positions
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        return self.judge(nodes, queries_left)[0]
+        parts = nodes.portions(MAX_NODES)
+        return np.concatenate([self.judge(part, queries_left)[0] for part in parts])
 
     def judge(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
         """[node] The best query, and its cost."""
@@ -1134,8 +1153,7 @@ class Greedy:
         small = (undecided & (nodes.sizes <= small_node)).nonzero()[0]
         if len(small):
             few = nodes.take(small)
-            candidates = few.candidates[few.slots(few.sizes.max())]
-            scores = self.score(few, candidates, queries_left, all_can_win=True)
+            scores = self.score(few, few.sample(small_node), queries_left, all_can_win=True)
             best = scores.best()
             queries[small], costs[small] = scores.queries[best], scores.cost[best]
             apart = scores.groups[best] >= few.sizes - (queries_left > 2)
@@ -1151,12 +1169,11 @@ class Greedy:
         shortlist = self.game.shortlist(nodes, effort)
         if self.game.weights is not None:
             shortlist = np.vstack([self.game.likeliest(nodes, effort), shortlist])
-        # Where a node has few candidates or legal words, its list is padded by repeating one.
-        padding = np.zeros(shortlist.shape, bool)
-        padding[1:] = shortlist[1:] == shortlist[:-1]
-        needed = ~padding.all(axis=1)
-        scores = self.score(nodes, shortlist[needed], queries_left, self._is_hasty(effort))
-        scores.cost[padding[needed]] = np.inf
+        scores = self.score(nodes, shortlist, queries_left, self._is_hasty(effort))
+        if effort > 1:  # A race must not fill its places with twins, or with a list's padding.
+            scores.cost[1:][shortlist[1:] == shortlist[:-1]] = np.inf
+            if self.game.has_twins:
+                scores.cost[repeats(scores.cost + scores.floor)] = np.inf
         return scores
 
     def score(
@@ -1302,9 +1319,7 @@ class Heat:
     reach  how far behind the leader a query may be and still run: see `Trials.qualifiers`
     """
 
-    def __init__(
-        self, width: int, chooser: Chooser, depth: int | None = None, reach: float = np.inf
-    ) -> None:
+    def __init__(self, width: int, chooser: Chooser, depth: int | None, reach: float) -> None:
         self.width = width
         self.chooser = chooser
         self.depth = depth
@@ -1328,8 +1343,8 @@ class Trials:
     def take(self, which: np.ndarray) -> Trials:
         return Trials(*(column[which] for column in vars(self).values()))
 
-    def qualifiers(self, heat: Heat, node_sizes: np.ndarray) -> Trials:
-        """Those that run in `heat`: the first few, if they may yet overtake the leader.
+    def qualifiers(self, width: int, reach: float, node_sizes: np.ndarray) -> Trials:
+        """Those that run in a heat: the first `width`, if they may yet overtake the leader.
 
         Any may if that loses rounds. Otherwise, what a trial totals above its floor is uncertain by
         about the square root of that. A query that has no rival need not run.
@@ -1337,62 +1352,62 @@ class Trials:
         leader, sizes = self.node.searchsorted(self.node), node_sizes[self.node]
         total = self.score * sizes
         doubt = np.sqrt(np.maximum(total - self.floor * sizes, 1))
-        in_reach = (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
-        running = in_reach & (np.arange(len(leader)) - leader < heat.width)
+        in_reach = (total - total[leader] <= reach * doubt) | (self.lost[leader] > 0)
+        running = in_reach & (np.arange(len(leader)) - leader < width)
         has_rival = np.bincount(self.node, running)[self.node] > 1
         return self.take(running & has_rival)
 
 
 class Lookahead:
-    """Races the best of a shortlist through `heats`, each narrower and more thorough.
+    """Races the best of a shortlist through heats, each narrower and more thorough.
 
-    If `log` is set to a list, each batch goes there with its queries left and its heats' results.
+    `plan` gives the effort of the shortlist, and the heats, for some nodes. If `log` is set to a
+    list, each heat's nodes and standings go there.
     """
 
-    def __init__(self, greedy: Greedy, effort: int, heats: list[Heat]) -> None:
+    log: list[tuple[Nodes, Trials]] | None = None
+
+    def __init__(
+        self, greedy: Greedy, width: int, plan: Callable[[Nodes], tuple[int, list[Heat]]]
+    ) -> None:
         self.game = greedy.game
         self.greedy = greedy
-        self.effort = effort
-        self.heats = heats
-        self.log: list[tuple[Nodes, int, list[Trials]]] | None = None
+        self.width = width
+        self.plan = plan
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, _, undecided = self.greedy.obvious(nodes, queries_left)
         if len(undecided):
-            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.heats[0].width)
-            queries[undecided] = np.concatenate([self.race(p, queries_left)[0] for p in parts])
+            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.width)
+            queries[undecided] = np.concatenate([self.race(part, queries_left) for part in parts])
         return queries
 
-    def race(
-        self, nodes: Nodes, queries_left: int, scores: Scores | None = None
-    ) -> tuple[np.ndarray, list[Trials]]:
-        """[node] The query that wins, of the shortlist or of `scores`; and each heat's results."""
-        effort, heats = self._plan(nodes)
+    def race(self, nodes: Nodes, queries_left: int, scores: Scores | None = None) -> np.ndarray:
+        """[node] The query that wins, of the shortlist or of `scores`."""
+        effort, heats = self.plan(nodes)
         scores = scores or self.greedy.score_shortlist(nodes, queries_left, effort)
-        winners, results = scores.queries[scores.best()], []
+        winners = scores.queries[scores.best()]
         trials = self._entrants(nodes, scores, heats[0].width)
         for heat in heats:
-            trials = trials.qualifiers(heat, nodes.sizes)
+            reach = heat.reach if self.greedy.scores_totals else np.inf  # It is measured in totals.
+            trials = trials.qualifiers(heat.width, reach, nodes.sizes)
             if not len(trials.node):
                 break
             spent = self._run(heat, trials, nodes.take(trials.node), queries_left)
             trials = trials.take(np.lexsort((spent, trials.score, trials.lost, trials.node)))
-            results.append(trials)
             leaders = run_starts(trials.node)
             winners[trials.node[leaders]] = trials.query[leaders]
-        if self.log is not None:
-            self.log.append((nodes, queries_left, results))
-        return winners, results
-
-    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
-        """The effort of the shortlist, and the heats, for these nodes."""
-        return self.effort, self.heats
+            if self.log is not None:
+                self.log.append((nodes, trials))
+        return winners
 
     def _entrants(self, nodes: Nodes, scores: Scores, width: int) -> Trials:
         """The best queries by their own splits, less those that split like a better one."""
         ranks = scores.ranking()[: SEEN_PER_ENTRANT * width]
         seen = ranks, np.arange(len(nodes))
-        is_new = ~repeats(split_fingerprints(self.game, nodes, scores.queries[seen]))
+        is_new = ~repeats(
+            split_fingerprints(self.game, nodes, scores.queries[seen], scores.wins[seen] > 0)
+        )
         node, place = (is_new & np.isfinite(scores.cost[seen])).T.nonzero()
         entered = ranks[place, node], node
         columns = scores.queries, scores.floor, scores.penalty, scores.cost
@@ -1420,64 +1435,47 @@ class Lookahead:
         return spent
 
 
-class QuickLookahead(Lookahead):
+def quick_lookahead(greedy: Greedy, depth: int | None, width: int) -> Lookahead:
     """One heat of greedy trials, which spends its time where that repays most."""
+    secrets = len(greedy.game.lengths)
 
-    def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
-        reach = REACH_PER_PLACE * width if greedy.scores_totals else np.inf
-        affordable = min(AFFORDABLE_EFFORT // len(greedy.game.lengths), MAX_EFFORT)
-        super().__init__(greedy, affordable, [Heat(width, greedy.choose, depth, reach)])
-
-    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
-        heat = self.heats[0]
+    def plan(nodes: Nodes) -> tuple[int, list[Heat]]:
         # Hasty trials gain little from a wider race, so for them the whole list must be so short.
-        few = self.game.lengths if self.game.hides_positions else nodes.candidates
-        if len(few) <= FEW_CANDIDATES:
-            heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
-        for_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, self.effort)
-        for_width = min(int(EFFORT_PER_PLACE * heat.width), WIDEST_EFFORT)
+        candidates = secrets if greedy.game.hides_positions else len(nodes.candidates)
+        places = 2 * width if candidates <= FEW_CANDIDATES else width
+        largest = int(nodes.sizes.max())
+        for_size = min(largest // CANDIDATES_PER_EFFORT, AFFORDABLE_EFFORT // secrets, MAX_EFFORT)
+        for_width = min(int(EFFORT_PER_PLACE * places), WIDEST_EFFORT)
+        heat = Heat(places, greedy.choose, depth, REACH_PER_PLACE * width)
         return max(for_size, for_width, MIN_EFFORT), [heat]
 
+    return Lookahead(greedy, width, plan)
 
-class DeepLookahead(Lookahead):
+
+def deep_lookahead(greedy: Greedy, width: int) -> Lookahead:
     """Greedy trials misjudge, so the best of them run again with a lookahead of their own."""
+    quick, finalists = remembering(greedy.game, greedy.choose), max(width // PLACES_PER_FINALIST, 2)
+    inner_heat = Heat(finalists, quick, DEEP_DEPTH, INNER_REACH)
+    inner = Lookahead(greedy, finalists, lambda nodes: (INNER_EFFORT, [inner_heat]))
+    first = Heat(width, quick, DEEP_DEPTH, FIRST_REACH)
+    final = Heat(finalists, remembering(greedy.game, inner.choose), None, FINAL_REACH)
 
-    def __init__(self, greedy: Greedy, width: int) -> None:
-        # The reach is measured in totals. The final always has those, unless a penalty is added.
-        early = FIRST_REACH, INNER_REACH
-        first_reach, inner_reach = early if greedy.scores_totals else (np.inf, np.inf)
-        final_reach = np.inf if greedy.balance else FINAL_REACH
-        quick, finalists = (
-            remembering(greedy.game, greedy.choose),
-            max(width // PLACES_PER_FINALIST, 2),
-        )
-        inner = Heat(finalists, quick, DEEP_DEPTH, inner_reach)
-        careful = remembering(greedy.game, Lookahead(greedy, INNER_EFFORT, [inner]).choose)
-        first = Heat(width, quick, DEEP_DEPTH, first_reach)
-        super().__init__(greedy, width, [first, Heat(finalists, careful, reach=final_reach)])
-
-    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+    def plan(nodes: Nodes) -> tuple[int, list[Heat]]:
         for_size = max(int(nodes.sizes.max()) // DEEP_CANDIDATES_PER_EFFORT, DEEP_MIN_EFFORT)
-        return max(min(for_size, self.effort), INNER_EFFORT), self.heats
+        return max(min(for_size, width), INNER_EFFORT), [first, final]
+
+    return Lookahead(greedy, width, plan)
 
 
-def split_fingerprints(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+def split_fingerprints(
+    game: FastGame, nodes: Nodes, queries: np.ndarray, can_win: np.ndarray
+) -> np.ndarray:
     """[place, node] A hash that is equal for queries which tell the same and win the same."""
     responses = game.responses_in(nodes, queries).astype(np.uint64)
     # A part of the response that all candidates share tells nothing, and cancels here.
     responses -= responses.take(nodes.starts, axis=1).repeat(nodes.sizes, axis=1)
     responses *= scrambled(nodes.candidates)
-    won = scrambled(queries) * nodes.hold(queries).astype(np.uint64)
-    return np.add.reduceat(responses, nodes.starts, axis=1) + won
-
-
-def repeats(values: np.ndarray) -> np.ndarray:
-    """[row, column] Whether the value stands higher up in its column too."""
-    order = values.argsort(axis=0, kind="stable"), np.arange(values.shape[1])
-    in_order = values[order]
-    repeated = np.zeros(values.shape, bool)
-    repeated[order[0][1:], order[1]] = in_order[1:] == in_order[:-1]
-    return repeated
+    return np.add.reduceat(responses, nodes.starts, axis=1) + scrambled(queries) * can_win
 
 
 def frontier(game: FastGame, levels: list[Split], spent: np.ndarray) -> Outcomes:
@@ -1513,7 +1511,7 @@ TABLE_PAIRS, RESPONSES_PER_PAIR, COMPARISONS_PER_PAIR = 8000, 2, 400
 WIDTHS = 2, 4, 8, 16, 32, 64, 128, 256, 512
 # A large node is slow to search and dear to change. It waits for a sweep that is wide enough, and
 # above the second figure it keeps to the best few of its shortlist.
-CANDIDATES_PER_WIDTH, LARGE_NODE, LARGE_QUERIES = 512, 256, 100
+CANDIDATES_PER_WIDTH, LARGE_NODE, LARGE_QUERIES, LARGE_EFFORT = 512, 256, 100, 8
 # A losing node with so few queries left is a knot: a smaller one tells too little of what failed.
 KNOT_QUERIES = 3
 # Comparing all pairs takes quadratic time, so a set is judged by samples of its words. With many
@@ -1525,15 +1523,6 @@ BLAME, FIRST_BLAME = 1000, 200
 # small lists lose rounds more often; with twice as many, games that restrict the queries do.
 NODE_WEIGHT = 6
 MAX_DEPTH = 100  # The search recurses, and Python's stack is small.
-# A tree that loses more than this share of its rounds, and this many, is hopeless.
-HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
-# The rescue's shortlists and races are a little wider than usual.
-EFFORT, WIDTH = 4, 6
-
-
-def most_groups(outcomes: Outcomes) -> np.ndarray:
-    """Under a hopeless limit each group is about one more round won. Entropy only breaks ties."""
-    return entropy(outcomes) / 32 - outcomes.groups  # No node holds 32 bits.
 
 
 class Finding:
@@ -1648,7 +1637,7 @@ class Backtracker:
     def _queries(self, node: Nodes, queries_left: int) -> np.ndarray:
         secret = node.candidates[0]
         if len(node.candidates) > LARGE_NODE:
-            scores = self._greedy.score_shortlist(node, queries_left, 2 * EFFORT)
+            scores = self._greedy.score_shortlist(node, queries_left, LARGE_EFFORT)
             return scores.queries[scores.ranking()[:LARGE_QUERIES, 0], 0]
         if node.history is None:
             return self._game.distinct_queries(self._game.lengths[secret])
@@ -1670,13 +1659,9 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
     """`levels` with as few rounds lost as can be found. `chooser` grows what has to change."""
     if not (lost := len(levels[-1].children.candidates)):
         return levels
-    top, tree_work, backtracker = levels[0].nodes, meter.work, Backtracker(game, meter)
+    tree_work, backtracker = meter.work, Backtracker(game, meter)
+    meter.doing = f"trying to win back {lost:,} lost rounds"
     try:
-        meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
-        if lost > max(HOPELESS_SHARE * len(top.candidates), HOPELESS_ROUNDS):
-            greedy = Greedy(game, most_groups, 0, 2, meter)
-            for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, remembering(game, greedy.choose))])
-            levels = grafted(game, levels, grow(game, top, for_groups.choose, len(levels)))
         for width in WIDTHS:
             near_win = min(tree_work * NEAR_WIN_SHARE // lost, NEAR_WIN_WORK - tree_work)
             meter.allowed = tree_work + max(tree_work * WORK_SHARE, near_win)
@@ -1931,11 +1916,10 @@ class Node:
     def _key(self, response: str) -> int:
         if self._index == 0:
             return -1 if mask_code(response) else len(mask_cells(response))
-        code = self._encode(response)
         # A mask's code does not show its length, so a mask of another length might pass.
-        if self._encode is mask_code and len(response) != 2 * self._length - 1:
+        if self._encode is mask_code and len(mask_cells(response)) != self._length:
             return -1
-        return code
+        return self._encode(response)
 
     def _make_children(self) -> dict[int, Node]:
         tree = self._tree
@@ -1954,7 +1938,6 @@ class Node:
 GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
 # Trials are grown many times over, so they make do with little effort: more only in a wide race.
 PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 3
-TIGHT_LIMIT = 8  # Within so few queries, a trial that asks only candidates loses rounds needlessly.
 
 
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Greedy | Lookahead:
@@ -1966,12 +1949,10 @@ def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Greedy | L
         if settings.lookahead == "deep"
         else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
     )
-    if game.hides_positions and settings.max_queries <= TIGHT_LIMIT:
-        effort = max(effort, 2)
     greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
     if settings.lookahead == "deep":
-        return DeepLookahead(greedy, width)
-    return QuickLookahead(greedy, settings.depth, width)
+        return deep_lookahead(greedy, width)
+    return quick_lookahead(greedy, settings.depth, width)
 
 
 def learn_from(

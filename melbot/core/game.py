@@ -25,6 +25,7 @@ class FastGame:
     lengths    [secret] what the player learns before the first query
     restricts  whether a response can make a query illegal
     weights    [secret] how likely each is, as a positive integer; None if all are alike
+    has_twins  whether a symmetry may make many queries score alike; a race then tries only one
 
     A game that `hides_positions` gives as `responses_in` a bit for each position that is still to
     be found. Its candidates split well, so at the least effort it shortlists only those.
@@ -34,6 +35,7 @@ class FastGame:
     restricts = False
     weights: np.ndarray | None = None
     hides_positions = False
+    has_twins = False
 
     def weigh(self, weights: Iterable[float]) -> None:
         """Make the secrets this likely. One that weighs nothing gets the least weight there is."""

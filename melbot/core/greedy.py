@@ -9,7 +9,7 @@ import numpy as np
 from melbot.core.criteria import estimated_queries
 from melbot.core.game import FastGame
 from melbot.core.meter import Meter
-from melbot.core.nodes import Nodes
+from melbot.core.nodes import Nodes, repeats
 from melbot.core.splits import Outcomes, Split, try_queries
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
 SURE_NODE = 4  # Up to this size a node's cost is all but exact, so a trial need not split it.
+MAX_NODES = 1 << 13  # Judged at once, which bounds the memory for their scores.
 MAX_PAIRS = 1 << 16  # Scored at once, so that the work arrays stay in the processor's cache.
 # Handling a batch, however small, takes as long as scoring so many pairs; and one node's shortlist.
 CALL_PAIRS, SHORTLIST_PAIRS = 20_000, 1500
@@ -62,7 +63,8 @@ class Greedy:
         self.costs_add_up = self.scores_totals and game.hides_positions
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
-        return self.judge(nodes, queries_left)[0]
+        parts = nodes.portions(MAX_NODES)
+        return np.concatenate([self.judge(part, queries_left)[0] for part in parts])
 
     def judge(self, nodes: Nodes, queries_left: int) -> tuple[np.ndarray, np.ndarray]:
         """[node] The best query, and its cost."""
@@ -98,8 +100,7 @@ class Greedy:
         small = (undecided & (nodes.sizes <= small_node)).nonzero()[0]
         if len(small):
             few = nodes.take(small)
-            candidates = few.candidates[few.slots(few.sizes.max())]
-            scores = self.score(few, candidates, queries_left, all_can_win=True)
+            scores = self.score(few, few.sample(small_node), queries_left, all_can_win=True)
             best = scores.best()
             queries[small], costs[small] = scores.queries[best], scores.cost[best]
             apart = scores.groups[best] >= few.sizes - (queries_left > 2)
@@ -115,12 +116,11 @@ class Greedy:
         shortlist = self.game.shortlist(nodes, effort)
         if self.game.weights is not None:
             shortlist = np.vstack([self.game.likeliest(nodes, effort), shortlist])
-        # Where a node has few candidates or legal words, its list is padded by repeating one.
-        padding = np.zeros(shortlist.shape, bool)
-        padding[1:] = shortlist[1:] == shortlist[:-1]
-        needed = ~padding.all(axis=1)
-        scores = self.score(nodes, shortlist[needed], queries_left, self._is_hasty(effort))
-        scores.cost[padding[needed]] = np.inf
+        scores = self.score(nodes, shortlist, queries_left, self._is_hasty(effort))
+        if effort > 1:  # A race must not fill its places with twins, or with a list's padding.
+            scores.cost[1:][shortlist[1:] == shortlist[:-1]] = np.inf
+            if self.game.has_twins:
+                scores.cost[repeats(scores.cost + scores.floor)] = np.inf
         return scores
 
     def score(

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from melbot.core.game import FastGame
-from melbot.core.masks import MAX_WORDS
 from melbot.core.nodes import Nodes, run_sizes, run_starts
 from melbot.core.splits import Split
 
@@ -20,11 +19,11 @@ if TYPE_CHECKING:
 
 def remembering(game: FastGame, choose: Chooser) -> Chooser:
     """Asks `choose` once for each different node. Trials meet the same ones many times."""
-    chosen: dict[int, int] = {}
+    memory: dict[int, dict[int, int]] = {}  # [queries left][fingerprint] the query
 
     def recall(nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, large = game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
-        keys = (nodes.fingerprints()[large] + np.uint64(min(queries_left, MAX_WORDS))).tolist()
+        keys, chosen = nodes.fingerprints()[large].tolist(), memory.setdefault(queries_left, {})
         if new := {key: node for key, node in zip(keys, large.tolist()) if key not in chosen}:
             chosen.update(
                 zip(new, choose(nodes.take(np.array([*new.values()])), queries_left).tolist())

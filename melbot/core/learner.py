@@ -7,7 +7,7 @@ import numpy as np
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
 from melbot.core.grower import grafted, grow
-from melbot.core.lookahead import DeepLookahead, Lookahead, QuickLookahead
+from melbot.core.lookahead import Lookahead, deep_lookahead, quick_lookahead
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
 from melbot.core.rescue import rescue
@@ -18,7 +18,6 @@ from melbot.core.tree import Tree
 GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
 # Trials are grown many times over, so they make do with little effort: more only in a wide race.
 PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 3
-TIGHT_LIMIT = 8  # Within so few queries, a trial that asks only candidates loses rounds needlessly.
 
 
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Greedy | Lookahead:
@@ -30,12 +29,10 @@ def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Greedy | L
         if settings.lookahead == "deep"
         else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
     )
-    if game.hides_positions and settings.max_queries <= TIGHT_LIMIT:
-        effort = max(effort, 2)
     greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
     if settings.lookahead == "deep":
-        return DeepLookahead(greedy, width)
-    return QuickLookahead(greedy, settings.depth, width)
+        return deep_lookahead(greedy, width)
+    return quick_lookahead(greedy, settings.depth, width)
 
 
 def learn_from(

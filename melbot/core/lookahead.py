@@ -12,10 +12,12 @@ import numpy as np
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy, Scores
 from melbot.core.grower import grow, remembering, tally
-from melbot.core.nodes import Nodes, run_starts, scrambled
+from melbot.core.nodes import Nodes, repeats, run_starts, scrambled
 from melbot.core.splits import Outcomes, Split
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from melbot.core.grower import Chooser
 
 # The trials that run at once hold about this many candidates, which bounds their memory.
@@ -52,9 +54,7 @@ class Heat:
     reach  how far behind the leader a query may be and still run: see `Trials.qualifiers`
     """
 
-    def __init__(
-        self, width: int, chooser: Chooser, depth: int | None = None, reach: float = np.inf
-    ) -> None:
+    def __init__(self, width: int, chooser: Chooser, depth: int | None, reach: float) -> None:
         self.width = width
         self.chooser = chooser
         self.depth = depth
@@ -78,8 +78,8 @@ class Trials:
     def take(self, which: np.ndarray) -> Trials:
         return Trials(*(column[which] for column in vars(self).values()))
 
-    def qualifiers(self, heat: Heat, node_sizes: np.ndarray) -> Trials:
-        """Those that run in `heat`: the first few, if they may yet overtake the leader.
+    def qualifiers(self, width: int, reach: float, node_sizes: np.ndarray) -> Trials:
+        """Those that run in a heat: the first `width`, if they may yet overtake the leader.
 
         Any may if that loses rounds. Otherwise, what a trial totals above its floor is uncertain by
         about the square root of that. A query that has no rival need not run.
@@ -87,62 +87,62 @@ class Trials:
         leader, sizes = self.node.searchsorted(self.node), node_sizes[self.node]
         total = self.score * sizes
         doubt = np.sqrt(np.maximum(total - self.floor * sizes, 1))
-        in_reach = (total - total[leader] <= heat.reach * doubt) | (self.lost[leader] > 0)
-        running = in_reach & (np.arange(len(leader)) - leader < heat.width)
+        in_reach = (total - total[leader] <= reach * doubt) | (self.lost[leader] > 0)
+        running = in_reach & (np.arange(len(leader)) - leader < width)
         has_rival = np.bincount(self.node, running)[self.node] > 1
         return self.take(running & has_rival)
 
 
 class Lookahead:
-    """Races the best of a shortlist through `heats`, each narrower and more thorough.
+    """Races the best of a shortlist through heats, each narrower and more thorough.
 
-    If `log` is set to a list, each batch goes there with its queries left and its heats' results.
+    `plan` gives the effort of the shortlist, and the heats, for some nodes. If `log` is set to a
+    list, each heat's nodes and standings go there.
     """
 
-    def __init__(self, greedy: Greedy, effort: int, heats: list[Heat]) -> None:
+    log: list[tuple[Nodes, Trials]] | None = None
+
+    def __init__(
+        self, greedy: Greedy, width: int, plan: Callable[[Nodes], tuple[int, list[Heat]]]
+    ) -> None:
         self.game = greedy.game
         self.greedy = greedy
-        self.effort = effort
-        self.heats = heats
-        self.log: list[tuple[Nodes, int, list[Trials]]] | None = None
+        self.width = width
+        self.plan = plan
 
     def choose(self, nodes: Nodes, queries_left: int) -> np.ndarray:
         queries, _, undecided = self.greedy.obvious(nodes, queries_left)
         if len(undecided):
-            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.heats[0].width)
-            queries[undecided] = np.concatenate([self.race(p, queries_left)[0] for p in parts])
+            parts = nodes.take(undecided).batches(MAX_TRIAL_CANDIDATES // self.width)
+            queries[undecided] = np.concatenate([self.race(part, queries_left) for part in parts])
         return queries
 
-    def race(
-        self, nodes: Nodes, queries_left: int, scores: Scores | None = None
-    ) -> tuple[np.ndarray, list[Trials]]:
-        """[node] The query that wins, of the shortlist or of `scores`; and each heat's results."""
-        effort, heats = self._plan(nodes)
+    def race(self, nodes: Nodes, queries_left: int, scores: Scores | None = None) -> np.ndarray:
+        """[node] The query that wins, of the shortlist or of `scores`."""
+        effort, heats = self.plan(nodes)
         scores = scores or self.greedy.score_shortlist(nodes, queries_left, effort)
-        winners, results = scores.queries[scores.best()], []
+        winners = scores.queries[scores.best()]
         trials = self._entrants(nodes, scores, heats[0].width)
         for heat in heats:
-            trials = trials.qualifiers(heat, nodes.sizes)
+            reach = heat.reach if self.greedy.scores_totals else np.inf  # It is measured in totals.
+            trials = trials.qualifiers(heat.width, reach, nodes.sizes)
             if not len(trials.node):
                 break
             spent = self._run(heat, trials, nodes.take(trials.node), queries_left)
             trials = trials.take(np.lexsort((spent, trials.score, trials.lost, trials.node)))
-            results.append(trials)
             leaders = run_starts(trials.node)
             winners[trials.node[leaders]] = trials.query[leaders]
-        if self.log is not None:
-            self.log.append((nodes, queries_left, results))
-        return winners, results
-
-    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
-        """The effort of the shortlist, and the heats, for these nodes."""
-        return self.effort, self.heats
+            if self.log is not None:
+                self.log.append((nodes, trials))
+        return winners
 
     def _entrants(self, nodes: Nodes, scores: Scores, width: int) -> Trials:
         """The best queries by their own splits, less those that split like a better one."""
         ranks = scores.ranking()[: SEEN_PER_ENTRANT * width]
         seen = ranks, np.arange(len(nodes))
-        is_new = ~repeats(split_fingerprints(self.game, nodes, scores.queries[seen]))
+        is_new = ~repeats(
+            split_fingerprints(self.game, nodes, scores.queries[seen], scores.wins[seen] > 0)
+        )
         node, place = (is_new & np.isfinite(scores.cost[seen])).T.nonzero()
         entered = ranks[place, node], node
         columns = scores.queries, scores.floor, scores.penalty, scores.cost
@@ -170,64 +170,47 @@ class Lookahead:
         return spent
 
 
-class QuickLookahead(Lookahead):
+def quick_lookahead(greedy: Greedy, depth: int | None, width: int) -> Lookahead:
     """One heat of greedy trials, which spends its time where that repays most."""
+    secrets = len(greedy.game.lengths)
 
-    def __init__(self, greedy: Greedy, depth: int | None, width: int) -> None:
-        reach = REACH_PER_PLACE * width if greedy.scores_totals else np.inf
-        affordable = min(AFFORDABLE_EFFORT // len(greedy.game.lengths), MAX_EFFORT)
-        super().__init__(greedy, affordable, [Heat(width, greedy.choose, depth, reach)])
-
-    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
-        heat = self.heats[0]
+    def plan(nodes: Nodes) -> tuple[int, list[Heat]]:
         # Hasty trials gain little from a wider race, so for them the whole list must be so short.
-        few = self.game.lengths if self.game.hides_positions else nodes.candidates
-        if len(few) <= FEW_CANDIDATES:
-            heat = Heat(2 * heat.width, heat.chooser, heat.depth, heat.reach)
-        for_size = min(int(nodes.sizes.max()) // CANDIDATES_PER_EFFORT, self.effort)
-        for_width = min(int(EFFORT_PER_PLACE * heat.width), WIDEST_EFFORT)
+        candidates = secrets if greedy.game.hides_positions else len(nodes.candidates)
+        places = 2 * width if candidates <= FEW_CANDIDATES else width
+        largest = int(nodes.sizes.max())
+        for_size = min(largest // CANDIDATES_PER_EFFORT, AFFORDABLE_EFFORT // secrets, MAX_EFFORT)
+        for_width = min(int(EFFORT_PER_PLACE * places), WIDEST_EFFORT)
+        heat = Heat(places, greedy.choose, depth, REACH_PER_PLACE * width)
         return max(for_size, for_width, MIN_EFFORT), [heat]
 
+    return Lookahead(greedy, width, plan)
 
-class DeepLookahead(Lookahead):
+
+def deep_lookahead(greedy: Greedy, width: int) -> Lookahead:
     """Greedy trials misjudge, so the best of them run again with a lookahead of their own."""
+    quick, finalists = remembering(greedy.game, greedy.choose), max(width // PLACES_PER_FINALIST, 2)
+    inner_heat = Heat(finalists, quick, DEEP_DEPTH, INNER_REACH)
+    inner = Lookahead(greedy, finalists, lambda nodes: (INNER_EFFORT, [inner_heat]))
+    first = Heat(width, quick, DEEP_DEPTH, FIRST_REACH)
+    final = Heat(finalists, remembering(greedy.game, inner.choose), None, FINAL_REACH)
 
-    def __init__(self, greedy: Greedy, width: int) -> None:
-        # The reach is measured in totals. The final always has those, unless a penalty is added.
-        early = FIRST_REACH, INNER_REACH
-        first_reach, inner_reach = early if greedy.scores_totals else (np.inf, np.inf)
-        final_reach = np.inf if greedy.balance else FINAL_REACH
-        quick, finalists = (
-            remembering(greedy.game, greedy.choose),
-            max(width // PLACES_PER_FINALIST, 2),
-        )
-        inner = Heat(finalists, quick, DEEP_DEPTH, inner_reach)
-        careful = remembering(greedy.game, Lookahead(greedy, INNER_EFFORT, [inner]).choose)
-        first = Heat(width, quick, DEEP_DEPTH, first_reach)
-        super().__init__(greedy, width, [first, Heat(finalists, careful, reach=final_reach)])
-
-    def _plan(self, nodes: Nodes) -> tuple[int, list[Heat]]:
+    def plan(nodes: Nodes) -> tuple[int, list[Heat]]:
         for_size = max(int(nodes.sizes.max()) // DEEP_CANDIDATES_PER_EFFORT, DEEP_MIN_EFFORT)
-        return max(min(for_size, self.effort), INNER_EFFORT), self.heats
+        return max(min(for_size, width), INNER_EFFORT), [first, final]
+
+    return Lookahead(greedy, width, plan)
 
 
-def split_fingerprints(game: FastGame, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+def split_fingerprints(
+    game: FastGame, nodes: Nodes, queries: np.ndarray, can_win: np.ndarray
+) -> np.ndarray:
     """[place, node] A hash that is equal for queries which tell the same and win the same."""
     responses = game.responses_in(nodes, queries).astype(np.uint64)
     # A part of the response that all candidates share tells nothing, and cancels here.
     responses -= responses.take(nodes.starts, axis=1).repeat(nodes.sizes, axis=1)
     responses *= scrambled(nodes.candidates)
-    won = scrambled(queries) * nodes.hold(queries).astype(np.uint64)
-    return np.add.reduceat(responses, nodes.starts, axis=1) + won
-
-
-def repeats(values: np.ndarray) -> np.ndarray:
-    """[row, column] Whether the value stands higher up in its column too."""
-    order = values.argsort(axis=0, kind="stable"), np.arange(values.shape[1])
-    in_order = values[order]
-    repeated = np.zeros(values.shape, bool)
-    repeated[order[0][1:], order[1]] = in_order[1:] == in_order[:-1]
-    return repeated
+    return np.add.reduceat(responses, nodes.starts, axis=1) + scrambled(queries) * can_win
 
 
 def frontier(game: FastGame, levels: list[Split], spent: np.ndarray) -> Outcomes:

@@ -7,7 +7,7 @@ import numpy as np
 from melbot.core.game import FastGame
 from melbot.core.letters import family_labels, letter_matrix, word_lengths
 from melbot.core.nodes import Nodes
-from melbot.core.shortlist import Pool, best_candidates, most_typical, trait_letters
+from melbot.core.shortlist import Pool, best_candidates, most_typical
 
 # Per unit of effort: the candidates and the other words shortlisted, and the words they come from.
 CANDIDATES, OTHERS, POOL = 2, 12, 3072
@@ -16,6 +16,8 @@ HASTY_CANDIDATES, UNRANKED = 6, 8
 # In a list of up to so many words, numpy's overhead is most of a shortlist's time. There the
 # lengths share one in bands. Short words stand apart, since many words are alike to them.
 BANDED_WORDS, BAND_ENDS = 16_384, np.array([4, 6])
+# Enough for any alphabet. Syllables and ideographs are folded onto these, to keep tables small.
+TRAIT_LETTERS = 0b111111
 # Trait scores are worked out so many at a time, to bound memory, but too few nodes are slow.
 MAX_SCORES, MIN_NODES = 1 << 19, 16
 
@@ -38,7 +40,7 @@ class MaskGame(FastGame):
             bits: [np.ascontiguousarray(words[:, :bits]) for words in (letters, self._secrets)]
             for bits in (8, 16, 32, 64)
         }
-        folded = trait_letters(letters[:, :longest]).T
+        folded = letters[:, :longest].T & TRAIT_LETTERS
         self._alphabet = int(folded.max()) + 1
         self._traits = folded.astype(np.int16, order="C")
         self._traits += np.arange(longest)[:, None] * self._alphabet

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from melbot.core.errors import MelbotError
 
 MAX_LETTERS = 64
@@ -18,11 +20,18 @@ def mask(query: str, secret: str) -> str:
     return " ".join(shown + ["_"] * (len(secret) - len(shown)))
 
 
-def mask_cells(response: str) -> str:
-    """A mask without its spaces: one character for each letter of the secret."""
-    if not isinstance(response, str) or len(response) % 2 == 0 or response[1::2].strip(" "):
-        raise MelbotError(f"the response {response!r} is not a mask such as 'v i _ l a _ _ _'")
-    return response[::2]
+def mask_cells(response: str) -> Sequence[str]:
+    """A mask without its spaces: a cell for each letter of the secret.
+
+    >>> mask_cells("c _ t"), mask_cells("कि _ ब")
+    ('c_t', ['कि', '_', 'ब'])
+    """
+    if isinstance(response, str):
+        if len(response) % 2 and not response[1::2].strip(" "):
+            return response[::2]
+        if not response.isascii():  # Some letter takes several characters.
+            return response.split(" ")
+    raise MelbotError(f"the response {response!r} is not a mask such as 'v i _ l a _ _ _'")
 
 
 def mask_code(response: str) -> int:

@@ -41,6 +41,12 @@ class Nodes:
         """[count, node] Where the first `count` candidates stand; a small node repeats its last."""
         return self.starts + np.minimum(np.arange(count)[:, None], self.sizes - 1)
 
+    def sample(self, count: int) -> np.ndarray:
+        """[rank, node] At most `count` candidates, evenly spaced. A small node repeats its last."""
+        sizes = np.minimum(self.sizes, count)
+        ranks = np.minimum(np.arange(sizes.max())[:, None], sizes - 1)
+        return self.candidates[self.starts + ranks * self.sizes // sizes]
+
     def keys(self, labels: np.ndarray | None = None) -> np.ndarray:
         """[candidate] Its node, or that node's label, and itself, as one integer. These ascend."""
         owner = self.owner if labels is None else labels[self.owner]
@@ -93,6 +99,15 @@ def ranks_of(values: np.ndarray) -> np.ndarray:
     [[2, 0], [0, 1]]
     """
     return np.unique(values, return_inverse=True)[1].reshape(values.shape)
+
+
+def repeats(values: np.ndarray) -> np.ndarray:
+    """[row, column] Whether the value stands higher up in its column too."""
+    order = values.argsort(axis=0, kind="stable"), np.arange(values.shape[1])
+    in_order = values[order]
+    repeated = np.zeros(values.shape, bool)
+    repeated[order[0][1:], order[1]] = in_order[1:] == in_order[:-1]
+    return repeated
 
 
 def run_starts(values: np.ndarray) -> np.ndarray:

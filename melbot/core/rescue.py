@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from melbot.core.criteria import entropy, estimated_queries
+from melbot.core.criteria import estimated_queries
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
-from melbot.core.grower import grafted, grow, remembering, tally
-from melbot.core.lookahead import Heat, Lookahead
+from melbot.core.grower import grafted, grow, tally
 from melbot.core.meter import Meter, OutOfWork
 from melbot.core.nodes import Nodes
-from melbot.core.splits import Outcomes, Split
+from melbot.core.splits import Split
 
 if TYPE_CHECKING:
     from melbot.core.grower import Chooser
@@ -34,7 +33,7 @@ TABLE_PAIRS, RESPONSES_PER_PAIR, COMPARISONS_PER_PAIR = 8000, 2, 400
 WIDTHS = 2, 4, 8, 16, 32, 64, 128, 256, 512
 # A large node is slow to search and dear to change. It waits for a sweep that is wide enough, and
 # above the second figure it keeps to the best few of its shortlist.
-CANDIDATES_PER_WIDTH, LARGE_NODE, LARGE_QUERIES = 512, 256, 100
+CANDIDATES_PER_WIDTH, LARGE_NODE, LARGE_QUERIES, LARGE_EFFORT = 512, 256, 100, 8
 # A losing node with so few queries left is a knot: a smaller one tells too little of what failed.
 KNOT_QUERIES = 3
 # Comparing all pairs takes quadratic time, so a set is judged by samples of its words. With many
@@ -46,15 +45,6 @@ BLAME, FIRST_BLAME = 1000, 200
 # small lists lose rounds more often; with twice as many, games that restrict the queries do.
 NODE_WEIGHT = 6
 MAX_DEPTH = 100  # The search recurses, and Python's stack is small.
-# A tree that loses more than this share of its rounds, and this many, is hopeless.
-HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
-# The rescue's shortlists and races are a little wider than usual.
-EFFORT, WIDTH = 4, 6
-
-
-def most_groups(outcomes: Outcomes) -> np.ndarray:
-    """Under a hopeless limit each group is about one more round won. Entropy only breaks ties."""
-    return entropy(outcomes) / 32 - outcomes.groups  # No node holds 32 bits.
 
 
 class Finding:
@@ -169,7 +159,7 @@ class Backtracker:
     def _queries(self, node: Nodes, queries_left: int) -> np.ndarray:
         secret = node.candidates[0]
         if len(node.candidates) > LARGE_NODE:
-            scores = self._greedy.score_shortlist(node, queries_left, 2 * EFFORT)
+            scores = self._greedy.score_shortlist(node, queries_left, LARGE_EFFORT)
             return scores.queries[scores.ranking()[:LARGE_QUERIES, 0], 0]
         if node.history is None:
             return self._game.distinct_queries(self._game.lengths[secret])
@@ -191,13 +181,9 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
     """`levels` with as few rounds lost as can be found. `chooser` grows what has to change."""
     if not (lost := len(levels[-1].children.candidates)):
         return levels
-    top, tree_work, backtracker = levels[0].nodes, meter.work, Backtracker(game, meter)
+    tree_work, backtracker = meter.work, Backtracker(game, meter)
+    meter.doing = f"trying to win back {lost:,} lost rounds"
     try:
-        meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
-        if lost > max(HOPELESS_SHARE * len(top.candidates), HOPELESS_ROUNDS):
-            greedy = Greedy(game, most_groups, 0, 2, meter)
-            for_groups = Lookahead(greedy, EFFORT, [Heat(WIDTH, remembering(game, greedy.choose))])
-            levels = grafted(game, levels, grow(game, top, for_groups.choose, len(levels)))
         for width in WIDTHS:
             near_win = min(tree_work * NEAR_WIN_SHARE // lost, NEAR_WIN_WORK - tree_work)
             meter.allowed = tree_work + max(tree_work * WORK_SHARE, near_win)

@@ -18,24 +18,16 @@ TOP_SCORE = (1 << 16 - PLACE_BITS) - 1
 BLOCKS_PER_RANK = 32  # With so many, two of the best words seldom share a block.
 MAX_BLOCKS = 1 << 16  # A block's number takes half of a 32-bit key.
 SHARE_STEPS = 512  # Shares are rounded, so that their entropies come from a table.
-MAX_TRAIT_LETTERS = 63  # Enough for any alphabet; only syllables and ideographs are folded.
 
 
 def share_entropies() -> np.ndarray:
     """[step] Thousandths of a bit in a trait that step / SHARE_STEPS of the candidates have."""
-    share = np.arange(1, SHARE_STEPS) / SHARE_STEPS
-    bits = -share * np.log2(share) - (1 - share) * np.log2(1 - share)
-    return np.concatenate([[0], np.rint(1000 * bits), [0]]).astype(np.intp)
+    share = np.linspace(1e-12, 1, SHARE_STEPS + 1)
+    bits = -share * np.log2(share)
+    return np.rint(1000 * (bits + bits[::-1])).astype(np.intp)
 
 
 ENTROPY_OF_SHARE = share_entropies()
-
-
-def trait_letters(letters: np.ndarray) -> np.ndarray:
-    """`letters`, with a huge alphabet folded onto a small one to keep the tables small."""
-    if letters.max() > MAX_TRAIT_LETTERS:
-        letters = np.where(letters > 0, letters % MAX_TRAIT_LETTERS + 1, 0)
-    return letters.astype(np.uint8)
 
 
 def best_candidates(
@@ -70,10 +62,9 @@ def most_typical(
     A trait that no secret has is a wasted slot in any node, so the logarithm of the count suits.
     """
     counts = np.bincount(traits.take(secrets, axis=1).ravel(), minlength=trait_count)
-    worth = np.rint(64 * np.log2(counts + 1)).astype(np.int32)
-    keys = worth.take(traits.take(pool, axis=1)).sum(axis=0, dtype=np.int64) << 32
-    keys |= np.arange(len(pool))
-    return pool[keys >= np.partition(keys, -count)[-count]]
+    worth = np.rint(64 * np.log2(counts + 1)).astype(np.uint16)
+    scores = worth.take(traits.take(pool, axis=1)).sum(axis=0, dtype=np.uint16)
+    return pool[np.sort(scores.argsort(kind="stable")[-count:])]
 
 
 class Pool:

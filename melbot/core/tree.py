@@ -90,11 +90,10 @@ class Node:
     def _key(self, response: str) -> int:
         if self._index == 0:
             return -1 if mask_code(response) else len(mask_cells(response))
-        code = self._encode(response)
         # A mask's code does not show its length, so a mask of another length might pass.
-        if self._encode is mask_code and len(response) != 2 * self._length - 1:
+        if self._encode is mask_code and len(mask_cells(response)) != self._length:
             return -1
-        return code
+        return self._encode(response)
 
     def _make_children(self) -> dict[int, Node]:
         tree = self._tree

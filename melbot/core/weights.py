@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from melbot.core.checks import is_number, plain_number
+from melbot.core.checks import bad_option, is_number, plain_number
 from melbot.core.errors import MelbotError
 
 if TYPE_CHECKING:
@@ -21,9 +21,13 @@ def weights_of(
     >>> weights_of(["cat", "dog"], ["dog", "cat", "dog"], [1, 0.5, 2])
     [0.5, 3]
     """
+    summed: dict[str, float] = dict.fromkeys(secrets, 0)
     # A pandas Series has `keys` too, and is a mapping only if those are words.
     if hasattr(weights, "keys") and all(isinstance(key, str) for key in weights.keys()):  # noqa: SIM118
-        pairs = list(weights.items())  # type: ignore[union-attr]
+        pairs = weights.items()  # type: ignore[union-attr]
+        for secret in summed:
+            if secret not in weights:
+                raise MelbotError(f"{secret!r} has no weight")
     elif isinstance(weights, (str, bytes, set)) or not hasattr(weights, "__iter__"):
         raise MelbotError(f"weights must be a sequence or a mapping, not {type(weights).__name__}")
     else:
@@ -31,23 +35,19 @@ def weights_of(
         if len(values) != len(words):
             cause = f"{words[len(values)]!r} has no weight: " if len(values) < len(words) else ""
             raise MelbotError(f"{cause}there are {len(values):,} weights for {len(words):,} words")
-        pairs = list(zip(words, values))
-    summed: dict[str, float | None] = dict.fromkeys(secrets)
+        pairs = zip(words, values)
     for word, weight in pairs:
         if word in summed:
-            summed[word] = (summed[word] or 0) + checked_weight(word, weight)
-    for word, weight in summed.items():
-        if weight is None:
-            raise MelbotError(f"{word!r} has no weight")
+            summed[word] += checked_weight(word, weight)
     if not any(summed.values()):
         raise MelbotError(f"the weight of {next(iter(summed))!r} is 0, as are all the others")
-    return [weight or 0 for weight in summed.values()]
+    return list(summed.values())
 
 
 def checked_weight(word: str, weight: object) -> float:
     number = plain_number(weight)
     if number is None or not is_number(number) or number < 0:
-        raise MelbotError(f"the weight of {word!r} must be a finite number from 0, not {weight!r}")
+        raise bad_option(f"the weight of {word!r}", weight, "a finite number from 0")
     return number
 
 
@@ -60,11 +60,11 @@ def whole_weights(weights: Iterable[float], most: int) -> tuple[np.ndarray, bool
     ([1, 2, 0], [1, 100])
     """
     given = np.array(list(weights), float)
-    smallest, largest = given[given > 0].min(), given.max()
-    for scale in [1 / smallest, *(10**places for places in range(10))]:
+    largest = given.max()
+    for scale in [1 / given[given > 0].min(), *(10**places for places in range(10))]:
         if largest < 2**53 / float(scale):
             whole = np.rint(given * scale).astype(np.int64)
-            if (np.abs(whole - given * scale) <= whole * 2.0**-50).all():
+            if np.allclose(given * scale, whole, rtol=2**-50, atol=0):
                 whole //= np.gcd.reduce(whole)
                 if sum(whole.tolist()) <= most:
                     return whole, True

@@ -116,12 +116,11 @@ def _races(model: Model, nodes: Nodes, left: int) -> dict[int, Race]:
     chooser.log, words = [], model.queries
     winners = zip(nodes.first(), chooser.choose(nodes, left), strict=True)
     races = {first: Race(words[query], {}) for first, query in winners}
-    for batch, _, heats in chooser.log:
-        # Those that ran a later heat stand before those that were left behind.
-        for heat in reversed(heats):
-            results = zip(batch.first()[heat.node], heat.query, heat.lost, heat.score, strict=True)
-            for first, query, lost, score in results:
-                races[first].trials.setdefault(words[query], (int(lost), score))
+    # Those that ran a later heat stand before those that were left behind.
+    for batch, heat in reversed(chooser.log):
+        results = zip(batch.first()[heat.node], heat.query, heat.lost, heat.score, strict=True)
+        for first, query, lost, score in results:
+            races[first].trials.setdefault(words[query], (int(lost), score))
     return races
 
 

@@ -116,7 +116,7 @@ class Grower:
         if left == 1:  # Only a win counts.
             return offered[scores.wins.argmax()]
         if isinstance(learner, Lookahead):
-            return learner.race(node, left, scores)[0][0]
+            return learner.race(node, left, scores)[0]
         return scores.queries[scores.best()][0]
 
 

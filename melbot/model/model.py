@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from melbot.core.errors import MelbotError
-from melbot.core.masks import mask, mask_code
+from melbot.core.masks import mask
 from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.claims import checked_claim, without_claim
@@ -18,7 +18,6 @@ from melbot.problem import Position, Problem, Weights
 from melbot.problem.options import weights_for
 from melbot.rules import Rules
 from melbot.rules.built_in import BUILT_IN_RULES, as_rules, game_type
-from melbot.rules.masks import cells_code
 from melbot.text import counted
 
 # No word holds an underscore, so it can stand between words.
@@ -101,9 +100,7 @@ class Model:
     @cached_property
     def root(self) -> Node:
         """Where a round starts. Its first response is the blank mask, the rest are the rules'."""
-        encode = game_type(self.rules).encoder(len(self.secrets[0]))
-        is_in_cells = self.problem.alphabet.clusters and encode is mask_code
-        return Node(self.tree, 0, cells_code if is_in_cells else encode)
+        return Node(self.tree, 0, game_type(self.rules).encoder(len(self.secrets[0])))
 
     @cached_property
     def _openings(self) -> list[Branch]:

@@ -14,26 +14,9 @@ from melbot.rules.full_game import FullGame
 from melbot.rules.notation import PADDING, Notation, bare
 from melbot.rules.wordle import typed_marks
 from melbot.text import counted, quoted
-from melbot.words.clusters import Word, in_letters
+from melbot.words.clusters import Word
 
 HIDDEN = "_-.?*"
-
-
-def cells_of(response: str) -> str:
-    """`mask_cells`, also where a letter has several characters.
-
-    >>> list(cells_of("कि _ ब"))
-    ['कि', '_', 'ब']
-    """
-    cells = response.split(" ") if isinstance(response, str) and not response.isascii() else []
-    if cells and all(len(in_letters(cell)) == 1 for cell in cells):
-        return Word(cells)
-    return mask_cells(response)
-
-
-def cells_code(response: str) -> int:
-    """`mask_code` likewise."""
-    return sum(1 << at for at, cell in enumerate(cells_of(response)) if cell != "_")
 
 
 class Masks(Notation):
@@ -80,17 +63,17 @@ class Masks(Notation):
         return mask(query, Word("_" if c in hidden else query[at] for at, c in enumerate(cells)))
 
     def secret_length(self, response: str) -> int:
-        return len(cells_of(response))
+        return len(mask_cells(response))
 
     def cells(self, response: str) -> str:
-        return cells_of(response)
+        return Word(mask_cells(response))
 
     def looks(self, query: str, response: str) -> list[str | None]:
-        cells = cells_of(response)
-        return ["hit" if cells[at : at + 1] == letter else None for at, letter in enumerate(query)]
+        shown = dict(enumerate(mask_cells(response)))
+        return ["hit" if shown.get(at) == letter else None for at, letter in enumerate(query)]
 
     def known(self, history: History, candidates: Sequence[str]) -> list[str]:
-        columns = zip(*(cells_of(response) for _, response in history), strict=True)
+        columns = zip(*(mask_cells(response) for _, response in history), strict=True)
         placed = [next((cell for cell in column if cell != "_"), "_") for column in columns]
         facts = [" ".join(placed)]
         for at, cell in enumerate(placed):

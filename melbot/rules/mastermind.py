@@ -22,7 +22,6 @@ from melbot.rules.one_length import (
     letter_pairs,
     none_of,
 )
-from melbot.rules.sampling import most_telling, some_candidates
 from melbot.text import counted, quoted
 from melbot.words.clusters import Word, letters_in
 from melbot.words.codes import are_codes
@@ -51,14 +50,13 @@ TALLIES = [
 ]
 ABBREVIATIONS = {"(black|red|bull)s?": "b", "(white|cow)s?": "w", "pegs?|and|[():=/+]": " "}
 
-# Per unit of effort: the candidates and the other codes tried, and the queries shortlisted.
-CANDIDATES, POOL, SHORTLIST = 32, 128, 8
+# Per unit of effort: the candidates and the other codes shortlisted.
+CANDIDATES, POOL = 32, 128
 # A trial, whose effort is 1, only has to tell good queries from poor ones, so it tries fewer.
 TRIAL_CANDIDATES, TRIAL_POOL = 16, 48
 # A large node comes early, when most colours are still alike, so few queries differ there. Its
-# effort times its size stays below this.
+# effort times its size stays below this. So does effort times nodes, which bounds the memory.
 AFFORDABLE_EFFORT = 16384
-NODES_AT_ONCE = 256  # Bounds the memory for their scores.
 
 
 class Mastermind(Rules):
@@ -227,6 +225,8 @@ def typed_pegs(text: str) -> Counter[str] | None:
 class MastermindGame(OneLengthGame):
     """Responses are `pegs_code`s."""
 
+    has_twins = True
+
     @staticmethod
     def encoder(length: int | None = None) -> Callable[[str], int]:
         return partial(pegs_code, length=length)
@@ -234,34 +234,27 @@ class MastermindGame(OneLengthGame):
     def code_bits(self, length: int) -> int:
         return pegs_code(f"{length}B0W").bit_length()
 
-    def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        asked, hidden = self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1)
-        copies = (count_true([colour == other for other in hidden]) for colour in asked)
-        before = self._copies_before.take(queries, axis=1)
-        shared = count_true([have > used for have, used in zip(copies, before, strict=True)])
-        black = count_true([a == h for a, h in zip(asked, hidden, strict=True)])
+    def _codes(self, asked: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+        # The second red of a query earns a peg if the secret has two or more.
+        earns = [
+            count_true([colour == other for other in hidden])
+            >= count_true(asked[: at + 1] == colour)
+            for at, colour in enumerate(asked)
+        ]
+        shared, black = (
+            count_true(earns),
+            count_true([a == h for a, h in zip(asked, hidden, strict=True)]),
+        )
         return shared * (shared + 1) // 2 + black
 
-    def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
-        """A query that all nodes ask, as those of the pool are, is looked up only once."""
-        is_common = (queries == queries[:, :1]).all(axis=1)
-        responses = np.empty((len(queries), len(nodes.candidates)), np.uint8)
-        responses[is_common] = self.responses(queries[is_common, :1], nodes.candidates)
-        responses[~is_common] = super().responses_in(nodes, queries[~is_common])
-        return responses
-
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        """The queries whose responses tell most, among a pool and some of the candidates."""
-        return np.hstack([self._best(part, effort) for part in nodes.portions(NODES_AT_ONCE)])
-
-    def _best(self, nodes: Nodes, effort: int) -> np.ndarray:
-        units = min(effort, max(AFFORDABLE_EFFORT // int(nodes.sizes.max()), 1))
+        """No trait of a code foretells its pegs, so these are some candidates and a fixed pool."""
+        units = min(effort, max(AFFORDABLE_EFFORT // nodes.sizes.max(initial=len(nodes)), 1))
         candidates, others = CANDIDATES * units, POOL * units
         if effort == 1:
             candidates, others = TRIAL_CANDIDATES, TRIAL_POOL
         pool = self._shuffled[:others, None].repeat(len(nodes), axis=1)
-        queries = np.vstack([some_candidates(nodes, candidates), pool])
-        return most_telling(self, nodes, queries, SHORTLIST * effort)
+        return np.vstack([nodes.sample(candidates), pool])
 
     @cached_property
     def _shuffled(self) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 
 from melbot.core.errors import MelbotError
 from melbot.core.letters import letter_matrix, word_lengths
+from melbot.core.nodes import Nodes
 from melbot.rules.base import Rules
 from melbot.rules.full_game import FullGame
 
@@ -11,24 +12,28 @@ MAX_LENGTH = 15  # The codes of longer responses would not fit their integers.
 
 
 class OneLengthGame(FullGame):
-    """Arrays are [position, ..., word], so that each step works on whole arrays of bytes.
-
-    _letters        [position, word]
-    _copies_before  [position, word] how often that letter stands earlier in the word
-    """
+    """Letters are [position, ..., word], so that each step works on whole arrays of bytes."""
 
     def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
         super().__init__(rules, queries, secret_count)
         length = len(queries[0])
         self.lengths = np.full(secret_count, length)
-        self._letters = letters = letter_matrix(queries, word_lengths(queries), length).T.copy()
-        self._copies_before = np.array(
-            [(letters[:at] == letters[at]).sum(axis=0) for at in range(length)], np.uint8
-        )
+        self._letters = letter_matrix(queries, word_lengths(queries), length).T.copy()
 
     @staticmethod
     def can_play(rules: Rules) -> bool:
         return rules.one_length and rules.max_length <= MAX_LENGTH
+
+    def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+        return self._codes(self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1))
+
+    def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
+        asked = self._letters.take(queries, axis=1).repeat(nodes.sizes, axis=2)
+        return self._codes(asked, self._letters.take(nodes.candidates, axis=1))
+
+    def _codes(self, asked: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+        """The responses, given the letters of the queries and of the secrets."""
+        raise NotImplementedError
 
 
 def letter_pairs(query: str, secret: str) -> list[tuple[str, str]]:

@@ -33,9 +33,7 @@ def read_rules(name: str) -> Rules:
 
 def read_criterion(name: str) -> str | Callable[..., float]:
     """The function that FILE.py:FUNCTION names. Any other name is left to the learner."""
-    if not (name.endswith(".py") or name.rpartition(":")[0].endswith(".py")):
-        return name
-    return read_function(name, "--criterion", "the sizes of the groups")
+    return read_function(name, "--criterion", "the sizes of the groups") if ".py" in name else name
 
 
 def read_choose(name: str) -> Callable[..., Any]:

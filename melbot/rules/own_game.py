@@ -5,7 +5,7 @@ import itertools
 import math
 import reprlib
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from melbot.core.letters import word_lengths
 from melbot.core.nodes import Nodes
 from melbot.rules.base import Rules
 from melbot.rules.full_game import FullGame, Hints
-from melbot.rules.sampling import most_telling, some_candidates
 from melbot.rules.wordle import Wordle, WordleGame
 from melbot.words.clusters import Word
 
@@ -25,7 +24,6 @@ MAX_LEGALITY_CHECKS = 50_000_000
 # Per unit of effort. Evenly spaced candidates serve rules that go by something other than letters,
 # such as the order of the words. Where only candidates may be asked, they get all of the work.
 CANDIDATES, CANDIDATES_ALONE = 8, 32
-SHORTLIST = 12
 # Each query that is tried costs a call for each candidate. Wordle's full shortlist would take half
 # as many calls again, to save about a thousandth of the total.
 EFFORT_PER_GUIDE_EFFORT = 2
@@ -46,12 +44,10 @@ def text_code(response: str) -> int:
 
 
 class OwnGame(FullGame):
-    """Responses are `text_code`s, each worked out when it is first needed.
-
-    The table holds their numbers, in the order that they were met, as those are quicker to sort.
-    """
+    """Responses are `text_code`s, each worked out when it is first needed."""
 
     vectorised = False
+    has_twins = True
 
     def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
         pairs = len(queries) * secret_count
@@ -62,36 +58,36 @@ class OwnGame(FullGame):
             )
         super().__init__(rules, queries, secret_count)
         self.lengths = word_lengths(queries[:secret_count])
-        self._table = np.zeros((len(queries), secret_count), np.uint32)
+        self._table = np.zeros((len(queries), secret_count), np.uint64)
         # A win is told apart even where another secret gets the same response, as an anagram may.
         np.fill_diagonal(self._table, WIN)
-        self._numbers: dict[str, int] = {}
-        self._codes = np.array([UNKNOWN, WIN], np.uint64)
+        self._code = cache(text_code)
 
     @staticmethod
     def encoder(length: int | None = None) -> Callable[[str], int]:
         return text_code
 
     def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        numbers = self._numbered(queries, secrets)
-        if len(self._codes) < len(self._numbers) + 2:
-            new = itertools.islice(self._numbers, len(self._codes) - 2, None)
-            self._codes = np.append(self._codes, np.fromiter(map(text_code, new), np.uint64))
-        return self._codes.take(numbers)
+        cells = queries * len(self.lengths) + secrets
+        if not (codes := self._table.take(cells)).all():
+            missing = np.unique(cells[codes == UNKNOWN])
+            pairs = np.divmod(missing, len(self.lengths))
+            asked, hidden = (map(self.words.__getitem__, words.tolist()) for words in pairs)
+            texts = map(checked_response, map(self.rules.respond, asked, hidden))
+            self._table.put(missing, np.fromiter(map(self._code, texts), np.uint64))
+        return self._table.take(cells)
 
     def responses_in(self, nodes: Nodes, queries: np.ndarray) -> np.ndarray:
-        numbers = self._numbered(queries.take(nodes.owner, axis=1), nodes.candidates)
-        return numbers.astype(np.min_scalar_type(len(self._numbers) + 1))
+        """Half of a code is quicker to sort, and all but surely enough to score a split."""
+        return super().responses_in(nodes, queries).astype(np.uint32)
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
-        """The queries whose responses tell most, among some candidates and the guide's choice."""
+        """Some candidates, and the guide's choice."""
         if self.restricts:  # Only the candidates are sure to be legal.
-            queries = some_candidates(nodes, CANDIDATES_ALONE * effort)
-        else:
-            self._guide.weights = self.weights
-            promising = self._guide.shortlist(nodes, math.ceil(effort / EFFORT_PER_GUIDE_EFFORT))
-            queries = np.vstack([some_candidates(nodes, CANDIDATES * effort), promising])
-        return most_telling(self, nodes, queries, SHORTLIST * effort)
+            return nodes.sample(CANDIDATES_ALONE * effort)
+        self._guide.weights = self.weights
+        promising = self._guide.shortlist(nodes, math.ceil(effort / EFFORT_PER_GUIDE_EFFORT))
+        return np.vstack([nodes.sample(CANDIDATES * effort), promising])
 
     def hints(self) -> Hints:
         """One hint for each response to each query; hint 0 forbids nothing, and pads."""
@@ -138,22 +134,6 @@ class OwnGame(FullGame):
         longest = max(map(len, self.words))
         padded: list[str] = [Word([*word, *"_" * (longest - len(word))]) for word in self.words]
         return WordleGame(Wordle(), padded, len(self.lengths))
-
-    def _numbered(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        cells = queries * len(self.lengths) + secrets
-        numbers = self._table.take(cells)
-        if numbers.all():
-            return numbers
-        missing = np.unique(cells[numbers == UNKNOWN])
-        asked, hidden = (
-            map(self.words.__getitem__, at.tolist()) for at in np.divmod(missing, len(self.lengths))
-        )
-        found = map(self._number, map(self.rules.respond, asked, hidden))
-        self._table.put(missing, np.fromiter(found, np.uint32, len(missing)))
-        return self._table.take(cells)
-
-    def _number(self, response: str) -> int:
-        return self._numbers.setdefault(checked_response(response), len(self._numbers) + 2)
 
     def _rows(self) -> Iterator[np.ndarray]:
         """Each query's responses for all secrets."""

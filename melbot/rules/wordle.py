@@ -218,10 +218,11 @@ class WordleGame(OneLengthGame):
 
     def __init__(self, rules: Rules, queries: list[str], secret_count: int) -> None:
         super().__init__(rules, queries, secret_count)
-        length = len(self._letters)
+        letters, length = self._letters, len(self._letters)
         self._response_type = np.min_scalar_type(3**length - 1)
-        base = self._letters.astype(np.intp) * 2 * length
-        traits = np.vstack([base + np.arange(length)[:, None], base + length + self._copies_before])
+        copies_before = [(letters[:at] == letters[at]).sum(axis=0) for at in range(length)]
+        base = letters.astype(np.intp) * 2 * length
+        traits = np.vstack([base + np.arange(length)[:, None], base + length + copies_before])
         self._traits = (np.bincount(traits.ravel()) > 0).cumsum()[traits] - 1  # [slot, word]
         self._trait_count = int(self._traits.max()) + 1
         self._pools: dict[int, Pool] = {}
@@ -233,9 +234,6 @@ class WordleGame(OneLengthGame):
     def code_bits(self, length: int) -> int:
         return int(3**length - 1).bit_length()
 
-    def responses(self, queries: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        return self._marks(self._letters.take(queries, axis=1), self._letters.take(secrets, axis=1))
-
     def row_maker(self, queries: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
         """The marks that a letter earns depend only on its own places in the secret.
 
@@ -245,7 +243,7 @@ class WordleGame(OneLengthGame):
 
         @cache
         def earned_by(*letter_alone: int) -> np.ndarray:
-            return self._marks(asked, np.array(letter_alone, asked.dtype)[:, None])
+            return self._codes(asked, np.array(letter_alone, asked.dtype)[:, None])
 
         def row(word: list[int]) -> np.ndarray:
             alone = ([other if other == letter else 0 for other in word] for letter in set(word))
@@ -253,7 +251,7 @@ class WordleGame(OneLengthGame):
 
         return lambda secrets: np.array([*map(row, self._letters[:, secrets].T.tolist())])
 
-    def _marks(self, asked: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    def _codes(self, asked: np.ndarray, hidden: np.ndarray) -> np.ndarray:
         missed = [(a != h).view(np.uint8) for a, h in zip(asked, hidden, strict=True)]
         unmatched = [h * miss for h, miss in zip(hidden, missed, strict=True)]
         codes = np.zeros(missed[0].shape, self._response_type)

@@ -9,10 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from melbot import my_fit, read_words
-from melbot.core import learner
 from melbot.core.criteria import CRITERIA
+from melbot.core.grower import nodes_by_length
+from melbot.core.learner import learn_from
 from melbot.core.mask_game import MaskGame
+from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes
+from melbot.core.settings import Settings
 from tests.core import naive
 
 GREED_FALLS_SHORT = ["bank", "bulb", "burn", "bust", "muck", "neck", "rack", "rock"]
@@ -102,11 +105,12 @@ def test_under_a_tight_limit_it_loses_no_more_than_any_tree(seed, max_queries):
     assert len(naive.lost(tree, words)) == best_possible(words, max_queries)[0]
 
 
-def test_the_rescue_wins_back_rounds(monkeypatch):
-    words = [word for word in read_words("english") if len(word) == 4]
+def test_the_rescue_wins_back_rounds():
+    words = sorted(word for word in read_words("english") if len(word) == 4)
     assert naive.lost(my_fit(words, max_queries=10), words) == []
-    monkeypatch.setattr(learner, "rescue", lambda game, levels, chooser, meter: levels)
-    assert naive.lost(my_fit(words, max_queries=10), words) != []
+    game, hurried = MaskGame(words, len(words)), Meter(lambda doing: True)
+    unrescued = learn_from(game, nodes_by_length(game), Settings(), 10, None, hurried)
+    assert len(unrescued[-1].children)
 
 
 @pytest.mark.parametrize("lookahead", [0, 2])

@@ -43,7 +43,9 @@ def table(game, queries, secret_count):
 @given(lists())
 def test_responses_are_those_of_the_rules_and_a_win_is_like_no_other(rules, words):
     queries, count = words
-    codes, encode = table(make_game(rules, *words), *words), game_type(rules).encoder()
+    game = make_game(rules, *words)
+    codes, encode = table(game, *words), game.encoder()
+    assert game.row_maker(np.arange(len(queries)))(np.arange(count)).T.tolist() == codes
     for query, secret in product(range(len(queries)), range(count)):
         if query == secret:
             assert codes[query].count(codes[query][secret]) == 1
@@ -65,11 +67,14 @@ def test_wordle_with_hundreds_of_letters_at_every_length(length):
 @given(lists())
 def test_hints_allow_exactly_what_the_rules_allow(rules, words):
     queries, count = words
-    offered, revealed, kept = make_game(rules, *words).hints()
+    game = make_game(rules, *words)
+    offered, revealed, kept = game.hints()
     for earlier, secret in product(range(len(queries)), range(count)):
         hints = [hint for hint in offered[earlier] if revealed[hint, secret]]
         turn = queries[earlier], rules.respond(queries[earlier], queries[secret])
-        assert kept[hints].all(axis=0).tolist() == [rules.allows(q, *turn) for q in queries]
+        allowed = [rules.allows(query, *turn) for query in queries]
+        assert kept[hints].all(axis=0).tolist() == allowed
+        assert game.legal_queries([earlier], secret).tolist() == np.flatnonzero(allowed).tolist()
 
 
 @pytest.mark.parametrize("rules", RESTRICTING, ids=repr)
