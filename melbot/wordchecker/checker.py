@@ -89,7 +89,7 @@ class WordChecker:
                 check_word(word, self._length)
         keys, firsts = np.unique(keys_of(words, self._length), return_index=True)
         is_new = ~self._dictionary.has(keys)
-        self._admit(shelf_of(keys[is_new]))
+        self._admit(shelf_of(keys[is_new], self._length))
         is_duplicate = np.ones(len(words), dtype=bool)
         is_duplicate[firsts[is_new]] = False
         return is_duplicate.nonzero()[0].tolist()

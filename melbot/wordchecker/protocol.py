@@ -82,7 +82,8 @@ class _Input:
                 self.number += 1
                 raise MelbotError(f"the line is longer than the limit of {MAX_LINE:,} characters")
             whole, newline, unfinished = (unfinished + piece).rpartition("\n")
-            for run in re.split(_BEFORE_COMMAND, whole) if newline else ():
+            runs = re.split(_BEFORE_COMMAND, whole) if "+" in whole else [whole]
+            for run in runs if newline else ():
                 self._run = map(str.strip, run.split("\n"))
                 for line in self._run:
                     self.number += 1

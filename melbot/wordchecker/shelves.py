@@ -68,11 +68,11 @@ class Shelves(list[Shelf]):
             self.append(merged(merging))
 
 
-def shelf_of(keys: np.ndarray) -> Shelf:
+def shelf_of(keys: np.ndarray, length: int) -> Shelf:
     """Of distinct keys in order."""
     symbols = np.empty(len(keys), dtype=np.uint64)
     for block in blocks(keys):
-        bits = BIT_OF_BYTE.take(matrix_of(keys[block]).T)  # [position, row]
+        bits = BIT_OF_BYTE.take(matrix_of(keys)[block, :length].T)  # [position, row]
         symbols[block] = np.bitwise_or.reduce(bits, axis=0)
     return Shelf(keys, symbols)
 

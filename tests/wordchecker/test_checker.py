@@ -80,7 +80,7 @@ def test_small_insertions_move_each_word_a_few_times(monkeypatch):
     random.Random(0).shuffle(words)
 
     def shelf(words):
-        return shelves.shelf_of(np.sort(shelves.keys_of(words, 6)))
+        return shelves.shelf_of(np.sort(shelves.keys_of(words, 6)), 6)
 
     dictionary, moved = shelves.Shelves([shelf(words[1000:])]), 0
     for word in words[:1000]:
