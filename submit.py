@@ -286,14 +286,10 @@ class Nodes:
         ranks = np.minimum(np.arange(sizes.max())[:, None], sizes - 1)
         return self.candidates[self.starts + ranks * self.sizes // sizes]
 
-    def keys(self, labels: np.ndarray | None = None) -> np.ndarray:
-        """[candidate] Its node, or that node's label, and itself, as one integer. These ascend."""
-        owner = self.owner if labels is None else labels[self.owner]
-        return owner.astype(np.int64) << 32 | self.candidates
-
     def hold(self, words: np.ndarray) -> np.ndarray:
         """[rank, node] 1 where `words[rank, node]` is among the node's candidates, else 0."""
-        held, sought = self.keys(), (np.arange(len(self), dtype=np.int64) << 32 | words).T.copy()
+        high_bits = np.arange(len(self), dtype=np.int64) << 32  # With these, all candidates ascend.
+        held, sought = high_bits[self.owner] | self.candidates, (high_bits | words).T.copy()
         return (held.take(held.searchsorted(sought), mode="clip") == sought).T.astype(np.intp)
 
     def fingerprints(self) -> np.ndarray:
@@ -616,9 +612,8 @@ class MaskGame(FastGame):
         self.lengths = lengths[:secret_count]
         longest = self.lengths.max()
         letters = letter_matrix(queries, lengths, mask_bits(lengths.max()))
-        # Secrets are padded with another value than queries, so that padding never matches.
-        self._secrets = letters[:secret_count].copy()
-        self._secrets[self._secrets == 0] = np.iinfo(letters.dtype).max
+        # Padding must never match, so that of the secrets wraps round from 0 to the unused largest.
+        self._secrets = letters[:secret_count] - (letters[:secret_count] == 0)
         # Most work is on short words, which need only the first columns.
         self._cuts = {
             bits: [np.ascontiguousarray(words[:, :bits]) for words in (letters, self._secrets)]
@@ -627,7 +622,7 @@ class MaskGame(FastGame):
         folded = letters[:, :longest].T & TRAIT_LETTERS
         self._alphabet = int(folded.max()) + 1
         self._traits = folded.astype(np.int16, order="C")
-        self._traits += np.arange(longest)[:, None] * self._alphabet
+        self._traits += np.arange(longest, dtype=np.int16)[:, None] * self._alphabet
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(letters.take(self._in_order, axis=0))
         self._places = self._in_order.argsort(kind="stable")
@@ -659,8 +654,12 @@ class MaskGame(FastGame):
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
-        labels = family_labels(self._secrets[candidates, : self.lengths[candidates[0]]])
+        labels = family_labels(self.masked_letters(candidates))
         return max(int(np.maximum(np.bincount(at) - queries_left, 0).sum()) for at in labels)
+
+    def masked_letters(self, secrets: np.ndarray) -> np.ndarray:
+        """[secret, position] The letters of secrets of one length."""
+        return self._secrets[secrets, : self.lengths[secrets[0]]]
 
     def distinct_queries(self, length: int) -> np.ndarray:
         """One query for each different beginning of this length: the shortest that has it.
@@ -739,20 +738,24 @@ class Split:
     children   the groups, by parent and then by response; a candidate that was asked is in none
     parents    [child] the node that it came from
     responses  [child] the response that leads to it
+    places     [candidate of the children] where it stood among those of the nodes
     """
 
     def __init__(self, game: FastGame, nodes: Nodes, queries: np.ndarray) -> None:
         asked = queries[nodes.owner]
         missed = (asked != nodes.candidates).nonzero()[0]
-        secrets, owner = nodes.candidates[missed], nodes.owner[missed]
-        responses = game.responses(asked[missed], secrets)
+        owner, responses = (
+            nodes.owner[missed],
+            game.responses(asked[missed], nodes.candidates[missed]),
+        )
         keys, order = sorted_with(group_keys(owner, len(nodes), responses), np.arange(len(owner)))
         starts = run_starts(keys)
         self.nodes = nodes
         self.queries = queries
         self.parents = owner[starts]
         self.responses = responses[order[starts]]
-        self.children = Nodes(secrets.take(order), run_sizes(starts, len(order)))
+        self.places = missed.take(order)
+        self.children = Nodes(nodes.candidates[self.places], run_sizes(starts, len(order)))
         if nodes.history is not None:
             self.children.history = np.column_stack([nodes.history, queries])[self.parents]
 
@@ -764,7 +767,7 @@ class Split:
 class Outcomes:
     """The groups that many trials end with. A secret already won is a group of one.
 
-    A trial is one row of `responses[rank, candidate]` within one node, and trials run rank by rank.
+    A trial is one row of `keys[rank, candidate]` within one node, and trials run rank by rank.
     Each row of keys, once sorted, has the candidates of one group side by side:
 
         owner      0 0 0 1 1
@@ -778,6 +781,7 @@ class Outcomes:
     groups    [trial] how many it has
     starts    [trial] where its groups begin
     sizes     [group] trial after trial
+    keys      [group] the key that its candidates share
     masses    [group] the weight of its secrets together
     heaviest  [group] that of its likeliest secret; None where every secret weighs 1
     hidden    [group] a bit for each position that is still to be found; None if that is unknown
@@ -790,13 +794,12 @@ class Outcomes:
         self,
         game: FastGame,
         nodes: Nodes,
-        responses: np.ndarray,
+        keys: np.ndarray,
         won: np.ndarray,
         spent: np.ndarray | None = None,
     ) -> None:
-        self.mass = game.masses(nodes)[None].repeat(len(responses), axis=0).ravel()
+        self.mass = game.masses(nodes)[None].repeat(len(keys), axis=0).ravel()
         self.won, self.spent = won, self.mass if spent is None else spent
-        keys = group_keys(nodes.owner, len(nodes), responses)
         if game.weights is None:
             keys.sort()
         else:
@@ -807,8 +810,7 @@ class Outcomes:
         self.starts = opens_trial.take(group_starts).nonzero()[0]
         self.sizes = self.masses = run_sizes(group_starts, keys.size)
         self.groups = won_next = run_sizes(self.starts, len(self.sizes))
-        if game.hides_positions and responses.itemsize <= 2:
-            self.hidden = keys.take(group_starts).astype(responses.dtype)  # without the node's bits
+        self.keys = keys.take(group_starts)
         if game.weights is not None:
             ends = group_starts + self.sizes - 1
             self.heaviest = weights.take(ends).astype(np.int64)
@@ -832,7 +834,11 @@ def try_queries(
     won = np.ones(shortlist.size, np.intp) if all_can_win else nodes.hold(shortlist).ravel()
     if game.weights is not None:
         won = won * game.weights.take(shortlist.ravel(), mode="clip")
-    return Outcomes(game, nodes, game.responses_in(nodes, shortlist), won)
+    responses = game.responses_in(nodes, shortlist)
+    outcomes = Outcomes(game, nodes, group_keys(nodes.owner, len(nodes), responses), won)
+    if game.hides_positions and responses.itemsize <= 2:
+        outcomes.hidden = outcomes.keys.astype(responses.dtype)  # without the node's bits
+    return outcomes
 
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray) -> np.ndarray:
@@ -1481,15 +1487,15 @@ def split_fingerprints(
 def frontier(game: FastGame, levels: list[Split], spent: np.ndarray) -> Outcomes:
     """The groups that are left at the foot of `levels`, as if one query had made them."""
     trials, left = levels[0].nodes, levels[-1].children
-    trial_of = np.arange(len(trials))  # [group]
-    for level in levels:
-        trial_of = trial_of[level.parents]
-    # A secret that was won keeps a label of its own. The others take that of their group's first.
-    labels = np.arange(len(trials.candidates), dtype=np.uint32)
-    places = trials.keys().searchsorted(left.keys(trial_of))
-    labels[places] = places[left.starts][left.owner]
-    won = game.masses(trials) - np.bincount(trial_of, game.masses(left), len(trials))
-    return Outcomes(game, trials, labels[None], won, spent)
+    keys = np.arange(len(trials.candidates), dtype=np.uint32)
+    places = levels[0].places  # [candidate that is left] where it stood in the trials
+    for level in levels[1:]:
+        places = places[level.places]
+    # A secret that was won keeps a key of its own. The others take that of their group's first.
+    firsts = places[left.starts]
+    keys[places] = firsts[left.owner]
+    unfinished = np.bincount(trials.owner[firsts], game.masses(left), len(trials))
+    return Outcomes(game, trials, keys[None], game.masses(trials) - unfinished, spent)
 
 
 # ==== rescue.py ===================================================================================
@@ -1575,6 +1581,7 @@ class Backtracker:
         elif (least := self._game.certain_losses(node.candidates, queries_left)) < bound:
             queries = self._queries(node, queries_left)
             confusion, sample = self._confusion(queries, node.candidates, self._blame)
+            # Pairs are compared within parts as large as that sample, which between them hold all.
             parts = len(node.candidates) // len(sample)
             for part in range(parts):
                 evenly = self._confusion(queries, node.candidates[part::parts], self._alike)[0]
@@ -1648,7 +1655,8 @@ class Backtracker:
         self._meter.spend(TABLE_PAIRS + len(queries) * len(secrets) ** 2 // COMPARISONS_PER_PAIR)
         if not np.array_equal(queries, self._game.distinct_queries(self._game.lengths[secrets[0]])):
             self._meter.spend(len(queries) * len(secrets) // RESPONSES_PER_PAIR)
-            return self._game.responses(queries[None], secrets[:, None])
+            pairs = np.tile(queries, len(secrets)), secrets.repeat(len(queries))
+            return self._game.responses(*pairs).reshape(len(secrets), -1)
         for secret in set(secrets).difference(self._rows):
             self._meter.spend(len(queries) // RESPONSES_PER_PAIR)
             self._rows[secret] = self._game.responses(queries, np.array([secret]))

@@ -216,12 +216,12 @@ def split_fingerprints(
 def frontier(game: FastGame, levels: list[Split], spent: np.ndarray) -> Outcomes:
     """The groups that are left at the foot of `levels`, as if one query had made them."""
     trials, left = levels[0].nodes, levels[-1].children
-    trial_of = np.arange(len(trials))  # [group]
-    for level in levels:
-        trial_of = trial_of[level.parents]
-    # A secret that was won keeps a label of its own. The others take that of their group's first.
-    labels = np.arange(len(trials.candidates), dtype=np.uint32)
-    places = trials.keys().searchsorted(left.keys(trial_of))
-    labels[places] = places[left.starts][left.owner]
-    won = game.masses(trials) - np.bincount(trial_of, game.masses(left), len(trials))
-    return Outcomes(game, trials, labels[None], won, spent)
+    keys = np.arange(len(trials.candidates), dtype=np.uint32)
+    places = levels[0].places  # [candidate that is left] where it stood in the trials
+    for level in levels[1:]:
+        places = places[level.places]
+    # A secret that was won keeps a key of its own. The others take that of their group's first.
+    firsts = places[left.starts]
+    keys[places] = firsts[left.owner]
+    unfinished = np.bincount(trials.owner[firsts], game.masses(left), len(trials))
+    return Outcomes(game, trials, keys[None], game.masses(trials) - unfinished, spent)

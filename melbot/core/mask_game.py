@@ -32,9 +32,8 @@ class MaskGame(FastGame):
         self.lengths = lengths[:secret_count]
         longest = self.lengths.max()
         letters = letter_matrix(queries, lengths, mask_bits(lengths.max()))
-        # Secrets are padded with another value than queries, so that padding never matches.
-        self._secrets = letters[:secret_count].copy()
-        self._secrets[self._secrets == 0] = np.iinfo(letters.dtype).max
+        # Padding must never match, so that of the secrets wraps round from 0 to the unused largest.
+        self._secrets = letters[:secret_count] - (letters[:secret_count] == 0)
         # Most work is on short words, which need only the first columns.
         self._cuts = {
             bits: [np.ascontiguousarray(words[:, :bits]) for words in (letters, self._secrets)]
@@ -43,7 +42,7 @@ class MaskGame(FastGame):
         folded = letters[:, :longest].T & TRAIT_LETTERS
         self._alphabet = int(folded.max()) + 1
         self._traits = folded.astype(np.int16, order="C")
-        self._traits += np.arange(longest)[:, None] * self._alphabet
+        self._traits += np.arange(longest, dtype=np.int16)[:, None] * self._alphabet
         self._in_order = np.array(sorted(range(len(queries)), key=queries.__getitem__))
         self._shared_prefix = shared_prefixes(letters.take(self._in_order, axis=0))
         self._places = self._in_order.argsort(kind="stable")
@@ -75,8 +74,12 @@ class MaskGame(FastGame):
 
     def certain_losses(self, candidates: np.ndarray, queries_left: int) -> int:
         """Of words that differ in one position only, each query singles out one at most."""
-        labels = family_labels(self._secrets[candidates, : self.lengths[candidates[0]]])
+        labels = family_labels(self.masked_letters(candidates))
         return max(int(np.maximum(np.bincount(at) - queries_left, 0).sum()) for at in labels)
+
+    def masked_letters(self, secrets: np.ndarray) -> np.ndarray:
+        """[secret, position] The letters of secrets of one length."""
+        return self._secrets[secrets, : self.lengths[secrets[0]]]
 
     def distinct_queries(self, length: int) -> np.ndarray:
         """One query for each different beginning of this length: the shortest that has it.

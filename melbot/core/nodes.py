@@ -47,14 +47,10 @@ class Nodes:
         ranks = np.minimum(np.arange(sizes.max())[:, None], sizes - 1)
         return self.candidates[self.starts + ranks * self.sizes // sizes]
 
-    def keys(self, labels: np.ndarray | None = None) -> np.ndarray:
-        """[candidate] Its node, or that node's label, and itself, as one integer. These ascend."""
-        owner = self.owner if labels is None else labels[self.owner]
-        return owner.astype(np.int64) << 32 | self.candidates
-
     def hold(self, words: np.ndarray) -> np.ndarray:
         """[rank, node] 1 where `words[rank, node]` is among the node's candidates, else 0."""
-        held, sought = self.keys(), (np.arange(len(self), dtype=np.int64) << 32 | words).T.copy()
+        high_bits = np.arange(len(self), dtype=np.int64) << 32  # With these, all candidates ascend.
+        held, sought = high_bits[self.owner] | self.candidates, (high_bits | words).T.copy()
         return (held.take(held.searchsorted(sought), mode="clip") == sought).T.astype(np.intp)
 
     def fingerprints(self) -> np.ndarray:

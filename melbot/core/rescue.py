@@ -97,6 +97,7 @@ class Backtracker:
         elif (least := self._game.certain_losses(node.candidates, queries_left)) < bound:
             queries = self._queries(node, queries_left)
             confusion, sample = self._confusion(queries, node.candidates, self._blame)
+            # Pairs are compared within parts as large as that sample, which between them hold all.
             parts = len(node.candidates) // len(sample)
             for part in range(parts):
                 evenly = self._confusion(queries, node.candidates[part::parts], self._alike)[0]
@@ -170,7 +171,8 @@ class Backtracker:
         self._meter.spend(TABLE_PAIRS + len(queries) * len(secrets) ** 2 // COMPARISONS_PER_PAIR)
         if not np.array_equal(queries, self._game.distinct_queries(self._game.lengths[secrets[0]])):
             self._meter.spend(len(queries) * len(secrets) // RESPONSES_PER_PAIR)
-            return self._game.responses(queries[None], secrets[:, None])
+            pairs = np.tile(queries, len(secrets)), secrets.repeat(len(queries))
+            return self._game.responses(*pairs).reshape(len(secrets), -1)
         for secret in set(secrets).difference(self._rows):
             self._meter.spend(len(queries) // RESPONSES_PER_PAIR)
             self._rows[secret] = self._game.responses(queries, np.array([secret]))

@@ -14,20 +14,24 @@ class Split:
     children   the groups, by parent and then by response; a candidate that was asked is in none
     parents    [child] the node that it came from
     responses  [child] the response that leads to it
+    places     [candidate of the children] where it stood among those of the nodes
     """
 
     def __init__(self, game: FastGame, nodes: Nodes, queries: np.ndarray) -> None:
         asked = queries[nodes.owner]
         missed = (asked != nodes.candidates).nonzero()[0]
-        secrets, owner = nodes.candidates[missed], nodes.owner[missed]
-        responses = game.responses(asked[missed], secrets)
+        owner, responses = (
+            nodes.owner[missed],
+            game.responses(asked[missed], nodes.candidates[missed]),
+        )
         keys, order = sorted_with(group_keys(owner, len(nodes), responses), np.arange(len(owner)))
         starts = run_starts(keys)
         self.nodes = nodes
         self.queries = queries
         self.parents = owner[starts]
         self.responses = responses[order[starts]]
-        self.children = Nodes(secrets.take(order), run_sizes(starts, len(order)))
+        self.places = missed.take(order)
+        self.children = Nodes(nodes.candidates[self.places], run_sizes(starts, len(order)))
         if nodes.history is not None:
             self.children.history = np.column_stack([nodes.history, queries])[self.parents]
 
@@ -39,7 +43,7 @@ class Split:
 class Outcomes:
     """The groups that many trials end with. A secret already won is a group of one.
 
-    A trial is one row of `responses[rank, candidate]` within one node, and trials run rank by rank.
+    A trial is one row of `keys[rank, candidate]` within one node, and trials run rank by rank.
     Each row of keys, once sorted, has the candidates of one group side by side:
 
         owner      0 0 0 1 1
@@ -53,6 +57,7 @@ class Outcomes:
     groups    [trial] how many it has
     starts    [trial] where its groups begin
     sizes     [group] trial after trial
+    keys      [group] the key that its candidates share
     masses    [group] the weight of its secrets together
     heaviest  [group] that of its likeliest secret; None where every secret weighs 1
     hidden    [group] a bit for each position that is still to be found; None if that is unknown
@@ -65,13 +70,12 @@ class Outcomes:
         self,
         game: FastGame,
         nodes: Nodes,
-        responses: np.ndarray,
+        keys: np.ndarray,
         won: np.ndarray,
         spent: np.ndarray | None = None,
     ) -> None:
-        self.mass = game.masses(nodes)[None].repeat(len(responses), axis=0).ravel()
+        self.mass = game.masses(nodes)[None].repeat(len(keys), axis=0).ravel()
         self.won, self.spent = won, self.mass if spent is None else spent
-        keys = group_keys(nodes.owner, len(nodes), responses)
         if game.weights is None:
             keys.sort()
         else:
@@ -82,8 +86,7 @@ class Outcomes:
         self.starts = opens_trial.take(group_starts).nonzero()[0]
         self.sizes = self.masses = run_sizes(group_starts, keys.size)
         self.groups = won_next = run_sizes(self.starts, len(self.sizes))
-        if game.hides_positions and responses.itemsize <= 2:
-            self.hidden = keys.take(group_starts).astype(responses.dtype)  # without the node's bits
+        self.keys = keys.take(group_starts)
         if game.weights is not None:
             ends = group_starts + self.sizes - 1
             self.heaviest = weights.take(ends).astype(np.int64)
@@ -107,7 +110,11 @@ def try_queries(
     won = np.ones(shortlist.size, np.intp) if all_can_win else nodes.hold(shortlist).ravel()
     if game.weights is not None:
         won = won * game.weights.take(shortlist.ravel(), mode="clip")
-    return Outcomes(game, nodes, game.responses_in(nodes, shortlist), won)
+    responses = game.responses_in(nodes, shortlist)
+    outcomes = Outcomes(game, nodes, group_keys(nodes.owner, len(nodes), responses), won)
+    if game.hides_positions and responses.itemsize <= 2:
+        outcomes.hidden = outcomes.keys.astype(responses.dtype)  # without the node's bits
+    return outcomes
 
 
 def group_keys(owner: np.ndarray, nodes: int, responses: np.ndarray) -> np.ndarray:

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-import numpy as np
-
 from melbot.core.errors import MelbotError
 from melbot.core.mask_game import MaskGame
 from melbot.core.masks import mask, mask_cells, mask_code
@@ -103,6 +101,3 @@ class MelbotGame(MaskGame, FullGame):
 
     def code_bits(self, length: int) -> int:
         return length
-
-    def masked_letters(self, secrets: np.ndarray) -> np.ndarray:
-        return self._secrets[secrets, : self.lengths[secrets[0]]]

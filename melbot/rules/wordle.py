@@ -1,5 +1,6 @@
 """Wordle and its hard mode: the rules, their marks as people write them, and the fast game."""
 
+import math
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial, reduce
@@ -291,10 +292,9 @@ class WordleGame(OneLengthGame):
         return np.vstack([candidates, padded])
 
     def _pool(self, words: np.ndarray, effort: int) -> Pool:
-        """So many of these words as the effort allows, evenly spaced."""
-        count = min(POOL * effort, len(words))
-        spaced = words[np.arange(count, dtype=np.int64) * len(words) // count]
-        return Pool(spaced, self._traits, OTHERS * effort)
+        """These words, or every so many of them if the effort does not allow all."""
+        step = math.ceil(len(words) / (POOL * effort))
+        return Pool(words[::step], self._traits, OTHERS * effort)
 
     def _legal(self, history: np.ndarray, secrets: np.ndarray) -> np.ndarray:
         """[node, word] Whether it keeps the hints that `history[node]` gave about the secret."""
