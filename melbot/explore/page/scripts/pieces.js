@@ -29,7 +29,7 @@ const word = (text) => element("bdi", "word", text);
 const number = (count) => count.toLocaleString("en");
 const counted = (count, singular, plural = `${singular}s`) =>
   `${number(count)} ${count === 1 ? singular : plural}`;
-const queries = (count) => counted(count, "query");
+const queries = (count) => counted(count, "query", "queries");
 
 function percent(chance) {
   if (chance === 0 || chance === 1) return `${chance * 100}%`;
