@@ -1,6 +1,6 @@
 """Charts of splits, rounds and comparisons. Each draws on `ax`, or a new figure, and returns it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
@@ -32,8 +32,9 @@ from melbot.explore.tallies import (
     group_labels,
     rounds_by_queries,
 )
-from melbot.model.model import ModelLike, as_model, openings_of
+from melbot.model.model import ModelLike, as_model, openings_of, round_of
 from melbot.model.outline import all_branches
+from melbot.problem import Position
 from melbot.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ if TYPE_CHECKING:
 
 MAX_GROUPS = 200
 ROW_INCHES = 0.26
+MOST_TICKS = 20
+LABEL_LETTER_POINTS = 5  # The width of a digit in the small font.
 # One more than there are colours, so that a pair of the two takes long to come round again.
 MARKERS = "osD^vPX"
 # What the panels of a trade-off set against the queries: the figure, its name and its axis.
@@ -52,7 +55,7 @@ COSTS = [
 LOG_RANGE = 5  # Over a narrower range, a logarithmic axis would have too few ticks.
 
 # A bar's name, its length, the label at its end, and whether it stands out.
-Bar = tuple[object, float, str, bool]
+Bar = tuple[str, float, str, bool]
 
 
 def plot_split(
@@ -74,7 +77,9 @@ def plot_split(
     lengths = shown.get("probability", shown["size"])
     bars = zip(shown["response"], lengths, group_labels(problem, shown), shown["wins"], strict=True)
     title = f"{groups.attrs['query']}: {_in_groups(groups)}"
-    return _tally(_bar_chart(ax, bars, title, measure, "Response"), problem.weights)
+    ax = _bars_in_rows(ax, bars, title, measure, "Response")
+    _tally(ax.xaxis, problem.weights)
+    return ax
 
 
 def plot_spread(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "Axes":
@@ -86,10 +91,12 @@ def plot_spread(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "Ax
     title = f"{counted(len(score.rounds), 'round')}, {score.average:.3f} queries on average"
     if score.weights:
         title += f", {score.weighted_average:.3f} weighted"
-    measure = "Probability" if score.weights else "Rounds"
-    label = format_chance if score.weights else "{:,}".format
-    bars = [(key, n, label(n), key == "lost") for key, n in rounds_by_queries(score).items()]
-    return _tally(_bar_chart(ax, bars, title, measure, "Queries in the round"), score.weights)
+    measure, label = (
+        ("Probability", format_chance) if score.weights else ("Rounds", "{:,.0f}".format)
+    )
+    ax = chart(ax, title, "Queries in the round", measure)
+    _tally(ax.yaxis, score.weights)
+    return _upright_bars(ax, rounds_by_queries(score), label)
 
 
 def plot_lengths(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "Axes":
@@ -98,9 +105,9 @@ def plot_lengths(played: ModelLike | Figures, *, ax: "Axes | None" = None) -> "A
     With weights, the average goes by them.
     """
     score = _score(played)
-    bars = [(key, mean, f"{mean:.2f}", False) for key, mean in average_by_length(score).items()]
     measure = f"{_average(score.weights)} queries"
-    return _bar_chart(ax, bars, "Queries by word length", measure, "Letters in the secret")
+    ax = chart(ax, "Queries by word length", "Letters in the secret", measure)
+    return _upright_bars(ax, average_by_length(score), "{:.2f}".format)
 
 
 def plot_candidates(model: ModelLike, *, ax: "Axes | None" = None) -> "Axes":
@@ -117,8 +124,9 @@ def plot_candidates(model: ModelLike, *, ax: "Axes | None" = None) -> "Axes":
     ax.plot(list(average_sizes(openings).values()), "o-", color=BLUE, label=_average(model.weights))
     ax.set(yscale="log", ylim=(0.8, 1.5 * most[1]))
     _log_ticks(ax.yaxis)
+    _tally(ax.xaxis)
     ax.legend(frameon=False)
-    return _tally(ax)
+    return ax
 
 
 def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Axes":
@@ -129,18 +137,18 @@ def plot_path(model: ModelLike, secret: str, *, ax: "Axes | None" = None) -> "Ax
     model = as_model(model)
     problem, bars = model.problem, []
     secret = problem.spelt(secret)
-    path = model.path(secret)
-    for branch in all_branches(openings_of(model)):
-        if secret in (words := branch.candidates):
-            query = branch.query
-            turn = query and f"{query} → {problem.rules.respond(query, secret)}"
-            label = beside(problem, f"{len(words):,}", problem.chances(words)[secret])
-            bars.append((turn or "(an index outside the list)", len(words), label, query == secret))
-    bars += bars[-1:] * (len(path) - len(bars))  # A leaf that misses is asked once more.
+    path, at = model.path(secret), Position(problem, len(secret))
+    for query in round_of(model, secret):
+        words, turn = at.candidates, "(an index outside the list)"
+        if query:
+            at = at.after(query, problem.rules.respond(query, secret))
+            turn = " → ".join(at.history[-1])
+        label = beside(problem, f"{len(words):,}", problem.chances(words)[secret])
+        bars.append((turn, len(words), label, query == secret))
     end = "won in" if secret in path else "lost after"
     title = f"{secret}: {end} {counted(len(path), 'query')}"
     measure = "Candidates before the query" + ", and the secret's chance" * bool(model.weights)
-    ax = _bar_chart(ax, bars, title, measure, "Turn")
+    ax = _bars_in_rows(ax, bars, title, measure, "Turn")
     ax.set_xscale("log")
     ax.set_xlim(left=0.7)
     _log_ticks(ax.xaxis)
@@ -201,10 +209,10 @@ def _remark(figures: Figures | None) -> str:
     return f" ({len(figures.lost):,} lost)" if figures.lost else ""
 
 
-def _bar_chart(ax: "Axes | None", bars: Iterable[Bar], title: str, x: str, y: str) -> "Axes":
+def _bars_in_rows(ax: "Axes | None", bars: Iterable[Bar], title: str, x: str, y: str) -> "Axes":
     """A row for each bar, from the top down."""
     keys, lengths, labels, stand_out = zip(*bars, strict=True)
-    names, rows = [one_line(str(key)) for key in keys], range(len(keys))
+    names, rows = list(map(one_line, keys)), range(len(keys))
     name_inches = max(map(cell_len, names)) * LETTER_POINTS / POINTS_PER_INCH
     ax = chart(ax, title, x, y, size=(6 + name_inches, max(1.4 + ROW_INCHES * len(rows), 2.4)))
     ax.bar_label(ax.barh(rows, lengths, color=np.where(stand_out, ORANGE, BLUE)), labels, padding=3)
@@ -213,15 +221,30 @@ def _bar_chart(ax: "Axes | None", bars: Iterable[Bar], title: str, x: str, y: st
     return ax
 
 
-def _tally(ax: "Axes", in_per_cent: object = False) -> "Axes":
-    """Mark the x-axis in whole numbers, or in per cent."""
+def _upright_bars(ax: "Axes", heights: dict[Any, float], label: Callable[[float], str]) -> "Axes":
+    """A bar at each number, with its height above it. One for the "lost" stands after them."""
+    names = np.array(list(heights), str)
+    places = [len(heights) if key == "lost" else key for key in heights]
+    bars = ax.bar(places, list(heights.values()), color=np.where(names == "lost", ORANGE, BLUE))
+    ticked = slice(None, None, -1 - len(places) // MOST_TICKS)  # From the end, for the "lost".
+    ax.set_xticks(places[ticked], names[ticked])
+    ax.set(xlim=(places[0] - 0.8, places[-1] + 0.8), ymargin=0.25)
+    labels = list(map(label, heights.values()))
+    # All labels turn on their side if two would touch.
+    room = ax.bbox.width / ax.figure.dpi * POINTS_PER_INCH / np.ptp(ax.get_xlim())
+    is_crowded = max(map(len, labels)) * LABEL_LETTER_POINTS > room
+    ax.bar_label(bars, labels, padding=3, size="small", rotation=90 * is_crowded)
+    return ax
+
+
+def _tally(axis: Any, in_per_cent: object = False) -> None:
+    """Mark an axis in whole numbers, or in per cent."""
     from matplotlib.ticker import PercentFormatter
 
     if in_per_cent:
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        axis.set_major_formatter(PercentFormatter(1))
     else:
-        ax.locator_params("x", integer=True, min_n_ticks=1)
-    return ax
+        axis.get_major_locator().set_params(integer=True, min_n_ticks=1)
 
 
 def _log_ticks(axis: Any) -> None:

@@ -79,8 +79,8 @@ def test_pictures_draw_on_the_given_axes():
 
 
 def bars_of(ax):
-    names = (label.get_text() for label in ax.get_yticklabels())
-    return dict(zip(names, (bar.get_width() for bar in ax.patches), strict=True))
+    names = {label.get_position()[0]: label.get_text() for label in ax.get_xticklabels()}
+    return {names[round(bar.get_center()[0])]: bar.get_height() for bar in ax.patches}
 
 
 def test_charts_show_what_the_paths_say(model):
@@ -104,6 +104,17 @@ def test_charts_show_what_the_paths_say(model):
         assert average.get_ydata()[asked] == pytest.approx(squares / nodes.total())
         if asked < len(bars):
             assert bars[asked].get_width() == nodes[seen(model.secrets[-1], asked)]
+
+
+def test_upright_bars_stand_at_their_numbers():
+    model = fit(["at", "bear", "dear", "wear", "mule", "violation"], max_queries=2)
+    for plot, places in (explore.plot_lengths, [2, 4, 9]), (explore.plot_spread, [1, 2, 3]):
+        assert [round(bar.get_center()[0]) for bar in plot(model).patches] == places
+
+
+def test_a_leaf_that_misses_is_asked_again_among_fewer_candidates():
+    model = fit(["bat", "cat", "cot", "dog"], choose=lambda at: at.leaf("cat"))
+    assert [bar.get_width() for bar in explore.plot_path(model, "dog").patches] == [4, 1]
 
 
 def test_a_split_says_what_it_leaves_out():
