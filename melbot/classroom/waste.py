@@ -6,12 +6,13 @@ those have none left to search. That is a few hundred of a tree's thousands of n
 """
 
 import heapq
-from collections.abc import Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from melbot.classroom.reference import reference_for
-from melbot.classroom.results import Result
+from melbot.classroom.results import Result, shape_of
 from melbot.core.settings import Settings
 from melbot.core.tree import Tree
 from melbot.evaluation.audit import Audit, Verdict, mistakes
@@ -36,16 +37,22 @@ MAX_PAIRS, MEMORY = 10**8, 320
 
 
 def advise(results: Sequence[Result], problem: Problem, reference: Model) -> None:
-    """Give each result with a model its advice, as far as the search comes."""
+    """Give each result its advice, as far as the search comes. Equal trees are searched once."""
     for narrow in {result.narrow for result in results}:
         game = replace(problem, queries=problem.secrets) if narrow else problem
         # Only a tree of the same words and queries can set the par.
         is_par = reference.secrets == game.secrets and set(reference.queries) <= set(game.queries)
-        trees = {each: each.model.tree for each in results if each.model and each.narrow == narrow}
-        _advise(trees, game, reference if is_par else reference_for(game).model)
+        alike = defaultdict(list)
+        for result in results:
+            if result.model and result.narrow == narrow:
+                alike[shape_of(result.model)].append(result)
+        _advise(alike.values(), game, reference if is_par else reference_for(game).model)
 
 
-def _advise(trees: Mapping[Result, Tree], problem: Problem, reference: Model) -> None:
+def _advise(groups: Collection[list[Any]], problem: Problem, reference: Model) -> None:
+    """The results in each of the `groups` have one tree."""
+    trees = [group[0].model.tree for group in groups]
+
     def inquiry(ask: Ask) -> None:
         # All trees share their first positions, where the advice must not trail the reference.
         par = Audit(openings_of(reference))
@@ -53,19 +60,21 @@ def _advise(trees: Mapping[Result, Tree], problem: Problem, reference: Model) ->
         best = ask(starts, list(map(par.winning_paths, par.openings)), WIDE)
         known = dict(zip(map(_key, starts), best, strict=True))
         careful, quick = Adviser(ask, WIDE, known), Adviser(ask, NARROW, known)
-        for result, tree in trees.items():
+        for tree, group in zip(trees, groups, strict=True):
             # The index that stands for a forfeit is the length of the list.
             within = tree.queries.clip(max=problem.forfeit_index)
             audit = Audit(outline(problem, Tree(within, tree.responses, tree.child_counts)))
             adviser = careful if audit.total <= CLOSE * par.total else quick
-            result.advice = list(map(_stored, adviser.worst_nodes(audit)))
+            advice = list(map(_stored, adviser.worst_nodes(audit)))
+            for result in group:
+                result.advice = advice
 
     if len(problem.secrets) * len(problem.queries) > MAX_PAIRS:
         return inquiry(_ask_the_learner)
-    indices = {query for tree in trees.values() for query in tree.queries.tolist()}
+    asked = {query for tree in trees for query in tree.queries.tolist()}
     # Most positions take a millisecond, which is too little to share among threads.
     resources = Resources(jobs=1, memory=MEMORY, time_limit=SECONDS_FOR_A_TREE * (len(trees) + 1))
-    return consult(problem, inquiry, resources, asked=indices & set(problem.indices.values()))
+    return consult(problem, inquiry, resources, asked=asked & set(problem.indices.values()))
 
 
 def _stored(verdict: Verdict) -> dict[str, Any]:

@@ -80,5 +80,5 @@ def test_one_table_serves_all_trees_and_no_position_is_searched_twice(words, mon
     monkeypatch.setattr(tasks, "FilledTable", noting_table)
     monkeypatch.setattr(waste, "consult", noting_positions)
     one, again, _ = worst_nodes(*(at_random(words, seed) for seed in (0, 0, 1)))
-    assert one == again
+    assert one is again
     assert sorted(filled) == [4, 5] and len(asked) == len(set(asked)) > 2
