@@ -10,7 +10,6 @@ from melbot.evaluation.candidates import candidates_line, with_chances
 from melbot.play import Assistant
 from melbot.play.grid import HARD_MODE, grid_rows, tell_grid
 from melbot.play.typed import other_forms, reject_all, split_turn, tell_turn, unlisted
-from melbot.rules.base import History
 from melbot.text import counted, first_of
 
 HELP = """\
@@ -28,8 +27,8 @@ JSON_KEYS = "suggestion", "candidates", "queries_left", "solved", "widened", "fo
 class Assisting(Board[Assistant]):
     def run(self) -> None:
         self.followed_model = False
-        # The words that each `reject` struck, under the turns before it.
-        self.strikes: dict[History, list[frozenset[str]]] = defaultdict(list)
+        # The words that each `reject` struck, under the number of turns before it.
+        self.strikes: dict[int, list[frozenset[str]]] = defaultdict(list)
         self.say("Type the response to the suggestion, QUERY=RESPONSE, reject, undo, help or quit.")
         self.say(self.notation.typing)
         self.show()
@@ -49,9 +48,9 @@ class Assisting(Board[Assistant]):
             case ["reject", *rest] if not "".join(rest).startswith("="):
                 self.reject(line.split()[1:] or [self.offered()])
             case ["new"]:
-                assistant.start()
+                self.start(None)
             case ["new", length] if length.isdecimal():
-                assistant.start(read_length(length))
+                self.start(read_length(length))
             case ["fix"]:
                 self.fix(1)
             case ["fix", number] if number.isdecimal() and assistant.corrections:
@@ -61,6 +60,10 @@ class Assisting(Board[Assistant]):
             case _:
                 self.tell(line)
         return self.show()
+
+    def start(self, length: int | None) -> None:
+        self.round.start(length)
+        self.strikes.clear()
 
     def tell(self, line: str) -> None:
         """Take `line` for the response to the suggestion, or else for a query and its response."""
@@ -92,12 +95,12 @@ class Assisting(Board[Assistant]):
         # A code may be spaced out, as in `r r g b`.
         warnings = reject_all(assistant, [spaced] if assistant.is_listed(spaced) else words)
         if struck := assistant.rejected - before:
-            self.strikes[assistant.history].append(struck)
+            self.strikes[len(assistant.history)].append(struck)
         advice = ". If you asked reject, type reject=RESPONSE" * assistant.is_listed("reject")
         self.say(f"note: {'; '.join(warnings)}{advice}" if warnings else f"Struck {spaced}.")
 
     def undo(self) -> None:
-        if strikes := self.strikes[self.round.history]:
+        if strikes := self.strikes[len(self.round.history)]:
             words = sorted(strikes.pop())
             for word in words:
                 self.round.restore(word)

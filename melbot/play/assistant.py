@@ -9,7 +9,7 @@ from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, query_at
-from melbot.play.advice import afresh, probe, searched, suggest, widened
+from melbot.play.advice import afresh, probe, searched, stand_in, suggest, widened
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.play.judging import judge
 from melbot.play.review import Review
@@ -83,19 +83,30 @@ class Assistant(Round):
         model: ModelLike,
         *,
         queries: Iterable[str] | None = None,
+        length: int | None = None,
         max_queries: int | None = None,
-        **options: Any,
+        opening: Opening | None = None,
+        exact: bool = False,
+        time_limit: float | None = SECONDS_TO_PROVE,
+        jobs: int | None = None,
+        memory: int | None = None,
     ) -> "Assistant":
-        """An assistant that follows `model` for as long as the user does. `queries` adds words.
-
-        It also takes `length`, `opening`, `exact`, `time_limit`, `jobs` and `memory`.
-        """
+        """An assistant that follows `model` for as long as the user does. `queries` adds words."""
         model = as_model(model)
+        game = game_of(model)
         if queries is not None:
-            options["queries"] = [*model.queries, *as_word_list(queries)]
+            game["queries"] += as_word_list(queries).words
         if max_queries is not None:
-            options["max_queries"] = max_queries
-        assistant = cls(**game_of(model) | options)
+            game["max_queries"] = max_queries
+        assistant = cls(
+            **game,
+            length=length,
+            opening=opening,
+            exact=exact,
+            time_limit=time_limit,
+            jobs=jobs,
+            memory=memory,
+        )
         assistant._model = model
         return assistant
 
@@ -308,10 +319,12 @@ class Assistant(Round):
 
     def _opening_word(self) -> str:
         """The next, legal or not, while the round keeps to the opening. Struck words drop out."""
-        asked = [query for query, _ in self.history]
+        asked, position = [query for query, _ in self.history], self._position
         opening = [word for word in self.opening if word in asked or word not in self.rejected]
-        keeps_to_it = opening[: len(asked)] == asked != opening
-        return opening[len(asked)] if keeps_to_it and self._position.candidates else ""
+        if not position.candidates or len(asked) >= len(opening):
+            return ""
+        opening = [word if word in asked else stand_in(position, word) for word in opening]
+        return opening[len(asked)] if opening[: len(asked)] == asked else ""
 
     def _model_query(self) -> str | None:
         query = query_at(self._model, self._among_secrets) if self._model else None

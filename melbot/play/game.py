@@ -113,13 +113,15 @@ class Game(Round):
     def _steps(self, at: Position, strategy: Strategy, word: str) -> list[Step]:
         """The round in which `strategy` looks for `word`, which may be any allowed word.
 
-        Once no secret fits, the hints take over among all allowed words, as in the assistant.
+        If it is no secret, the hints take over where the strategy has nothing more to ask, as they
+        do in the assistant.
         """
         played = []
         while at.queries_left and not at.is_won(word):
-            query = strategy(at) if at.candidates else self._hint_at(widened(at))
-            if query is None:
+            query = at.candidates and strategy(at)
+            if not query and word in at.candidates:
                 break
+            query = query or self._hint_at(widened(at))
             played.append(step(at, query, word))
             at = at.after(query, played[-1].response)
         return played

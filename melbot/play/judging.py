@@ -23,9 +23,11 @@ Search = Callable[[Sequence[Position]], list[Worth]]
 def judge(
     end: Position, secret: str | None, fitting: list[str], rank: Rank, search: Search
 ) -> Review:
-    """The review of the round that led to `end`. The words in `fitting` are secrets in any case."""
+    """The review of the round that led to `end`. Any word in `fitting` may be the secret."""
     problem, history = end.problem, end.history
     listed, asked = set(problem.secrets), [query for query, _ in history]
+    if end.is_won() and asked[-1] in Position(problem, end.length, history[:-1]).candidates:
+        fitting = []  # A listed secret has won, though an anagram in the wider list may fit too.
     added = tuple(word for word in ([secret] if secret else fitting) if word not in listed)
     # The game that was played had these secrets and queries, even if our lists lack them.
     as_played = with_words(problem, problem.secrets + added, chain(problem.queries, asked))
@@ -35,7 +37,7 @@ def judge(
     to_come = [each.expected for each in outlooks[1:]] + [0.0 if won else None]
     turns = tuple(map(_turn, verdicts, outlooks, history, to_come))
     ahead = outlooks[-1] if len(outlooks) > len(turns) else None
-    proven = all(each.best_proven for each in outlooks) and all(each.proven for each in turns)
+    proven = all(each.proven for each in verdicts)
     loss, luck = _summed([each.loss for each in turns]), _summed([each.luck for each in turns])
     return Review(turns, loss, luck, won, proven, added, ahead)
 

@@ -38,6 +38,17 @@ def test_another_query_leaves_it_and_undo_returns():
     assert assistant.suggestion == "grape"
 
 
+def test_a_secret_that_a_word_extends_is_asked_in_its_place():
+    assistant = Assistant(["cat", "cot", "dog", "cattle"], length=3, opening="cattle,dog")
+    assert (assistant.suggestion, assistant.follows_opening) == ("cat", True)
+    for query in "cat", "cattle":
+        assistant.tell(query, "c _ t")
+        assert (assistant.suggestion, assistant.follows_opening) == ("dog", True)
+        assistant.undo()
+    assistant.reject("cat")
+    assert assistant.suggestion == "cattle"
+
+
 def test_a_rejected_word_drops_out():
     assistant = Assistant(WORDS, rules="wordle", opening=[*OPENING, "apple"])
     assistant.reject("peach")

@@ -104,3 +104,11 @@ def test_undo_takes_back_rejects_and_responses_in_turn(piped, tmp_path):
     output = piped("assist", "--words", words, lines=lines)
     listed = [set(after.splitlines()[0].split()) for after in output.split("> list\n")[1:]]
     assert listed == [{"mat"}, {"bat", "mat"}, {"bat", "cat", "hat", "mat"}]
+
+
+def test_undo_follows_a_fix_but_stays_within_the_round(piped, tmp_path):
+    (words := tmp_path / "words.txt").write_text("bat\ncat\nhat\nmat\n")
+    lines = ["bat=_at", "reject mat", "new", "bat=_at", "undo"]
+    assert "Took back bat=" in piped("assist", "--words", words, lines=lines)
+    lines = ["bat=__t", "reject mat", "fix", "undo"]
+    assert "Took back reject mat" in piped("assist", "--words", words, lines=lines)

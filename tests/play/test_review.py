@@ -113,6 +113,15 @@ def test_only_the_secret_tells_an_anagram_from_a_win():
         Assistant(IGHT).review()
 
 
+def test_a_listed_secret_wins_though_the_wider_list_has_an_anagram():
+    assistant = Assistant(["ate", "dog"], rules=Jotto(), queries=["eat", "tea"], length=3)
+    assistant.tell("ate", "3")
+    assert assistant.review().won and not assistant.review().added
+    assert not assistant.review(secret="eat").won
+    assistant.tell("ate", "3")
+    assert set(assistant.review().added) == {"eat", "tea"}
+
+
 @both_ways
 def test_a_secret_that_the_list_lacks_is_added(weighted):
     weights = {"fight": 5, "light": 2, "might": 3, "night": 2, "sight": 2}

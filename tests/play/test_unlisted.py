@@ -77,6 +77,13 @@ def test_solve_takes_any_allowed_word(command, tmp_path, monkeypatch, solver, ru
     assert "not among the" in command("solve", "cod", *options)[2]
 
 
+def test_hints_go_on_for_such_a_word_where_the_tree_gives_up(command, tmp_path):
+    model = fit(["cat", "cot", "dog"], queries=["dig"], choose=lambda at: at.leaf("cat"))
+    model.save(file := tmp_path / "model.json")
+    assert "Won in" in command("solve", "dig", "--model", file).out
+    assert "Lost: the tree stops" in command("solve", "dog", "--model", file).out
+
+
 @pytest.mark.slow
 def test_solve_plays_such_a_word_as_the_assistant_does(command):
     assistant = built_in_assistant()
