@@ -1,13 +1,13 @@
 """Growing a tree in which the user has a say: by a fixed opening, or by a function."""
 
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from melbot.core.errors import MelbotError
-from melbot.core.grower import nodes_by_length
+from melbot.core.grower import grow, nodes_by_length
 from melbot.core.learner import learn_from, make_chooser
 from melbot.core.lookahead import Lookahead
 from melbot.core.meter import Meter
@@ -35,7 +35,7 @@ def learn_levels(
 ) -> list[Split]:
     """The levels of the tree."""
     if choose or len(opening) > 1:
-        return replay(problem, Grower(problem, settings, opening, meter, choose).choices)
+        return Grower(problem, settings, opening, meter, choose).levels()
     # The learner does this much by itself.
     game, openers = problem.game, None
     if opening:
@@ -46,10 +46,11 @@ def learn_levels(
 
 @dataclass
 class Grower:
-    """Asks what the opening says, or else the function, or else the learner's plan.
+    """Asks what the opening says, or else the function, or else the learner.
 
-    The learner plans a whole subtree, so that it can win back lost rounds. The function still has
-    its say at each node there, and where it departs from the plan, the rest of that is dropped.
+    The function may speak at any node, so at first the learner chooses one level at a time. To win
+    back lost rounds it must plan whole subtrees. So it then plans again those in which the function
+    was silent, and the function has its say at each node that is new.
 
     paths  [secret] the queries of its round so far, and then those that are planned
     """
@@ -62,55 +63,84 @@ class Grower:
 
     def __post_init__(self) -> None:
         self.paths = opening_paths(self.problem, self.opening)
-        self._opened = list(map(len, self.paths))
-        self._racer = make_chooser(self.problem.game, self.settings, self.meter)
+        # [secret] How many of its first queries the learner must not change.
+        self._fixed = np.array(list(map(len, self.paths)))
+        # [first candidate, queries before] What the function has returned in that position.
+        self._answers: dict[tuple[int, ...], object] = {}
+        self._learner = make_chooser(self.problem.game, self.settings, self.meter)
         self._texts = ResponseTexts(dict)
 
-    def choices(self, nodes: Nodes, asked: int) -> tuple[np.ndarray, np.ndarray]:
-        firsts, leaves = nodes.first().tolist(), np.zeros(len(nodes), bool)
-        for at, first in enumerate(firsts):
-            if self.choose and nodes.sizes[at] > 1 and asked >= self._opened[first]:
+    def levels(self) -> list[Split]:
+        if not self.choose:
+            return self._grown(self._plan_subtrees)
+        levels = self._grown(self._plan_level)
+        if _wins(levels) == len(self.paths):
+            return levels
+        for asked, level in enumerate(levels):
+            nodes = level.nodes
+            is_free = np.maximum.reduceat(self._fixed[nodes.candidates], nodes.starts) <= asked
+            for secret in nodes.candidates[is_free[nodes.owner]]:
+                del self.paths[secret][asked:]
+        return max(levels, self._grown(self._plan_subtrees), key=_wins)
+
+    def _grown(self, plan: Callable[[Nodes, int], list[Split]]) -> list[Split]:
+        """The tree of the paths. Where they end, `plan` gives the levels that follow."""
+
+        def choices(nodes: Nodes, asked: int) -> tuple[np.ndarray, np.ndarray]:
+            leaves = np.zeros(len(nodes), bool)
+            for at in (nodes.sizes > 1).nonzero()[0] if self.choose else ():
                 self.meter.doing = f"query {asked + 1}, node {at + 1:,} of {len(nodes):,}"
                 self.meter.spend(0)  # which shows that
-                leaves[at] = self._consult(self.choose, nodes.take([at]), asked)
-        if unplanned := [at for at, first in enumerate(firsts) if len(self.paths[first]) == asked]:
-            self._plan(nodes.take(unplanned), self.problem.max_queries - asked)
-        return np.array([self.paths[first][asked] for first in firsts]), leaves
+                leaves[at] = isinstance(self._consult(nodes.take([at]), asked), Leaf)
+            paths = [self.paths[first] for first in nodes.first().tolist()]
+            if ended := [at for at, path in enumerate(paths) if len(path) == asked]:
+                planned = plan(nodes.take(ended), self.problem.max_queries - asked)
+                for secret, path in paths_of(planned).items():
+                    self.paths[secret] += path
+            return np.array([path[asked] for path in paths]), leaves
 
-    def _plan(self, nodes: Nodes, left: int) -> None:
+        return replay(self.problem, choices)
+
+    def _plan_level(self, nodes: Nodes, left: int) -> list[Split]:
+        return grow(self.problem.game, nodes, self._learner.choose, left, max_levels=1)
+
+    def _plan_subtrees(self, nodes: Nodes, left: int) -> list[Split]:
         # A meter of its own, since the rescue may work in proportion to what that has counted.
         meter = Meter(self.meter.watch)
-        levels = learn_from(self.problem.game, nodes, self.settings, left, None, meter)
-        for secret, path in paths_of(levels).items():
-            self.paths[secret] += path
+        return learn_from(self.problem.game, nodes, self.settings, left, None, meter)
 
-    def _consult(self, choose: Choose, node: Nodes, asked: int) -> bool:
-        """Put the function's query on the node's paths. The result is whether that is a leaf."""
+    def _consult(self, node: Nodes, asked: int) -> object:
+        """What the function returns here. The first time, its query goes on the node's paths."""
         problem, secrets = self.problem, node.candidates.tolist()
-        candidates, path = [problem.secrets[secret] for secret in secrets], self.paths[secrets[0]]
-        queries = (problem.queries[query] for query in path[:asked])
+        first, *before = place = secrets[0], *self.paths[secrets[0]][:asked]
+        if not self.choose or place in self._answers or asked < self._fixed[first]:
+            return self._answers.get(place)
+        candidates = [problem.secrets[secret] for secret in secrets]
+        queries = map(problem.queries.__getitem__, before)
         history = [(query, problem.rules.respond(query, candidates[0])) for query in queries]
         position = Position(problem, len(candidates[0]), history, candidates)
         position.node = node
         view = PositionView(position, self._texts)
         try:
-            if (returned := choose(view)) is None:
-                return False
-            offered = _offered(returned, position)
+            answer = self._answers[place] = self.choose(view)
+            if answer is None:
+                return None
+            offered = _offered(answer, position)
         except Signalled:
             raise
         except (Exception, SystemExit) as error:
             raised = f"{type(error).__name__}: {error}"
             cause = error if isinstance(error, MelbotError) else blame(error) or raised
-            raise MelbotError(f"{name_of(choose)} failed {view}: {cause}") from error
+            raise MelbotError(f"{name_of(self.choose)} failed {view}: {cause}") from error
         query = self._race(node, offered, position.queries_left) if offered[1:] else offered[0]
-        if query not in path[asked : asked + 1]:
+        self._fixed[secrets] = asked + 1
+        if query not in self.paths[first][asked : asked + 1]:
             for secret in secrets:
                 self.paths[secret][asked:] = [query]
-        return isinstance(returned, Leaf)
+        return answer
 
     def _race(self, node: Nodes, offered: list[int], left: int) -> int:
-        learner = self._racer
+        learner = self._learner
         scorer = learner.greedy if isinstance(learner, Lookahead) else learner
         scores = scorer.score(node, np.array(offered)[:, None], left)
         if left == 1:  # Only a win counts.
@@ -118,6 +148,10 @@ class Grower:
         if isinstance(learner, Lookahead):
             return learner.race(node, left, scores)[0]
         return scores.queries[scores.best()][0]
+
+
+def _wins(levels: list[Split]) -> int:
+    return sum(level.nodes.hold(level.queries[None]).sum() for level in levels)
 
 
 def _offered(returned: object, position: Position) -> list[int]:

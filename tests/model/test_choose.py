@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from melbot import MelbotError, evaluate, export, fit, load, read_words
 from melbot.estimator import QueryTree
 from melbot.explore import Cost, Splits, node_table, regret, report_page
+from melbot.model.model import openings_of
+from melbot.model.outline import all_branches
 from melbot.rules.built_in import as_rules
 from tests.rules.own_rules import Jotto
 
@@ -232,3 +234,33 @@ def test_where_the_function_is_silent_the_rescue_still_wins_rounds_back():
     opener, game = words[0], {"max_queries": 7}
     chosen = fit(words, **game, choose=lambda at: None if at.history else opener)
     assert len(evaluate(chosen).lost) == len(evaluate(fit(words, **game, first=opener)).lost)
+
+
+def test_no_rescue_is_spent_on_a_subtree_that_the_function_will_change():
+    """The learner's work shows in its calls of the criterion."""
+    words, calls = [word for word in read_words("english") if len(word) == 6][:200], Counter()
+
+    def run(name, choose):
+        def criterion(sizes):
+            calls[name] += 1
+            return -len(sizes)
+
+        return fit(words, criterion=criterion, lookahead=0, max_queries=4, choose=choose)
+
+    run("alone", None)
+    run("halfway", lambda at: at.candidates[-1] if len(at.history) == 2 else None)
+    assert calls["halfway"] < calls["alone"]
+
+
+def test_a_rescue_neither_asks_the_function_twice_nor_overrules_it():
+    words, answers = [word for word in read_words("english") if len(word) == 6][:300], {}
+
+    def now_and_then(position):
+        assert position.history not in answers
+        speaks = len(position.candidates) % 7 == 0
+        answers[position.history] = position.candidates[-1] if speaks else None
+        return answers[position.history]
+
+    model = fit(words, max_queries=4, choose=now_and_then)
+    for branch in all_branches(openings_of(model)):
+        assert len(branch.candidates) == 1 or answers[branch.history] in (None, branch.query)
