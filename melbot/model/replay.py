@@ -66,7 +66,7 @@ def check_paths(
     They go on from `history`, and may stop early at a leaf. Messages call a round by its `name`.
     """
     firsts: dict[Place, int] = {}  # The first secret that comes to each position.
-    leaves: dict[tuple[int, int], bool] = {}  # Whether the node of this secret and turn is one.
+    missed: dict[tuple[int, int], int] = {}  # The first that misses at this secret's node and turn.
     for index, path in paths.items():
         secret = problem.secrets[index]
         at = Position(problem, len(secret), history)
@@ -83,8 +83,12 @@ def check_paths(
                         f"same responses, asks {other or FORFEIT}"
                     )
                 is_last = turn + 1 == len(path)
-                if asked != index and leaves.setdefault((first, turn), is_last) != is_last:
-                    raise MelbotError(f"of the rounds that ask {query} here, only some stop there")
+                peer = index if asked == index else missed.setdefault((first, turn), index)
+                if (turn + 1 == len(paths[peer])) != is_last:
+                    raise MelbotError(
+                        f"misses with {query} as {name(problem.secrets[peer])} does, "
+                        "but only one of them stops there"
+                    )
                 if query and first == index:
                     at.check_legal(query)
                 if not is_last:

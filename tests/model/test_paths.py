@@ -24,7 +24,7 @@ def test_a_round_ends_at_the_win_a_forfeit_a_leaf_or_the_limit(path):
         ({DOG: [BAT, DOG, CAT]}, "queries follow the win of dog"),
         ({DOG: [BAT, COT, COT, DOG]}, "more than the limit"),
         ({DOG: []}, "asks nothing"),
-        ({DOG: [BAT]}, "only some stop there"),
+        ({DOG: [BAT]}, "for 'dog': misses with bat as the round for 'cat' does, but only one"),
         ({CAT: [BAT, DOG, CAT]}, "for 'cat': dog breaks hard mode"),
     ],
 )
