@@ -3,12 +3,12 @@
 import json
 import reprlib
 from dataclasses import replace
-from typing import Annotated, Any, Literal, TypedDict
+from itertools import chain
+from typing import Any
 
-import msgspec
 import numpy as np
-from msgspec import Meta
 
+from melbot.core.checks import is_number
 from melbot.core.errors import MelbotError
 from melbot.core.learner import to_tree
 from melbot.core.tree import Tree
@@ -23,47 +23,26 @@ from melbot.rules.built_in import BUILT_IN_RULES, as_rules
 from melbot.text import located
 from melbot.words.decoding import read_text
 
+Fields = dict[str, Any]
+
 MAX_BYTES = 512 * MIB
-DAMAGED = "the model is damaged"
-
-
-class TreeFields(TypedDict):
-    queries: list[Annotated[int, Meta(ge=0)]]
-    responses: list[int]
-    child_counts: list[int]
-
-
-class OptionalFields(TypedDict, total=False):
-    fit_seconds: Annotated[float, Meta(ge=0, lt=1e300)] | None
-    weights: list[Any]  # `make_problem` checks these, and can name the word.
-    language: str | None
-    symbols: bool
-    letters: list[list[Annotated[str, Meta(min_length=1)]]]
-
-
-class Fields(OptionalFields):
-    version: Literal[1, 2, 3]
-    rules: str
-    max_queries: int
-    settings: dict[str, Any]
-    secrets: list[str]
-    other_queries: list[str]
-    tree: TreeFields
+TYPE_NAMES = {int: "a whole number", str: "a string", list: "a list", dict: "an object"}
 
 
 def read_model(
     path: PathLike, given: str | Rules | None
 ) -> tuple[Problem, Tree, dict[str, Any], float | None]:
     """What a `Model` is made of."""
-    name = source_name(path)
     text, _ = read_text(path, MAX_BYTES)
-    with located(name):
+    with located(source_name(path)):
         fields = _fields(text)
-        rules = _rules(fields["rules"], given)
-        with located(DAMAGED):
-            problem = _problem(fields, rules)
-            tree = _tree(fields["tree"], problem)
-    return problem, tree, fields["settings"], fields.get("fit_seconds")
+        rules = _rules(_field(fields, "rules", str), given)
+        with located("the model is damaged"):
+            problem, seconds = _problem(fields, rules), fields.get("fit_seconds")
+            if seconds is not None and not (is_number(seconds) and seconds >= 0):
+                raise MelbotError('"fit_seconds" is not a time')
+            tree = _tree(_field(fields, "tree", dict), problem)
+            return problem, tree, _field(fields, "settings", dict), seconds
 
 
 def _fields(text: str) -> Fields:
@@ -76,14 +55,24 @@ def _fields(text: str) -> Fields:
         ) from None
     if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
         raise MelbotError(f'not a model file: it lacks "format": "{FORMAT}"')
-    if isinstance(version := parsed.get("version"), int) and version > VERSION:
-        raise MelbotError(
-            f"format version {version} needs a newer Melbot; this one reads {VERSION}"
-        )
-    try:
-        return msgspec.convert(parsed, Fields)
-    except ValueError as error:
-        raise MelbotError(f"{DAMAGED}: {error}") from None
+    if not 1 <= (version := _field(parsed, "version", int)) <= VERSION:
+        cause = f"needs a newer Melbot; this one reads {VERSION}" if version > 0 else "is unknown"
+        raise MelbotError(f"format version {version} {cause}")
+    return parsed
+
+
+def _field(fields: Fields, name: str, *kinds: type) -> Any:
+    """The field, which must be of the first of these kinds, its items of the second, and so on."""
+    if name not in fields:
+        raise MelbotError(f'"{name}" is missing')
+    values = [fields[name]]
+    for kind in kinds:
+        for value in values:
+            if type(value) is not kind:
+                shown = reprlib.repr(value)
+                raise MelbotError(f'"{name}" has {shown} where {TYPE_NAMES[kind]} belongs')
+        values = list(chain(*values)) if kind is list else []
+    return fields[name]
 
 
 def _rules(name: str, given: str | Rules | None) -> Rules:
@@ -100,8 +89,14 @@ def _rules(name: str, given: str | Rules | None) -> Rules:
 
 def _problem(fields: Fields, rules: Rules) -> Problem:
     """The stored words must be as a new problem would have them."""
-    words = fields["secrets"] + fields["other_queries"]
-    stored = stored_problem(fields, rules, words, len(fields["secrets"]))
+    if "letters" in fields and "" in chain(*_field(fields, "letters", list, list, str)):
+        raise MelbotError('"letters" has an empty letter')
+    if "weights" in fields:
+        _field(fields, "weights", list)  # `make_problem` checks the items, and can name the word.
+    _field(fields, "max_queries", int)
+    secrets = _field(fields, "secrets", list, str)
+    words = secrets + _field(fields, "other_queries", list, str)
+    stored = stored_problem(fields, rules, words, len(secrets))
     problem = make_problem(
         as_given(stored.secrets),
         rules=rules,
@@ -114,10 +109,11 @@ def _problem(fields: Fields, rules: Rules) -> Problem:
     return replace(stored, weights=problem.weights)
 
 
-def _tree(stored: TreeFields, problem: Problem) -> Tree:
-    if max(stored["queries"], default=0) > problem.forfeit_index:
+def _tree(stored: Fields, problem: Problem) -> Tree:
+    queries, counts = (_field(stored, name, list, int) for name in ("queries", "child_counts"))
+    if not all(0 <= query <= problem.forfeit_index for query in queries):
         raise MelbotError("the tree asks a word that is not in its lists")
-    levels = stored_levels(problem, np.array(stored["queries"]), np.array(stored["child_counts"]))
+    levels = stored_levels(problem, np.array(queries), np.array(counts))
     tree = to_tree(problem.game, levels)
     for name, values in tree_fields(tree).items():
         if stored.get(name) != values:

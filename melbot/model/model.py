@@ -12,6 +12,7 @@ from melbot.core.tree import Node, Tree, check_version
 from melbot.files import PathLike, write_text
 from melbot.model.claims import checked_claim, without_claim
 from melbot.model.display import model_html
+from melbot.model.loading import read_model
 from melbot.model.model_file import VERSION, model_json, shared_fields, stored_problem
 from melbot.model.outline import Branch, outline
 from melbot.problem import Position, Problem, Weights
@@ -157,11 +158,6 @@ ModelLike = Model | Fitted
 
 def load(path: PathLike, *, rules: str | Rules | None = None) -> Model:
     """Read a model file. One for a game of your own needs its `rules`, as files hold no code."""
-    try:
-        from melbot.model.loading import read_model
-    except ModuleNotFoundError as error:  # A clone with numpy alone can still make and save one.
-        raise MelbotError(f"reading a model file needs {error.name}: install Melbot") from None
-
     return Model(*read_model(path, rules))
 
 

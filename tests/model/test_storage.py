@@ -1,10 +1,12 @@
 """Model files and pickled models."""
 
 import json
+import os
 import pickle
 import pickletools
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -47,17 +49,21 @@ def test_the_file_survives_an_editor(encoding, saved):
     ("change", "message"),
     [
         ({"version": 99}, "version 99 needs a newer Melbot"),
-        ({"version": 0}, r"damaged: .* 0 - at `\$.version`"),
+        ({"version": 0}, "version 0 is unknown"),
         ({"format": "other"}, "not a model file"),
         ({"rules": "os:system"}, "not built in: give them with --rules"),
         ({"rules": "melbot"}, "damaged"),
         ({"rules": "wordle-hard"}, "chm breaks hard mode: after pat scored BGG"),
         ({"max_queries": 2}, "damaged"),
-        ({"max_queries": True}, r"Expected `int`, got `bool` - at `\$.max_queries`"),
+        ({"max_queries": True}, '"max_queries" has True where a whole number belongs'),
         ({"secrets": AT[::-1]}, "repeated, out of order"),
-        ({"secrets": [1]}, r"Expected `str`, got `int` - at `\$.secrets\[0\]`"),
+        ({"secrets": [1]}, '"secrets" has 1 where a string belongs'),
+        ({"letters": [["b", 7]]}, '"letters" has 7 where a string belongs'),
+        ({"letters": [["b", ""]]}, '"letters" has an empty letter'),
+        ({"weights": 1}, '"weights" has 1 where a list belongs'),
+        ({"tree": {"queries": [0]}}, '"child_counts" is missing'),
         ({"other_queries": []}, "asks a word that is not in its lists"),
-        ({"fit_seconds": -1}, r">= 0.0 - at `\$.fit_seconds`"),
+        ({"fit_seconds": -1}, '"fit_seconds" is not a time'),
         ({"tree": {"queries": [0], "responses": [], "child_counts": []}}, "does not find all"),
     ],
 )
@@ -90,6 +96,7 @@ def test_own_rules_must_be_given_and_be_the_same(saved):
             load(path, rules=rules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("read", "limit", "mib"),
     [(load, loading.MAX_BYTES, 512), (import_strategy, imports.MAX_BYTES, 256)],
@@ -143,7 +150,16 @@ def test_a_tree_deeper_than_the_recursion_limit(saved):
     assert import_strategy(saved(text), rules="melbot", max_queries=5000).path(words[-1]) == words
 
 
-def test_a_bare_clone_is_told_what_reading_a_model_needs(project):
-    code = "import sys, melbot; sys.modules['msgspec'] = None; melbot.fit(['a']); melbot.load('a')"
-    done = subprocess.run([sys.executable, "-c", code], cwd=project, capture_output=True, text=True)
-    assert "MelbotError: reading a model file needs msgspec" in done.stderr
+def test_the_grader_reads_its_reference_with_numpy_alone(project, tmp_path):
+    for part in Path(np.__file__).parents[1].glob("numpy*"):
+        (tmp_path / part.name).symlink_to(part)
+    (tmp_path / "words.txt").write_text("\n".join(AT))
+    fit(AT).save(tmp_path / "best.json")
+    (tmp_path / "marks.py").write_text("def mark(grade, reference):\n    return 1\n")
+    arguments = "words.txt", "--trials=1", "--reference=best.json", "--marks=marks.py:mark"
+    subprocess.run(
+        [sys.executable, "-S", project / "eval" / "validate.py", *arguments],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        check=True,
+    )

@@ -63,7 +63,7 @@ def test_files_and_pickles_keep_the_weights_as_given(tmp_path):
         ({"weights": [1, "2"]}, "weight of 'dog'"),
         ({"weights": [1, float("nan")]}, "weight of 'dog'"),
         ({"weights": [0, 0]}, "is 0"),
-        ({"weights": None}, "Expected `array`, got `null`"),
+        ({"weights": None}, '"weights" has None where a list belongs'),
     ],
 )
 def test_damaged_weights_are_refused(tmp_path, change, cause):
