@@ -1529,6 +1529,10 @@ BLAME, FIRST_BLAME = 1000, 200
 # small lists lose rounds more often; with twice as many, games that restrict the queries do.
 NODE_WEIGHT = 6
 MAX_DEPTH = 100  # The search recurses, and Python's stack is small.
+# A tree that loses more than this share of its rounds, and this many, is hopeless. It is grown
+# again for the most groups, with a shortlist and a race that are a little wider than usual.
+HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
+HOPELESS_EFFORT, HOPELESS_WIDTH = 4, 6
 
 
 class Finding:
@@ -1668,8 +1672,10 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
     if not (lost := len(levels[-1].children.candidates)):
         return levels
     tree_work, backtracker = meter.work, Backtracker(game, meter)
-    meter.doing = f"trying to win back {lost:,} lost rounds"
+    meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
     try:
+        if lost > max(HOPELESS_SHARE * len(levels[0].nodes.candidates), HOPELESS_ROUNDS):
+            levels = regrown_for_groups(game, levels, meter)
         for width in WIDTHS:
             near_win = min(tree_work * NEAR_WIN_SHARE // lost, NEAR_WIN_WORK - tree_work)
             meter.allowed = tree_work + max(tree_work * WORK_SHARE, near_win)
@@ -1679,6 +1685,18 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
         pass
     meter.allowed = None
     return mended(game, levels, backtracker, chooser)
+
+
+def regrown_for_groups(game: FastGame, levels: list[Split], meter: Meter) -> list[Split]:
+    """Under a hopeless limit each group is about one more round won. Entropy only breaks ties."""
+
+    def most_groups(outcomes: Outcomes) -> np.ndarray:
+        return entropy(outcomes) / 32 - outcomes.groups  # No node holds 32 bits.
+
+    greedy = Greedy(game, most_groups, 0, 2, meter)
+    heat = Heat(HOPELESS_WIDTH, remembering(game, greedy.choose), None, np.inf)
+    racing = Lookahead(greedy, HOPELESS_WIDTH, lambda nodes: (HOPELESS_EFFORT, [heat]))
+    return grafted(game, levels, grow(game, levels[0].nodes, racing.choose, len(levels)))
 
 
 def mended(
@@ -1946,19 +1964,19 @@ class Node:
 GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
 # Trials are grown many times over, so they make do with little effort: more only in a wide race.
 PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 3
+TIGHT_LIMIT = 8  # Within so few queries, a trial that asks only candidates loses rounds needlessly.
 
 
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Greedy | Lookahead:
     criterion, width = settings.make_criterion(), settings.width
     if settings.depth == 0 or width == 1:
         return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
-    effort = (
-        1
-        if settings.lookahead == "deep"
-        else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
-    )
+    is_deep = settings.lookahead == "deep"
+    effort = 1 if is_deep else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
+    if game.hides_positions and settings.max_queries <= TIGHT_LIMIT:
+        effort = max(effort, 2)
     greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
-    if settings.lookahead == "deep":
+    if is_deep:
         return deep_lookahead(greedy, width)
     return quick_lookahead(greedy, settings.depth, width)
 

@@ -18,19 +18,19 @@ from melbot.core.tree import Tree
 GREEDY_EFFORT = 8  # With no race to pay for, the shortlist can be long.
 # Trials are grown many times over, so they make do with little effort: more only in a wide race.
 PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT = 7, 3
+TIGHT_LIMIT = 8  # Within so few queries, a trial that asks only candidates loses rounds needlessly.
 
 
 def make_chooser(game: FastGame, settings: Settings, meter: Meter) -> Greedy | Lookahead:
     criterion, width = settings.make_criterion(), settings.width
     if settings.depth == 0 or width == 1:
         return settings.greedy(game, criterion, settings.balance, GREEDY_EFFORT, meter)
-    effort = (
-        1
-        if settings.lookahead == "deep"
-        else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
-    )
+    is_deep = settings.lookahead == "deep"
+    effort = 1 if is_deep else min(1 + width // PLACES_PER_TRIAL_EFFORT, MAX_TRIAL_EFFORT)
+    if game.hides_positions and settings.max_queries <= TIGHT_LIMIT:
+        effort = max(effort, 2)
     greedy = settings.greedy(game, criterion, settings.balance, effort, meter)
-    if settings.lookahead == "deep":
+    if is_deep:
         return deep_lookahead(greedy, width)
     return quick_lookahead(greedy, settings.depth, width)
 

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from melbot.core.criteria import estimated_queries
+from melbot.core.criteria import entropy, estimated_queries
 from melbot.core.game import FastGame
 from melbot.core.greedy import Greedy
-from melbot.core.grower import grafted, grow, tally
+from melbot.core.grower import grafted, grow, remembering, tally
+from melbot.core.lookahead import Heat, Lookahead
 from melbot.core.meter import Meter, OutOfWork
 from melbot.core.nodes import Nodes
-from melbot.core.splits import Split
+from melbot.core.splits import Outcomes, Split
 
 if TYPE_CHECKING:
     from melbot.core.grower import Chooser
@@ -45,6 +46,10 @@ BLAME, FIRST_BLAME = 1000, 200
 # small lists lose rounds more often; with twice as many, games that restrict the queries do.
 NODE_WEIGHT = 6
 MAX_DEPTH = 100  # The search recurses, and Python's stack is small.
+# A tree that loses more than this share of its rounds, and this many, is hopeless. It is grown
+# again for the most groups, with a shortlist and a race that are a little wider than usual.
+HOPELESS_SHARE, HOPELESS_ROUNDS = 0.02, 40
+HOPELESS_EFFORT, HOPELESS_WIDTH = 4, 6
 
 
 class Finding:
@@ -184,8 +189,10 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
     if not (lost := len(levels[-1].children.candidates)):
         return levels
     tree_work, backtracker = meter.work, Backtracker(game, meter)
-    meter.doing = f"trying to win back {lost:,} lost rounds"
+    meter.allowed, meter.doing = np.inf, f"trying to win back {lost:,} lost rounds"
     try:
+        if lost > max(HOPELESS_SHARE * len(levels[0].nodes.candidates), HOPELESS_ROUNDS):
+            levels = regrown_for_groups(game, levels, meter)
         for width in WIDTHS:
             near_win = min(tree_work * NEAR_WIN_SHARE // lost, NEAR_WIN_WORK - tree_work)
             meter.allowed = tree_work + max(tree_work * WORK_SHARE, near_win)
@@ -195,6 +202,18 @@ def rescue(game: FastGame, levels: list[Split], chooser: Chooser, meter: Meter) 
         pass
     meter.allowed = None
     return mended(game, levels, backtracker, chooser)
+
+
+def regrown_for_groups(game: FastGame, levels: list[Split], meter: Meter) -> list[Split]:
+    """Under a hopeless limit each group is about one more round won. Entropy only breaks ties."""
+
+    def most_groups(outcomes: Outcomes) -> np.ndarray:
+        return entropy(outcomes) / 32 - outcomes.groups  # No node holds 32 bits.
+
+    greedy = Greedy(game, most_groups, 0, 2, meter)
+    heat = Heat(HOPELESS_WIDTH, remembering(game, greedy.choose), None, np.inf)
+    racing = Lookahead(greedy, HOPELESS_WIDTH, lambda nodes: (HOPELESS_EFFORT, [heat]))
+    return grafted(game, levels, grow(game, levels[0].nodes, racing.choose, len(levels)))
 
 
 def mended(
