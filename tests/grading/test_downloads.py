@@ -94,6 +94,24 @@ def test_moodle(place):
     assert all(name in str(notices) for name in ("plots.py", "file_old.py", "submit.py"))
 
 
+@pytest.mark.parametrize(
+    ("folders", "names"),
+    [
+        (["Red-Ann Lee-Wu", "Red-Bob", "Team 2-Cy"], ["Ann Lee-Wu", "Bob", "Cy"]),
+        (["Anne-Marie", "Jean-Luc"], ["Anne-Marie", "Jean-Luc"]),
+        (["Bob", "Jean-Luc", "Jean-Paul"], ["Bob", "Jean-Luc", "Jean-Paul"]),
+    ],
+)
+def test_a_moodle_group_is_no_part_of_a_name(place, folders, names):
+    files = {f"{n}_{at}_assignsubmission_file_/submit.py": code() for at, n in enumerate(folders)}
+    assert [student.name for student, _ in rows(write(place, files))] == names
+
+
+def test_the_teachers_files_beside_a_download_are_nobodys_work(place):
+    files = {"all/Ann_1_assignsubmission_file_/submit.py": code(), "marks.py": b"", "a/b.pdf": b""}
+    assert [student for student, _ in rows(write(place, files))] == [Student("Ann", "1")]
+
+
 def test_canvas(place):
     files = {
         "leeann_11_900_submit.py": code("first"),
@@ -333,7 +351,7 @@ def test_every_student_has_one_work_zipped_or_not(site, wrapper, students):
 
 
 @pytest.mark.parametrize("site", ["moodle", "canvas", "gradescope"])
-@pytest.mark.parametrize("unpacked", [False, True])
+@pytest.mark.parametrize("unpacked", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_the_sample_downloads(shared, command, tmp_path, site, unpacked):
     path = shared / "cases" / "downloads" / f"{site}.zip"
     if unpacked:

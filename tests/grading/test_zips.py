@@ -140,6 +140,12 @@ def test_wildcards_need_no_shell(submission, tmp_path, monkeypatch):
         assert [work.student.name for work in find_work([pattern])] == ["ann", "bob"]
 
 
+def test_an_empty_upload_is_called_so(tmp_path):
+    (tmp_path / "a.zip").touch()
+    with pytest.raises(MelbotError, match="the file is empty"):
+        read_submission(tmp_path / "a.zip", [])
+
+
 def test_a_row_with_an_empty_cell_gives_no_password(write_zip):
     with pytest.raises(MelbotError, match="no password was given"):
         read_submission(write_zip("a.zip", {"submit.py": SOURCE}, "abc"), [" "])

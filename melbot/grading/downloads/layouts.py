@@ -6,7 +6,15 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from melbot.core.errors import MelbotError
-from melbot.grading.downloads.listing import File, Folder, Share, Student, common_folder, some
+from melbot.grading.downloads.listing import (
+    File,
+    Folder,
+    Share,
+    Student,
+    common_folder,
+    contenders,
+    some,
+)
 from melbot.grading.downloads.work import likeliest
 
 NAMELESS = {"submit", "submission"}
@@ -37,7 +45,8 @@ def in_class(top: Folder, sites: list[Share], named: Collection[Path]) -> list[S
             elif entry.is_code or entry.is_zip:
                 yield Share(student_at(path), entry)
 
-    return [*sites, *in_group(top)]
+    # Beside a download there may be late work, but also the teacher's own files.
+    return sites + [each for each in in_group(top) if not sites or contenders(each.entry.files)]
 
 
 def _test_for_groups(top: Folder, named: Collection[Path]) -> Callable[[Folder, Folder], bool]:

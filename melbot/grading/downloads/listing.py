@@ -66,7 +66,9 @@ class File:
         return read_bytes(self.path, max_bytes)
 
     def unzipped(self, passwords: Sequence[str] = ()) -> "Folder":
-        return in_zip(Archive(self.path, io.BytesIO(self.read(MAX_ZIP, passwords))))
+        if not (content := self.read(MAX_ZIP, passwords)):
+            raise MelbotError("the zip is damaged: the file is empty")
+        return in_zip(Archive(self.path, io.BytesIO(content)))
 
 
 @dataclass(eq=False)

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from melbot.core.errors import MelbotError
 from melbot.files import MIB
-from melbot.grading.downloads.listing import SUBMIT, Entry, File, Folder, Share, Student
+from melbot.grading.downloads.listing import SUBMIT, File, Folder, Share, Student
 from melbot.grading.downloads.zips import MissingLibraryError
 
 # A folder `Ann Lee_101_assignsubmission_file_`, or a file whose own name follows that.
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+MOODLE = re.compile(
+    r"(?P<name>(?:(?P<group>[^-_]+)-)?(?P<member>.+?))"
+    r"_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"
+)
 # `leeann_LATE_101_9001_hw.py`. The second number is the upload's; typed text and links have none.
 CANVAS = re.compile(
     r"(?P<name>.+?)_(?:LATE_|late_)?(?P<id>\d+)_"
@@ -48,10 +51,16 @@ def in_download(folder: Folder) -> list[Share]:
 
 
 def _moodle(folder: Folder) -> list[Share]:
+    matches = {entry: m for entry in folder.entries if (m := MOODLE.fullmatch(entry.path.name))}
+    # With groups every name is `Group-Name`. A hyphen in only some is part of those names.
+    groups = [match["group"] for match in {m["id"]: m for m in matches.values()}.values()]
+    name = "member" if all(groups) and len(set(groups)) < len(groups) else "name"
     return [
-        _share(match, replace(entry, name=match["file"]) if isinstance(entry, File) else entry)
-        for entry in folder.entries
-        if (match := MOODLE.fullmatch(entry.path.name))
+        Share(
+            Student(match[name], match["id"]),
+            replace(entry, name=match["file"]) if isinstance(entry, File) else entry,
+        )
+        for entry, match in matches.items()
     ]
 
 
@@ -65,13 +74,12 @@ def _canvas(folder: Folder) -> list[Share]:
     uploads = [match for match in matches.values() if UPLOADED_AGAIN.fullmatch(match["file"])]
     newest = {match["id"]: match for match in sorted(uploads, key=lambda m: int(m["upload"]))}
     return [
-        _share(match, replace(file, name=SUBMIT) if match in newest.values() else file)
+        Share(
+            Student(match["name"], match["id"]),
+            replace(file, name=SUBMIT) if match in newest.values() else file,
+        )
         for file, match in matches.items()
     ]
-
-
-def _share(match: re.Match[str], entry: Entry) -> Share:
-    return Share(Student(match["name"], match["id"]), entry)
 
 
 def _gradescope(folder: Folder) -> list[Share]:
