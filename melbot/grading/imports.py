@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from collections.abc import Iterator
 
 ALLOWED = {"numpy", "__future__"}
 
@@ -11,6 +12,8 @@ def foreign_imports(source: bytes) -> list[str]:
 
     >>> foreign_imports(b"import numpy.random, os.path; from math import log")
     ['math', 'os']
+    >>> foreign_imports(b"def my_fit(words):\\n try: import re\\n finally: __import__('os')")
+    ['re', 'modules through __import__']
     """
     try:
         with warnings.catch_warnings():
@@ -18,11 +21,19 @@ def foreign_imports(source: bytes) -> list[str]:
             tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
-    names: list[str] = []
-    for node in ast.walk(tree):
+    names = {name.partition(".")[0] for name in _imported(tree)} - ALLOWED
+    return sorted(names) + ["modules through __import__"] * (b"__import__" in source)
+
+
+def _imported(tree: ast.AST) -> Iterator[str]:
+    """An expression holds no import, and is most of a file, so none is entered."""
+    nodes = [tree]
+    for node in nodes:
         match node:
+            case ast.expr():
+                continue
             case ast.Import(aliases):
-                names += [alias.name for alias in aliases]
-            case ast.ImportFrom(str(name)) | ast.Name("__import__" as name):
-                names.append(name)
-    return sorted({name.partition(".")[0] for name in names} - ALLOWED)
+                yield from (alias.name for alias in aliases)
+            case ast.ImportFrom(str(module)):
+                yield module
+        nodes += ast.iter_child_nodes(node)

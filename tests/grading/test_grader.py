@@ -43,6 +43,8 @@ def test_the_terms_reach_my_fit_and_the_referee(submission):
         ),
         ("my_fit(words)", 2, "RecursionError"),
         ("import sys; sys.exit()", 2, "in my_fit, line 2: it called exit()"),
+        ("exit()", 2, "in my_fit, line 2: it called exit()"),
+        ("exit('no')", 2, "in my_fit, line 2: it called exit('no')"),
         ("import os; os._exit(0)", None, "in my_fit: it ended its process with status 0"),
         ("import os; os.abort()", 2, "line 2: it was killed by signal"),
         ("while True: print('x' * 9999)", 2, "in my_fit, line 2: it printed more than 16 MiB"),

@@ -132,8 +132,8 @@ class Worker:
                 return error.args
             case MemoryError():
                 return NO_MEMORY, f" of {self._memory_mib:,g} MiB"
-            case SystemExit():
-                return EXITED, f"({message[:MAX_MESSAGE]})"
+            case SystemExit(code=code):
+                return EXITED, "()" if code is None else f"({code!r:.{MAX_MESSAGE}})"
             case SyntaxError():
                 message = str(error.msg)
             case PermissionError() if self._is_confined:
