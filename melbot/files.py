@@ -40,6 +40,11 @@ def is_stdin(source: PathLike | None) -> bool:
     return split_key(source or "")[0] == "-"
 
 
+def check_one_stdin(*sources: str | None) -> None:
+    if sum(map(is_stdin, sources)) > 1:
+        raise MelbotError("only one of the files can come from standard input")
+
+
 def open_input(path: PathLike) -> AbstractContextManager[Any]:
     """A binary file, or for `-` standard input, which stays open."""
     with _explained(f"cannot read {source_name(path)}"):

@@ -29,14 +29,12 @@ class Gradebook:
         self, args: argparse.Namespace, coming: list[Result], reports: Reports | None
     ) -> None:
         self._roster = roster = Roster(args.roster, args.encoding)
+        self._results = coming + reports.kept if reports else coming
         if reports:
-            self._path, self._results = reports.folder.path / ROSTER, coming + reports.kept
+            self._path = reports.folder.path / ROSTER
             self._write = partial(reports.folder.write, ROSTER)
         else:
-            self._path, self._results = (
-                Path(f"{Path(roster.path).with_suffix('')}-marked.csv"),
-                coming,
-            )
+            self._path = Path(f"{Path(roster.path).with_suffix('')}-marked.csv")
             self._write = partial(write_text, self._path)
         check_writable(self._path, inputs=[roster.path])
         if reports:
@@ -48,10 +46,8 @@ class Gradebook:
             result.grade = replace(result.grade, student=roster.people[at].name)
 
     def write(self) -> None:
-        marks, people = (
-            {at: each.grade.mark for each, at in self._rows.items()},
-            self._roster.people,
-        )
+        people = self._roster.people
+        marks = {at: result.grade.mark for result, at in self._rows.items()}
         self._write(for_spreadsheets(self._path, self._roster.filled(marks)))
         tell(f"Filled in {len(marks):,} of the {len(people):,} students' marks in {self._path}")
         if absent := [f"{people[at].name} (row {at + 1})" for at in people if at not in marks]:

@@ -14,18 +14,14 @@ from melbot.text import located, quoted
 DECIMALS = 4
 
 
-def mark_of(function: Callable[..., Any], reference: Figures, result: Result) -> float:
+def mark_of(function: Callable[..., Any], name: str, reference: Figures, result: Result) -> float:
     """The reference has the time of the result's own run, so late work moves no other mark."""
-    if not result.grade.figures:
+    if not (figures := result.grade.figures):
         return 0
-    with (
-        located(f"the grades stand without marks, as --marks failed for {result.label}"),
-        blaming(),
-    ):
-        mark = function(
-            result.grade.figures, replace(reference, fit_seconds=result.reference_seconds)
-        )
+    failure = f"the grades stand without marks, as --marks failed for {result.label}"
+    with located(failure), blaming():
+        mark = function(figures, replace(reference, fit_seconds=result.reference_seconds))
         if not is_number(mark):
-            raise MelbotError(f"it returned {quoted(str(mark))}, not a finite number")
+            raise MelbotError(f"{name} returned {quoted(str(mark))}, not a finite number")
     number = round(float(mark), DECIMALS)
     return int(number) if number.is_integer() else number

@@ -1,7 +1,7 @@
 """The overview of a class, and each student's page."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -34,11 +34,15 @@ INSTANT = 0.001
 ANONYMOUS = 5
 
 
-def pages(course: Course, ranked: Sequence[Standing], size: int) -> Iterator[tuple[str, str]]:
-    """Each file's name and its text. Of a class of `size`, the `ranked` have been graded."""
+def pages(course: Course, ranked: Sequence[Standing], size: int) -> dict[str, Callable[[], str]]:
+    """What makes each file, since a large class's pages would not all fit in memory.
+
+    Of a class of `size`, the `ranked` have been graded.
+    """
     problem, reference, par = course.graded.problem, course.reference, course.reference.figures
     graded = [figures for each in ranked if (figures := each.result.grade.figures)]
-    behind = sum(not keeps_up(each, par) for each in graded)
+    fair = [each for each in graded if keeps_up(each, par)]
+    median = graded and medians(graded, fair)
     # Students' pages get these too, so nothing here may lead to a word of the grading list.
     page = partial(
         render,
@@ -53,42 +57,31 @@ def pages(course: Course, ranked: Sequence[Standing], size: int) -> Iterator[tup
         class_size=size,
         done=len(ranked),
         graded=len(graded),
-        behind=behind,
+        behind=len(graded) - len(fair),
         HEADINGS=HEADINGS,
         in_words=in_words,
         four=four,
     )
-    yield INDEX, _overview(page, ranked, graded, par)
-    # A student's page is given nothing of the others but their number and their median.
-    own_page = partial(page, "student.html", median=medians(graded, par, ANONYMOUS))
-    for result, rank, *_ in ranked:
-        yield result.page, own_page(rank=rank, **_own(result, course))
-
-
-def _overview(
-    page: Callable[..., str], ranked: Sequence[Standing], graded: list[Figures], par: Figures
-) -> str:
-    failures = defaultdict(list)
-    for result, rank, *_ in ranked:
-        if not rank:
-            failures[result.grade.cause].append(result)
-    return page(
+    overview = partial(
+        page,
         "overview.html",
         script=asset("sorting.js", PACKAGE),
         title="The class",
         ranked=ranked,
-        median=medians(graded, par),
-        charts=graded and _charts(graded, par),
-        failures=sorted(failures.items(), key=lambda group: -len(group[1])),
-        keeps_up=partial(keeps_up, reference=par),
+        median=median,
+        charts=graded and _charts(graded, fair, par.average),
+        failures=_by_cause(each.result for each in ranked if not each.rank),
         varies=varies,
         short=short,
     )
+    # A student's page is given nothing of the others but their number and their median.
+    own_page = _own_page(partial(page, median=len(fair or graded) >= ANONYMOUS and median), course)
+    return {INDEX: overview} | {each.result.page: partial(own_page, each) for each in ranked}
 
 
-def _own(result: Result, course: Course) -> dict[str, Any]:
-    """The student's feedback, and their tree on the public list with its advice."""
-    model, public = result.model, course.public and course.public.problem
+def _own_page(page: Callable[..., str], course: Course) -> Callable[[Standing], str]:
+    """It has the student's feedback, and their tree on the public list with its advice."""
+    public = course.public and course.public.problem
     tiles, shown = drawing_of(public) if public else (None, str)
 
     def advice(waste: dict[str, Any]) -> dict[str, Any]:
@@ -96,22 +89,36 @@ def _own(result: Result, course: Course) -> dict[str, Any]:
         link = link_to(waste["length"], turns, like_a_win=waste["like_a_win"])
         return waste | {"turns": turns, "link": link}
 
-    return {
-        "script": tree_script() if model else "",
-        "title": result.grade.student,
-        "own": feedback_on(result, course.is_public),
-        "problem": public,
-        "tiles": tiles,
-        "tree": model and tree_section(model, openings_of(model), score_of(model)),
-        "advice": result.advice and list(map(advice, result.advice)),
-    }
+    def own_page(standing: Standing) -> str:
+        result = standing.result
+        model = result.model
+        return page(
+            "student.html",
+            script=tree_script() if model else "",
+            title=result.grade.student,
+            rank=standing.rank,
+            own=feedback_on(result, course.is_public),
+            problem=public,
+            tiles=tiles,
+            tree=model and tree_section(model, openings_of(model), score_of(model)),
+            advice=result.advice and list(map(advice, result.advice)),
+        )
+
+    return own_page
 
 
-def _charts(graded: list[Figures], reference: Figures) -> dict[str, Any]:
+def _by_cause(failed: Iterable[Result]) -> list[list[Result]]:
+    """The commonest first."""
+    groups = defaultdict(list)
+    for result in failed:
+        groups[result.grade.cause].append(result)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _charts(graded: list[Figures], fair: list[Figures], par: float) -> dict[str, Any]:
     _, win_rates, times, sizes = zip(*map(four, graded), strict=True)
-    par = reference.average
-    averages = [each.average for each in graded if keeps_up(each, reference)]
-    behind = {"loses rounds": count} if (count := len(graded) - len(averages)) else {}
+    averages = [each.average for each in fair]
+    behind = {"loses rounds": count} if (count := len(graded) - len(fair)) else {}
     queries = even_scale([par, *(each for each in averages if par / FAR <= each <= par * FAR)])
     time = ratio_scale([max(each, INSTANT) for each in times])
     return {

@@ -98,19 +98,19 @@ class Reports:
     def _write(self, results: Sequence[Result]) -> None:
         """The table and every page, so that their ranks and medians agree."""
         folder, ranked = self.folder, standings(results, self._course.reference.figures)
-        folder.write(GRADES, grades_csv(ranked))
-        written = [GRADES]
         try:
             from melbot.classroom.pages import pages
         except ModuleNotFoundError as error:
             tell(f"the pages need {error.name}, so --reports writes only {GRADES}")
+            makers = {}
         else:
-            for name, page in pages(self._course, ranked, len(self._coming + self.kept)):
-                folder.write(name, page)
-                written.append(name)
-        # An earlier roster goes too, as its marks may no longer hold.
-        if edited := folder.clear(written):
+            makers = pages(self._course, ranked, len(self._coming + self.kept))
+        # First, so that a run that is cut short leaves no earlier roster, whose marks may not hold.
+        if edited := folder.clear([GRADES, *makers]):
             tell(f"out of date, but left there since you edited them: {', '.join(edited)}")
+        folder.write(GRADES, grades_csv(ranked))
+        for name, make in makers.items():
+            folder.write(name, make())
         tell(f"Wrote the reports on {counted(len(results), 'submission')} to {folder.path}")
 
 

@@ -73,8 +73,7 @@ class Store:
     """A file for each result. One that no longer counts is moved aside, and never deleted."""
 
     def __init__(self, folder: Folder, course: Course) -> None:
-        self._folder, self._terms = folder, course.terms
-        self._graded, self._public = course.graded, course.public or course.graded
+        self._folder, self._course = folder, course
         self.path = folder.path / RESULTS
 
     def load(self) -> list[Result]:
@@ -124,10 +123,12 @@ class Store:
 
     def _result(self, student: Any, grade: Any, public: Any, model: Any, **plain: Any) -> Result:
         result = Result(Student(*student), grade=Grade(name=grade["name"]), **plain)
-        if result.terms == self._terms:
-            result.grade = _grade(grade, self._graded)
-            result.public = public and _grade(public, self._public)
-            result.model = model and _model(self._public.problem, *model)
+        course = self._course
+        if result.terms == course.terms:
+            shown = course.public or course.graded
+            result.grade = _grade(grade, course.graded)
+            result.public = public and _grade(public, shown)
+            result.model = model and _model(shown.problem, *model)
         return result
 
 

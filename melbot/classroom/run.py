@@ -3,6 +3,7 @@
 import argparse
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from melbot.classroom.course import Course, digest
 from melbot.classroom.gradebook import Gradebook, gradescope_json
@@ -31,9 +32,11 @@ class ClassRun(Run):
             raise MelbotError(f"--gradescope is for one submission, but there are {len(works):,}")
         self._gradescope = Output(args.gradescope, "result for Gradescope", args.force)
         self._gradescope.check(args.dictionary, args.public, works[0].path)
-        self._marks = None
+        self._function = None
         if args.marks is not None:
-            self._marks = read_function(args.marks, "--marks", "the grade", "the reference")
+            self._function = read_function(args.marks, "--marks", "the grade", "the reference")
+        # The row that is printed and the gradebook must agree, whatever the function does.
+        self._mark = cache(self._mark)  # type: ignore[method-assign]
         self._course = course = Course(args, self.assignment)
         self._coming = {work: self._awaited(work) for work in works}
         self._finished: list[Result] = []
@@ -80,7 +83,8 @@ class ClassRun(Run):
             super().deliver(submission, replace(grade, mark=result.grade.mark))
 
     def _mark(self, result: Result) -> float | None:
-        return self._marks and mark_of(self._marks, self._course.reference.figures, result)
+        reference = self._course.reference.figures
+        return self._function and mark_of(self._function, self.args.marks, reference, result)
 
     def _awaited(self, work: Work) -> Result:
         """What is known of a result before it is graded."""

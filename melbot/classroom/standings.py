@@ -1,21 +1,20 @@
 """How each grade stands in its class."""
 
-import math
-import statistics
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from statistics import median
 from typing import Any, NamedTuple
 
 from melbot.classroom.results import Result
-from melbot.evaluation.figures import Figures, mean_of, seconds
-from melbot.evaluation.grades import CSV_COLUMNS, Grade, Remark, csv_cells
+from melbot.evaluation.figures import Figures, format_win_rate, mean_of, seconds
+from melbot.evaluation.grades import CSV_COLUMNS, Grade, Remark, csv_record, csv_table
 from melbot.files import BYTE_ORDER_MARK
 from melbot.grading.grader import FIRST_COUNTS
-from melbot.tables import csv_text
 
 FOUR = "average", "win_rate", "fit_seconds", "pickle_bytes"
 HEADINGS = ["Average queries", "Win rate", "Training seconds", "Pickle bytes"]
+FORMS: list[Callable[[float], str]] = ["{:.4f}".format, format_win_rate, seconds, "{:,.0f}".format]
 # Enough to show one query among a million secrets, and none of a subtraction's noise.
 DECIMALS = 6
 MEANS_COUNT = Remark("the trials differ, so it is ranked by their mean win rate and average")
@@ -73,39 +72,31 @@ def four(figures: Figures | None) -> list[Any]:
 
 
 def in_words(figures: Sequence[Any]) -> list[str]:
-    """The four figures as the pages show them, or a dash. Only a full win rate reads as 100%.
+    """The four figures as the pages show them, or a dash.
 
     >>> in_words([4.05903, 0.99999, None, 1200])
     ['4.0590', '99.99%', '—', '1,200']
     """
-    forms: list[Callable[[float], str]] = ["{:.4f}".format, _percent, seconds, "{:,.0f}".format]
-    return ["—" if each is None else form(each) for form, each in zip(forms, figures, strict=True)]
+    return ["—" if each is None else form(each) for form, each in zip(FORMS, figures, strict=True)]
 
 
-def _percent(share: float) -> str:
-    return f"{math.floor(round(share * 10_000, 6)) / 100:g}%"
-
-
-def medians(graded: Sequence[Figures], reference: Figures, least: int = 1) -> list[float] | None:
-    """The median win rate of all, and the other figures' of those that keep up, if any do.
-
-    There are none unless each stands for at `least` so many.
-    """
-    fair = [each for each in graded if keeps_up(each, reference)] or graded
-    if len(fair) < least:
-        return None
+def medians(graded: Sequence[Figures], fair: Sequence[Figures]) -> list[float]:
+    """The median win rate of all, and the other figures' of those that keep up, if any do."""
     return [
-        statistics.median(getattr(each, name) for each in (graded if name == "win_rate" else fair))
+        median(getattr(each, name) for each in (fair if fair and name != "win_rate" else graded))
         for name in FOUR
     ]
 
 
 def grades_csv(ranked: Sequence[Standing]) -> str:
     marks = ["mark"] * any(each.result.grade.mark is not None for each in ranked)
-    columns = dict.fromkeys(["student", "id", "section", *marks, *CSV_COLUMNS])
-    rows: list[Sequence[object]] = [["rank", *columns, "above_reference", "same_tree_as"]]
-    for result, rank, above, same in ranked:
-        rows.append(
-            [rank, *csv_cells(result.grade, columns), above, ", ".join(r.label for r in same)]
-        )
-    return BYTE_ORDER_MARK + csv_text(rows)
+    records = [
+        {
+            "rank": rank,
+            **csv_record(result.grade, ["student", "id", "section", *marks, *CSV_COLUMNS]),
+            "above_reference": above,
+            "same_tree_as": ", ".join(each.label for each in same),
+        }
+        for result, rank, above, same in ranked
+    ]
+    return BYTE_ORDER_MARK + csv_table(records)

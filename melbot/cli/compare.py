@@ -4,7 +4,7 @@ import io
 import re
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -22,7 +22,7 @@ from melbot.cli.inputs import (
 from melbot.cli.output import PICTURES, ending, format_of
 from melbot.core.errors import MelbotError
 from melbot.files import for_spreadsheets
-from melbot.grading.arguments import keyword
+from melbot.grading.arguments import literal
 from melbot.outputs import Output
 from melbot.programs import tell
 from melbot.progress import working
@@ -246,19 +246,11 @@ def parse_options(given: list[str]) -> dict[str, list[Any]]:
         for value in BETWEEN_VALUES.split(listed):
             if not (key.isidentifier() and value):
                 raise MelbotError(f"--option must be like width=2,4,8, not {text!r}")
-            options.setdefault(key, []).append(keyword(f"{key}={value}")[key])
+            options.setdefault(key, []).append(literal(value.strip()))
     return options
 
 
-def number_or_text(text: str) -> float | str:
-    """The learner says which values it takes."""
-    for kind in int, float:
-        with suppress(ValueError):
-            return kind(text)
-    return text
-
-
-def parse_values(given: Values, parse: Callable[[str], Any] = number_or_text) -> list[Any] | None:
+def parse_values(given: Values, parse: Callable[[str], Any] = literal) -> list[Any] | None:
     """The values of an option that may be repeated, and may hold several between commas.
 
     >>> parse_values(["1, 2.5", "full"])

@@ -6,6 +6,7 @@ import melbot
 from melbot.cli.flags import GameFlags
 from melbot.cli.output import notice
 from melbot.core.errors import MelbotError
+from melbot.files import check_one_stdin as check_one_stdin
 from melbot.files import is_stdin
 from melbot.progress import working
 from melbot.rules.own_file import read_choose as read_choose
@@ -57,11 +58,6 @@ def read_secrets(source: str, flags: GameFlags) -> tuple[WordList, dict[str, flo
     if secrets.counts is not None and not flags.weighted:
         notice(f"{secrets.name} has counts; with --weighted, its common words count for more")
     return secrets, read_weights(secrets) if flags.weighted else None
-
-
-def check_one_stdin(*sources: str | None) -> None:
-    if sum(map(is_stdin, sources)) > 1:
-        raise MelbotError("only one of the files can come from standard input")
 
 
 def read_list(

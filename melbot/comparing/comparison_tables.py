@@ -14,8 +14,8 @@ from melbot.evaluation.figures import (
     format_win_rate,
     seconds,
 )
-from melbot.evaluation.grades import CSV_FIGURES, Grade, csv_cells, outcome
-from melbot.tables import TextTable, csv_text, html_text, latex_text, markdown_text, notebook_html
+from melbot.evaluation.grades import CSV_FIGURES, Grade, csv_record, csv_table, outcome
+from melbot.tables import TextTable, html_text, latex_text, markdown_text, notebook_html
 from melbot.text import counted, one_line
 
 Block = str | TextTable  # A paragraph or a table.
@@ -55,9 +55,7 @@ class Tabulated:
         if format == "json":
             return json.dumps(self.to_dict()) + "\n"
         if format == "csv":
-            records = list(self._records())
-            columns = dict.fromkeys(key for record in records for key in record)
-            return csv_text([columns, *(map(record.get, columns) for record in records)])
+            return csv_table(list(self._records()))
         if format not in WRITERS:
             raise bad_option("format", format, "one of table, csv, markdown, latex, html, json")
         paragraph, table = WRITERS[format]
@@ -116,7 +114,7 @@ class Comparison(Tabulated):
     def _records(self) -> Iterator[Record]:
         for row in self.rows:
             columns = [*CSV_COLUMNS, *WEIGHTED_FIGURES * self.is_weighted, *row.settings]
-            yield dict(zip(columns, csv_cells(row, columns), strict=True)) | self._ratios(row)
+            yield csv_record(row, columns) | self._ratios(row)
 
     def _blocks(self, captioned: bool, heading: str = "") -> Iterator[Block]:
         if captioned:
@@ -234,7 +232,7 @@ def _cells(figures: Figures) -> list[str]:
         f"{figures.average:.4f}",
         f"{figures.total:,}",
         str(figures.worst),
-        format_win_rate(len(figures.lost), len(figures.rounds)).partition(" ")[0],
+        format_win_rate(figures.win_rate),
     ]
     if total := figures.weighted_total:
         cells += [f"{figures.expected:.4f}", format_weight(total)]

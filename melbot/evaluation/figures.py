@@ -2,6 +2,7 @@
 
 import json
 import math
+import operator
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -84,19 +85,16 @@ class Figures:
         """The queries charged for the mean round."""
         return self.total / len(self.rounds)
 
-    @property
-    def weighted_total(self) -> float | None:
+    @cached_property
+    def weighted_total(self) -> Any:
         """The sum of weight times queries, whole if the weights are. None without weights."""
-        if self.weights is None:
-            return None
-        pairs = zip(self.weights, self.rounds, strict=True)
-        return _sum([weight * played.queries for weight, played in pairs])
+        charged = (played.queries for played in self.rounds)
+        return self.weights and _sum(list(map(operator.mul, self.weights, charged)))
 
     @property
-    def weighted_average(self) -> float | None:
+    def weighted_average(self) -> Any:
         """The queries to expect when the secret is drawn by the weights. None without weights."""
-        total = self.weighted_total
-        return None if total is None else total / _sum(self.weights or ())
+        return self.weights and self.weighted_total / _sum(self.weights)
 
     @property
     def expected(self) -> float:
@@ -149,7 +147,7 @@ class Figures:
 
         A CSV leaves out `secrets`, `spread` and `by_length`, and has `lost_count` for `lost`.
         """
-        names = JSON_FIGURES + WEIGHTED_FIGURES if self.weights else JSON_FIGURES
+        names = JSON_FIGURES + WEIGHTED_FIGURES * bool(self.weights)
         figures = {"secrets": len(self.rounds)} | {name: getattr(self, name) for name in names}
         if self.families is not None:
             figures["families"] = [family._asdict() for family in self.families]
@@ -164,18 +162,17 @@ class Figures:
 
     def __str__(self) -> str:
         time, size, played = self.fit_seconds, self.pickle_bytes, counted(len(self.rounds), "round")
-        trials_differ = any(trial.rounds != self.rounds for trial in self.trials)
-        rounds = self._every_round if trials_differ else self.rounds
-        win_rate = format_win_rate(sum(not each.won for each in rounds), len(rounds))
+        varies = any(trial.rounds != self.rounds for trial in self.trials)
+        losses = f" ({len(self.lost):,} lost{' in one trial or more' * varies})"
         return labelled(
             {
                 "Training time": "" if time is None else f"{seconds(time)} s",
                 "Pickle size": "" if size is None else counted(round(size, 1), "byte"),
                 "Average queries": f"{self.average:.4f} ({round(self.total, 1):,} in {played})",
                 "Weighted average": self._weighted_text(),
-                "Win rate": win_rate.replace(")", " in all trials)") if trials_differ else win_rate,
+                "Win rate": format_win_rate(self.win_rate) + (losses if self.lost else ""),
                 "Worst case": counted(self.worst, "query"),
-                "Spread, trial 1" if trials_differ else "Spread": _bars(self.spread),
+                "Spread, trial 1" if varies else "Spread": _bars(self.spread),
                 "Lost words": first_of(self.lost, WORDS_SHOWN),
                 "Unavoidable": _describe(self.families or ()),
             }
@@ -188,7 +185,7 @@ class Figures:
     def _weighted_text(self) -> str:
         if self.weights is None:
             return ""
-        total, mass = format_weight(self.weighted_total or 0), format_weight(_sum(self.weights))
+        total, mass = format_weight(self.weighted_total), format_weight(_sum(self.weights))
         return f"{self.weighted_average:.4f} ({total} for a weight of {mass})"
 
 
@@ -243,11 +240,13 @@ def format_chance(chance: float) -> str:
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
-def format_win_rate(lost: int, rounds: int) -> str:
-    if not lost:
-        return "100%"
-    # Rounded down, so that one loss in a big dictionary does not read as 100%.
-    return f"{(rounds - lost) * 10_000 // rounds / 100:.2f}% ({lost:,} lost)"
+def format_win_rate(share: float) -> str:
+    """Rounded down, so that one loss in a big dictionary does not read as 100%.
+
+    >>> [format_win_rate(share) for share in (0.29, 0.99999, 1)]
+    ['29.00%', '99.99%', '100%']
+    """
+    return "100%" if share == 1 else f"{round(share * 10_000, 6) // 1 / 10_000:.2%}"
 
 
 def _bars(spread: dict[int, int]) -> str:

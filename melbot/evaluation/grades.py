@@ -3,10 +3,11 @@
 import statistics
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from melbot.evaluation.figures import Figures
-from melbot.tables import labelled
+from melbot.tables import csv_text, labelled
 
 OUTPUT_LINES_SHOWN = 5
 # The figures that chance can move, with the wording of their mean and range.
@@ -121,12 +122,18 @@ def outcome(grade: Grade) -> dict[str, Any]:
     }
 
 
-def csv_cells(grade: Grade, columns: Iterable[str]) -> list[object]:
+def csv_record(grade: Grade, columns: Iterable[str]) -> dict[str, Any]:
     """Figures at full precision. A column is a field, a JSON key, a setting, or `lost_count`."""
     cells = grade.settings | vars(grade) | grade.to_dict()
     cells["warnings"] = ". ".join(grade.warnings)
-    cells["lost_count"] = len(grade.figures.lost) if grade.figures else None
-    return list(map(cells.get, columns))
+    cells["lost_count"] = grade.figures and len(grade.figures.lost)
+    return {column: cells.get(column) for column in columns}
+
+
+def csv_table(records: Sequence[dict[str, Any]]) -> str:
+    """A column for each key that any of the records has."""
+    columns = dict.fromkeys(chain(*records))
+    return csv_text([columns, *(map(record.get, columns) for record in records)])
 
 
 def ranges(trials: Sequence[Figures]) -> dict[str, float]:

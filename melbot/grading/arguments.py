@@ -8,6 +8,7 @@ import argparse
 import ast
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 TRIALS = 3
@@ -26,21 +27,24 @@ class Argument:
         self.settings = {"help": meaning, **kind, **settings}
 
 
-def keyword(text: str) -> dict[str, Any]:
-    """One keyword for `my_fit`. A value that is neither JSON nor Python is a string.
+def literal(text: str) -> Any:
+    """A value that is neither JSON nor Python is a string.
 
-    >>> keyword("width=8"), keyword("lookahead=full"), keyword("verbose=False")
-    ({'width': 8}, {'lookahead': 'full'}, {'verbose': False})
+    >>> literal("8"), literal("full"), literal("False"), literal("false")
+    (8, 'full', False, False)
     """
-    key, equals, value = (part.strip() for part in text.partition("="))
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError):
+            return parse(text)
+    return text
+
+
+def keyword(text: str) -> dict[str, Any]:
+    """One keyword for `my_fit`, with its value."""
+    key, equals, value = map(str.strip, text.partition("="))
     if not equals or not key.isidentifier():
         raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as lookahead=0")
-    for parse in (json.loads, ast.literal_eval):
-        try:
-            return {key: parse(value)}
-        except (ValueError, SyntaxError):
-            continue
-    return {key: value}
+    return {key: literal(value)}
 
 
 WORDS = [

@@ -23,19 +23,18 @@ class UnaskedError(Exception):
 class RemotePlayer:
     def __init__(self, process: Process, is_steady: bool) -> None:
         self.process, self._is_steady = process, is_steady
-        self._answers: dict[Turns, Answer] = {}
-        self._failures: dict[Turns, SubmissionError] = {}
+        self._answers: dict[Turns, Answer | SubmissionError] = {}
 
     def answer(self, turns: Turns) -> Answer:
-        if turns not in self._answers and turns not in self._failures:
+        if turns not in self._answers:
             self.ask([turns])
         return self.known_answer(turns)
 
     def known_answer(self, turns: Turns) -> Answer:
         """For a caller that would rather `ask` about many positions at once."""
-        if answer := self._answers.get(turns):
+        if isinstance(answer := self._answers.get(turns), tuple):
             return answer
-        raise self._failures.get(turns) or UnaskedError(turns)
+        raise answer or UnaskedError(turns)
 
     def ask(self, positions: list[Turns]) -> None:
         replies = self.process.ask(list, "answer", positions)
@@ -50,7 +49,7 @@ class RemotePlayer:
                 case {"result": None} if self._is_steady:
                     raise UnsteadyError
                 case _:
-                    self._failures[turns] = self.process.failure_in(reply)
+                    self._answers[turns] = self.process.failure_in(reply)
 
 
 class RemoteNode:

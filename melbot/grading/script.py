@@ -10,8 +10,8 @@ from typing import Any
 from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Figures
-from melbot.evaluation.grades import CSV_COLUMNS, Grade, csv_cells
-from melbot.files import is_stdin, spreadsheet_mark
+from melbot.evaluation.grades import CSV_COLUMNS, Grade, csv_record
+from melbot.files import check_one_stdin, spreadsheet_mark
 from melbot.grading.assignment import Assignment
 from melbot.grading.downloads.listing import Student
 from melbot.grading.downloads.passwords import as_passwords
@@ -42,7 +42,10 @@ class Run:
         _check(args)
         self.args, self._source, self._status = args, source, 0
         self.assignment = read_assignment(args, args.dictionary)
-        self._heading = _heading(args, self.assignment)
+        self._columns = [*CSV_COLUMNS, "mark"] if args.marks else CSV_COLUMNS
+        # Whether a later row will need Excel's mark is not known yet.
+        headings = spreadsheet_mark("-") + csv_text([self._columns])
+        self._heading = headings if args.csv else _described(self.assignment)
         self._passwords = as_passwords(args.passwords, tell, args.encoding)
         if args.submit:
             self.works = find_work(args.submit, tell)
@@ -85,7 +88,7 @@ class Run:
         if args.json:
             show(json.dumps(grade.to_dict()) + "\n")
         elif args.csv:
-            show(heading + csv_text([csv_cells(grade, _columns(args))]))
+            show(heading + csv_text([csv_record(grade, self._columns).values()]))
         else:
             show(f"{heading}\n{grade}\n")
         if grade.error:
@@ -121,10 +124,7 @@ def read_assignment(args: argparse.Namespace, secrets: str | None) -> Assignment
     return Assignment(problem, words, args.trials, args.course, args.prefix_wins)
 
 
-def _heading(args: argparse.Namespace, assignment: Any) -> str:
-    if args.csv:
-        # Whether a later row will need the mark is not known yet.
-        return spreadsheet_mark("-") + csv_text([_columns(args)])
+def _described(assignment: Any) -> str:
     problem, others = assignment.problem, len(assignment.others)
     limit = f"{problem.rules.name}, at most {counted(problem.max_queries, 'query')}"
     about = {
@@ -133,10 +133,6 @@ def _heading(args: argparse.Namespace, assignment: Any) -> str:
         "Also allowed": counted(others, "other word") if others else "",
     }
     return labelled(about) + "\n"
-
-
-def _columns(args: argparse.Namespace) -> list[str]:
-    return [*CSV_COLUMNS, "mark"] if args.marks else CSV_COLUMNS
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -151,8 +147,7 @@ def _check(args: argparse.Namespace) -> None:
         )
     # With a public list, the queries are read for that too.
     lists = args.dictionary, args.queries, args.public, args.public and args.queries
-    if sum(map(is_stdin, [*lists, args.passwords, args.roster])) > 1:
-        raise MelbotError("only one of the files can come from standard input")
+    check_one_stdin(*lists, args.passwords, args.roster)
     given = args.dictionary or ""
     is_folder = not is_built_in(given) and os.path.isdir(given)  # noqa: PTH112, as Path may raise
     if not args.submit and (is_folder or given.lower().endswith((".py", ".zip"))):

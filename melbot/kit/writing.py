@@ -5,6 +5,7 @@ import re
 import textwrap
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from jinja2 import StrictUndefined, Template
 
@@ -18,14 +19,10 @@ from melbot.grading.grader import Submission
 from melbot.grading.sandbox.confinement import obstacle
 from melbot.grading.sandbox.processes import Limits
 from melbot.kit.excerpts import excerpt
-from melbot.model import fit
-from melbot.problem.options import in_characters
 from melbot.rules.own_file import file_of
 from melbot.tables import TextTable, markdown_text
 from melbot.text import counted, one_line
 
-# The worked round needs no more secrets than these to be a typical one.
-EXAMPLE_WORDS = 1000
 RULES_HEADING = "# ---- The rules ----\n"
 # Enough lookahead to come within about a hundredth of the fast learner's total.
 SOLUTION_WIDTH = 4
@@ -56,24 +53,19 @@ def response_table(words: list[str], queries: list[str]) -> np.ndarray:
 
 def kit_files(assignment: Assignment, limits: Limits) -> dict[str, str]:
     """Each file's name and its text."""
-    starter, rules = (
-        _rewritten("starter.py", "submit.py", assignment, limits),
-        assignment.problem.rules,
-    )
+    starter = _rewritten("starter.py", "submit.py", assignment, limits)
     # A copy of the rules may lack something that stood beside their file.
-    usual = Limits(is_confined=not obstacle())
-    tried = Submission(
-        work_at("submit.py"), assignment, usual, Passwords(), {}, source=starter.encode()
-    )
+    work, usual = work_at("submit.py"), Limits(is_confined=not obstacle())
+    tried = Submission(work, assignment, usual, Passwords(), {}, 0, starter.encode(), record=True)
     tried.run_trial()
     if tried.failure:
         raise MelbotError(
             f"the starter fails with a copy of the rules, {tried.failure}. The rules must stand in "
             "one file, and need nothing but Python, numpy and Melbot"
         )
-    file = file_of(rules)
+    file = file_of(rules := assignment.problem.rules)
     texts = {
-        "README.md": _statement(assignment, limits),
+        "README.md": _statement(assignment, limits, tried.trials[0].asked),
         "submit.py": starter,
         "words.txt": "\n".join(assignment.words),
         "queries.txt": "\n".join(assignment.others),
@@ -122,11 +114,10 @@ def _command(assignment: Assignment, limits: Limits) -> str:
     return " ".join(["melbot grade words.txt", *filter(is_needed.get, is_needed), "--submit"])
 
 
-def _statement(assignment: Assignment, limits: Limits) -> str:
+def _statement(assignment: Assignment, limits: Limits, asked: dict[str, Any]) -> str:
+    """Its worked round is a middling one of those that the starter `asked`."""
     problem, rules = assignment.problem, assignment.problem.rules
-    words = in_characters(assignment.words[:EXAMPLE_WORDS])
-    model = fit(words, rules=rules, max_queries=problem.max_queries, lookahead=0)
-    won = [path for secret in model.secrets if (path := model.path(secret))[-1] == secret]
+    won = [path for secret, path in asked.items() if path[-1] == secret]
     *_, secret = middling = sorted(won, key=len)[len(won) // 2]
     turns = [[query, rules.respond(query, secret)] for query in middling]
     about = (file_of(rules) and type(rules).__doc__) or problem.notation.about

@@ -31,6 +31,11 @@ def test_the_rows_have_marks_without_reports(command, hand_in, formula, words):
     assert f"Mark             {total}\n" in command("grade", *options).out
 
 
+def test_the_function_is_called_once_for_each_submission(mark, formula):
+    marked = mark({"ann": "quitter"}, *formula("print('marking!') or 1"), public=None)
+    assert marked.err.count("marking!") == 1
+
+
 def test_a_stored_reference_is_timed_in_this_run(mark, formula, words, tmp_path):
     model = fit(words)
     model.fit_seconds = 9999.0
@@ -54,16 +59,16 @@ def test_late_work_moves_no_mark_but_a_new_formula_moves_all(mark, formula):
     [
         ("1 / (grade.win_rate - 1)", "marks.py, line 3: ZeroDivisionError"),
         ("grade.speed", "marks.py, line 3: AttributeError"),
-        ("math.nan", "it returned 'nan', not a finite number"),
-        ("None", "it returned 'None', not a finite number"),
+        ("math.nan", "marks.py:mark returned 'nan', not a finite number"),
+        ("None", "marks.py:mark returned 'None', not a finite number"),
     ],
 )
 def test_a_faulty_function_is_named_and_costs_no_grade(mark, formula, expression, fault):
-    marked = mark({"ann": "first", "bob": "quitter"}, *formula(expression))
+    marked = mark({"ann": "first", "bob": "quitter"}, *formula(expression), public=None)
     assert marked.status == 2 and "--marks failed for ann: " in marked.err
     assert fault in marked.err
     assert [(row["rank"], "mark" in row) for row in marked.rows] == [("1", False), ("2", False)]
-    mended = mark({"cy": "crash"}, *formula("3"), folder="late")
+    mended = mark({"cy": "crash"}, *formula("3"), folder="late", public=None)
     assert [row["mark"] for row in mended.rows] == ["3", "3", "0"]
 
 

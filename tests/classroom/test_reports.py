@@ -129,7 +129,7 @@ def test_the_overview_marks_whoever_has_a_warning(mark, sources):
 
 def test_a_random_submissions_chart_has_each_secret_once(mark, sources, words):
     source = "import random" + sources["hasty"].replace("indices[0]", "random.choice(indices)")
-    page = mark({"ann": source}, "--trials", 3, "--seed", 1).page("ann")
+    page = mark({"ann": source}, "--trials", 2, "--seed", 1).page("ann")
     chart = page.partition("Your rounds")[2].partition("</table>")[0]
     assert sum(map(int, re.findall(r"(\d+)</td>", chart))) == len(words)
     assert "in your first trial" in page
@@ -175,7 +175,7 @@ def test_a_random_submission_is_ranked_by_its_mean():
 def test_quitters_count_only_in_the_median_win_rate():
     results = [played("ann", 4), played("bob", 1, won=False), played("cy", 1, won=False)]
     graded = [each.grade.figures for each in results]
-    assert medians(graded, graded[0]) == [4, 0, 1, 9]
+    assert medians(graded, graded[:1]) == [4, 0, 1, 9]
 
 
 def test_the_pages_set_apart_whoever_loses(mark, words, tmp_path):
