@@ -84,7 +84,8 @@ def hand_in(tmp_path):
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(SOURCES.get(kind, kind), encoding="utf-8")
         places = "--submit", tmp_path / folder, "--reports", tmp_path / "marked"
-        return [tmp_path / "words.txt", "--trials", "1", *places]
+        # Confining takes a third of each process's time, and tests/grading covers it.
+        return [tmp_path / "words.txt", "--trials", "1", "--trust", *places]
 
     return hand_in
 

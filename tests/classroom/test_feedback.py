@@ -55,7 +55,7 @@ def hide(command, hand_in, tmp_path):
     return hide
 
 
-@pytest.mark.parametrize("has_public", [False, True])
+@pytest.mark.parametrize("has_public", [pytest.param(False, marks=pytest.mark.slow), True])
 def test_no_page_for_a_student_holds_a_hidden_word(hide, betrayals, words, tmp_path, has_public):
     pages = hide(betrayals, *["--public", tmp_path / "words.txt"] * has_public)
     overview = pages.pop("index")
@@ -99,7 +99,7 @@ def test_a_median_is_shown_only_among_five_that_count_in_it(hide):
     assert all("Class median" in page for page in hide({"e": "last"}).values())
 
 
-@pytest.mark.parametrize("has_public", [False, True])
+@pytest.mark.parametrize("has_public", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_no_results_for_gradescope_hold_a_hidden_word(
     command, hand_in, formula, betrayals, words, tmp_path, has_public
 ):
@@ -138,6 +138,6 @@ def test_the_advice_does_not_call_a_forbidden_query_giving_up(mark, sources):
 
 def test_a_random_learner_is_not_told_that_its_first_trial_counts(hide, sources, tmp_path):
     source = "import random\n" + sources["first"].replace("indices[0]", "random.choice(indices)")
-    pages = hide({"ann": source}, "--public", tmp_path / "words.txt", "--trials", 3, "--seed", 1)
+    pages = hide({"ann": source}, "--public", tmp_path / "words.txt", "--trials", 2, "--seed", 1)
     public = pages["ann"].partition('id="public"')[2]
     assert "by their mean" in public and "different pickles" not in public

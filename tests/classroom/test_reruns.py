@@ -165,7 +165,7 @@ def test_other_terms_never_mix(mark, options, changed):
 def test_an_interrupted_run_leaves_one_consistent_set(mark, options, causes):
     mark({"ann": "crash", "bob": "crash"})
     ctrl_c = "import os, time\nos.kill(os.getppid(), 2)\ntime.sleep(99)"
-    again = mark({"ann": "1 / 0", "bob": ctrl_c}, "--trust", *options)
+    again = mark({"ann": "1 / 0", "bob": ctrl_c}, *options)
     assert again.status == 130 and "interrupted after 1 of 2" in again.err
     assert [row["cause"] for row in again.rows] == causes
     assert len(list(again.folder.glob("*.html"))) == 1 + len(causes)
@@ -174,7 +174,7 @@ def test_an_interrupted_run_leaves_one_consistent_set(mark, options, causes):
 
 def test_the_results_of_a_killed_run_appear_with_the_next(mark, hand_in, tmp_path):
     options = hand_in({"ann": "first", "zed": "import os\nos.kill(os.getppid(), 9)"})
-    line = [sys.executable, "-m", "melbot", "grade", *options, "--public", options[0], "--trust"]
+    line = [sys.executable, "-m", "melbot", "grade", *options, "--public", options[0]]
     killed = subprocess.run(line, env=os.environ | {"TMPDIR": str(tmp_path)}, check=False)
     assert killed.returncode == -9
     late = mark({"bob": "crash"}, folder="late")

@@ -128,10 +128,13 @@ def test_a_cheat_gets_the_figures_of_one_real_tree(graded, cheat, course):
 
 
 def test_the_order_of_the_rounds_differs_unless_it_is_seeded(graded):
-    def first_secrets(**seed):
-        return {graded("Node.get_query = None", **seed).error for _ in range(5)}
+    def first_secret(**seed):
+        return graded("Node.get_query = None", **seed).error
 
-    assert (len(first_secrets()) > 1, len(first_secrets(seed=7))) == (True, 1)
+    seeded = first_secret(seed=7)
+    assert first_secret(seed=7) == seeded
+    unseeded = first_secret()
+    assert any(first_secret() != unseeded for _ in range(5))
 
 
 @pytest.mark.parametrize("changes", ["", ONE_OBJECT])
@@ -192,6 +195,7 @@ def test_a_forged_reply_fails_only_its_sender(graded, reply):
     assert result.line is None
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of waiting")
 def test_waiting_for_a_core_does_not_count(graded):
     """The submission works for a fixed time of its own, on one core that it shares with four."""

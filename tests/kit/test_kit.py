@@ -66,13 +66,13 @@ def folder(tmp_path, monkeypatch):
     "game",
     [
         "public.txt",
-        "public.txt --rules wordle-hard --max-queries 5",
         "public.txt --rules game.py:Sorted --queries more.txt",
         *(
             pytest.param(game, marks=pytest.mark.slow)
             for game in [
                 "public.txt --queries more.txt --max-queries 6",
                 "public.txt --rules wordle --queries more.txt",
+                "public.txt --rules wordle-hard --max-queries 5",
                 "public.txt --rules wordle-ultra",
                 "codes-3x6 --rules mastermind",
                 "public.txt --rules game.py:Jotto",
