@@ -1,8 +1,7 @@
 """The commands that play one round at a time."""
 
 from contextlib import nullcontext
-from enum import Enum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -39,13 +38,6 @@ Once = Annotated[
 ]
 MAX_GRID_BYTES = MIB
 TRY_EXACT = "--exact goes on to prove those, which for a first move can take hours."
-
-
-class SolverName(str, Enum):
-    hints = "hints"
-    tree = "tree"
-    frequency = "frequency"
-    elimination = "elimination"
 
 
 def play(
@@ -174,17 +166,15 @@ def assist(
         with Terminal(plain or as_json).working("Reading the model"):
             saved = read_played_model(model, flags)
         more = flags.queries and read_list(flags.queries, saved.problem.alphabet, flags.encoding)
-        game = o.given(queries=more, length=flags.length, max_queries=flags.max_queries)
-        assistant = Assistant.from_model(saved, **game, **manner)
-    for warning in reject_all(assistant, reject or ()):
-        notice(warning)
+        assistant = Assistant.from_model(
+            saved, queries=more, length=flags.length, max_queries=flags.max_queries, **manner
+        )
+    notice(*reject_all(assistant, reject or ()))
     for turn in turns or ():
-        for warning in tell_turn(assistant, turn):
-            notice(warning)
+        notice(*tell_turn(assistant, turn))
     with searching() if exact else nullcontext():
         if as_json:
-            for message in filter(None, [trouble(assistant), assistant.opening_notice]):
-                notice(message)
+            notice(*filter(None, [trouble(assistant), assistant.opening_notice]))
             print_json(advice(assistant))
         else:
             Assisting(assistant, plain).run()
@@ -238,11 +228,15 @@ def review(
     check_one_stdin(flags.words, flags.queries, grid)
     inputs = read_inputs(flags)
     assistant = Assistant(inputs.words, **inputs.keywords())
-    for warning in tell_round(assistant, turns, secret, read_grid(grid) if grid else ""):
-        notice(warning)
+    notice(*tell_round(assistant, turns, secret, read_grid(grid) if grid else ""))
     with searching(), working("Reviewing"):
-        limits = o.given(time_limit=time_limit, jobs=jobs, memory=parse_memory(memory))
-        judged = assistant.review(secret=secret, exact=exact, **limits)
+        judged = assistant.review(
+            secret=secret,
+            exact=exact,
+            time_limit=time_limit,
+            jobs=jobs,
+            memory=parse_memory(memory),
+        )
     if as_json:
         print_json(judged.to_dict())
     else:
@@ -268,7 +262,7 @@ def solve(
     ] = None,
     game: o.GameNumber = None,
     solver: Annotated[
-        SolverName | None,
+        Literal["hints", "tree", "frequency", "elimination"] | None,
         typer.Option(
             metavar="NAME",
             help="hints for the game's hints (the default), tree for the tree of melbot fit, "
@@ -308,7 +302,7 @@ def solve(
     if model is None:
         inputs, saved = read_inputs(flags), None
         started = Game(inputs.words, **inputs.keywords(), number=game)
-    elif solver not in (None, SolverName.tree) or own_game != {None}:
+    elif solver not in (None, "tree") or own_game != {None}:
         raise MelbotError(
             "a model has its own tree, words and limit: leave out --model, or else "
             "--solver, --words, --queries, --length and --max-queries"
@@ -316,5 +310,4 @@ def solve(
     else:
         saved = read_played_model(model, flags)
         started = Game(**game_of(saved), number=game)
-    name = model or (solver or SolverName.hints).value
-    Watching(started, plain).run(word, name, saved)
+    Watching(started, plain).run(word, model or solver or "hints", saved)

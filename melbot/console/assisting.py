@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from melbot.console.board import Board, queries
+from melbot.console.board import Board
 from melbot.console.terminal import whole_number
 from melbot.core.errors import MelbotError
 from melbot.evaluation.candidates import candidates_line, with_chances
@@ -122,7 +122,7 @@ class Assisting(Board[Assistant]):
         if assistant.length is None:
             self.say("How many letters does the secret have?")
         elif assistant.solved:
-            asked = queries(len(assistant.history))
+            asked = counted(len(assistant.history), "query")
             self.say(f"Solved in {asked}: {assistant.candidates[0]}.\nType new, undo or quit.")
         elif not assistant.candidates:
             self.say(trouble(assistant))
@@ -154,7 +154,11 @@ def remarks(assistant: Assistant) -> Iterator[str]:
             yield standing(assistant)
         if assistant.suggestion not in assistant.candidates:
             yield "not a candidate, but it tells them apart"
-    yield f"{queries(assistant.queries_left)} left" if assistant.queries_left else "past the limit"
+    yield (
+        f"{counted(assistant.queries_left, 'query')} left"
+        if assistant.queries_left
+        else "past the limit"
+    )
 
 
 def standing(assistant: Assistant) -> str:

@@ -7,7 +7,7 @@ from melbot.console.terminal import Terminal
 from melbot.play.round import Round
 from melbot.rules.base import History
 from melbot.tables import screen_width
-from melbot.text import counted, one_line
+from melbot.text import one_line
 
 AnyRound = TypeVar("AnyRound", bound=Round)
 
@@ -35,7 +35,3 @@ class Board(Terminal, Generic[AnyRound]):
         return self.paint(
             f" {letter} " if tiles and tiles["lettered"] else letter, fg=ink, bg=paper
         )
-
-
-def queries(count: int) -> str:
-    return counted(count, "query")

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
 
-from melbot.console.board import Board, queries
+from melbot.console.board import Board
 from melbot.console.terminal import whole_number
 from melbot.core.errors import MelbotError
 from melbot.core.masks import mask
@@ -85,12 +85,12 @@ class Playing(Board[Game]):
         letters = textwrap.shorten(
             " ".join(self.round.unused_letters), LETTERS_WIDTH, placeholder=" ..."
         )
-        self.say(f"{queries(self.round.queries_left)} left. Not used: {letters or 'none'}")
+        self.say(f"{counted(self.round.queries_left, 'query')} left. Not used: {letters or 'none'}")
 
     def show_end(self) -> None:
         game = self.round
         ending = "You gave up." if game.queries_left else "No queries are left."
-        outcome = f"You won in {queries(len(game.history))}!" if game.won else ending
+        outcome = f"You won in {counted(len(game.history), 'query')}!" if game.won else ending
         self.say(f"\n{outcome} The {game.notation.noun} was {game.secret}.", bold=True)
         self.show_review()
         if game.history:
@@ -107,7 +107,7 @@ class Playing(Board[Game]):
         ]
         if rows:
             self.say(f"\n{TextTable(REVIEW, rows, left=(0, 1, 3)).plain()}\n\n")
-        result = f"wins in {queries(len(solution))}" if solution[-1].won else "loses"
+        result = f"wins in {counted(len(solution), 'query')}" if solution[-1].won else "loses"
         path = ", ".join(s.query if s.won else f"{s.query} ({left(s)} left)" for s in solution)
         self.say(f"On its own the solver {result}:\n  {path}")
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from melbot.console.board import Board, queries
+from melbot.console.board import Board
 from melbot.core.settings import Settings
 from melbot.evaluation.candidates import candidates_line
 from melbot.evaluation.solvers import SOLVERS
@@ -30,7 +30,7 @@ class Watching(Board[Game]):
         self.say(f"The secret has {counted(len(secret), 'letter')}: {candidates}.")
         self.say(self.notation.legend)
         self.show_steps(played)
-        asked = queries(len(played))
+        asked = counted(len(played), "query")
         if played and played[-1].won:
             outcome = f"Won in {asked}"
         elif len(played) < start.queries_left:
