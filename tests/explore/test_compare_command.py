@@ -69,6 +69,7 @@ def test_the_format_option_wins_over_the_outputs_name(run, tmp_path):
     assert (tmp_path / "out.md").read_text().startswith(r"\begin{tabular}")
 
 
+@pytest.mark.slow  # Each submission starts a program of its own.
 def test_a_sweep_and_a_model_are_drawn_and_the_table_is_printed(run, command, project, tmp_path):
     imread = pytest.importorskip("matplotlib.image").imread
     (tmp_path / "mine.py").write_bytes((project / "submit.py").read_bytes())

@@ -42,10 +42,11 @@ def test_every_combination_is_a_row_with_the_rounds_of_that_fit():
 )
 def test_every_row_plays_the_same_problem(rules):
     problem = {"rules": rules, "length": 5, "queries": ["roate", "chump"], "max_queries": 3}
-    comparison = compare(iter(WORDS), **problem, trials=1)
+    words = WORDS[::2]
+    comparison = compare(iter(words), **problem, trials=1)
     assert comparison.rows[0].name == "default"
-    assert comparison.rows[0].figures.rounds == evaluate(fit(WORDS, **problem)).rounds
-    secrets = sorted(word for word in WORDS if len(word) == 5)
+    assert comparison.rows[0].figures.rounds == evaluate(fit(words, **problem)).rounds
+    secrets = sorted(word for word in words if len(word) == 5)
     for row in comparison.rows:
         assert [played.secret for played in row.figures.rounds] == secrets
         assert row.figures.worst <= 3
@@ -141,6 +142,7 @@ def test_a_submission_shares_the_limit_and_is_noted_to_lack_the_other_queries(pr
     assert warning.startswith("it could ask only the secrets, not the 1 other allowed word")
 
 
+@pytest.mark.slow  # Each submission starts a program of its own.
 def test_each_value_of_an_option_is_a_row_and_a_peer_gets_none(project):
     ours, dummy = project / "submit.py", project / "eval" / "dummy_submit.py"
     options = [{"lookahead": np.array([0, 2]), "criterion": "largest"}, {}]

@@ -58,10 +58,10 @@ def test_each_regret_is_that_against_perfect_play(rules, weighted, seeds):
 
 @both_ways
 @pytest.mark.parametrize("limit", [2, 3, 6])
-def test_a_tree_that_wastes_queries_and_loses_rounds(weighted, limit):
+def test_a_tree_that_wastes_queries_and_loses_rounds(weighted, limit, seeds):
     weights = {word: place % 4 for place, word in enumerate(WORDS)} if weighted else None
     perfect = Perfect(Melbot(), WORDS, [], limit, weights)
-    for seed in range(6):
+    for seed in seeds(8):
         model = import_tree(Sloppy(WORDS, seed), WORDS, max_queries=limit)
         check_regrets(reweighed(model, weights) if weighted else model, perfect)
 

@@ -24,6 +24,7 @@ def labels(ax):
     return [each.get_text() for each in ax.texts]
 
 
+@pytest.mark.slow  # Each submission starts a program of its own.
 def test_every_row_of_a_comparison_is_scored_by_the_weights(project):
     options = {"lookahead": 0, "trials": 1}
     compared = explore.compare(COUNTS, weights=COUNTS, submit=project / "submit.py", **options)

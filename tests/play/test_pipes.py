@@ -110,7 +110,8 @@ def test_assist_follows_a_saved_tree(piped, fruit, tmp_path):
 
 @pytest.mark.parametrize("solver", ["hints", "tree", "frequency", "elimination"])
 def test_solve_shows_each_step(piped, solver):
-    output = piped("solve", "Perch", "--rules", "wordle", "--solver", solver, "--max-queries", 12)
+    game = "--rules", "wordle", "--words", "wordle-answers", "--max-queries", 12
+    output = piped("solve", "Perch", *game, "--solver", solver)
     steps = re.findall(r"^ ?\d+  (\w{5})  ([_o#]{5})$", output, re.MULTILINE)
     assert steps[-1] == ("perch", "#####")
     assert output.count("Known: ") == len(re.findall(r"\d candidates?: ", output)) == len(steps) - 1
