@@ -22,6 +22,7 @@ def saved(tmp_path):
     """Write text or bytes to a file, and give its path."""
 
     def write(content, name="saved"):
+        (tmp_path / name).unlink(missing_ok=True)  # Writing over a file may wait for the disk.
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return tmp_path / name
 

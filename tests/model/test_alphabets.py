@@ -77,6 +77,7 @@ def file(tmp_path_factory):
 )
 def test_any_symbols_come_back_from_an_export(file, format, words, rules):
     model = fit(words, rules=rules, symbols=True, max_queries=9)
+    file.unlink(missing_ok=True)  # Writing over a file may wait for the disk.
     file.write_text(export(model, format), encoding="utf-8")
     again = import_strategy(file, rules=rules, symbols=True, max_queries=9)
     assert (paths(again), again.symbols) == (paths(model), True)

@@ -36,6 +36,7 @@ def test_a_line_of_queries_ends_with_its_secret(saved, text):
 def test_no_format_is_taken_for_another(tmp_path_factory, words, format, headless):
     model, path = fit(words, symbols=True), tmp_path_factory.getbasetemp() / "strategy"
     text = export(model, format)
+    path.unlink(missing_ok=True)  # Writing over a file may wait for the disk.
     path.write_text(text.partition("\n")[2] if headless and format == "csv" else text)
     assert export(import_strategy(path, rules="melbot", symbols=True)) == export(model)
 

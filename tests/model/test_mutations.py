@@ -42,7 +42,7 @@ def mutated_value(text, chance):
 def survivors(read, texts, saved):
     """The models that `read` accepts, once the referee has agreed with their paths."""
     models = []
-    for text in texts:
+    for text in dict.fromkeys(texts):
         try:
             model = read(saved(text))
         except MelbotError as error:
@@ -54,7 +54,7 @@ def survivors(read, texts, saved):
             for secret, path in zip(model.secrets, paths, strict=True)
         ]
         models.append(model)
-    assert 0 < len(models) < len(texts)
+    assert 0 < len(models) < len(set(texts))
     return models
 
 
