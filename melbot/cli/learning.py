@@ -116,8 +116,6 @@ def submission(
         melbot submission -o submit.py
         melbot submission --lookahead deep --course -o submit.py
     """
-    defaults = learner.keywords() | o.given(
-        max_queries=max_queries,
-    )
+    defaults = learner.keywords() | o.given(max_queries=max_queries)
     target = Output(output, "submission", force).check()
     target.write(melbot.make_submission(course=course, **defaults))

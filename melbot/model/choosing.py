@@ -77,7 +77,7 @@ class Grower:
         if _wins(levels) == len(self.paths):
             return levels
         for asked, level in enumerate(levels):
-            nodes = level.nodes
+            nodes = level.nodes  # One is free if nothing is fixed in its whole subtree.
             is_free = np.maximum.reduceat(self._fixed[nodes.candidates], nodes.starts) <= asked
             for secret in nodes.candidates[is_free[nodes.owner]]:
                 del self.paths[secret][asked:]

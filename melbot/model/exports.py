@@ -11,6 +11,9 @@ from melbot.model.outline import Branch, all_branches
 from melbot.tables import csv_text
 from melbot.text import counted, one_line
 
+# Graphviz expands backslash escapes and HTML entities, even in a quoted label.
+DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+
 
 def export(model: ModelLike, format: str = "csv", *, max_depth: int | None = None) -> str:
     """The strategy as "csv" (a row per secret), "text" (an outline), "dot" (Graphviz) or "tree".
@@ -128,9 +131,7 @@ def dot_lines(branches: list[Branch], max_depth: int) -> Iterator[str]:
 
 
 def _dot_string(text: str) -> str:
-    # Graphviz expands backslash escapes and HTML entities, even in a quoted label.
-    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    return f'"{one_line(text).translate(escapes)}"'
+    return f'"{one_line(text).translate(DOT_ESCAPES)}"'
 
 
 WRITERS: dict[str, Callable[[Model], str]] = {

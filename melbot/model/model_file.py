@@ -38,7 +38,8 @@ def shared_fields(model: "Model") -> dict[str, Any]:
 
     `letters` splits each word with a letter of several characters, so no later Unicode changes it.
     """
-    split = [list(word) for word in model.queries if isinstance(word, Word)]
+    words = model.queries if model.problem.alphabet.clusters else ()
+    split = [list(word) for word in words if isinstance(word, Word)]
     return {
         "rules": model.rules.name,
         "max_queries": model.max_queries,
@@ -64,7 +65,7 @@ def stored_problem(
 ) -> Problem:
     """The problem on these `words`, as the stored `fields` have it. Nothing is checked."""
     split: dict[str, str] = {word: word for word in map(Word, fields.get("letters", ()))}
-    queries = tuple(map(split.get, words, words))
+    queries = tuple(map(split.get, words, words) if split else words)
     alphabet = Alphabet(fields.get("language"), fields.get("symbols", False), bool(split))
     limit, weights = fields["max_queries"], fields.get("weights")
     return Problem(rules, queries[:secret_count], queries, limit, weights, alphabet)
