@@ -51,12 +51,6 @@ def widened(position: Position) -> Position:
     return Position(wide, position.length, position.history)
 
 
-def stand_in(position: Position, word: str) -> str:
-    """For a word of an opening: a secret that gets the same responses and can win, or itself."""
-    problem = position.problem
-    return problem.queries[problem.game.stand_in(problem.indices[word], position.length)]
-
-
 def probe(position: Position, rank: Rank) -> str | None:
     """With no candidate to go by: the legal word whose untried letters are in the most words."""
     tried = letters_in(query for query, _ in position.history)

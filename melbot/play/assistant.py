@@ -9,7 +9,7 @@ from melbot.core.checks import check_count, checked_words
 from melbot.core.errors import MelbotError
 from melbot.model import Model
 from melbot.model.model import ModelLike, as_model, query_at
-from melbot.play.advice import afresh, probe, searched, stand_in, suggest, widened
+from melbot.play.advice import afresh, probe, searched, suggest, widened
 from melbot.play.corrections import Correction, likely_corrections
 from melbot.play.judging import judge
 from melbot.play.review import Review
@@ -323,7 +323,8 @@ class Assistant(Round):
         opening = [word for word in self.opening if word in asked or word not in self.rejected]
         if not position.candidates or len(asked) >= len(opening):
             return ""
-        opening = [word if word in asked else stand_in(position, word) for word in opening]
+        stand_in, length = position.problem.stand_in, position.length
+        opening = [word if word in asked else stand_in(word, length) for word in opening]
         return opening[len(asked)] if opening[: len(asked)] == asked else ""
 
     def _model_query(self) -> str | None:

@@ -55,9 +55,8 @@ def next_in_opening(position: Position, opening: Sequence[str]) -> str | None:
 
     A secret that a word extends gets the same responses and can win, so it stands in for the word.
     """
-    problem, asked = position.problem, [query for query, _ in position.history]
-    indices = (problem.game.stand_in(problem.indices[word], position.length) for word in opening)
-    words = [problem.queries[index] for index in indices]
+    asked = [query for query, _ in position.history]
+    words = [position.problem.stand_in(word, position.length) for word in opening]
     follows = all(turn in own for turn, *own in zip(asked, opening, words, strict=False))
     if len(asked) < len(words) and follows and position.allows(words[len(asked)]):
         return words[len(asked)]

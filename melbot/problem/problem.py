@@ -93,6 +93,10 @@ class Problem:
             raise MelbotError(f"{word!r} is not among the {allowed}")
         return self.indices[word]
 
+    def stand_in(self, word: str, length: int) -> str:
+        """For a word of an opening: a secret that gets its responses and can win, or itself."""
+        return self.queries[self.game.stand_in(self.query_index(word), length)]
+
     def weight_of(self, secrets: Iterable[str]) -> float:
         """What these secrets weigh together."""
         return sum(map(self._mass_of.__getitem__, secrets))
