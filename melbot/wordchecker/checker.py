@@ -141,18 +141,18 @@ class WordChecker:
         if len(self) + len(new.keys) > MAX_WORDS:
             raise MelbotError(f"the dictionary is limited to {MAX_WORDS:,} words")
         self._dictionary.add(new)
-        fitting = self._clues.fitting(new)
-        self._count += len(fitting)
+        fitting = new.where(self._clues.fitting(new))
+        self._count += len(fitting.keys)
         if self._pool is not self._dictionary:
-            self._pool.add(new.take(fitting))
+            self._pool.add(fitting)
 
     def _sift(self, most_copied: int) -> None:
         """Count the candidates. If there are few enough, the pool keeps only them."""
         pool, fitting = self._pool, list(map(self._clues.fitting, self._pool))
-        self._count = sum(map(len, fitting))
+        self._count = int(sum(map(np.count_nonzero, fitting)))
         if self._count <= most_copied:
             self._pool = Shelves()
-            for shelf in map(Shelf.take, pool, fitting):
+            for shelf in map(Shelf.where, pool, fitting):
                 self._pool.add(shelf)
 
 

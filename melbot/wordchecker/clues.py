@@ -40,23 +40,26 @@ class Clues:
         # the secret has no more copies than are coloured by then.
         for at in sorted(range(len(query)), key=lambda at: response[at] != GREEN):
             symbol, mark = query[at], response[at]
-            self.known |= BIT[symbol]
             if mark == GREY:
                 self.at_most[symbol] = min(coloured[symbol], self.at_most.get(symbol, len(query)))
             else:
                 coloured[symbol] += 1
-                self.present |= BIT[symbol]
             if symbol in coloured:
                 allowed = BIT[symbol] if mark == GREEN else ~BIT[symbol]
                 self.allowed[at] = allowed & self.allowed.get(at, EVERY_SYMBOL)
         self.at_least |= coloured
+        self.known |= sum(map(BIT.__getitem__, set(query)))
+        self.present = sum(map(BIT.__getitem__, self.at_least))
 
     def fitting(self, shelf: Shelf) -> np.ndarray:
-        """The rows that fit. The cheapest test comes first, and each sees only the survivors."""
-        (rows,) = (shelf.symbols & np.uint64(self.known) == np.uint64(self.present)).nonzero()
-        if not (self.present and len(rows)):  # With nothing but greys, there is no more to test.
-            return rows
-        return self._with_right_counts(shelf.keys, self._with_right_positions(shelf.keys, rows))
+        """Whether each row fits. The cheapest test comes first, and each sees only survivors."""
+        fits = shelf.symbols & np.uint64(self.known) == np.uint64(self.present)
+        # With nothing but greys, there is no more to test.
+        if self.present and len(rows := fits.nonzero()[0]):
+            fits.fill(False)
+            rows = self._with_right_positions(shelf.keys, rows)
+            fits[self._with_right_counts(shelf.keys, rows)] = True
+        return fits
 
     def _with_right_positions(self, keys: np.ndarray, rows: np.ndarray) -> np.ndarray:
         matrix = matrix_of(keys)

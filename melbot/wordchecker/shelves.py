@@ -34,9 +34,9 @@ class Shelf(NamedTuple):
     keys: np.ndarray
     symbols: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Shelf":
-        """The shelf of these rows, which must ascend."""
-        if len(rows) == len(self.keys):
+    def where(self, fits: np.ndarray) -> "Shelf":
+        (rows,) = fits.nonzero()
+        if len(rows) == len(fits):
             return self
         return Shelf(self.keys.take(rows), self.symbols.take(rows))
 
