@@ -12,8 +12,9 @@ from melbot.progress import working
 from melbot.rules.own_file import read_choose as read_choose
 from melbot.rules.own_file import read_criterion as read_criterion
 from melbot.rules.own_file import read_rules as read_rules
-from melbot.text import located
+from melbot.text import counted, located
 from melbot.words import WordList, read_words
+from melbot.words.clusters import in_letters
 from melbot.words.codes import are_codes
 from melbot.words.letters import Alphabet
 from melbot.words.word_list import RANK_WEIGHT, english_ranks
@@ -46,8 +47,16 @@ def read_inputs(flags: GameFlags) -> Inputs:
     if flags.rules in (None, "melbot") and are_codes(secrets.words):
         notice(f"{secrets.name} holds codes; for black and white pegs, add --rules mastermind")
     more = None if queries is None else read_list(queries, secrets.alphabet, flags.encoding)
+    if more and rules.one_length and not flags.length:
+        _notice_other_lengths(secrets, more)
     read = {"rules": rules, "queries": more, "weights": weights}
     return Inputs(secrets, GameOptions.among(vars(flags) | read))
+
+
+def _notice_other_lengths(secrets: WordList, queries: WordList) -> None:
+    lengths = set(map(len, map(in_letters, secrets)))
+    if unused := sum(len(in_letters(word)) not in lengths for word in queries):
+        notice(f"{queries.name}: left out {counted(unused, 'word')} of other lengths")
 
 
 def read_secrets(source: str, flags: GameFlags) -> tuple[WordList, dict[str, float] | None]:
@@ -75,7 +84,9 @@ def read_weights(words: WordList) -> dict[str, float]:
         unranked = len(set(words).difference(english_ranks()))
         notice(
             f"{words.name} has no counts, so a word weighs {RANK_WEIGHT:,} divided by its rank in "
-            f"the built-in English ranking, which lacks {unranked:,} of them: any such rank last"
+            "the built-in English ranking"
+            + f", which lacks {unranked:,} of them: those rank last"
+            * bool(unranked)
         )
     return weights
 

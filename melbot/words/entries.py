@@ -3,6 +3,7 @@
 import math
 import shlex
 from collections.abc import Container, Iterable, Sequence
+from functools import partial
 from itertools import compress, repeat
 from operator import not_
 
@@ -24,11 +25,13 @@ def word_list(
     if cells and texts[2:] and _ends_in_total(texts, map(numbers.get, cells, repeat(0))):
         file.note(f"took {file.unit} {places[-1]} for the total of the counts, not a word")
         texts, cells = texts[:-1], cells[:-1]
-    if file.no_names or distinct.difference(numbers) or not (words := _usual_words(texts, file)):
-        words = _checked(zip(places, texts, cells or repeat(""), strict=False), numbers, file)
-        words, texts, cells = (list(compress(each, words)) for each in (words, texts, cells))
+    if distinct.difference(numbers) or not (words := _usual_words(texts, file)):
+        words = list(map(partial(_checked, file, numbers), places, texts, cells or repeat("")))
     if file.faults:
         _report_faults(file, len(places))
+    if words is not texts:
+        wanted = _wanted(words, texts, file)
+        words, texts, cells = (list(compress(each, wanted)) for each in (words, texts, cells))
     if not words:
         raise file.error(" holds no words")
 
@@ -65,26 +68,28 @@ def _usual_words(texts: list[str], file: ListFile) -> list[str]:
     return words if max(map(len, words)) <= MAX_LETTERS else []
 
 
-def _checked(
-    rows: Iterable[tuple[int, str, str]], numbers: Container[str], file: ListFile
-) -> list[str]:
-    """The word of each row, or "" if it is empty, invalid, or a name that is not wanted."""
-    words, names = [], []
-    for place, text, cell in rows:
-        word = file.word(text)
-        if cell not in numbers:
-            file.faults.append((place, f"{quoted(cell)} is not a count for {quoted(text)}"))
-            word = ""
-        elif not word and (text or cell):
-            fault = file.alphabet.fault(file.spelt(text)) or _SIZE
-            file.faults.append((place, f"{quoted(text)} is not a word: {fault}"))
-        elif file.no_names and text != text.lower():
-            names.append(text)
-            word = ""
-        words.append(word)
-    if names:
-        some = counted(len(names), "entry")
-        file.note(f"left out {some} with a capital, such as {names[0]!r}")
+def _checked(file: ListFile, numbers: Container[str], place: int, text: str, cell: str) -> str:
+    """The word of a row, or "" if the row is empty or invalid."""
+    if cell not in numbers:
+        file.faults.append((place, f"{quoted(cell)} is not a count for {quoted(text)}"))
+        return ""
+    word = file.word(text)
+    if not word and (text or cell):
+        fault = file.alphabet.fault(file.spelt(text)) or _SIZE
+        file.faults.append((place, f"{quoted(text)} is not a word: {fault}"))
+    return word
+
+
+def _wanted(words: list[str], texts: list[str], file: ListFile) -> Sequence[object]:
+    """For each row, whether it has a word, and that word is no unwanted name."""
+    if names := [text for text in compress(texts, words) if text != text.lower()]:
+        some = f"{counted(len(names), 'entry')} with a capital, such as {names[0]!r}"
+        if file.no_names:
+            file.note(f"left out {some}")
+            return [word and text == text.lower() for word, text in zip(words, texts, strict=True)]
+        # One capital is a slip or a title, and mostly capitals is a style.
+        if 1 < len(names) <= len(words) / 2:
+            file.note(f"kept {some}; if they are names, melbot words --no-names drops them")
     return words
 
 

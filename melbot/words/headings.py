@@ -8,6 +8,7 @@ from melbot.words.columns import names_counts, names_words
 from melbot.words.counts import is_numeric
 from melbot.words.lines import Lines
 from melbot.words.list_file import ListFile, unquoted
+from melbot.words.plain import split_entries
 
 Row = list[str]
 
@@ -32,7 +33,9 @@ def heading_size(lines: Lines, rows: list[Row], file: ListFile) -> int:
         if may_be_header and _is_header(rows[at:], is_usual is are_words, file):
             return at + 1
         is_title = not is_usual(row) or (not has_numbers and _is_set_off(lines, rows, at, file))
-        if is_title and at == size and len(text) <= 200:
+        # Under a title, a wrapped list of two lines may have just one word left for its last.
+        is_wrapped = 0 < at == len(rows) - 2 and all(map(file.word, split_entries(text)))
+        if is_title and at == size and len(text) <= 200 and not is_wrapped:
             size += 1
     return size
 
@@ -40,6 +43,8 @@ def heading_size(lines: Lines, rows: list[Row], file: ListFile) -> int:
 def _is_header(rows: list[Row], among_words: bool, file: ListFile) -> bool:
     """Whether the first row names a column. Among words, `answer` may be just one of them."""
     row = list(map(str.lower, rows[0]))
+    if among_words and rows[2:] and is_wide(row) > median_high(map(is_wide, rows[1:])):
+        return True  # Only columns of uneven length make a list narrower as it goes on.
     if _has_number(row) or not (
         any(map(names_words, row)) or file.key.lower() in filter(None, row)
     ):

@@ -206,3 +206,10 @@ def test_bad_input_gets_a_message_and_status_2(melbot, folder, line, message):
     assert message in err
     assert "\x1b[2J" not in err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_queries_that_the_rules_cannot_use_are_pointed_out(melbot, folder):
+    (folder / "four.txt").write_text("bear\ndear\nfear\n")
+    unused = "words.txt: left out 1 word of other lengths"
+    assert unused in melbot("fit four.txt --queries words.txt --rules wordle").err
+    assert unused not in melbot("fit four.txt --queries words.txt").err

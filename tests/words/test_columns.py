@@ -148,6 +148,11 @@ def test_two_columns_that_are_headed_like_words_need_a_key(read):
         read("answers,guesses\noak,yew\nmint,rue\nsage,box\n", ending="csv")
 
 
+def test_the_header_of_uneven_columns_gives_no_words(read):
+    found = read("name,rare\noak,yew\nmint,\nsage,\n")
+    assert found.words == ("oak", "yew", "mint", "sage")
+
+
 def test_bullets_with_nothing_after_them(read):
     with pytest.raises(MelbotError, match="holds no words"):
         read("-  |", "2", skip_invalid=True)

@@ -24,10 +24,11 @@ def test_few_flags_make_a_dictionary_only_under_its_name(tmp_path, read):
     assert read_words(tmp_path / "custom.dic").words == ("fig", "plum")
 
 
-def test_names_are_left_out_on_request(read):
+def test_names_are_left_out_on_request_and_else_pointed_out(read):
     found = read(SYSTEM, skip_invalid=True, no_names=True)
     assert found.words == ("bill", "fig", "plum")
-    assert "left out 4 entries with a capital, such as 'Abel'" in found.notices[0]
+    assert "left out 4 entries with a capital, such as 'Abel'" in found.notices[-1]
+    assert "--no-names" in read("fig\nAbel\nNATO\nplum\n").notices[0]
     with pytest.raises(MelbotError, match="--skip-invalid --no-names -o"):
         read(SYSTEM, no_names=True)
 

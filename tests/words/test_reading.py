@@ -98,6 +98,11 @@ def test_a_column_name_stands_out_among_words_of_one_length(read):
     assert "--header" in kept.notices[0]
 
 
+@pytest.mark.parametrize("title", ["Top 500", "My word list", "Words:"])
+def test_a_title_above_two_wrapped_lines_takes_no_words_along(read, title):
+    assert read(f"{title}\nfig,plum\npear\n").words == ("fig", "plum", "pear")
+
+
 def test_a_title_may_have_several_lines(read):
     found = read("My list\nby Ann Lee\n\n" + CLEAN)
     assert (found.words, len(found.notices)) == (WORDS, 2)
