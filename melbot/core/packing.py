@@ -33,13 +33,19 @@ def unpack_tree(packed: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         count = reader.header()
         if count <= 4 * len(packed):  # Each node takes two bits at least.
             queries = reader.uniform(count).astype(np.intp)
-            child_counts = reader.small(count)
-            responses = responses_from_steps(reader.small(count).tolist(), child_counts.tolist())
-            if len(responses) == count:  # So each node but the root is the child of an earlier one.
-                return queries, np.array(responses, np.uint64), child_counts.astype(np.intp)
-    except (IndexError, OverflowError, ValueError):
+            child_counts = reader.small(count).astype(np.intp)
+            if is_tree(child_counts):
+                steps = reader.small(count)
+                return queries, responses_from_steps(steps, child_counts), child_counts
+    except (IndexError, ValueError):
         pass
     raise MelbotError("this pickled tree is damaged")
+
+
+def is_tree(child_counts: np.ndarray) -> bool:
+    """Whether each node but the first is the child of one that comes before it."""
+    waiting = child_counts.cumsum() - np.arange(len(child_counts))
+    return bool(child_counts.min() >= 0 and (waiting[:-1] > 0).all() and waiting[-1] == 0)
 
 
 def response_steps(responses: np.ndarray, child_counts: np.ndarray) -> np.ndarray:
@@ -56,13 +62,18 @@ def response_steps(responses: np.ndarray, child_counts: np.ndarray) -> np.ndarra
     return steps
 
 
-def responses_from_steps(steps: list[int], child_counts: list[int]) -> list[int]:
-    """The inverse of `response_steps`. The list grows as it is read, a level ahead."""
-    responses = [0]
-    for parent, count in zip(responses, child_counts):
-        for sibling in range(count):
-            step = steps[len(responses)]
-            responses.append(responses[-1] + step + 1 if sibling else parent ^ step)
+def responses_from_steps(steps: np.ndarray, child_counts: np.ndarray) -> np.ndarray:
+    """The inverse of `response_steps`, a level at a time."""
+    responses = np.zeros(len(steps), np.uint64)
+    climbed = (steps + np.uint64(1)).cumsum()
+    start, end = 0, 1
+    while end < len(steps):
+        parents = start + child_counts[start:end].nonzero()[0]
+        counts = child_counts[parents]
+        firsts = end + counts.cumsum() - counts
+        start, end = end, end + int(counts.sum())
+        bases = (steps[firsts] ^ responses[parents]) - climbed[firsts]
+        responses[start:end] = bases.repeat(counts) + climbed[start:end]
     return responses
 
 
@@ -91,12 +102,13 @@ def small_code(numbers: np.ndarray) -> list[np.ndarray]:
     A prefix says in unary how many bits the number has beyond `order`; its low bits follow.
     """
     lengths = POWERS_OF_TWO.searchsorted(numbers, side="right")
+    counts = np.bincount(lengths)  # [length]
 
     def size(order: int) -> int:
-        prefixes = np.maximum(lengths - order, 0)
-        return int((prefixes + golomb_widths(prefixes, order)).sum())
+        prefixes = np.maximum(np.arange(len(counts)) - order, 0)
+        return int(counts @ (prefixes + golomb_widths(prefixes, order)))
 
-    order = min(range(lengths.max() + 1), key=size)
+    order = min(range(len(counts)), key=size)
     prefixes = np.maximum(lengths - order, 0)
     unary = np.bincount((prefixes + 1).cumsum() - 1) > 0
     return [header(order), unary, *low_bits(numbers, golomb_widths(prefixes, order))]
@@ -146,5 +158,5 @@ class BitReader:
         """Read a bit for each item, and give those whose bit is set."""
         if len(items) > len(self._bits):
             raise IndexError
-        bits, self._bits = np.split(self._bits, [len(items)])
+        bits, self._bits = self._bits[: len(items)], self._bits[len(items) :]
         return items[bits]
