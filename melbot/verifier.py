@@ -147,34 +147,37 @@ class Masks(Game):
         return "".join(letter if response >> at & 1 else "_" for at, letter in enumerate(secret))
 
 
+def marks(query: np.ndarray, secrets: np.ndarray) -> np.ndarray:
+    """[position, secret] 2 for a letter in the right place. Then from the left, 1 while the secret
+    has a copy to spare."""
+    missed = secrets != query
+    spare = {c: how_many((secrets == c) & missed).view(int8) for c in {*query.flat}}
+    digits = int64(2) * ~missed
+    for at, letter in enumerate(query.flat):
+        digits[at] += missed[at] & (spare[letter] > 0)
+        spare[letter] -= missed[at]
+    return digits
+
+
 class Pegs(Game):
     """100 for each colour in its place, and 1 for each other that is shared."""
 
     longest = 99
 
     def respond(self, query: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        black = (secrets == query).sum(axis=0)
-        shared = sum(minimum(how_many(secrets == c), how_many(query == c)) for c in {*query.flat})
-        return 100 * black + shared - black
+        return array([0, 1, 100]).take(marks(query, secrets)).sum(axis=0)
 
     def text(self, response: int, secret: Word) -> str:
         return f"{response // 100}B{response % 100}W"
 
 
 class Marks(Game):
-    """A digit for each letter: 2 in the right place. Then from the left, 1 while the secret has a
-    copy to spare."""
+    """A digit for the mark of each letter."""
 
     longest = 39
 
     def respond(self, query: np.ndarray, secrets: np.ndarray) -> np.ndarray:
-        missed = secrets != query
-        spare = {c: how_many((secrets == c) & missed).view(int8) for c in {*query.flat}}
-        digits = int64(2) * ~missed
-        for at, letter in enumerate(query.flat):
-            digits[at] += missed[at] & (spare[letter] > 0)
-            spare[letter] -= missed[at]
-        return 3 ** arange(len(query), dtype=int64) @ digits
+        return 3 ** arange(len(query), dtype=int64) @ marks(query, secrets)
 
     def text(self, response: int, secret: Word) -> str:
         return "".join("BYG"[response // 3**at % 3] for at in range(len(secret)))
@@ -238,6 +241,10 @@ class Sets:
         """[member] The value of its set."""
         return values.repeat(self.sizes)
 
+    def places(self) -> np.ndarray:
+        """[member] How many come before it in its set."""
+        return arange(len(self.members)) - self.spread(self.starts)
+
     def firsts(self, chosen: Any = ...) -> Any:
         """[set] Its first member."""
         return self.members[self.starts[chosen]]
@@ -291,7 +298,7 @@ class Table:
         self.column_of = numbered(range(len(labels)) if keeps_all else map(bytes, labels))
         self.queries = unique(self.column_of, return_index=True)[1]
         self.labels = labels[self.queries].T.astype(min_scalar_type(labels.max()), order="C")
-        self.winners = self.column_of[numbers].astype(int64)
+        self.winners = self.column_of[numbers]
         self.words = [proof.queries[number] for number in numbers]
         self.has_masks = isinstance(proof.game, Masks)
         if self.has_masks:
@@ -439,7 +446,7 @@ def ranks_in_families(table: Table, sets: Sets) -> np.ndarray:
             chosen = where(sizes > largest, families, chosen)
             largest = maximum(sizes, largest)
         kin = sets.divide(chosen)
-        ranks[kin.members] = arange(len(ranks)) - kin.spread(kin.starts)
+        ranks[kin.members] = kin.places()
     return ranks
 
 
@@ -450,12 +457,11 @@ def by_turns(table: Table, sets: Sets, left: np.ndarray, reach: np.ndarray) -> n
     or what the families do, whichever is more."""
     weights = table.weights[sets.members]
     ranks = ranks_in_families(table, sets)
-    running = append(0, weights.cumsum())
-    ends = sets.starts + sets.sizes
+    places = sets.places()
     totals = sets.sum(weights)
     lost = left < 1
     for turn, won in enumerate(most_wins(reach, unknowns(table, sets)), 1):
-        unwon = running[ends] - running[minimum(sets.starts + won, ends)]
+        unwon = sets.sum(weights * (places >= sets.spread(won)))
         in_play = maximum(unwon, sets.sum(weights * (ranks >= turn)))
         goes_on = (won < sets.sizes) | (in_play > 0)
         if not goes_on.any():
@@ -741,7 +747,7 @@ class Proof:
         need(len(self.lengths) == 1 or not history, "secrets of several lengths fit")
 
     def _read_weights(self, secrets: list[Word], given: list[float], units: list[int]) -> None:
-        need(all(type(w) in (int, float) and 0 <= w < 1e300 for w in given), "one is unusable")
+        need(all(0 <= weight < 1e300 for weight in given), "one is unusable")
         weight_of = dict(zip(secrets, given, strict=True))
         self.given = array([Fraction(str(weight_of[secret])) for secret in self.live])
         order = [(len(s), -whole(w)) for s, w in zip(self.live, units, strict=True)]
@@ -770,6 +776,7 @@ class Proof:
 
     def verdict(self) -> dict[str, Any]:
         """Play the tree, and see that the claims lead to the bounds which the file states."""
+        need(len(self.file["lengths"]) == len(self.lengths), "its lengths are not the secrets'")
         won: dict[int, int] = {}
         least: Any = 0
         is_tight = False  # Whether it is shown that no tree wins with one query fewer.
@@ -863,7 +870,15 @@ def within(place: str) -> Iterator[None]:
         raise Refused(f"{place}: {refusal}") from refusal.__cause__
     except KeyError as error:
         raise Refused(f"{place}: the field {error} is missing") from error
-    except (ArithmeticError, IndexError, RecursionError, TypeError, ValueError, LZMAError) as error:
+    except (
+        ArithmeticError,
+        AttributeError,
+        IndexError,
+        RecursionError,
+        TypeError,
+        ValueError,
+        LZMAError,
+    ) as error:
         raise Refused(f"{place}: a value is out of range, or of the wrong kind or size") from error
 
 

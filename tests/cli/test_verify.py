@@ -106,6 +106,7 @@ def test_a_model_with_another_total_is_refused(melbot):
     ("old", "new", "said"),
     [
         ('"tree":["', '"tree":["zzzzz","', "length 4: the tree: 'zzzzz' is not among the queries"),
+        ('"lengths":{', '"lengths":{"9":{"opening":[7]},', "its lengths are not the secrets'"),
         ('"total"', '"sum"', "bad.json: the field 'total' is missing"),
         ('"limit":15', '"limit":"x"', "the history and the limit: 'x' is not a whole number"),
         ('"generations":[', '"generations":["AAAA",', "bad.json: cannot read it as JSON"),

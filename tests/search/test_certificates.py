@@ -12,7 +12,7 @@ from melbot import MelbotError, verifier
 from melbot.rules.built_in import as_rules
 from melbot.search import search
 from melbot.search.plan.passes import Passes
-from melbot.search.proof import certificate, prover
+from melbot.search.proof import certificate, prover, scribe
 from melbot.search.proof.ledger import Goal
 from melbot.search.proof.terms import sentence
 from melbot.words import read_words
@@ -161,7 +161,7 @@ def test_a_resumed_search_is_certified_whole(english, certified, tmp_path):
 def test_a_full_journal_and_a_forgetful_cache_leave_no_gap(english, certified, monkeypatch):
     cache = prover.Cache
     monkeypatch.setattr(prover, "Cache", lambda _: cache(1024))
-    monkeypatch.setattr(prover, "FIRST_JOURNAL", 200)
+    monkeypatch.setattr(scribe, "FIRST_JOURNAL", 200)
     assert certified(english[:90], jobs=2)[1]["proven"]
 
 
@@ -172,12 +172,12 @@ def test_a_signal_leaves_the_certificate_to_be_written(name, cause, english, cer
 
 
 def test_ctrl_c_in_the_proof_leaves_a_true_but_weaker_one(english, path, monkeypatch, caplog):
-    def interrupted(scribe, *_):
+    def interrupted(self, *_):
         signal.raise_signal(signal.SIGINT)
-        while not scribe._stop[0]:
+        while not self._stop[0]:
             time.sleep(0.01)
 
-    monkeypatch.setattr(prover.Scribe, "refute", interrupted)
+    monkeypatch.setattr(scribe.Scribe, "refute", interrupted)
     result = search(english[:90], exact=True, certificate=path)
     assert (result.proven, result.stopped) == (True, "interrupt")
     assert 2 * 90 < checked(path)["lower_bound"] < result.lower_bound

@@ -16,8 +16,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from melbot import verifier
 from melbot.rules.built_in import BUILT_IN_RULES
@@ -65,9 +63,13 @@ def test_released_certificates_still_check(name):
 
 
 @pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=150, derandomize=True, deadline=None)
-@given(st.lists(st.text("abcé", min_size=5, max_size=5), min_size=3, max_size=6), st.integers(1, 7))
-def test_its_games_are_melbots(name, words, length):
+def test_its_games_are_melbots(name):
+    for rng in map(random.Random, range(150)):
+        words = ["".join(rng.choices("abcé", k=5)) for _ in range(rng.randint(3, 6))]
+        hold_to_the_rules(name, words, rng.randint(1, 7))
+
+
+def hold_to_the_rules(name, words, length):
     rules, game, (query, *secrets) = BUILT_IN_RULES[name], verifier.GAMES[name], words
     query = query if rules.one_length else (query * 2)[:length]
     responses = [rules.respond(query, secret) for secret in secrets]
@@ -140,8 +142,9 @@ def with_every_claim(file, length):
     return verifier.Proof(file | {"proofs": proofs}).claims(length)
 
 
-def failing(claims):
-    return {claim for claim, _ in claims.unanswered(np.arange(len(claims.bounds)))}
+def failing(claims, among=...):
+    tried = np.arange(len(claims.bounds))[among]
+    return {claim for claim, _ in claims.unanswered(tried)}
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -157,7 +160,7 @@ def test_even_from_the_best_of_claims_it_never_follows_to_one_more(game, true_fi
             for size, more in product(set(claims.sets.sizes), [1, verifier.LOST]):
                 raised = (claims.sets.sizes == size) & (true < verifier.LOST)
                 claims.bounds = np.minimum(true + more * raised, verifier.LOST)
-                assert set(np.flatnonzero(raised)) <= failing(claims)
+                assert failing(claims, raised) == set(np.flatnonzero(raised))
 
 
 def bare_file(rules, secrets, queries, weights, limit):

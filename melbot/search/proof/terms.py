@@ -18,7 +18,7 @@ from melbot.problem import Problem
 from melbot.problem.history import find_position
 from melbot.problem.opening import opening_in
 from melbot.rules.base import History
-from melbot.text import printable, quoted
+from melbot.text import quoted
 from melbot.verifier import GAMES, Proof
 from melbot.words.clusters import Word
 
@@ -153,7 +153,7 @@ def sentence(shown: dict[str, Any]) -> str:
     )
     after = said["history"] and f", after {said['history']}"
     opening = said["openings"] and f", opening with {said['openings']}"
-    game = printable(f"In {shown['rules']} with {lists}{after}{opening}")
+    game = f"In {shown['rules']} with {lists}{after}{opening}"
     wins = f"wins every round within {shown['limit']}"
     if shown["impossible"]:
         return f"{game}, no tree {wins}."
