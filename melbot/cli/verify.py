@@ -94,11 +94,15 @@ def verify(
 @contextmanager
 def _explained(file: str) -> Iterator[None]:
     """The checker refuses for any error. One of Melbot's, or of the user's rules, says more."""
+    from concurrent.futures import BrokenExecutor
+
     from melbot.verifier import Refused, within
 
     try:
         with within(file):
             yield
+    except BrokenExecutor:
+        raise MelbotError("a process that was checking has died: try fewer --jobs") from None
     except Refused as refusal:
         if isinstance(cause := refusal.__cause__, MelbotError):
             raise cause from None

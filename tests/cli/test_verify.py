@@ -127,6 +127,7 @@ def test_weights_of_nothing_are_other_weights(melbot, folder):
     assert "other weights" in melbot("verify zero.json --words words.txt").err
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_a_game_of_ones_own_needs_its_rules_and_several_jobs_agree(melbot, folder, monkeypatch):
     (folder / "own.py").write_text(RULES)
     melbot("search words.txt --length 4 --rules own.py:Strict --exact --certificate proof.json")
@@ -135,6 +136,7 @@ def test_a_game_of_ones_own_needs_its_rules_and_several_jobs_agree(melbot, folde
     file = json.loads((folder / "proof.json").read_text())
     bound, *rest = file["proofs"]["4"]["claims"][-1]
     file["proofs"]["4"]["claims"] += [[bound, *rest]] * 2 + [[bound + 1, *rest]]
+    file["proofs"]["4"]["claims"] += [[bound, *rest]] * 300  # Shares that are yet to be checked.
     (folder / "false.json").write_text(json.dumps(file))
     monkeypatch.setattr(checking, "BYTES_PER_SHARE", 4)
     assert "so it is optimal" in melbot("verify proof.json --rules own.py:Strict").out

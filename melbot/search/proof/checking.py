@@ -2,13 +2,11 @@
 
 import signal
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor
 from itertools import starmap
 from typing import Any
 
-from joblib.externals.loky import ProcessPoolExecutor, cpu_count
+from joblib import Parallel, cpu_count, delayed
 
-from melbot.core.errors import MelbotError
 from melbot.search.proof.reading import proof_in
 from melbot.verifier import Proof
 
@@ -31,21 +29,15 @@ def shares_of(proof: Proof) -> Iterator[Share]:
 
 
 def checked(proof: Proof, shares: list[Share], rules: str | None, jobs: int) -> Iterator[None]:
-    """Check every share, and yield after each. A refusal is that of the first to fail."""
+    """Check every share, and yield after each."""
     if jobs < 0 and len(shares) - len(proof.lengths) >= WORTH_SHARING:
         jobs = cpu_count()
     if (jobs := min(jobs, len(shares))) <= 1:
-        yield from starmap(proof.check, shares)
-        return
+        return starmap(proof.check, shares)
     proof.claims.cache_clear()
     # The others get what this process has read, since the file might change meanwhile.
-    pool = ProcessPoolExecutor(jobs, initializer=_adopt, initargs=(proof.file, rules))
-    try:
-        yield from pool.map(_check, shares)
-    except BrokenExecutor:
-        raise MelbotError("a process that was checking has died: try fewer --jobs") from None
-    finally:
-        pool.shutdown(kill_workers=True)
+    pool = Parallel(jobs, return_as="generator", initializer=_adopt, initargs=(proof.file, rules))
+    return pool(map(delayed(_check), shares))
 
 
 def _adopt(file: dict[str, Any], rules: str | None) -> None:
