@@ -48,14 +48,20 @@ class Round:
         return self.problem.queries[self.problem.query_index(self.problem.spelt(word))]
 
     def _likeliest_first(self, words: Iterable[str]) -> list[str]:
-        return sorted(words, key=lambda word: self._ranks.get(word, math.inf))
+        """The secrets by their weights, and then the other words. The commoner wins a tie."""
+        ranks = self._secret_ranks
+        return sorted(words, key=lambda word: ranks.get(word) or self._ranks.get(word, math.inf))
 
     @cached_property
-    def _ranks(self) -> dict[str, int]:
-        """The secrets by their weights, and then the other words. The commoner wins a tie."""
-        commonest = list(chain(*(each.by_frequency() for each in self._lists)))
-        secrets = self.problem.heaviest_first(self._secrets_among(commonest))
-        return dict(zip(dict.fromkeys(secrets + commonest), count()))
+    def _secret_ranks(self) -> dict[str, int]:
+        """All below 0. Most rounds need no others, and ranking a wider list takes time."""
+        secrets = self.problem.heaviest_first(self._secrets_among(self._lists[0].by_frequency()))
+        return dict(zip(secrets, count(-len(secrets))))
+
+    @cached_property
+    def _ranks(self) -> dict[str, float]:
+        commonest = chain(*(each.by_frequency() for each in self._lists))
+        return dict(zip(dict.fromkeys(commonest), count()))
 
     def _secrets_among(self, words: Iterable[str]) -> Iterable[str]:
         return filter(set(self.problem.secrets).__contains__, words)
