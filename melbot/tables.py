@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,41 +47,42 @@ class TextTable:
     left: Container[int] = (0,)
 
     def plain(self) -> str:
-        return "\n".join("  ".join(cells).rstrip() for cells in self._aligned(str))
+        """By hand, since loading tabulate would slow the quickest commands by 25 ms."""
+        columns = zip(*self._cells(str), strict=True)
+        padded = map(_padded, columns, self._by_side(str.ljust, str.rjust))
+        return "\n".join("  ".join(cells).rstrip() for cells in zip(*padded, strict=True))
 
     def markdown(self) -> str:
-        headings, *rows = self._aligned(markdown_text)
-        rule = self._by_side(":--", "--:")
-        return "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
+        return self._tabulated("pipe", markdown_text)
 
     def latex(self) -> str:
         """A `tabular` that needs no package."""
-        headings, *rows = (" & ".join(cells) + r" \\" for cells in self._aligned(latex_text))
-        sides = "".join(self._by_side("l", "r"))
-        begin, rule = rf"\begin{{tabular}}{{{sides}}}", r"\hline"
-        return "\n".join([begin, rule, headings, rule, *rows, rule, r"\end{tabular}"])
+        return self._tabulated("latex_raw", latex_text)
 
     def html(self) -> str:
-        def row(tag: str, cells: Sequence[str]) -> str:
-            pairs = zip(self._by_side("left", "right"), map(html_text, cells), strict=True)
-            return "".join(f'<{tag} style="text-align: {to}">{cell}</{tag}>' for to, cell in pairs)
+        unpadded = re.sub("(?<=>) +| +(?=<)", "", self._tabulated("html", str))
+        # A notebook sets cells to the right, unless they say otherwise.
+        return re.sub("<(t[dh])>", r'<\1 style="text-align: left">', unpadded)
 
-        head = row("th", self.headings)
-        body = "".join(f"<tr>{row('td', cells)}</tr>" for cells in self.rows)
-        return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    def _tabulated(self, form: str, escape: Callable[[str], str]) -> str:
+        """Left to itself, tabulate would turn `007` into `7`, and escape only HTML in full."""
+        from tabulate import tabulate
+
+        headings, *rows = self._cells(escape)
+        sides = self._by_side("left", "right")
+        return tabulate(rows, headings, form, disable_numparse=True, colalign=sides)
+
+    def _cells(self, escape: Callable[[str], str]) -> list[list[str]]:
+        return [[escape(one_line(cell)) for cell in row] for row in (self.headings, *self.rows)]
 
     def _by_side(self, left: Any, right: Any) -> list[Any]:
         """For each column, the one of the two that fits it."""
         return [left if at in self.left else right for at in range(len(self.headings))]
 
-    def _aligned(self, escape: Callable[[str], str]) -> Iterator[tuple[str, ...]]:
-        def padded(column: Sequence[str], justify: Callable[[str, int], str]) -> list[str]:
-            cells = list(map(escape, map(one_line, column)))
-            width = max(map(screen_width, cells))
-            return [justify(cell, len(cell) + width - screen_width(cell)) for cell in cells]
 
-        columns = zip(self.headings, *self.rows, strict=True)
-        return zip(*map(padded, columns, self._by_side(str.ljust, str.rjust)), strict=True)
+def _padded(cells: Sequence[str], justify: Callable[[str, int], str]) -> list[str]:
+    width = max(map(screen_width, cells))
+    return [justify(cell, len(cell) + width - screen_width(cell)) for cell in cells]
 
 
 def labelled(rows: dict[str, str]) -> str:

@@ -85,8 +85,7 @@ def read_weights(words: WordList) -> dict[str, float]:
         notice(
             f"{words.name} has no counts, so a word weighs {RANK_WEIGHT:,} divided by its rank in "
             "the built-in English ranking"
-            + f", which lacks {unranked:,} of them: those rank last"
-            * bool(unranked)
+            + (f", which lacks {unranked:,} of them: those rank last" if unranked else "")
         )
     return weights
 
