@@ -24,7 +24,7 @@ from melbot.comparing.combinations import (
     told_apart,
 )
 from melbot.comparing.comparison_tables import Comparison, Comparisons
-from melbot.core.checks import check_count, checked_words
+from melbot.core.checks import check_count
 from melbot.core.errors import MelbotError
 from melbot.evaluation.figures import Figures
 from melbot.evaluation.grades import Grade
@@ -46,7 +46,7 @@ from melbot.problem.options import in_characters
 from melbot.progress import step, working
 from melbot.text import counted, located
 from melbot.words import WordList
-from melbot.words.word_list import in_alphabet
+from melbot.words.word_list import as_word_list, in_alphabet
 
 CriterionOption = str | Callable[[np.ndarray], float]
 Progress = Callable[[str], object]
@@ -197,8 +197,7 @@ class Contest:
         models: list[PathLike | ModelLike],
         solvers: Iterable[str],
     ) -> None:
-        if not isinstance(words, WordList):
-            words = WordList(tuple(checked_words(words)))
+        words = as_word_list(words)
         if files:  # All must play one game, and a submission's has characters for letters.
             words = in_characters(words)
         self._problem = problem = make_problem(words, **game)

@@ -14,7 +14,7 @@ from melbot.problem.position import paths_by
 from melbot.rules import Rules
 from melbot.words.clusters import letters_in
 from melbot.words.letters import without_accents
-from melbot.words.word_list import as_word_list
+from melbot.words.word_list import as_word_list, merged
 
 OPENER = "roate"
 COVERING_QUERIES = 6
@@ -120,7 +120,7 @@ def classic_solver(
     """
     if name not in SOLVERS:
         raise MelbotError(f"name must be {' or '.join(SOLVERS)}, not {name!r}")
-    listed = as_word_list(words)
+    listed = merged(as_word_list(words))
     enough = COVERING_QUERIES + len(listed)
     problem = make_problem(listed, rules=rules, queries=queries, length=length, max_queries=enough)
     return SOLVERS[name](problem, listed.by_frequency()).model()

@@ -7,26 +7,24 @@ from functools import cached_property
 from itertools import chain, count
 from typing import Any
 
-from melbot.core.checks import checked_words
 from melbot.model import Model
 from melbot.problem import GameOptions, Problem
 from melbot.words import WordList
 from melbot.words.clusters import letters_in
-from melbot.words.word_list import as_word_list, in_alphabet
+from melbot.words.word_list import as_word_list, in_alphabet, merged
 
 
 class Round:
     """`_lists` are the user's own: the secrets in their order, and then any wider list."""
 
     def __init__(self, words: Iterable[str], options: GameOptions) -> None:
-        listed = words if isinstance(words, WordList) else checked_words(words)
-        lists = [as_word_list(listed)]
+        lists = [as_word_list(words)]
         if options.queries is not None:
             lists.append(as_word_list(options.queries))
             options = options._replace(queries=lists[1])
-        self.problem = problem = options.problem(listed)
+        self.problem = problem = options.problem(lists[0])
         self.rules, self.notation = problem.rules, problem.notation
-        self._lists = [in_alphabet(each, problem.alphabet) for each in lists]
+        self._lists = [in_alphabet(merged(each), problem.alphabet) for each in lists]
         self.history: tuple[tuple[str, str], ...] = ()
 
     @property

@@ -15,7 +15,7 @@ from melbot.rules.built_in import as_rules
 from melbot.text import counted
 from melbot.words.clusters import Word, in_letters, is_simple
 from melbot.words.letters import PLAIN, Alphabet
-from melbot.words.word_list import WordList, alphabet_of
+from melbot.words.word_list import WordList, alphabet_of, as_word_list
 
 Weights = Iterable[float] | Mapping[str, float]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -85,7 +85,7 @@ def make_problem(words: Iterable[str], **options: Any) -> Problem:
 
 def as_given(words: Iterable[str]) -> WordList:
     """`words`, for a problem that must not join their characters into longer letters."""
-    listed = words if isinstance(words, WordList) else WordList(tuple(checked_words(words)))
+    listed = as_word_list(words)
     return replace(listed, alphabet=replace(listed.alphabet, clusters=False))
 
 

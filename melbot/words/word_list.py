@@ -136,10 +136,8 @@ def in_alphabet(word_list: WordList, alphabet: Alphabet) -> WordList:
 
 
 def as_word_list(words: Iterable[str]) -> WordList:
-    """`words` itself if it is a `WordList`, which may hold counts; else its distinct words."""
-    if isinstance(words, WordList):
-        return words
-    return WordList(tuple(dict.fromkeys(checked_words(words))))
+    """`words` itself if it is a `WordList`. Else repeats stay, as weights may stand beside them."""
+    return words if isinstance(words, WordList) else WordList(tuple(checked_words(words)))
 
 
 def is_built_in(name: object) -> TypeGuard[str]:
