@@ -100,7 +100,7 @@ def test_a_certificate_is_no_place_for_a_model(command):
 
 @pytest.mark.parametrize("name", ["proof.json", "proof.json.gz"])
 def test_a_certificate_gives_way_only_to_one_as_strong(command, name):
-    line = ["search", "english", "--length=10", "--certificate", name]
+    line = ["search", "english", "--length=13", "--certificate", name]
     assert command(*line, "--width=1").status == 0
     weak = Path(name).read_bytes()
     assert [command(*line, "--exact").status for _ in range(2)] == [0, 0]

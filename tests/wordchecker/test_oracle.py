@@ -2,10 +2,12 @@
 
 import random
 import re
+from functools import cache
 
 import pytest
 
 
+@cache
 def naive_response(query, secret):
     """By counting, as the course states the rule."""
     wrong = [at for at in range(len(query)) if query[at] != secret[at]]

@@ -10,6 +10,7 @@ def read(tmp_path_factory):
 
     def read(content, key=None, ending="txt", **options):
         path = folder / f"list.{ending}"
+        path.unlink(missing_ok=True)  # Writing over a file may wait for the disk.
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return read_words(path if key is None else f"{path}#{key}", **options)
 
