@@ -108,7 +108,7 @@ def test_no_name_steers_the_terminal_or_breaks_a_row(format):
 
 
 def test_latex_escapes_what_it_would_act_on():
-    line = named(r"[1] 50%_a&b \input{x}").render("latex").splitlines()[4]
+    line = named(r"[1] 50%_a&b \input{x}").render("latex").splitlines()[4].strip()
     assert line.startswith(r"{[}1{]} 50\%\_a\&b \textbackslash{}input\{x\} & ")
     assert line.endswith(r" 66.66\% \\")
 
