@@ -52,7 +52,7 @@ def notice_opening(model: "Model") -> None:
 
     problem, opening = model.problem, opening_in(model.settings)
     for word, length in product(opening, problem.lengths):
-        asked = problem.queries[problem.game.stand_in(problem.indices[word], length)]
+        asked = problem.stand_in(word, length)
         if asked != word:
             notice(
                 f"words of {counted(length, 'letter')} open with {asked}, not {word}: "

@@ -8,7 +8,6 @@ from melbot.words.columns import names_counts, names_words
 from melbot.words.counts import is_numeric
 from melbot.words.lines import Lines
 from melbot.words.list_file import ListFile, unquoted
-from melbot.words.plain import split_entries
 
 Row = list[str]
 
@@ -21,21 +20,21 @@ def heading_size(lines: Lines, rows: list[Row], file: ListFile) -> int:
         return 0
 
     def are_words(row: Row) -> bool:
-        return not file.key and all(map(file.word, filter(None, row)))
+        return not file.key and all(map(file.word, _phrases(row)))
 
     # A title lacks the most telling trait that half of the later rows have.
     traits = (_has_number, are_words, is_wide)
     is_usual = next((trait for trait in traits if median_high(map(trait, later(rows)))), any)
-    has_numbers = is_usual is _has_number
+    has_numbers, among_words = is_usual is _has_number, is_usual is are_words
     size = 1 if file.header else 0
     for at, (row, text) in enumerate(zip(rows[:5], lines.texts, strict=False)):
-        may_be_header = at <= size or has_numbers or is_wide(row) > any(map(is_wide, rows[:at]))
-        if may_be_header and _is_header(rows[at:], is_usual is are_words, file):
+        opens_table = is_wide(row) and (has_numbers or not any(map(is_wide, rows[:at])))
+        if (at <= size or opens_table) and _is_header(rows[at:], among_words, file):
+            return at + 1
+        if at == size and among_words and _narrows(rows[at:]):
             return at + 1
         is_title = not is_usual(row) or (not has_numbers and _is_set_off(lines, rows, at, file))
-        # Under a title, a wrapped list of two lines may have just one word left for its last.
-        is_wrapped = 0 < at == len(rows) - 2 and all(map(file.word, split_entries(text)))
-        if is_title and at == size and len(text) <= 200 and not is_wrapped:
+        if is_title and at == size and len(text) <= 200:
             size += 1
     return size
 
@@ -43,8 +42,6 @@ def heading_size(lines: Lines, rows: list[Row], file: ListFile) -> int:
 def _is_header(rows: list[Row], among_words: bool, file: ListFile) -> bool:
     """Whether the first row names a column. Among words, `answer` may be just one of them."""
     row = list(map(str.lower, rows[0]))
-    if among_words and rows[2:] and is_wide(row) > median_high(map(is_wide, rows[1:])):
-        return True  # Only columns of uneven length make a list narrower as it goes on.
     if _has_number(row) or not (
         any(map(names_words, row)) or file.key.lower() in filter(None, row)
     ):
@@ -57,6 +54,17 @@ def _is_header(rows: list[Row], among_words: bool, file: ListFile) -> bool:
         return "word" in row or "words" in row
     # Fewer words may well lack a length by chance.
     return stands_out(rows) or (len(rows) > 10 and stands_out(rows, len))
+
+
+def _narrows(rows: list[Row]) -> bool:
+    """Whether several entries stand above single ones, as a header does over uneven columns."""
+    first, *others = (len(_phrases(row)) > 1 for row in rows)
+    return first and len(others) > 1 and 3 * sum(others) <= len(others)
+
+
+def _phrases(row: Row) -> list[str]:
+    """What stands between separators of any kind but the space, since a list may mix them."""
+    return re.findall(r"[^\s,;|，、،][^\t,;|，、،]*", "\t".join(row))
 
 
 def _is_set_off(lines: Lines, rows: list[Row], at: int, file: ListFile) -> bool:

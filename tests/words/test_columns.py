@@ -153,6 +153,11 @@ def test_the_header_of_uneven_columns_gives_no_words(read):
     assert found.words == ("oak", "yew", "mint", "sage")
 
 
+def test_a_word_without_a_count_is_no_header(read):
+    found = read("oak,12\nanswer\nmint,775\nsage,79\n")
+    assert found.words == ("oak", "answer", "mint", "sage")
+
+
 def test_bullets_with_nothing_after_them(read):
     with pytest.raises(MelbotError, match="holds no words"):
         read("-  |", "2", skip_invalid=True)

@@ -103,6 +103,11 @@ def test_a_title_above_two_wrapped_lines_takes_no_words_along(read, title):
     assert read(f"{title}\nfig,plum\npear\n").words == ("fig", "plum", "pear")
 
 
+@pytest.mark.parametrize("text", ["fig,\nplum\npear\nlime\n", "fig,\nplum,pear\nlime,\n"])
+def test_a_stray_separator_makes_no_title(read, text):
+    assert read(text).words == ("fig", "plum", "pear", "lime")
+
+
 def test_a_title_may_have_several_lines(read):
     found = read("My list\nby Ann Lee\n\n" + CLEAN)
     assert (found.words, len(found.notices)) == (WORDS, 2)
