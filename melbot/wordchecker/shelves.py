@@ -97,7 +97,8 @@ def keys_of(words: Sequence[str], length: int) -> np.ndarray:
     >>> hex(keys_of(["AB"], 2)[0]), bytes(keys_of(["wordcheck"], 9)[0])
     ('0x4142000000000000', b'wordcheck')
     """
-    padded = np.array(words, dtype=f"S{(length + 7) // 8 * 8}")
+    packed = np.frombuffer("".join(words).encode(), dtype=f"S{length}")
+    padded = packed.astype(f"S{(length + 7) // 8 * 8}")
     return padded.view(">u8").astype(np.uint64) if length <= 8 else padded
 
 

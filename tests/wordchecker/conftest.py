@@ -36,7 +36,7 @@ def run():
 
 @pytest.fixture(params=["as shipped", "tiny thresholds"])
 def thresholds(request, monkeypatch):
-    """With tiny ones, a few words take the paths of millions: shelves, blocks, pending clues."""
+    """With tiny ones, a few words take the paths of millions: shelves, blocks, lazy pools."""
     if request.param == "tiny thresholds":
         monkeypatch.setattr(shelves, "SMALL", 0)
         monkeypatch.setattr(shelves, "BLOCK", 16)
