@@ -110,7 +110,8 @@ class QueryTree(BaseEstimator):  # type: ignore[misc]
         """
         if self.learner not in list(LEARNER_OPTIONS):
             raise bad_option("learner", self.learner, '"fit" or "search"')
-        given, words = self.get_params() | {"weights": sample_weight}, _words(X)
+        given = GameOptions(weights=sample_weight)._asdict() | self.get_params()
+        words = _words(X)
         alphabet = GameOptions.among(given).alphabet(X)
         spelt = set(map(alphabet.spell, words) if alphabet.options() else words)
         if sample_weight is None and len(spelt) < len(words):

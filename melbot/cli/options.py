@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Context, Option
 
 from melbot.core.errors import MelbotError
+from melbot.grading.arguments import RULES_HELP
 
 WORDS_HELP = (
     "The secrets: a file, FILE#key, FILE#column, - for standard input, or english, "
@@ -14,7 +15,6 @@ WORDS_HELP = (
     "distinct-4-of-0123456789. By default english; in Mastermind codes-4x6; and in Wordle with "
     "five letters wordle-answers, with wordle-guesses as the queries."
 )
-RULES_HELP = "melbot, wordle, wordle-hard, wordle-ultra, mastermind, or your own FILE.py:CLASS."
 
 
 # An option without a value, which Typer's help would otherwise show as taking a <bool>.

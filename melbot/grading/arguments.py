@@ -16,6 +16,7 @@ COURSE_TRIALS = 5
 TIME_LIMIT = 120
 MEMORY = 4096
 FLAG = ""
+RULES_HELP = "melbot, wordle, wordle-hard, wordle-ultra, mastermind, or your own FILE.py:CLASS."
 
 
 class Argument:
@@ -85,12 +86,7 @@ LIMITS = [
 ]
 GRADING = [
     *WORDS,
-    Argument(
-        "--rules",
-        "RULES",
-        "melbot, wordle, wordle-hard, wordle-ultra, mastermind, or your own FILE.py:CLASS.",
-        default="melbot",
-    ),
+    Argument("--rules", "RULES", RULES_HELP, default="melbot"),
     Argument(
         "--queries",
         "FILE",

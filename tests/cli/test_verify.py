@@ -62,10 +62,10 @@ def test_it_says_what_has_been_shown(melbot, folder):
         ("words.txt", "--rules wordle", "about 'melbot': give those --rules"),
         ("more.txt --rules wordle", "--words more.txt", "other rules (--rules): it has wordle"),
         ("words.txt", "--words words.txt --max-queries 6", "limit (--max-queries): it has 15"),
-        ("words.txt --max-queries 6", "--words words.txt", "it has 6, and you 15"),
+        ("words.txt --max-queries 6", "--words words.txt", "it has 6, and your problem has 15"),
         ("words.txt --first bear", "--words words.txt", "another opening"),
         ("words.txt --first bear", "--words words.txt --opening bear", ""),
-        ("words.txt", "--words words.txt --first bear", "it has none, and you bear"),
+        ("words.txt", "--words words.txt --first bear", "it has none, and your problem has bear"),
         ("more.txt --after bear=____", "--words more.txt", "other earlier turns"),
         ("more.txt --after bear=____", "--words more.txt --after bear=____", ""),
         # After that turn, bear is no candidate, and so does not stand in for the opener.

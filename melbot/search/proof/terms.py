@@ -117,7 +117,7 @@ def _after_history(proof: Proof) -> dict[str, Any]:
 
 def _difference(its: Any, yours: Any) -> str:
     if not isinstance(its, set):
-        return f"it has {its or 'none'}, and you {yours or 'none'}"
+        return f"it has {its or 'none'}, and your problem has {yours or 'none'}"
     if lacking := yours - its:
         return f"it lacks {len(lacking):,} of yours, such as {quoted(min(lacking))}"
     return f"it has {len(its - yours):,} more, such as {quoted(min(its - yours))}"
