@@ -1,6 +1,7 @@
 """From a file's bytes to its text, whichever program saved it."""
 
 import re
+from contextlib import suppress
 
 from melbot.core.checks import bad_option
 from melbot.core.errors import MelbotError
@@ -20,8 +21,7 @@ def read_text(path: PathLike, max_bytes: int, encoding: str | None = None) -> tu
     """
     check_encoding(encoding)
     name, content = source_name(path), read_bytes(path, max_bytes)
-    # ASCII is text already, which lets `eval/validate.py` run with numpy alone.
-    found = "ascii" if content.isascii() and b"\0" not in content else _detect(content)
+    found = _detect(content)
     codec = found if found in _EVIDENT else encoding or found
     if (
         codec is None
@@ -52,6 +52,10 @@ def check_encoding(encoding: str | None) -> None:
 
 
 def _detect(content: bytes) -> str | None:
+    # UTF-8 needs no library, so `eval/validate.py` reads it with numpy alone. UTF-16 has NULs.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in content.decode():
+            return "utf-8"
     import chardet
 
     return chardet.detect(content, max_bytes=len(content), compat_names=False)["encoding"]

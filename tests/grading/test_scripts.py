@@ -143,7 +143,7 @@ def test_with_numpy_alone_only_aes_asks_for_a_library(start, submission, write_z
     assert line.endswith("run pip install pyzipper")
 
 
-def test_with_numpy_alone_a_list_with_accents_asks_for_the_installation(start, tmp_path):
+def test_with_numpy_alone_a_list_in_an_old_encoding_asks_for_the_installation(start, tmp_path):
     (tmp_path / "words.txt").write_bytes("niño\nseñor".encode("cp1252"))
     status, _, err = finish(start("validate.py", "words.txt"))
     assert (status, err) == (2, "error: this needs chardet: run pip install . in the clone\n")

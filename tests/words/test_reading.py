@@ -180,10 +180,11 @@ def test_an_accent_far_into_a_file_decides_its_encoding(read):
     assert read(b"fig\n#" + b" " * 300_000 + b"\ncaf\xe9\nplum\n").words == ("fig", "café", "plum")
 
 
-def test_a_plain_ascii_list_needs_no_library(read, monkeypatch):
+def test_a_list_in_utf8_needs_no_library(read, monkeypatch):
     for library in ("chardet", "regex", "yaml", "pygments.lexers"):
         monkeypatch.setitem(sys.modules, library, None)
     assert read("Fruit (top 2):\r\nfig # red\r\nplum\r\n", ending="lst").words == ("fig", "plum")
+    assert read("\ufeffniño\nкот\n".encode()).words == ("niño", "кот")
 
 
 def test_standard_input(monkeypatch):
