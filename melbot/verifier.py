@@ -471,6 +471,19 @@ def by_turns(table: Table, sets: Sets, left: np.ndarray, reach: np.ndarray) -> n
     return where(lost, LOST, totals)
 
 
+def dominated(own: np.ndarray, answered: np.ndarray) -> Any:
+    """Whether the query with labels own[member] wins nothing, and each group of some query with
+    labels answered[member, column] lies within one of its groups.
+
+    Take a tree that asks it, and ask the finer query in its place. In each group, play on as the
+    tree did in the group that holds it. No round gets longer. But what follows must stay legal, so
+    this does not hold where the rules make demands."""
+    for row, label in enumerate(own):
+        joins_another = answered[own != label] == answered[row]
+        answered = answered[:, ~joins_another.any(axis=0)]
+    return own.all() and answered.size > 0
+
+
 def is_symmetry(table: Table, image: np.ndarray) -> bool:
     """Whether it permutes the queries, maps the secrets to secrets of the same weight, and maps
     each query's groups into those of its image, and so onto them."""
@@ -633,11 +646,15 @@ class Claims(Table):
             at = places[some]
             tried = columns[some]
             doubtful[at, tried] = self._totals(claims[at], tried, reach[:, at]) < goals[at]
-        # Last, the mirror image of an earlier query needs no answer of its own.
+        # Last, another query that does as well.
         for place in flatnonzero(doubtful.any(axis=1)):
+            rows = sets.take([place]).members
             columns = flatnonzero(doubtful[place])
-            for column in columns[~mirrored(self, sets.take([place]).members, columns)]:
-                yield claims[place], column
+            labels = self.labels[rows]
+            answered = labels[:, ~doubtful[place]]
+            for column in columns[~mirrored(self, rows, columns)]:
+                if self.restricts or not dominated(labels[:, column], answered):
+                    yield claims[place], column
 
     def _batches(self, sizes: np.ndarray, goals: np.ndarray) -> list[np.ndarray]:
         """Claims that have the same size and the same legal queries, with like goals together."""

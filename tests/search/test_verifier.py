@@ -191,6 +191,37 @@ def test_the_lemmas_alone_never_show_more_than_is_true(game, seeds):
         assert set(np.flatnonzero(winnable)) <= failing(claims)
 
 
+@pytest.mark.parametrize("game", ["melbot", "wordle", "mastermind"])
+def test_a_dominated_query_is_never_better(game, seeds):
+    outcomes = set()
+    for seed in seeds(8):
+        file = dense_file(game, seed)
+        claims, truth, rows = (
+            verifier.Proof(file).claims(3),
+            Truth(file),
+            np.arange(seed % 4, 10, 2),
+        )
+        group, labels = tuple(file["secrets"][row] for row in rows), claims.labels[rows]
+        words = [file["queries"][query] for query in claims.queries]
+        totals = [truth.least(group, truth.legal, truth.left, (word,)) for word in words]
+        for coarse, fine in permutations(range(len(words)), 2):
+            outcomes.add(is_dominated := verifier.dominated(labels[:, coarse], labels[:, [fine]]))
+            assert not is_dominated or totals[coarse] >= totals[fine]
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("game", ["wordle-hard", "wordle-ultra"])
+def test_dominance_excuses_nothing_where_the_rules_make_demands(game, monkeypatch):
+    monkeypatch.setattr(verifier, "dominated", lambda *_: True)
+    claims = with_every_claim(dense_file(game, 0) | {"limit": 6}, 3)
+    claims.bounds[5] += 1  # The start, with all six queries.
+    assert 5 in failing(claims)
+
+
+def test_a_stored_proof_that_rests_on_dominance_holds():
+    assert verifier.check(str(FIXTURES / "dominance-certificate-v2.json.gz"))["proven"]
+
+
 def test_a_group_has_the_legal_queries_of_its_claim_whatever_it_would_have_answered():
     """Only the first candidate fits the way to this claim, which leaves `bch` legal."""
     file = bare_file("wordle-hard", ["zzz", "bat", "cat", "hat", "mat"], ["bch", "qat"], [1] * 5, 5)
