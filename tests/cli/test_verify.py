@@ -94,6 +94,18 @@ def test_it_confirms_that_the_proof_is_about_your_game(melbot, folder, searched,
     assert said in err
 
 
+def test_no_weight_is_so_large_that_it_hides_a_worse_model(melbot, folder):
+    weights = {"bat": 10**15, "cat": 5, "hat": 1}
+    (folder / "counts.csv").write_text("".join(f"{w},{n}\n" for w, n in weights.items()))
+    melbot("search counts.csv --weighted --exact --certificate proof.json -o best.json")
+    assert melbot("verify proof.json --model best.json").err.count("the model totals") == 0
+    proof = json.loads((folder / "proof.json").read_text())
+    own = proof["lengths"]["3"]
+    own["tree"][1] = ["hat", ["cat"]] if own["tree"][1][0] == "cat" else ["cat", ["hat"]]
+    (folder / "other.json").write_text(json.dumps(proof))
+    assert "but the model totals" in melbot("verify other.json --model best.json").err
+
+
 def test_a_model_with_another_total_is_refused(melbot):
     melbot("search words.txt --exact --certificate proof.json")
     model = fit(read_words("words.txt"), first="abler")

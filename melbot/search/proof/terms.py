@@ -5,7 +5,6 @@ user's problem is `stated` as a search would state it, and the `terms` of the tw
 """
 
 import hashlib
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import compress, repeat
@@ -19,7 +18,7 @@ from melbot.problem.history import find_position
 from melbot.problem.opening import opening_in
 from melbot.rules.base import History
 from melbot.text import quoted
-from melbot.verifier import GAMES, Proof
+from melbot.verifier import GAMES, Proof, plain
 from melbot.words.clusters import Word
 
 # For each term, what a certificate is about if it differs there.
@@ -92,9 +91,11 @@ def confirm_model(proof: Proof, shown: dict[str, Any], model: Model) -> None:
     """The model is played, since the figures in its file prove nothing."""
     confirm(_after_history(proof), model.problem, (), opening_in(model.settings))
     played = evaluate(model)
-    total, lost = played.weighted_total or played.total, len(played.lost)
-    # Sums of fractions may differ in their last digit.
-    if lost != shown["lost"] or not math.isclose(total, shown["weighted_total"], rel_tol=1e-14):
+    weighed = zip(model.problem.masses, played.rounds, strict=True)
+    # As in the checker, nothing is rounded before the end.
+    total = plain(sum(Fraction(str(weight)) * own.queries for weight, own in weighed))
+    lost = len(played.lost)
+    if (total, lost) != (shown["weighted_total"], shown["lost"]):
         raise MelbotError(
             f"the certificate's tree totals {shown['weighted_total']:,} with {shown['lost']:,} "
             f"rounds lost, but the model totals {total:,} with {lost:,} lost"
