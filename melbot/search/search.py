@@ -123,8 +123,7 @@ def search(
         if result.impossible:
             result.model.settings["impossible"] = True
         if certificate is not None:
-            cut_short = certify(certificate, whole, result, aim, resources)
-            result = replace(result, stopped=result.stopped or cut_short)
+            result = replace(result, stopped=certify(certificate, whole, result, aim, resources))
     return result
 
 

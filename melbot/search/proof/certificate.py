@@ -48,7 +48,7 @@ def check_certifiable(
 def certify(
     path: PathLike, whole: Problem, result: SearchResult, aim: LeastTotal, resources: Resources
 ) -> str | None:
-    """`whole` is the problem before any history. Returns what cut the proof short, if anything."""
+    """`whole` is the problem before any history. Returns the last cause of a stop, if any."""
     draft = aim.draft
     # If one part cannot be won, the others do not matter.
     goals = _hopeless(draft.parts) or [Goal(part, part.lower_bound) for part in draft.parts]
@@ -66,14 +66,16 @@ def certify(
         is_packed = Path(path).suffix.lower() == ".gz"
         write_bytes(path, gzip.compress(text, PACKING, mtime=0) if is_packed else text)
         stopped = session.ending()
+    if stopped == "time_limit":  # Only a signal sets one here.
+        stopped = result.stopped
     if short := sorted({goal.part.table.length for goal in goals if goal.open_queries}):
-        cause = CAUSES[result.stopped if stopped == "time_limit" else stopped].words
+        cause = CAUSES[stopped].words
         LOG.warning(
             "for length %s the certificate shows less than the search, since %s",
             " and ".join(map(str, short)),
             f"it was stopped {cause}" if stopped else "the whole proof has more claims than fit",
         )
-    return stopped
+    return stopped or result.stopped
 
 
 def _standing(goals: list[Goal]) -> str:
