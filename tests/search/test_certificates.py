@@ -184,9 +184,10 @@ def test_ctrl_c_in_the_proof_leaves_a_true_but_weaker_one(english, path, monkeyp
     assert "shows less than the search" in caplog.text
 
 
-def test_a_time_limit_does_not_hide_a_signal_in_the_proof(english, path, monkeypatch):
+def test_a_time_limit_does_not_hide_a_signal_in_the_proof(english, path, monkeypatch, held_up):
+    held_up(lambda: None)
     monkeypatch.setattr(certificate, "prove", lambda *_: signal.raise_signal(signal.SIGTERM))
-    assert search(english, exact=True, time_limit=1e-9, certificate=path).stopped == "terminated"
+    assert search(english, exact=True, time_limit=0.01, certificate=path).stopped == "terminated"
 
 
 def test_a_length_whose_proof_is_too_large_gets_a_weaker_one(english, path, monkeypatch, caplog):
