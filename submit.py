@@ -1002,6 +1002,7 @@ CRITERIA: dict[str, Criterion] = {
     "largest": Outcomes.largest,
     "groups": lambda outcomes: -outcomes.groups,
 }
+FINE_CRITERIA = estimated_queries, entropy, expected_size  # Different splits seldom tie by these.
 
 
 # ==== grower.py ===================================================================================
@@ -1076,6 +1077,7 @@ def grafted(game: FastGame, levels: list[Split], new: list[Split]) -> list[Split
 
 SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
 SURE_NODE = 4  # Up to this size a node's cost is all but exact, so a trial need not split it.
+SIFTED = 8  # Per unit of effort: the queries that a coarse criterion judges in a game with twins.
 MAX_NODES = 1 << 13  # Judged at once, which bounds the memory for their scores.
 MAX_PAIRS = 1 << 16  # Scored at once, so that the work arrays stay in the processor's cache.
 # Handling a batch, however small, takes as long as scoring so many pairs; and one node's shortlist.
@@ -1171,6 +1173,12 @@ class Greedy:
         return effort == 1 and self.game.hides_positions
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
+        if self.game.has_twins and self.criterion not in FINE_CRITERIA:
+            # A coarse criterion would take its many ties for twins, so the usual one sifts first.
+            usual = Greedy(self.game, estimated_queries, 0, effort, self.meter)
+            scores = usual.score_shortlist(nodes, queries_left, effort)
+            best = scores.ranking()[: SIFTED * effort]
+            return self.score(nodes, np.take_along_axis(scores.queries, best, 0), queries_left)
         self.meter.spend(len(nodes) * SHORTLIST_PAIRS)
         shortlist = self.game.shortlist(nodes, effort)
         if self.game.weights is not None:
@@ -1954,10 +1962,12 @@ class Node:
     def _key(self, response: str) -> int:
         if self._index == 0:
             return -1 if mask_code(response) else len(mask_cells(response))
+        code = self._encode(response)
         # A mask's code does not show its length, so a mask of another length might pass.
-        if self._encode is mask_code and len(mask_cells(response)) != self._length:
-            return -1
-        return self._encode(response)
+        if self._encode is mask_code and len(response) != 2 * self._length - 1:
+            # Only a mask with letters of several characters is worth a second reading.
+            return code if len(mask_cells(response)) == self._length else -1
+        return code
 
     def _make_children(self) -> dict[int, Node]:
         tree = self._tree

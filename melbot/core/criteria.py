@@ -152,3 +152,4 @@ CRITERIA: dict[str, Criterion] = {
     "largest": Outcomes.largest,
     "groups": lambda outcomes: -outcomes.groups,
 }
+FINE_CRITERIA = estimated_queries, entropy, expected_size  # Different splits seldom tie by these.

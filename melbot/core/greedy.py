@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from melbot.core.criteria import estimated_queries
+from melbot.core.criteria import FINE_CRITERIA, estimated_queries
 from melbot.core.game import FastGame
 from melbot.core.meter import Meter
 from melbot.core.nodes import Nodes, repeats
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SMALL_NODE = 8  # Up to this size a candidate is often as good as any word.
 SURE_NODE = 4  # Up to this size a node's cost is all but exact, so a trial need not split it.
+SIFTED = 8  # Per unit of effort: the queries that a coarse criterion judges in a game with twins.
 MAX_NODES = 1 << 13  # Judged at once, which bounds the memory for their scores.
 MAX_PAIRS = 1 << 16  # Scored at once, so that the work arrays stay in the processor's cache.
 # Handling a batch, however small, takes as long as scoring so many pairs; and one node's shortlist.
@@ -112,6 +113,12 @@ class Greedy:
         return effort == 1 and self.game.hides_positions
 
     def score_shortlist(self, nodes: Nodes, queries_left: int, effort: int) -> Scores:
+        if self.game.has_twins and self.criterion not in FINE_CRITERIA:
+            # A coarse criterion would take its many ties for twins, so the usual one sifts first.
+            usual = Greedy(self.game, estimated_queries, 0, effort, self.meter)
+            scores = usual.score_shortlist(nodes, queries_left, effort)
+            best = scores.ranking()[: SIFTED * effort]
+            return self.score(nodes, np.take_along_axis(scores.queries, best, 0), queries_left)
         self.meter.spend(len(nodes) * SHORTLIST_PAIRS)
         shortlist = self.game.shortlist(nodes, effort)
         if self.game.weights is not None:

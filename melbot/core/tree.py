@@ -90,10 +90,12 @@ class Node:
     def _key(self, response: str) -> int:
         if self._index == 0:
             return -1 if mask_code(response) else len(mask_cells(response))
+        code = self._encode(response)
         # A mask's code does not show its length, so a mask of another length might pass.
-        if self._encode is mask_code and len(mask_cells(response)) != self._length:
-            return -1
-        return self._encode(response)
+        if self._encode is mask_code and len(response) != 2 * self._length - 1:
+            # Only a mask with letters of several characters is worth a second reading.
+            return code if len(mask_cells(response)) == self._length else -1
+        return code
 
     def _make_children(self) -> dict[int, Node]:
         tree = self._tree

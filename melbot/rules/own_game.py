@@ -111,7 +111,7 @@ class OwnGame(FullGame):
 
     def legal_queries(self, asked: list[int], secret: int) -> np.ndarray:
         legal = np.arange(len(self.words))
-        for query in asked:
+        for query in asked if self.restricts else ():
             legal = legal[self._allows([self.words[at] for at in legal.tolist()], query, secret)]
         return legal
 

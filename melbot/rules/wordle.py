@@ -4,7 +4,6 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial, reduce
-from itertools import starmap
 from typing import Any, ClassVar
 
 import numpy as np
@@ -236,19 +235,34 @@ class WordleGame(OneLengthGame):
         return int(3**length - 1).bit_length()
 
     def row_maker(self, queries: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-        """The marks that a letter earns depend only on its own places in the secret.
+        """The marks that a letter earns depend only on its places in the query and in the secret.
 
-        So a secret's row is the sum of a row for each of its letters, and those recur.
+        So a secret's row is the sum of a row for each of its letters, and those recur. A set of
+        places is a number with a bit for each position.
         """
         asked = self._letters.take(queries, axis=1)
+        bits = 1 << np.arange(len(asked), dtype=np.uint16)
+        # [position, places] Made-up secrets with the letter 1 in just those places, and else 0.
+        # Their queries have 2 for 0, so that no other letter earns a mark.
+        made_up = np.sign(np.arange(1 << len(bits)) & bits[:, None])
 
         @cache
-        def earned_by(*letter_alone: int) -> np.ndarray:
-            return self._codes(asked, np.array(letter_alone, asked.dtype)[:, None])
+        def places_in_queries(letter: int) -> np.ndarray:
+            return bits @ (asked == letter)
+
+        @cache
+        def marks_against(places: int) -> np.ndarray:
+            return self._codes(2 - made_up, made_up[:, places, None])
+
+        @cache
+        def earned_by(letter: int, places: int) -> np.ndarray:
+            return marks_against(places).take(places_in_queries(letter))
 
         def row(word: list[int]) -> np.ndarray:
-            alone = ([other if other == letter else 0 for other in word] for letter in set(word))
-            return reduce(np.add, starmap(earned_by, alone))
+            places = dict.fromkeys(word, 0)
+            for at, letter in enumerate(word):
+                places[letter] |= 1 << at
+            return reduce(np.add, map(earned_by, places, places.values()))
 
         return lambda secrets: np.array([*map(row, self._letters[:, secrets].T.tolist())])
 

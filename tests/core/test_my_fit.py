@@ -129,3 +129,9 @@ def test_a_response_that_fits_no_child_is_named(response):
         with pytest.raises(MelbotError) as refusal:
             node.get_child(response)
         assert repr(response) in str(refusal.value)
+
+
+def test_a_space_that_a_mask_shows_is_one_letter():
+    words = ["a b", "a c"]
+    node = my_fit(words).root.get_child("_ _ _")
+    assert node.get_child("a   _").get_query() == 1 - node.get_query()

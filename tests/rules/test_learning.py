@@ -10,6 +10,7 @@ from melbot.core.meter import Meter
 from melbot.core.settings import Settings
 from melbot.model.choosing import learn_levels
 from melbot.problem import make_problem
+from tests.rules.own_rules import Jotto
 
 
 class Questions(Rules):
@@ -91,3 +92,9 @@ def test_a_watcher_can_end_the_rescue():
     assert work_under(6, lambda doing: True) < work_under(6, seen.append)
     assert seen[0] == "query 1, 0 of 151 rounds won"
     assert seen[-1].startswith("trying to win back")
+
+
+def test_a_coarse_criterion_does_not_take_its_ties_for_twins():
+    words = list(read_words("wordle-answers"))[::5]
+    usual, coarse = (fit(words, rules=Jotto(), criterion=name) for name in ("queries", "groups"))
+    assert evaluate(coarse).total < 1.02 * evaluate(usual).total
