@@ -315,9 +315,9 @@ class Nodes:
 
     def batches(self, candidates: int) -> list[Nodes]:
         """The batch in parts of about this many candidates, to keep work arrays small."""
-        return (
-            [self] if self.starts[-1] < candidates else self.cut(self.starts // max(candidates, 1))
-        )
+        if self.starts[-1] < candidates:
+            return [self]
+        return self.cut(self.starts // max(candidates, 1))
 
 
 def scrambled(numbers: np.ndarray) -> np.ndarray:
@@ -744,10 +744,8 @@ class Split:
     def __init__(self, game: FastGame, nodes: Nodes, queries: np.ndarray) -> None:
         asked = queries[nodes.owner]
         missed = (asked != nodes.candidates).nonzero()[0]
-        owner, responses = (
-            nodes.owner[missed],
-            game.responses(asked[missed], nodes.candidates[missed]),
-        )
+        owner = nodes.owner[missed]
+        responses = game.responses(asked[missed], nodes.candidates[missed])
         keys, order = sorted_with(group_keys(owner, len(nodes), responses), np.arange(len(owner)))
         starts = run_starts(keys)
         self.nodes = nodes
@@ -966,9 +964,8 @@ def entropy(outcomes: Outcomes) -> np.ndarray:
     """The bits still unknown, on average. With weights, minus the bits that have been told."""
     if outcomes.heaviest is None:
         return outcomes.sum(all_bits(outcomes.sizes)) / UNIT / outcomes.mass
-    return (
-        (outcomes.sum(times_log(outcomes.masses)) - times_log(outcomes.mass)) / UNIT / outcomes.mass
-    )
+    untold = outcomes.sum(times_log(outcomes.masses)) - times_log(outcomes.mass)
+    return untold / UNIT / outcomes.mass
 
 
 def expected_size(outcomes: Outcomes) -> np.ndarray:
@@ -1017,9 +1014,8 @@ def remembering(game: FastGame, choose: Chooser) -> Chooser:
         queries, large = game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
         keys, chosen = nodes.fingerprints()[large].tolist(), memory.setdefault(queries_left, {})
         if new := {key: node for key, node in zip(keys, large.tolist()) if key not in chosen}:
-            chosen.update(
-                zip(new, choose(nodes.take(np.array([*new.values()])), queries_left).tolist())
-            )
+            unseen = nodes.take(np.array([*new.values()]))
+            chosen.update(zip(new, choose(unseen, queries_left).tolist()))
         queries[large] = [*map(chosen.get, keys)]
         return queries
 
@@ -1277,10 +1273,9 @@ class Settings:
 
     def as_dict(self) -> dict[str, object]:
         """The options as plain values. The user's own criterion is known only by its name."""
+        own_name = getattr(self.criterion, "__name__", "own")
         return {
-            "criterion": getattr(self.criterion, "__name__", "own")
-            if callable(self.criterion)
-            else str(self.criterion),
+            "criterion": own_name if callable(self.criterion) else str(self.criterion),
             "lookahead": self.lookahead,
             "width": self.width,
             "balance": self.balance,
@@ -1288,9 +1283,9 @@ class Settings:
         }
 
     def make_criterion(self) -> Criterion:
-        return (
-            own_criterion(self.criterion) if callable(self.criterion) else CRITERIA[self.criterion]
-        )
+        if callable(self.criterion):
+            return own_criterion(self.criterion)
+        return CRITERIA[self.criterion]
 
 
 # ==== lookahead.py ================================================================================

@@ -116,9 +116,8 @@ def entropy(outcomes: Outcomes) -> np.ndarray:
     """The bits still unknown, on average. With weights, minus the bits that have been told."""
     if outcomes.heaviest is None:
         return outcomes.sum(all_bits(outcomes.sizes)) / UNIT / outcomes.mass
-    return (
-        (outcomes.sum(times_log(outcomes.masses)) - times_log(outcomes.mass)) / UNIT / outcomes.mass
-    )
+    untold = outcomes.sum(times_log(outcomes.masses)) - times_log(outcomes.mass)
+    return untold / UNIT / outcomes.mass
 
 
 def expected_size(outcomes: Outcomes) -> np.ndarray:

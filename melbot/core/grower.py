@@ -25,9 +25,8 @@ def remembering(game: FastGame, choose: Chooser) -> Chooser:
         queries, large = game.likeliest(nodes)[0], (nodes.sizes > 2).nonzero()[0]
         keys, chosen = nodes.fingerprints()[large].tolist(), memory.setdefault(queries_left, {})
         if new := {key: node for key, node in zip(keys, large.tolist()) if key not in chosen}:
-            chosen.update(
-                zip(new, choose(nodes.take(np.array([*new.values()])), queries_left).tolist())
-            )
+            unseen = nodes.take(np.array([*new.values()]))
+            chosen.update(zip(new, choose(unseen, queries_left).tolist()))
         queries[large] = [*map(chosen.get, keys)]
         return queries
 

@@ -76,9 +76,9 @@ class Nodes:
 
     def batches(self, candidates: int) -> list[Nodes]:
         """The batch in parts of about this many candidates, to keep work arrays small."""
-        return (
-            [self] if self.starts[-1] < candidates else self.cut(self.starts // max(candidates, 1))
-        )
+        if self.starts[-1] < candidates:
+            return [self]
+        return self.cut(self.starts // max(candidates, 1))
 
 
 def scrambled(numbers: np.ndarray) -> np.ndarray:

@@ -67,10 +67,9 @@ class Settings:
 
     def as_dict(self) -> dict[str, object]:
         """The options as plain values. The user's own criterion is known only by its name."""
+        own_name = getattr(self.criterion, "__name__", "own")
         return {
-            "criterion": getattr(self.criterion, "__name__", "own")
-            if callable(self.criterion)
-            else str(self.criterion),
+            "criterion": own_name if callable(self.criterion) else str(self.criterion),
             "lookahead": self.lookahead,
             "width": self.width,
             "balance": self.balance,
@@ -78,6 +77,6 @@ class Settings:
         }
 
     def make_criterion(self) -> Criterion:
-        return (
-            own_criterion(self.criterion) if callable(self.criterion) else CRITERIA[self.criterion]
-        )
+        if callable(self.criterion):
+            return own_criterion(self.criterion)
+        return CRITERIA[self.criterion]

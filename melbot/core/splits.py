@@ -20,10 +20,8 @@ class Split:
     def __init__(self, game: FastGame, nodes: Nodes, queries: np.ndarray) -> None:
         asked = queries[nodes.owner]
         missed = (asked != nodes.candidates).nonzero()[0]
-        owner, responses = (
-            nodes.owner[missed],
-            game.responses(asked[missed], nodes.candidates[missed]),
-        )
+        owner = nodes.owner[missed]
+        responses = game.responses(asked[missed], nodes.candidates[missed])
         keys, order = sorted_with(group_keys(owner, len(nodes), responses), np.arange(len(owner)))
         starts = run_starts(keys)
         self.nodes = nodes

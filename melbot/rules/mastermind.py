@@ -241,10 +241,8 @@ class MastermindGame(OneLengthGame):
             >= count_true(asked[: at + 1] == colour)
             for at, colour in enumerate(asked)
         ]
-        shared, black = (
-            count_true(earns),
-            count_true([a == h for a, h in zip(asked, hidden, strict=True)]),
-        )
+        shared = count_true(earns)
+        black = count_true([a == h for a, h in zip(asked, hidden, strict=True)])
         return shared * (shared + 1) // 2 + black
 
     def shortlist(self, nodes: Nodes, effort: int) -> np.ndarray:
