@@ -24,6 +24,7 @@ from melbot.search.kernel.vectors import (
     on_stack,
     read,
     resized,
+    trailing_zeros,
     where,
     write,
 )
@@ -64,7 +65,8 @@ def count_strip(
             for digit in range(digits):
                 count |= (planes[digit] >> code & 1) << digit
             write(s.sizes, code, lane, count)
-        weigh_lanes(s, s.loads, size, first, lane, zero, digits_in(bits))
+        # LLVM sees that this is a constant, and so keeps those planes in registers.
+        weigh_lanes(s, s.loads, size, first, lane, zero, trailing_zeros(bits) + 1)
 
 
 @compiled

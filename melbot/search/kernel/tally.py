@@ -90,13 +90,13 @@ def tally(s: State, depth: int, first: int, end: int, cap: int) -> None:
     """The strip is columns `first` to `end` of the survey."""
     control, rows = s.control[0], candidates_of(s, depth)
     size, table, column = len(rows), s.responses, first
-    cap, tile_rows = min(cap, size), s.in_order[:size]
+    cap = min(cap, size)
     if control.method == SINGLY:
         tally_singly(s, depth, first, end, cap)
         return
     if restricts(s):
         fill_tile(s, rows, first, end)
-        table, rows, column = s.tile, tile_rows, 0
+        table, rows, column = s.tile, s.in_order[:size], 0
     elif control.method != BY_PAIRS:
         copy_lanes(table, rows, first, s.tile)
     if control.method == BY_PAIRS:
@@ -104,11 +104,19 @@ def tally(s: State, depth: int, first: int, end: int, cap: int) -> None:
     elif control.method == BY_CODE:
         tally_by_code(s, size, first, cap)
     else:
-        sort_lanes(s.tile, s.pairs[: control.exchanges])
+        tally_by_sorting(s, s.loads, size, first, cap)
+
+
+@compiled
+def tally_by_sorting(s: State, loads: np.ndarray | None, size: int, first: int, cap: int) -> None:
+    """Only without weights, since sorting forgets which candidate had which response."""
+    if loads is None:
+        rows = s.in_order[:size]
+        sort_lanes(s.tile, s.pairs[: s.control[0].exchanges])
         if size <= MAX_LANE_SIZE:  # Ranks that fit in a byte take half as many instructions.
-            rank_lanes(s, s.loads, s.tile, tile_rows, 0, first, cap, True, BYTES)
+            rank_lanes(s, loads, s.tile, rows, 0, first, cap, True, BYTES)
         else:
-            rank_lanes(s, s.loads, s.tile, tile_rows, 0, first, cap, True, SHORTS)
+            rank_lanes(s, loads, s.tile, rows, 0, first, cap, True, SHORTS)
 
 
 @compiled
