@@ -47,13 +47,14 @@ class TextTable:
     left: Container[int] = (0,)
 
     def plain(self) -> str:
-        """By hand, since loading tabulate would slow the quickest commands by 25 ms."""
-        columns = zip(*self._cells(str), strict=True)
-        padded = map(_padded, columns, self._by_side(str.ljust, str.rjust))
-        return "\n".join("  ".join(cells).rstrip() for cells in zip(*padded, strict=True))
+        """By hand, as is Markdown, since the scripts in `eval/` show both with numpy alone."""
+        return "\n".join("  ".join(cells).rstrip() for cells in self._aligned(str))
 
     def markdown(self) -> str:
-        return self._tabulated("pipe", markdown_text)
+        headings, *rows = self._aligned(markdown_text)
+        dashes = ("-" * max(len(heading) - 1, 1) for heading in headings)
+        lines = headings, map(str.format, self._by_side(":{}", "{}:"), dashes), *rows
+        return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
     def latex(self) -> str:
         """A `tabular` that needs no package."""
@@ -71,6 +72,11 @@ class TextTable:
         headings, *rows = self._cells(escape)
         sides = self._by_side("left", "right")
         return tabulate(rows, headings, form, disable_numparse=True, colalign=sides)
+
+    def _aligned(self, escape: Callable[[str], str]) -> Iterable[Sequence[str]]:
+        columns = zip(*self._cells(escape), strict=True)
+        padded = map(_padded, columns, self._by_side(str.ljust, str.rjust))
+        return zip(*padded, strict=True)
 
     def _cells(self, escape: Callable[[str], str]) -> list[list[str]]:
         return [[escape(one_line(cell)) for cell in row] for row in (self.headings, *self.rows)]

@@ -9,11 +9,11 @@ TABLE = TextTable(["word", "<n>"], [["007", "1e3"], ["a|b_$", "1.50"], ["\x01", 
 
 def test_markdown_keeps_cells_as_text():
     assert TABLE.markdown().split("\n") == [
-        r"| word     |   \<n\> |",
-        r"|:---------|--------:|",
-        r"| 007      |     1e3 |",
-        r"| a\|b\_\$ |    1.50 |",
-        r"| \\x01    |   x\\ny |",
+        r"| word     | \<n\> |",
+        r"| :------- | ----: |",
+        r"| 007      |   1e3 |",
+        r"| a\|b\_\$ |  1.50 |",
+        r"| \\x01    | x\\ny |",
     ]
 
 
